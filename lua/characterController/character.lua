@@ -51,7 +51,7 @@ local readonly = require("characterController.support.readonly")
 ---@field config ConfigObject
 ---@field layers table<string, table>
 ---@field currentMode Mode
----@field transitions table<string, Transition[]>
+---@field transitions table<string, TransitionChain>
 ---@field observers? Callbacks|false Told of the walls and ceilings that a move meets, for debug drawing.
 ---@field pending Event[]|false
 local Character = {}

@@ -82,19 +82,20 @@ end
 --- Takes the first transition that holds, if any does. One that only acts lets the rest be asked too.
 ---@param character Character
 function Machine.choose(character)
-  local transitions = character.transitions[character.state.mode]
-  for i = 1, #transitions do
-    local transition = transitions[i]
-    if transition.when(character) then
-      if not transition.run then
-        return Machine.switch(character, transition.to)
+  local first = character.transitions[character.state.mode]
+  local link = first
+  repeat
+    if link.when(character) then
+      if not link.run then
+        return Machine.switch(character, link.to)
       end
-      transition.run(character)
-      if character.transitions[character.state.mode] ~= transitions then
+      link.run(character)
+      if character.transitions[character.state.mode] ~= first then
         return
       end
     end
-  end
+    link = link.next
+  until not link
 end
 
 --- After a teleport, a move that belonged to the old place ends.

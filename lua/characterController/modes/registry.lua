@@ -5,6 +5,10 @@ local Events = require("characterController.simulation.events")
 local Schema = require("characterController.tuning.schema")
 local checkMode = require("characterController.modes.check")
 
+--- A transition, and those of lower priority behind it.
+---@class TransitionChain: Transition
+---@field next TransitionChain|false
+
 ---@class Registry
 ---@field modes table<string, Mode>
 ---@field list Mode[] In order of name.
@@ -13,7 +17,7 @@ local checkMode = require("characterController.modes.check")
 ---@field events table<string, true> Those of a character.
 ---@field simulationEvents table<string, true> Those, and the simulation's own.
 ---@field ownActions string[]
----@field package compiled table<Settings, table<string, Transition[]>>
+---@field package compiled table<Settings, table<string, TransitionChain>>
 local Registry = {}
 Registry.__index = Registry
 
@@ -98,30 +102,55 @@ local function addTransition(byMode, mode, declared)
   end
 end
 
+---@return false
+local function never()
+  return false
+end
+
+--- A list is asked twice a tick, and following links costs less than a `for` loop.
+---@param list Transition[]
+---@return TransitionChain
+local function chain(list)
+  ---@type TransitionChain|false
+  local first = false
+  for i = #list, 1, -1 do
+    first = { when = list[i].when, to = list[i].to, run = list[i].run, next = first }
+  end
+  return first or { when = never, next = false }
+end
+
 --- The transitions out of each mode that this tuning switches on. A mode that is off costs a tick nothing.
+---@param modes Mode[]
 ---@param settings Settings
 ---@return table<string, Transition[]>
-function Registry:transitionsFor(settings)
-  local byMode = self.compiled[settings]
-  if byMode then
-    return byMode
-  end
-  byMode = {}
-  local enabled = {}
-  for _, mode in ipairs(self.list) do
+local function listTransitions(modes, settings)
+  local byMode, enabled = {}, {}
+  for _, mode in ipairs(modes) do
     enabled[mode] = not mode.enabled or mode.enabled(settings)
     byMode[mode.name] = enabled[mode] and mode.update and {} or nil
   end
   if next(byMode) == nil then
     Check.fail("a character needs a mode, and this would leave it none")
   end
-  for _, mode in ipairs(self.list) do
+  for _, mode in ipairs(modes) do
     for _, declared in ipairs(enabled[mode] and mode.transitions or {}) do
       addTransition(byMode, mode, declared)
     end
   end
-  self.compiled[settings] = byMode
   return byMode
+end
+
+---@param settings Settings
+---@return table<string, TransitionChain> By the mode that they leave.
+function Registry:transitionsFor(settings)
+  if not self.compiled[settings] then
+    local chains = {}
+    for name, list in pairs(listTransitions(self.list, settings)) do
+      chains[name] = chain(list)
+    end
+    self.compiled[settings] = chains
+  end
+  return self.compiled[settings]
 end
 
 return Registry
