@@ -4,13 +4,32 @@ local Frame = require("characterController.movement.frame")
 
 local View = {}
 
+local exp = math.exp
+
 -- Metres from its place at which the eye stops easing, so that it comes to rest.
 local SETTLED = 1e-4
 
 ---@param state CharacterState
 function View.beginTick(state)
   local position, previous = state.position, state.previous
-  previous.x, previous.y, previous.z, state.previousEye = position.x, position.y, position.z, state.eye
+  previous.x = position.x
+  previous.y = position.y
+  previous.z = position.z
+  state.previousEye = state.eye
+end
+
+--- The eyes' height in a capsule that is not the tuning's.
+---@param state CharacterState
+---@param settings Settings
+---@return number
+local function loweredEye(state, settings)
+  local standing = state.standingHeight
+  local eye = settings.eyeHeight - (settings.height - state.height)
+  if standing < settings.height then
+    -- It waits for room to grow, which is no crouch: the eyes only stay inside the head.
+    eye = math.min(settings.eyeHeight, standing) - (standing - state.height)
+  end
+  return eye > 0 and eye or 0.0
 end
 
 --- Eases the eye to its height. Stairs and crouching are what move it from there.
@@ -18,17 +37,12 @@ end
 ---@param dt number
 function View.smoothEye(character, dt)
   local state, settings = character.state, character.settings
-  local standing = state.standingHeight
-  local wanted = settings.eyeHeight - (settings.height - state.height)
-  if standing < settings.height then
-    -- It waits for room to grow, which is no crouch: the eyes only stay inside the head.
-    wanted = math.min(settings.eyeHeight, standing) - (standing - state.height)
-  end
-  wanted = wanted > 0 and wanted or 0.0
+  local wanted = state.height == settings.height and settings.eyeHeight or loweredEye(state, settings)
   local lag = state.eye - wanted
   if lag ~= 0 then
-    lag = settings.eyeSmoothing > 0 and lag * math.exp(-settings.eyeSmoothing * dt) or 0
-    state.eye = math.abs(lag) > SETTLED and wanted + lag or wanted
+    local rate = settings.eyeSmoothing
+    lag = rate > 0 and lag * exp(-rate * dt) or 0
+    state.eye = (lag > SETTLED or lag < -SETTLED) and wanted + lag or wanted
   end
 end
 

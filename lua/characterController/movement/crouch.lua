@@ -84,9 +84,8 @@ local function changeSize(character, crouch)
   return not stand(character) and state.crouching
 end
 
---- Follows the crouch action and the tuning.
 ---@param character Character
-function Crouch.update(character)
+local function follow(character)
   local state, settings = character.state, character.settings
   local crouching = (state.wantsCrouch or state.input.down.crouch or false) and wantsCrouch(character)
   state.wantsCrouch = crouching
@@ -96,6 +95,21 @@ function Crouch.update(character)
   if crouching ~= state.crouching then
     state.crouching = crouching
     Events.emit(character, "crouchChanged", { crouching = crouching })
+  end
+end
+
+--- Follows the crouch action and the tuning.
+---@param character Character
+function Crouch.update(character)
+  local state, settings = character.state, character.settings
+  if
+    state.wantsCrouch
+    or state.crouching
+    or state.input.down.crouch
+    or state.height ~= settings.height
+    or state.radius ~= settings.radius
+  then
+    follow(character)
   end
 end
 

@@ -57,8 +57,9 @@ end
 ---@param character Character
 function Jump.update(character)
   local state = character.state
-  local input, motion = state.input, state.motion
-  if state.jumping and (motion.y <= 0 or not input.down.jump) then
+  local input = state.input
+  if state.jumping and (state.motion.y <= 0 or not input.down.jump) then
+    local motion = state.motion
     state.jumping = false
     motion.y = motion.y > 0 and motion.y * character.settings.jumpCutMultiplier or motion.y
   end
