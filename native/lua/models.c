@@ -2,6 +2,7 @@
 #include "character_controller/models.h"
 
 #include "arguments.h"
+#include "resolver/own_move.h"
 
 /* Far past any game, and far short of overflowing when squared. */
 static const double MAX_ARGUMENT = 1e12;
@@ -50,5 +51,15 @@ static int steer_momentum(lua_State *L) {
   return push_pair(L, cc_steer_momentum(velocity, wish, control, check_within(L, 6, "dt", 0)));
 }
 
-const luaL_Reg ccl_model_functions[] = {
-    {"steerFriction", steer_friction}, {"steerMomentum", steer_momentum}, {"steerStrafe", steer_strafe}, {NULL, NULL}};
+static int turn_input(lua_State *L) {
+  double right = ccl_check_number(L, 1, "right");
+  double forward = ccl_check_number(L, 2, "forward");
+  double yaw = ccl_check_number(L, 3, "yaw");
+  return push_pair(L, cc_scale(cc_turn_input(right, forward, yaw), ccl_check_number(L, 4, "speed")));
+}
+
+const luaL_Reg ccl_model_functions[] = {{"steerFriction", steer_friction},
+                                        {"steerMomentum", steer_momentum},
+                                        {"steerStrafe", steer_strafe},
+                                        {"turnInput", turn_input},
+                                        {NULL, NULL}};

@@ -1,5 +1,7 @@
 /* A spawned character's move, as one call on plain numbers. Reading tables and filling a config from Lua would cost
  * more than the resolve. It is private: movement/motion.lua is its only caller. */
+#include <string.h>
+
 #include "config.h"
 #include "filter.h"
 #include "hit.h"
@@ -13,12 +15,14 @@ enum {
   VELOCITY = POSITION + 3,
   WANTED = VELOCITY + 3,
   GRAVITY = WANTED + 2,
-  AIR_CONTROL = GRAVITY + 3,
+  GRAVITY_SCALE,
+  AIR_CONTROL,
   MAX_FALL_SPEED,
   RADIUS,
   HEIGHT,
   SLOPE_LIMIT,
   GROUNDED,
+  SUPPORT,
   DT,
   AXES
 };
@@ -40,9 +44,32 @@ static cc_vec3 check_components(lua_State *L, int index, const char *name) {
   return cc_vec(x, y, ccl_check_typed_number(L, index + 2, lua_type(L, index + 2), name, ".z"));
 }
 
+/* A strength or a vector in world space, times its scale and along the character's axes. */
+static cc_vec3 check_gravity(lua_State *L, const cc_basis *axes) {
+  double scale = lua_toboolean(L, GRAVITY_SCALE) ? ccl_check_number(L, GRAVITY_SCALE, "gravityScale") : 1;
+  if (lua_type(L, GRAVITY) == LUA_TNUMBER) {
+    return cc_scale(cc_vec(0, -fabs(lua_tonumber(L, GRAVITY)), 0), scale);
+  }
+  cc_vec3 gravity = ccl_check_vec3(L, GRAVITY, "gravity");
+  return cc_scale(axes ? cc_unrotate(axes, gravity) : gravity, scale);
+}
+
+static bool is_support(lua_State *L, const cc_body *body) {
+  return lua_type(L, SUPPORT) == LUA_TSTRING && strcmp(lua_tostring(L, SUPPORT), cc_body_id(body)) == 0;
+}
+
 /* At the end of a move that rose by `rise`, had it not landed. It is negative on the way up. */
 static double falling_speed(double rising, double pull, double rise) {
   return rising > 0 && rise >= 0 ? -rising : sqrt(cc_max(rising * rising + 2 * pull * cc_min(rise, 0), 0));
+}
+
+/* What most ticks need of the ground hit, which spares them unpacking it. */
+static int push_contact(lua_State *L, const cc_hit *ground, const cc_basis *axes, cc_vec3 delta) {
+  cc_vec3 normal = axes ? cc_unrotate(axes, ground->normal) : ground->normal;
+  lua_pushnumber(L, (normal.x * delta.x + normal.z * delta.z) / normal.y);
+  ccl_push_components(L, ground->point);
+  ccl_push_components(L, normal);
+  return 7;
 }
 
 static int stride(lua_State *L) {
@@ -58,7 +85,7 @@ static int stride(lua_State *L) {
                    lua_tonumber(L, SLOPE_LIMIT));
   config.air_control_factor =
       lua_isnil(L, AIR_CONTROL) ? CC_FULL_CONTROL : ccl_check_number(L, AIR_CONTROL, "airControl");
-  config.gravity = check_components(L, GRAVITY, "gravity");
+  config.gravity = check_gravity(L, axes);
   cc_move move = {check_components(L, POSITION, "state.position"),
                   check_components(L, VELOCITY, "state.motion"),
                   {ccl_check_number(L, WANTED, "x"), 0, ccl_check_number(L, WANTED + 1, "z")},
@@ -90,7 +117,9 @@ static int stride(lua_State *L) {
   ccl_push_components(L, velocity);
   lua_pushnumber(L, rising);
   lua_pushnumber(L, falling_speed(rising, pull, delta.y));
-  return 11 + ccl_push_hits(L, &result);
+  bool walks_on = move.grounded && result.ground.body && !result.sliding && is_support(L, result.ground.body);
+  int count = 11 + ccl_push_hits(L, &result);
+  return walks_on ? count + push_contact(L, &result.ground, axes, delta) : count;
 }
 
 const luaL_Reg ccl_stride_functions[] = {{"stride", stride}, {NULL, NULL}};

@@ -15,6 +15,16 @@ void cc_limit_move(cc_config *config, cc_move *move, double max_fall_speed);
 /** Turns a move whose vectors are along `axes` into world space. */
 void cc_turn_move(const cc_basis *axes, cc_config *config, cc_move *move);
 
+/** A move input along the character's axes. At a yaw of 0 degrees, forward is -Z. */
+static inline cc_vec3 cc_turn_input(double right, double forward, double yaw) {
+  if (right == 0 && forward == 0) {
+    return cc_vec(0, 0, 0);
+  }
+  double cosine = cos(yaw * CC_RADIANS_PER_DEGREE);
+  double sine = sin(yaw * CC_RADIANS_PER_DEGREE);
+  return cc_vec(right * cosine - forward * sine, 0, -right * sine - forward * cosine);
+}
+
 /** A character stops at the edge of the world, so that a long fall cannot break a tick. */
 static inline cc_vec3 cc_within_world(cc_vec3 position) {
   const cc_vec3 edge = {CC_MAX_COORDINATE, CC_MAX_COORDINATE, CC_MAX_COORDINATE};

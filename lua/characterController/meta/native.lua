@@ -87,6 +87,15 @@ function Native.steerMomentum(vx, vz, wishX, wishZ, control, dt) end
 ---@return number vz
 function Native.steerStrafe(vx, vz, wishX, wishZ, acceleration, limit, dt) end
 
+--- A move input turned by a yaw, times a speed. It costs a third of `math.cos`, `math.sin` and their products.
+---@param right number
+---@param forward number
+---@param yaw number Degrees.
+---@param speed number
+---@return number x
+---@return number z
+function Native.turnInput(right, forward, yaw, speed) end
+
 --- `Hit.unpack`, without the look-up.
 ---@type HitUnpack
 Native.unpackHit = nil
@@ -111,7 +120,8 @@ function Native.shapeConfig(config, radius, height, maxSlopeAngle, up) end
 ---@param config ConfigObject
 ---@param ... any
 ---@return any ... The new position; the move and the velocity along the character's axes; the upward speed before the
---- move and the speed of its fall at the end; the three hits.
+--- move and the speed of its fall at the end; the three hits. If it walks on along the same support, also the dip that
+--- the slope explains, and the contact's point and normal.
 function Native.stride(world, id, config, ...) end
 
 ---@param world World

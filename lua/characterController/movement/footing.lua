@@ -57,6 +57,29 @@ local function board(character)
   state.motion.x, state.motion.z, state.inherited = state.motion.x - x, state.motion.z - z, nil
 end
 
+--- Moves the contact on, for a character that had footing and still has.
+---@param character Character
+---@param dy number How far the move rose.
+---@param dip number How far the slope alone would have lowered it.
+function Footing.walkOn(character, dy, dip, x, y, z, nx, ny, nz)
+  local state = character.state
+  local ground = state.ground
+  -- The eye stays behind by the rise that the slope does not explain.
+  state.eye = state.eye - dy - dip
+  if y > ground.y + LOWEST_STEP or state.axes then
+    local height = stepTo(character, x, y, z, nx, ny, nz)
+    if height >= LOWEST_STEP then
+      Events.emit(character, "stepped", { height = height, id = state.support })
+    end
+  end
+  ground.x = x
+  ground.y = y
+  ground.z = z
+  ground.nx = nx
+  ground.ny = ny
+  ground.nz = nz
+end
+
 --- Takes in a ground hit.
 ---@param character Character
 ---@param hit Hit
@@ -81,12 +104,7 @@ function Footing.touch(character, hit, dx, dy, dz)
     loseFooting(state)
     state.coyote = false
   elseif wasGrounded then
-    -- The eye stays behind by the rise that the slope does not explain.
-    state.eye = state.eye - dy - (nx * dx + nz * dz) / ny
-    local height = (y > ground.y + LOWEST_STEP or state.axes) and stepTo(character, x, y, z, nx, ny, nz) or 0
-    if height >= LOWEST_STEP then
-      Events.emit(character, "stepped", { height = height, id = id })
-    end
+    Footing.walkOn(character, dy, (nx * dx + nz * dz) / ny, x, y, z, nx, ny, nz)
   else
     land(state)
   end

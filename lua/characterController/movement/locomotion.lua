@@ -3,6 +3,7 @@ local Models = require("characterController.movement.models")
 local Modifiers = require("characterController.movement.modifiers")
 local Motion = require("characterController.movement.motion")
 local Support = require("characterController.movement.support")
+local turnInput = require("characterController.native").turnInput
 
 local Locomotion = {}
 
@@ -15,13 +16,7 @@ local RADIANS = math.pi / 180
 ---@return number z
 function Locomotion.direction(character)
   local state = character.state
-  local right, forward = state.input.right, state.input.forward
-  if right == 0 and forward == 0 then
-    return 0.0, 0.0
-  end
-  local yaw = state.yaw * RADIANS
-  local c, s = cos(yaw), sin(yaw)
-  return right * c - forward * s, -right * s - forward * c
+  return turnInput(state.input.right, state.input.forward, state.yaw, 1)
 end
 
 --- The way that the character faces, of length 1.
@@ -71,13 +66,16 @@ end
 ---@return number z
 function Locomotion.wish(character)
   local state, settings = character.state, character.settings
-  local gait = state.crouching and settings.crouchMultiplier or state.input.down.run and settings.runMultiplier or 1
-  local speed = settings.walkSpeed * gait
+  local input, speed = state.input, settings.walkSpeed
+  if state.crouching then
+    speed = speed * settings.crouchMultiplier
+  elseif input.down.run then
+    speed = speed * settings.runMultiplier
+  end
   if character.surface or state.modifiers then
     speed = speed * Modifiers.speed(character)
   end
-  local x, z = Locomotion.direction(character)
-  return x * speed, z * speed
+  return turnInput(input.right, input.forward, state.yaw, speed)
 end
 
 --- The velocity that the last move was asked for, which `slopeSpeed = "surface"` has shortened.
@@ -94,24 +92,38 @@ local function velocityOnGround(character)
   return motion.x * stretch, motion.z * stretch
 end
 
---- Moves by the ground model. On ground that takes grip away, the direct model slips as the friction model does.
+--- The velocity to move at. On ground that takes grip away, the direct model slips as the friction model does.
+---@param character Character
+---@param dt number
+---@param x number The wish.
+---@param z number
+---@return number x
+---@return number z
+local function withFriction(character, dt, x, z)
+  local settings = character.settings
+  local grip = (character.surface or character.state.modifiers) and Modifiers.acceleration(character) or 1
+  if settings.groundModel ~= "friction" and grip >= 1 then
+    return x, z
+  end
+  local vx, vz = velocityOnGround(character)
+  -- Leaning on a body builds up speed as walking does, or the push would depend on the tick rate.
+  local held = character.state.push
+  if held and held.x * x + held.z * z > 0 then
+    vx, vz = vx + held.x, vz + held.z
+  end
+  return Models.friction(vx, vz, x, z, settings.acceleration * grip, settings.friction * grip, dt)
+end
+
+--- Moves by the ground model.
 ---@param character Character
 ---@param dt number
 ---@return Hit? groundHit
 ---@return Hit? wallHit
 ---@return Hit? ceilHit
 function Locomotion.walk(character, dt)
-  local settings = character.settings
   local x, z = Locomotion.wish(character)
-  local grip = (character.surface or character.state.modifiers) and Modifiers.acceleration(character) or 1
-  if settings.groundModel == "friction" or grip < 1 then
-    local vx, vz = velocityOnGround(character)
-    -- Leaning on a body builds up speed as walking does, or the push would depend on the tick rate.
-    local held = character.state.push
-    if held and held.x * x + held.z * z > 0 then
-      vx, vz = vx + held.x, vz + held.z
-    end
-    x, z = Models.friction(vx, vz, x, z, settings.acceleration * grip, settings.friction * grip, dt)
+  if character.settings.groundModel == "friction" or character.surface or character.state.modifiers then
+    x, z = withFriction(character, dt, x, z)
   end
   return Motion.move(character, dt, x, z)
 end

@@ -67,6 +67,40 @@ function Motion.shift(character, dx, dy, dz)
   Body.place(character)
 end
 
+--- Takes in a ground hit, and raises `landed`.
+---@param character Character
+---@param hit Hit
+---@param dx number The move that ended on it.
+---@param dy number
+---@param dz number
+---@param falling number
+local function meetGround(character, hit, dx, dy, dz, falling)
+  local state = character.state
+  local since = state.groundSince
+  if Footing.touch(character, hit, dx, dy, dz) then
+    local _, lifting = Support.velocity(character)
+    local speed = math.max(falling + lifting, 0.0)
+    Events.emit(character, "landed", { speed = speed, id = state.support, airTime = state.time - since })
+  end
+end
+
+--- Takes in a wall hit, or the lack of one, and pushes what can be pushed.
+---@param character Character
+---@param wall? Hit
+---@param dt number
+---@param x number The velocity that was wanted.
+---@param z number
+---@param travel number The square of the way that was made.
+---@return Hit? obstacle The wall, unless it yields.
+local function meetWall(character, wall, dt, x, z, travel)
+  local state, pushing = character.state, wall and character.sim.dynamic > 0
+  state.push = pushing and state.push or nil
+  local yields = wall and pushing and Push.against(character, wall, x, z, dt)
+  local obstacle = not yields and wall or nil
+  Footing.meetWall(character, obstacle, travel < (x ^ 2 + z ^ 2) * (STALLED * dt) ^ 2)
+  return obstacle
+end
+
 --- What a move met besides the ground.
 ---@param character Character
 ---@param wall? Hit
@@ -96,58 +130,56 @@ end
 ---@return Hit? wallHit
 ---@return Hit? ceilHit
 function Motion.move(character, dt, x, z, gravityScale, airControl, flatBase)
-  local state, settings, surface, sim = character.state, character.settings, character.surface, character.sim
-  local position, motion, axes, wantedX, wantedZ = state.position, state.motion, state.axes, x, z
-  if surface or state.knockback then
+  local state, settings, sim = character.state, character.settings, character.sim
+  local position, motion = state.position, state.motion
+  local wantedX, wantedZ, swayed = x, z, character.surface or state.knockback
+  if swayed then
     local beltX, beltZ = Support.conveyor(character)
     local knockX, knockZ = Knockback.fade(character, dt)
     wantedX, wantedZ = x + beltX + knockX, z + beltZ + knockZ
   end
-  local gravity, scale = sim.gravity, (gravityScale or 1) * (state.modifiers and Modifiers.gravity(character) or 1)
-  local gx, gy, gz = gravity.x, gravity.y, gravity.z
-  if axes or settings.gravity then
-    gx, gy, gz = Frame.gravity(character)
+  if state.modifiers then
+    gravityScale = (gravityScale or 1) * Modifiers.gravity(character)
   end
   -- stylua: ignore
-  local px, py, pz, dx, dy, dz, vx, vy, vz, rising, falling, ground, wall, ceiling = stride(
+  local px, py, pz, dx, dy, dz, vx, vy, vz, rising, falling, ground, wall, ceiling, dip, cx, cy, cz, nx, ny, nz = stride(
     sim.world, character.id, flatBase and Shared.flatConfigOf(settings) or character.config,
     position.x, position.y, position.z, motion.x, motion.y, motion.z, wantedX, wantedZ,
-    gx * scale, gy * scale, gz * scale, airControl, settings.maxFallSpeed,
-    state.radius, state.height, surface and Body.slopeLimit(character) or settings.maxSlopeAngle,
-    state.grounded, dt, axes
+    settings.gravity or sim.gravity, gravityScale, airControl, settings.maxFallSpeed,
+    state.radius, state.height, swayed and Body.slopeLimit(character) or settings.maxSlopeAngle,
+    state.grounded, state.support, dt, state.axes
   )
-  if wantedX ~= x or wantedZ ~= z then
+  if swayed and (wantedX ~= x or wantedZ ~= z) then
     vx, vz = ownPart(character, wall, x, z)
   end
-  position.x, position.y, position.z, motion.x, motion.y, motion.z = px, py, pz, vx, vy, vz
-  if ground then
-    local since = state.groundSince
-    if Footing.touch(character, ground, dx, dy, dz) then
-      local _, lifting = Support.velocity(character)
-      local speed = math.max(falling + lifting, 0.0)
-      Events.emit(character, "landed", { speed = speed, id = state.support, airTime = state.time - since })
-    end
+  position.x = px
+  position.y = py
+  position.z = pz
+  motion.x = vx
+  motion.y = vy
+  motion.z = vz
+  if dip and character.stamp and not swayed then
+    Footing.walkOn(character, dy, dip, cx, cy, cz, nx, ny, nz)
+  elseif ground then
+    meetGround(character, ground, dx, dy, dz, falling)
   elseif state.support then
     state.coyote = state.coyote and rising <= 0
     Footing.leave(character)
   end
   if wall or ceiling or state.blocked or state.push then
-    local pushing = wall and sim.dynamic > 0
-    state.push = pushing and state.push or nil
-    local yields = wall and pushing and Push.against(character, wall, wantedX, wantedZ, dt)
-    local obstacle = not yields and wall or nil
-    Footing.meetWall(character, obstacle, dx * dx + dz * dz < (wantedX ^ 2 + wantedZ ^ 2) * (STALLED * dt) ^ 2)
-    meetObstacles(character, obstacle, ceiling, rising)
+    meetObstacles(character, meetWall(character, wall, dt, wantedX, wantedZ, dx * dx + dz * dz), ceiling, rising)
   end
   return ground, wall, ceiling
 end
 
---- Writes `state.velocity` from its parts.
+--- The character's own velocity with the knockback and the support's, in world space.
 ---@param character Character
-function Motion.publish(character)
+---@return number x
+---@return number y
+---@return number z
+local function wholeVelocity(character)
   local state = character.state
-  local velocity, motion = state.velocity, state.motion
-  local x, y, z = motion.x, motion.y, motion.z
+  local x, y, z = state.motion.x, state.motion.y, state.motion.z
   if state.knockback and state.grounded then
     x, z = x + state.knockback.x, z + state.knockback.z
   end
@@ -155,10 +187,21 @@ function Motion.publish(character)
     local groundX, groundY, groundZ = Support.velocity(character)
     x, y, z = x + groundX, y + groundY, z + groundZ
   end
-  if state.axes then
-    x, y, z = Frame.toWorld(character, x, y, z)
+  return Frame.toWorld(character, x, y, z)
+end
+
+--- Writes `state.velocity` from its parts.
+---@param character Character
+function Motion.publish(character)
+  local state = character.state
+  local velocity, motion = state.velocity, state.motion
+  if state.knockback or state.ride or state.axes or character.surface then
+    velocity.x, velocity.y, velocity.z = wholeVelocity(character)
+  else
+    velocity.x = motion.x
+    velocity.y = motion.y
+    velocity.z = motion.z
   end
-  velocity.x, velocity.y, velocity.z = x, y, z
 end
 
 --- Leaves the ground with no coyote time, as a launch does.
