@@ -1,15 +1,13 @@
 --- Moves a character with the resolver, and keeps the result. Every mode moves through this.
 local Body = require("characterController.character.body")
-local Bonks = require("characterController.explain.bonks")
 local Check = require("characterController.support.check")
-local Events = require("characterController.simulation.events")
+local Contacts = require("characterController.movement.contacts")
 local Footing = require("characterController.movement.footing")
 local Frame = require("characterController.movement.frame")
 local Hold = require("characterController.movement.hold")
 local Knockback = require("characterController.movement.knockback")
 local Modifiers = require("characterController.movement.modifiers")
 local Probe = require("characterController.movement.probe")
-local Push = require("characterController.movement.push")
 local Shared = require("characterController.tuning.shared")
 local Support = require("characterController.movement.support")
 local stride = require("characterController.native").stride
@@ -22,9 +20,6 @@ Motion.MAX_COORDINATE = 1e6
 
 -- Metres that added velocity may cover in a tick, on each axis: well inside what one resolve takes.
 local MOST_ADDED = 250
-
--- The share of its wanted speed under which a blocked character is still blocked.
-local STALLED = 0.05
 
 -- Metres over the ground within which a character is put down standing.
 local PLACED_ON_GROUND = 0.002
@@ -67,57 +62,6 @@ function Motion.shift(character, dx, dy, dz)
   Body.place(character)
 end
 
---- Takes in a ground hit, and raises `landed`.
----@param character Character
----@param hit Hit
----@param dx number The move that ended on it.
----@param dy number
----@param dz number
----@param falling number
-local function meetGround(character, hit, dx, dy, dz, falling)
-  local state = character.state
-  local since = state.groundSince
-  if Footing.touch(character, hit, dx, dy, dz) then
-    local _, lifting = Support.velocity(character)
-    local speed = math.max(falling + lifting, 0.0)
-    Events.emit(character, "landed", { speed = speed, id = state.support, airTime = state.time - since })
-  end
-end
-
---- Takes in a wall hit, or the lack of one, and pushes what can be pushed.
----@param character Character
----@param wall? Hit
----@param dt number
----@param x number The velocity that was wanted.
----@param z number
----@param travel number The square of the way that was made.
----@return Hit? obstacle The wall, unless it yields.
-local function meetWall(character, wall, dt, x, z, travel)
-  local state, pushing = character.state, wall and character.sim.dynamic > 0
-  state.push = pushing and state.push or nil
-  local yields = wall and pushing and Push.against(character, wall, x, z, dt)
-  local obstacle = not yields and wall or nil
-  Footing.meetWall(character, obstacle, travel < (x ^ 2 + z ^ 2) * (STALLED * dt) ^ 2)
-  return obstacle
-end
-
---- What a move met besides the ground.
----@param character Character
----@param wall? Hit
----@param ceiling? Hit
----@param rising number
-local function meetObstacles(character, wall, ceiling, rising)
-  if character.observers then
-    for _, observer in ipairs(character.observers.contact) do
-      observer.callback(wall, ceiling)
-    end
-  end
-  if ceiling then
-    Bonks.note(character, ceiling.id, rising)
-    Events.emit(character, "bonked", { speed = rising, id = ceiling.id, normal = ceiling.normal })
-  end
-end
-
 --- Moves by one tick under gravity, from `state.motion`, and raises the events of what it meets.
 ---@param character Character
 ---@param dt number
@@ -142,7 +86,8 @@ function Motion.move(character, dt, x, z, gravityScale, airControl, flatBase)
     gravityScale = (gravityScale or 1) * Modifiers.gravity(character)
   end
   -- stylua: ignore
-  local px, py, pz, dx, dy, dz, vx, vy, vz, rising, falling, ground, wall, ceiling, dip, cx, cy, cz, nx, ny, nz = stride(
+  local px, py, pz, dx, dy, dz, vx, vy, vz, rising, falling, ground, wall, ceiling,
+    dip, cx, cy, cz, nx, ny, nz = stride(
     sim.world, character.id, flatBase and Shared.flatConfigOf(settings) or character.config,
     position.x, position.y, position.z, motion.x, motion.y, motion.z, wantedX, wantedZ,
     settings.gravity or sim.gravity, gravityScale, airControl, settings.maxFallSpeed,
@@ -161,13 +106,14 @@ function Motion.move(character, dt, x, z, gravityScale, airControl, flatBase)
   if dip and character.stamp and not swayed then
     Footing.walkOn(character, dy, dip, cx, cy, cz, nx, ny, nz)
   elseif ground then
-    meetGround(character, ground, dx, dy, dz, falling)
+    Contacts.meetGround(character, ground, dx, dy, dz, falling)
   elseif state.support then
     state.coyote = state.coyote and rising <= 0
     Footing.leave(character)
   end
   if wall or ceiling or state.blocked or state.push then
-    meetObstacles(character, meetWall(character, wall, dt, wantedX, wantedZ, dx * dx + dz * dz), ceiling, rising)
+    local obstacle = Contacts.meetWall(character, wall, dt, wantedX, wantedZ, dx * dx + dz * dz)
+    Contacts.meetObstacles(character, obstacle, ceiling, rising)
   end
   return ground, wall, ceiling
 end
