@@ -171,7 +171,7 @@ function Character.blank(sim, id, layers, settings)
     pending = false,
     hooks = false,
   }, Handle)
-  self.input = Buffer.new(self, state)
+  self.input = Buffer.new(self)
   Retune.use(self, settings)
   return self
 end

@@ -119,7 +119,7 @@ local function copyOf(character, sim)
   end
   copy.sim, copy.state = sim, Data.copy(character.state)
   copy.hooks, copy.listeners, copy.observers, copy.pending = false, nil, nil, false
-  copy.input = Buffer.new(copy, copy.state)
+  copy.input = Buffer.new(copy)
   return setmetatable(copy, getmetatable(character))
 end
 

@@ -13,7 +13,6 @@ local guardMethods = require("characterController.support.methods")
 
 ---@class InputBuffer
 ---@field package character Character
----@field package state CharacterState
 local Buffer = {}
 Buffer.__index = Buffer
 
@@ -29,10 +28,9 @@ function Buffer.newState()
 end
 
 ---@param character Character
----@param state CharacterState
 ---@return InputBuffer
-function Buffer.new(character, state)
-  return setmetatable({ character = character, state = state }, Buffer)
+function Buffer.new(character)
+  return setmetatable({ character = character }, Buffer)
 end
 
 --- Lets a tick see the writes since the last: one press of each action, and a tap as down for this tick.
@@ -59,7 +57,7 @@ local function stateFor(buffer, action)
   if not actions[action] then
     Check.choice("action", action, actions)
   end
-  return buffer.state
+  return buffer.character.state
 end
 
 --- Whether the simulation has this action.
@@ -81,14 +79,14 @@ function Buffer:setMove(right, forward)
     local length = math.sqrt(right * right + forward * forward)
     right, forward = right / length, forward / length
   end
-  local input = self.state.input
+  local input = self.character.state.input
   input.right, input.forward = right + 0.0, forward + 0.0
 end
 
 ---@return number right
 ---@return number forward
 function Buffer:getMove()
-  local input = self.state.input
+  local input = self.character.state.input
   return input.right, input.forward
 end
 
@@ -104,7 +102,7 @@ end
 
 ---@param action string
 function Buffer:release(action)
-  local input = self.state.input
+  local input = self.character.state.input
   if input.held[action] then
     input.held[action], input.changed = nil, true
   else
@@ -116,7 +114,7 @@ end
 ---@param yaw number Degrees; positive turns left.
 ---@param pitch? number Degrees; positive looks up. Kept if left out.
 function Buffer:setLook(yaw, pitch)
-  local state = self.state
+  local state = self.character.state
   yaw, pitch = Check.number("yaw", yaw), Check.number("pitch", Check.default(pitch, state.pitch))
   state.yaw, state.pitch = yaw + 0.0, math.max(-90, math.min(pitch, 90)) + 0.0
 end
@@ -124,7 +122,7 @@ end
 ---@param dYaw number
 ---@param dPitch? number
 function Buffer:look(dYaw, dPitch)
-  local state = self.state
+  local state = self.character.state
   self:setLook(state.yaw + Check.number("dYaw", dYaw), state.pitch + Check.number("dPitch", Check.default(dPitch, 0)))
 end
 
