@@ -1,6 +1,7 @@
 #include "bullet/mesh_tree.hpp"
 
 #include "bullet/traversal.hpp"
+#include "world/prefetch.h"
 
 #include <algorithm>
 #include <iterator>
@@ -12,6 +13,8 @@ using Node = btQuantizedBvhNode;
 
 constexpr double grid_cells = 65528;     // Leaves Bullet room to round up within 16 bits.
 constexpr double least_grid_size = 1e-3; // Metres: a flat mesh still needs a grid.
+constexpr int small_branch_nodes = 128;  // 2 KiB. Fetching larger ones whole gains nothing.
+constexpr int nodes_per_line = CC_CACHE_LINE / sizeof(Node);
 
 int span(const Node *node) {
   return node->isLeafNode() ? 1 : node->getEscapeIndex();
@@ -66,6 +69,35 @@ private:
   size_t count = 0;
   uint32_t triangles[64];
 };
+
+// Asks for the nodes that follow a branch: all of a small one, or else its far child. Returns the end of those that
+// have all been asked for.
+const Node *prefetch_under(const Node *branch) {
+  if (span(branch) > small_branch_nodes) {
+    cc_prefetch(Nodes::children(branch).second);
+    return branch;
+  }
+  for (int i = nodes_per_line; i < span(branch); i += nodes_per_line) {
+    cc_prefetch(branch + i);
+  }
+  return branch + span(branch);
+}
+
+void walk_overlapping(const std::vector<Node> &nodes, const Node &cells, Batch &batch) {
+  const Node *fetched = nodes.data();
+  for (const Node *node = nodes.data(), *end = node + nodes.size(); node < end;) {
+    if (!overlap(*node, cells)) {
+      node += span(node);
+      continue;
+    }
+    if (node->isLeafNode()) {
+      batch.add(node);
+    } else if (node >= fetched) {
+      fetched = prefetch_under(node);
+    }
+    node++;
+  }
+}
 
 } // namespace
 
@@ -132,17 +164,7 @@ void MeshTree::visit(const cc_reach &reach, const double *limit, cc_triangle_vis
   }
   Batch batch(visitor, context);
   if (!limit && is_compact(reach)) {
-    const Node cells = cells_around(region);
-    for (const Node *node = nodes.data(), *end = node + nodes.size(); node < end;) {
-      if (!overlap(*node, cells)) {
-        node += span(node);
-        continue;
-      }
-      if (node->isLeafNode()) {
-        batch.add(node);
-      }
-      node++;
-    }
+    walk_overlapping(nodes, cells_around(region), batch);
   } else {
     const Sweep sweep(in_cells(cc_sub(reach.centre, extent.low)), in_cells(padded_half(reach)), in_cells(reach.travel));
     walk_tree_along<Nodes>(nodes.data(), sweep, limit, [&](const Node *leaf) {

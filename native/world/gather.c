@@ -1,6 +1,7 @@
 #include "world/gather.h"
 
 #include "geometry/clip.h"
+#include "world/prefetch.h"
 
 /* m. A cut face reaches this far past the region, so that nothing in the region feels the cut. */
 static const double CUT_MARGIN = 0.05;
@@ -66,10 +67,21 @@ static inline bool any_above(cc_vec3 a, cc_vec3 b) {
   return cc_max(cc_max(a.x - b.x, a.y - b.y), a.z - b.z) > 0;
 }
 
+/* Reading a triangle misses the cache twice over, and its work is too long for the next one's misses to overlap. */
+static void prefetch_corners(const cc_shape *shape, const uint32_t *numbers, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    const uint32_t *index = &shape->indices[3 * (size_t)numbers[i]];
+    cc_prefetch(&shape->vertices[index[0]]);
+    cc_prefetch(&shape->vertices[index[1]]);
+    cc_prefetch(&shape->vertices[index[2]]);
+  }
+}
+
 static void collect_triangles(void *context, const uint32_t *numbers, size_t count) {
   const cc_vec3 range = {CC_FLOAT_RANGE, CC_FLOAT_RANGE, CC_FLOAT_RANGE};
   collector *c = context;
   const cc_shape *shape = &c->body->shape;
+  prefetch_corners(shape, numbers, count);
   for (size_t i = 0; i < count && !c->overflowed; i++) {
     const uint32_t *index = &shape->indices[3 * (size_t)numbers[i]];
     const cc_vec3 corners[3] = {placed(c, shape->vertices[index[0]]), placed(c, shape->vertices[index[1]]),
