@@ -3,6 +3,7 @@ local Character = require("characterController.character")
 local Check = require("characterController.support.check")
 local Driver = require("characterController.input.driver")
 local Events = require("characterController.simulation.events")
+local Footprints = require("characterController.simulation.footprints")
 local Hooks = require("characterController.simulation.hooks")
 local Machine = require("characterController.modes.machine")
 local Registry = require("characterController.modes.registry")
@@ -16,6 +17,7 @@ local World = require("characterController.world")
 local builtInModes = require("characterController.modes")
 local census = require("characterController.native").census
 local guardMethods = require("characterController.support.methods")
+local newFootprints = require("characterController.native").newFootprints
 
 ---@class SimulationOptions
 ---@field world? World The active world by default.
@@ -47,6 +49,8 @@ local guardMethods = require("characterController.support.methods")
 ---@field carrying boolean Whether this tick began by carrying and pushing the characters.
 ---@field characters Character[] In order of id.
 ---@field byId table<string, Character>
+---@field footprints Footprints
+---@field footprintRoom integer How many places they have.
 ---@field departed Character[] Despawned, and kept for a restore.
 ---@field muted boolean While true, the characters' events are dropped.
 ---@field resimulating boolean True inside `resimulate`.
@@ -106,6 +110,8 @@ function Simulation.new(options)
     carrying = false,
     characters = {},
     byId = {},
+    footprints = newFootprints(0),
+    footprintRoom = 0,
     departed = {},
     muted = false,
     resimulating = false,
@@ -138,8 +144,10 @@ end
 ---@param run CharacterTask
 ---@param argument any
 local function runTheRest(sim, characters, run, argument)
+  local prefetch, footprints = Footprints.prefetch, sim.footprints
   for i = sim.turn + 1, #characters do
     sim.turn = i
+    prefetch(footprints, i + 1)
     run(characters[i], argument)
   end
 end
@@ -179,6 +187,7 @@ end
 --- error is raised again.
 function Simulation:tick()
   checkReady(self)
+  Footprints.refresh(self)
   if self.restored then
     Driver.resyncAll(self)
   end

@@ -1,6 +1,6 @@
 add_library(character_controller_lua MODULE
   arguments.c bodies.c body_def.c characters.c config.c config_object.c crowd.c crowd_members.c
-  factory.c filter.c hit.c isolate.c keys.c limit.c
+  factory.c filter.c footprints.c hit.c isolate.c keys.c limit.c
   lists.c mesh.c models.c module.c movement.c mover.c pushing.c queries.c riding.c sensors.c stride.c traits.c world.c)
 target_sources(character_controller_lua PRIVATE decode.c encode.c misfit.c saving.c)
 target_sources(character_controller_lua PRIVATE definition.c observer.c)

@@ -96,6 +96,24 @@ function Native.steerStrafe(vx, vz, wishX, wishZ, acceleration, limit, dt) end
 ---@return number z
 function Native.turnInput(right, forward, yaw, speed) end
 
+--- For each place in a roster, where that character lies in memory.
+---@class Footprints: userdata
+
+---@param places integer
+---@return Footprints
+function Native.newFootprints(places) end
+
+---@param world World
+---@param id string Of the character's body.
+---@param footprints Footprints
+---@param place integer
+---@param ... table Up to ten that its tick reads.
+function Native.noteFootprint(world, id, footprints, place, ...) end
+
+---@param footprints Footprints
+---@param place integer
+function Native.prefetchFootprint(footprints, place) end
+
 --- `Hit.unpack`, without the look-up.
 ---@type HitUnpack
 Native.unpackHit = nil
