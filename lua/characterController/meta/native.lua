@@ -87,7 +87,7 @@ function Native.steerMomentum(vx, vz, wishX, wishZ, control, dt) end
 ---@return number vz
 function Native.steerStrafe(vx, vz, wishX, wishZ, acceleration, limit, dt) end
 
---- A move input turned by a yaw, times a speed. It costs a third of `math.cos`, `math.sin` and their products.
+--- A move input turned by a yaw, times a speed. One call into C, where `math.cos` and `math.sin` would be two.
 ---@param right number
 ---@param forward number
 ---@param yaw number Degrees.

@@ -97,6 +97,7 @@ function Motion.move(character, dt, x, z, gravityScale, airControl, flatBase)
   if swayed and (wantedX ~= x or wantedZ ~= z) then
     vx, vz = ownPart(character, wall, x, z)
   end
+  -- One by one, as a multiple assignment copies each value first.
   position.x = px
   position.y = py
   position.z = pz
