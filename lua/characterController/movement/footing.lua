@@ -103,12 +103,15 @@ function Footing.touch(character, hit, dx, dy, dz)
   if sliding then
     loseFooting(state)
     state.coyote = false
-  elseif wasGrounded then
-    Footing.walkOn(character, dy, (nx * dx + nz * dz) / ny, x, y, z, nx, ny, nz)
-  else
+  elseif not wasGrounded then
     land(state)
   end
-  ground.x, ground.y, ground.z, ground.nx, ground.ny, ground.nz, state.sliding = x, y, z, nx, ny, nz, sliding
+  state.sliding = sliding
+  if wasGrounded and not sliding then
+    Footing.walkOn(character, dy, (nx * dx + nz * dz) / ny, x, y, z, nx, ny, nz)
+  else
+    ground.x, ground.y, ground.z, ground.nx, ground.ny, ground.nz = x, y, z, nx, ny, nz
+  end
   if not wasSupported then
     board(character)
   end
