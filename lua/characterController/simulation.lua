@@ -17,7 +17,6 @@ local World = require("characterController.world")
 local builtInModes = require("characterController.modes")
 local census = require("characterController.native").census
 local guardMethods = require("characterController.support.methods")
-local newFootprints = require("characterController.native").newFootprints
 
 ---@class SimulationOptions
 ---@field world? World The active world by default.
@@ -110,7 +109,7 @@ function Simulation.new(options)
     carrying = false,
     characters = {},
     byId = {},
-    footprints = newFootprints(0),
+    footprints = Footprints.new(0),
     footprintRoom = 0,
     departed = {},
     muted = false,

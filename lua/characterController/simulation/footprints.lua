@@ -10,6 +10,9 @@ local PERIOD = 32
 -- Room is made for this many more characters at a time.
 local SPARE = 16
 
+--- Empty ones, with this many places.
+Footprints.new = Native.newFootprints
+
 --- Starts fetching the character at a place in the roster. It does nothing for a place past the end.
 Footprints.prefetch = Native.prefetchFootprint
 
@@ -35,7 +38,7 @@ function Footprints.refresh(sim)
   local first, step = sim.ticks % PERIOD + 1, PERIOD
   if #sim.characters > sim.footprintRoom then
     local room = #sim.characters + SPARE
-    sim.footprints, sim.footprintRoom, first, step = Native.newFootprints(room), room, 1, 1
+    sim.footprints, sim.footprintRoom, first, step = Footprints.new(room), room, 1, 1
   end
   -- A character that a script has damaged raises its error in its own turn, which holds up no other.
   pcall(noteEvery, sim, first, step)
