@@ -44,7 +44,7 @@ static cc_vec3 check_components(lua_State *L, int index, const char *name) {
   return cc_vec(x, y, ccl_check_typed_number(L, index + 2, lua_type(L, index + 2), name, ".z"));
 }
 
-/* A strength or a vector in world space, times its scale and along the character's axes. */
+/* What Frame.gravity gives, times the scale. Keep the two alike: a jump's speed comes from that one. */
 static cc_vec3 check_gravity(lua_State *L, const cc_basis *axes) {
   double scale = lua_toboolean(L, GRAVITY_SCALE) ? ccl_check_number(L, GRAVITY_SCALE, "gravityScale") : 1;
   if (lua_type(L, GRAVITY) == LUA_TNUMBER) {
