@@ -31,7 +31,7 @@ endforeach()
 find_file(CC_ARGPARSE argparse.lua PATHS ${lua_folders} PATH_SUFFIXES ${suffixes} NO_DEFAULT_PATH)
 if(CC_ARGPARSE)
   file(REAL_PATH ${CC_ARGPARSE} argparse)
-  install(FILES ${argparse} DESTINATION ${CC_INSTALL_LUADIR}/characterController/cli RENAME argparse.lua)
+  install(FILES ${argparse} DESTINATION ${CC_INSTALL_LUADIR}/characterController/internal/cli RENAME argparse.lua)
 endif()
 
 # LuaRocks installs the command itself, with a launcher that sets Lua's paths.

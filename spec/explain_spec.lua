@@ -1,5 +1,5 @@
 local Character = require("spec.support.character")
-local Data = require("characterController.support.data")
+local Data = require("characterController.internal.base.data")
 local Scratch = require("spec.support.scratch")
 local Shapes = require("characterController.testing.shapes")
 local Testing = require("characterController.testing")

@@ -1,5 +1,5 @@
 local Character = require("spec.support.character")
-local Data = require("characterController.support.data")
+local Data = require("characterController.internal.base.data")
 local Garbage = require("spec.support.garbage")
 local Simulation = require("characterController.simulation")
 local Testing = require("characterController.testing")

@@ -1,5 +1,5 @@
 --- One direction of a bad network: packets are late, out of order or lost. Time is counted in ticks.
-local Codec = require("characterController.support.codec")
+local Codec = require("characterController.internal.base.codec")
 
 ---@class netcode.Link
 ---@field lag integer

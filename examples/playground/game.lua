@@ -1,6 +1,6 @@
 --- Everything that is played, and nothing that is drawn.
 local cc = require("characterController")
-local Check = require("characterController.support.check")
+local Check = require("characterController.internal.base.check")
 local Debug = require("characterController.debug")
 local Cameras = require("game.cameras")
 local Clock = require("game.clock")

@@ -13,5 +13,5 @@ return {
   Sheet = require("characterController.sheet"),
   Recording = require("characterController.recording"),
   Tuning = require("characterController.tuning"),
-  pairs = require("characterController.support.pairs"),
+  pairs = require("characterController.internal.base.pairs"),
 }

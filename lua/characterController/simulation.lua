@@ -1,22 +1,21 @@
 --- Runs characters at a fixed tick rate, whatever the frame rate.
-local Character = require("characterController.character")
-local Check = require("characterController.support.check")
-local Driver = require("characterController.input.driver")
-local Events = require("characterController.simulation.events")
-local Footprints = require("characterController.simulation.footprints")
-local Hooks = require("characterController.simulation.hooks")
-local Machine = require("characterController.modes.machine")
-local Registry = require("characterController.modes.registry")
-local Retune = require("characterController.character.retune")
-local Restore = require("characterController.snapshot.restore")
-local Riding = require("characterController.movement.riding")
-local Roster = require("characterController.simulation.roster")
-local Save = require("characterController.snapshot.save")
-local Stages = require("characterController.simulation.stages")
+local Character = require("characterController.internal.tick.character")
+local Check = require("characterController.internal.base.check")
+local Driver = require("characterController.internal.input.driver")
+local Events = require("characterController.internal.body.events")
+local Hooks = require("characterController.internal.tick.hooks")
+local Machine = require("characterController.internal.tick.machine")
+local Registry = require("characterController.internal.tick.registry")
+local Retune = require("characterController.internal.tick.retune")
+local Restore = require("characterController.internal.snapshot.restore")
+local Riding = require("characterController.internal.body.riding")
+local Roster = require("characterController.internal.tick.roster")
+local Save = require("characterController.internal.snapshot.save")
+local Stages = require("characterController.internal.tick.stages")
 local World = require("characterController.world")
 local builtInModes = require("characterController.modes")
 local census = require("characterController.native").census
-local guardMethods = require("characterController.support.methods")
+local guardMethods = require("characterController.internal.base.methods")
 
 ---@class SimulationOptions
 ---@field world? World The active world by default.
@@ -48,8 +47,6 @@ local guardMethods = require("characterController.support.methods")
 ---@field carrying boolean Whether this tick began by carrying and pushing the characters.
 ---@field characters Character[] In order of id.
 ---@field byId table<string, Character>
----@field footprints Footprints
----@field footprintRoom integer How many places they have.
 ---@field departed Character[] Despawned, and kept for a restore.
 ---@field muted boolean While true, the characters' events are dropped.
 ---@field resimulating boolean True inside `resimulate`.
@@ -109,8 +106,6 @@ function Simulation.new(options)
     carrying = false,
     characters = {},
     byId = {},
-    footprints = Footprints.new(0),
-    footprintRoom = 0,
     departed = {},
     muted = false,
     resimulating = false,
@@ -143,10 +138,8 @@ end
 ---@param run CharacterTask
 ---@param argument any
 local function runTheRest(sim, characters, run, argument)
-  local prefetch, footprints = Footprints.prefetch, sim.footprints
   for i = sim.turn + 1, #characters do
     sim.turn = i
-    prefetch(footprints, i + 1)
     run(characters[i], argument)
   end
 end
@@ -186,7 +179,6 @@ end
 --- error is raised again.
 function Simulation:tick()
   checkReady(self)
-  Footprints.refresh(self)
   if self.restored then
     Driver.resyncAll(self)
   end
@@ -346,7 +338,7 @@ end
 ---@param path string
 ---@return Watch
 function Simulation:watchMode(path)
-  return require("characterController.reload.modes").watch(self, path)
+  return require("characterController.internal.reload.modes").watch(self, path)
 end
 
 --- Listens to an event of every character, or of the simulation. Returns a function that stops listening.

@@ -3,7 +3,7 @@ option(CC_EMBED_LEVELS "Embed the reader of level files too, which makes the hos
 # Every module but the command line and the declarations for editors.
 set(root ${PROJECT_SOURCE_DIR}/lua)
 file(GLOB_RECURSE scripts RELATIVE ${root} CONFIGURE_DEPENDS ${root}/*.lua)
-list(FILTER scripts EXCLUDE REGEX "^characterController/(cli|meta)/")
+list(FILTER scripts EXCLUDE REGEX "^characterController/internal/(cli|meta)/")
 list(JOIN scripts "\n" listing)
 file(CONFIGURE OUTPUT scripts.txt CONTENT "${listing}\n")
 list(TRANSFORM scripts PREPEND ${root}/)

@@ -18,7 +18,6 @@ enum {
   CCL_HIT_METATABLE,
   CCL_CONFIG_METATABLE,
   CCL_CROWD_METATABLE,
-  CCL_FOOTPRINTS_METATABLE,
   CCL_ACTIVE, /* A table whose first element is the active world. */
   CCL_KEY_X,
   CCL_KEY_Y,
@@ -54,8 +53,7 @@ extern const luaL_Reg ccl_world_functions[], ccl_observer_functions[], ccl_world
     ccl_query_functions[], ccl_hit_metamethods[], ccl_movement_functions[], ccl_key_functions[], ccl_reload_functions[],
     ccl_config_functions[], ccl_config_metamethods[], ccl_model_functions[], ccl_stride_functions[],
     ccl_character_functions[], ccl_riding_functions[], ccl_pushing_functions[], ccl_sensor_functions[],
-    ccl_hit_functions[], ccl_codec_functions[], ccl_misfit_functions[], ccl_saving_functions[],
-    ccl_footprint_functions[];
+    ccl_hit_functions[], ccl_codec_functions[], ccl_misfit_functions[], ccl_saving_functions[];
 extern const luaL_Reg ccl_crowd_functions[], ccl_crowd_member_functions[], ccl_crowd_metamethods[];
 
 #endif

@@ -19,7 +19,6 @@ static int push_upvalues(lua_State *L) {
   luaL_newmetatable(L, "characterController.Hit");
   luaL_newmetatable(L, "characterController.Config");
   luaL_newmetatable(L, "characterController.Crowd");
-  luaL_newmetatable(L, "characterController.Footprints");
   luaL_newmetatable(L, "characterController.active");
   for (size_t i = 0; i < CCL_COUNT(KEYS); i++) {
     lua_pushstring(L, KEYS[i]);
@@ -69,7 +68,6 @@ int luaopen_characterController_native(lua_State *L) {
   add_functions(L, module, ccl_stride_functions, upvalues);
   add_functions(L, module, ccl_model_functions, upvalues);
   add_functions(L, module, ccl_character_functions, upvalues);
-  add_functions(L, module, ccl_footprint_functions, upvalues);
   add_functions(L, module, ccl_riding_functions, upvalues);
   add_functions(L, module, ccl_pushing_functions, upvalues);
   add_functions(L, module, ccl_sensor_functions, upvalues);

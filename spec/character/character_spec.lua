@@ -1,5 +1,5 @@
 local Character = require("spec.support.character")
-local Data = require("characterController.support.data")
+local Data = require("characterController.internal.base.data")
 local Testing = require("characterController.testing")
 
 local onPlain, refuses, vector = Character.onPlain, Character.refuses, Character.vector

@@ -1,4 +1,4 @@
-local Data = require("characterController.support.data")
+local Data = require("characterController.internal.base.data")
 local cc = require("characterController")
 
 local path = package.path

@@ -40,7 +40,6 @@ return function(scene)
   local tuning = anyTuning(random)
   local mode = { name = "odd", update = meddle, enter = meddle, transitions = { { from = "airborne", when = meddle } } }
   local saved = not world:isClosed() and Native.saveBodies(world).crate or {}
-  local footprints = Native.newFootprints(2)
   local newBody, nine = {}, { 0, 0, 0, 1, 0, 1, 2, 0, 2 }
   for key, value in pairs(body) do
     newBody[key] = value
@@ -76,8 +75,6 @@ return function(scene)
       encode = { tuning, "value", true }, decode = { scene.snapshot:match("\n(.*)") }, hash = { id },
       saveBodies = { world }, checkSavedBody = { world, id, saved }, loadBody = { world, id, saved },
       finishLoad = { world, 0.1 }, getPushed = { world, "hero" }, setPushed = { world, "hero", id },
-      newFootprints = { 3 }, noteFootprint = { world, "hero", footprints, 2, config, at },
-      prefetchFootprint = { footprints, 2 },
       pinCharacter = { world, "rider", false },
       misfit = { { at }, { false, false, "number", { { x = 9 }, { y = "number" }, false, false } } },
     } },

@@ -1,4 +1,4 @@
-local Envelope = require("characterController.snapshot.envelope")
+local Envelope = require("characterController.internal.snapshot.envelope")
 local Native = require("characterController.native")
 local Random = require("spec.fuzz.random")
 local Scene = require("spec.fuzz.scene")

@@ -1,6 +1,6 @@
 -- One round of each parser's fuzzer, by name: damaged copies of a good input are read, and used if they are accepted.
-local Codec = require("characterController.support.codec")
-local Envelope = require("characterController.snapshot.envelope")
+local Codec = require("characterController.internal.base.codec")
+local Envelope = require("characterController.internal.snapshot.envelope")
 local Files = require("spec.support.level_files")
 local Mutate = require("spec.fuzz.mutate")
 local Scene = require("spec.fuzz.scene")

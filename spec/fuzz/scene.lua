@@ -1,5 +1,5 @@
 -- What the fuzzers work on: a small world with a body of each kind, characters, a crowd and a mapper.
-local Codec = require("characterController.support.codec")
+local Codec = require("characterController.internal.base.codec")
 local cc = require("characterController")
 
 local Scene = {}

@@ -1,4 +1,4 @@
-local Codec = require("characterController.support.codec")
+local Codec = require("characterController.internal.base.codec")
 local Recording = require("characterController.recording")
 local Recordings = require("spec.support.recordings")
 local Shell = require("spec.support.shell")

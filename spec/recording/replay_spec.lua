@@ -174,7 +174,7 @@ describe("a recording", function()
   it("stops by itself, with whole ticks, when its file would be full", function()
     local recorder = cc.Recording.record(sim)
     run(sim, 3)
-    recorder.size = require("characterController.recording.format").MOST_ENTRIES - 2
+    recorder.size = require("characterController.internal.recording.format").MOST_ENTRIES - 2
     run(sim, 5)
     assert.same({ false, 5 }, { recorder.active, recorder:stop().ticks })
   end)

@@ -1,4 +1,4 @@
-local locate = require("characterController.reload.locate")
+local locate = require("characterController.internal.reload.locate")
 
 describe("locating a key", function()
   local text = [==[

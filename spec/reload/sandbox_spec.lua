@@ -1,4 +1,4 @@
-local Sandbox = require("characterController.reload.sandbox")
+local Sandbox = require("characterController.internal.reload.sandbox")
 
 local TIME, MEMORY = "it runs too long; is there an endless loop%?", "it uses too much memory"
 

@@ -1,7 +1,7 @@
-local Data = require("characterController.support.data")
-local Sandbox = require("characterController.reload.sandbox")
+local Data = require("characterController.internal.base.data")
+local Sandbox = require("characterController.internal.reload.sandbox")
 local Scratch = require("spec.support.scratch")
-local Source = require("characterController.reload.source")
+local Source = require("characterController.internal.reload.source")
 local newSimulation = require("spec.support.reloading")
 
 describe("a watched tuning script", function()

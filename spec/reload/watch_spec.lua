@@ -1,5 +1,5 @@
 local Scratch = require("spec.support.scratch")
-local Watch = require("characterController.reload.watch")
+local Watch = require("characterController.internal.reload.watch")
 
 describe("a watch", function()
   local file, watch, applied

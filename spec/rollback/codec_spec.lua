@@ -1,4 +1,4 @@
-local Codec = require("characterController.support.codec")
+local Codec = require("characterController.internal.base.codec")
 
 describe("the codec", function()
   it("writes fixed bytes, whatever the order of keys and the kind of a whole number", function()

@@ -1,5 +1,5 @@
 local Arena = require("spec.support.arena")
-local Envelope = require("characterController.snapshot.envelope")
+local Envelope = require("characterController.internal.snapshot.envelope")
 local Input = require("characterController.input")
 
 local v = Arena.v

@@ -1,4 +1,4 @@
-local Presets = require("characterController.tuning.presets")
+local Presets = require("characterController.internal.tuning.presets")
 local Tuning = require("characterController").Tuning
 local newSimulation = require("spec.support.reloading")
 

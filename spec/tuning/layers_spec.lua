@@ -1,6 +1,6 @@
-local Layers = require("characterController.tuning.layers")
-local Schema = require("characterController.tuning.schema")
-local UNSET = require("characterController.tuning.values").UNSET
+local Layers = require("characterController.internal.tuning.layers")
+local Schema = require("characterController.internal.tuning.schema")
+local UNSET = require("characterController.internal.tuning.values").UNSET
 
 local schema = Schema.new({
   {

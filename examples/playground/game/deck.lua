@@ -1,6 +1,6 @@
 --- Records play to a file, and plays a recording back.
 local cc = require("characterController")
-local Data = require("characterController.support.data")
+local Data = require("characterController.internal.base.data")
 local Names = require("game.names")
 
 ---@class playground.Deck

@@ -1,5 +1,5 @@
 --- The watched files, and the presets that stand in for the tuning script.
-local Watch = require("characterController.reload.watch")
+local Watch = require("characterController.internal.reload.watch")
 
 ---@class playground.Files
 ---@field preset string? The one in use.

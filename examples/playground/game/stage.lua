@@ -1,9 +1,9 @@
 --- Sets up what is played on: the course, a level file, or the world that a recording carries.
 local cc = require("characterController")
-local Data = require("characterController.support.data")
+local Data = require("characterController.internal.base.data")
 local Level = require("game.level")
 local Palette = require("course.palette")
-local Start = require("characterController.recording.start")
+local Start = require("characterController.internal.recording.start")
 local Wander = require("game.wander")
 
 local Stage = {}

@@ -1,5 +1,5 @@
 --- Jumping and falling.
-local ExplainJump = require("characterController.explain.jump")
+local ExplainJump = require("characterController.movement.explainJump")
 local Jump = require("characterController.movement.jump")
 local Locomotion = require("characterController.movement.locomotion")
 

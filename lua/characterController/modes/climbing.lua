@@ -9,7 +9,7 @@ local Locomotion = require("characterController.movement.locomotion")
 local Modifiers = require("characterController.movement.modifiers")
 local Motion = require("characterController.movement.motion")
 local Volumes = require("characterController.movement.volumes")
-local number = require("characterController.tuning.declare").number
+local number = require("characterController.movement.declare").number
 
 ---@class Climb: Clambering
 ---@field ladder? string

@@ -1,15 +1,15 @@
 --- A short, level burst of speed along the move input, or else the facing.
 local AirUses = require("characterController.movement.airUses")
-local Buffer = require("characterController.input.buffer")
-local Data = require("characterController.support.data")
-local ExplainJump = require("characterController.explain.jump")
+local Buffer = require("characterController.internal.tick.buffer")
+local Data = require("characterController.internal.base.data")
+local ExplainJump = require("characterController.movement.explainJump")
 local Hold = require("characterController.movement.hold")
 local Locomotion = require("characterController.movement.locomotion")
 local Modifiers = require("characterController.movement.modifiers")
 local Motion = require("characterController.movement.motion")
 local Rim = require("characterController.movement.rim")
 local Support = require("characterController.movement.support")
-local Words = require("characterController.explain.words")
+local Words = require("characterController.movement.words")
 
 local NAME = "dashing"
 local FROM = { "grounded", "airborne", "sliding" }

@@ -3,7 +3,7 @@ local Drift = require("characterController.movement.drift")
 local Frame = require("characterController.movement.frame")
 local Motion = require("characterController.movement.motion")
 local Probe = require("characterController.movement.probe")
-local number = require("characterController.tuning.declare").number
+local number = require("characterController.movement.declare").number
 
 -- Capsule heights over its place that a buried character is lifted at most.
 local MOST_LIFTS = 1000

@@ -1,7 +1,7 @@
 --- Pulling up onto a ledge, in two phases: "rise" to the lip, and "over" it. The ledge is the character's support
 --- meanwhile, so it carries and turns the character as a platform does.
-local Data = require("characterController.support.data")
-local ExplainJump = require("characterController.explain.jump")
+local Data = require("characterController.internal.base.data")
+local ExplainJump = require("characterController.movement.explainJump")
 local Frame = require("characterController.movement.frame")
 local Hold = require("characterController.movement.hold")
 local Ledge = require("characterController.movement.ledge")
@@ -10,7 +10,7 @@ local Modifiers = require("characterController.movement.modifiers")
 local Motion = require("characterController.movement.motion")
 local Probe = require("characterController.movement.probe")
 local Support = require("characterController.movement.support")
-local Words = require("characterController.explain.words")
+local Words = require("characterController.movement.words")
 
 local NAME = "mantling"
 local FROM = { "grounded", "airborne", "sliding", "dashing", "swimming", "climbing" }

@@ -1,5 +1,5 @@
 --- On ground too steep to stand on. The character can steer across it, and cannot jump.
-local ExplainJump = require("characterController.explain.jump")
+local ExplainJump = require("characterController.movement.explainJump")
 local Locomotion = require("characterController.movement.locomotion")
 
 ---@type Mode

@@ -6,7 +6,7 @@ local Locomotion = require("characterController.movement.locomotion")
 local Motion = require("characterController.movement.motion")
 local Probe = require("characterController.movement.probe")
 local Volumes = require("characterController.movement.volumes")
-local number = require("characterController.tuning.declare").number
+local number = require("characterController.movement.declare").number
 
 ---@class Swim: Clambering
 ---@field rising? number The upward speed after the last move.

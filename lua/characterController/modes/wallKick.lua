@@ -1,14 +1,14 @@
 --- A jump off a wall. It acts within the airborne mode, so no character is ever in it.
 local Bodies = require("characterController.movement.bodies")
-local Buffer = require("characterController.input.buffer")
-local Data = require("characterController.support.data")
+local Buffer = require("characterController.internal.tick.buffer")
+local Data = require("characterController.internal.base.data")
 local Frame = require("characterController.movement.frame")
 local Jump = require("characterController.movement.jump")
 local Locomotion = require("characterController.movement.locomotion")
 local Modifiers = require("characterController.movement.modifiers")
 local Motion = require("characterController.movement.motion")
 local Probe = require("characterController.movement.probe")
-local Words = require("characterController.explain.words")
+local Words = require("characterController.movement.words")
 
 local NAME = "wallKick"
 local FROM = { "airborne", "sliding" }

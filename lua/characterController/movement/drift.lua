@@ -1,5 +1,5 @@
 --- Moving freely in three dimensions, as in flight or under water. Everything is along the character's axes.
-local Knockback = require("characterController.movement.knockback")
+local Knockback = require("characterController.internal.body.knockback")
 local Modifiers = require("characterController.movement.modifiers")
 
 local Drift = {}

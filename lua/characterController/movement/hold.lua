@@ -1,6 +1,6 @@
 --- For a mode that sets the whole velocity itself, and so would lose what `addVelocity` adds. While it has a hold, weak
 --- pushes do nothing, and a strong one ends the mode and then applies in full.
-local Machine = require("characterController.modes.machine")
+local Machine = require("characterController.internal.tick.machine")
 
 local Hold = {}
 

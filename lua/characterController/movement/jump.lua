@@ -1,7 +1,7 @@
 --- Jump feel: the buffer, coyote time, air jumps, the cut on release and the faster fall.
 local AirUses = require("characterController.movement.airUses")
-local Buffer = require("characterController.input.buffer")
-local Events = require("characterController.simulation.events")
+local Buffer = require("characterController.internal.tick.buffer")
+local Events = require("characterController.internal.body.events")
 local Frame = require("characterController.movement.frame")
 local Modifiers = require("characterController.movement.modifiers")
 

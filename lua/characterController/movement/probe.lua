@@ -1,8 +1,8 @@
 --- Questions about a character's surroundings, asked with its own capsule, world and filter. Directions are along the
 --- character's axes; points and hits are in world space.
-local Body = require("characterController.character.body")
+local Body = require("characterController.internal.body.body")
 local Ceiling = require("characterController.movement.ceiling")
-local Check = require("characterController.support.check")
+local Check = require("characterController.internal.base.check")
 local Frame = require("characterController.movement.frame")
 local Ground = require("characterController.movement.ground")
 local Walls = require("characterController.movement.walls")

@@ -1,6 +1,6 @@
 --- The body that a character stands on: its surface, how it moves, and what the character takes from it on leaving.
-local Buffer = require("characterController.input.buffer")
-local Events = require("characterController.simulation.events")
+local Buffer = require("characterController.internal.tick.buffer")
+local Events = require("characterController.internal.body.events")
 local Frame = require("characterController.movement.frame")
 local readSupport = require("characterController.native").readSupport
 local supportCharacter = require("characterController.native").supportCharacter

@@ -1,6 +1,6 @@
 --- Finds the volumes that a character is in, resolves them into `state.modifiers`, and raises `entered` and `exited`.
-local Check = require("characterController.support.check")
-local Events = require("characterController.simulation.events")
+local Check = require("characterController.internal.base.check")
+local Events = require("characterController.internal.body.events")
 local findSensors = require("characterController.native").findSensors
 
 local Volumes = {}

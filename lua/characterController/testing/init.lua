@@ -1,7 +1,7 @@
 --- The kit for a game's own specs. Loading it adds its assertions to luassert.
-local Course = require("characterController.testing.course")
-local Run = require("characterController.testing.run")
+local Course = require("characterController.internal.testing.course")
+local Run = require("characterController.internal.testing.run")
 
-require("characterController.testing.register")
+require("characterController.internal.testing.register")
 
-return { course = Course.new, record = Run.new, writeSpec = require("characterController.testing.spec") }
+return { course = Course.new, record = Run.new, writeSpec = require("characterController.internal.testing.spec") }

@@ -1,5 +1,5 @@
 --- Bodies for `world:add`, described by their corners, as a level is easiest to lay out.
-local Check = require("characterController.support.check")
+local Check = require("characterController.internal.base.check")
 
 local Shapes = {}
 

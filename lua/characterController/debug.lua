@@ -1,0 +1,94 @@
+--- Draws what a character is doing, as lines for any renderer.
+local Check = require("characterController.internal.base.check")
+local KINDS = require("characterController.internal.debug.kinds")
+local Pen = require("characterController.internal.debug.pen")
+local Recorder = require("characterController.internal.debug.recorder")
+local checkCharacter = require("characterController.internal.base.checkCharacter")
+local guardMethods = require("characterController.internal.base.methods")
+
+--- Every kind is shown unless it is false here.
+---@class DebugOptions
+---@field capsule? boolean
+---@field velocity? boolean
+---@field groundNormal? boolean
+---@field contacts? boolean
+---@field supportVelocity? boolean
+---@field probes? boolean
+---@field path? boolean
+---@field pathSeconds? number 3 by default.
+
+---@class DebugDrawer
+---@field private character Character
+---@field private shown table<string, boolean>
+---@field private pen Pen
+---@field private record? DebugRecord Nil once closed.
+local Debug = {}
+Debug.__index = Debug
+
+local LONGEST_PATH = 600
+local OPTIONS = { pathSeconds = true }
+for _, kind in ipairs(KINDS) do
+  OPTIONS[kind.name] = true
+end
+
+---@param character Character
+---@param options? DebugOptions
+---@return DebugDrawer
+function Debug.new(character, options)
+  checkCharacter(character)
+  options = Check.default(options, {})
+  Check.keys("options", options, OPTIONS)
+  local shown = {}
+  for _, kind in ipairs(KINDS) do
+    shown[kind.name] = Check.type("options." .. kind.name, Check.default(options[kind.name], true), "boolean")
+  end
+  local seconds = Check.number("options.pathSeconds", Check.default(options.pathSeconds, 3), 0, LONGEST_PATH)
+  local record = Recorder.start(character, math.max(math.floor(seconds * character.sim.tickRate + 0.5), 1))
+  return setmetatable({ character = character, shown = shown, pen = Pen.new(character), record = record }, Debug)
+end
+
+---@param kind string
+---@param shown boolean
+function Debug:show(kind, shown)
+  Check.choice("kind", kind, self.shown)
+  self.shown[kind] = Check.type("shown", shown, "boolean")
+end
+
+---@param kind string
+---@return boolean
+function Debug:isShown(kind)
+  Check.choice("kind", kind, self.shown)
+  return self.shown[kind]
+end
+
+--- Calls `emit` for each line of this frame. A despawned character has none.
+---@param emit LineCallback
+function Debug:lines(emit)
+  Check.type("callback", emit, "function")
+  local character, pen, record = self.character, self.pen, self.record
+  if not record then
+    Check.fail("the drawer has been closed")
+  end
+  pen.emit = emit
+  character:renderPosition(pen.feet)
+  for _, kind in ipairs(KINDS) do
+    if self.shown[kind.name] and not character.despawned then
+      pen.kind, pen.color = kind.name, kind.color
+      kind.draw(pen, character, record --[[@as DebugRecord]])
+    end
+  end
+end
+
+--- Stops recording, after which the character's ticks cost what they did before.
+function Debug:close()
+  if self.record then
+    self.record.stop()
+    self.record = nil
+  end
+end
+
+Debug.__close = Debug.close
+
+guardMethods(Debug, "a debug drawer")
+
+return Debug

@@ -1,0 +1,176 @@
+--- Argument checks for the Lua modules. Their errors point at the script's line, however deep the check is.
+local nearestKey = require("characterController.native").nearestKey
+local pairs = require("characterController.internal.base.pairs")
+
+local Check = {}
+
+local getinfo = debug and debug.getinfo
+local LIBRARY = getinfo and getinfo(1, "S").source:match("^(.*)internal[/\\]base[/\\]check")
+
+--- The level, for `error` in the caller, of the first function outside the library.
+---@return integer
+local function scriptLevel()
+  local level = 3
+  local frame = LIBRARY and getinfo(level, "S")
+  while frame and (frame.what == "C" or frame.source:sub(1, #LIBRARY) == LIBRARY) do
+    level = level + 1
+    frame = getinfo(level, "S")
+  end
+  return level - 1
+end
+
+--- Raises `message:format(...)`, or `message` as it is when nothing follows it.
+---@param message string
+---@param ... any
+function Check.fail(message, ...)
+  error(select("#", ...) > 0 and message:format(...) or message, scriptLevel())
+end
+
+--- A value as an error shows it. It runs no metamethod.
+---@param value any
+---@return string
+function Check.describe(value)
+  local kind = type(value)
+  if kind == "string" then
+    return ("%q"):format(#value > 60 and value:sub(1, 60) .. "..." or value)
+  elseif kind == "number" then
+    return value ~= value and "nan" or ("%.10g"):format(value)
+  end
+  return kind == "boolean" and tostring(value) or kind
+end
+
+---@param name string
+---@param wanted string
+---@param value any
+---@return string
+function Check.mismatch(name, wanted, value)
+  return ("%s: expected %s, got %s"):format(name, wanted, Check.describe(value))
+end
+
+--- The one of `known` that `key` is most likely a slip for.
+---@param key any
+---@param known table<string, any> A set.
+---@return string?
+function Check.nearest(key, known)
+  local names = {}
+  for name in pairs(known) do
+    names[#names + 1] = name
+  end
+  table.sort(names)
+  return type(key) == "string" and key:find("^[^%z]+$") and nearestKey(key, names) or nil
+end
+
+--- Such as `action: unknown name "jmup"; did you mean "jump"?`.
+---@param name string
+---@param what string
+---@param key any
+---@param known table<string, any> A set.
+---@return string
+function Check.unknown(name, what, key, known)
+  local nearest = Check.nearest(key, known)
+  local hint = nearest and ('; did you mean "%s"?'):format(nearest) or ""
+  return ("%s: unknown %s %s%s"):format(name, what, Check.describe(key), hint)
+end
+
+---@param value any
+---@return boolean
+function Check.isFinite(value)
+  return type(value) == "number" and value - value == 0
+end
+
+--- `value`, or `default` if it is nil. Unlike `or`, it leaves a wrong `false` to be refused.
+---@generic T
+---@param value T?
+---@param default T
+---@return T
+function Check.default(value, default)
+  if value == nil then
+    return default
+  end
+  return value
+end
+
+--- A finite number, from `low` to `high` if they are given.
+---@param name string
+---@param value any
+---@param low? number
+---@param high? number
+---@return number
+function Check.number(name, value, low, high)
+  if type(value) ~= "number" or value - value ~= 0 then
+    Check.fail(Check.mismatch(name, "a finite number", value))
+  elseif (low and value < low) or (high and value > high) then
+    local wanted = high and ("a number from %.10g to %.10g"):format(low, high) or ("%.10g or more"):format(low)
+    Check.fail(Check.mismatch(name, wanted, value))
+  end
+  return value
+end
+
+---@generic T
+---@param name string
+---@param value T
+---@param kind type
+---@return T
+function Check.type(name, value, kind)
+  if type(value) ~= kind then
+    Check.fail(Check.mismatch(name, "a " .. kind, value))
+  end
+  return value
+end
+
+--- The components of a vector, each no further than `limit` from 0 if that is given.
+---@param name string
+---@param value any
+---@param limit? number
+---@return number x
+---@return number y
+---@return number z
+function Check.vector(name, value, limit)
+  if type(value) ~= "table" and type(value) ~= "userdata" and type(value) ~= "cdata" then
+    Check.fail(Check.mismatch(name, "a vector", value))
+  end
+  local low = limit and -limit
+  return Check.number(name .. ".x", value.x, low, limit) + 0.0,
+    Check.number(name .. ".y", value.y, low, limit) + 0.0,
+    Check.number(name .. ".z", value.z, low, limit) + 0.0
+end
+
+--- A table with no key but those in `known`.
+---@param name string
+---@param value any
+---@param known table<string, any> A set.
+function Check.keys(name, value, known)
+  for key in pairs(Check.type(name, value, "table")) do
+    if known[key] == nil then
+      Check.fail(Check.unknown(name, "key", key, known))
+    end
+  end
+end
+
+--- A list of strings.
+---@param name string
+---@param value any
+---@return string[]
+function Check.names(name, value)
+  for key, item in pairs(Check.type(name, value, "table")) do
+    if type(key) ~= "number" then
+      Check.fail("%s: expected a list, got a table with the key %s", name, Check.describe(key))
+    end
+    Check.type(("%s[%s]"):format(name, key), item, "string")
+  end
+  return value
+end
+
+--- One of the names in `known`.
+---@param name string
+---@param value any
+---@param known table<string, any> A set.
+function Check.choice(name, value, known)
+  if type(value) == "table" and known[value] == nil then
+    Check.fail(Check.mismatch(name, "a string", value))
+  elseif value == nil or known[value] == nil then
+    Check.fail(Check.unknown(name, "name", value, known))
+  end
+end
+
+return Check

@@ -1,0 +1,309 @@
+---@meta characterController.native
+
+--- The C module. It is private: scripts use the modules that re-export it.
+---@class Native
+---@field World World
+---@field Crowd Crowd
+local Native = {}
+
+--- Runs one tick and changes nothing: the caller adds the delta and keeps the velocity.
+---@param pos Vec3 The feet.
+---@param vel Vec3 Last tick's. An upward one is a jump.
+---@param moveInput Horizontal The wanted velocity.
+---@param config ResolveConfig|ConfigObject
+---@param state ResolveState
+---@param dt number
+---@param selfId? string The caller's own body, which is never hit.
+---@return number dx
+---@return number dy
+---@return number dz
+---@return number vx
+---@return number vy
+---@return number vz
+---@return Hit? groundHit
+---@return Hit? wallHit
+---@return Hit? ceilHit
+function Native.resolve(pos, vel, moveInput, config, state, dt, selfId) end
+
+--- Lowers the capsule: by `groundSnapDistance` when grounded, and by 100 m when not.
+---@param pos Vec3 The feet.
+---@param config ResolveConfig|ConfigObject
+---@param state ResolveState
+---@param selfId? string The caller's own body, which is never hit.
+---@return Hit?
+function Native.castGround(pos, config, state, selfId) end
+
+--- Walks the capsule to the first wall. When grounded, slopes and steps are no walls.
+---@param pos Vec3 The feet.
+---@param direction Horizontal
+---@param distance number
+---@param config ResolveConfig|ConfigObject
+---@param state ResolveState
+---@param selfId? string The caller's own body, which is never hit.
+---@return Hit?
+function Native.castWalls(pos, direction, distance, config, state, selfId) end
+
+--- Raises the capsule until its head meets something.
+---@param pos Vec3 The feet.
+---@param distance number
+---@param config ResolveConfig|ConfigObject
+---@param state ResolveState
+---@param selfId? string The caller's own body, which is never hit.
+---@return Hit?
+function Native.castCeiling(pos, distance, config, state, selfId) end
+
+--- Gains the wished velocity, and loses any other to friction.
+---@param vx number
+---@param vz number
+---@param wishX number The velocity that the input asks for.
+---@param wishZ number
+---@param acceleration number m/s2
+---@param friction number A rate a second.
+---@param dt number
+---@return number vx
+---@return number vz
+function Native.steerFriction(vx, vz, wishX, wishZ, acceleration, friction, dt) end
+
+--- Keeps the velocity, and steers it toward the wish.
+---@param vx number
+---@param vz number
+---@param wishX number The velocity that the input asks for.
+---@param wishZ number
+---@param control number The most change a second, in wished speeds.
+---@param dt number
+---@return number vx
+---@return number vz
+function Native.steerMomentum(vx, vz, wishX, wishZ, control, dt) end
+
+--- Accelerates along the wish, up to a speed along it.
+---@param vx number
+---@param vz number
+---@param wishX number The velocity that the input asks for.
+---@param wishZ number
+---@param acceleration number m/s2
+---@param limit number m/s
+---@param dt number
+---@return number vx
+---@return number vz
+function Native.steerStrafe(vx, vz, wishX, wishZ, acceleration, limit, dt) end
+
+--- A move input turned by a yaw, times a speed. One call into C, where `math.cos` and `math.sin` would be two.
+---@param right number
+---@param forward number
+---@param yaw number Degrees.
+---@param speed number
+---@return number x
+---@return number z
+function Native.turnInput(right, forward, yaw, speed) end
+
+--- `Hit.unpack`, without the look-up.
+---@type HitUnpack
+Native.unpackHit = nil
+
+--- Checks a config once, for `resolve` and the probes to take in place of the table. Later edits of the table do not
+--- reach it, but for those of its `ignore` set.
+---@param config ResolveConfig
+---@return ConfigObject
+function Native.newConfig(config) end
+
+--- Gives a spawned character's config its capsule of the moment.
+---@param config ConfigObject
+---@param radius number
+---@param height number
+---@param maxSlopeAngle number
+---@param up? Vec3
+function Native.shapeConfig(config, radius, height, maxSlopeAngle, up) end
+
+--- Resolves a spawned character's move and places its body. native/lua/stride.c lists the arguments.
+---@param world World
+---@param id string
+---@param config ConfigObject
+---@param ... any
+---@return any ... The new position; the move and the velocity along the character's axes; the upward speed before the
+--- move and the speed of its fall at the end; the three hits. If it walks on along the same support, also the dip that
+--- the slope explains, and the contact's point and normal.
+function Native.stride(world, id, config, ...) end
+
+---@param world World
+---@param id string
+---@param group? integer
+---@param mask? integer
+function Native.addCharacter(world, id, group, mask) end
+
+---@param world World
+---@param id string
+function Native.removeCharacter(world, id) end
+
+---@param world World
+---@param id string
+---@param feet Vec3
+---@param radius number
+---@param height number
+---@param up? Vec3
+function Native.placeCharacter(world, id, feet, radius, height, up) end
+
+--- Writes five values to `into` for each sensor that the capsule is in: id, depth (1 to 3), volume, top and bottom.
+---@param world World
+---@param id string
+---@param config ConfigObject
+---@param feet Vec3
+---@param radius number
+---@param height number
+---@param eyeHeight number
+---@param up? Vec3
+---@param into any[]
+---@return integer count
+function Native.findSensors(world, id, config, feet, radius, height, eyeHeight, up, into) end
+
+--- Makes a character stop the dynamic bodies of up to `mass`.
+---@param world World
+---@param id string
+---@param mass number
+---@param ignored string[]
+function Native.braceCharacter(world, id, mass, ignored) end
+
+---@param world World
+---@param id string
+---@param support string|false|nil
+function Native.supportCharacter(world, id, support) end
+
+---@param world World
+---@param id string
+---@param normal Vec3
+---@param up? Vec3
+---@param velocity Vec3
+---@param groundVelocity? Vec3
+---@param mass number
+---@param force number
+---@param dt number
+---@param pusherId string
+---@return number? x The direction of the push; nil if there was none.
+---@return number y
+---@return number z
+---@return number speed The body's along it, before the push.
+function Native.pushBody(world, id, normal, up, velocity, groundVelocity, mass, force, dt, pusherId) end
+
+--- What the world holds besides characters.
+---@param world World
+---@return integer moving
+---@return integer dynamic
+---@return integer sensors
+---@return integer revision It changes when a body is added, removed or teleported.
+---@return integer steps
+function Native.census(world) end
+
+--- Has `observer` called after each change to the world, with the method's name, the body's id and the numbers.
+---@param world World
+---@param observer? fun(call: string, ...: any) Nil ends it.
+function Native.observeWorld(world, observer) end
+
+---@param world World
+---@param id string
+---@param point Vec3
+---@return integer? stamp It changes when the body is teleported. Nil if there is no such body.
+---@return any ... Unless it is static: its position, rotation and velocity at the point, and whether it is dynamic.
+function Native.readSupport(world, id, point) end
+
+--- How far the world's last step carried and pushed a capsule.
+---@param pos Vec3
+---@param support? string
+---@param supportPosition? Vec3 Before the step.
+---@param supportRotation? Quat
+---@param config ResolveConfig|ConfigObject
+---@param state ResolveState
+---@param selfId? string
+---@param paused? boolean The world has not stepped since the last call.
+---@return number dx
+---@return number dy
+---@return number dz
+---@return number turn Degrees about up.
+---@return Hit? crusher
+function Native.ride(pos, support, supportPosition, supportRotation, config, state, selfId, paused) end
+
+--- The known key that `key` is most likely a slip for; nil if none is known.
+---@param key string
+---@param known string[]
+---@return string?
+function Native.nearestKey(key, known) end
+
+--- Calls a dumped function in a new Lua state, with `resumeLimited` and these strings, and copies its result out.
+---@param code string
+---@param ... string
+---@return boolean succeeded
+---@return any resultOrError
+function Native.isolate(code, ...) end
+
+--- Calls `resume(thread, ...)` within limits on processor time and added memory.
+---@param seconds number
+---@param bytes number
+---@param resume function
+---@param thread thread
+---@param ... any
+---@return boolean outOfTime
+---@return any ... What `resume` returned.
+function Native.resumeLimited(seconds, bytes, resume, thread, ...) end
+
+---@param value any
+---@param name string
+---@param keepFloats? boolean
+---@return string? bytes
+---@return string? problem
+function Native.encode(value, name, keepFloats) end
+
+---@param bytes string
+---@return any value
+---@return string? problem
+function Native.decode(bytes) end
+
+---@param bytes string
+---@return string
+function Native.hash(bytes) end
+
+--- The kinematic and dynamic bodies, by id.
+---@param world World
+---@return table<string, table> bodies
+---@return number furthestStep
+function Native.saveBodies(world) end
+
+---@param world World
+---@param id string
+---@param saved table
+---@return string? problem
+function Native.checkSavedBody(world, id, saved) end
+
+---@param world World
+---@param id string
+---@param saved table
+function Native.loadBody(world, id, saved) end
+
+---@param world World
+---@param furthestStep number
+function Native.finishLoad(world, furthestStep) end
+
+--- What a character has pushed since the world's last step.
+---@param world World
+---@param id string
+---@return string?
+function Native.getPushed(world, id) end
+
+---@param world World
+---@param id string
+---@param pushed? string
+function Native.setPushed(world, id, pushed) end
+
+--- A pinned character's body keeps its place and its support.
+---@param world World
+---@param id string
+---@param pinned boolean
+---@return boolean wasPinned
+function Native.pinCharacter(world, id, pinned) end
+
+--- The first part of `value` that lacks its shape, if any does.
+---@param value any
+---@param shape any
+---@return any[]? keys
+---@return any part
+---@return any lacked
+function Native.misfit(value, shape) end
+
+return Native

@@ -1,0 +1,123 @@
+--- The kinds of entry that a recorded tick is a list of, and what each does when it is played.
+local Check = require("characterController.internal.base.check")
+
+--- Its kind, then its names, then its numbers, then its data if the kind has any.
+---@alias Entry any[]
+
+---@class EntryKind
+---@field names integer
+---@field numbers integer
+---@field data? type
+---@field character? fun(character: Character, ...: any) Plays it on the character that its first name is the id of.
+---@field world? fun(world: World, ...: any) Plays it on the world. With neither, the player handles it.
+
+local function vector(x, y, z)
+  return { x = x, y = y, z = z }
+end
+
+---@param character Character
+---@param action string
+---@return InputState
+local function changeButton(character, action)
+  Check.choice("action", action, character.sim.registry.actions)
+  character.state.input.changed = true
+  return character.state.input
+end
+
+---@param method string
+local function poseSetter(method)
+  return function(world, id, x, y, z, qx, qy, qz, qw)
+    world[method](world, id, vector(x, y, z), { x = qx, y = qy, z = qz, w = qw })
+  end
+end
+
+--- Files hold these names and counts, so a kind never changes.
+---@type table<string, EntryKind>
+local Entries = {
+  at = { names = 2, numbers = 0 }, -- What follows came just before this stage of this character.
+  position = { names = 1, numbers = 3 }, -- Where a tick left the character, if it moved.
+  mode = { names = 2, numbers = 0 },
+  spawn = { names = 1, numbers = 4, data = "table" },
+  despawn = { names = 1, numbers = 0 },
+  restore = { names = 0, numbers = 0, data = "string" },
+  layer = { names = 2, numbers = 0, data = "table" },
+
+  move = { names = 1, numbers = 2 },
+  look = { names = 1, numbers = 2 },
+  hold = { names = 2, numbers = 1 },
+  queue = { names = 2, numbers = 1 },
+  consume = { names = 2, numbers = 0 },
+  teleport = { names = 1, numbers = 4 },
+  addVelocity = { names = 1, numbers = 3 },
+  setMode = { names = 2, numbers = 0 },
+
+  add = { names = 1, numbers = 0, data = "table" },
+  remove = { names = 1, numbers = 0 },
+  setTransform = { names = 1, numbers = 7, world = poseSetter("setTransform") },
+  moveTo = { names = 1, numbers = 7, world = poseSetter("moveTo") },
+  setVelocity = { names = 1, numbers = 6 },
+  setGravity = { names = 0, numbers = 3 },
+  step = { names = 0, numbers = 1 },
+}
+
+-- Not through `setMove`, which might cut a diagonal a second time and change its last bit.
+function Entries.move.character(character, right, forward)
+  local input = character.state.input
+  input.right = Check.number("right", right, -1, 1) + 0.0
+  input.forward = Check.number("forward", forward, -1, 1) + 0.0
+end
+
+function Entries.look.character(character, yaw, pitch)
+  character.input:setLook(yaw, pitch)
+end
+
+function Entries.hold.character(character, action, held)
+  changeButton(character, action).held[action] = held > 0 or nil
+end
+
+function Entries.queue.character(character, action, presses)
+  changeButton(character, action).queued[action] = presses > 0 and presses or nil
+end
+
+function Entries.consume.character(character, action)
+  character.input:consume(action)
+end
+
+function Entries.teleport.character(character, x, y, z, yaw)
+  character:teleport(vector(x, y, z), yaw)
+end
+
+function Entries.addVelocity.character(character, x, y, z)
+  character:addVelocity(vector(x, y, z))
+end
+
+function Entries.setMode.character(character, name)
+  character:setMode(name)
+end
+
+-- A game's own listener may have added or removed the body just before.
+function Entries.add.world(world, id, definition)
+  if not world:has(id) then
+    world:add(definition)
+  end
+end
+
+function Entries.remove.world(world, id)
+  if world:has(id) then
+    world:remove(id)
+  end
+end
+
+function Entries.setVelocity.world(world, id, x, y, z, aboutX, aboutY, aboutZ)
+  world:setVelocity(id, vector(x, y, z), vector(aboutX, aboutY, aboutZ))
+end
+
+function Entries.setGravity.world(world, x, y, z)
+  world:setGravity(vector(x, y, z))
+end
+
+function Entries.step.world(world, dt)
+  world:step(dt)
+end
+
+return Entries

@@ -1,0 +1,301 @@
+--- Feeds a recording into a simulation, one recorded tick for each tick that the simulation runs.
+local Check = require("characterController.internal.base.check")
+local Data = require("characterController.internal.base.data")
+local Entries = require("characterController.internal.recording.entries")
+local Input = require("characterController.internal.recording.input")
+local Outcome = require("characterController.internal.recording.outcome")
+local Start = require("characterController.internal.recording.start")
+local Tap = require("characterController.internal.recording.tap")
+local guardMethods = require("characterController.internal.base.methods")
+
+local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
+
+---@class PlayOptions
+---@field tuning? table|string A tuning or the path of its script, for the recorded characters' file layer.
+---@field keepTuning? boolean Whether the simulation's characters keep the tuning that they have.
+---@field tolerance? number Metres from the recorded path that are no difference. 0 by default.
+
+---@class Player
+---@field sim Simulation
+---@field recording Recording
+---@field tick integer How many it has played.
+---@field finished boolean
+---@field difference? Difference The first.
+---@field recorded table<string, Outcome> Where the recording has each character after this tick.
+---@field onOutcome? fun(character: Character, recorded: Outcome) Set by a headless replay.
+---@field tap Tap
+---@field tolerance number
+---@field file? table
+---@field kept table<string, table> Layers that take the place of the recorded ones, by id.
+---@field ownFiles table<string, table> The file layers that the game has given, to be put back.
+---@field driven table<string, true>
+---@field inputs table<string, InputCopy>
+---@field waiting table<string, Entry[]> This tick's entries, by the stage that they come before.
+---@field expected table<string, true> Characters that have yet to finish this tick.
+local Player = {}
+Player.__index = Player
+
+local OPTIONS = Data.set({ "tuning", "keepTuning", "tolerance" })
+local BEFORE_THE_TICK = ""
+
+---@param id string
+---@param stage string
+local function pointOf(id, stage)
+  return stage .. " " .. id
+end
+
+--- The layers that a character plays with, given those that were recorded.
+---@param self Player
+---@param id string
+---@param layers table
+---@return table
+local function layersFor(self, id, layers)
+  layers = self.kept[id] or layers
+  return self.file and self.driven[id] and { spawn = layers.spawn, file = self.file, set = layers.set } or layers
+end
+
+--- After a spawn or a restore, which bring the recorded tuning with them.
+---@param self Player
+---@param character Character
+local function adopt(self, character)
+  local layers = layersFor(self, character.id, character.layers)
+  if layers ~= character.layers then
+    Start.setLayers(character, layers)
+  end
+  Input.remember(self.inputs, character)
+end
+
+---@param self Player
+local function adoptAll(self)
+  for _, character in ipairs(self.sim:getCharacters()) do
+    adopt(self, character)
+  end
+end
+
+---@alias OwnEntry fun(player: Player, ...: any)
+
+--- The entries that need the player.
+local OWN = {}
+
+---@type OwnEntry
+function OWN.spawn(player, id, x, y, z, yaw, tuning)
+  player.driven[id] = true
+  local options = { id = id, position = { x = x, y = y, z = z }, yaw = yaw, tuning = tuning }
+  adopt(player, player.sim.byId[id] or player.sim:spawn(options))
+end
+
+---@type OwnEntry
+function OWN.despawn(player, id)
+  if player.sim.byId[id] then
+    player.sim:despawn(id)
+  end
+end
+
+---@type OwnEntry
+function OWN.restore(player, snapshot)
+  player.sim:restore(snapshot)
+  adoptAll(player)
+end
+
+---@type OwnEntry
+function OWN.layer(player, id, name, layer)
+  local character = player.sim.byId[id]
+  if character and not player.kept[id] and not (player.file and name == "file") then
+    local done, problem = character:setTuningLayer(name, layer)
+    if not done then
+      Check.fail(problem --[[@as string]])
+    end
+  end
+end
+
+--- Drops what the game has written to the character's input.
+---@param self Player
+---@param character Character
+local function overrule(self, character)
+  local copy = self.driven[character.id] and self.inputs[character.id]
+  if copy then
+    Input.assign(character.state, copy)
+  end
+end
+
+---@param self Player
+---@param entry Entry
+local function playEntry(self, entry)
+  local kind, character = Entries[entry[1]], self.sim.byId[entry[2] or false]
+  if kind.world then
+    return kind.world(self.sim.world, unpack(entry, 2))
+  end
+  -- An entry may end a mode, which may use up a press.
+  if character then
+    overrule(self, character)
+  end
+  if OWN[entry[1]] then
+    OWN[entry[1]](self, unpack(entry, 2))
+  elseif character then
+    kind.character(character, unpack(entry, 3))
+  end
+  if character then
+    Input.remember(self.inputs, character)
+  end
+end
+
+---@param self Player
+---@param point string
+local function playPoint(self, point)
+  for _, entry in ipairs(self.waiting[point] or {}) do
+    self.tap.playing = true
+    local played, problem = pcall(playEntry, self, entry)
+    self.tap.playing = false
+    if not played then
+      self:stop()
+      problem = tostring(problem):gsub("^[^\n]-%.lua:%d+: ", "")
+      Check.fail("tick %d of the recording cannot be played: %s: %s", self.tick, entry[1], problem)
+    end
+  end
+end
+
+---@param self Player
+---@param options PlayOptions
+local function readOptions(self, options)
+  Check.keys("options", options, OPTIONS)
+  self.tolerance = Check.number("options.tolerance", Check.default(options.tolerance, 0), 0)
+  self.file = options.tuning ~= nil and Start.readTuning(self.sim, options.tuning) or nil
+  if Check.type("options.keepTuning", Check.default(options.keepTuning, false), "boolean") then
+    for id, character in pairs(self.sim.byId) do
+      self.kept[id] = character.layers
+    end
+  end
+end
+
+--- Takes the simulation back to the recording's start.
+---@param recording Recording
+---@param sim Simulation
+---@param options? PlayOptions
+---@param kept? table<string, table> Layers to play with, by id.
+---@return Player
+function Player.new(recording, sim, options, kept)
+  Start.checkSimulation("sim", sim)
+  local start = recording.start
+  local self = setmetatable({ sim = sim, recording = recording, tick = 0, finished = false }, Player)
+  self.kept, self.driven, self.inputs, self.recorded = kept or {}, Data.copy(start.recorded), {}, {}
+  readOptions(self, Check.default(options, {}))
+  Start.checkFits(start, sim)
+  for id, layers in pairs(start.layers) do
+    Start.checkTuning(sim, id, layersFor(self, id, layers))
+  end
+  if sim.tap and sim.tap.player then
+    sim.tap.player:stop()
+  end
+  self.ownFiles = {}
+  for id, character in pairs(sim.byId) do
+    self.ownFiles[id] = character.layers.file or {}
+  end
+  Start.restore(recording, sim)
+  adoptAll(self)
+  self.tap = Tap.of(sim)
+  self.tap.player = self
+  if recording.ticks == 0 then
+    self:stop()
+  end
+  return self
+end
+
+---@param self Player
+---@param character Character
+local function handBack(self, character)
+  if self.ownFiles[character.id] then
+    character:setTuningLayer("file", self.ownFiles[character.id])
+  end
+  if self.driven[character.id] then
+    character.input:setMove(0, 0)
+    for action in pairs(character.state.input.held) do
+      character.input:release(action)
+    end
+  end
+end
+
+--- Gives the characters back to the game, with their own tuning file and nothing held. The last tick calls it.
+function Player:stop()
+  if self.finished then
+    return
+  end
+  self.finished = true
+  self.tap:release(self)
+  -- A headless replay leaves its simulation just as the recorded one was.
+  if not self.onOutcome and not self.sim.world:isClosed() then
+    for _, character in ipairs(self.sim:getCharacters()) do
+      handBack(self, character)
+    end
+    self.sim.restored = true -- So that input mappers write the keys that are down now.
+  end
+end
+
+--- The rest is called by the tap.
+
+--- The game has changed a layer, as when a tuning script is saved.
+---@param id string
+---@param name string
+---@param layer table
+function Player:noteLayer(id, name, layer)
+  self.ownFiles[id] = name == "file" and layer or self.ownFiles[id]
+end
+
+---@param id string
+---@return boolean
+function Player:drives(id)
+  return self.driven[id] == true
+end
+
+function Player:beginTick()
+  self.tick = self.tick + 1
+  local list = {}
+  self.waiting, self.expected = { [BEFORE_THE_TICK] = list }, {}
+  for _, entry in ipairs(self.recording.entries[self.tick]) do
+    if entry[1] == "at" then
+      list = {}
+      self.waiting[pointOf(entry[2], entry[3])] = list
+    elseif Outcome.follow(self.recorded, entry) then
+      self.expected[entry[2]], self.driven[entry[2]] = true, true
+    else
+      list[#list + 1] = entry
+    end
+  end
+  for _, character in ipairs(self.sim.characters) do
+    overrule(self, character)
+  end
+  playPoint(self, BEFORE_THE_TICK)
+end
+
+---@param character Character
+---@param stage Stage
+function Player:beforeStage(character, stage)
+  overrule(self, character)
+  playPoint(self, pointOf(character.id, stage))
+end
+
+---@param character Character
+---@param stage Stage
+function Player:afterStage(character, stage)
+  local id = character.id
+  Input.remember(self.inputs, character)
+  if stage == "presentation" and self.recorded[id] then
+    self.expected[id] = nil
+    self.difference = self.difference or Outcome.compare(self, id, character)
+    if self.onOutcome then
+      self.onOutcome(character, self.recorded[id])
+    end
+  end
+end
+
+function Player:endTick()
+  for _, id in ipairs(Data.sortedKeys(self.expected)) do
+    self.difference = self.difference or Outcome.compare(self, id, nil)
+  end
+  if self.tick == self.recording.ticks then
+    self:stop()
+  end
+end
+
+guardMethods(Player, "a player")
+
+return Player

@@ -1,0 +1,267 @@
+--- Writes down, tick by tick, what scripts do to a simulation and where its characters end up.
+local Check = require("characterController.internal.base.check")
+local Data = require("characterController.internal.base.data")
+local Format = require("characterController.internal.recording.format")
+local Input = require("characterController.internal.recording.input")
+local Recording = require("characterController.internal.recording.recording")
+local Start = require("characterController.internal.recording.start")
+local Tap = require("characterController.internal.recording.tap")
+local guardMethods = require("characterController.internal.base.methods")
+
+---@class RecorderOptions
+---@field characters? (Character|string)[] Handles or ids. Every character by default, also those spawned later.
+---@field world? boolean False leaves the bodies' definitions out.
+
+--- Ticks with the moment that they start from.
+---@class Take
+---@field start Start
+---@field entries Entry[][]
+
+---@class Recorder
+---@field sim Simulation
+---@field ticks integer How many it holds.
+---@field active boolean False once it has stopped.
+---@field tap Tap
+---@field takes Take[] Oldest first.
+---@field keep? integer For a history: the ticks to keep.
+---@field chosen? table<string, true>
+---@field bodies? table<string, BodyDef> As they are now.
+---@field bodiesShared boolean Whether a take holds `bodies`, which is then copied before it is changed.
+---@field size integer Entries and ticks so far.
+---@field pending Entry[] What has happened since the last stage or tick began.
+---@field current Entry[] The running tick's.
+---@field inputs table<string, InputCopy>
+---@field outcomes table<string, { position: Entry?, mode: string? }> The last that were written.
+local Recorder = {}
+Recorder.__index = Recorder
+
+local OPTIONS = Data.set({ "characters", "world" })
+
+---@param sim Simulation
+---@param characters any
+---@return table<string, true>?
+local function choose(sim, characters)
+  if characters == nil then
+    return nil
+  elseif type(characters) ~= "table" or rawget(characters, 1) == nil then
+    Check.fail(Check.mismatch("options.characters", "a list of one or more characters or ids", characters))
+  end
+  local chosen = {}
+  for index, character in ipairs(characters) do
+    local id = type(character) == "table" and character.sim == sim and character.id or character
+    if type(id) ~= "string" then
+      Check.fail(Check.mismatch(("options.characters[%d]"):format(index), "a character of this simulation", character))
+    end
+    Check.choice(("options.characters[%d]"):format(index), id, sim.byId)
+    chosen[id] = true
+  end
+  return chosen
+end
+
+---@param self Recorder
+local function rememberAll(self)
+  for _, character in ipairs(self.sim.characters) do
+    Input.remember(self.inputs, character)
+  end
+end
+
+--- The snapshot covers whatever was pending.
+---@param self Recorder
+local function beginTake(self)
+  table.insert(self.takes, { start = Start.take(self.sim, self.chosen, self.bodies), entries = {} })
+  self.bodiesShared, self.pending, self.outcomes, self.inputs = true, {}, {}, {}
+  rememberAll(self)
+end
+
+---@param sim Simulation
+---@param options? RecorderOptions
+---@return Recorder
+function Recorder.new(sim, options)
+  Start.checkSimulation("sim", sim)
+  options = Check.default(options, {})
+  Check.keys("options", options, OPTIONS)
+  local self = setmetatable({ sim = sim, ticks = 0, size = 0, active = true, takes = {} }, Recorder)
+  self.chosen = choose(sim, options.characters)
+  if Check.type("options.world", Check.default(options.world, true), "boolean") then
+    self.bodies = Start.readBodies(sim.world)
+  end
+  beginTake(self)
+  self.tap = Tap.of(sim)
+  table.insert(self.tap.recorders, self)
+  return self
+end
+
+--- The whole ticks so far. Recording goes on.
+---@return Recording
+function Recorder:getRecording()
+  local ticks = {}
+  for _, take in ipairs(self.takes) do
+    for _, entries in ipairs(take.entries) do
+      ticks[#ticks + 1] = entries
+    end
+  end
+  return Recording.new(self.takes[1].start, ticks)
+end
+
+--- Stops, and returns the whole ticks that it holds. Stopping again returns the same.
+---@return Recording
+function Recorder:stop()
+  self.active = false
+  self.tap:release(self)
+  return self:getRecording()
+end
+
+--- The rest is called by the tap.
+
+---@param id string
+---@return boolean
+function Recorder:records(id)
+  return not self.chosen or self.chosen[id] == true
+end
+
+---@param character Character
+function Recorder:noteInput(character)
+  local copy = self:records(character.id) and not character.despawned and self.inputs[character.id]
+  if copy then
+    Input.addChanges(self.pending, copy, character)
+    Input.assign(copy, character.state)
+  end
+end
+
+---@param character Character
+---@param entry Entry
+function Recorder:noteCommand(character, entry)
+  if self:records(character.id) then
+    table.insert(self.pending, entry)
+    Input.remember(self.inputs, character)
+  end
+end
+
+---@param character Character
+---@param recurs boolean Whether a replay does this by itself.
+function Recorder:noteSpawn(character, recurs)
+  local id, at = character.id, character.state.position
+  self.outcomes[id] = nil
+  Input.remember(self.inputs, character)
+  if not recurs then
+    self:noteCommand(character, { "spawn", id, at.x, at.y, at.z, character.yaw, character.layers.spawn })
+  end
+end
+
+---@param id string
+function Recorder:noteDespawn(id)
+  self.inputs[id], self.outcomes[id] = nil, nil
+  if self:records(id) then
+    table.insert(self.pending, { "despawn", id })
+  end
+end
+
+---@param snapshot string
+function Recorder:noteRestore(snapshot)
+  table.insert(self.pending, { "restore", snapshot })
+  rememberAll(self)
+end
+
+--- Keeps `bodies` as the next take will need them. A snapshot has the poses of those that move.
+---@param self Recorder
+---@param entry Entry
+local function trackBody(self, entry)
+  local kind, id, bodies = entry[1], entry[2], self.bodies
+  if not bodies or not (kind == "add" or kind == "remove" or kind == "setTransform") then
+    return
+  end
+  if self.bodiesShared then
+    bodies = Data.shallow(bodies)
+    self.bodies, self.bodiesShared = bodies, false
+  end
+  if kind == "setTransform" then
+    local body = Data.shallow(bodies[id])
+    body.position = { x = entry[3], y = entry[4], z = entry[5] }
+    body.rotation = { x = entry[6], y = entry[7], z = entry[8], w = entry[9] }
+    bodies[id] = body
+  else
+    bodies[id] = entry[3]
+  end
+end
+
+---@param entry Entry
+---@param recurs boolean
+function Recorder:noteWorld(entry, recurs)
+  if entry[1] == "add" then
+    entry[3] = self.sim.world:getDefinition(entry[2])
+  end
+  if self.keep then
+    trackBody(self, entry)
+  end
+  if not recurs then
+    table.insert(self.pending, entry)
+  end
+end
+
+function Recorder:beginTick()
+  if self.keep and #self.takes[#self.takes].entries >= math.min(self.keep, self.sim.tickRate / 2) then
+    beginTake(self)
+  end
+  for _, character in ipairs(self.sim.characters) do
+    self:noteInput(character)
+  end
+  self.current, self.pending = self.pending, {}
+end
+
+---@param character Character
+---@param stage Stage
+function Recorder:beforeStage(character, stage)
+  self:noteInput(character)
+  if self.pending[1] and self:records(character.id) then
+    table.insert(self.current, { "at", character.id, stage })
+    for _, entry in ipairs(self.pending) do
+      table.insert(self.current, entry)
+    end
+    self.pending = {}
+  end
+end
+
+---@param self Recorder
+---@param character Character
+local function noteOutcome(self, character)
+  local id, at, mode = character.id, character.state.position, character.state.mode
+  local last = self.outcomes[id] or {}
+  local was = last.position
+  if not was or was[3] ~= at.x or was[4] ~= at.y or was[5] ~= at.z then
+    last.position = { "position", id, at.x, at.y, at.z }
+    table.insert(self.current, last.position)
+  end
+  if last.mode ~= mode then
+    table.insert(self.current, { "mode", id, mode })
+  end
+  self.outcomes[id], last.mode = last, mode
+end
+
+---@param character Character
+---@param stage Stage
+function Recorder:afterStage(character, stage)
+  if self:records(character.id) then
+    Input.remember(self.inputs, character)
+    if stage == "presentation" then
+      noteOutcome(self, character)
+    end
+  end
+end
+
+function Recorder:endTick()
+  local takes = self.takes
+  self.size = self.size + #self.current + 1
+  if not self.keep and self.size > Format.MOST_ENTRIES then
+    self:stop()
+    return
+  end
+  table.insert(takes[#takes].entries, self.current)
+  self.ticks = self.ticks + 1
+  while self.keep and self.ticks - #takes[1].entries >= self.keep do
+    self.ticks = self.ticks - #table.remove(takes, 1).entries
+  end
+end
+
+guardMethods(Recorder, "a recorder")
+
+return Recorder

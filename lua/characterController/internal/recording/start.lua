@@ -1,0 +1,234 @@
+--- The moment at which a recording begins, and taking a simulation back to it.
+local Check = require("characterController.internal.base.check")
+local Data = require("characterController.internal.base.data")
+local Layers = require("characterController.internal.tuning.layers")
+local Native = require("characterController.native")
+local Simulation = require("characterController.simulation")
+local Source = require("characterController.internal.reload.source")
+local Tuning = require("characterController.tuning")
+local World = require("characterController.world")
+
+local Start = {}
+
+---@class Start
+---@field tickRate number
+---@field stepWorld boolean
+---@field actions table<string, true>
+---@field modes table<string, true>
+---@field gravity Vec3
+---@field bodies? table<string, BodyDef> Nil when the recording does not carry the world.
+---@field layers table<string, table> The tuning of every character, by id.
+---@field recorded table<string, true> The ids of those that are recorded.
+---@field snapshot string
+
+--- Refuses what is no simulation, or one that cannot be recorded or restored now.
+---@param name string
+---@param sim any
+function Start.checkSimulation(name, sim)
+  if getmetatable(sim) ~= Simulation then
+    Check.fail(Check.mismatch(name, "a simulation", sim))
+  elseif sim.ticking then
+    Check.fail("%s: the simulation is inside a tick: call this between two ticks", name)
+  elseif sim.world:isClosed() then
+    Check.fail("world: expected an open world, got a closed one")
+  end
+end
+
+---@param world World
+---@return table<string, BodyDef>
+function Start.readBodies(world)
+  local bodies = {}
+  for _, id in ipairs(world:getIds()) do
+    bodies[id] = world:getDefinition(id)
+  end
+  return bodies
+end
+
+---@param sim Simulation
+---@param chosen? table<string, true> Nil for every character.
+---@param bodies? table<string, BodyDef>
+---@return Start
+function Start.take(sim, chosen, bodies)
+  local start = {
+    tickRate = sim.tickRate,
+    stepWorld = sim.stepWorld,
+    actions = Data.set(sim.registry.ownActions),
+    modes = {},
+    gravity = sim.world:getGravity(),
+    bodies = bodies,
+    layers = {},
+    recorded = {},
+    snapshot = sim:snapshot(),
+  }
+  for name in pairs(sim.registry.modes) do
+    start.modes[name] = true
+  end
+  for id, character in pairs(sim.byId) do
+    start.layers[id], start.recorded[id] = character.layers, (not chosen or chosen[id]) or nil
+  end
+  return start
+end
+
+--- A new simulation in a new world that holds the recorded bodies.
+---@param start Start
+---@return Simulation
+function Start.build(start)
+  if not start.bodies then
+    Check.fail("the recording does not carry its world: give a simulation to replay it in")
+  end
+  local world = World.new({ gravity = start.gravity })
+  for _, id in ipairs(Data.sortedKeys(start.bodies)) do
+    world:add(start.bodies[id])
+  end
+  local actions = Data.sortedKeys(start.actions)
+  return Simulation.new({ world = world, tickRate = start.tickRate, stepWorld = start.stepWorld, actions = actions })
+end
+
+--- Refuses a simulation that the recording cannot run in.
+---@param start Start
+---@param sim Simulation
+function Start.checkFits(start, sim)
+  for _, key in ipairs({ "tickRate", "stepWorld" }) do
+    if sim[key] ~= start[key] then
+      Check.fail(Check.mismatch("the simulation's " .. key, "the recording's " .. Check.describe(start[key]), sim[key]))
+    end
+  end
+  for what, known in pairs({ mode = sim.registry.modes, action = sim.registry.actions }) do
+    for _, name in ipairs(Data.sortedKeys(start[what .. "s"])) do
+      if not known[name] then
+        Check.fail('the recording needs the %s "%s", which the simulation lacks', what, name)
+      end
+    end
+  end
+end
+
+---@param sim Simulation
+---@param id string
+---@param layers table
+function Start.checkTuning(sim, id, layers)
+  local settings, problem = Layers.resolve(sim.schema, layers)
+  if not settings then
+    Check.fail('the tuning of "%s" does not fit: %s', id, problem)
+  end
+end
+
+--- A checked layer from a table, or from the tuning script at a path.
+---@param sim Simulation
+---@param tuning any
+---@return table
+function Start.readTuning(sim, tuning)
+  local problem
+  if type(tuning) == "string" then
+    local path = tuning
+    local text
+    text, problem = Source.read(path)
+    if text then
+      tuning, problem = Tuning.parse(text, path, { sim = sim })
+    end
+  end
+  if not problem then
+    tuning, problem = Layers.merge(sim.schema, nil, tuning, "options.tuning")
+  end
+  if problem then
+    Check.fail(problem)
+  end
+  return tuning --[[@as table]]
+end
+
+--- Replaces all of a character's layers at once, as a mix of old and new ones need not be a valid tuning.
+---@param character Character
+---@param layers table
+function Start.setLayers(character, layers)
+  Start.checkTuning(character.sim, character.id, layers)
+  local old = character.layers
+  character.layers = layers
+  for _, name in ipairs({ "spawn", "file", "set" }) do
+    if layers[name] ~= old[name] then
+      character:setTuningLayer(name, layers[name])
+    end
+  end
+end
+
+local REARRANGES = Data.set({ "add", "remove", "setTransform" })
+
+--- Undoes what the recording itself does to the set of bodies, which a snapshot does not cover, and brings back the
+--- moving ones that the snapshot needs.
+---@param recording Recording
+---@param world World
+---@param replaced table<string, BodyDef|false> Gets what each id that it touches was before.
+local function rewindBodies(recording, world, replaced)
+  local bodies, seen = recording.start.bodies, {}
+  local function replace(id, body)
+    local old = world:has(id) and world:getDefinition(id)
+    if world:has(id) then
+      world:remove(id)
+    end
+    replaced[id] = old
+    if body then
+      world:add(body)
+    end
+  end
+  for _, entries in ipairs(recording.entries) do
+    for _, entry in ipairs(entries) do
+      local kind, id = entry[1], entry[2]
+      if REARRANGES[kind] and not seen[id] then
+        seen[id] = true
+        local body = bodies and bodies[id]
+        if body or kind == "add" then
+          replace(id, body)
+        end
+      end
+    end
+  end
+  for _, id in ipairs(Data.sortedKeys(bodies or {})) do
+    if bodies and bodies[id].motion ~= "static" and not world:has(id) then
+      replace(id, bodies[id])
+    end
+  end
+end
+
+--- Rewinds the bodies and restores the snapshot. If either is refused, the bodies are put back.
+---@param recording Recording
+---@param sim Simulation
+local function rewind(recording, sim)
+  local world, replaced = sim.world, {}
+  local moving, noticed = Native.saveBodies(world), sim.revision == select(4, Native.census(world))
+  local rewound, problem = pcall(function()
+    rewindBodies(recording, world, replaced)
+    sim:restore(recording.start.snapshot)
+  end)
+  if rewound then
+    return
+  end
+  for _, id in ipairs(Data.sortedKeys(replaced)) do
+    if world:has(id) then
+      world:remove(id)
+    end
+    if replaced[id] and world:add(replaced[id]) and moving[id] then
+      Native.loadBody(world, id, moving[id])
+    end
+  end
+  sim.revision = noticed and select(4, Native.census(world)) or sim.revision
+  error(problem, 0)
+end
+
+--- Takes a simulation to the recording's start.
+---@param recording Recording
+---@param sim Simulation
+function Start.restore(recording, sim)
+  local start, retuned = recording.start, false
+  rewind(recording, sim)
+  for _, character in ipairs(sim:getCharacters()) do
+    local layers = start.layers[character.id]
+    if layers and layers.file ~= character.layers.file then
+      Start.setLayers(character, layers)
+      retuned = true
+    end
+  end
+  -- A snapshot leaves the file layer out, and without it a character may have lost its mode.
+  if retuned then
+    sim:restore(start.snapshot)
+  end
+end
+
+return Start

@@ -1,0 +1,63 @@
+--- Calls trusted code that may be wrong: an error, an endless loop or a memory bomb becomes a message.
+local explain = require("characterController.internal.reload.explain")
+local resumeLimited = require("characterController.native").resumeLimited
+
+local Guard = {}
+
+local SECONDS, BYTES = 0.25, 128 * 1024 * 1024
+local DONE = {}
+local idleThreads = {}
+
+--- Calls run in coroutines, which have hooks of their own and keep their stack after an error. This one is reused.
+local function serve(fn, first, second)
+  return serve(coroutine.yield(DONE, (fn(first, second))))
+end
+
+--- The line of the file on which a function starts; 1 if it comes from elsewhere.
+---@param path string
+---@param fn function
+---@return integer
+function Guard.lineOf(path, fn)
+  local definition = debug.getinfo(fn, "S")
+  return definition.source == "@" .. path and math.max(definition.linedefined, 1) or 1
+end
+
+--- Returns true and the first result of `fn(first, second)`, or false and a message with the file and a line.
+---@param path string The file that `fn` comes from.
+---@param fn function
+---@param first? any
+---@param second? any
+---@return boolean succeeded
+---@return any resultOrMessage
+function Guard.call(path, fn, first, second)
+  local thread = table.remove(idleThreads) or coroutine.create(serve)
+  local outOfTime, resumed, signal, result = resumeLimited(SECONDS, BYTES, coroutine.resume, thread, fn, first, second)
+  if resumed and rawequal(signal, DONE) then
+    idleThreads[#idleThreads + 1] = thread
+    return true, result
+  end
+  return false, explain(path, thread, resumed and "a mode cannot yield" or signal, outOfTime, Guard.lineOf(path, fn))
+end
+
+local function run(text, path)
+  local chunk, problem = load(text, "@" .. path, "t")
+  if not chunk then
+    error(problem, 0)
+  end
+  local jit = package.loaded.jit
+  if jit then
+    jit.off(chunk, true) -- Compiled loops call no hook.
+  end
+  return (chunk())
+end
+
+--- Compiles and runs a file's text, with the host's globals. Returns as `Guard.call` does.
+---@param text string
+---@param path string
+---@return boolean succeeded
+---@return any resultOrMessage
+function Guard.load(text, path)
+  return Guard.call(path, run, text, path)
+end
+
+return Guard

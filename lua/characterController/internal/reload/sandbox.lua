@@ -1,0 +1,49 @@
+--- Runs scripts that only describe data. Each gets a Lua state of its own, with limits on time and memory.
+local Check = require("characterController.internal.base.check")
+local Guest = require("characterController.internal.reload.guest")
+local Plain = require("characterController.internal.base.plain")
+local Source = require("characterController.internal.reload.source")
+local explain = require("characterController.internal.reload.explain")
+local isolate = require("characterController.native").isolate
+local locate = require("characterController.internal.reload.locate")
+
+local Sandbox = {}
+
+local RUN, EXPLAIN = string.dump(Guest.run), string.dump(explain)
+local ENVIRONMENT = string.dump(Guest.environment, true) -- Stripped, so that errors name only the script's lines.
+
+--- `message` behind the script's name and the line on which it sets a key.
+---@param text string
+---@param name string
+---@param key? string A dotted path. Without it, the line is that of the script's `return`.
+---@param message string
+---@return string
+function Sandbox.blame(text, name, key, message)
+  return ("%s:%d: %s"):format(name, locate(Source.clean(text, name) or "", key), message)
+end
+
+--- The plain table that the script returns; or nil and a message with the name and a line.
+---@param text string
+---@param name string
+---@return table? data
+---@return string? message
+function Sandbox.load(text, name)
+  local source, message = Source.clean(text, name)
+  if not source then
+    return nil, message
+  end
+  local ran, outcome = isolate(RUN, source, name, ENVIRONMENT, EXPLAIN)
+  if not ran or outcome.message then
+    return nil, ran and outcome.message or ("%s:1: %s"):format(name, outcome)
+  elseif type(outcome.value) ~= "table" then
+    message = "expected the script to return a table, got " .. Check.describe(outcome.value)
+    return nil, Sandbox.blame(source, name, nil, message)
+  end
+  local problem, key = Plain.problem(outcome.value)
+  if problem then
+    return nil, Sandbox.blame(source, name, key, problem)
+  end
+  return outcome.value
+end
+
+return Sandbox

@@ -1,0 +1,160 @@
+--- Finds the largest obstacle of each kind that is passed, by building it and trying.
+local Pilot = require("characterController.internal.sheet.pilot")
+local Shapes = require("characterController.testing.shapes")
+
+local Obstacles = {}
+
+---@class Passed
+---@field size number
+---@field approach? number Metres from the start to the obstacle.
+---@field flight? Flight
+
+-- Sizes are whole numbers of these parts of a metre and of a degree.
+local PER_METRE, PER_DEGREE = 100, 10
+local HIGHEST_LEDGE, STEEPEST = 5000, 89
+
+--- The greatest whole number from `low` to `high` that passes, with its result; nil if `low` does not.
+---@param try fun(size: integer): any
+---@param low integer
+---@param high integer
+---@return integer?
+---@return any
+local function greatest(try, low, high)
+  local best, stride = low <= high and try(low), 1
+  if not best then
+    return nil
+  end
+  while low < high do
+    local size = math.min(low + stride, math.ceil((low + high) / 2))
+    local result = try(size)
+    if result then
+      low, best, stride = size, result, stride * 8
+    else
+      high = size - 1
+    end
+  end
+  return low, best
+end
+
+--- The flight, if it passes.
+---@return Flight?
+local function passing(rig, bodies, plan, judge)
+  local flight = Pilot.attempt(rig, bodies, plan, judge)
+  return flight.verdict and flight or nil
+end
+
+--- A judge that passes a character once `isPast` holds, and fails one that has got nowhere for a second.
+local function untilStuck(rig, isPast)
+  local furthest, since = -math.huge, 0
+  return function(state, hero)
+    if -state.position.z > furthest + 1e-4 or not state.support or state.mode == "mantling" then
+      furthest, since = math.max(furthest, -state.position.z), hero.sim.ticks
+    end
+    if isPast(state) then
+      return true
+    elseif hero.sim.ticks - since > rig.tickRate then
+      return false
+    end
+  end
+end
+
+--- A judge for a gap whose edge is at the end of the run-up.
+local function crossing(rig, plan)
+  local settings = rig.settings
+  local depth = settings.height + (plan.mantle and settings.mantle.maxHeight or 0) - (plan.airJumpBelow or 0)
+  return function(state)
+    if state.grounded and state.support == "goal" then
+      return true
+    elseif state.position.y < -depth and state.motion.y < 0 then
+      return false
+    end
+  end
+end
+
+--- The widest gap that any of the plans crosses.
+---@param rig Rig
+---@param plans Plan[]
+---@return Passed
+function Obstacles.gap(rig, plans)
+  local best, parts = { size = 0 }, 0
+  for _, plan in ipairs(plans) do
+    local edge, judge = plan.runUp.distance, crossing(rig, plan)
+    local fall = edge > 0 and Pilot.attempt(rig, { rig:floor(edge) }, plan, judge)
+    if fall and fall.verdict == nil and fall.path[#fall.path].x > rig.settings.radius then
+      return { size = math.huge }
+    end
+    local size, flight = greatest(function(width)
+      local goal = rig:block("goal", edge + width / PER_METRE, edge + width / PER_METRE + rig.far, -200, 0)
+      return passing(rig, { rig:floor(edge), goal }, plan, judge)
+    end, parts + 1, fall and math.floor(math.min(rig.far, 4e4) * PER_METRE) or 0)
+    if size then
+      best, parts = { size = size / PER_METRE, approach = edge, flight = flight }, size
+    end
+  end
+  return best
+end
+
+--- The highest ledge that any of the plans gets onto, from any of the distances between the capsule and its face.
+---@param rig Rig
+---@param tries { plan: Plan, lead: number }[]
+---@return Passed
+function Obstacles.ledge(rig, tries)
+  local best, parts = { size = 0 }, 0
+  for _, try in ipairs(tries) do
+    local face = try.plan.runUp.distance + rig.settings.radius + try.lead
+    local size, flight = greatest(function(height)
+      local judge = untilStuck(rig, function(state)
+        local onTop = state.grounded and state.support == "goal" or state.position.y >= height / PER_METRE
+        return onTop and -state.position.z >= face
+      end)
+      local goal = rig:block("goal", face, face + rig.far, -1, height / PER_METRE)
+      return passing(rig, { rig:floor(), goal }, try.plan, judge)
+    end, parts + 1, HIGHEST_LEDGE * PER_METRE)
+    if size then
+      best, parts = { size = size / PER_METRE, approach = face, flight = flight }, size
+    end
+  end
+  return best
+end
+
+--- The lowest tunnel that a gait gets into. Its size is infinite if the character gets into none.
+---@param rig Rig
+---@param runUp RunUp
+---@return Passed
+function Obstacles.tunnel(rig, runUp)
+  local radius, roomy = rig.settings.radius, math.ceil(rig.settings.height * PER_METRE) + 10
+  local mouth = runUp.distance + radius
+  local lowered, flight = greatest(function(by)
+    local height = (roomy - by) / PER_METRE
+    local judge = untilStuck(rig, function(state)
+      return -state.position.z > mouth + radius and state.position.y < height
+    end)
+    local roof = rig:block("roof", mouth, mouth + rig.far, height, height + 200)
+    return passing(rig, { rig:floor(), roof }, { runUp = runUp }, judge)
+  end, 0, roomy - 1)
+  return lowered and { size = (roomy - lowered) / PER_METRE, approach = mouth, flight = flight } or { size = math.huge }
+end
+
+--- The steepest ramp that a gait walks up, from 1 to 89 degrees.
+---@param rig Rig
+---@param runUp RunUp
+---@return Passed
+function Obstacles.slope(rig, runUp)
+  local settings = rig.settings
+  local foot, clear = runUp.distance + settings.radius, settings.stepHeight + 2 * settings.radius
+  local size, flight = greatest(function(parts)
+    local angle = parts / PER_DEGREE
+    local gradient = math.tan(math.rad(angle))
+    local height = 2 * clear + gradient * (2 * clear + runUp.distance)
+    local top = { 0, height, -foot - height / gradient }
+    local ramp = Shapes.ramp("goal", { top = top, height = height, width = 4 * clear, angle = angle })
+    local judge = untilStuck(rig, function(state)
+      local position = state.position
+      return state.grounded and state.support == "goal" and math.max(position.y, -position.z - foot) > clear
+    end)
+    return passing(rig, { rig:floor(), ramp }, { runUp = runUp }, judge)
+  end, PER_DEGREE, STEEPEST * PER_DEGREE)
+  return size and { size = size / PER_DEGREE, approach = foot, flight = flight } or { size = 0 }
+end
+
+return Obstacles

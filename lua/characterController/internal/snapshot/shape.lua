@@ -1,0 +1,118 @@
+--- What a snapshot's data must look like.
+---
+--- A shape is a type's name, a number (the largest size of a number), a record or a map. Data may have keys that its
+--- record does not name: scripts keep their own in a state.
+local Check = require("characterController.internal.base.check")
+local Motion = require("characterController.movement.motion")
+local Native = require("characterController.native")
+local State = require("characterController.internal.body.state")
+
+local Shape = {}
+
+local NUMBER, SPEED = 1.7976931348623157e308, 1e12
+
+--- The order of the items, here and in a map, is that of native/lua/misfit.c.
+local function record(required, optional)
+  return { required, optional or false, false, false }
+end
+
+local function mapOf(keyType, shape)
+  return { false, false, keyType, shape }
+end
+
+local function vector(limit)
+  return record({ x = limit, y = limit, z = limit })
+end
+
+local function shapeOf(example)
+  if type(example) ~= "table" then
+    return type(example) == "number" and NUMBER or type(example)
+  end
+  local shape = {}
+  for key, value in pairs(example) do
+    shape[key] = shapeOf(value)
+  end
+  return record(shape)
+end
+
+local FRESH = State.new({ radius = 1, height = 1, eyeHeight = 1 } --[[@as any]])
+local LEVEL, UNIT = record({ x = SPEED, z = SPEED }), vector(1.001)
+local ACTIONS, COUNTS = mapOf("string", "boolean"), mapOf("string", NUMBER)
+
+Shape.STATE = shapeOf(FRESH)
+
+local fields = Shape.STATE[1]
+local input = fields.input[1]
+fields.support = nil -- A string or false.
+fields.position, fields.motion = vector(Motion.MAX_COORDINATE), vector(SPEED)
+fields.modeData = mapOf("string", "table")
+input.held, input.down, input.queued, input.pressedAt = ACTIONS, ACTIONS, COUNTS, COUNTS
+
+Shape.STATE[2] = {
+  knockback = LEVEL,
+  push = LEVEL,
+  inherited = record({ x = SPEED, z = SPEED, since = NUMBER }),
+  ride = record({
+    position = vector(NUMBER),
+    velocity = vector(NUMBER),
+    rotation = record({ x = 2, y = 2, z = 2, w = 2 }),
+  }),
+  axes = record({ x = UNIT, y = UNIT, z = UNIT }),
+  modifiers = record({ depth = "string" }, {
+    volume = "string",
+    speedMultiplier = NUMBER,
+    accelerationMultiplier = NUMBER,
+    gravityMultiplier = NUMBER,
+    waterLevel = NUMBER,
+    ladder = "string",
+    ladderTop = NUMBER,
+    ladderBottom = NUMBER,
+  }),
+  volumes = mapOf("number", "string"),
+  airUses = COUNTS,
+  coastUntil = NUMBER,
+}
+
+Shape.SIMULATION = record({
+  tickRate = NUMBER,
+  ticks = 2 ^ 53,
+  spawned = 1e13, -- Beyond this LuaJIT rounds the number in a made-up id, and would never find a free one.
+  gravity = vector(NUMBER),
+  bodies = mapOf("string", "table"),
+  furthestStep = NUMBER,
+  bodiesChanged = "boolean",
+  stepped = "boolean",
+  characters = mapOf(
+    "string",
+    record(
+      { state = "table", spawn = "string", set = "string", intact = "boolean", stale = "boolean", birth = NUMBER },
+      { pushed = "string", up = vector(NUMBER), pending = mapOf("number", record({ name = "string" })) }
+    )
+  ),
+})
+
+local function mismatch(shape, value)
+  local wanted = type(shape) == "string" and "a " .. shape or "a table"
+  if type(shape) == "number" then
+    wanted = shape == NUMBER and "a finite number" or ("a number from %g to %g"):format(-shape, shape)
+  end
+  return Check.mismatch("", wanted, value)
+end
+
+--- Nothing if the value has the shape. Otherwise a message, to follow the value's name.
+---@param value any
+---@param shape any
+---@return string?
+function Shape.problem(value, shape)
+  local keys, part, lacked = Native.misfit(value, shape)
+  if not keys then
+    return nil
+  end
+  local path = ""
+  for _, key in ipairs(keys) do
+    path = path .. "." .. tostring(key)
+  end
+  return path .. mismatch(lacked, part)
+end
+
+return Shape

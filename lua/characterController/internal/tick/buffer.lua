@@ -1,0 +1,163 @@
+--- What a player or an AI wants of one character. Writes are kept until the next tick reads them.
+local Check = require("characterController.internal.base.check")
+local guardMethods = require("characterController.internal.base.methods")
+
+---@class InputState
+---@field right number
+---@field forward number
+---@field held table<string, true> As last written.
+---@field queued table<string, integer> Presses that no tick has seen.
+---@field down table<string, true> As this tick sees them.
+---@field pressedAt table<string, number> When the last press was seen, until it is consumed.
+---@field changed boolean
+
+---@class InputBuffer
+---@field package character Character
+local Buffer = {}
+Buffer.__index = Buffer
+
+-- More presses than this between two ticks are a paused game's, and would replay as a burst.
+local MOST_QUEUED = 4
+
+-- Seconds. Times are sums of ticks, so a window of whole ticks must not depend on their rounding.
+Buffer.ROUNDING = 1e-7
+
+---@return InputState
+function Buffer.newState()
+  return { right = 0.0, forward = 0.0, held = {}, queued = {}, down = {}, pressedAt = {}, changed = false }
+end
+
+---@param character Character
+---@return InputBuffer
+function Buffer.new(character)
+  return setmetatable({ character = character }, Buffer)
+end
+
+--- Lets a tick see the writes since the last: one press of each action, and a tap as down for this tick.
+---@param state CharacterState
+function Buffer.latch(state)
+  local input = state.input
+  for action in pairs(input.down) do
+    input.down[action] = input.held[action]
+  end
+  input.changed = false
+  for action, presses in pairs(input.queued) do
+    input.down[action], input.pressedAt[action] = true, state.time
+    input.queued[action] = presses > 1 and presses - 1 or nil
+    input.changed = true
+  end
+end
+
+--- A misspelt action would otherwise read as one that is never pressed.
+---@param buffer InputBuffer
+---@param action string
+---@return CharacterState
+local function stateFor(buffer, action)
+  local actions = buffer.character.sim.registry.actions
+  if not actions[action] then
+    Check.choice("action", action, actions)
+  end
+  return buffer.character.state
+end
+
+--- Whether the simulation has this action.
+---@param action string
+---@return boolean
+function Buffer:knows(action)
+  return self.character.sim.registry.actions[action] ~= nil
+end
+
+--- Relative to the yaw, and kept until changed. A length over 1 is cut to 1.
+---@param right number
+---@param forward number
+function Buffer:setMove(right, forward)
+  local square = type(right) == "number" and type(forward) == "number" and right ^ 2 + forward ^ 2
+  if not square or square ~= square or square > 1 then
+    -- Scaled first, so that a huge move cannot overflow.
+    local largest = math.max(math.abs(Check.number("right", right)), math.abs(Check.number("forward", forward)))
+    right, forward = right / largest, forward / largest
+    local length = math.sqrt(right * right + forward * forward)
+    right, forward = right / length, forward / length
+  end
+  local input = self.character.state.input
+  input.right, input.forward = right + 0.0, forward + 0.0
+end
+
+---@return number right
+---@return number forward
+function Buffer:getMove()
+  local input = self.character.state.input
+  return input.right, input.forward
+end
+
+--- Holds an action until `release`. Pressing one that is held does nothing, so key repeat is harmless.
+---@param action string
+function Buffer:press(action)
+  local input = stateFor(self, action).input
+  if not input.held[action] then
+    input.held[action], input.changed = true, true
+    input.queued[action] = math.min((input.queued[action] or 0) + 1, MOST_QUEUED)
+  end
+end
+
+---@param action string
+function Buffer:release(action)
+  local input = self.character.state.input
+  if input.held[action] then
+    input.held[action], input.changed = nil, true
+  else
+    Check.choice("action", action, self.character.sim.registry.actions)
+  end
+end
+
+--- Takes effect at once, so that a camera does not wait for a tick. The pitch stops at straight up and down.
+---@param yaw number Degrees; positive turns left.
+---@param pitch? number Degrees; positive looks up. Kept if left out.
+function Buffer:setLook(yaw, pitch)
+  local state = self.character.state
+  yaw, pitch = Check.number("yaw", yaw), Check.number("pitch", Check.default(pitch, state.pitch))
+  state.yaw, state.pitch = yaw + 0.0, math.max(-90, math.min(pitch, 90)) + 0.0
+end
+
+---@param dYaw number
+---@param dPitch? number
+function Buffer:look(dYaw, dPitch)
+  local state = self.character.state
+  self:setLook(state.yaw + Check.number("dYaw", dYaw), state.pitch + Check.number("dPitch", Check.default(dPitch, 0)))
+end
+
+--- Whether the action is down in this tick.
+---@param action string
+---@return boolean
+function Buffer:isDown(action)
+  return stateFor(self, action).input.down[action] == true
+end
+
+--- Whether it was pressed in this tick or the last `seconds`, and not consumed.
+---@param action string
+---@param seconds number
+---@return boolean
+function Buffer:isBuffered(action, seconds)
+  local state = stateFor(self, action)
+  Check.number("seconds", seconds, 0)
+  local pressedAt = state.input.pressedAt[action]
+  return pressedAt ~= nil and state.time - pressedAt <= seconds + Buffer.ROUNDING
+end
+
+--- Whether it was pressed in this tick, and not consumed.
+---@param action string
+---@return boolean
+function Buffer:wasPressed(action)
+  local state = stateFor(self, action)
+  return state.input.pressedAt[action] == state.time
+end
+
+--- Uses up the last press, so that it does one thing.
+---@param action string
+function Buffer:consume(action)
+  stateFor(self, action).input.pressedAt[action] = nil
+end
+
+guardMethods(Buffer, "a character's input", "newState", "latch")
+
+return Buffer

@@ -1,0 +1,181 @@
+--- Stacks tuning: the defaults, a preset, and a character's spawn, file and set layers.
+local Check = require("characterController.internal.base.check")
+local Data = require("characterController.internal.base.data")
+local Presets = require("characterController.internal.tuning.presets")
+local Shared = require("characterController.internal.tuning.shared")
+local Values = require("characterController.internal.tuning.values")
+
+local Layers = {}
+
+local ORDER = { "spawn", "file", "set" }
+local RIVALS = { jumpHeight = "jumpSpeed", jumpSpeed = "jumpHeight" }
+local FREE = { type = "data" }
+
+local function isSet(value)
+  return value and value ~= Values.UNSET
+end
+
+--- Vectors and lists are single values; other tables merge.
+local function merges(declaration, old, new)
+  if type(old) ~= "table" or type(new) ~= "table" then
+    return false
+  end
+  return declaration.type == "table" or (declaration.type == "data" and old[1] == nil and new[1] == nil)
+end
+
+--- Writes checked changes into `target`. Without `fields`, they are free data.
+local function overlay(fields, target, changes)
+  for key, value in pairs(changes) do
+    local declaration = fields and fields[key] or FREE
+    if value == Values.UNSET then
+      target[key] = nil
+    elseif type(value) == "table" then
+      target[key] = overlay(declaration.fields, merges(declaration, target[key], value) and target[key] or {}, value)
+    else
+      target[key] = value
+    end
+  end
+  return target
+end
+
+local function stack(schema, target, changes)
+  for key, rival in pairs(RIVALS) do
+    if isSet(changes[key]) then
+      target[rival] = nil
+    end
+  end
+  return overlay(schema.fields, target, changes)
+end
+
+---@return table? copy
+---@return string? message
+---@return string? key
+local function read(schema, changes)
+  local checked, message, key = Values.readFields(schema.fields, changes)
+  if not checked then
+    return nil, message, key
+  elseif isSet(checked.jumpHeight) and isSet(checked.jumpSpeed) then
+    return nil, "jumpSpeed: give jumpHeight or jumpSpeed, not both", "jumpSpeed"
+  elseif isSet(checked.preset) and not Presets.get(checked.preset) then
+    return nil, Check.unknown("preset", "name", checked.preset, Presets.names()), "preset"
+  end
+  return checked
+end
+
+--- A copy of `layer` with `changes` checked and merged in.
+---@param schema Schema
+---@param layer? table
+---@param changes any
+---@param name? string Goes in front of messages.
+---@return table? layer
+---@return string? message
+---@return string? key The dotted path of the value at fault.
+function Layers.merge(schema, layer, changes, name)
+  if type(changes) ~= "table" then
+    return nil, Check.mismatch(name or "tuning", "a table", changes)
+  end
+  local checked, message, key = read(schema, changes)
+  if not checked then
+    return nil, name and name .. ": " .. message or message, key
+  end
+  return stack(schema, Data.copy(layer or {}), checked)
+end
+
+--- The layers, topmost first, down through the presets. Each is checked anew, as the schema may have changed.
+---@return table[]? list
+---@return string? message
+---@return string? key
+local function gather(schema, layers)
+  local list, preset, seen = {}, nil, {}
+  for _, name in ipairs(ORDER) do
+    local layer, message, key = read(schema, layers[name] or {})
+    if not layer then
+      return nil, message, key
+    elseif layer.preset ~= nil then
+      preset = layer.preset
+    end
+    table.insert(list, 1, layer)
+  end
+  while type(preset) == "string" do
+    local layer, message = read(schema, Presets.get(preset))
+    if not layer or seen[preset] then
+      return nil, ("preset %s: %s"):format(Check.describe(preset), message or "it extends itself"), "preset"
+    end
+    seen[preset], list[#list + 1], preset = true, layer, layer.preset
+  end
+  return list
+end
+
+local function fill(fields, overrides)
+  local settings = {}
+  for key, declaration in pairs(fields) do
+    local value = Data.copy(declaration.default)
+    if merges(declaration, value, overrides[key]) then
+      overlay(declaration.fields, value, overrides[key])
+    elseif overrides[key] ~= nil then
+      value = overrides[key]
+    end
+    if value or declaration.type == "boolean" then
+      settings[key] = declaration.type == "table" and fill(declaration.fields, value) or value
+    end
+  end
+  return settings
+end
+
+local function build(fields, overrides)
+  local settings = fill(fields, overrides)
+  if settings.jumpSpeed then
+    settings.jumpHeight = nil
+  end
+  return settings
+end
+
+--- Of two keys that disagree, the one that the higher layer set.
+local function blame(list, first, second)
+  for _, layer in ipairs(list) do
+    if layer[first] or layer[second] then
+      return layer[first] and first or second
+    end
+  end
+  return first
+end
+
+---@return string? message
+---@return string? key
+local function conflict(settings, list)
+  local key, rule
+  if settings.height < 2 * settings.radius then
+    key = blame(list, "height", "radius")
+    rule = ("height (%.10g) must be at least twice radius (%.10g)"):format(settings.height, settings.radius)
+  elseif settings.skinWidth >= settings.radius then
+    key = blame(list, "skinWidth", "radius")
+    rule = ("skinWidth (%.10g) must be less than radius (%.10g)"):format(settings.skinWidth, settings.radius)
+  end
+  return key and key .. ": " .. rule, key
+end
+
+--- The complete settings and their read-only view; or nil, a message and the key at fault. Equal layers give the same
+--- two tables, so the settings must never be changed.
+---@param schema Schema
+---@param layers { spawn?: table, file?: table, set?: table }
+---@return table? settings
+---@return any viewOrMessage
+---@return string? key
+function Layers.resolve(schema, layers)
+  local list, message, key = gather(schema, layers)
+  if not list then
+    return nil, message, key
+  end
+  local overrides = {}
+  for i = #list, 1, -1 do
+    stack(schema, overrides, list[i])
+  end
+  local settings, view = Shared.settings(schema, overrides, build)
+  message, key = conflict(settings, list)
+  if message then
+    return nil, message, key
+  end
+  return settings, view
+end
+
+return Layers

@@ -1,0 +1,42 @@
+--- Named tunings that others extend. The shipped ones are modules in this folder, so they need no file access.
+local Presets = {}
+
+--- The modules in this folder, by preset name.
+---@type table<string, string>
+local SHIPPED = {
+  ["first-person"] = "characterController.internal.tuning.presets.firstPerson",
+  platformer = "characterController.internal.tuning.presets.platformer",
+  explorer = "characterController.internal.tuning.presets.explorer",
+  arena = "characterController.internal.tuning.presets.arena",
+}
+
+--- Other spellings, which are not listed.
+local ALIASES = { firstPerson = "first-person" }
+
+local registered = {}
+
+---@param name string
+---@param tuning? table Nil takes the registration back.
+function Presets.register(name, tuning)
+  registered[name] = tuning
+end
+
+---@param name string
+---@return table?
+function Presets.get(name)
+  name = not registered[name] and ALIASES[name] or name
+  return registered[name] or SHIPPED[name] and require(SHIPPED[name])
+end
+
+---@return table<string, true>
+function Presets.names()
+  local names = {}
+  for _, source in ipairs({ SHIPPED, registered }) do
+    for name in pairs(source) do
+      names[name] = true
+    end
+  end
+  return names
+end
+
+return Presets
