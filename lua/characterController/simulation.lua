@@ -14,7 +14,7 @@ local Save = require("characterController.internal.snapshot.save")
 local Stages = require("characterController.internal.tick.stages")
 local World = require("characterController.world")
 local builtInModes = require("characterController.modes")
-local census = require("characterController.native").census
+local surveyWorld = require("characterController.native").surveyWorld
 local guardMethods = require("characterController.internal.base.methods")
 
 ---@class SimulationOptions
@@ -101,7 +101,7 @@ function Simulation.new(options)
     detector = false,
     sensing = false,
     revision = -1,
-    steps = select(5, census(world)),
+    steps = select(5, surveyWorld(world)),
     paused = false,
     carrying = false,
     characters = {},
@@ -187,7 +187,7 @@ function Simulation:tick()
   end
   local revision, steps = self.revision, self.steps
   self.world:getGravity(self.gravity)
-  self.moving, self.dynamic, self.sensors, self.revision, self.steps = census(self.world)
+  self.moving, self.dynamic, self.sensors, self.revision, self.steps = surveyWorld(self.world)
   self.paused = self.steps == steps
   self.sensing = self.sensors > 0 or self.detector ~= false
   self.carrying = self.moving > 0 or self.revision ~= revision

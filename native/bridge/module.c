@@ -1,7 +1,7 @@
 /* characterController.bulletClient: the bridge for a world that Lua owns. */
 #include "internal.h"
+#include "lua/api/world.h"
 #include "lua/keys.h"
-#include "lua/world.h"
 
 #include <stdio.h>
 #include <stdlib.h>

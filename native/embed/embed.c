@@ -1,6 +1,6 @@
 #include "embed/scripts.h"
-#include "lua/factory.h"
-#include "lua/world.h"
+#include "lua/api/factory.h"
+#include "lua/api/world.h"
 #include "world/error.h"
 
 int luaopen_characterController_native(lua_State *L);

@@ -1,9 +1,13 @@
+# api/ is what scripts call. The rest serves the library's own Lua: character/ the tick, data/ snapshots and
+# recordings, and sandbox/ reloading.
 add_library(character_controller_lua MODULE
-  arguments.c bodies.c body_def.c characters.c config.c config_object.c crowd.c crowd_members.c
-  factory.c filter.c footprints.c hit.c isolate.c keys.c limit.c
-  lists.c mesh.c models.c module.c movement.c mover.c pushing.c queries.c riding.c sensors.c stride.c traits.c world.c)
-target_sources(character_controller_lua PRIVATE decode.c encode.c misfit.c saving.c)
-target_sources(character_controller_lua PRIVATE definition.c observer.c)
+  arguments.c keys.c lists.c module.c
+  api/bodies.c api/body_def.c api/config.c api/config_object.c api/crowd.c api/crowd_members.c api/definition.c
+  api/factory.c api/filter.c api/hit.c api/mesh.c api/models.c api/movement.c api/mover.c api/observer.c api/queries.c
+  api/traits.c api/world.c
+  character/capsule.c character/move.c character/pushing.c character/riding.c character/sensors.c
+  data/decode.c data/encode.c data/mismatch.c data/saving.c
+  sandbox/isolate.c sandbox/limit.c)
 target_include_directories(character_controller_lua PRIVATE ${PROJECT_SOURCE_DIR}/native)
 target_include_directories(character_controller_lua SYSTEM PRIVATE ${CC_LUA_INCLUDE_DIR})
 target_link_libraries(character_controller_lua PRIVATE character_controller)

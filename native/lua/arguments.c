@@ -1,4 +1,4 @@
-#include "arguments.h"
+#include "lua/arguments.h"
 
 #include "world/error.h"
 

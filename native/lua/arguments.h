@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "binding.h"
+#include "lua/binding.h"
 #include "world/error.h"
 
 #if defined(__GNUC__)

@@ -8,7 +8,7 @@
 
 #include "character_controller/resolver.h"
 #include "character_controller/world.h"
-#include "compat.h"
+#include "lua/compat.h"
 
 #define CCL_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -51,9 +51,9 @@ static inline void *ccl_to_object(lua_State *L, int index, int metatable) {
 
 extern const luaL_Reg ccl_world_functions[], ccl_observer_functions[], ccl_world_metamethods[], ccl_body_functions[],
     ccl_query_functions[], ccl_hit_metamethods[], ccl_movement_functions[], ccl_key_functions[], ccl_reload_functions[],
-    ccl_config_functions[], ccl_config_metamethods[], ccl_model_functions[], ccl_stride_functions[],
+    ccl_config_functions[], ccl_config_metamethods[], ccl_model_functions[], ccl_move_functions[],
     ccl_character_functions[], ccl_riding_functions[], ccl_pushing_functions[], ccl_sensor_functions[],
-    ccl_hit_functions[], ccl_codec_functions[], ccl_misfit_functions[], ccl_saving_functions[];
+    ccl_hit_functions[], ccl_codec_functions[], ccl_mismatch_functions[], ccl_saving_functions[];
 extern const luaL_Reg ccl_crowd_functions[], ccl_crowd_member_functions[], ccl_crowd_metamethods[];
 
 #endif

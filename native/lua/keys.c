@@ -1,11 +1,11 @@
-#include "keys.h"
+#include "lua/keys.h"
 
 #include <ctype.h>
 #include <limits.h>
 #include <string.h>
 
-#include "arguments.h"
-#include "lists.h"
+#include "lua/arguments.h"
+#include "lua/lists.h"
 
 /* Only so many bytes of a word are compared, which bounds the work. */
 enum { LONGEST_WORD = 48, MOST_KNOWN_KEYS = 100000 };

@@ -2,7 +2,7 @@
 #ifndef CCL_KEYS_H
 #define CCL_KEYS_H
 
-#include "binding.h"
+#include "lua/binding.h"
 
 /** The one of `known`, which end with NULL, that `key` is most likely a slip for. */
 const char *ccl_nearest_key(const char *key, const char *const *known);

@@ -1,4 +1,4 @@
-#include "lists.h"
+#include "lua/lists.h"
 
 #include <stdio.h>
 

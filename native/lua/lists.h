@@ -2,7 +2,7 @@
 #ifndef CCL_LISTS_H
 #define CCL_LISTS_H
 
-#include "arguments.h"
+#include "lua/arguments.h"
 
 /** The length of a list, which must be a multiple of `stride` and at most `limit`. */
 size_t ccl_check_length(lua_State *L, int index, const char *name, size_t stride, size_t limit);

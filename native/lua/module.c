@@ -1,6 +1,6 @@
 /* The entry point of characterController.native. It keeps nothing outside the Lua state. */
-#include "binding.h"
-#include "config.h"
+#include "lua/api/config.h"
+#include "lua/binding.h"
 
 #if defined(_WIN32)
 #define CCL_EXPORT __declspec(dllexport)
@@ -65,14 +65,14 @@ int luaopen_characterController_native(lua_State *L) {
   add_functions(L, module, ccl_observer_functions, upvalues);
   add_functions(L, module, ccl_reload_functions, 0);
   add_functions(L, module, ccl_config_functions, upvalues);
-  add_functions(L, module, ccl_stride_functions, upvalues);
+  add_functions(L, module, ccl_move_functions, upvalues);
   add_functions(L, module, ccl_model_functions, upvalues);
   add_functions(L, module, ccl_character_functions, upvalues);
   add_functions(L, module, ccl_riding_functions, upvalues);
   add_functions(L, module, ccl_pushing_functions, upvalues);
   add_functions(L, module, ccl_sensor_functions, upvalues);
   add_functions(L, module, ccl_codec_functions, upvalues);
-  add_functions(L, module, ccl_misfit_functions, upvalues);
+  add_functions(L, module, ccl_mismatch_functions, upvalues);
   add_functions(L, module, ccl_saving_functions, upvalues);
   add_functions(L, module, ccl_hit_functions, upvalues);
 

@@ -61,7 +61,7 @@ return function(scene)
       castGround = { at, config, state, "hero" }, castWalls = { at, way, 2, config, state, "hero" },
       castCeiling = { at, 2, config, state, "hero" }, shapeConfig = { object, 0.3, 1.8, 45, up },
       steerFriction = { 1, 1, 2, 2, 9, 6, dt }, steerStrafe = { 1, 1, 2, 2, 9, 6, dt },
-      steerMomentum = { 1, 1, 2, 2, 9, dt }, census = { world }, observeWorld = { world, meddle },
+      steerMomentum = { 1, 1, 2, 2, 9, dt }, surveyWorld = { world }, observeWorld = { world, meddle },
       unpackHit = { scene.hit }, turnInput = { 0.6, 0.8, 30, 4 },
       stride = { world, "hero", object, at.x, at.y, at.z, 1, 0, 1, 2, 2, way, 1, 0.3, 50, 0.3, 1.8, 45, true, id,
         dt, { x = vec(1, 0, 0), y = up, z = vec(0, 0, 1) } },
@@ -76,7 +76,7 @@ return function(scene)
       saveBodies = { world }, checkSavedBody = { world, id, saved }, loadBody = { world, id, saved },
       finishLoad = { world, 0.1 }, getPushed = { world, "hero" }, setPushed = { world, "hero", id },
       pinCharacter = { world, "rider", false },
-      misfit = { { at }, { false, false, "number", { { x = 9 }, { y = "number" }, false, false } } },
+      findMismatch = { { at }, { false, false, "number", { { x = 9 }, { y = "number" }, false, false } } },
     } },
     { "Simulation", cc.Simulation, false, {
       new = { { world = world, tickRate = 60, maxFrame = 0.2, stepWorld = true, actions = { "use" } } },

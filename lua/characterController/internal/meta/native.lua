@@ -190,7 +190,7 @@ function Native.pushBody(world, id, normal, up, velocity, groundVelocity, mass, 
 ---@return integer sensors
 ---@return integer revision It changes when a body is added, removed or teleported.
 ---@return integer steps
-function Native.census(world) end
+function Native.surveyWorld(world) end
 
 --- Has `observer` called after each change to the world, with the method's name, the body's id and the numbers.
 ---@param world World
@@ -304,6 +304,6 @@ function Native.pinCharacter(world, id, pinned) end
 ---@return any[]? keys
 ---@return any part
 ---@return any lacked
-function Native.misfit(value, shape) end
+function Native.findMismatch(value, shape) end
 
 return Native

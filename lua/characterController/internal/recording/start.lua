@@ -192,7 +192,7 @@ end
 ---@param sim Simulation
 local function rewind(recording, sim)
   local world, replaced = sim.world, {}
-  local moving, noticed = Native.saveBodies(world), sim.revision == select(4, Native.census(world))
+  local moving, noticed = Native.saveBodies(world), sim.revision == select(4, Native.surveyWorld(world))
   local rewound, problem = pcall(function()
     rewindBodies(recording, world, replaced)
     sim:restore(recording.start.snapshot)
@@ -208,7 +208,7 @@ local function rewind(recording, sim)
       Native.loadBody(world, id, moving[id])
     end
   end
-  sim.revision = noticed and select(4, Native.census(world)) or sim.revision
+  sim.revision = noticed and select(4, Native.surveyWorld(world)) or sim.revision
   error(problem, 0)
 end
 

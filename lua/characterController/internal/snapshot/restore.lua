@@ -82,7 +82,7 @@ local function loadWorld(sim, plan)
     Native.loadBody(world, id, body)
   end
   Native.finishLoad(world, plan.furthestStep)
-  sim.moving, sim.dynamic, sim.sensors, sim.revision, sim.steps = Native.census(world)
+  sim.moving, sim.dynamic, sim.sensors, sim.revision, sim.steps = Native.surveyWorld(world)
   sim.revision, sim.steps = plan.bodiesChanged and OUTDATED or sim.revision, plan.stepped and OUTDATED or sim.steps
 end
 

@@ -66,7 +66,7 @@ local function describe(sim)
     characters[character.id] = describeCharacter(character)
   end
   local bodies, furthestStep = Native.saveBodies(sim.world)
-  local _, _, _, revision, steps = Native.census(sim.world)
+  local _, _, _, revision, steps = Native.surveyWorld(sim.world)
   return {
     tickRate = sim.tickRate,
     ticks = sim.ticks,

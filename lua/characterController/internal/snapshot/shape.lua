@@ -11,7 +11,7 @@ local Shape = {}
 
 local NUMBER, SPEED = 1.7976931348623157e308, 1e12
 
---- The order of the items, here and in a map, is that of native/lua/misfit.c.
+--- The order of the items, here and in a map, is that of native/lua/data/mismatch.c.
 local function record(required, optional)
   return { required, optional or false, false, false }
 end
@@ -104,7 +104,7 @@ end
 ---@param shape any
 ---@return string?
 function Shape.problem(value, shape)
-  local keys, part, lacked = Native.misfit(value, shape)
+  local keys, part, lacked = Native.findMismatch(value, shape)
   if not keys then
     return nil
   end

@@ -82,7 +82,7 @@ end
 ---@return Simulation
 ---@return boolean bodiesChanged Since the last tick.
 local function standIn(sim)
-  local moving, _, sensors, revision = Native.census(sim.world)
+  local moving, _, sensors, revision = Native.surveyWorld(sim.world)
   local fields = {
     world = sim.world,
     registry = sim.registry,

@@ -1,0 +1,215 @@
+/* The methods of a world that add, list, read and move bodies. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lua/api/body_def.h"
+#include "lua/api/definition.h"
+#include "lua/api/mesh.h"
+#include "lua/api/observer.h"
+#include "lua/api/traits.h"
+#include "lua/api/world.h"
+
+enum { SELF = 1, ID };
+
+typedef bool pose_setter(cc_world *world, cc_body *body, cc_vec3 position, cc_quat rotation, cc_error *error);
+
+static void discard(lua_State *L, const ccl_world *handle, cc_body *body) {
+  lua_pushnil(L);
+  ccl_set_traits(L, SELF, body);
+  lua_pushnil(L);
+  ccl_keep_definition(L, SELF, body);
+  cc_world_remove(handle->world, body);
+}
+
+static cc_body *find_if_open(const ccl_world *handle, const char *id) {
+  return handle->world ? cc_world_find(handle->world, id, strlen(id)) : NULL;
+}
+
+/* (world, id as a pointer, traits, definition): the part of adding a body for which Lua needs memory. */
+static int finish_adding(lua_State *L) {
+  const char *id = lua_touserdata(L, ID);
+  cc_body *body = find_if_open(lua_touserdata(L, SELF), id);
+  if (body) {
+    ccl_keep_definition(L, SELF, body);
+    ccl_set_traits(L, SELF, body);
+  }
+  lua_pushstring(L, id);
+  return 1;
+}
+
+static int world_add(lua_State *L) {
+  const ccl_world *handle = ccl_check_self(L);
+  cc_body_def def = ccl_check_body_def(L, 2);
+  char id[CC_MAX_ID_LENGTH + 1];
+  lua_pushcfunction(L, finish_adding);
+  lua_pushvalue(L, SELF);
+  lua_pushlightuserdata(L, id);
+  ccl_check_traits(L, 2, def.sensor);
+  ccl_push_definition(L, &def);
+  cc_error error;
+  cc_body *body = cc_world_add(ccl_open_world(L, handle), &def, &error);
+  ccl_check_call(L, body != NULL, &error);
+  (void)snprintf(id, sizeof id, "%s", cc_body_id(body));
+  if (lua_pcall(L, 4, 1, 0) != 0) {
+    body = find_if_open(handle, id);
+    if (body) {
+      discard(L, handle, body);
+    }
+    return lua_error(L);
+  }
+  ccl_tell(L, handle, "add", lua_gettop(L), NULL, 0);
+  return 1;
+}
+
+static int world_remove(lua_State *L) {
+  const ccl_world *handle = ccl_check_self(L);
+  cc_body *body = ccl_check_body(L, handle);
+  if (cc_body_is_character(body)) {
+    ccl_raise(L, "id: \"%s\" is a character: remove it with sim:despawn", cc_body_id(body));
+  }
+  discard(L, handle, body);
+  ccl_tell(L, handle, "remove", ID, NULL, 0);
+  return 0;
+}
+
+static int world_has(lua_State *L) {
+  lua_pushboolean(L, ccl_find_body(L, ccl_check_self(L)) != NULL);
+  return 1;
+}
+
+/* The bytes for a pointer to each id, followed by the ids. */
+static size_t id_list_size(const cc_world *world) {
+  size_t size = 0;
+  for (size_t i = 0; i < cc_world_body_count(world); i++) {
+    size += sizeof(char *) + strlen(cc_body_id(cc_world_body_at(world, i))) + 1;
+  }
+  return size;
+}
+
+/* Copies the ids into a userdata. Making it may run a finalizer that adds bodies, hence the loop. */
+static char **copy_ids(lua_State *L, const ccl_world *handle, size_t *count) {
+  char **ids = NULL;
+  size_t size = 0;
+  do {
+    lua_settop(L, SELF);
+    size = id_list_size(ccl_open_world(L, handle));
+    ids = (char **)lua_newuserdatauv(L, size, 0);
+  } while (id_list_size(ccl_open_world(L, handle)) > size);
+
+  *count = cc_world_body_count(handle->world);
+  char *text = (char *)(ids + *count);
+  for (size_t i = 0; i < *count; i++) {
+    const char *id = cc_body_id(cc_world_body_at(handle->world, i));
+    size_t bytes = strlen(id) + 1;
+    ids[i] = memcpy(text, id, bytes);
+    text += bytes;
+  }
+  return ids;
+}
+
+static int compare_ids(const void *a, const void *b) {
+  return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+static int world_get_ids(lua_State *L) {
+  size_t count = 0;
+  char **ids = copy_ids(L, ccl_check_self(L), &count);
+  qsort((void *)ids, count, sizeof *ids, compare_ids);
+  lua_createtable(L, (int)count, 0);
+  for (int i = 0; i < (int)count; i++) {
+    lua_pushstring(L, ids[i]);
+    lua_rawseti(L, -2, i + 1);
+  }
+  return 1;
+}
+
+static int world_get_transform(lua_State *L) {
+  const cc_body *body = ccl_check_body(L, ccl_check_self(L));
+  cc_quat rotation = cc_body_rotation(body);
+  ccl_push_vec3(L, cc_body_position(body));
+  ccl_push_quat(L, rotation);
+  return 2;
+}
+
+static int set_pose(lua_State *L, pose_setter *set, const char *call) {
+  const ccl_world *handle = ccl_check_self(L);
+  cc_vec3 position = ccl_check_vec3(L, 3, "position");
+  cc_quat rotation =
+      lua_isnoneornil(L, 4) ? cc_body_rotation(ccl_check_body(L, handle)) : ccl_check_quat(L, 4, "rotation");
+  cc_body *body = ccl_check_body(L, handle);
+  cc_error error;
+  ccl_check_call(L, set(handle->world, body, position, rotation, &error), &error);
+  if (set == cc_world_set_transform) {
+    ccl_keep_rotation(L, SELF, body, rotation);
+  }
+  double pose[] = {position.x, position.y, position.z, rotation.x, rotation.y, rotation.z, rotation.w};
+  ccl_tell(L, handle, call, ID, pose, CCL_COUNT(pose));
+  return 0;
+}
+
+static int world_set_transform(lua_State *L) {
+  return set_pose(L, cc_world_set_transform, "setTransform");
+}
+
+static int world_move_to(lua_State *L) {
+  return set_pose(L, cc_world_move_to, "moveTo");
+}
+
+static int world_get_velocity(lua_State *L) {
+  cc_vec3 linear;
+  cc_vec3 angular;
+  cc_body_velocity(ccl_check_body(L, ccl_check_self(L)), &linear, &angular);
+  ccl_push_vec3(L, linear);
+  ccl_push_vec3(L, angular);
+  return 2;
+}
+
+static int world_set_velocity(lua_State *L) {
+  const ccl_world *handle = ccl_check_self(L);
+  cc_vec3 linear = ccl_check_vec3(L, 3, "linear");
+  cc_vec3 angular = lua_isnoneornil(L, 4) ? (cc_vec3){0, 0, 0} : ccl_check_vec3(L, 4, "angular");
+  cc_body *body = ccl_check_body(L, handle);
+  cc_error error;
+  ccl_check_call(L, cc_world_set_velocity(handle->world, body, linear, angular, &error), &error);
+  double velocity[] = {linear.x, linear.y, linear.z, angular.x, angular.y, angular.z};
+  ccl_tell(L, handle, "setVelocity", ID, velocity, CCL_COUNT(velocity));
+  return 0;
+}
+
+static int world_get_surface(lua_State *L) {
+  ccl_push_surface(L, SELF, ccl_check_body(L, ccl_check_self(L)));
+  return 1;
+}
+
+static int world_get_volume(lua_State *L) {
+  ccl_push_volume(L, SELF, ccl_check_body(L, ccl_check_self(L)));
+  return 1;
+}
+
+static int world_get_triangles(lua_State *L) {
+  const ccl_world *handle = ccl_check_self(L);
+  lua_settop(L, ID);
+  cc_triangles *triangles = ccl_new_triangles(L);
+  cc_error error;
+  ccl_check_call(L, cc_body_triangles(ccl_check_body(L, handle), triangles, &error), &error);
+  ccl_push_triangles(L, triangles);
+  return 2;
+}
+
+const luaL_Reg ccl_body_functions[] = {
+    {"add", world_add},
+    {"remove", world_remove},
+    {"has", world_has},
+    {"getIds", world_get_ids},
+    {"getTransform", world_get_transform},
+    {"setTransform", world_set_transform},
+    {"moveTo", world_move_to},
+    {"getVelocity", world_get_velocity},
+    {"setVelocity", world_set_velocity},
+    {"getSurface", world_get_surface},
+    {"getVolume", world_get_volume},
+    {"getDefinition", ccl_get_definition},
+    {"getTriangles", world_get_triangles},
+    {NULL, NULL},
+};

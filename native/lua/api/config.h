@@ -1,0 +1,37 @@
+/* A config table as a cc_config. */
+#ifndef CCL_CONFIG_H
+#define CCL_CONFIG_H
+
+#include "lua/api/filter.h"
+
+/** A userdata. With `has_ignore`, its user value is that set. */
+typedef struct ccl_config_object {
+  cc_config config;
+  double skin_width; /* As it was given: characters of several sizes shape one object. */
+  uint32_t group, mask;
+  bool has_group, has_mask, has_ignore;
+} ccl_config_object;
+
+ccl_config_object *ccl_check_config_object(lua_State *L, int index);
+
+/** `ccl_check_config_filter` for the object at `index`. */
+void ccl_check_object_filter(lua_State *L, int index, const ccl_config_object *object, int self_id, ccl_filter *filter);
+
+/** Gives a config the capsule and the slope limit that a spawned character has now. */
+static inline void ccl_shape_config(cc_config *config, double skin_width, double radius, double height,
+                                    double max_slope_angle) {
+  config->radius = radius;
+  config->height = height;
+  config->max_slope_angle = max_slope_angle;
+  /* A capsule that waits to grow may be thinner than its tuning's skin. */
+  config->skin_width = skin_width < radius ? skin_width : radius / 2;
+}
+
+/** Pushes the function that is the upvalue CCL_CONFIG_READER. */
+void ccl_push_config_reader(lua_State *L);
+
+/** Reads the table at `index`, an absolute one, and says whether it has a filter too. It checks types; the resolver
+ * checks ranges. */
+bool ccl_check_config(lua_State *L, int index, cc_config *config);
+
+#endif

@@ -1,0 +1,168 @@
+#include "lua/api/hit.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "lua/arguments.h"
+
+typedef enum hit_field { ID, POINT, NORMAL, DISTANCE, SLIDING, BLOCKED, FIELD_COUNT } hit_field;
+
+static const char *const FIELD_NAMES[FIELD_COUNT] = {"id", "point", "normal", "distance", "_sliding", "_blocked"};
+
+void ccl_copy_hit(ccl_hit *copy, const cc_hit *hit, bool sliding, bool blocked) {
+  copy->id_length = 0;
+  if (hit->body) {
+    const char *id = cc_body_id(hit->body);
+    copy->point = hit->point;
+    copy->normal = hit->normal;
+    copy->distance = hit->distance;
+    copy->sliding = sliding;
+    copy->blocked = blocked;
+    copy->id_length = (uint16_t)strlen(id);
+    memcpy(copy->id, id, copy->id_length);
+  }
+}
+
+void ccl_push_hit(lua_State *L, const ccl_hit *hit) {
+  if (hit->id_length == 0) {
+    lua_pushnil(L);
+    return;
+  }
+  size_t size = offsetof(ccl_hit, id) + hit->id_length;
+  memcpy(lua_newuserdatauv(L, size, 0), hit, size);
+  lua_pushvalue(L, lua_upvalueindex(CCL_HIT_METATABLE));
+  lua_setmetatable(L, -2);
+}
+
+int ccl_push_hits(lua_State *L, const cc_result *result) {
+  ccl_hit ground;
+  ccl_hit wall;
+  ccl_hit ceiling;
+  ccl_copy_hit(&ground, &result->ground, result->sliding, false);
+  ccl_copy_hit(&wall, &result->wall, false, result->blocked);
+  ccl_copy_hit(&ceiling, &result->ceiling, false, false);
+  ccl_push_hit(L, &ground);
+  ccl_push_hit(L, &wall);
+  ccl_push_hit(L, &ceiling);
+  return 3;
+}
+
+int ccl_return_hit(lua_State *L, const cc_hit *hit, bool sliding) {
+  ccl_hit copy;
+  ccl_copy_hit(&copy, hit, sliding, false);
+  ccl_push_hit(L, &copy);
+  return 1;
+}
+
+static const ccl_hit *check_hit(lua_State *L) {
+  const ccl_hit *hit = ccl_to_object(L, 1, CCL_HIT_METATABLE);
+  if (!hit) {
+    ccl_refuse(L, 1, "self", "", "a hit (call its methods with a colon)");
+  }
+  return hit;
+}
+
+/* A flag that is not set reads as nil, as it would in a table. */
+static void push_flag(lua_State *L, bool set) {
+  if (set) {
+    lua_pushboolean(L, true);
+  } else {
+    lua_pushnil(L);
+  }
+}
+
+static void push_field(lua_State *L, const ccl_hit *hit, hit_field field) {
+  switch (field) {
+  case ID:
+    lua_pushlstring(L, hit->id, hit->id_length);
+    break;
+  case POINT:
+    ccl_push_vec3(L, hit->point);
+    break;
+  case NORMAL:
+    ccl_push_vec3(L, hit->normal);
+    break;
+  case DISTANCE:
+    lua_pushnumber(L, hit->distance);
+    break;
+  default:
+    push_flag(L, field == SLIDING ? hit->sliding : hit->blocked);
+  }
+}
+
+static int hit_to_table(lua_State *L) {
+  const ccl_hit *hit = check_hit(L);
+  lua_createtable(L, 0, FIELD_COUNT);
+  for (int field = 0; field < FIELD_COUNT; field++) {
+    push_field(L, hit, (hit_field)field);
+    lua_setfield(L, -2, FIELD_NAMES[field]);
+  }
+  return 1;
+}
+
+static int hit_unpack(lua_State *L) {
+  const ccl_hit *hit = check_hit(L);
+  push_field(L, hit, ID);
+  ccl_push_components(L, hit->point);
+  ccl_push_components(L, hit->normal);
+  lua_pushboolean(L, hit->sliding || hit->blocked);
+  return 8;
+}
+
+static int hit_index(lua_State *L) {
+  const ccl_hit *hit = check_hit(L);
+  if (lua_rawequal(L, 2, lua_upvalueindex(CCL_KEY_SLIDING))) { /* Read after every resolve. */
+    push_flag(L, hit->sliding);
+    return 1;
+  }
+  size_t length = 0;
+  const char *key = lua_type(L, 2) == LUA_TSTRING ? lua_tolstring(L, 2, &length) : "";
+  if (strlen(key) != length) {
+    return 0;
+  }
+  for (int field = 0; field < FIELD_COUNT; field++) {
+    if (key[0] == FIELD_NAMES[field][0] && strcmp(key, FIELD_NAMES[field]) == 0) {
+      push_field(L, hit, (hit_field)field);
+      return 1;
+    }
+  }
+  if (strcmp(key, "toTable") != 0 && strcmp(key, "unpack") != 0) {
+    return 0;
+  }
+  (void)lua_getfield(L, lua_upvalueindex(CCL_HIT_METATABLE), key);
+  return 1;
+}
+
+static int hit_newindex(lua_State *L) {
+  ccl_raise(L, "hit: it is read-only; hit:toTable() gives a copy that can be changed");
+}
+
+static int table_next(lua_State *L) {
+  ccl_check_table(L, 1, "state");
+  lua_settop(L, 2);
+  return lua_next(L, 1) ? 2 : 0;
+}
+
+static int hit_pairs(lua_State *L) {
+  hit_to_table(L);
+  lua_pushcfunction(L, table_next);
+  lua_insert(L, -2);
+  return 2;
+}
+
+static int hit_tostring(lua_State *L) {
+  const ccl_hit *hit = check_hit(L);
+  char text[2 * CC_MAX_ID_LENGTH];
+  (void)snprintf(text, sizeof text, "hit \"%.*s\" at (%g, %g, %g), normal (%g, %g, %g), distance %g%s%s",
+                 (int)hit->id_length, hit->id, hit->point.x, hit->point.y, hit->point.z, hit->normal.x, hit->normal.y,
+                 hit->normal.z, hit->distance, hit->sliding ? ", sliding" : "", hit->blocked ? ", blocked" : "");
+  lua_pushstring(L, text);
+  return 1;
+}
+
+const luaL_Reg ccl_hit_metamethods[] = {
+    {"__index", hit_index},    {"__newindex", hit_newindex}, {"__pairs", hit_pairs}, {"__tostring", hit_tostring},
+    {"toTable", hit_to_table}, {"unpack", hit_unpack},       {NULL, NULL},
+};
+
+const luaL_Reg ccl_hit_functions[] = {{"unpackHit", hit_unpack}, {NULL, NULL}};

@@ -1,0 +1,27 @@
+/* A hit as Lua sees it: one userdata that holds its own id, and so outlives its body and its world. */
+#ifndef CCL_HIT_H
+#define CCL_HIT_H
+
+#include "lua/binding.h"
+
+typedef struct ccl_hit {
+  cc_vec3 point, normal;
+  double distance;
+  bool sliding, blocked;
+  uint16_t id_length;        /* 0 when nothing was hit. */
+  char id[CC_MAX_ID_LENGTH]; /* A userdata ends after `id_length` bytes of it. */
+} ccl_hit;
+
+/** Copies a hit out of its world. Copy every hit of a call before pushing the first. */
+void ccl_copy_hit(ccl_hit *copy, const cc_hit *hit, bool sliding, bool blocked);
+
+/** Pushes the hit, or nil. */
+void ccl_push_hit(lua_State *L, const ccl_hit *hit);
+
+/** Pushes a resolve's ground, wall and ceiling hits, and returns 3. */
+int ccl_push_hits(lua_State *L, const cc_result *result);
+
+/** Pushes a call's only hit, or nil, and returns 1. */
+int ccl_return_hit(lua_State *L, const cc_hit *hit, bool sliding);
+
+#endif

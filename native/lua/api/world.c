@@ -1,0 +1,150 @@
+#include "lua/api/world.h"
+
+#include "lua/api/factory.h"
+#include "lua/api/observer.h"
+#include "lua/keys.h"
+
+/* The collector cannot see a world's C memory. Without this debt, dropped worlds would pile up uncollected. */
+enum { WORLD_KILOBYTES = 256 };
+
+static ccl_world *check_handle(lua_State *L) {
+  ccl_world *handle = ccl_to_object(L, 1, CCL_WORLD_METATABLE);
+  if (!handle) {
+    ccl_refuse(L, 1, "self", "", "a world (call its methods with a colon)");
+  }
+  return handle;
+}
+
+ccl_world *ccl_check_self(lua_State *L) {
+  ccl_world *handle = check_handle(L);
+  ccl_open_world(L, handle);
+  return handle;
+}
+
+cc_body *ccl_find_body(lua_State *L, const ccl_world *handle) {
+  if (lua_type(L, 2) != LUA_TSTRING) {
+    ccl_refuse(L, 2, "id", "", "a string");
+  }
+  size_t length = 0;
+  const char *id = lua_tolstring(L, 2, &length);
+  return cc_world_find(ccl_open_world(L, handle), id, length);
+}
+
+cc_body *ccl_check_body(lua_State *L, const ccl_world *handle) {
+  cc_body *body = ccl_find_body(L, handle);
+  if (!body) {
+    ccl_refuse(L, 2, "id", "", "the id of a body in this world");
+  }
+  return body;
+}
+
+static ccl_world *push_active(lua_State *L) {
+  lua_rawgeti(L, lua_upvalueindex(CCL_ACTIVE), 1);
+  return lua_touserdata(L, -1);
+}
+
+ccl_world *ccl_check_state_world(lua_State *L, int state) {
+  bool given = ccl_get(L, state, CCL_KEY_WORLD) != LUA_TNIL;
+  ccl_world *handle = given ? ccl_to_object(L, -1, CCL_WORLD_METATABLE) : push_active(L);
+  if (!handle) {
+    ccl_refuse(L, -1, "state.world", "", given ? "a world" : "a world, as there is no active world (world:activate)");
+  }
+  return handle;
+}
+
+static int world_new(lua_State *L) {
+  static const char *const KEYS[] = {"gravity", NULL};
+  bool has_gravity = false;
+  cc_vec3 gravity = {0, 0, 0};
+  if (!lua_isnoneornil(L, 1)) {
+    ccl_check_keys(L, 1, "options", KEYS);
+    has_gravity = ccl_push_optional(L, 1, "gravity");
+    gravity = has_gravity ? ccl_check_vec3(L, -1, "gravity") : gravity;
+  }
+  if (lua_gc(L, LUA_GCISRUNNING, 0) > 0) {
+    lua_gc(L, LUA_GCSTEP, WORLD_KILOBYTES);
+  }
+  ccl_world *handle = lua_newuserdatauv(L, sizeof *handle, 1);
+  *handle = (ccl_world){.world = NULL};
+  lua_pushvalue(L, lua_upvalueindex(CCL_WORLD_METATABLE));
+  lua_setmetatable(L, -2);
+  lua_newtable(L);
+  lua_setiuservalue(L, -2, 1);
+
+  cc_error error;
+  handle->world = ccl_make_world(L, &error);
+  ccl_check_call(L, handle->world && (!has_gravity || cc_world_set_gravity(handle->world, gravity, &error)), &error);
+  return 1;
+}
+
+static int world_active(lua_State *L) {
+  const ccl_world *handle = push_active(L);
+  if (!handle || !handle->world) {
+    lua_pushnil(L);
+  }
+  return 1;
+}
+
+static int world_activate(lua_State *L) {
+  ccl_check_self(L);
+  lua_pushvalue(L, 1);
+  lua_rawseti(L, lua_upvalueindex(CCL_ACTIVE), 1);
+  return 0;
+}
+
+static int world_close(lua_State *L) {
+  ccl_world *handle = check_handle(L);
+  if (handle->world) {
+    cc_world_free(handle->world);
+    handle->world = NULL;
+  }
+  return 0;
+}
+
+static int world_is_closed(lua_State *L) {
+  lua_pushboolean(L, !check_handle(L)->world);
+  return 1;
+}
+
+static int world_get_gravity(lua_State *L) {
+  return ccl_return_vec3(L, 2, cc_world_gravity(ccl_check_self(L)->world));
+}
+
+static int world_set_gravity(lua_State *L) {
+  const ccl_world *handle = ccl_check_self(L);
+  cc_vec3 gravity = ccl_check_vec3(L, 2, "gravity");
+  cc_error error;
+  ccl_check_call(L, cc_world_set_gravity(ccl_open_world(L, handle), gravity, &error), &error);
+  ccl_tell(L, handle, "setGravity", 0, (double[]){gravity.x, gravity.y, gravity.z}, 3);
+  return 0;
+}
+
+static int world_step(lua_State *L) {
+  const ccl_world *handle = ccl_check_self(L);
+  double dt = ccl_check_number(L, 2, "dt");
+  cc_error error;
+  ccl_check_call(L, cc_world_step(ccl_open_world(L, handle), dt, &error), &error);
+  ccl_tell(L, handle, "step", 0, &dt, 1);
+  return 0;
+}
+
+static int world_tostring(lua_State *L) {
+  const ccl_world *handle = check_handle(L);
+  lua_pushfstring(L, handle->world ? "world: %p" : "world (closed): %p", (const void *)handle);
+  return 1;
+}
+
+const luaL_Reg ccl_world_functions[] = {
+    {"new", world_new},
+    {"active", world_active},
+    {"activate", world_activate},
+    {"close", world_close},
+    {"isClosed", world_is_closed},
+    {"getGravity", world_get_gravity},
+    {"setGravity", world_set_gravity},
+    {"step", world_step},
+    {NULL, NULL},
+};
+
+const luaL_Reg ccl_world_metamethods[] = {
+    {"__gc", world_close}, {"__close", world_close}, {"__tostring", world_tostring}, {NULL, NULL}};

@@ -1,0 +1,48 @@
+/* Riding on bodies that move, and being pushed by them. */
+#include "character_controller/riding.h"
+
+#include "lua/api/hit.h"
+#include "lua/api/mover.h"
+
+/* (world, id, point): the body's stamp, and unless it is static its pose and its velocity at the point. */
+static int read_support(lua_State *L) {
+  const ccl_world *handle = ccl_check_self(L);
+  cc_vec3 point = ccl_check_vec3(L, 3, "point");
+  const cc_body *body = ccl_find_body(L, handle);
+  if (!body) {
+    return 0;
+  }
+  lua_pushinteger(L, (lua_Integer)cc_body_stamp(body));
+  if (cc_body_motion(body) == CC_MOTION_STATIC || cc_body_is_character(body)) {
+    return 1;
+  }
+  cc_quat rotation = cc_body_rotation(body);
+  ccl_push_components(L, cc_body_position(body));
+  ccl_push_components(L, (cc_vec3){rotation.x, rotation.y, rotation.z});
+  lua_pushnumber(L, rotation.w);
+  ccl_push_components(L, cc_support_velocity(body, point));
+  lua_pushboolean(L, cc_body_motion(body) == CC_MOTION_DYNAMIC);
+  return 12;
+}
+
+/* (pos, supportId, supportPosition, supportRotation, config, state, selfId, paused) */
+static int ride(lua_State *L) {
+  cc_rider rider = {.position = ccl_check_vec3(L, 1, "pos"), .paused = lua_toboolean(L, 8)};
+  size_t length = 0;
+  const char *id = lua_type(L, 2) == LUA_TSTRING ? lua_tolstring(L, 2, &length) : NULL;
+  if (id) {
+    rider.support_position = ccl_check_vec3(L, 3, "supportPosition");
+    rider.support_rotation = ccl_check_quat(L, 4, "supportRotation");
+  }
+  ccl_mover m;
+  ccl_check_mover(L, 5, 7, &m);
+  rider.support = id ? cc_world_find(m.world, id, length) : NULL;
+  cc_ride_result result;
+  cc_error error;
+  ccl_check_call(L, cc_ride(m.world, &m.config, &m.filter.bound, &rider, &result, &error), &error);
+  ccl_push_components(L, result.delta);
+  lua_pushnumber(L, result.turn);
+  return 4 + ccl_return_hit(L, &result.crusher, false);
+}
+
+const luaL_Reg ccl_riding_functions[] = {{"readSupport", read_support}, {"ride", ride}, {NULL, NULL}};

@@ -1,0 +1,77 @@
+/* The sensors that a spawned character is in. It is private: movement/volumes.lua is its only caller. */
+#include "character_controller/sensors.h"
+
+#include <string.h>
+
+#include "lua/api/config.h"
+#include "lua/api/filter.h"
+#include "lua/api/traits.h"
+
+enum { WORLD = 1, ID, CONFIG, POSITION, RADIUS, HEIGHT, EYE_HEIGHT, UP, INTO };
+enum { FEW = 16, VALUES_EACH = 5 };
+
+typedef char id_text[CC_MAX_ID_LENGTH + 1];
+
+/* The ids are copied, as pushing one may remove the body of the next. */
+typedef struct findings {
+  cc_immersion *immersions;
+  id_text *ids;
+  size_t capacity, count;
+} findings;
+
+static void find(lua_State *L, const ccl_world *handle, findings *found) {
+  cc_capsule capsule = {.feet = ccl_check_vec3(L, POSITION, "state.position")};
+  capsule.radius = ccl_check_number(L, RADIUS, "state.radius");
+  capsule.height = ccl_check_number(L, HEIGHT, "state.height");
+  capsule.up = lua_isnil(L, UP) ? capsule.up : ccl_check_vec3(L, UP, "up");
+  double eye_height = ccl_check_number(L, EYE_HEIGHT, "eyeHeight");
+  ccl_filter filter;
+  ccl_check_object_filter(L, CONFIG, ccl_check_config_object(L, CONFIG), ID, &filter);
+  const cc_world *world = ccl_bind_filter(L, handle, &filter);
+  cc_error error;
+  ccl_check_call(L,
+                 cc_world_find_sensors(world, &capsule, eye_height, &filter.bound, found->immersions, found->capacity,
+                                       &found->count, &error),
+                 &error);
+  for (size_t i = 0; i < found->count && i < found->capacity; i++) {
+    const char *id = cc_body_id(found->immersions[i].sensor);
+    memcpy(found->ids[i], id, strlen(id) + 1);
+  }
+}
+
+static void store(lua_State *L, int offset, const cc_immersion *immersion, const char *id) {
+  ccl_push_stored_volume(L, WORLD, immersion->sensor);
+  lua_rawseti(L, INTO, offset + 3);
+  lua_pushstring(L, id);
+  lua_rawseti(L, INTO, offset + 1);
+  lua_pushinteger(L, immersion->depth);
+  lua_rawseti(L, INTO, offset + 2);
+  lua_pushnumber(L, immersion->top);
+  lua_rawseti(L, INTO, offset + 4);
+  lua_pushnumber(L, immersion->bottom);
+  lua_rawseti(L, INTO, offset + 5);
+}
+
+static int find_sensors(lua_State *L) {
+  lua_settop(L, INTO);
+  const ccl_world *handle = ccl_check_self(L);
+  ccl_check_table(L, INTO, "into");
+  cc_immersion immersions[FEW];
+  id_text ids[FEW];
+  findings found = {immersions, ids, FEW, 0};
+  find(L, handle, &found);
+  while (found.count > found.capacity) {
+    lua_settop(L, INTO);
+    found.capacity = found.count;
+    found.immersions = lua_newuserdata(L, found.capacity * sizeof(cc_immersion));
+    found.ids = lua_newuserdata(L, found.capacity * sizeof(id_text));
+    find(L, handle, &found);
+  }
+  for (size_t i = 0; i < found.count; i++) {
+    store(L, (int)i * VALUES_EACH, &found.immersions[i], found.ids[i]);
+  }
+  lua_pushinteger(L, (lua_Integer)found.count);
+  return 1;
+}
+
+const luaL_Reg ccl_sensor_functions[] = {{"findSensors", find_sensors}, {NULL, NULL}};

@@ -1,0 +1,277 @@
+/* Writing plain data in the format of codec.h. */
+#include "lua/data/codec.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { VALUE = 1, NAME, KEEP_FLOATS, BYTES, ENTRIES };
+enum { LONGEST_VARINT = 10, FEW_ENTRIES = 48 };
+
+/* Memory that grows: a userdata in a slot of the stack. */
+typedef struct block {
+  unsigned char *data;
+  size_t used, capacity;
+  int slot;
+} block;
+
+/* A key and its value, as they were written. */
+typedef struct entry {
+  const unsigned char *bytes;
+  size_t offset, key_size, size;
+} entry;
+
+typedef struct writer {
+  lua_State *L;
+  block bytes, entries;
+  bool keep_floats;
+  int depth;
+  int keys[CCL_CODEC_DEPTH]; /* The way to the value in hand: a key's place on the stack, or minus an item's number. */
+  char problem[96];
+} writer;
+
+static unsigned char *reserve(lua_State *L, block *b, size_t size) {
+  if (!b->data || b->capacity - b->used < size) {
+    b->capacity = 2 * (b->used + size) + 1024;
+    unsigned char *grown = lua_newuserdatauv(L, b->capacity, 0);
+    if (b->data) {
+      memcpy(grown, b->data, b->used);
+    }
+    b->data = grown;
+    lua_replace(L, b->slot);
+  }
+  return b->data + b->used;
+}
+
+static void put_byte(writer *w, uint64_t byte) {
+  *reserve(w->L, &w->bytes, 1) = (unsigned char)byte;
+  w->bytes.used++;
+}
+
+static void put_varint(writer *w, uint64_t n) {
+  for (; n > 0x7f; n >>= 7) {
+    put_byte(w, (n & 0x7f) | 0x80);
+  }
+  put_byte(w, n);
+}
+
+static void put_integer(writer *w, int64_t n) {
+  put_byte(w, CCL_TAG_INTEGER);
+  put_varint(w, n < 0 ? ~((uint64_t)n << 1) : (uint64_t)n << 1);
+}
+
+static void put_number(writer *w, int index, bool keep_float) {
+#if LUA_VERSION_NUM > 501
+  if (lua_isinteger(w->L, index)) {
+    put_integer(w, lua_tointeger(w->L, index));
+    return;
+  }
+#endif
+  double n = lua_tonumber(w->L, index);
+  if (!keep_float && fabs(n) <= 0x1p53 && n == (double)(int64_t)n && !(n == 0 && signbit(n))) {
+    put_integer(w, (int64_t)n);
+    return;
+  }
+  uint64_t bits = 0x7ff8000000000000U; /* Processors differ in the NaN that they make. */
+  if (!isnan(n)) {
+    memcpy(&bits, &n, sizeof bits);
+  }
+  unsigned char *to = reserve(w->L, &w->bytes, 1 + sizeof bits);
+  to[0] = CCL_TAG_DOUBLE;
+  for (size_t i = 0; i < sizeof bits; i++) {
+    to[1 + i] = (unsigned char)(bits >> (8 * i));
+  }
+  w->bytes.used += 1 + sizeof bits;
+}
+
+static bool refuse(writer *w, const char *problem, const char *detail) {
+  (void)snprintf(w->problem, sizeof w->problem, "%s%s", problem, detail);
+  return false;
+}
+
+static bool has_room(writer *w, size_t size) {
+  return w->bytes.used + size <= CCL_CODEC_BYTES || refuse(w, "too much data: the limit is 64 MiB", "");
+}
+
+static bool put_string(writer *w, int index) {
+  size_t length;
+  const char *text = lua_tolstring(w->L, index, &length);
+  if (!has_room(w, length)) {
+    return false;
+  }
+  put_byte(w, CCL_TAG_STRING);
+  put_varint(w, length);
+  memcpy(reserve(w->L, &w->bytes, length), text, length);
+  w->bytes.used += length;
+  return true;
+}
+
+static bool put_scalar(writer *w, int index, int type, bool is_key) {
+  switch (type) {
+  case LUA_TNIL:
+    put_byte(w, CCL_TAG_NIL);
+    return true;
+  case LUA_TBOOLEAN:
+    put_byte(w, lua_toboolean(w->L, index) ? CCL_TAG_TRUE : CCL_TAG_FALSE);
+    return true;
+  case LUA_TNUMBER:
+    put_number(w, index, w->keep_floats && !is_key);
+    return true;
+  case LUA_TSTRING:
+    return put_string(w, index);
+  default:
+    return refuse(w, is_key ? "expected keys that are strings, numbers or booleans, got " : "expected plain data, got ",
+                  lua_typename(w->L, type));
+  }
+}
+
+static int compare_entries(const void *first, const void *second) {
+  const entry *a = first;
+  const entry *b = second;
+  return ccl_compare_keys(a->bytes, a->key_size, b->bytes, b->key_size);
+}
+
+/* Most tables are vectors and small records, for which qsort's setup costs more than the sorting. */
+static void sort_entries(entry *entries, size_t count) {
+  if (count > FEW_ENTRIES) {
+    qsort(entries, count, sizeof *entries, compare_entries);
+    return;
+  }
+  for (size_t i = 1; i < count; i++) {
+    entry moved = entries[i];
+    size_t place = i;
+    for (; place > 0 && compare_entries(&entries[place - 1], &moved) > 0; place--) {
+      entries[place] = entries[place - 1];
+    }
+    entries[place] = moved;
+  }
+}
+
+/* Rewrites what follows `start`, the items and then the entries noted since `first`, as a table. */
+static void finish_table(writer *w, size_t start, int items, size_t first) {
+  size_t count = (w->entries.used - first) / sizeof(entry);
+  size_t size = w->bytes.used - start;
+  size_t header = 1 + 2 * LONGEST_VARINT;
+  unsigned char *copy = reserve(w->L, &w->bytes, header + size) + header;
+  memcpy(copy, w->bytes.data + start, size);
+  entry *entries = (entry *)(w->entries.data + first);
+  size_t items_size = count > 0 ? entries[0].offset - start : size;
+  for (size_t i = 0; i < count; i++) {
+    entries[i].bytes = copy + (entries[i].offset - start);
+  }
+  sort_entries(entries, count);
+  w->bytes.used = start;
+  put_byte(w, CCL_TAG_TABLE);
+  put_varint(w, (uint64_t)items);
+  put_varint(w, count);
+  memcpy(w->bytes.data + w->bytes.used, copy, items_size);
+  w->bytes.used += items_size;
+  for (size_t i = 0; i < count; i++) {
+    memcpy(w->bytes.data + w->bytes.used, entries[i].bytes, entries[i].size);
+    w->bytes.used += entries[i].size;
+  }
+  w->entries.used = first;
+}
+
+static bool put_value(writer *w, int index);
+
+/* Writes the value at `index`, the top of the stack, and pops it. A failure leaves the way to it in place. */
+static bool put_child(writer *w, int index, int key) { // NOLINT(misc-no-recursion): the depth is bounded.
+  w->keys[w->depth++] = key;
+  if (!put_value(w, index)) {
+    return false;
+  }
+  w->depth--;
+  lua_pop(w->L, 1);
+  return true;
+}
+
+static bool put_entries(writer *w, int table, int items) { // NOLINT(misc-no-recursion)
+  int key = table + 1;
+  while (lua_next(w->L, table)) {
+    int type = lua_type(w->L, key);
+    if (type == LUA_TNUMBER && ccl_is_integer(w->L, key, 1, items)) {
+      lua_pop(w->L, 1);
+      continue;
+    }
+    entry written = {.offset = w->bytes.used};
+    if (!put_scalar(w, key, type, true)) {
+      return false;
+    }
+    written.key_size = w->bytes.used - written.offset;
+    if (!put_child(w, key + 1, key)) {
+      return false;
+    }
+    written.size = w->bytes.used - written.offset;
+    memcpy(reserve(w->L, &w->entries, sizeof written), &written, sizeof written);
+    w->entries.used += sizeof written;
+  }
+  return true;
+}
+
+static bool put_table(writer *w, int table) { // NOLINT(misc-no-recursion)
+  if (w->depth == CCL_CODEC_DEPTH) {
+    return refuse(w, "tables are nested more than 64 deep, or one contains itself", "");
+  }
+  if (lua_getmetatable(w->L, table)) {
+    return refuse(w, "expected plain data, got a table with a metatable", "");
+  }
+  size_t start = w->bytes.used;
+  size_t first = w->entries.used;
+  int items = 0;
+  for (lua_rawgeti(w->L, table, 1); !lua_isnil(w->L, -1); lua_rawgeti(w->L, table, items + 1)) {
+    if (!put_child(w, table + 1, -++items)) {
+      return false;
+    }
+  }
+  /* The nil that ended the items starts the traversal. */
+  if (!put_entries(w, table, items)) {
+    return false;
+  }
+  finish_table(w, start, items, first);
+  return true;
+}
+
+static bool put_value(writer *w, int index) { // NOLINT(misc-no-recursion)
+  int type = lua_type(w->L, index);
+  return (type == LUA_TTABLE ? put_table(w, index) : put_scalar(w, index, type, false)) && has_room(w, 0);
+}
+
+static void push_step(lua_State *L, int key) {
+  if (key < 0) {
+    lua_pushfstring(L, "[%d]", -key);
+  } else if (lua_type(L, key) == LUA_TSTRING) {
+    lua_pushfstring(L, ".%s", lua_tostring(L, key));
+  } else if (lua_type(L, key) == LUA_TNUMBER) {
+    lua_pushfstring(L, "[%s]", lua_tostring(L, key));
+  } else {
+    lua_pushstring(L, lua_toboolean(L, key) ? "[true]" : "[false]");
+  }
+}
+
+static int return_problem(const writer *w) {
+  enum { LONGEST_PATH = 12 };
+  lua_pushnil(w->L);
+  lua_pushvalue(w->L, NAME);
+  for (int i = 0; i < w->depth && i < LONGEST_PATH; i++) {
+    push_step(w->L, w->keys[i]);
+    lua_concat(w->L, 2);
+  }
+  lua_pushfstring(w->L, "%s: %s", w->depth > LONGEST_PATH ? "..." : "", w->problem);
+  lua_concat(w->L, 2);
+  return 2;
+}
+
+int ccl_encode(lua_State *L) {
+  ccl_check_text(L, NAME, "name");
+  lua_settop(L, KEEP_FLOATS);
+  lua_settop(L, ENTRIES);
+  luaL_checkstack(L, 2 * CCL_CODEC_DEPTH + LUA_MINSTACK, NULL);
+  writer w = {L, {.slot = BYTES}, {.slot = ENTRIES}, .keep_floats = lua_toboolean(L, KEEP_FLOATS)};
+  reserve(L, &w.entries, 0);
+  lua_pushvalue(L, VALUE);
+  if (!put_value(&w, ENTRIES + 1)) {
+    return return_problem(&w);
+  }
+  lua_pushlstring(L, (const char *)w.bytes.data, w.bytes.used);
+  return 1;
+}

@@ -1,0 +1,147 @@
+/* The world's part of a snapshot. A saved body is a list of numbers, in the order of `list_numbers`. */
+#include "character_controller/saving.h"
+
+#include "lua/api/world.h"
+
+#include <string.h>
+
+enum { STATE_NUMBERS = 13, NUMBERS = 3 * STATE_NUMBERS, DRIVE = NUMBERS + 1, DYNAMIC };
+
+static void list_numbers(cc_saved_body *saved, double *numbers[NUMBERS]) {
+  cc_body_state *states[] = {&saved->now, &saved->start, &saved->course};
+  for (size_t i = 0; i < CCL_COUNT(states); i++) {
+    cc_body_state *s = states[i];
+    double *parts[STATE_NUMBERS] = {&s->position.x, &s->position.y, &s->position.z, &s->rotation.x, &s->rotation.y,
+                                    &s->rotation.z, &s->rotation.w, &s->linear.x,   &s->linear.y,   &s->linear.z,
+                                    &s->angular.x,  &s->angular.y,  &s->angular.z};
+    memcpy((void *)&numbers[i * STATE_NUMBERS], (const void *)parts, sizeof parts);
+  }
+}
+
+/* Pushing may run a finalizer that removes the body, so its id is copied first. */
+static void push_id(lua_State *L, const cc_body *body) {
+  char id[CC_MAX_ID_LENGTH + 1];
+  memcpy(id, cc_body_id(body), strlen(cc_body_id(body)) + 1);
+  lua_pushstring(L, id);
+}
+
+/* (world): the saved bodies by id, and the furthest step. */
+static int save_bodies(lua_State *L) {
+  const ccl_world *handle = ccl_check_self(L);
+  lua_newtable(L);
+  const cc_body *body;
+  for (size_t index = 0; (body = cc_world_moving_body_at(ccl_open_world(L, handle), index)) != NULL; index++) {
+    cc_saved_body saved = cc_body_save(body);
+    bool dynamic = cc_body_motion(body) == CC_MOTION_DYNAMIC;
+    double *numbers[NUMBERS];
+    list_numbers(&saved, numbers);
+    push_id(L, body);
+    lua_createtable(L, DYNAMIC, 0);
+    for (int i = 0; i < NUMBERS; i++) {
+      lua_pushnumber(L, *numbers[i]);
+      lua_rawseti(L, -2, i + 1);
+    }
+    lua_pushinteger(L, saved.drive);
+    lua_rawseti(L, -2, DRIVE);
+    lua_pushboolean(L, dynamic);
+    lua_rawseti(L, -2, DYNAMIC);
+    lua_rawset(L, -3);
+  }
+  lua_pushnumber(L, cc_world_furthest_step(ccl_open_world(L, handle)));
+  return 2;
+}
+
+/* Reads the third argument. Whatever is no number becomes one that the world refuses. */
+static cc_saved_body read_saved(lua_State *L, bool *dynamic) {
+  cc_saved_body saved;
+  double *numbers[NUMBERS];
+  list_numbers(&saved, numbers);
+  ccl_check_table(L, 3, "saved");
+  for (int i = 0; i < NUMBERS; i++) {
+    lua_rawgeti(L, 3, i + 1);
+    *numbers[i] = lua_type(L, -1) == LUA_TNUMBER ? lua_tonumber(L, -1) : NAN;
+    lua_pop(L, 1);
+  }
+  lua_rawgeti(L, 3, DRIVE);
+  saved.drive = ccl_is_integer(L, -1, 0, INT16_MAX) ? (int)lua_tonumber(L, -1) : -1;
+  lua_rawgeti(L, 3, DYNAMIC);
+  *dynamic = lua_toboolean(L, -1);
+  return saved;
+}
+
+/* (world, id, saved): why it cannot be loaded, or nothing. */
+static int check_saved_body(lua_State *L) {
+  const ccl_world *handle = ccl_check_self(L);
+  bool dynamic;
+  cc_saved_body saved = read_saved(L, &dynamic);
+  const cc_body *body = ccl_find_body(L, handle);
+  cc_error error;
+  if (!body) {
+    lua_pushliteral(L, "the world has no such body");
+  } else if (dynamic != (cc_body_motion(body) == CC_MOTION_DYNAMIC)) {
+    lua_pushstring(L, dynamic ? "it was dynamic, and is not in this world" : "it was kinematic, and is dynamic now");
+  } else if (!cc_body_check_saved(body, &saved, &error)) {
+    lua_pushstring(L, error.message);
+  } else {
+    return 0;
+  }
+  return 1;
+}
+
+/* (world, id, saved) */
+static int load_body(lua_State *L) {
+  const ccl_world *handle = ccl_check_self(L);
+  bool dynamic;
+  cc_saved_body saved = read_saved(L, &dynamic);
+  cc_body *body = ccl_check_body(L, handle);
+  cc_error error;
+  ccl_check_call(L, cc_world_load_body(handle->world, body, &saved, &error), &error);
+  return 0;
+}
+
+/* (world, furthestStep) */
+static int finish_load(lua_State *L) {
+  const ccl_world *handle = ccl_check_self(L);
+  double furthest_step = ccl_check_number(L, 2, "furthestStep");
+  cc_error error;
+  ccl_check_call(L, cc_world_finish_load(ccl_open_world(L, handle), furthest_step, &error), &error);
+  return 0;
+}
+
+/* (world, id): the id of what the character has pushed since the last step. */
+static int get_pushed(lua_State *L) {
+  const ccl_world *handle = ccl_check_self(L);
+  const cc_body *character = ccl_check_body(L, handle);
+  const cc_body *pushed = cc_world_pushed_by(handle->world, character);
+  if (pushed) {
+    push_id(L, pushed);
+  }
+  return pushed != NULL;
+}
+
+/* (world, id, pushedId) */
+static int set_pushed(lua_State *L) {
+  const ccl_world *handle = ccl_check_self(L);
+  size_t length = 0;
+  const char *id = lua_type(L, 3) == LUA_TSTRING ? lua_tolstring(L, 3, &length) : NULL;
+  cc_body *character = ccl_check_body(L, handle);
+  cc_character_set_pushed(character, id ? cc_world_find(handle->world, id, length) : NULL);
+  return 0;
+}
+
+/* (world, id, pinned): whether it was. */
+static int pin_character(lua_State *L) {
+  lua_pushboolean(L, cc_character_pin(ccl_check_body(L, ccl_check_self(L)), lua_toboolean(L, 3)));
+  return 1;
+}
+
+const luaL_Reg ccl_saving_functions[] = {
+    {"pinCharacter", pin_character},
+    {"saveBodies", save_bodies},
+    {"checkSavedBody", check_saved_body},
+    {"loadBody", load_body},
+    {"finishLoad", finish_load},
+    {"getPushed", get_pushed},
+    {"setPushed", set_pushed},
+    {NULL, NULL},
+};

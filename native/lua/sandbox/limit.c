@@ -1,0 +1,77 @@
+#include "lua/sandbox/limit.h"
+
+#include <stdbool.h>
+#include <time.h>
+
+/* One instruction may copy megabytes, so the clock is read often. */
+enum { INSTRUCTIONS_PER_CHECK = 128 };
+
+typedef struct budget {
+  lua_Alloc allocate;
+  void *allocator_data;
+  double bytes_left, seconds;
+  clock_t start;
+  bool started, expired;
+} budget;
+
+static void *allocate_within_budget(void *data, void *block, size_t old_size, size_t new_size) {
+  budget *limits = data;
+  /* Without a block, old_size is a type tag. */
+  double growth = (double)new_size - (block ? (double)old_size : 0);
+  if (growth > 0 && growth > limits->bytes_left) { /* Lua takes a free for granted. */
+    return NULL;
+  }
+  void *result = limits->allocate(limits->allocator_data, block, old_size, new_size);
+  if (result || new_size == 0) {
+    limits->bytes_left -= growth;
+  }
+  return result;
+}
+
+/* The allocator's data is the running budget, so the hook needs no global. */
+static void check_time(lua_State *L, lua_Debug *event) {
+  (void)event;
+  void *data = NULL;
+  if (lua_getallocf(L, &data) != allocate_within_budget) {
+    return; /* A coroutine inherited the hook and outlived the call. */
+  }
+  budget *limits = data;
+  if (!limits->started) { /* Most calls end before the first check, and never read the clock. */
+    limits->started = true;
+    limits->start = clock();
+  } else if (limits->expired || (double)(clock() - limits->start) > limits->seconds * CLOCKS_PER_SEC) {
+    limits->expired = true;
+    /* Raise again at every instruction, so that a loop around pcall ends too. */
+    lua_sethook(L, check_time, LUA_MASKCOUNT, 1);
+    luaL_where(L, 0); /* LuaJIT forgets the innermost line as it unwinds. */
+    lua_error(L);
+  }
+}
+
+int ccl_resume_limited(lua_State *L) {
+  enum { SECONDS = 1, BYTES, RESUME, THREAD };
+  budget limits = {.seconds = luaL_checknumber(L, SECONDS), .bytes_left = luaL_checknumber(L, BYTES)};
+  luaL_checktype(L, THREAD, LUA_TTHREAD);
+  lua_State *thread = lua_tothread(L, THREAD);
+  lua_pushvalue(L, THREAD);
+  lua_replace(L, SECONDS); /* Keeps the thread alive after the call. */
+
+  lua_Hook hook = lua_gethook(thread);
+  int mask = lua_gethookmask(thread);
+  int count = lua_gethookcount(thread);
+  limits.allocate = lua_getallocf(L, &limits.allocator_data);
+  lua_setallocf(L, allocate_within_budget, &limits);
+  lua_sethook(thread, check_time, LUA_MASKCOUNT, INSTRUCTIONS_PER_CHECK);
+  int status = lua_pcall(L, lua_gettop(L) - RESUME, LUA_MULTRET, 0);
+  lua_sethook(thread, hook, mask, count);
+  lua_setallocf(L, limits.allocate, limits.allocator_data);
+
+  luaL_checkstack(L, 1, NULL);
+  if (status != 0) {
+    lua_pushboolean(L, false);
+    lua_insert(L, RESUME);
+  }
+  lua_pushboolean(L, limits.expired);
+  lua_replace(L, BYTES);
+  return lua_gettop(L) - 1;
+}
