@@ -1,10 +1,43 @@
 --- Draws what a character is doing, as lines for any renderer.
+local Callbacks = require("characterController.internal.base.callbacks")
 local Check = require("characterController.internal.base.check")
-local KINDS = require("characterController.internal.debug.kinds")
-local Pen = require("characterController.internal.debug.pen")
-local Recorder = require("characterController.internal.debug.recorder")
+local Lines = require("characterController.internal.debug.lines")
 local checkCharacter = require("characterController.internal.base.checkCharacter")
 local guardMethods = require("characterController.internal.base.methods")
+
+--- What a drawer remembers of past ticks. It is kept by tick number, so a simulation that goes back shows no future.
+---@class DebugRecord
+---@field path table<integer, number[]> A ring. Each entry is a tick's number, then where its move began and ended.
+---@field pathTicks integer
+---@field contactTick? integer
+---@field wall? Hit
+---@field ceiling? Hit
+---@field stop fun()
+
+---@param character Character
+---@param pathTicks integer
+---@return DebugRecord
+local function startRecord(character, pathTicks)
+  local record, sim = { path = {}, pathTicks = pathTicks }, character.sim
+  local stopContacts = Callbacks.add(character, "observers", "contact", function(wall, ceiling)
+    -- A mode may move more than once in a tick.
+    if record.contactTick == sim.ticks then
+      wall, ceiling = wall or record.wall, ceiling or record.ceiling
+    end
+    record.contactTick, record.wall, record.ceiling = sim.ticks, wall, ceiling
+  end)
+  local stopPath = character:after("presentation", function()
+    local from, to, slot = character.state.previous, character.state.position, sim.ticks % pathTicks
+    local move = record.path[slot] or {}
+    move[1], move[2], move[3], move[4], move[5], move[6], move[7] = sim.ticks, from.x, from.y, from.z, to.x, to.y, to.z
+    record.path[slot] = move
+  end)
+  function record.stop()
+    stopContacts()
+    stopPath()
+  end
+  return record
+end
 
 --- Every kind is shown unless it is false here.
 ---@class DebugOptions
@@ -27,7 +60,7 @@ Debug.__index = Debug
 
 local LONGEST_PATH = 600
 local OPTIONS = { pathSeconds = true }
-for _, kind in ipairs(KINDS) do
+for _, kind in ipairs(Lines.KINDS) do
   OPTIONS[kind.name] = true
 end
 
@@ -39,12 +72,12 @@ function Debug.new(character, options)
   options = Check.default(options, {})
   Check.keys("options", options, OPTIONS)
   local shown = {}
-  for _, kind in ipairs(KINDS) do
+  for _, kind in ipairs(Lines.KINDS) do
     shown[kind.name] = Check.type("options." .. kind.name, Check.default(options[kind.name], true), "boolean")
   end
   local seconds = Check.number("options.pathSeconds", Check.default(options.pathSeconds, 3), 0, LONGEST_PATH)
-  local record = Recorder.start(character, math.max(math.floor(seconds * character.sim.tickRate + 0.5), 1))
-  return setmetatable({ character = character, shown = shown, pen = Pen.new(character), record = record }, Debug)
+  local record = startRecord(character, math.max(math.floor(seconds * character.sim.tickRate + 0.5), 1))
+  return setmetatable({ character = character, shown = shown, pen = Lines.newPen(character), record = record }, Debug)
 end
 
 ---@param kind string
@@ -71,7 +104,7 @@ function Debug:lines(emit)
   end
   pen.emit = emit
   character:renderPosition(pen.feet)
-  for _, kind in ipairs(KINDS) do
+  for _, kind in ipairs(Lines.KINDS) do
     if self.shown[kind.name] and not character.despawned then
       pen.kind, pen.color = kind.name, kind.color
       kind.draw(pen, character, record --[[@as DebugRecord]])
