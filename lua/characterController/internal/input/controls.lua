@@ -1,6 +1,5 @@
---- The controls that can be bound, by names such as "key:space" and "pad:leftxy".
+--- The controls that can be bound, by names such as "key:space" and "pad:leftxy", and what each is held at.
 local Fault = require("characterController.internal.input.fault")
-local Keys = require("characterController.internal.input.keys")
 
 local Controls = {}
 
@@ -26,6 +25,47 @@ Controls.schemes = {
   gamepad = { gamepad = true },
   touch = { touch = true },
 }
+
+--- Every key whose name is more than its character.
+---@type table<string, true>
+local NAMED_KEYS = {}
+
+local KEY_NAMES = [[
+  space return return2 escape backspace tab clear up down left right home end pageup pagedown insert delete
+  capslock numlock scrolllock lshift rshift lctrl rctrl lalt ralt lgui rgui mode printscreen sysreq pause
+  menu application power help execute select stop again undo cut copy paste find cancel prior separator
+  kp. kp, kp/ kp* kp- kp+ kp= kpenter kp00 kp000 nonus# nonusbackslash currencyunit currencysubunit
+  mute volumeup volumedown audionext audioprev audiostop audioplay audiomute mediaselect eject sleep
+  www mail calculator computer appsearch apphome appback appforward appstop apprefresh appbookmarks
+  acsearch achome acback acforward acstop acrefresh acbookmarks brightnessup brightnessdown
+]]
+for name in KEY_NAMES:gmatch("%S+") do
+  NAMED_KEYS[name] = true
+end
+for prefix, range in pairs({ f = { 1, 24 }, kp = { 0, 9 }, international = { 1, 9 }, lang = { 1, 9 } }) do
+  for number = range[1], range[2] do
+    NAMED_KEYS[prefix .. number] = true
+  end
+end
+
+-- SDL2 names some modifiers after the platform's keyboard.
+local MODIFIERS =
+  { shift = "shift", ctrl = "ctrl", alt = "alt", option = "alt", gui = "gui", command = "gui", windows = "gui" }
+local ALIASES = { [" "] = "space", enter = "return", modeswitch = "mode" }
+for name, short in pairs(MODIFIERS) do
+  ALIASES["left" .. name], ALIASES["right" .. name] = "l" .. short, "r" .. short
+end
+
+--- The kept spelling of a name, which is LÖVE's and not SDL2's, and whether it is a key: a named one, or any single
+--- character.
+---@param name string
+---@return string name
+---@return boolean known
+local function normalizeKey(name)
+  local plain = name:lower():gsub(" ", ""):gsub("^keypad", "kp")
+  plain = ALIASES[name] or ALIASES[plain] or plain
+  return plain, NAMED_KEYS[plain] or plain:find("^[!-~\194-\244][\128-\191]*$") ~= nil
+end
 
 ---@return InputControl
 local function create(prefix, name, kind)
@@ -74,7 +114,7 @@ end
 function Controls.find(name)
   local prefix, rest = name:match("^(%a+):(.+)$")
   if prefix == "key" then
-    local key, known = Keys.normalize(rest)
+    local key, known = normalizeKey(rest)
     return known and create(prefix, key, "button") or nil
   elseif prefix == "virtual" and not rest:find("%c") then
     local control = create(prefix, rest, "virtual")
@@ -89,7 +129,7 @@ local function knownNames()
   for name in pairs(fixed) do
     names[name] = true
   end
-  for key in pairs(Keys.named) do
+  for key in pairs(NAMED_KEYS) do
     names["key:" .. key] = true
   end
   return names
@@ -112,6 +152,79 @@ function Controls.parse(place, name)
     Fault.choice(place, "control", name, knownNames())
   end
   return control --[[@as InputControl]]
+end
+
+--- What is physically held. Each pad and each finger is a source of its own, as is the rest together.
+---@class InputDevices
+---@field sources table[]
+---@field allowed? table<InputDevice, boolean> The devices that are read; all of them if nil.
+local Devices = {}
+Devices.__index = Devices
+
+---@return InputDevices
+function Controls.newDevices()
+  return setmetatable({ sources = {} }, Devices)
+end
+
+---@param kind "host"|"pad"|"finger"
+---@param id any
+---@return table?
+function Devices:find(kind, id)
+  for _, source in ipairs(self.sources) do
+    if source.kind == kind and source.id == id then
+      return source
+    end
+  end
+end
+
+--- The source, which is added if it is new.
+---@param kind "host"|"pad"|"finger"
+---@param id any
+---@return table
+function Devices:source(kind, id)
+  local source = self:find(kind, id)
+  if not source then
+    source = { kind = kind, id = id, values = {} }
+    table.insert(self.sources, source)
+  end
+  return source
+end
+
+--- Forgets the sources that `isGone` picks, and all that they held.
+---@param isGone fun(source: table): any
+function Devices:remove(isGone)
+  for index = #self.sources, 1, -1 do
+    if isGone(self.sources[index]) then
+      table.remove(self.sources, index)
+    end
+  end
+end
+
+---@param device InputDevice
+---@return boolean
+function Devices:allows(device)
+  return not self.allowed or self.allowed[device] == true
+end
+
+--- A control's value on the source that has it furthest from rest.
+---@param control InputControl
+---@return number x
+---@return number y
+function Devices:read(control)
+  local bestX, bestY = 0, 0
+  if not self:allows(control.device) then
+    return 0, 0
+  end
+  for _, source in ipairs(self.sources) do
+    local x, y = source.values[control.x] or 0, source.values[control.y] or 0
+    if control.sign then
+      x = math.max(0, x * control.sign)
+    end
+    if x * x + y * y > bestX * bestX + bestY * bestY then
+      bestX, bestY = x, y
+    end
+  end
+  return bestX, bestY
 end
 
 return Controls

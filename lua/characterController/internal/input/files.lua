@@ -1,9 +1,9 @@
---- The mapper's methods that read text: map scripts, watched map files and stored rebinds.
+--- The mapper's methods that read and write text: map scripts, watched map files and stored rebinds.
 local Check = require("characterController.internal.base.check")
+local Controls = require("characterController.internal.input.controls")
 local Data = require("characterController.internal.base.data")
 local Fault = require("characterController.internal.input.fault")
 local Map = require("characterController.internal.input.map")
-local Rebinds = require("characterController.internal.input.rebinds")
 local Sandbox = require("characterController.internal.reload.sandbox")
 local Source = require("characterController.internal.reload.source")
 local Watch = require("characterController.internal.reload.watch")
@@ -135,6 +135,89 @@ function Files:watchMap(path)
   return watch
 end
 
+local REBINDS_VERSION = 1
+
+local function spellValue(value)
+  if type(value) == "table" then
+    local fields = {}
+    for index, key in ipairs(Fault.names({}, value)) do
+      fields[index] = key .. " = " .. spellValue(value[key])
+    end
+    return "{ " .. table.concat(fields, ", ") .. " }"
+  elseif type(value) == "number" then
+    local short = ("%.14g"):format(value)
+    -- The C locale's decimal mark may be a comma.
+    return ((tonumber(short) == value and short or ("%.17g"):format(value)):gsub(",", "."))
+  end
+  return type(value) == "string" and ("%q"):format(value) or tostring(value)
+end
+
+---@param rebinds InputRebinds
+---@return string
+local function formatRebinds(rebinds)
+  local lines = { "return {", ("  version = %d,"):format(REBINDS_VERSION), "  actions = {" }
+  for _, name in ipairs(Fault.names({}, rebinds)) do
+    local rebind = rebinds[name]
+    lines[#lines + 1] = ("    [%q] = {\n      type = %q,"):format(name, rebind.type)
+    for _, scheme in ipairs(Fault.names({}, rebind.schemes)) do
+      local bindings = {}
+      for index, binding in ipairs(rebind.schemes[scheme]) do
+        bindings[index] = spellValue(binding.data)
+      end
+      lines[#lines + 1] = ("      %s = { %s },"):format(scheme, table.concat(bindings, ", "))
+    end
+    lines[#lines + 1] = "    },"
+  end
+  return table.concat(lines, "\n") .. "\n  },\n}\n"
+end
+
+--- Raises a fault unless every binding is for this scheme.
+local function parseScheme(place, list, actionType, scheme)
+  local bindings = Map.parseBindings(place, list, actionType)
+  for index, binding in ipairs(bindings) do
+    if binding.scheme ~= scheme then
+      Fault.raise(Fault.at(place, index), ("expected a %s control, got a %s one"):format(scheme, binding.scheme))
+    end
+  end
+  return bindings
+end
+
+local function parseAction(place, data)
+  Fault.keys(place, data, { type = true, keyboardMouse = true, gamepad = true, touch = true })
+  Fault.choice(Fault.at(place, "type"), "type", data.type, Map.parts)
+  local schemes = {}
+  for scheme in pairs(Controls.schemes) do
+    if data[scheme] ~= nil then
+      schemes[scheme] = parseScheme(Fault.at(place, scheme), data[scheme], data.type, scheme)
+    end
+  end
+  return { type = data.type, schemes = schemes }
+end
+
+--- Reads the table that the stored text returns, or raises a fault.
+---@param data table
+---@return InputRebinds
+local function parseRebinds(data)
+  Fault.expect(
+    data.version == REBINDS_VERSION,
+    { "version" },
+    ("%d, which this release reads"):format(REBINDS_VERSION),
+    data.version
+  )
+  Fault.keys({}, data, { version = true, actions = true })
+  local rebinds = {}
+  for _, name in ipairs(Fault.names({ "actions" }, data.actions)) do
+    rebinds[name] = parseAction({ "actions", name }, data.actions[name])
+  end
+  return rebinds
+end
+
+--- The run-time rebinds as text that `importBindings` reads, in this release or a later one.
+---@return string
+function Files:exportBindings()
+  return formatRebinds(self.router.rebinds)
+end
+
 --- Replaces all run-time rebinds by those in a text from `exportBindings`. A refused text changes nothing.
 ---@param text string
 ---@param name? string For messages.
@@ -142,7 +225,7 @@ end
 ---@return string? message
 function Files:importBindings(text, name)
   local imported, message = run(text, name or "bindings", function(data)
-    return self.router:configure(nil, Rebinds.parse(data))
+    return self.router:configure(nil, parseRebinds(data))
   end)
   self.router:deliver()
   return imported, message

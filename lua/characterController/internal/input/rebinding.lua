@@ -1,13 +1,15 @@
 --- The mapper's methods that show and change bindings at run time.
-local Binding = require("characterController.internal.input.binding")
 local Check = require("characterController.internal.base.check")
 local Controls = require("characterController.internal.input.controls")
 local Data = require("characterController.internal.base.data")
 local Fault = require("characterController.internal.input.fault")
-local Rebinds = require("characterController.internal.input.rebinds")
+local Map = require("characterController.internal.input.map")
 
 ---@class InputMapper
 local Rebinding = {}
+
+--- A player's changes, by action. Each list stands in for the maps' bindings in one built-in scheme.
+---@alias InputRebinds table<string, { type: InputActionType, schemes: table<string, InputBinding[]> }>
 
 ---@class InputListenOptions
 ---@field part? string The part of a composite to change, such as "up".
@@ -16,6 +18,24 @@ local Rebinding = {}
 ---@field done? fun(control: string?) Called at the end, with nil if nothing was bound.
 
 local LISTEN_KEYS = Data.set({ "part", "scheme", "cancel", "done" })
+
+--- A copy of `rebinds` in which the action has these lists.
+---@param rebinds InputRebinds
+---@param action InputAction
+---@param lists table<string, InputBinding[]> By scheme.
+---@return InputRebinds
+local function withRebind(rebinds, action, lists)
+  local changed, schemes = {}, {}
+  for name, rebind in pairs(rebinds) do
+    changed[name] = rebind
+  end
+  local old = rebinds[action.name]
+  for scheme in pairs(Controls.schemes) do
+    schemes[scheme] = lists[scheme] or (old and old.type == action.type and old.schemes[scheme]) or nil
+  end
+  changed[action.name] = { type = action.type, schemes = schemes }
+  return changed
+end
 
 local function actionOf(router, name)
   Check.choice("action", name, router.layout.actions)
@@ -26,7 +46,7 @@ local function checkPart(action, part)
   if part ~= nil and action.type == "button" then
     Check.fail("part: %q is a button, which has no parts", action.name)
   elseif part ~= nil then
-    Check.choice("part", part, Data.set(Binding.parts[action.type]))
+    Check.choice("part", part, Data.set(Map.parts[action.type]))
   end
 end
 
@@ -47,18 +67,18 @@ local function withPart(action, control, part)
   end
   local data = Data.copy(bindings[index] and bindings[index].data or {})
   data[part] = control.name
-  bindings[index] = Binding.parse({ "bindings" }, data, action.type)
+  bindings[index] = Map.parseBinding({ "bindings" }, data, action.type)
   return bindings
 end
 
 --- A binding of the control that keeps the scale and other options of the one it stands in for.
 local function inheriting(action, control)
-  local binding = Binding.parse({ "bindings" }, control.name, action.type)
+  local binding = Map.parseBinding({ "bindings" }, control.name, action.type)
   for _, old in ipairs(bindingsIn(action, control.scheme)) do
     if old.controls.control and old.controls.control.kind == control.kind then
       local data = Data.copy(old.data)
       data.control = control.name
-      return Binding.parse({ "bindings" }, data, action.type)
+      return Map.parseBinding({ "bindings" }, data, action.type)
     end
   end
   return binding
@@ -72,7 +92,7 @@ local function listsFor(action, bindings, part)
     Fault.raise({ "bindings" }, "the list is empty; unbind removes bindings")
   end
   local lists = {}
-  for _, binding in ipairs(Binding.parseList({ "bindings" }, bindings[1] and bindings or { bindings }, action.type)) do
+  for _, binding in ipairs(Map.parseBindings({ "bindings" }, bindings[1] and bindings or { bindings }, action.type)) do
     lists[binding.scheme] = lists[binding.scheme] or {}
     table.insert(lists[binding.scheme], binding)
   end
@@ -87,7 +107,7 @@ function Rebinding:rebind(action, bindings, part)
   local router = self.router
   local target = actionOf(router, action)
   checkPart(target, part)
-  router:configure(nil, Rebinds.with(router.rebinds, target, Fault.insist(listsFor, target, bindings, part)))
+  router:configure(nil, withRebind(router.rebinds, target, Fault.insist(listsFor, target, bindings, part)))
   router:deliver()
 end
 
@@ -102,7 +122,7 @@ function Rebinding:unbind(action, scheme)
   for name in pairs(Controls.schemes) do
     lists[name] = (scheme or name) == name and {} or nil
   end
-  router:configure(nil, Rebinds.with(router.rebinds, actionOf(router, action), lists))
+  router:configure(nil, withRebind(router.rebinds, actionOf(router, action), lists))
   router:deliver()
 end
 
@@ -191,8 +211,8 @@ local function newCapture(router, action, options)
     local target = router.layout.actions[action.name]
     if cancel[control.name] or not target or target.type ~= action.type then
       finish()
-    elseif devices[control.device] and Binding.fits(control, part and "button" or action.type) then
-      finish(Rebinds.with(router.rebinds, target, listsFor(target, control.name, part)), control.name)
+    elseif devices[control.device] and Map.fits(control, part and "button" or action.type) then
+      finish(withRebind(router.rebinds, target, listsFor(target, control.name, part)), control.name)
     end
     return not router.capture
   end
@@ -230,12 +250,6 @@ end
 ---@return boolean
 function Rebinding:isListening()
   return self.router.capture ~= nil
-end
-
---- The run-time rebinds as text that `importBindings` reads, in this release or a later one.
----@return string
-function Rebinding:exportBindings()
-  return Rebinds.format(self.router.rebinds)
 end
 
 return Rebinding

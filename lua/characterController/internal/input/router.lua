@@ -1,10 +1,127 @@
 --- The inside of a mapper: it carries changes of controls and of bindings through to actions and the character.
-local Actions = require("characterController.internal.input.actions")
+local Controls = require("characterController.internal.input.controls")
 local Data = require("characterController.internal.base.data")
-local Devices = require("characterController.internal.input.devices")
 local Driver = require("characterController.internal.input.driver")
 local Fault = require("characterController.internal.input.fault")
-local Layout = require("characterController.internal.input.layout")
+local Map = require("characterController.internal.input.map")
+
+--- An action's value. It is worked out afresh from what is held, so that none can be left stuck.
+---@class InputActionState
+---@field type InputActionType
+---@field down boolean
+---@field x number
+---@field y number
+---@field held table<string, "pressing"|"waiting"> By control. One that was down before it was bound waits.
+---@field pending InputFrame What has happened since the last update.
+---@field frame InputFrame What happened before it.
+
+---@alias InputFrame { pressed: boolean, released: boolean, dx: number, dy: number }
+
+-- A trigger lets go below this share of its threshold, so that noise there does not press it again.
+local RELEASE_SHARE = 0.8
+
+---@param actionType InputActionType
+---@return InputActionState
+local function newState(actionType)
+  return {
+    type = actionType,
+    down = false,
+    x = 0,
+    y = 0,
+    held = {},
+    pending = { pressed = false, released = false, dx = 0, dy = 0 },
+    frame = { pressed = false, released = false, dx = 0, dy = 0 },
+  }
+end
+
+local function pull(devices, control)
+  return control and math.max(0, (devices:read(control))) or 0
+end
+
+--- What the binding's controls are held at: cut to length 1, less the dead zone, then scaled.
+---@param binding InputBinding
+---@param devices InputDevices
+---@return number x
+---@return number y
+local function readBinding(binding, devices)
+  local controls = binding.controls
+  local x, y
+  if controls.control then
+    x, y = devices:read(controls.control)
+  else
+    x = pull(devices, controls.right or controls.positive) - pull(devices, controls.left or controls.negative)
+    y = pull(devices, controls.up) - pull(devices, controls.down)
+  end
+  local length, deadZone = math.sqrt(x * x + y * y), binding.deadZone
+  if length <= deadZone then
+    return 0, 0
+  end
+  local factor = (math.min(length, 1) - deadZone) / (1 - deadZone) / length
+  return x * factor * binding.scaleX, y * factor * binding.scaleY
+end
+
+local function readButton(state, bindings, devices, mayPress)
+  local held, down = {}, false
+  for _, binding in ipairs(bindings) do
+    local control = binding.controls.control
+    local before = state.held[control.name]
+    if devices:read(control) >= binding.threshold * (before and RELEASE_SHARE or 1) then
+      held[control.name] = before or (mayPress and "pressing" or "waiting")
+      down = down or held[control.name] == "pressing"
+    end
+  end
+  state.held, state.down, state.x = held, down, down and 1 or 0
+end
+
+local function readAnalog(state, bindings, devices)
+  local x, y = 0, 0
+  for _, binding in ipairs(bindings) do
+    local bindingX, bindingY = readBinding(binding, devices)
+    x, y = x + bindingX, state.type == "axis" and 0 or y + bindingY
+  end
+  local excess = state.type == "delta" and 1 or math.max(1, math.sqrt(x * x + y * y))
+  state.x, state.y, state.down = x / excess, y / excess, x ~= 0 or y ~= 0
+end
+
+--- Brings a state up to date, and tells whether it went down or came up.
+---@param state InputActionState
+---@param bindings InputBinding[]
+---@param devices InputDevices
+---@param mayPress boolean False when the bindings changed, not the controls.
+---@return "pressed"|"released"|nil
+local function refreshState(state, bindings, devices, mayPress)
+  local wasDown = state.down
+  if state.type == "button" then
+    readButton(state, bindings, devices, mayPress)
+  else
+    readAnalog(state, bindings, devices)
+  end
+  if state.down == wasDown then
+    return nil
+  end
+  local edge = state.down and "pressed" or "released"
+  state.pending[edge] = true
+  return edge
+end
+
+--- Adds a control's motion to a state, and gives it as its bindings scale it.
+---@param state InputActionState
+---@param bindings InputBinding[]
+---@param control InputControl
+---@param dx number
+---@param dy number
+---@return number x
+---@return number y
+local function addMotion(state, bindings, control, dx, dy)
+  local x, y = 0, 0
+  for _, binding in ipairs(bindings) do
+    if binding.data.control == control.name then
+      x, y = x + dx * binding.scaleX, y + dy * binding.scaleY
+    end
+  end
+  state.pending.dx, state.pending.dy = state.pending.dx + x, state.pending.dy + y
+  return x, y
+end
 
 ---@class InputRouter
 ---@field maps table[]
@@ -37,9 +154,9 @@ function Router.new()
     maps = {},
     enabled = {},
     rebinds = {},
-    layout = Layout.new({}, {}, {}),
+    layout = Map.merge({}, {}, {}),
     states = {},
-    devices = Devices.new(),
+    devices = Controls.newDevices(),
     driver = Driver.new(),
     listeners = { pressed = {}, released = {}, deviceChanged = {}, reloaded = {}, reloadFailed = {} },
     queue = {},
@@ -71,7 +188,7 @@ end
 
 local function refreshAction(router, name, bindings, mayPress)
   local state = router.states[name]
-  local edge = Actions.refresh(state, bindings, router.devices, mayPress)
+  local edge = refreshState(state, bindings, router.devices, mayPress)
   if name == "move" then
     router.driver:move(state.x, state.y)
   elseif edge and state.type == "button" then
@@ -104,7 +221,7 @@ local function adopt(router, layout)
     end
   end
   for name, action in pairs(layout.actions) do
-    router.states[name] = router.states[name] or Actions.newState(action.type)
+    router.states[name] = router.states[name] or newState(action.type)
   end
   router.layout, router.devices.allowed = layout, layout.schemes[router.scheme]
   router.devices:remove(function(source)
@@ -120,7 +237,7 @@ end
 ---@return true
 function Router:configure(maps, rebinds, enabled)
   maps, rebinds, enabled = maps or self.maps, rebinds or self.rebinds, enabled or self.enabled
-  local layout = Layout.new(maps, enabled, rebinds)
+  local layout = Map.merge(maps, enabled, rebinds)
   if self.scheme and not layout.schemes[self.scheme] then
     Fault.raise({ "schemes" }, ("%q is in use and cannot be removed"):format(self.scheme))
   end
@@ -177,7 +294,7 @@ end
 function Router:motion(control, dx, dy)
   for _, action in ipairs(self.devices:allows(control.device) and self.layout.order or NONE) do
     if action.type == "delta" then
-      local x, y = Actions.addMotion(self.states[action.name], bindingsOf(self, action), control, dx, dy)
+      local x, y = addMotion(self.states[action.name], bindingsOf(self, action), control, dx, dy)
       if action.name == "look" then
         self.driver:look(x, y)
       end
@@ -191,6 +308,19 @@ function Router:turn(seconds)
   local look = self.states.look
   if look then
     self.driver:look(look.x * seconds, look.y * seconds)
+  end
+end
+
+--- Ends a frame: what has happened to each action since the last one becomes readable.
+---@param seconds number
+function Router:endFrame(seconds)
+  for _, state in pairs(self.states) do
+    local frame, pending = state.pending, state.frame
+    if state.type == "delta" then
+      frame.dx, frame.dy = frame.dx + state.x * seconds, frame.dy + state.y * seconds
+    end
+    pending.pressed, pending.released, pending.dx, pending.dy = false, false, 0, 0
+    state.frame, state.pending = frame, pending
   end
 end
 
