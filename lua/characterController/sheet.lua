@@ -1,9 +1,7 @@
 --- The movement sheet: what a tuning can do, measured by simulation.
 local Check = require("characterController.internal.base.check")
-local Gaits = require("characterController.internal.sheet.gaits")
-local Jumps = require("characterController.internal.sheet.jumps")
 local Obstacles = require("characterController.internal.sheet.obstacles")
-local Plans = require("characterController.internal.sheet.plans")
+local Report = require("characterController.internal.sheet.report")
 local Rig = require("characterController.internal.sheet.rig")
 
 local Sheet = {}
@@ -25,6 +23,103 @@ local Sheet = {}
 ---@field slope { walk: number }
 ---@field attempts table<string, { approach: number, cues: Cue[] }> How each was passed, by "gap.run" and so on.
 ---@field arcs SheetArc[]
+
+---@class Gait
+---@field speed number
+---@field timeToSpeed number Until 95% of it.
+---@field stopDistance number
+
+--- How a gait reaches its top speed.
+---@class RunUp
+---@field action? string What is held for it.
+---@field ticks integer
+---@field distance number
+
+-- Metres a second squared under which a speed has settled, and metres a second under which a character has stopped.
+local SETTLED, STOPPED = 1e-3, 1e-3
+local NEARLY = 0.95
+
+---@param hero Character
+---@return number speed From the distance that the tick really covered.
+local function tick(hero)
+  local position = hero.state.position
+  local before = position.z
+  hero.sim:tick()
+  return (before - position.z) * hero.sim.tickRate
+end
+
+---@return number[] speeds
+local function speedUp(rig, hero)
+  local speeds = { [0] = 0 }
+  hero.input:setMove(0, 1)
+  repeat
+    speeds[#speeds + 1] = tick(hero)
+  until math.abs(speeds[#speeds] - speeds[#speeds - 1]) * rig.tickRate < SETTLED or #speeds >= rig.patience
+  return speeds
+end
+
+---@return number distance
+local function stop(rig, hero)
+  local from = hero.state.position.z
+  hero.input:setMove(0, 0)
+  for _ = 1, rig.patience do
+    if math.abs(tick(hero)) < STOPPED then
+      return from - hero.state.position.z
+    end
+  end
+  return math.huge
+end
+
+--- Speeds up and stops on level ground.
+---@param rig Rig
+---@param action? "run"|"crouch"
+---@return Gait
+---@return RunUp
+local function measureGait(rig, action)
+  local runUp = { action = action }
+  local gait = rig:trial({ rig:floor() }, function(hero)
+    if action then
+      hero.input:press(action)
+    end
+    local speeds, ticks = speedUp(rig, hero), 0
+    local speed = math.max(speeds[#speeds], 0)
+    while speeds[ticks] < NEARLY * speed do
+      ticks = ticks + 1
+    end
+    runUp.ticks, runUp.distance = #speeds, math.max(-hero.state.position.z, 0)
+    return { speed = speed, timeToSpeed = ticks / rig.tickRate, stopDistance = stop(rig, hero) }
+  end)
+  return gait, runUp
+end
+
+---@class JumpFigures
+---@field height number
+---@field airTime number
+
+--- A jump on level ground. Air jumps are made at each peak.
+---@param rig Rig
+---@param runUp RunUp
+---@param kind "tapped"|"held"|"airJumps"
+---@return JumpFigures
+---@return Flight
+---@return integer rise The ticks until its highest point.
+local function measureJump(rig, runUp, kind)
+  local plan = { runUp = runUp, jump = kind == "tapped" and kind or "held" }
+  plan.airJumpBelow = kind == "airJumps" and math.huge or nil
+  local flight = rig:attempt({ rig:floor() }, plan, function(state)
+    return state.grounded or nil
+  end)
+  local path, peak = flight.path, 1
+  for index, point in ipairs(path) do
+    peak = point.y > path[peak].y and index or peak
+  end
+  local figures = { height = path[peak].y - path[1].y, airTime = #path > 2 and (#path - 1) / rig.tickRate or 0 }
+  if not flight.verdict then
+    figures.airTime = math.huge
+    figures.height = peak > #path - rig.tickRate and math.huge or figures.height
+  end
+  return figures, flight, peak - 1
+end
 
 ---@param sheet MovementSheet
 ---@param group string
@@ -50,7 +145,7 @@ local function measureJumps(sheet, rig, walk, run)
   for _, kind in ipairs({ "tapped", "held", "airJumps" }) do
     flights[kind] = {}
     for index, runUp in ipairs({ walk, run }) do
-      local figures, flight, rise = Jumps.measure(rig, runUp, kind)
+      local figures, flight, rise = measureJump(rig, runUp, kind)
       sheet.jump[kind], flights[kind][index] = figures, { runUp = runUp, flight = flight, rise = rise }
     end
   end
@@ -68,9 +163,9 @@ end
 local function measureGaps(sheet, rig, walk, run, flights)
   enter(sheet, "gap", "walk", Obstacles.gap(rig, { { runUp = walk, jump = "held" } }))
   enter(sheet, "gap", "run", Obstacles.gap(rig, { { runUp = run, jump = "held" } }))
-  local late = Obstacles.gap(rig, Plans.offEdge(rig, run))
+  local late = Obstacles.gap(rig, Obstacles.plansOffEdge(rig, run))
   enter(sheet, "gap", "coyote", late)
-  local widest = Obstacles.gap(rig, Plans.acrossGap(rig.settings, run, flights.airJumps[2].rise))
+  local widest = Obstacles.gap(rig, Obstacles.plansAcrossGap(rig.settings, run, flights.airJumps[2].rise))
   widest = widest.size < late.size and late or widest
   enter(sheet, "gap", "abilities", widest)
   addArc(sheet, ("over the widest gap, of %.2f m"):format(widest.size), widest.flight)
@@ -79,7 +174,7 @@ end
 local function measureLedges(sheet, rig, walk, flights)
   local function byJump(kind, settings)
     local endless = sheet.jump[kind].height == math.huge
-    return endless and { size = math.huge } or Obstacles.ledge(rig, Plans.ontoLedge(flights[kind], settings))
+    return endless and { size = math.huge } or Obstacles.ledge(rig, Obstacles.plansOntoLedge(flights[kind], settings))
   end
   enter(sheet, "ledge", "step", Obstacles.ledge(rig, { { plan = { runUp = walk }, lead = 0 } }))
   enter(sheet, "ledge", "jump", byJump("held"))
@@ -97,9 +192,9 @@ function Sheet.measure(tuning, options)
   local sheet = { tickRate = rig.tickRate, jump = {}, gap = {}, ledge = {}, tunnel = {}, slope = {} }
   sheet.attempts, sheet.arcs = {}, {}
   local walk, run, crouch
-  sheet.walk, walk = Gaits.measure(rig)
-  sheet.run, run = Gaits.measure(rig, "run")
-  sheet.crouch, crouch = Gaits.measure(rig, "crouch")
+  sheet.walk, walk = measureGait(rig)
+  sheet.run, run = measureGait(rig, "run")
+  sheet.crouch, crouch = measureGait(rig, "crouch")
   local flights = measureJumps(sheet, rig, walk, run)
   measureGaps(sheet, rig, walk, run, flights)
   measureLedges(sheet, rig, walk, flights)
@@ -109,7 +204,7 @@ function Sheet.measure(tuning, options)
   return sheet
 end
 
-Sheet.toText = require("characterController.internal.sheet.text")
-Sheet.toSvg = require("characterController.internal.sheet.svg")
+Sheet.toText = Report.toText
+Sheet.toSvg = Report.toSvg
 
 return Sheet

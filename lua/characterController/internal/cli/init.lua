@@ -1,4 +1,13 @@
---- The command line. Each command is a module of this folder.
+--- The command line.
+local Data = require("characterController.internal.base.data")
+local Files = require("characterController.internal.base.files")
+local Outcome = require("characterController.internal.recording.outcome")
+local Recording = require("characterController.recording")
+local Replay = require("characterController.internal.recording.replay")
+local Rig = require("characterController.internal.sheet.rig")
+local Sheet = require("characterController.sheet")
+local writeSpec = require("characterController.internal.testing.spec")
+
 local hasArgparse, argparse = pcall(require, "argparse")
 if not hasArgparse then
   local hasCopy, copy = pcall(require, "characterController.internal.cli.argparse") -- Installing makes this copy.
@@ -14,9 +23,132 @@ local Cli = {}
 ---@field configure fun(parser: table) Declares its arguments to argparse.
 ---@field run fun(options: table): integer? Returns the exit status, 0 by default. An error is printed, with status 1.
 
-local COMMANDS = { "replay", "sheet" }
+local FAILED, BAD_USAGE, DIFFERS = 1, 2, 3
 
-local FAILED, BAD_USAGE = 1, 2
+local function orRaise(value, problem)
+  if not value then
+    error(problem, 0)
+  end
+  return value
+end
+
+local replay = { summary = "Replay a recording, and name the first tick that differs." }
+
+local function metres(text)
+  local value = tonumber(text)
+  if value and value >= 0 and value < math.huge then
+    return value
+  end
+  return nil, ("--tolerance: expected 0 or more metres, got '%s'"):format(text)
+end
+
+function replay.configure(parser)
+  parser:argument("recording", "The file to replay.")
+  parser:option("--tuning", "Replay under this tuning script."):argname("FILE")
+  parser:option("--tolerance", "How far from the recorded path is no difference."):argname("METRES"):convert(metres)
+  parser:option("--setup", "A Lua file that returns a function to add the game's modes and hooks."):argname("FILE")
+  parser:option("--spec", "Write a regression spec, if nothing differs."):argname("FILE")
+end
+
+---@param path string
+---@return function
+local function loadSetup(path)
+  local setup = dofile(path)
+  orRaise(type(setup) == "function", path .. ": expected it to return a function, got " .. type(setup))
+  return setup
+end
+
+---@param path ReplayedPath
+---@return string
+local function summarise(path)
+  local travelled, counts, events = 0, {}, {}
+  for index, frame in ipairs(path.frames) do
+    travelled = travelled + Outcome.distance(frame.position, path.new[index - 1] or frame.position)
+    for _, event in ipairs(frame.events) do
+      counts[event.name] = (counts[event.name] or 0) + 1
+    end
+  end
+  for _, name in ipairs(Data.sortedKeys(counts)) do
+    events[#events + 1] = ("%s %d"):format(name, counts[name])
+  end
+  local text = ("went %.2f m and ended %s"):format(travelled, Outcome.describe(path.frames[#path.frames]))
+  text = path.furthest > 0 and ("%s, at most %.3g m off its recorded path"):format(text, path.furthest) or text
+  return events[1] and text .. "; " .. table.concat(events, ", ") or text
+end
+
+---@param options table
+---@return integer?
+function replay.run(options)
+  local recording = orRaise(Recording.load(options.recording))
+  if options.spec and Files.read(options.spec, 0, 1) then
+    error(options.spec .. ": the file exists: remove it, or name another", 0)
+  end
+  local result = recording:replay({
+    setup = options.setup and loadSetup(options.setup),
+    tuning = options.tuning,
+    tolerance = options.tolerance,
+  })
+  print(
+    ("%s: %d ticks at %g Hz, %.2f s"):format(options.recording, result.ticks, recording.tickRate, recording.seconds)
+  )
+  for _, id in ipairs(Data.sortedKeys(result.paths)) do
+    print(("  %q %s"):format(id, summarise(result.paths[id])))
+  end
+  if result.difference then
+    print("The replay differs at " .. Replay.describeDifference(result))
+    if options.spec then
+      print("No spec was written, as it would fail.")
+    end
+    return DIFFERS
+  end
+  print(options.tolerance and ("Every tick is within %g m."):format(options.tolerance) or "Every tick matches exactly.")
+  if options.spec then
+    orRaise(writeSpec(options.spec, {
+      recording = options.recording,
+      tuning = options.tuning,
+      setup = options.setup,
+      tolerance = options.tolerance,
+    }))
+    print("Wrote " .. options.spec)
+  end
+end
+
+local sheet = { summary = "Measure what a tuning can do, and draw its jump arcs." }
+
+---@param text string
+---@return number?
+---@return string? problem
+local function toTickRate(text)
+  local rate = tonumber(text)
+  if rate and rate >= Rig.MIN_TICK_RATE and rate <= Rig.MAX_TICK_RATE then
+    return rate
+  end
+  return nil,
+    ("--tick-rate: expected a number from %d to %d, got %s"):format(Rig.MIN_TICK_RATE, Rig.MAX_TICK_RATE, text)
+end
+
+function sheet.configure(parser)
+  parser:argument("tuning", "A tuning script, or a preset's name.")
+  parser:option("--svg", "Where the arcs go. By default NAME.sheet.svg, in the current folder."):argname("<file>")
+  parser:option("--tick-rate", "Ticks a second.", "60"):argname("<rate>"):convert(toTickRate)
+end
+
+---@param options table
+function sheet.run(options)
+  local name = options.tuning:match("[^/\\]*$"):gsub("%.lua$", "")
+  local path = options.svg or name .. ".sheet.svg"
+  if path == options.tuning or path:find("%.lua$") then
+    error(("--svg: %s would replace a script"):format(path), 0)
+  end
+  local measured = Sheet.measure(options.tuning, { tickRate = options.tick_rate })
+  local title = ("%s at %g Hz"):format(name, measured.tickRate)
+  io.stdout:write(title, "\n\n", Sheet.toText(measured))
+  orRaise(Files.replace(path, Sheet.toSvg(measured, title)))
+  io.stdout:write("\nJump arcs: ", path, "\n")
+end
+
+---@type table<string, Command>
+local COMMANDS = { replay = replay, sheet = sheet }
 
 ---@param program string
 local function newParser(program)
@@ -25,9 +157,8 @@ local function newParser(program)
     io.stderr:write(at:get_usage(), "\n\nError: ", message, "\n")
     os.exit(BAD_USAGE, true)
   end
-  for _, name in ipairs(COMMANDS) do
-    ---@type Command
-    local command = require("characterController.internal.cli." .. name)
+  for _, name in ipairs(Data.sortedKeys(COMMANDS)) do
+    local command = COMMANDS[name]
     local own = parser:command(name, command.summary)
     own.error = parser.error
     command.configure(own)
@@ -41,7 +172,7 @@ end
 ---@return integer
 function Cli.main(arguments, program)
   local options = newParser(program or "character-controller"):parse(arguments)
-  local finished, result = pcall(require("characterController.internal.cli." .. options.command).run, options)
+  local finished, result = pcall(COMMANDS[options.command].run, options)
   if finished then
     return result or 0
   end

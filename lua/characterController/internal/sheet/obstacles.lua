@@ -1,5 +1,4 @@
---- Finds the largest obstacle of each kind that is passed, by building it and trying.
-local Pilot = require("characterController.internal.sheet.pilot")
+--- Finds the largest obstacle of each kind that is passed, by building it and trying ways of jumping.
 local Shapes = require("characterController.testing.shapes")
 
 local Obstacles = {}
@@ -39,7 +38,7 @@ end
 --- The flight, if it passes.
 ---@return Flight?
 local function passing(rig, bodies, plan, judge)
-  local flight = Pilot.attempt(rig, bodies, plan, judge)
+  local flight = rig:attempt(bodies, plan, judge)
   return flight.verdict and flight or nil
 end
 
@@ -79,7 +78,7 @@ function Obstacles.gap(rig, plans)
   local best, parts = { size = 0 }, 0
   for _, plan in ipairs(plans) do
     local edge, judge = plan.runUp.distance, crossing(rig, plan)
-    local fall = edge > 0 and Pilot.attempt(rig, { rig:floor(edge) }, plan, judge)
+    local fall = edge > 0 and rig:attempt({ rig:floor(edge) }, plan, judge)
     if fall and fall.verdict == nil and fall.path[#fall.path].x > rig.settings.radius then
       return { size = math.huge }
     end
@@ -155,6 +154,76 @@ function Obstacles.slope(rig, runUp)
     return passing(rig, { rig:floor(), ramp }, { runUp = runUp }, judge)
   end, PER_DEGREE, STEEPEST * PER_DEGREE)
   return size and { size = size / PER_DEGREE, approach = foot, flight = flight } or { size = 0 }
+end
+
+-- How many timings of a dash or a take-off are tried, and how many heights for an air jump.
+local TIMINGS, DEPTHS = 24, 4
+
+--- Whole numbers spread from 0 to `last`.
+---@param last integer
+---@return integer[]
+local function spread(last)
+  local list, count = {}, math.max(math.min(last, TIMINGS), 1)
+  for index = 0, count do
+    list[index + 1] = math.floor(last * index / count + 0.5)
+  end
+  return list
+end
+
+--- Running jumps from the edge to the end of coyote time, which may be long enough to fall too far in.
+---@param rig Rig
+---@param runUp RunUp
+---@return Plan[]
+function Obstacles.plansOffEdge(rig, runUp)
+  local plans = { { runUp = runUp, jump = "late" }, { runUp = runUp, jump = "held" } }
+  for _, ticks in ipairs(spread(math.floor(math.min(rig.settings.coyoteTime, 1) * rig.tickRate))) do
+    plans[#plans + 1] = { runUp = runUp, jump = "late", lateBy = ticks / rig.tickRate }
+  end
+  return plans
+end
+
+--- Running jumps that use every ability that the tuning has.
+---@param settings Settings
+---@param runUp RunUp
+---@param rise integer The ticks that a jump with all its air jumps rises for.
+---@return Plan[]
+function Obstacles.plansAcrossGap(settings, runUp, rise)
+  local plans, mantle = {}, settings.mantle ~= nil
+  local deepest = (settings.height / 2 + (mantle and settings.mantle.maxHeight or 0)) / 2
+  local dashes = settings.dash and spread(rise) or {}
+  for _, jump in ipairs({ "late", "held" }) do
+    for depth = 0, settings.airJumps > 0 and DEPTHS or 0 do
+      for dash = #dashes, 0, -1 do
+        plans[#plans + 1] = {
+          runUp = runUp,
+          jump = jump,
+          airJumpBelow = settings.airJumps > 0 and -deepest * depth / DEPTHS or nil,
+          dashAfter = dashes[dash],
+          mantle = mantle,
+        }
+      end
+    end
+  end
+  return plans
+end
+
+--- Held jumps at a ledge, from against its face to as far off as the rise lasts.
+---@param flights { runUp: RunUp, flight: Flight, rise: integer }[] The same jumps on level ground.
+---@param settings? Settings If given, air jumps and the mantle are used.
+---@return { plan: Plan, lead: number }[]
+function Obstacles.plansOntoLedge(flights, settings)
+  local tries = {}
+  for _, level in ipairs(flights) do
+    local plan = { runUp = level.runUp, jump = "held" }
+    if settings then
+      plan.airJumpBelow, plan.mantle = math.huge, settings.mantle ~= nil
+    end
+    local ticks = spread(level.rise)
+    for index = #ticks, 1, -1 do
+      tries[#tries + 1] = { plan = plan, lead = math.max(level.flight.path[ticks[index] + 1].x, 0) }
+    end
+  end
+  return tries
 end
 
 return Obstacles

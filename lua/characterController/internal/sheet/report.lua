@@ -1,5 +1,64 @@
---- Draws a movement sheet's jump arcs, to one scale on both axes.
+--- Shows a movement sheet, as text and as a drawing.
 local Check = require("characterController.internal.base.check")
+
+local Report = {}
+
+local function figure(value, unit, endless)
+  if value == nil then
+    return "-"
+  end
+  return value == math.huge and (endless or "unlimited")
+    or (unit == "deg" and "%.1f %s" or "%.2f %s"):format(value, unit)
+end
+
+--- The function that gives a row's cells: the figure under each key, or its `field`.
+local function across(...)
+  local keys = { ... }
+  return function(label, group, unit, field, endless)
+    local row = { label }
+    for index, key in ipairs(keys) do
+      row[index + 1] = figure(field and group[key][field] or group[key], unit, endless)
+    end
+    return row
+  end
+end
+
+--- A table for a terminal.
+---@param sheet MovementSheet
+---@return string
+function Report.toText(sheet)
+  Check.type("sheet.arcs", Check.type("sheet", sheet, "table").arcs, "table")
+  local gaits, jumps = across("walk", "run", "crouch"), across("tapped", "held", "airJumps")
+  local rows = {
+    { "", "walk", "run", "crouch" },
+    gaits("Top speed", sheet, "m/s", "speed"),
+    gaits("Time to speed", sheet, "s", "timeToSpeed"),
+    gaits("Stopping distance", sheet, "m", "stopDistance"),
+    {},
+    { "", "tapped", "held", "air jumps" },
+    jumps("Jump height", sheet.jump, "m", "height"),
+    jumps("Air time", sheet.jump, "s", "airTime"),
+    {},
+    { "", "walk", "run", "coyote", "abilities" },
+    across("walk", "run", "coyote", "abilities")("Widest gap", sheet.gap, "m"),
+    {},
+    { "", "step", "jump", "mantle", "abilities" },
+    across("step", "jump", "mantle", "abilities")("Highest ledge", sheet.ledge, "m"),
+    {},
+    { "", "standing", "crouching" },
+    across("standing", "crouching")("Lowest tunnel", sheet.tunnel, "m", nil, "none"),
+    {},
+    across("walk")("Steepest slope", sheet.slope, "deg"),
+  }
+  local lines = {}
+  for number, row in ipairs(rows) do
+    for index, text in ipairs(row) do
+      row[index] = (index == 1 and "%-17s" or " %11s"):format(text)
+    end
+    lines[number] = table.concat(row)
+  end
+  return table.concat(lines, "\n") .. "\n"
+end
 
 local WIDTH, TALLEST, MARGIN, HEADER, LINE = 900, 480, 56, 56, 22
 -- Told apart by the colour-blind too.
@@ -83,10 +142,11 @@ local function drawArc(parts, grid, arc, colour, legendY)
   parts[#parts + 1] = label(MARGIN + 32, legendY, "start", text)
 end
 
+--- The jump arcs, to one scale on both axes.
 ---@param sheet MovementSheet
 ---@param title? string
 ---@return string
-return function(sheet, title)
+function Report.toSvg(sheet, title)
   local arcs = Check.type("sheet.arcs", Check.type("sheet", sheet, "table").arcs, "table")
   title = Check.type("title", Check.default(title, "Jump arcs"), "string")
   local grid, parts = layOut(arcs), { "", '<rect width="100%" height="100%" fill="white"/>' }
@@ -102,3 +162,5 @@ return function(sheet, title)
   parts[1] = root:format(WIDTH, height, WIDTH, height, "sans-serif")
   return table.concat(parts, "\n") .. "\n</svg>\n"
 end
+
+return Report
