@@ -1,45 +1,33 @@
 --- Reads the triangles of OBJ, glTF and GLB files.
+local Check = require("characterController.internal.base.check")
+
 local Levels = {}
 
 ---@class LevelOptions
 ---@field scale? number Metres per unit of the file. 1 by default.
 ---@field up? "y"|"z" The file's up axis. "y" by default.
 
----@param name string
----@param wanted string
----@param value any
----@return string
-local function mismatch(name, wanted, value)
-  local got = type(value) --[[@as string]]
-  if got == "string" then
-    got = ("%q"):format(value)
-  elseif got == "number" then
-    got = value ~= value and "nan" or tostring(value)
-  end
-  return ("%s: expected %s, got %s"):format(name, wanted, got)
-end
-
 ---@param path any
 ---@param options any
 ---@return string? problem
 local function checkArguments(path, options)
   if type(path) ~= "string" or path == "" or path:find("\0", 1, true) then
-    return mismatch("path", "a file name", path)
+    return Check.mismatch("path", "a file name", path)
   end
   if type(options) ~= "table" then
-    return mismatch("options", "a table", options)
+    return Check.mismatch("options", "a table", options)
   end
   for key in pairs(options) do
     if key ~= "scale" and key ~= "up" then
-      return mismatch("options", 'the key "scale" or "up"', key)
+      return Check.mismatch("options", 'the key "scale" or "up"', key)
     end
   end
   local scale, up = options.scale, options.up
   if scale ~= nil and not (type(scale) == "number" and scale > 0 and scale < math.huge) then
-    return mismatch("scale", "a finite number above 0", scale)
+    return Check.mismatch("scale", "a finite number above 0", scale)
   end
   if up ~= nil and up ~= "y" and up ~= "z" then
-    return mismatch("up", '"y" or "z"', up)
+    return Check.mismatch("up", '"y" or "z"', up)
   end
   return nil
 end
