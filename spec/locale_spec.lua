@@ -35,5 +35,45 @@ describe("in a locale with a decimal comma", function()
     local svg = outputOf('print(cc.Sheet.toSvg(cc.Sheet.measure("first-person", { tickRate = 20 })))')
     assert.matches('<polyline points="%d+%.%d,%d+%.%d ', svg)
     assert.not_matches('[xy]%d?="%d+,', svg)
+    local Sheet = require("characterController.sheet")
+    assert.equal(Sheet.toSvg(Sheet.measure("first-person", { tickRate = 20 })) .. "\n", svg)
+  end)
+
+  local function textOf(name)
+    return Shell.run(("cat %s/%s"):format(folder, name)).output
+  end
+
+  --- Runs the command line there, as a host that has set its locale would.
+  local function command(arguments)
+    local start = Shell.quote('assert(os.setlocale("comma", "numeric"))')
+    local run =
+      Shell.run(("LOCPATH=%s %s -e %s bin/character-controller %s"):format(folder, Shell.LUA, start, arguments))
+    assert.same({ 0, "" }, { run.status, run.errors })
+  end
+
+  it("a written spec has its tolerance to the last digit", function()
+    local write =
+      'assert(require("characterController.testing").writeSpec(%q, { recording = "a.rec", tolerance = %s }))'
+    for given, written in pairs({ ["0.05"] = "0.05", ["0.1 + 0.2"] = "0.30000000000000004", ["1.5e-7"] = "1.5e-07" }) do
+      outputOf(write:format(folder .. "/a_spec.lua", given))
+      assert.equal(written, textOf("a_spec.lua"):match("{ tolerance = (.-) }"))
+    end
+  end)
+
+  it("the commands read and write numbers with a point", function()
+    assert(require("spec.support.recordings").walk():save(folder .. "/a.rec"))
+    command(("replay %s/a.rec --tolerance 0.25 --spec %s/b_spec.lua"):format(folder, folder))
+    assert.matches("{ tolerance = 0.25 }", textOf("b_spec.lua"), 1, true)
+    command(("sheet first-person --tick-rate 12.5 --svg %s/a.svg"):format(folder))
+    assert.matches(">first-person at 12.5 Hz<", textOf("a.svg"), 1, true)
+  end)
+
+  it("rebinds are exported with a point, and imported", function()
+    local output = outputOf([[
+      local first, second = cc.Input.new(), cc.Input.new()
+      first:rebind("look", { control = "mouse:motion", scale = { x = 0.25, y = 1 / 3 } })
+      assert(second:importBindings(first:exportBindings()))
+      print(second:exportBindings())]])
+    assert.matches("scale = { x = 0.25, y = 0.33333333333333331 }", output, 1, true)
   end)
 end)

@@ -3,6 +3,7 @@ local Check = require("characterController.internal.base.check")
 local Obstacles = require("characterController.internal.sheet.obstacles")
 local Report = require("characterController.internal.sheet.report")
 local Rig = require("characterController.internal.sheet.rig")
+local spellNumber = require("characterController.internal.base.files").spellNumber
 
 local Sheet = {}
 
@@ -168,7 +169,7 @@ local function measureGaps(sheet, rig, walk, run, flights)
   local widest = Obstacles.gap(rig, Obstacles.plansAcrossGap(rig.settings, run, flights.airJumps[2].rise))
   widest = widest.size < late.size and late or widest
   enter(sheet, "gap", "abilities", widest)
-  addArc(sheet, ("over the widest gap, of %.2f m"):format(widest.size), widest.flight)
+  addArc(sheet, ("over the widest gap, of %s m"):format(spellNumber(widest.size, "%.2f")), widest.flight)
 end
 
 local function measureLedges(sheet, rig, walk, flights)

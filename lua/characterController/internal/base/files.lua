@@ -1,4 +1,4 @@
---- Reads and writes whole files.
+--- Reads and writes whole files, and spells the numbers that go in them.
 local Files = {}
 
 local PIECE = 64 * 1024
@@ -79,6 +79,15 @@ function Files.replace(path, bytes)
     return nil, ("%s: cannot be written: %s"):format(path, problem:match("([^:]*)$"):match("^%s*(.*)"))
   end
   return true
+end
+
+--- A number with a decimal point, whatever the host's locale.
+---@param value number
+---@param format? string As for `string.format`. Without it, the text reads back as exactly `value`.
+---@return string
+function Files.spellNumber(value, format)
+  format = format or (tonumber(("%.14g"):format(value)) == value and "%.14g" or "%.17g")
+  return (format:format(value):gsub("(%d)[^%de]+(%d)", "%1.%2"))
 end
 
 return Files

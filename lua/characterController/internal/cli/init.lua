@@ -141,7 +141,7 @@ function sheet.run(options)
     error(("--svg: %s would replace a script"):format(path), 0)
   end
   local measured = Sheet.measure(options.tuning, { tickRate = options.tick_rate })
-  local title = ("%s at %g Hz"):format(name, measured.tickRate)
+  local title = ("%s at %s Hz"):format(name, Files.spellNumber(measured.tickRate, "%g"))
   io.stdout:write(title, "\n\n", Sheet.toText(measured))
   orRaise(Files.replace(path, Sheet.toSvg(measured, title)))
   io.stdout:write("\nJump arcs: ", path, "\n")

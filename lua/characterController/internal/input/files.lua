@@ -8,6 +8,7 @@ local Sandbox = require("characterController.internal.reload.sandbox")
 local Source = require("characterController.internal.reload.source")
 local Watch = require("characterController.internal.reload.watch")
 local locate = require("characterController.internal.reload.locate")
+local spellNumber = require("characterController.internal.base.files").spellNumber
 
 ---@class InputMapper
 local Files = {}
@@ -145,9 +146,7 @@ local function spellValue(value)
     end
     return "{ " .. table.concat(fields, ", ") .. " }"
   elseif type(value) == "number" then
-    local short = ("%.14g"):format(value)
-    -- The C locale's decimal mark may be a comma.
-    return ((tonumber(short) == value and short or ("%.17g"):format(value)):gsub(",", "."))
+    return spellNumber(value)
   end
   return type(value) == "string" and ("%q"):format(value) or tostring(value)
 end

@@ -1,5 +1,6 @@
 --- Shows a movement sheet, as text and as a drawing.
 local Check = require("characterController.internal.base.check")
+local spellNumber = require("characterController.internal.base.files").spellNumber
 
 local Report = {}
 
@@ -65,13 +66,12 @@ local WIDTH, TALLEST, MARGIN, HEADER, LINE = 900, 480, 56, 56, 22
 local COLOURS = { "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#444444" }
 local ESCAPES = { ["&"] = "&amp;", ["<"] = "&lt;", [">"] = "&gt;" }
 
---- SVG wants a decimal point, whatever the host's locale.
 ---@param x number
 ---@param y number
 ---@return string x
 ---@return string y
 local function coordinates(x, y)
-  return ("%.1f"):format(x):gsub(",", "."), (("%.1f"):format(y):gsub(",", "."))
+  return spellNumber(x, "%.1f"), spellNumber(y, "%.1f")
 end
 
 local function label(x, y, anchor, text, size)
@@ -120,12 +120,12 @@ local function drawGrid(parts, grid)
   for column = grid.left, grid.right do
     local x = grid.place(column * step, 0)
     parts[#parts + 1] = line(x, top, x, bottom, "#dddddd", 1)
-    parts[#parts + 1] = label(x, bottom + 18, "middle", ("%g"):format(column * step))
+    parts[#parts + 1] = label(x, bottom + 18, "middle", spellNumber(column * step, "%g"))
   end
   for row = grid.bottom, grid.top do
     local _, y = grid.place(0, row * step)
     parts[#parts + 1] = line(left, y, right, y, row == 0 and "#888888" or "#dddddd", row == 0 and 2 or 1)
-    parts[#parts + 1] = label(left - 8, y + 4, "end", ("%g"):format(row * step))
+    parts[#parts + 1] = label(left - 8, y + 4, "end", spellNumber(row * step, "%g"))
   end
   return bottom
 end
@@ -138,7 +138,8 @@ local function drawArc(parts, grid, arc, colour, legendY)
   local format = '<polyline points="%s" fill="none" stroke="%s" stroke-width="2.5" stroke-linejoin="round"/>'
   parts[#parts + 1] = format:format(table.concat(points, " "), colour)
   parts[#parts + 1] = line(MARGIN, legendY - 4, MARGIN + 24, legendY - 4, colour, 3)
-  local text = ("%s: %.2f m high, ends at %.2f m"):format(arc.name, peak, arc.points[#arc.points].x)
+  local height, reach = spellNumber(peak, "%.2f"), spellNumber(arc.points[#arc.points].x, "%.2f")
+  local text = ("%s: %s m high, ends at %s m"):format(arc.name, height, reach)
   parts[#parts + 1] = label(MARGIN + 32, legendY, "start", text)
 end
 

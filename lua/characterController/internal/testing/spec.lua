@@ -36,7 +36,7 @@ return function(path, options)
     fields[#fields + 1] = ("tuning = %q"):format(Check.type("options.tuning", options.tuning, "string"))
   end
   if options.tolerance ~= nil then
-    fields[#fields + 1] = ("tolerance = %.14g"):format(Check.number("options.tolerance", options.tolerance, 0))
+    fields[#fields + 1] = "tolerance = " .. Files.spellNumber(Check.number("options.tolerance", options.tolerance, 0))
   end
   local rest = fields[1] and (", { %s }"):format(table.concat(fields, ", ")) or ""
   return Files.replace(path, TEMPLATE:format(recording, recording, rest))
