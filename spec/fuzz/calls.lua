@@ -75,6 +75,7 @@ return function(scene)
       encode = { tuning, "value", true }, decode = { scene.snapshot:match("\n(.*)") }, hash = { id },
       saveBodies = { world }, checkSavedBody = { world, id, saved }, loadBody = { world, id, saved },
       finishLoad = { world, 0.1 }, getPushed = { world, "hero" }, setPushed = { world, "hero", id },
+      findSavedPath = { io.stderr, "absent.rec" }, takePermissions = { io.stderr, "absent.rec" }, -- Neither writes.
       pinCharacter = { world, "rider", false },
       findMismatch = { { at }, { false, false, "number", { { x = 9 }, { y = "number" }, false, false } } },
     } },

@@ -1,4 +1,6 @@
 --- Reads and writes whole files, and spells the numbers that go in them.
+local Native = require("characterController.native")
+
 local Files = {}
 
 local PIECE = 64 * 1024
@@ -31,17 +33,19 @@ function Files.read(path, limit, piece)
   return pieces[2] and table.concat(pieces) or pieces[1] or ""
 end
 
+--- The permissions come first, so that a private file's bytes are never in a public one.
 ---@param path string
 ---@param bytes string
+---@param replaced string The file whose permissions it takes.
 ---@return string? problem
-local function write(path, bytes)
+local function write(path, bytes, replaced)
   local file, problem = io.open(path, "wb")
   if not file then
     return problem
   end
-  local _, writeProblem = file:write(bytes)
+  problem = Native.takePermissions(file, replaced) or select(2, file:write(bytes))
   local _, closeProblem = file:close()
-  return writeProblem or closeProblem
+  return problem or closeProblem
 end
 
 --- Windows does not rename onto a file, so there the old one steps aside, and comes back if the new one fails.
@@ -62,23 +66,37 @@ local function rename(from, to)
   return problem
 end
 
---- Writes a temporary file beside `path` and renames it, so that a failure leaves the old file whole.
+--- The file that saving to `path` replaces: the one at the end of its links, which need not exist.
+---@param path string
+---@return string? target
+---@return string? problem
+function Files.findTarget(path)
+  if not (io and os) then
+    return nil, "this Lua lacks the io or the os library"
+  elseif path == "" or path:find("\0", 1, true) then
+    return nil, "that is no file's name"
+  end
+  return Native.findSavedPath(io.stderr, path)
+end
+
+--- Writes a temporary file beside the target and renames it, so that a failure leaves the old file whole. Links to the
+--- file and its permissions stay.
 ---@param path string
 ---@param bytes string
 ---@return true? written
 ---@return string? message
 function Files.replace(path, bytes)
-  if not (io and os) then
-    return nil, ("%s: cannot be written: this Lua lacks the io or the os library"):format(path)
-  end
-  -- An address and the time keep two writers apart without disturbing the game's random numbers.
-  local temporary = ("%s.%s%x.tmp"):format(path, tostring({}):match("%x+$"), os.time())
-  local problem = write(temporary, bytes) or rename(temporary, path)
-  if problem then
+  local target, problem = Files.findTarget(path)
+  if target then
+    -- An address and the time keep two writers apart without disturbing the game's random numbers.
+    local temporary = ("%s.%s%x.tmp"):format(target, tostring({}):match("%x+$"), os.time())
+    problem = write(temporary, bytes, target) or rename(temporary, target)
+    if not problem then
+      return true
+    end
     os.remove(temporary)
-    return nil, ("%s: cannot be written: %s"):format(path, problem:match("([^:]*)$"):match("^%s*(.*)"))
   end
-  return true
+  return nil, ("%s: cannot be written: %s"):format(path, tostring(problem):match("([^:]*)$"):match("^%s*(.*)"))
 end
 
 --- A number with a decimal point, whatever the host's locale.

@@ -306,4 +306,17 @@ function Native.pinCharacter(world, id, pinned) end
 ---@return any lacked
 function Native.findMismatch(value, shape) end
 
+--- The file that a save must replace: the one at the end of the path's links, which need not exist.
+---@param proof file* Any open file, which shows that the host grants `io`. Without one, no link is followed.
+---@param path string
+---@return string? target
+---@return string? problem
+function Native.findSavedPath(proof, path) end
+
+--- Gives a new, empty file the permissions of the one at `path`, if there is one.
+---@param file file*
+---@param path string
+---@return string? problem
+function Native.takePermissions(file, path) end
+
 return Native

@@ -1,0 +1,144 @@
+/* What saving a file needs and Lua's libraries lack: links and permissions.
+ *
+ * Any script can call these, so they must not give back the file access that a host has withheld. Writing and renaming
+ * stay with `io` and `os`, and nothing here reaches the disk without an open file of the `io` library. */
+#define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
+#include "lua/arguments.h"
+
+#include <errno.h>
+#include <lualib.h>
+#include <stdio.h>
+#include <string.h>
+
+#if defined(_WIN32)
+#include <windows.h>
+#else
+#include <sys/stat.h>
+#include <unistd.h>
+#endif
+
+enum { LONGEST_PATH = 4096 };
+
+/* NULL unless the value is an open file of the `io` library. */
+static FILE *to_open_file(lua_State *L, int index) {
+#if LUA_VERSION_NUM > 501
+  const luaL_Stream *stream = luaL_testudata(L, index, LUA_FILEHANDLE);
+  return stream && stream->closef ? stream->f : NULL;
+#else
+  FILE **file = (FILE **)luaL_testudata(L, index, LUA_FILEHANDLE);
+  return file ? *file : NULL;
+#endif
+}
+
+#if defined(_WIN32)
+
+static const char *follow_links(char path[LONGEST_PATH]) {
+  DWORD attributes = GetFileAttributesA(path);
+  if (attributes == INVALID_FILE_ATTRIBUTES) {
+    return NULL;
+  }
+  if (attributes & FILE_ATTRIBUTE_DIRECTORY) {
+    return strerror(EISDIR);
+  }
+  if (!(attributes & FILE_ATTRIBUTE_REPARSE_POINT)) {
+    return NULL;
+  }
+  HANDLE file =
+      CreateFileA(path, 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL, OPEN_EXISTING, 0, NULL);
+  if (file == INVALID_HANDLE_VALUE) {
+    return "the link leads to no file";
+  }
+  DWORD length = GetFinalPathNameByHandleA(file, path, LONGEST_PATH, 0);
+  CloseHandle(file);
+  return length > 0 && length < LONGEST_PATH ? NULL : "the link cannot be followed";
+}
+
+/* A new file takes its folder's access list. */
+static const char *copy_permissions(FILE *file, const char *path) {
+  (void)file;
+  (void)path;
+  return NULL;
+}
+
+#else
+
+/* Linux's own limit. `stat` has found any loop by then, unless the links change meanwhile. */
+enum { MOST_LINKS = 40 };
+
+/* Turns `path` into that of the file at the end of its links, which need not exist. Returns the problem, if any. */
+static const char *follow_links(char path[LONGEST_PATH]) {
+  struct stat status;
+  if (stat(path, &status) != 0) {
+    if (errno != ENOENT) {
+      return strerror(errno);
+    }
+  } else if (!S_ISREG(status.st_mode)) {
+    /* A rename would put a file in the place of the device or the pipe. */
+    return S_ISDIR(status.st_mode) ? strerror(EISDIR) : "it is not a regular file";
+  }
+  for (int links = 0; links <= MOST_LINKS; links++) {
+    char target[LONGEST_PATH];
+    ssize_t length = readlink(path, target, sizeof target);
+    if (length <= 0) {
+      return NULL;
+    }
+    /* A relative target starts from the link's folder. */
+    const char *slash = target[0] == '/' ? NULL : strrchr(path, '/');
+    size_t folder = slash ? (size_t)(slash + 1 - path) : 0;
+    if (folder + (size_t)length >= LONGEST_PATH) {
+      return strerror(ENAMETOOLONG);
+    }
+    memcpy(path + folder, target, (size_t)length);
+    path[folder + (size_t)length] = '\0';
+  }
+  return strerror(ELOOP);
+}
+
+static const char *copy_permissions(FILE *file, const char *path) {
+  const mode_t permissions = S_IRWXU | S_IRWXG | S_IRWXO;
+  int descriptor = fileno(file);
+  struct stat old, fresh;
+  if (stat(path, &old) != 0) {
+    return errno == ENOENT ? NULL : strerror(errno);
+  }
+  bool standard = file == stdin || file == stdout || file == stderr;
+  if (standard || fstat(descriptor, &fresh) != 0 || !S_ISREG(fresh.st_mode) || fresh.st_size > 0) {
+    return "only a new file takes another's permissions";
+  }
+  /* Only root may keep another's ownership, and only a member the group. Neither is a reason to lose the save. */
+  if (fchown(descriptor, old.st_uid, old.st_gid) != 0) {
+    (void)!fchown(descriptor, (uid_t)-1, old.st_gid);
+  }
+  /* A file system without permissions shows the same ones for every file, and may refuse to set them. */
+  bool same = (old.st_mode & permissions) == (fresh.st_mode & permissions);
+  return same || fchmod(descriptor, old.st_mode & permissions) == 0 ? NULL : strerror(errno);
+}
+
+#endif
+
+/* (any open file, path): the path that a save must replace; or nil and why none can be. */
+static int find_saved_path(lua_State *L) {
+  const char *given = ccl_check_text(L, 2, "path");
+  size_t length = strlen(given);
+  char path[LONGEST_PATH];
+  const char *problem = length < sizeof path ? NULL : strerror(ENAMETOOLONG);
+  if (!problem) {
+    memcpy(path, given, length + 1);
+    problem = to_open_file(L, 1) ? follow_links(path) : NULL;
+  }
+  lua_pushstring(L, problem ? NULL : path);
+  lua_pushstring(L, problem);
+  return 2;
+}
+
+/* (a new file, path): gives it the permissions of the file at `path`, if there is one. Returns the problem, if any. */
+static int take_permissions(lua_State *L) {
+  const char *path = ccl_check_text(L, 2, "path");
+  FILE *file = to_open_file(L, 1);
+  lua_pushstring(L, file ? copy_permissions(file, path) : NULL);
+  return 1;
+}
+
+const luaL_Reg ccl_file_functions[] = {
+    {"findSavedPath", find_saved_path}, {"takePermissions", take_permissions}, {NULL, NULL}};
