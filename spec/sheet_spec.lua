@@ -131,6 +131,7 @@ describe("the sheet", function()
     ["tuning: expected a table, a preset's name or a script's path, got 4"] = { 4 },
     ['did you mean the preset "arena"?'] = { "arina" },
     ["options.tickRate: expected a number from 10 to 1000, got 0"] = { {}, { tickRate = 0 } },
+    ["options.jump: expected a table, got false"] = { {}, { jump = false } },
   }) do
     it("refuses with " .. message, function()
       Character.refuses(function()
@@ -139,6 +140,33 @@ describe("the sheet", function()
     end)
   end
 end)
+
+-- A mode that makes every rise off the ground start at `hopSpeed`.
+local HOP = [[
+return {
+  name = "hop",
+  tuning = { hopSpeed = { type = "number", default = 1 } },
+  transitions = { {
+    from = "any",
+    priority = 1000,
+    when = function(hero) return hero.grounded and hero.input:wasPressed("jump") end,
+    run = function(hero)
+      hero.input:consume("jump")
+      hero:addVelocity({ x = 0, y = hero.tuning.hopSpeed, z = 0 })
+    end,
+  } },
+}]]
+
+-- The built-in jump, with four times the gravity on the way down.
+local FAST_FALL = [[
+local jump = {}
+for key, value in pairs(require("characterController.movement.jump")) do
+  jump[key] = value
+end
+function jump.gravityScale(hero)
+  return hero.velocity.y <= 0 and 4 or 1
+end
+return jump]]
 
 describe("the sheet command", function()
   local folder, remove
@@ -163,7 +191,53 @@ describe("the sheet command", function()
     assert.equal("bad.lua\nx.svg\n", Shell.run(("ls %s/in"):format(folder)).output)
   end)
 
+  local function save(name, text)
+    Shell.write(folder .. "/in/" .. name, text)
+  end
+
+  it("measures with each of the game's modes, saved with a BOM and CRLF or not", function()
+    save("hop.lua", "\239\187\191" .. HOP:gsub("\n", "\r\n"))
+    save(
+      "idle.lua",
+      'return { name = "idle", update = print, tuning = { idleTime = { type = "number", default = 1 } } }'
+    )
+    save("feel.lua", "return { gravity = 20, hopSpeed = 10, idleTime = 2 }")
+    local result = run("in/feel.lua --mode in/hop.lua --mode in/idle.lua --tick-rate 20")
+    assert.same({ 0, "" }, { result.status, result.errors })
+    assert.near(2.5, tonumber(result.output:match("Jump height +%S+ m +(%S+) m")), 0.05)
+  end)
+
+  it("measures with the game's own jump", function()
+    save("jump.lua", FAST_FALL)
+    save("feel.lua", "return { gravity = 20, jumpHeight = 2.5, fallMultiplier = 1 }")
+    local result = run("in/feel.lua --jump in/jump.lua --tick-rate 20")
+    assert.same({ 0, "" }, { result.status, result.errors })
+    -- Half a second up, and a quarter down in place of a half.
+    assert.near(0.75, tonumber(result.output:match("Air time +%S+ s +(%S+) s")), 0.06)
+  end)
+
+  for _, case in ipairs({
+    { "--mode", "return {\r\n name = = 1 }", "sheet: in/own.lua:2: unexpected symbol near '='\n" },
+    { "--mode", '\nerror("not today")', "sheet: in/own.lua:2: not today\n" },
+    { "--mode", "local mode = {}", "sheet: in/own.lua: expected it to return a mode, got nil\n" },
+    { "--mode", "return { update = print }", "sheet: in/own.lua: mode.name: expected a string, got nil\n" },
+    { "--jump", "return 3", "sheet: in/own.lua: expected it to return a jump, got 3\n" },
+  }) do
+    it(("refuses %s with %q"):format(case[1], case[2]), function()
+      save("own.lua", case[2])
+      local result = run(("arena %s in/own.lua"):format(case[1]))
+      assert.same({ 1, case[3] }, { result.status, result.errors })
+    end)
+  end
+
+  it("does not draw over a script through a link", function()
+    Shell.run(("ln -s bad.lua %s/in/arcs.svg"):format(folder))
+    assert.equal("sheet: --svg: in/arcs.svg would replace a script\n", run("arena --svg in/arcs.svg").errors)
+  end)
+
   for arguments, wanted in pairs({
+    ["arena --mode absent.lua"] = { 1, "sheet: cannot read absent.lua: No such file" },
+    ["arena --jump absent.lua"] = { 1, "sheet: cannot read absent.lua: No such file" },
     ["arena --tick-rate 5"] = { 2, "--tick-rate: expected a number from 10 to 1000, got 5" },
     ["absent.lua"] = { 1, "sheet: cannot read absent.lua: No such file" },
     ["in/bad.lua"] = { 1, "sheet: in/bad.lua:2: walkSpeed: expected" },

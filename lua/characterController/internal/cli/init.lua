@@ -1,4 +1,5 @@
 --- The command line.
+local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Files = require("characterController.internal.base.files")
 local Outcome = require("characterController.internal.recording.outcome")
@@ -6,6 +7,9 @@ local Recording = require("characterController.recording")
 local Replay = require("characterController.internal.recording.replay")
 local Rig = require("characterController.internal.sheet.rig")
 local Sheet = require("characterController.sheet")
+local Simulation = require("characterController.simulation")
+local Source = require("characterController.internal.reload.source")
+local World = require("characterController.world")
 local writeSpec = require("characterController.internal.testing.spec")
 
 local hasArgparse, argparse = pcall(require, "argparse")
@@ -30,6 +34,14 @@ local function orRaise(value, problem)
     error(problem, 0)
   end
   return value
+end
+
+--- A place in the tools' own code says nothing to whoever ran them.
+---@param problem any
+---@return string
+local function withoutOwnPlace(problem)
+  local message = tostring(problem):gsub("^[^\n:]*[/\\]cli[/\\]%w+%.lua:%d+: ", "")
+  return (message:gsub("^[^\n]-character%-controller:%d+: ", ""))
 end
 
 local replay = { summary = "Replay a recording, and name the first tick that differs." }
@@ -127,20 +139,62 @@ local function toTickRate(text)
     ("--tick-rate: expected a number from %d to %d, got %s"):format(Rig.MIN_TICK_RATE, Rig.MAX_TICK_RATE, text)
 end
 
+--- The table that one of the game's scripts returns.
+---@param path string
+---@param what string
+---@return table
+local function loadModule(path, what)
+  local bytes, problem = Source.read(path)
+  local text = orRaise(Source.clean(orRaise(bytes, ("cannot read %s"):format(problem)), path))
+  local module = orRaise(load(text, "@" .. path))()
+  return orRaise(type(module) == "table" and module, Check.mismatch(path, "it to return " .. what, module))
+end
+
+--- Loads the game's jump and modes. A simulation takes each here first, so that a refusal can name its file.
+---@param options table
+---@return SheetOptions
+local function loadSheetOptions(options)
+  local world, loaded = World.new(), { tickRate = options.tick_rate, modes = {} }
+  local sim = Simulation.new({ world = world })
+  local function take(method, path, what)
+    local module = loadModule(path, what)
+    local taken, problem = pcall(sim[method], sim, module)
+    return orRaise(taken and module, ("%s: %s"):format(path, withoutOwnPlace(problem)))
+  end
+  loaded.jump = options.jump and take("setJump", options.jump, "a jump")
+  for index, path in ipairs(options.mode) do
+    loaded.modes[index] = take("addMode", path, "a mode")
+  end
+  world:close()
+  return loaded
+end
+
+--- Whether saving to `path` would replace a Lua file or one that the command reads, also through a link.
+---@param path string
+---@param options table
+---@return boolean
+local function isScript(path, options)
+  local scripts = Data.set(options.mode)
+  scripts[options.tuning], scripts[options.jump or options.tuning] = true, true
+  return scripts[path] or path:find("%.lua$") ~= nil or (Files.findTarget(path) or ""):find("%.lua$") ~= nil
+end
+
 function sheet.configure(parser)
   parser:argument("tuning", "A tuning script, or a preset's name.")
   parser:option("--svg", "Where the arcs go. By default NAME.sheet.svg, in the current folder."):argname("<file>")
   parser:option("--tick-rate", "Ticks a second.", "60"):argname("<rate>"):convert(toTickRate)
+  parser:option("--mode", "A Lua file that returns one of the game's modes. Repeatable."):argname("<file>"):count("*")
+  parser:option("--jump", "A Lua file that returns the game's own jump."):argname("<file>")
 end
 
 ---@param options table
 function sheet.run(options)
   local name = options.tuning:match("[^/\\]*$"):gsub("%.lua$", "")
   local path = options.svg or name .. ".sheet.svg"
-  if path == options.tuning or path:find("%.lua$") then
+  if isScript(path, options) then
     error(("--svg: %s would replace a script"):format(path), 0)
   end
-  local measured = Sheet.measure(options.tuning, { tickRate = options.tick_rate })
+  local measured = Sheet.measure(options.tuning, loadSheetOptions(options))
   local title = ("%s at %s Hz"):format(name, Files.spellNumber(measured.tickRate, "%g"))
   io.stdout:write(title, "\n\n", Sheet.toText(measured))
   orRaise(Files.replace(path, Sheet.toSvg(measured, title)))
@@ -176,10 +230,7 @@ function Cli.main(arguments, program)
   if finished then
     return result or 0
   end
-  -- A place in the tools' own code says nothing to whoever ran them.
-  local message = tostring(result):gsub("^[^\n:]*[/\\]cli[/\\]%w+%.lua:%d+: ", "")
-  message = message:gsub("^[^\n]-character%-controller:%d+: ", "")
-  io.stderr:write(options.command, ": ", message, "\n")
+  io.stderr:write(options.command, ": ", withoutOwnPlace(result), "\n")
   return FAILED
 end
 

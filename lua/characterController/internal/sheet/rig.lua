@@ -13,6 +13,7 @@ local World = require("characterController.world")
 ---@field tickRate? number 60 by default.
 ---@field gravity? Vec3 The world's, for a tuning that has none. By default, a new world's strength against `up`.
 ---@field modes? Mode[] The game's own, so that their tuning keys are known.
+---@field jump? table The game's own jump, as `sim:setJump` takes it.
 
 ---@class Rig
 ---@field tuning table
@@ -21,12 +22,13 @@ local World = require("characterController.world")
 ---@field patience integer The ticks after which a trial is given up.
 ---@field far number Metres that no trial covers.
 ---@field private modes Mode[]
+---@field private jump? table
 local Rig = {}
 Rig.__index = Rig
 
 Rig.MIN_TICK_RATE, Rig.MAX_TICK_RATE = 10, 1000
 
-local OPTIONS = Data.set({ "tickRate", "gravity", "modes" })
+local OPTIONS = Data.set({ "tickRate", "gravity", "modes", "jump" })
 local PATIENCE_SECONDS = 30
 
 --- Calls `use` with a simulation, whose world is closed afterwards whatever happens.
@@ -35,6 +37,9 @@ function Rig:withSimulation(use)
   local world = World.new()
   local finished, result = pcall(function()
     local sim = Simulation.new({ world = world, tickRate = self.tickRate })
+    if self.jump then
+      sim:setJump(self.jump)
+    end
     for _, mode in ipairs(self.modes) do
       sim:addMode(mode)
     end
@@ -99,6 +104,7 @@ function Rig.new(tuning, options)
       Rig.MAX_TICK_RATE
     ),
     modes = Check.type("options.modes", Check.default(options.modes, {}), "table"),
+    jump = options.jump ~= nil and Check.type("options.jump", options.jump, "table") or nil,
   }, Rig)
   self:withSimulation(function(sim)
     if options.gravity ~= nil then
