@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(characterController VERSION 0.1.0 LANGUAGES C)
+project(characterController VERSION 0.2.0 LANGUAGES C)
 
 option(CC_SHARED "Give hosts shared libraries instead of static ones" ${BUILD_SHARED_LIBS})
 option(CC_BUILD_BULLET "Build the default physics engine; without it the host brings its own" ON)

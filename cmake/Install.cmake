@@ -107,6 +107,7 @@ configure_package_config_file(cmake/Config.cmake.in ${package}.cmake
   INSTALL_DESTINATION ${package_dir}
   NO_SET_AND_CHECK_MACRO NO_CHECK_REQUIRED_COMPONENTS_MACRO
   PATH_VARS CC_INSTALL_LUADIR CC_INSTALL_CMODDIR)
+# Games ask for the release that they were written for, and must go on finding later ones.
 write_basic_package_version_file(${package}Version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${package}.cmake ${package}Version.cmake DESTINATION ${package_dir})
 install(EXPORT characterController NAMESPACE characterController:: FILE targets.cmake DESTINATION ${package_dir})

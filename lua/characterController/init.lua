@@ -1,5 +1,6 @@
---- A 3D character controller. Each field is also a module of its own.
+--- A 3D character controller. Each field but `version` is also a module of its own.
 return {
+  version = "0.2.0",
   World = require("characterController.world"),
   Input = require("characterController.input"),
   Velocity = require("characterController.movement.velocity"),

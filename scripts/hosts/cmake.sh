@@ -40,6 +40,11 @@ find_with() {
   cmake -S finder -B finder/build -DCMAKE_PREFIX_PATH="$PWD/prefix"
 }
 
+released_versions_are_found() {
+  find_with 0.1 REQUIRED
+  find_with 0.2 REQUIRED
+}
+
 unmet_requests_fail() {
   find_with 0.1 REQUIRED COMPONENTS core embed
   refuses "no component 'sound'" find_with REQUIRED COMPONENTS sound
@@ -82,6 +87,7 @@ archives_are_prefixed() {
 check_static() {
   host_check "it builds and installs" install_package -DCC_EMBED_LEVELS=ON
   check_installed 5.4 lua5.4
+  host_check "a request for this release or an earlier one finds it" released_versions_are_found
   host_check "a version or component that it lacks is refused" unmet_requests_fail
   host_check "each header compiles alone, as C and C++" headers_stand_alone
   host_check "every name in the archives has a prefix" archives_are_prefixed

@@ -1,9 +1,9 @@
 rockspec_format = "3.0"
 package = "character-controller"
-version = "0.1.0-1"
+version = "0.2.0-1"
 
 -- `luarocks make` builds the folder that it runs in. This is the archive inside a source rock: see docs/installing.md.
-source = { url = "file://character-controller-0.1.0.tar.gz", dir = "character-controller-0.1.0" }
+source = { url = "file://character-controller-0.2.0.tar.gz", dir = "character-controller-0.2.0" }
 
 description = {
   summary = "A 3D character controller for Lua games",
