@@ -45,6 +45,7 @@ local DEFAULT_MAP = {
 ---@class InputMapper
 ---@field router InputRouter Internal.
 ---@field watches Watch[] Internal.
+---@field mapFiles MapFile[] Internal.
 ---@field private stickLook "tick"|"frame"
 ---@field private unhook? function
 local Mapper = {}
@@ -77,7 +78,7 @@ function Input.new(options)
   local stickLook, maps = Check.default(options.stickLook, "tick"), Check.default(options.maps, { DEFAULT_MAP })
   Check.choice("options.stickLook", stickLook, { tick = true, frame = true })
   Fault.insist(Fault.keys, { "options", "maps" }, maps, {}, true)
-  local mapper = setmetatable({ router = Router.new(), watches = {}, stickLook = stickLook }, Mapper)
+  local mapper = setmetatable({ router = Router.new(), watches = {}, mapFiles = {}, stickLook = stickLook }, Mapper)
   for _, map in ipairs(maps) do
     mapper:addMap(map)
   end
@@ -142,7 +143,7 @@ end
 ---@param map InputMap
 function Mapper:addMap(map)
   local parsed = Fault.insist(Map.parse, Check.type("map", map, "table"))
-  Fault.insist(Router.putMap, self.router, parsed, parsed.name)
+  Fault.insist(Router.putMaps, self.router, { { map = parsed, oldName = parsed.name } })
   self.router:deliver()
 end
 

@@ -94,3 +94,151 @@ describe("a watched map", function()
     end, path, 1, true)
   end)
 end)
+
+describe("several watched maps", function()
+  local folder, remove, mapper, watches, reports
+
+  local BUTTON, AXIS = 'fire = { "key:%s" }', 'fire = { type = "axis", { positive = "key:%s" } }'
+
+  --- The action "fire", if the file has it, is bound to the key of the file's own name.
+  local function save(name, actions, mapName)
+    local text = ("return { name = %q, actions = { %s } }"):format(mapName or name, actions:format(name))
+    Shell.write(folder .. "/" .. name, text)
+  end
+
+  local function watch(name, actions)
+    save(name, actions)
+    watches[name] = mapper:watchMap(folder .. "/" .. name)
+  end
+
+  local function note(event)
+    reports[#reports + 1] = event.path:match("%w+$") .. " " .. event.name
+  end
+
+  local function update()
+    reports = {}
+    mapper:update(0)
+    return reports
+  end
+
+  local AXES = { { positive = "key:a" }, { positive = "key:b" } }
+
+  before_each(function()
+    folder, remove = Shell.folder({})
+    mapper, watches, reports = Input.new({ maps = {} }), {}, {}
+    watch("a", BUTTON)
+    watch("b", BUTTON)
+    watch("c", "")
+    mapper:on("reloaded", note)
+    mapper:on("reloadFailed", note)
+  end)
+  after_each(function()
+    remove()
+  end)
+
+  it("change an action's type together", function()
+    save("a", AXIS)
+    save("b", AXIS)
+    assert.same({ "a reloaded", "b reloaded" }, update())
+    assert.same(AXES, mapper:getBindings("fire"))
+    assert.same({}, update())
+  end)
+
+  it("change together in one advance of a simulation, which reports each once", function()
+    local cc = require("characterController")
+    local sim, paths = cc.Simulation.new({ world = cc.World.new() }), {}
+    mapper:attach(sim:spawn())
+    sim:on("reloaded", function(event)
+      paths[#paths + 1] = event.path
+    end)
+    save("a", AXIS)
+    save("b", AXIS)
+    sim:advance(0)
+    sim:advance(0)
+    assert.same({ folder .. "/a", folder .. "/b" }, paths)
+    assert.same(AXES, mapper:getBindings("fire"))
+  end)
+
+  it("each tell their own poll, once", function()
+    save("a", AXIS)
+    save("b", AXIS)
+    save("c", "use = 1")
+    assert.same({ true, true }, { watches.b:poll(), (watches.a:poll()) })
+    assert.matches("c:1: actions.use: expected a list of bindings, got 1", select(2, watches.c:poll()), 1, true)
+    assert.same({ false, false, false }, { watches.a:poll(), watches.b:poll(), (watches.c:poll()) })
+  end)
+
+  it("hand a held control from one file to another without a release", function()
+    save("a", 'use = { "key:u" }')
+    update()
+    mapper:key("u", true)
+    save("a", "")
+    save("b", 'use = { "key:u" }')
+    update()
+    assert.same({ true, false }, { mapper:isDown("use"), mapper:wasReleased("use") })
+  end)
+
+  it("swap names, and each stays enabled or disabled", function()
+    mapper:disableMap("a")
+    save("a", BUTTON, "b")
+    save("b", BUTTON, "a")
+    assert.same({ "a reloaded", "b reloaded" }, update())
+    assert.same({ true, false }, { mapper:isMapEnabled("a"), mapper:isMapEnabled("b") })
+    assert.same({ { control = "key:b" } }, mapper:getBindings("fire"))
+  end)
+
+  for fault, actions in pairs({ ["is broken"] = "= =", disagrees = 'fire = { type = "vector" }' }) do
+    it("are not held up by one that " .. fault, function()
+      save("a", AXIS)
+      save("b", AXIS)
+      save("c", actions)
+      assert.same({ "a reloaded", "b reloaded", "c reloadFailed" }, update())
+      assert.same(AXES, mapper:getBindings("fire"))
+    end)
+  end
+
+  it("apply a good file among very many that disagree", function()
+    for number = 1, 30 do
+      watch("many" .. number, "")
+      save("many" .. number, number < 30 and 'fire = { type = "axis" }' or 'use = { "key:u" }')
+    end
+    assert.same({ 30, "many29 reloadFailed", "many30 reloaded" }, { #update(), reports[29], reports[30] })
+    assert.same({ "use" }, mapper:getActions("key:u"))
+  end)
+
+  it("take a refused file once another agrees with it, and do not repeat its refusal until then", function()
+    save("a", AXIS)
+    assert.same({ "a reloadFailed" }, update())
+    save("c", "use = {}")
+    assert.same({ "c reloaded" }, update())
+    save("b", AXIS)
+    assert.same({ "a reloaded", "b reloaded" }, update())
+    assert.same(AXES, mapper:getBindings("fire"))
+  end)
+
+  it("report a refused file again when its reason is new", function()
+    save("c", AXIS, "b")
+    assert.same({ "c reloadFailed" }, update())
+    save("b", BUTTON, "other")
+    assert.same({ "b reloaded", "c reloadFailed" }, update())
+  end)
+
+  for how, drop in pairs({
+    ["has since been broken"] = function()
+      save("a", "= =")
+    end,
+    ["is no longer watched"] = function()
+      watches.a:close()
+    end,
+  }) do
+    it("forget the refused version of a file that " .. how, function()
+      save("a", AXIS)
+      update()
+      drop()
+      update()
+      save("b", AXIS)
+      assert.same({ "b reloadFailed" }, update())
+      assert.same({ { control = "key:a" }, { control = "key:b" } }, mapper:getBindings("fire"))
+    end)
+  end
+end)

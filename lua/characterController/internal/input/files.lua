@@ -53,25 +53,61 @@ local function lineOf(source, data, place)
   return line
 end
 
---- Hands a script's table to `apply`, and words a fault with the name and the line.
-local function run(text, name, apply)
+---@alias InputScript { text: string, name: string, data: table }
+
+---@return InputScript?
+---@return string? message
+local function runScript(text, name)
   local data, problem = Sandbox.load(Check.type("text", text, "string"), Check.type("name", name, "string"))
-  if not data then
-    return nil, problem
-  end
-  local result, message, place = Fault.try(apply, data)
+  return data and { text = text, name = name, data = data }, problem
+end
+
+--- As `Fault.try`, but it words a fault with the script's name and the line.
+---@param script InputScript
+---@param action function
+local function tryFor(script, action, ...)
+  local result, message, place = Fault.try(action, ...)
   if message then
-    return nil, ("%s:%d: %s"):format(name, lineOf(Source.clean(text, name), data, place), message)
+    local line = lineOf(Source.clean(script.text, script.name), script.data, place)
+    return nil, ("%s:%d: %s"):format(script.name, line, message)
   end
   return result
 end
 
-local function loadMap(router, text, name, oldName)
-  return run(text, name, function(data)
-    local map = Map.parse(data, name)
-    router:putMap(map, oldName or map.name)
-    return map.name
-  end)
+--- A map that is valid by itself. Whether it agrees with the mapper's others is still to be seen.
+---@alias MapChange { map: table, oldName: string, script: InputScript }
+
+---@param text string
+---@param name string
+---@param oldName? string The map that it replaces; by default the one with its own name.
+---@return MapChange?
+---@return string? message
+local function parseChange(text, name, oldName)
+  local script, message = runScript(text, name)
+  if not script then
+    return nil, message
+  end
+  local map, fault = tryFor(script, Map.parse, script.data, name)
+  return map and { map = map, oldName = oldName or map.name, script = script }, fault
+end
+
+---@param router InputRouter
+---@param change MapChange
+---@return true? applied
+---@return string? message
+local function applyAlone(router, change)
+  return tryFor(change.script, router.putMaps, router, { change })
+end
+
+---@return string? mapName
+---@return string? message
+local function loadMap(router, text, name)
+  local change, message = parseChange(text, name)
+  if not change then
+    return nil, message
+  end
+  local applied, fault = applyAlone(router, change)
+  return applied and change.map.name, fault
 end
 
 --- As `addMap`, from a script's text. A refused text changes nothing.
@@ -85,50 +121,140 @@ function Files:loadMap(text, name)
   return mapName, message
 end
 
-local function report(mapper, path, reloaded, message)
-  local character = mapper.router.driver.character
-  if character then
-    character.sim:report(reloaded and "reloaded" or "reloadFailed", { path = path, message = message })
+---@class MapFile
+---@field watch Watch
+---@field mapName string Of the version in force.
+---@field waiting? MapChange The version on disk, while the other maps disagree with it.
+---@field refusal? string Why the version on disk was last refused.
+---@field outcome? true|string What the watch's next poll gives: true for a reload, or the refusal.
+
+-- Enough for every choice among eight files. It bounds the frame in which many more change and disagree.
+local MOST_CHOICES = 255
+
+--- Whether the file has changed. If so, it now has a waiting map or a refusal.
+---@param file MapFile
+---@return boolean
+local function readChange(file)
+  local text, message = file.watch:read()
+  if text == false then
+    return false
   end
-  mapper.router:emit({ name = reloaded and "reloaded" or "reloadFailed", path = path, message = message })
-  if message and not character and not mapper.router.listeners.reloadFailed[1] and io then
+  file.waiting, file.refusal = nil, message
+  if text then
+    file.waiting, file.refusal = parseChange(text, file.watch.path, file.mapName)
+  end
+  return true
+end
+
+--- Applies, in one step, the most changes that agree, so that one wrong file holds up no others.
+---@param router InputRouter
+---@param changes MapChange[]
+---@return table<MapChange, true> applied
+local function applyMost(router, changes)
+  local chosen, tries = {}, 0
+  local function choose(count, from)
+    if count == 0 then
+      tries = tries + 1
+      return Fault.try(router.putMaps, router, chosen)
+    end
+    for index = from, #changes - count + 1 do
+      chosen[#chosen + 1] = changes[index]
+      if tries < MOST_CHOICES and choose(count - 1, index + 1) then
+        return true
+      end
+      chosen[#chosen] = nil
+    end
+  end
+  for count = #changes, 1, -1 do
+    if choose(count, 1) then
+      break
+    end
+  end
+  return Data.set(chosen)
+end
+
+--- Queues the news of a reload, or of a refusal with its message.
+---@param router InputRouter
+---@param path string
+---@param message? string
+local function report(router, path, message)
+  local name, character = message and "reloadFailed" or "reloaded", router.driver.character
+  if character then
+    table.insert(router.queue, function()
+      character.sim:report(name, { path = path, message = message })
+    end)
+  elseif message and not router.listeners.reloadFailed[1] and io then
     io.stderr:write(message, "\n")
   end
-  mapper.router:deliver()
+  router:emit({ name = name, path = path, message = message })
+end
+
+--- Reloads a file that has changed, with the mapper's others that have changed too or were refused before.
+---@param mapper InputMapper
+---@param first MapFile
+local function reloadFiles(mapper, first)
+  local router, changed, changes = mapper.router, {}, {}
+  for _, file in ipairs(mapper.mapFiles) do
+    changed[file] = file == first or readChange(file)
+    changes[#changes + 1] = file.waiting
+  end
+  local applied = applyMost(router, changes)
+  for _, file in ipairs(mapper.mapFiles) do
+    local change, refusal = file.waiting, file.refusal
+    if change then
+      refusal = not applied[change] and select(2, applyAlone(router, change)) or nil
+      if not refusal then
+        file.mapName, file.waiting = change.map.name, nil
+      end
+    end
+    if changed[file] or refusal ~= file.refusal then
+      file.refusal, file.outcome = refusal, refusal or true
+      report(router, file.watch.path, refusal)
+    end
+  end
 end
 
 --- Adds the map in a file and reloads it whenever it is saved. It raises an error if the first load fails.
 ---@param path string
 ---@return Watch
 function Files:watchMap(path)
-  local mapName
-  local watch = Watch.new(path, function(text)
-    local loaded, message = loadMap(self.router, text, path, mapName)
-    mapName = loaded or mapName
-    return loaded and true, message
-  end)
-  local loaded, problem = watch:poll()
-  if not loaded then
+  local watch = Watch.new(path, error)
+  local text, problem = watch:read()
+  local file = { watch = watch }
+  if text then
+    file.mapName, problem = loadMap(self.router, text, path)
+  end
+  if not file.mapName then
     Check.fail(problem or path)
   end
 
   function watch.poll()
-    local reloaded, message = Watch.poll(watch)
-    if reloaded ~= false then
-      report(self, path, reloaded, message)
+    if readChange(file) then
+      reloadFiles(self, file)
     end
-    return reloaded, message
+    local outcome = file.outcome
+    file.outcome = nil
+    if not outcome then
+      return false
+    end
+    self.router:deliver()
+    if outcome == true then
+      return true
+    end
+    return nil, outcome
   end
   function watch.close()
     Watch.close(watch)
     local character = self.router.driver.character
-    self.watches = Data.without(self.watches, watch)
+    self.watches, self.mapFiles, file.outcome =
+      Data.without(self.watches, watch), Data.without(self.mapFiles, file), nil
     if character then
       character.sim.watches = Data.without(character.sim.watches, watch)
     end
   end
 
   table.insert(self.watches, watch)
+  table.insert(self.mapFiles, file)
   if self.router.driver.character then
     table.insert(self.router.driver.character.sim.watches, watch)
   end
@@ -223,8 +349,12 @@ end
 ---@return true? imported
 ---@return string? message
 function Files:importBindings(text, name)
-  local imported, message = run(text, name or "bindings", function(data)
-    return self.router:configure(nil, parseRebinds(data))
+  local script, problem = runScript(text, name or "bindings")
+  if not script then
+    return nil, problem
+  end
+  local imported, message = tryFor(script, function()
+    return self.router:configure(nil, parseRebinds(script.data))
   end)
   self.router:deliver()
   return imported, message

@@ -247,24 +247,27 @@ function Router:configure(maps, rebinds, enabled)
   return true
 end
 
---- Adds a map, or puts it in the place of the one called `oldName`.
----@param map table
----@param oldName string
+--- Puts each map in the place of the one called `oldName`, or else after the others: all of them, or none and a fault.
+---@param changes { map: table, oldName: string }[]
 ---@return true
-function Router:putMap(map, oldName)
-  local maps, position = {}, #self.maps + 1
-  for index, other in ipairs(self.maps) do
-    maps[index] = other
-    if other.name == oldName then
-      position = index
-    elseif other.name == map.name then
+function Router:putMaps(changes)
+  local maps, enabled, positions, taken = {}, Data.copy(self.enabled), {}, {}
+  for index, map in ipairs(self.maps) do
+    maps[index], positions[map.name] = map, index
+  end
+  for _, change in ipairs(changes) do
+    maps[positions[change.oldName] or #maps + 1] = change.map
+    positions[change.oldName], enabled[change.oldName] = nil, nil
+  end
+  for _, change in ipairs(changes) do
+    enabled[change.map.name] = self.enabled[change.oldName]
+  end
+  for _, map in ipairs(maps) do
+    if taken[map.name] then
       Fault.raise({ "name" }, ("another map is called %q"):format(map.name))
     end
+    taken[map.name] = true
   end
-  maps[position] = map
-  local enabled = Data.copy(self.enabled)
-  enabled[oldName] = nil
-  enabled[map.name] = self.enabled[oldName]
   return self:configure(maps, nil, enabled)
 end
 

@@ -21,6 +21,24 @@ function Watch.new(path, apply)
   return setmetatable({ path = path, apply = apply, closed = false }, Watch)
 end
 
+--- The file's cleaned text; false when its bytes are as last seen; or nil and why it cannot be read.
+---@return string|false|nil text
+---@return string? message
+function Watch:read()
+  if self.closed then
+    return false
+  end
+  local bytes, message = Source.read(self.path)
+  if (bytes or false) == self.seen then
+    return false
+  end
+  self.seen = bytes or false
+  if not bytes then
+    return nil, message
+  end
+  return Source.clean(bytes, self.path)
+end
+
 --- True when the file changed and was applied, and false when nothing changed. A file that is refused or cannot be
 --- read gives nil and a message once, and then false until it changes again.
 ---@return boolean? reloaded
