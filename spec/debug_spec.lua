@@ -116,7 +116,7 @@ describe("a debug drawer", function()
     assert.are.same(twin.state, hero.state)
     drawer:close()
     drawer:close()
-    assert.are.same({ false, false }, { hero.hooks, hero.observers })
+    assert.are.same({ false, false }, { hero._core.hooks, hero._core.contactWatchers })
   end)
 
   it("refuses bad input by name", function()

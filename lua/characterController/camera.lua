@@ -1,8 +1,6 @@
 --- Camera rigs for any renderer. They only read the character.
 local Check = require("characterController.internal.base.check")
 local Frame = require("characterController.movement.frame")
-local checkCharacter = require("characterController.internal.base.checkCharacter")
-local guardMethods = require("characterController.internal.base.methods")
 local unpackHit = require("characterController.native").unpackHit
 
 --- In world space. The three axes are of unit length and at right angles.
@@ -26,12 +24,13 @@ end
 ---@param view CameraView
 ---@param character Character
 local function aimFromEyes(view, character)
-  local yaw, pitch = math.rad(character.yaw), math.rad(character.pitch)
-  local sin, cos, rise, level = math.sin(yaw), math.cos(yaw), math.sin(pitch), math.cos(pitch)
+  local yaw, pitch = character.yaw, character.pitch
+  local x, z = Frame.turn(0, 1, yaw)
+  local rise, level = math.sin(math.rad(pitch)), math.cos(math.rad(pitch))
   local forward, up, right = view.forward, view.up, view.right
-  forward.x, forward.y, forward.z = Frame.toWorld(character, -sin * level, rise, -cos * level)
-  up.x, up.y, up.z = Frame.toWorld(character, sin * rise, level, cos * rise)
-  right.x, right.y, right.z = Frame.toWorld(character, cos, 0.0, -sin)
+  forward.x, forward.y, forward.z = Frame.toWorld(character, x * level, rise, z * level)
+  up.x, up.y, up.z = Frame.toWorld(character, -x * rise, level, -z * rise)
+  right.x, right.y, right.z = Frame.toWorld(character, -z, 0.0, x)
   character:eyePosition(view.position)
 end
 
@@ -46,7 +45,7 @@ FirstPerson.__index = FirstPerson
 ---@param options? table It has no keys: the tuning's `eyeHeight` and `eyeSmoothing` place the eyes.
 ---@return FirstPersonRig
 function FirstPerson.new(character, options)
-  checkCharacter(character)
+  Check.character(character)
   Check.keys("options", Check.default(options, {}), {})
   return setmetatable({ character = character, view = newView() }, FirstPerson)
 end
@@ -62,7 +61,7 @@ end
 --- There is nothing to forget. It is here so that a game can treat both rigs alike.
 function FirstPerson.reset() end
 
-guardMethods(FirstPerson, "a camera rig", "reset")
+Check.guardMethods(FirstPerson, "a camera rig", "reset")
 
 --- The sphere that keeps a camera out of walls.
 ---@class Boom
@@ -201,7 +200,7 @@ end
 ---@param options? ThirdPersonOptions
 ---@return ThirdPersonRig
 function ThirdPerson.new(character, options)
-  checkCharacter(character)
+  Check.character(character)
   local read = readOptions(Check.default(options, {}))
   return setmetatable({
     character = character,
@@ -279,6 +278,6 @@ function ThirdPerson:update(seconds)
   return view
 end
 
-guardMethods(ThirdPerson, "a camera rig")
+Check.guardMethods(ThirdPerson, "a camera rig")
 
 return { firstPerson = FirstPerson.new, thirdPerson = ThirdPerson.new }

@@ -2,8 +2,6 @@
 local Callbacks = require("characterController.internal.base.callbacks")
 local Check = require("characterController.internal.base.check")
 local Lines = require("characterController.internal.debug.lines")
-local checkCharacter = require("characterController.internal.base.checkCharacter")
-local guardMethods = require("characterController.internal.base.methods")
 
 --- What a drawer remembers of past ticks. It is kept by tick number, so a simulation that goes back shows no future.
 ---@class DebugRecord
@@ -19,7 +17,7 @@ local guardMethods = require("characterController.internal.base.methods")
 ---@return DebugRecord
 local function startRecord(character, pathTicks)
   local record, sim = { path = {}, pathTicks = pathTicks }, character.sim
-  local stopContacts = Callbacks.add(character, "observers", "contact", function(wall, ceiling)
+  local stopContacts = Callbacks.add(character._core, "contactWatchers", "contact", function(wall, ceiling)
     -- A mode may move more than once in a tick.
     if record.contactTick == sim.ticks then
       wall, ceiling = wall or record.wall, ceiling or record.ceiling
@@ -68,7 +66,7 @@ end
 ---@param options? DebugOptions
 ---@return DebugDrawer
 function Debug.new(character, options)
-  checkCharacter(character)
+  Check.character(character)
   options = Check.default(options, {})
   Check.keys("options", options, OPTIONS)
   local shown = {}
@@ -122,6 +120,6 @@ end
 
 Debug.__close = Debug.close
 
-guardMethods(Debug, "a debug drawer")
+Check.guardMethods(Debug, "a debug drawer")
 
 return Debug

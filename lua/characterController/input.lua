@@ -6,7 +6,6 @@ local Driver = require("characterController.internal.input.driver")
 local Fault = require("characterController.internal.input.fault")
 local Map = require("characterController.internal.input.map")
 local Router = require("characterController.internal.input.router")
-local guardMethods = require("characterController.internal.base.methods")
 
 local Input = {}
 
@@ -302,6 +301,6 @@ function Mapper:getDelta(action)
   return state.frame.dx, state.frame.dy
 end
 
-guardMethods(Mapper, "a mapper")
+Check.guardMethods(Mapper, "a mapper")
 
 return Input

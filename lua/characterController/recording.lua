@@ -1,9 +1,193 @@
 --- Records what scripts do to a simulation, and plays it again.
-local Recording = require("characterController.internal.recording.recording")
+local Check = require("characterController.internal.base.check")
+local Data = require("characterController.internal.base.data")
+local Files = require("characterController.internal.base.files")
+local Format = require("characterController.internal.recording.format")
+local Player = require("characterController.internal.recording.player")
+local Recorder = require("characterController.internal.recording.recorder")
+local Replay = require("characterController.internal.recording.replay")
+local Simulation = require("characterController.simulation")
+local Start = require("characterController.internal.recording.start")
+local World = require("characterController.world")
 
-return {
-  record = require("characterController.internal.recording.recorder").new,
-  history = require("characterController.internal.recording.history").new,
-  load = Recording.load,
-  decode = Recording.decode,
-}
+--- Recorded ticks. A recording never changes.
+---@class Recording
+---@field ticks integer
+---@field tickRate number
+---@field seconds number
+---@field characters string[] The ids of those that it records, sorted.
+---@field hasWorld boolean Whether it can be replayed by itself.
+---@field start Start
+---@field entries Entry[][] By tick.
+local Recording = {}
+Recording.__index = Recording
+
+local REPLAY_OPTIONS = Data.set({ "sim", "setup", "tuning", "keepTuning", "tolerance" })
+
+---@param start Start
+---@param entries Entry[][]
+---@return Recording
+local function newRecording(start, entries)
+  local ids = Data.copy(start.recorded)
+  for _, list in ipairs(entries) do
+    for _, entry in ipairs(list) do
+      if entry[1] == "mode" then
+        ids[entry[2]] = true
+      end
+    end
+  end
+  return setmetatable({
+    ticks = #entries,
+    tickRate = start.tickRate,
+    seconds = #entries / start.tickRate,
+    characters = Data.sortedKeys(ids),
+    hasWorld = start.bodies ~= nil,
+    start = start,
+    entries = entries,
+  }, Recording)
+end
+
+--- Starts a recorder, between two ticks.
+---@param sim Simulation
+---@param options? RecorderOptions
+---@return Recorder
+function Recording.record(sim, options)
+  return Recorder.new(sim, options, newRecording)
+end
+
+--- Reads what `encode` gave. It runs no code.
+---@param bytes string
+---@param name? string What messages call it.
+---@return Recording?
+---@return string? message
+function Recording.decode(bytes, name)
+  name = Check.type("name", Check.default(name, "recording"), "string")
+  local start, entries = Format.decode(Check.type("bytes", bytes, "string"))
+  if not start then
+    return nil, ("%s: %s"):format(name, entries)
+  end
+  return newRecording(start, entries), nil
+end
+
+---@param path string
+---@return Recording?
+---@return string? message
+function Recording.load(path)
+  local bytes, problem = Files.read(Check.type("path", path, "string"), Format.MOST_BYTES)
+  if not bytes then
+    return nil, problem
+  end
+  return Recording.decode(bytes, path)
+end
+
+--- The bytes of its file; or nil and a message, if it is too large for one.
+---@return string? bytes
+---@return string? message
+function Recording:encode()
+  return Format.encode(self.start, self.entries)
+end
+
+--- Writes its file. If that fails, a file that was at the path is left as it was.
+---@param path string
+---@return true? saved
+---@return string? message
+function Recording:save(path)
+  Check.type("path", path, "string")
+  local bytes, problem = self:encode()
+  if not bytes then
+    return nil, ("%s: %s"):format(path, problem)
+  end
+  return Files.replace(path, bytes)
+end
+
+--- A new simulation in a new world that holds the recorded bodies, as they were at the start.
+---@return Simulation
+function Recording:newSimulation()
+  local start = self.start
+  if not start.bodies then
+    Check.fail("the recording does not carry its world: give a simulation to replay it in")
+  end
+  local world = World.new({ gravity = start.gravity })
+  for _, id in ipairs(Data.sortedKeys(start.bodies)) do
+    world:add(start.bodies[id])
+  end
+  local actions = Data.sortedKeys(start.actions)
+  return Simulation.new({ world = world, tickRate = start.tickRate, stepWorld = start.stepWorld, actions = actions })
+end
+
+--- Runs it from end to end.
+---@param options? ReplayOptions
+---@return ReplayResult
+function Recording:replay(options)
+  options = Check.default(options, {})
+  Check.keys("options", options, REPLAY_OPTIONS)
+  if options.sim ~= nil then
+    Start.checkSimulation("options.sim", options.sim)
+  end
+  return Replay.run(self, options.sim or self:newSimulation(), options)
+end
+
+--- Takes a simulation back to the start, and drives it through its next ticks.
+---@param sim Simulation
+---@param options? PlayOptions
+---@return Player
+function Recording:play(sim, options)
+  return Player.new(self, sim, options)
+end
+
+---@class HistoryOptions
+---@field seconds? number 5 by default.
+---@field characters? (Character|string)[]
+---@field setup? fun(sim: Simulation) Called on the simulation of each rerun, to add hooks to it.
+
+--- The last seconds of a running simulation, to be rerun under the tuning that it has now.
+---@class History: Recorder
+---@field setup? fun(sim: Simulation)
+local History = setmetatable({}, Recorder)
+History.__index = History
+
+local HISTORY_OPTIONS = Data.set({ "seconds", "characters", "setup" })
+local LONGEST = 600
+
+---@param sim Simulation
+---@param options? HistoryOptions
+---@return History
+function Recording.history(sim, options)
+  options = Check.default(options, {})
+  Check.keys("options", options, HISTORY_OPTIONS)
+  local seconds = Check.number("options.seconds", Check.default(options.seconds, 5), 0, LONGEST)
+  local setup = options.setup ~= nil and Check.type("options.setup", options.setup, "function") or nil
+  local self = setmetatable(Recorder.new(sim, { characters = options.characters }, newRecording), History) --[[@as History]]
+  self.keep, self.setup = math.max(1, math.ceil(seconds * sim.tickRate)), setup
+  return self
+end
+
+--- Reruns what it holds, muted, with the modes and the tuning that the simulation has now. It does so in a world of
+--- its own, as no snapshot could put the rigid bodies' contacts back.
+---@param earlier? Recording What `getRecording` gave before, to rerun in place of what it holds now.
+---@return ReplayResult
+function History:rerun(earlier)
+  if earlier ~= nil and getmetatable(earlier) ~= Recording then
+    Check.fail(Check.mismatch("recording", "a recording", earlier))
+  end
+  local live, recording = self.sim, earlier and newRecording(earlier.start, earlier.entries) or self:getRecording()
+  local sim = recording:newSimulation()
+  sim.registry, sim.detector, sim.muted = live.registry, live.detector, true
+  -- A mode that has been removed since is one more edit to try.
+  recording.start = Data.shallow(recording.start)
+  recording.start.modes = {}
+  local layers = {}
+  for id, character in pairs(live.byId) do
+    layers[id] = character._core.layers
+  end
+  local result = Replay.run(recording, sim, { setup = self.setup }, layers)
+  sim.world:close()
+  result.sim = nil
+  return result
+end
+
+Check.guardMethods(History, "a history")
+
+Check.guardMethods(Recording, "a recording", "record", "history", "decode", "load")
+
+return Recording

@@ -1,21 +1,19 @@
 --- Runs characters at a fixed tick rate, whatever the frame rate.
-local Character = require("characterController.internal.tick.character")
+local Callbacks = require("characterController.internal.base.callbacks")
+local Characters = require("characterController.internal.tick.character")
 local Check = require("characterController.internal.base.check")
+local Context = require("characterController.internal.tick.context")
+local Data = require("characterController.internal.base.data")
 local Driver = require("characterController.internal.input.driver")
 local Events = require("characterController.internal.body.events")
-local Hooks = require("characterController.internal.tick.hooks")
 local Machine = require("characterController.internal.tick.machine")
 local Registry = require("characterController.internal.tick.registry")
-local Retune = require("characterController.internal.tick.retune")
 local Restore = require("characterController.internal.snapshot.restore")
-local Riding = require("characterController.internal.body.riding")
+local Retune = require("characterController.internal.tick.retune")
 local Roster = require("characterController.internal.tick.roster")
 local Save = require("characterController.internal.snapshot.save")
-local Stages = require("characterController.internal.tick.stages")
+local Tick = require("characterController.internal.tick.tick")
 local World = require("characterController.world")
-local builtInModes = require("characterController.modes")
-local surveyWorld = require("characterController.native").surveyWorld
-local guardMethods = require("characterController.internal.base.methods")
 
 ---@class SimulationOptions
 ---@field world? World The active world by default.
@@ -24,42 +22,46 @@ local guardMethods = require("characterController.internal.base.methods")
 ---@field stepWorld? boolean False when the host steps the world.
 ---@field actions? string[] The game's own input actions.
 
----@class Simulation: Listened, Hooked
+--- Scripts use the fields down to `predicting`. The rest are the library's.
+---@class Simulation: Listened
 ---@field world World
 ---@field tickRate number
 ---@field dt number
 ---@field maxFrame number
 ---@field stepWorld boolean
 ---@field ticks integer How many have run.
----@field owed number Ticks that are due and have not run; under 1 between frames.
----@field alpha number Where the frame lies between the last two ticks, from 0 to 1.
----@field ticking boolean
----@field turn integer Inside a tick, the place in `characters` of the one that is running.
----@field gravity Vec3 The world's, as of this tick.
----@field moving integer How many kinematic and dynamic bodies the world has, as of this tick.
----@field dynamic integer
----@field sensors integer
----@field detector Detector|false False for the default one.
----@field sensing boolean Whether this tick looks for volumes.
----@field revision integer It changes when a body is added, removed or teleported.
----@field steps integer How many the world has taken.
----@field paused boolean Whether it has taken none since the last tick.
----@field carrying boolean Whether this tick began by carrying and pushing the characters.
----@field characters Character[] In order of id.
----@field byId table<string, Character>
----@field departed Character[] Despawned, and kept for a restore.
 ---@field muted boolean While true, the characters' events are dropped.
 ---@field resimulating boolean True inside `resimulate`.
----@field predicting boolean True in the `sim` of a prediction's copy.
+---@field predicting boolean True inside a character's `predict`.
+---@field context TickContext
+---@field ticking boolean
+---@field owed number Ticks that are due and have not run; under 1 between frames.
+---@field alpha number Where the frame lies between the last two ticks, from 0 to 1.
+---@field registry Registry
+---@field detector Detector|false False for the default one.
+---@field characters Character[] In order of id.
+---@field byId table<string, Character>
+---@field departed CharacterCore[] Despawned, and kept for a restore.
+---@field spawned integer The number in the last id that was made up.
 ---@field restored boolean Whether no live tick has run since a restore.
 ---@field drivers table<InputDriver, table> Those of the attached input mappers, each with its router.
----@field spawned integer
----@field registry Registry
----@field schema Schema
----@field tap? Tap While it is recorded, or plays a recording.
 ---@field watches { poll: function }[]
 local Simulation = {}
 Simulation.__index = Simulation
+
+--- The modes that a simulation starts with. They use only what a game's own can.
+---@type Mode[]
+Simulation.BUILT_IN_MODES = {
+  (require("characterController.modes.grounded")),
+  (require("characterController.modes.airborne")),
+  (require("characterController.modes.sliding")),
+  (require("characterController.modes.dashing")),
+  (require("characterController.modes.mantling")),
+  (require("characterController.modes.wallKick")),
+  (require("characterController.modes.flying")),
+  (require("characterController.modes.swimming")),
+  (require("characterController.modes.climbing")),
+}
 
 local OPTIONS = { world = true, tickRate = true, maxFrame = true, stepWorld = true, actions = true }
 
@@ -82,7 +84,7 @@ function Simulation.new(options)
   Check.keys("options", options, OPTIONS)
   local world = checkWorld(options.world == nil and World.active() or options.world)
   local tickRate = Check.number("options.tickRate", Check.default(options.tickRate, 60), 1, 10000)
-  local registry = Registry.new(builtInModes, Check.default(options.actions, {}))
+  local registry = Registry.new(Simulation.BUILT_IN_MODES, Check.default(options.actions, {}))
   return setmetatable({
     world = world,
     tickRate = tickRate,
@@ -90,116 +92,42 @@ function Simulation.new(options)
     maxFrame = Check.number("options.maxFrame", Check.default(options.maxFrame, math.max(0.25, 1 / tickRate)), 0),
     stepWorld = Check.type("options.stepWorld", Check.default(options.stepWorld, true), "boolean"),
     ticks = 0,
-    owed = 0,
-    alpha = 1,
-    ticking = false,
-    turn = 0,
-    gravity = world:getGravity(),
-    moving = 0,
-    dynamic = 0,
-    sensors = 0,
-    detector = false,
-    sensing = false,
-    revision = -1,
-    steps = select(5, surveyWorld(world)),
-    paused = false,
-    carrying = false,
-    characters = {},
-    byId = {},
-    departed = {},
     muted = false,
     resimulating = false,
     predicting = false,
+    context = Context.new(world, 1 / tickRate),
+    ticking = false,
+    owed = 0,
+    alpha = 1,
+    registry = registry,
+    detector = false,
+    characters = {},
+    byId = {},
+    departed = {},
+    spawned = 0,
     restored = false,
     drivers = {},
-    spawned = 0,
-    registry = registry,
-    schema = registry.schema,
     watches = {},
     listeners = false,
-    hooks = false,
   }, Simulation)
 end
 
 ---@param sim Simulation
 ---@param deed? string
 local function checkReady(sim, deed)
-  if sim.ticking then
+  if sim.ticking or sim.predicting then
     Check.fail("the simulation is inside a tick: a hook or a listener cannot %s", deed or "run another")
   elseif sim.world:isClosed() then
     Check.fail("world: expected an open world, got a closed one")
   end
 end
 
----@alias CharacterTask fun(character: Character, argument: any)
-
----@param sim Simulation
----@param characters Character[]
----@param run CharacterTask
----@param argument any
-local function runTheRest(sim, characters, run, argument)
-  for i = sim.turn + 1, #characters do
-    sim.turn = i
-    run(characters[i], argument)
-  end
-end
-
---- After an error it goes on with the next character. A `pcall` for each would cost more.
----@param sim Simulation
----@param characters Character[]
----@param run CharacterTask
----@param argument any
----@param failure? table|false The first error so far, in a list.
----@return table|false|nil failure
-local function runEach(sim, characters, run, argument, failure)
-  sim.turn = 0
-  while sim.turn < #characters do
-    local turn = sim.turn
-    local finished, problem = pcall(runTheRest, sim, characters, run, argument)
-    sim.turn = math.max(sim.turn, turn + 1) -- Out of stack or memory, it may not even have begun.
-    failure = failure or (not finished and { problem })
-  end
-  return failure
-end
-
----@param sim Simulation
----@param rearranged boolean
----@return table|false|nil failure
-local function runCharacters(sim, rearranged)
-  local characters = sim.characters
-  local failure = sim.carrying and runEach(sim, characters, Stages.carry, rearranged)
-  if sim.carrying then
-    Riding.carryStacks(characters, sim.byId)
-  end
-  failure = runEach(sim, characters, Stages.run, sim.dt, failure)
-  return Events.deliver(characters, failure)
-end
-
 --- Runs one tick. If a script raises an error in it, the other characters still finish the tick, and then the first
 --- error is raised again.
 function Simulation:tick()
   checkReady(self)
-  if self.restored then
-    Driver.resyncAll(self)
-  end
-  if self.stepWorld then
-    self.world:step(self.dt)
-  end
-  local revision, steps = self.revision, self.steps
-  self.world:getGravity(self.gravity)
-  self.moving, self.dynamic, self.sensors, self.revision, self.steps = surveyWorld(self.world)
-  self.paused = self.steps == steps
-  self.sensing = self.sensors > 0 or self.detector ~= false
-  self.carrying = self.moving > 0 or self.revision ~= revision
-  self.ticking, self.alpha, self.ticks = true, 1, self.ticks + 1
-  -- Even keeping a script's error takes memory, and running out must not leave the tick open.
-  local finished, failure = pcall(runCharacters, self, self.revision ~= revision)
-  self.ticking = false
-  if not finished then
-    error(failure, 0)
-  elseif failure then
-    error(failure[1], 0)
-  end
+  Driver.resyncAll(self)
+  Context.call(self.context, "tick", Tick.run, self)
 end
 
 ---@param sim Simulation
@@ -246,7 +174,7 @@ end
 ---@param snapshot string
 function Simulation:restore(snapshot)
   checkReady(self, "restore a snapshot")
-  Restore.run(self, snapshot)
+  Context.call(self.context, "restore", Restore.run, self, snapshot)
 end
 
 --- 16 hex digits, equal for simulations in the same state.
@@ -277,25 +205,41 @@ function Simulation:resimulate(ticks, beforeEachTick)
   end
 end
 
+---@param sim Simulation
+local function checkNotPredicting(sim)
+  if sim.predicting then
+    Check.fail("a prediction cannot spawn or despawn: ask character.sim.predicting first")
+  end
+end
+
+---@param sim Simulation
+---@param options SpawnOptions
+---@return CharacterCore
+local function spawn(sim, options)
+  local core, spawned = Characters.new(sim, options)
+  Roster.add(sim, core)
+  sim.spawned = spawned
+  local failure = Callbacks.try(nil, Machine.start, core)
+  if failure then
+    Roster.remove(sim, core)
+  end
+  Callbacks.raise(failure)
+  return core
+end
+
 ---@param options? SpawnOptions
 ---@return Character
 function Simulation:spawn(options)
-  local character, spawned = Character.new(self, Check.default(options, {}))
-  Roster.add(self, character)
-  self.spawned = spawned
-  local entered, problem = pcall(Machine.start, character)
-  if not entered then
-    Roster.remove(self, character)
-    error(problem, 0)
-  end
-  return character
+  checkNotPredicting(self)
+  return Context.call(self.context, "spawn", spawn, self, Check.default(options, {})).handle
 end
 
 --- Removes a character. Its handle can still be read.
 ---@param id string
 function Simulation:despawn(id)
+  checkNotPredicting(self)
   Check.choice("id", id, self.byId)
-  Roster.remove(self, self.byId[id])
+  Context.call(self.context, "despawn", Roster.remove, self, self.byId[id]._core)
 end
 
 ---@param id string
@@ -307,19 +251,19 @@ end
 --- A new list, in order of id, which is the order that they move in.
 ---@return Character[]
 function Simulation:getCharacters()
-  return Roster.copy(self.characters)
+  return Data.without(self.characters)
 end
 
 --- Registers a mode, or replaces the one of that name. Characters keep their state.
 ---@param mode Mode
 function Simulation:addMode(mode)
-  Retune.useRegistry(self, self.registry:with(mode))
+  Retune.planModes(self, self.registry:with(mode))()
 end
 
 --- A character that is in the mode leaves it.
 ---@param name string
 function Simulation:removeMode(name)
-  Retune.useRegistry(self, self.registry:without(name))
+  Retune.planModes(self, self.registry:without(name))()
 end
 
 ---@param name string
@@ -357,8 +301,22 @@ function Simulation:report(name, fields)
   Events.report(self, name, Check.type("fields", fields, "table"))
 end
 
-Simulation.before, Simulation.after = Hooks.before, Hooks.after
+--- Runs `hook` before a stage of every character's tick. Returns a function that removes it.
+---@param stage StageName
+---@param hook Hook
+---@return fun()
+function Simulation:before(stage, hook)
+  return Tick.addHook(self.context, "before", stage, hook)
+end
 
-guardMethods(Simulation, "a simulation")
+--- Runs `hook` after a stage of every character's tick. Returns a function that removes it.
+---@param stage StageName
+---@param hook Hook
+---@return fun()
+function Simulation:after(stage, hook)
+  return Tick.addHook(self.context, "after", stage, hook)
+end
+
+Check.guardMethods(Simulation, "a simulation")
 
 return Simulation

@@ -5,6 +5,7 @@ local Layers = require("characterController.internal.tuning.layers")
 local Presets = require("characterController.internal.tuning.presets")
 local Sandbox = require("characterController.internal.reload.sandbox")
 local Schema = require("characterController.internal.tuning.schema")
+local Simulation = require("characterController.simulation")
 local Values = require("characterController.internal.tuning.values")
 
 ---@class TuningOptions
@@ -28,12 +29,12 @@ local builtInSchema
 local function schemaFor(options)
   Check.keys("options", options or {}, OPTIONS)
   if options and options.sim ~= nil then
-    if type(options.sim) ~= "table" or not options.sim.schema then
+    if type(options.sim) ~= "table" or not options.sim.registry then
       Check.fail(Check.mismatch("options.sim", "a simulation", options.sim))
     end
-    return options.sim.schema
+    return options.sim.registry.schema
   end
-  builtInSchema = builtInSchema or Schema.new(require("characterController.modes"))
+  builtInSchema = builtInSchema or Schema.new(Simulation.BUILT_IN_MODES)
   return builtInSchema
 end
 

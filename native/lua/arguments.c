@@ -166,18 +166,22 @@ void ccl_push_quat(lua_State *L, cc_quat q) {
   set_component(L, CCL_KEY_W, q.w);
 }
 
+void ccl_set_vec3(lua_State *L, int table, cc_vec3 v) {
+  const double components[] = {v.x, v.y, v.z};
+  for (int i = 0; i < 3; i++) {
+    lua_pushvalue(L, lua_upvalueindex(CCL_KEY_X + i));
+    lua_pushnumber(L, components[i]);
+    lua_settable(L, table);
+  }
+}
+
 int ccl_return_vec3(lua_State *L, int into, cc_vec3 v) {
   if (lua_isnoneornil(L, into)) {
     ccl_push_vec3(L, v);
     return 1;
   }
   ccl_check_table(L, into, "into");
-  const double components[] = {v.x, v.y, v.z};
-  for (int i = 0; i < 3; i++) {
-    lua_pushvalue(L, lua_upvalueindex(CCL_KEY_X + i));
-    lua_pushnumber(L, components[i]);
-    lua_settable(L, into);
-  }
+  ccl_set_vec3(L, into, v);
   lua_pushvalue(L, into);
   return 1;
 }

@@ -77,6 +77,9 @@ static inline void ccl_push_components(lua_State *L, cc_vec3 v) {
   lua_pushnumber(L, v.z);
 }
 
+/** Writes a vector into the value at `table`, an absolute index. */
+void ccl_set_vec3(lua_State *L, int table, cc_vec3 v);
+
 /** Returns a vector from a function: in the table that it was given at `into`, or else in a new one. */
 int ccl_return_vec3(lua_State *L, int into, cc_vec3 v);
 

@@ -37,7 +37,7 @@ static void set_limits(cc_limits *limits, const cc_config *config) {
  * exactly along an axis is a host's convention, and does not turn. */
 static bool is_jump(const cc_config *config, cc_vec3 velocity, double dt) {
   cc_vec3 up = config->up;
-  if (velocity.y <= 0 || (up.x != 0) + (up.y != 0) + (up.z != 0) < 2) {
+  if (velocity.y <= 0 || config->any_rise_jumps || (up.x != 0) + (up.y != 0) + (up.z != 0) < 2) {
     return velocity.y > 0;
   }
   double speed = cc_length(cc_horizontal(velocity));

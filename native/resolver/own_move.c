@@ -9,7 +9,7 @@ static cc_vec3 limited(cc_vec3 v, double top) {
   return cc_scale(cc_unit_or(cc_scale(v, 1 / largest), v), top);
 }
 
-void cc_limit_move(cc_config *config, cc_move *move, double max_fall_speed) {
+static void limit_move(cc_config *config, cc_move *move, double max_fall_speed) {
   if (!(move->dt > 0)) {
     return;
   }
@@ -23,9 +23,38 @@ void cc_limit_move(cc_config *config, cc_move *move, double max_fall_speed) {
   }
 }
 
-void cc_turn_move(const cc_basis *axes, cc_config *config, cc_move *move) {
-  config->up = axes->y;
-  config->gravity = cc_rotate(axes, config->gravity);
-  move->velocity = cc_rotate(axes, move->velocity);
-  move->move_input = cc_rotate(axes, move->move_input);
+void cc_own_move_prepare(cc_own_move *own) {
+  cc_config *config = &own->config;
+  cc_move *move = &own->move;
+  limit_move(config, move, own->max_fall_speed);
+  own->rising = move->velocity.y;
+  own->pull = config->gravity.y;
+  /* Turning leaves a trace of a level velocity along `up`, which must not count as a jump. */
+  config->any_rise_jumps = own->rising > 0;
+  config->up = own->axes ? own->axes->y : cc_vec(0, 0, 0);
+  if (own->axes) {
+    config->gravity = cc_rotate(own->axes, config->gravity);
+    move->velocity = cc_rotate(own->axes, move->velocity);
+    move->move_input = cc_rotate(own->axes, move->move_input);
+  }
+}
+
+/* At the end of a move that rose by `rise`. It is negative on the way up. */
+static double falling_speed(double rising, double pull, double rise) {
+  return rising > 0 && rise >= 0 ? -rising : sqrt(cc_max(rising * rising + 2 * pull * cc_min(rise, 0), 0));
+}
+
+cc_own_outcome cc_own_move_outcome(const cc_own_move *own, const cc_result *result) {
+  const cc_vec3 edge = {CC_MAX_COORDINATE, CC_MAX_COORDINATE, CC_MAX_COORDINATE};
+  cc_own_outcome outcome = {
+      .feet = cc_lowest(cc_highest(cc_add(own->move.position, result->delta), cc_scale(edge, -1)), edge),
+      .delta = own->axes ? cc_unrotate(own->axes, result->delta) : result->delta,
+      .velocity = own->axes ? cc_unrotate(own->axes, result->velocity) : result->velocity,
+      .rising = own->rising,
+  };
+  if (result->ground.body && !result->sliding) {
+    outcome.velocity.y = 0;
+  }
+  outcome.falling = falling_speed(own->rising, own->pull, outcome.delta.y);
+  return outcome;
 }

@@ -1,4 +1,5 @@
-/* What keeps a character's own move within the resolver's limits, and along its own axes. */
+/* A spawned character's own move: what goes before and after its `cc_resolve`, to keep it within the resolver's limits
+ * and along the character's axes. */
 #ifndef CC_RESOLVER_OWN_MOVE_H
 #define CC_RESOLVER_OWN_MOVE_H
 
@@ -8,15 +9,31 @@
 /** An air control factor that reaches the wanted velocity in any tick. */
 #define CC_FULL_CONTROL 1e9
 
-/** Holds every velocity to half of CC_MAX_TRAVEL a tick, whatever multiplied it, and eases gravity off so that the tick
- * ends falling no faster than `max_fall_speed`. Up is +Y. */
-void cc_limit_move(cc_config *config, cc_move *move, double max_fall_speed);
+typedef struct cc_own_move {
+  cc_config config;     /**< Its gravity is along the axes until the move is prepared, */
+  cc_move move;         /**< as are these velocities. */
+  const cc_basis *axes; /**< NULL for the world's. */
+  double max_fall_speed;
+  double rising, pull; /**< Set by preparing: the upward speed and gravity that the move starts with. */
+} cc_own_move;
 
-/** Turns a move whose vectors are along `axes` into world space. */
-void cc_turn_move(const cc_basis *axes, cc_config *config, cc_move *move);
+typedef struct cc_own_outcome {
+  cc_vec3 feet;            /**< In world space. */
+  cc_vec3 delta, velocity; /**< Along the axes. */
+  double rising;           /**< The upward speed before the move. */
+  double falling;          /**< The downward speed at its end, had it not landed. */
+} cc_own_outcome;
 
-/** A move input along the character's axes. At a yaw of 0 degrees, forward is -Z. */
-static inline cc_vec3 cc_turn_input(double right, double forward, double yaw) {
+/** Makes `config` and `move` ready for `cc_resolve`. It holds every velocity to half of CC_MAX_TRAVEL a tick, whatever
+ * multiplied it, eases gravity off so that the tick ends no faster than `max_fall_speed`, and turns all to world space.
+ */
+void cc_own_move_prepare(cc_own_move *own);
+
+/** A character stops at the edge of the world, so that a long fall cannot break a tick. */
+cc_own_outcome cc_own_move_outcome(const cc_own_move *own, const cc_result *result);
+
+/** A level vector, given as right and forward, along the character's axes. At a yaw of 0 degrees, forward is -Z. */
+static inline cc_vec3 cc_turn_by_yaw(double right, double forward, double yaw) {
   if (right == 0 && forward == 0) {
     return cc_vec(0, 0, 0);
   }
@@ -24,16 +41,5 @@ static inline cc_vec3 cc_turn_input(double right, double forward, double yaw) {
   double sine = sin(yaw * CC_RADIANS_PER_DEGREE);
   return cc_vec(right * cosine - forward * sine, 0, -right * sine - forward * cosine);
 }
-
-/** A character stops at the edge of the world, so that a long fall cannot break a tick. */
-static inline cc_vec3 cc_within_world(cc_vec3 position) {
-  const cc_vec3 edge = {CC_MAX_COORDINATE, CC_MAX_COORDINATE, CC_MAX_COORDINATE};
-  return cc_lowest(cc_highest(position, cc_scale(edge, -1)), edge);
-}
-
-/** `cc_resolve` for a caller that knows whether it `jumps`. With an `up`, a slight rise could pass for a planet's
- * curve. */
-bool cc_resolve_own(const cc_world *world, const cc_config *config, const cc_filter *filter, const cc_move *move,
-                    bool jumps, cc_result *result, cc_error *error);
 
 #endif

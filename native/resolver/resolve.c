@@ -1,5 +1,4 @@
 /* One tick, as the list of its passes. */
-#include "resolver/own_move.h"
 #include "resolver/passes.h"
 
 void cc_take_stride(cc_mover *mover) {
@@ -23,17 +22,14 @@ static bool resolve_instant(const cc_mover *mover, const cc_config *config, cons
                          error);
 }
 
-static bool resolve(const cc_world *world, const cc_guests *guests, const cc_config *config, const cc_filter *filter,
-                    const cc_move *move, bool jumps, cc_result *result, cc_error *error) {
+bool cc_resolve_among(const cc_world *world, const cc_guests *guests, const cc_config *config, const cc_filter *filter,
+                      const cc_move *move, cc_result *result, cc_error *error) {
   if (!cc_check_move(config, move, error)) {
     return false;
   }
   cc_mover mover;
   cc_mover_init(&mover, world, config, filter, move, result);
   mover.scene.view.guests = guests;
-  if (jumps) {
-    cc_mover_leave_ground(&mover);
-  }
   if (move->dt == 0) {
     return resolve_instant(&mover, config, move, error);
   }
@@ -63,15 +59,5 @@ static bool resolve(const cc_world *world, const cc_guests *guests, const cc_con
 
 bool cc_resolve(const cc_world *world, const cc_config *config, const cc_filter *filter, const cc_move *move,
                 cc_result *result, cc_error *error) {
-  return resolve(world, NULL, config, filter, move, false, result, error);
-}
-
-bool cc_resolve_among(const cc_world *world, const cc_guests *guests, const cc_config *config, const cc_filter *filter,
-                      const cc_move *move, cc_result *result, cc_error *error) {
-  return resolve(world, guests, config, filter, move, false, result, error);
-}
-
-bool cc_resolve_own(const cc_world *world, const cc_config *config, const cc_filter *filter, const cc_move *move,
-                    bool jumps, cc_result *result, cc_error *error) {
-  return resolve(world, NULL, config, filter, move, jumps, result, error);
+  return cc_resolve_among(world, NULL, config, filter, move, result, error);
 }

@@ -1,6 +1,6 @@
 local Character = require("spec.support.character")
 local Testing = require("characterController.testing")
-local builtIn = require("characterController.modes")
+local builtIn = require("characterController.simulation").BUILT_IN_MODES
 
 local refuses, vector = Character.refuses, Character.vector
 

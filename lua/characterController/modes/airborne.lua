@@ -1,5 +1,5 @@
 --- Jumping and falling.
-local ExplainJump = require("characterController.movement.explainJump")
+local Explain = require("characterController.movement.explain")
 local Jump = require("characterController.movement.jump")
 local Locomotion = require("characterController.movement.locomotion")
 
@@ -11,7 +11,7 @@ return {
     Jump.update(character)
     Locomotion.fall(character, dt, Jump.gravityScale(character))
   end,
-  explain = ExplainJump.during("airborne"),
+  explain = Explain.jumpDuring("airborne"),
   transitions = {
     {
       to = "auto",

@@ -1,15 +1,14 @@
 --- Climbing, in a `climb` volume. Moving toward the ladder goes up, and away from it down.
 local Bodies = require("characterController.movement.bodies")
 local Clamber = require("characterController.movement.clamber")
+local Declare = require("characterController.movement.declare")
 local Frame = require("characterController.movement.frame")
-local Hold = require("characterController.movement.hold")
 local Jump = require("characterController.movement.jump")
-local Ladder = require("characterController.movement.ladder")
 local Locomotion = require("characterController.movement.locomotion")
 local Modifiers = require("characterController.movement.modifiers")
 local Motion = require("characterController.movement.motion")
+local Probe = require("characterController.movement.probe")
 local Volumes = require("characterController.movement.volumes")
-local number = require("characterController.movement.declare").number
 
 ---@class Climb: Clambering
 ---@field ladder? string
@@ -24,6 +23,111 @@ local number = require("characterController.movement.declare").number
 -- Input across the ladder under this share of the input along it is a slanted view, and no wish to move sideways.
 local STRAIGHT = 0.7
 
+local WEIGHTLESS = { gravityScale = 0 }
+
+-- Metres from the capsule within which a wall is the one that the ladder is on.
+local WALL_REACH = 1.25
+
+-- The cosine of the widest angle at which the input still heads for the ladder.
+local HEADING = 0.5
+
+-- Seconds after walking off the top in which the ladder catches the character, and metres under the feet at which its
+-- wall is then looked for.
+local CATCH_TIME, UNDER_FEET = 0.5, 0.05
+
+-- Metres under the ground's plane at which the feet are over an edge.
+local SUNK = 0.002
+
+--- The level direction into the wall that a ray from the axis meets, and the distance to that wall.
+---@param character Character
+---@return number? x
+---@return number z
+---@return number distance
+local function wallAlong(character, height, x, z)
+  local from, reach = Frame.offset(character, 0, height, 0), character.state.radius + WALL_REACH
+  local hit = Probe.ray(character, from, { x = x, y = 0, z = z }, reach)
+  if hit and hit.distance > 0 then
+    local nx, _, nz = Frame.normalOf(character, hit)
+    local length = math.sqrt(nx * nx + nz * nz)
+    if length > HEADING then
+      return -nx / length, -nz / length, -hit.distance * (nx * x + nz * z) / length
+    end
+  end
+  return nil, 0, 0
+end
+
+--- Whether the character is walking out over an edge: the round foot still rests on ground behind the axis.
+---@param character Character
+---@return boolean
+local function overEdge(character)
+  local position, ground = character.state.position, character.state.ground
+  local dx, dy, dz = Frame.toLocal(character, position.x - ground.x, position.y - ground.y, position.z - ground.z)
+  local x, z = Locomotion.direction(character)
+  return dx * x + dz * z > 0 and dx * ground.nx + dy * ground.ny + dz * ground.nz < -SUNK
+end
+
+--- Whether the character is walking off the ladder's top, or just has. A walk can clear a thin volume with no fall.
+---@param character Character
+---@return boolean
+local function comesFromTop(character)
+  local state = character.state
+  if (state.modifiers.ladderBottom or 0) > -state.height / 2 then
+    return false
+  elseif state.grounded then
+    return overEdge(character)
+  end
+  return state.coyote and state.time - state.groundSince <= CATCH_TIME and state.motion.y <= 0
+end
+
+--- The wall behind the ladder, as `wallAlong` gives it; nil for a ladder that stands free. It looks where the character
+--- is going first, or from the top where it came from, and then all round.
+---@param character Character
+---@return number? x
+---@return number z
+---@return number distance
+local function findWall(character)
+  local state = character.state
+  local x, z = Locomotion.direction(character)
+  if x == 0 and z == 0 then
+    x, z = Locomotion.facing(character)
+  end
+  local fromTop = comesFromTop(character)
+  local length, height = math.sqrt(x * x + z * z) * (fromTop and -1 or 1), fromTop and -UNDER_FEET or state.height / 2
+  x, z = x / length, z / length
+  for _ = 1, 4 do
+    local wallX, wallZ, distance = wallAlong(character, height, x, z)
+    if wallX then
+      return wallX, wallZ, distance
+    end
+    x, z = -z, x
+  end
+  return nil, 0, 0
+end
+
+--- Why a character in a `climb` volume does not take hold; nil when it does.
+---@param character Character
+---@return string?
+local function refusal(character)
+  local state = character.state
+  local modifiers = state.modifiers --[[@as VolumeModifiers]]
+  local data = state.modeData.climbing
+  local x, z = Locomotion.direction(character)
+  local length, top = math.sqrt(x * x + z * z), modifiers.ladderTop or math.huge
+  if data and data.leftAt and state.time - data.leftAt < character.settings.climb.regrabDelay then
+    return "just let go"
+  elseif comesFromTop(character) then
+    return nil
+  elseif length == 0 then
+    return "not heading for it"
+  end
+  local wallX, wallZ = findWall(character)
+  if state.grounded and top < -(modifiers.ladderBottom or 0) and not (wallX and top > state.height) then
+    return "standing at its top"
+  end
+  local toward = wallX and x * wallX + z * wallZ or state.input.forward
+  return toward < HEADING * length and "not heading for it" or nil
+end
+
 ---@param character Character
 ---@return boolean
 local function onLadder(character)
@@ -34,7 +138,7 @@ end
 ---@param character Character
 ---@return boolean
 local function takesHold(character)
-  return onLadder(character) and not Ladder.refusal(character)
+  return onLadder(character) and not refusal(character)
 end
 
 ---@param character Character
@@ -49,11 +153,11 @@ local function enter(character)
   local state = character.state
   local data = { z = 0, overhang = 0, hugs = false }
   if onLadder(character) then
-    local x, z, distance = Ladder.wall(character)
+    local x, z, distance = findWall(character)
     data.x, data.z, data.hugs, data.overhang = x, z, x ~= nil, x and math.max(state.radius - distance, 0) or 0
   end
-  state.modeData.climbing, state.jumping, state.coyote, state.airUses, state.knockback = data, false, false, nil, nil
-  Hold.take(character)
+  character:setModeData("climbing", data)
+  Motion.takeOver(character, { hold = true, refill = true })
   character.input:consume("jump")
 end
 
@@ -98,7 +202,7 @@ local function followLadder(character, data, dt)
   Bodies.turn(character, data.ladder, turn, data)
   local x, z = data.x, data.z
   if not x then
-    x, z = Ladder.facing(character)
+    x, z = Locomotion.facing(character)
   end
   return x, z, vx, vy, vz
 end
@@ -116,7 +220,7 @@ local function climb(character, data, dt)
   local heldX, heldY, heldZ = Frame.toWorld(character, vx * dt, vy * dt, vz * dt)
   heldX, heldY, heldZ = position.x + heldX, position.y + heldY, position.z + heldZ
   data.overhang, motion.y = data.overhang - out * dt, vy + up
-  local _, wall = Motion.move(character, dt, vx + x * toward - z * side, vz + z * toward + x * side, 0)
+  local _, wall = Motion.move(character, dt, vx + x * toward - z * side, vz + z * toward + x * side, WEIGHTLESS)
   if up <= 0 or side ~= 0 and not data.hugs then
     data.tried, data.done = nil, state.grounded and up <= 0 and out == 0 and data.overhang <= 0
     return
@@ -126,7 +230,7 @@ local function climb(character, data, dt)
     motion.x, motion.y, motion.z, data.hugs = vx, vy, vz, false
   end
   if atTop or (data.touched and not wall) then
-    Clamber.try(character, data, x, z, -state.height, state.radius + character.settings.climb.exitHeight)
+    Clamber.tryExit(character, data, x, z, -state.height, state.radius + character.settings.climb.exitHeight)
   end
   data.touched = data.touched or wall ~= nil
 end
@@ -144,12 +248,11 @@ end
 ---@param character Character
 ---@param dt number
 local function update(character, dt)
-  local data, modifiers =
-    character:modeData("climbing"), --[[@as Climb]]
-    character.state.modifiers
+  local data = character:modeData("climbing") --[[@as Climb]]
+  local modifiers = character.state.modifiers
   data.ladder = modifiers and modifiers.ladder or data.ladder
   if data.path then
-    Clamber.advance(character, data, dt)
+    Clamber.followExit(character, data, dt)
     data.done = true
   elseif character.input:wasPressed("jump") then
     jumpOff(character, data, dt)
@@ -162,15 +265,16 @@ end
 ---@type Mode
 return {
   name = "climbing",
+  holdsWalls = true,
   tuning = {
     climb = {
       type = "table",
       description = "Switches climbing on.",
       fields = {
-        speed = number(2.5, 0, 500, "m/s", "The speed at full tilt."),
-        jumpOffSpeed = number(4, 0, 500, "m/s", "How fast a jump leaves the ladder."),
-        regrabDelay = number(0.4, 0, 10, "s", "How long after letting go no ladder is taken."),
-        exitHeight = number(0.6, 0, 100, "m", "The highest ledge to get off on, over the volume's top."),
+        speed = Declare.number(2.5, 0, 500, "m/s", "The speed at full tilt."),
+        jumpOffSpeed = Declare.number(4, 0, 500, "m/s", "How fast a jump leaves the ladder."),
+        regrabDelay = Declare.number(0.4, 0, 10, "s", "How long after letting go no ladder is taken."),
+        exitHeight = Declare.number(0.6, 0, 100, "m", "The highest ledge to get off on, over the volume's top."),
       },
     },
   },
@@ -179,7 +283,7 @@ return {
   end,
   enter = enter,
   exit = function(character)
-    character.state.modeData.climbing = { leftAt = character.state.time }
+    character:setModeData("climbing", { leftAt = character.state.time })
   end,
   update = update,
   transitions = {

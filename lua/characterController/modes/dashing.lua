@@ -1,18 +1,19 @@
 --- A short, level burst of speed along the move input, or else the facing.
 local AirUses = require("characterController.movement.airUses")
-local Buffer = require("characterController.internal.tick.buffer")
-local Data = require("characterController.internal.base.data")
-local ExplainJump = require("characterController.movement.explainJump")
-local Hold = require("characterController.movement.hold")
+local Declare = require("characterController.movement.declare")
+local Explain = require("characterController.movement.explain")
 local Locomotion = require("characterController.movement.locomotion")
 local Modifiers = require("characterController.movement.modifiers")
 local Motion = require("characterController.movement.motion")
 local Rim = require("characterController.movement.rim")
 local Support = require("characterController.movement.support")
-local Words = require("characterController.movement.words")
+local Timer = require("characterController.movement.timer")
 
 local NAME = "dashing"
 local FROM = { "grounded", "airborne", "sliding" }
+
+-- A round foot would sink at the rim of a gap, and fly on too low for the other side.
+local LEVEL = { gravityScale = 0, flatBase = true }
 
 --- Why the character cannot dash now; nil when it can.
 ---@param character Character
@@ -21,8 +22,8 @@ local FROM = { "grounded", "airborne", "sliding" }
 local function refusal(character)
   local state, tuning = character.state, character.settings.dash
   local data = state.modeData[NAME]
-  local wait = data and data.endedAt and data.endedAt + tuning.cooldown - state.time or 0
-  if wait > Buffer.ROUNDING then
+  local wait = Timer.wait(character, data and data.endedAt, tuning.cooldown)
+  if wait then
     return "cooldown", wait
   end
   return not state.grounded and AirUses.count(character, "dash") >= tuning.airCount and "airCount" or nil
@@ -46,27 +47,25 @@ local function enter(character)
   else
     AirUses.spend(character, "dash")
     Support.inherited(character) -- Forgets one whose grace is over.
-    state.knockback = nil -- In the air it is part of the velocity that the dash replaces.
   end
   data.x, data.z = Locomotion.heading(character)
   data.left, data.speed, data.keepSpeed = tuning.duration, tuning.speed, tuning.keepSpeed
-  state.motion.y, state.jumping = 0.0, false
-  Hold.take(character)
+  state.motion.y = 0.0
+  Motion.takeOver(character, { hold = true, keepGround = true })
 end
 
 ---@param character Character
 ---@param dt number
 local function update(character, dt)
   local data = character:modeData(NAME)
-  -- The last tick covers only what is left, so the distance is the same at every tick rate.
+  -- The last tick covers only the time that is left, so the distance is the same at every tick rate.
   local speed = data.speed * Modifiers.speed(character) * math.min(data.left / dt, 1)
   local x, z = carried(character.state)
   x, z = x + data.x * speed, z + data.z * speed
   if not character.state.support then
     Rim.stepUp(character, x * dt, z * dt)
   end
-  -- A round foot would sink at the rim of a gap, and fly on too low for the other side.
-  Motion.move(character, dt, x, z, 0, nil, true)
+  Motion.move(character, dt, x, z, LEVEL)
   data.left = character.state.blocked and 0 or data.left - dt
 end
 
@@ -81,22 +80,22 @@ local function exit(character)
     local carriedX, carriedZ = carried(state)
     motion.x, motion.z = x * rest + data.x * kept + carriedX, z * rest + data.z * kept + carriedZ
   end
-  state.modeData[NAME] = { endedAt = state.time }
+  character:setModeData(NAME, { endedAt = state.time })
 end
 
 ---@param character Character
 ---@param refuse Refuse
 local function explain(character, refuse)
   local tuning = character.settings.dash
-  ExplainJump.barred(NAME, character, refuse)
+  Explain.noJumpDuring(NAME, character, refuse)
   if not character.input:isBuffered("dash", tuning.buffer) then
     return
   end
   local reason, wait = refusal(character)
-  if not Data.set(FROM)[character.state.mode] then
-    refuse(Words.wrongMode("dash", character))
+  if not character:isLike(FROM) then
+    refuse(Explain.wrongMode("dash", character))
   elseif wait then
-    refuse(Words.cooldown("dash", "dash", wait, tuning.cooldown))
+    refuse(Explain.cooldown("dash", "dash", wait, tuning.cooldown))
   elseif reason then
     local text = ("dash refused: no air dashes left, dash.airCount is %d"):format(tuning.airCount)
     refuse({ what = "dash", reason = reason, limit = tuning.airCount, text = text })
@@ -113,45 +112,12 @@ return {
       type = "table",
       description = "Switches the dash on.",
       fields = {
-        speed = { type = "number", default = 14, min = 0, max = 1000, unit = "m/s", description = "The dash's speed." },
-        duration = {
-          type = "number",
-          default = 0.2,
-          min = 0,
-          max = 10,
-          unit = "s",
-          description = "How long one dash lasts.",
-        },
-        cooldown = {
-          type = "number",
-          default = 0.5,
-          min = 0,
-          max = 3600,
-          unit = "s",
-          description = "The wait from the end of one dash to the next.",
-        },
-        airCount = {
-          type = "integer",
-          default = 1,
-          min = 0,
-          max = 1000,
-          description = "Dashes that may start in the air before the next landing.",
-        },
-        buffer = {
-          type = "number",
-          default = 0.15,
-          min = 0,
-          max = 10,
-          unit = "s",
-          description = "How long a press waits until a dash is possible.",
-        },
-        keepSpeed = {
-          type = "number",
-          default = 0,
-          min = 0,
-          max = 1,
-          description = "The share of the dash's velocity that is left when it ends.",
-        },
+        speed = Declare.number(14, 0, 1000, "m/s", "The dash's speed."),
+        duration = Declare.number(0.2, 0, 10, "s", "How long one dash lasts."),
+        cooldown = Declare.number(0.5, 0, 3600, "s", "The wait from the end of one dash to the next."),
+        airCount = Declare.integer(1, 0, 1000, "Dashes that may start in the air before the next landing."),
+        buffer = Declare.number(0.15, 0, 10, "s", "How long a press waits until a dash is possible."),
+        keepSpeed = Declare.number(0, 0, 1, nil, "The share of the dash's velocity that is left when it ends."),
       },
     },
   },
@@ -173,7 +139,7 @@ return {
     {
       to = "auto",
       when = function(character)
-        return character:modeData(NAME).left <= Buffer.ROUNDING
+        return Timer.isOver(character:modeData(NAME).left)
       end,
     },
   },

@@ -1,18 +1,22 @@
 --- Free flight, with collision or without. The `fly` action switches it on and off.
+local Declare = require("characterController.movement.declare")
 local Drift = require("characterController.movement.drift")
 local Frame = require("characterController.movement.frame")
 local Motion = require("characterController.movement.motion")
 local Probe = require("characterController.movement.probe")
-local number = require("characterController.movement.declare").number
 
 -- Capsule heights over its place that a buried character is lifted at most.
 local MOST_LIFTS = 1000
 
+-- m/s away from the ground at which a flyer leaves it.
+local PARTING = 1e-3
+
+local WEIGHTLESS = { gravityScale = 0 }
+
 ---@param character Character
 ---@return boolean
 local function toggled(character)
-  local state = character.state
-  return state.input.pressedAt.fly == state.time
+  return character.input:wasPressed("fly")
 end
 
 ---@param character Character
@@ -27,12 +31,12 @@ end
 ---@param character Character
 local function becomeSolid(character)
   local state = character.state
-  state.noclip = nil
+  Motion.setNoclip(character, false)
   if character.despawned or not isBuried(character, state.position) then
     return
   end
   state.motion.y = 0.0
-  Motion.move(character, character.sim.dt, 0, 0, 0)
+  Motion.move(character, character.sim.dt, 0, 0, WEIGHTLESS)
   for lifts = 0, MOST_LIFTS do
     if not isBuried(character, Frame.offset(character, 0, lifts * state.height, 0)) then
       return Motion.shift(character, Frame.toWorld(character, 0, lifts * state.height, 0))
@@ -46,10 +50,10 @@ end
 local function moveSolid(character, dt)
   local state = character.state
   local motion, ground = state.motion, state.ground
-  if state.grounded and motion.x * ground.nx + motion.y * ground.ny + motion.z * ground.nz > 1e-3 then
+  if state.grounded and motion.x * ground.nx + motion.y * ground.ny + motion.z * ground.nz > PARTING then
     Motion.liftOff(character)
   end
-  Motion.move(character, dt, motion.x, motion.z, 0)
+  Motion.move(character, dt, motion.x, motion.z, WEIGHTLESS)
 end
 
 ---@type Mode
@@ -61,9 +65,9 @@ return {
       type = "table",
       description = "Switches flying on.",
       fields = {
-        speed = number(8, 0, 500, "m/s", "The speed at full tilt."),
-        runMultiplier = number(2, 0, 20, nil, "Scales the speed while `run` is down."),
-        response = number(10, 0, 10000, "1/s", "How fast the velocity follows the input."),
+        speed = Declare.number(8, 0, 500, "m/s", "The speed at full tilt."),
+        runMultiplier = Declare.number(2, 0, 20, nil, "Scales the speed while `run` is down."),
+        response = Declare.number(10, 0, 10000, "1/s", "How fast the velocity follows the input."),
         noclip = { type = "boolean", default = false, description = "Pass through everything." },
       },
     },
@@ -74,7 +78,7 @@ return {
   end,
   enter = function(character)
     character.input:consume("fly")
-    character.state.jumping, character.state.coyote = false, false
+    Motion.takeOver(character)
   end,
   exit = function(character)
     character.input:consume("fly")
@@ -87,7 +91,7 @@ return {
     local state, tuning = character.state, character.settings.fly
     if tuning.noclip then
       Motion.liftOff(character)
-      state.noclip = true
+      Motion.setNoclip(character, true)
     elseif state.noclip then
       becomeSolid(character)
     end

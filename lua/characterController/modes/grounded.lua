@@ -1,5 +1,5 @@
 --- Walking, running and crouching on ground that gives footing.
-local ExplainJump = require("characterController.movement.explainJump")
+local Explain = require("characterController.movement.explain")
 local Jump = require("characterController.movement.jump")
 local Locomotion = require("characterController.movement.locomotion")
 
@@ -11,7 +11,7 @@ return {
     Jump.update(character)
     Locomotion.walk(character, dt)
   end,
-  explain = ExplainJump.during("grounded"),
+  explain = Explain.jumpDuring("grounded"),
   transitions = {
     {
       to = "auto",

@@ -1,5 +1,5 @@
 --- On ground too steep to stand on. The character can steer across it, and cannot jump.
-local ExplainJump = require("characterController.movement.explainJump")
+local Explain = require("characterController.movement.explain")
 local Locomotion = require("characterController.movement.locomotion")
 
 ---@type Mode
@@ -9,7 +9,7 @@ return {
   update = function(character, dt)
     Locomotion.fall(character, dt)
   end,
-  explain = ExplainJump.during("sliding"),
+  explain = Explain.jumpDuring("sliding"),
   transitions = {
     {
       to = "auto",

@@ -1,12 +1,13 @@
 --- Swimming, from medium depth in a `swim` volume.
 local Clamber = require("characterController.movement.clamber")
+local Declare = require("characterController.movement.declare")
 local Drift = require("characterController.movement.drift")
+local Frame = require("characterController.movement.frame")
 local Hold = require("characterController.movement.hold")
 local Locomotion = require("characterController.movement.locomotion")
 local Motion = require("characterController.movement.motion")
 local Probe = require("characterController.movement.probe")
 local Volumes = require("characterController.movement.volumes")
-local number = require("characterController.movement.declare").number
 
 ---@class Swim: Clambering
 ---@field rising? number The upward speed after the last move.
@@ -17,6 +18,8 @@ local SETTLING = 5
 
 -- Metres: from its floating height at which a swimmer rests, and to a bank that `jump` still reaches.
 local AT_REST, BANK_REACH = 1e-4, 0.5
+
+local WEIGHTLESS = { gravityScale = 0 }
 
 ---@param character Character
 ---@return boolean?
@@ -84,9 +87,18 @@ local function swim(character, data, dt)
   if not thrown then
     motion.y = math.min(motion.y, lift + (math.abs(under) < AT_REST and 0 or under * math.min(SETTLING, 1 / dt)))
   end
-  local _, wall = Motion.move(character, dt, motion.x, motion.z, 0)
+  local _, wall = Motion.move(character, dt, motion.x, motion.z, WEIGHTLESS)
   data.rising, data.lift = motion.y, lift
   return wall
+end
+
+--- How much of the direction `x, z` heads into a wall.
+---@param character Character
+---@param wall Hit
+---@return number
+local function intoWall(character, wall, x, z)
+  local nx, _, nz = Frame.normalOf(character, wall)
+  return -(nx * x + nz * z)
 end
 
 --- At the surface, pushing at a bank or pressing jump beside one climbs out.
@@ -97,20 +109,20 @@ local function seekBank(character, data, wall)
   local state, under, eyesOut = character.state, draught(character)
   local x, z = Locomotion.direction(character)
   local length, jumped = math.sqrt(x * x + z * z), character.input:wasPressed("jump")
-  if not (eyesOut and (jumped or (wall and Clamber.facing(character, wall, x, z) > 0.5 * length))) then
+  if not (eyesOut and (jumped or (wall and intoWall(character, wall, x, z) > 0.5 * length))) then
     data.tried = nil
     return
   elseif length > 0 then
     x, z = x / length, z / length
   else
-    x, z = -math.sin(math.rad(state.yaw)), -math.cos(math.rad(state.yaw))
+    x, z = Locomotion.facing(character)
   end
   if jumped then
     data.tried = nil
   end
   if wall or Probe.wall(character, { x = x, z = z }, BANK_REACH) then
     local level = state.modifiers and state.modifiers.waterLevel or Volumes.eyeHeight(character) + under
-    Clamber.try(character, data, x, z, 0, level + character.settings.swim.exitHeight)
+    Clamber.tryExit(character, data, x, z, 0, level + character.settings.swim.exitHeight)
   end
 end
 
@@ -119,7 +131,7 @@ end
 local function update(character, dt)
   local data = character:modeData("swimming") --[[@as Swim]]
   if data.path then
-    Clamber.advance(character, data, dt)
+    Clamber.followExit(character, data, dt)
     if not data.path then
       Hold.release(character)
     end
@@ -149,13 +161,13 @@ return {
       type = "table",
       description = "Switches swimming on.",
       fields = {
-        speed = number(3, 0, 500, "m/s", "The speed at full tilt."),
-        runMultiplier = number(1.5, 0, 20, nil, "Scales the speed while `run` is down."),
-        drag = number(4, 0, 10000, "1/s", "How fast the velocity follows the input, and a plunge is slowed."),
-        floatSpeed = number(1, 0, 100, "m/s", "How fast an idle swimmer rises; 0 keeps its depth."),
-        freeboard = number(0.25, 0, 100, "m", "The eyes over the surface when floating."),
-        diveAngle = number(30, 0, 90, "degrees", "How far down to look to dive from the surface."),
-        exitHeight = number(0.6, 0, 100, "m", "The highest bank to climb out on, over the surface."),
+        speed = Declare.number(3, 0, 500, "m/s", "The speed at full tilt."),
+        runMultiplier = Declare.number(1.5, 0, 20, nil, "Scales the speed while `run` is down."),
+        drag = Declare.number(4, 0, 10000, "1/s", "How fast the velocity follows the input, and a plunge is slowed."),
+        floatSpeed = Declare.number(1, 0, 100, "m/s", "How fast an idle swimmer rises; 0 keeps its depth."),
+        freeboard = Declare.number(0.25, 0, 100, "m", "The eyes over the surface when floating."),
+        diveAngle = Declare.number(30, 0, 90, "degrees", "How far down to look to dive from the surface."),
+        exitHeight = Declare.number(0.6, 0, 100, "m", "The highest bank to climb out on, over the surface."),
       },
     },
   },
@@ -163,12 +175,11 @@ return {
     return tuning.swim
   end,
   enter = function(character)
-    local state = character.state
-    state.jumping, state.coyote, state.airUses = false, false, nil
+    Motion.takeOver(character, { refill = true })
   end,
   exit = function(character)
     character.input:consume("jump")
-    character.state.modeData.swimming = nil
+    character:setModeData("swimming", nil)
   end,
   update = update,
   transitions = {

@@ -1,14 +1,14 @@
 --- A jump off a wall. It acts within the airborne mode, so no character is ever in it.
 local Bodies = require("characterController.movement.bodies")
-local Buffer = require("characterController.internal.tick.buffer")
-local Data = require("characterController.internal.base.data")
+local Declare = require("characterController.movement.declare")
+local Explain = require("characterController.movement.explain")
 local Frame = require("characterController.movement.frame")
 local Jump = require("characterController.movement.jump")
 local Locomotion = require("characterController.movement.locomotion")
 local Modifiers = require("characterController.movement.modifiers")
 local Motion = require("characterController.movement.motion")
 local Probe = require("characterController.movement.probe")
-local Words = require("characterController.movement.words")
+local Timer = require("characterController.movement.timer")
 
 local NAME = "wallKick"
 local FROM = { "airborne", "sliding" }
@@ -29,11 +29,10 @@ local function awayFromWall(character, reach)
   local state = character.state
   local radius = state.radius + (reach or character.settings.wallKick.reach)
   local hit = Probe.overlap(character, state.position, radius, math.max(state.height, 2 * radius))
-  if not hit or character.sim.byId[hit.id] then
+  if not hit or character.sim:get(hit.id) then
     return nil
   end
-  local normal = hit.normal
-  local x, y, z = Frame.toLocal(character, normal.x, normal.y, normal.z)
+  local x, y, z = Frame.normalOf(character, hit)
   if math.abs(y) > MOST_LEAN then
     return nil
   end
@@ -51,25 +50,11 @@ local function refusal(character)
     return "groundJump"
   end
   local data = state.modeData[NAME]
-  local wait = data and data.kickedAt + character.settings.wallKick.cooldown - state.time or 0
-  if wait > Buffer.ROUNDING then
+  local wait = Timer.wait(character, data and data.kickedAt, character.settings.wallKick.cooldown)
+  if wait then
     return "cooldown", wait
   end
   return not awayFromWall(character) and "noWall" or nil
-end
-
---- What a kick takes of the wall's velocity, by the rules for leaving a support.
----@param character Character
----@param id string
----@return number x
----@return number y
----@return number z
-local function inheritedFrom(character, id)
-  local rule, x, y, z, dynamic = Bodies.rule(character, id, "inheritVelocity"), Bodies.velocity(character, id)
-  if rule == "none" then
-    return 0, 0, 0
-  end
-  return x, rule == "full" and not dynamic and y or 0, z
 end
 
 --- Keeps the velocity along the wall, and never slows a character that is already leaving it.
@@ -79,7 +64,7 @@ local function kick(character)
   local motion, x, z, wall = state.motion, awayFromWall(character)
   ---@cast wall Hit
   Motion.liftOff(character)
-  local wallX, wallY, wallZ = inheritedFrom(character, wall.id)
+  local wallX, wallY, wallZ = Bodies.inherited(character, wall.id)
   local leaving = (motion.x - wallX) * x + (motion.z - wallZ) * z
   local push = math.max(tuning.pushSpeed * Modifiers.speed(character) - leaving, 0)
   motion.x, motion.z = motion.x + x * push, motion.z + z * push
@@ -96,26 +81,27 @@ local function outOfReach(character)
   for further = reach + SEARCH_STEP, reach + NEAR_MISS, SEARCH_STEP do
     local _, _, wall = awayFromWall(character, further)
     if wall and further - wall.distance >= reach then
-      return Words.outOfReach(NAME, "wall kick", reach, wall.id, further - wall.distance)
+      return Explain.outOfReach(NAME, "wall kick", reach, wall.id, further - wall.distance)
     end
   end
-  return Words.outOfReach(NAME, "wall kick", reach)
+  return Explain.outOfReach(NAME, "wall kick", reach)
 end
 
 ---@param character Character
 ---@param refuse Refuse
 local function explain(character, refuse)
   local tuning = character.settings.wallKick
-  if character.input:isBuffered("jump", tuning.buffer) and Data.set(FROM)[character.state.mode] then
+  if character.input:isBuffered("jump", tuning.buffer) and character:isLike(FROM) then
     local reason, wait = refusal(character)
     if wait then
-      refuse(Words.cooldown(NAME, "wall kick", wait, tuning.cooldown))
+      refuse(Explain.cooldown(NAME, "wall kick", wait, tuning.cooldown))
     elseif reason == "noWall" then
       refuse(outOfReach(character))
     end
   end
 end
 
+---@type Mode
 return {
   name = NAME,
   tuning = {
@@ -123,53 +109,12 @@ return {
       type = "table",
       description = "Switches the wall kick on.",
       fields = {
-        pushSpeed = {
-          type = "number",
-          default = 5,
-          min = 0,
-          max = 1000,
-          unit = "m/s",
-          description = "The speed away from the wall.",
-        },
-        jumpMultiplier = {
-          type = "number",
-          default = 1,
-          min = 0,
-          max = 10,
-          description = "Scales a jump's take-off speed for the kick.",
-        },
-        reach = {
-          type = "number",
-          default = 0.15,
-          min = 0.001,
-          max = 5,
-          unit = "m",
-          description = "The widest gap between the capsule and the wall.",
-        },
-        coastTime = {
-          type = "number",
-          default = 0.25,
-          min = 0,
-          max = 10,
-          unit = "s",
-          description = "How long air control is off after a kick.",
-        },
-        cooldown = {
-          type = "number",
-          default = 0.2,
-          min = 0,
-          max = 3600,
-          unit = "s",
-          description = "The wait from one kick to the next.",
-        },
-        buffer = {
-          type = "number",
-          default = 0.15,
-          min = 0,
-          max = 10,
-          unit = "s",
-          description = "How long a press waits for a wall.",
-        },
+        pushSpeed = Declare.number(5, 0, 1000, "m/s", "The speed away from the wall."),
+        jumpMultiplier = Declare.number(1, 0, 10, nil, "Scales a jump's take-off speed for the kick."),
+        reach = Declare.number(0.15, 0.001, 5, "m", "The widest gap between the capsule and the wall."),
+        coastTime = Declare.number(0.25, 0, 10, "s", "How long air control is off after a kick."),
+        cooldown = Declare.number(0.2, 0, 3600, "s", "The wait from one kick to the next."),
+        buffer = Declare.number(0.15, 0, 10, "s", "How long a press waits for a wall."),
       },
     },
   },

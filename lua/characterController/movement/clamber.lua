@@ -1,107 +1,164 @@
---- Getting out of water or off a ladder onto a ledge: straight up, then across. It collides all the way, and ends after
---- a fixed distance whatever it meets.
+--- Takes a character onto a ledge that `movement.ledge` has found, and follows the ledge if it moves. What is left of the
+--- way is kept in a table of the mode's, so that it is saved with the character.
 local Bodies = require("characterController.movement.bodies")
+local Data = require("characterController.internal.base.data")
 local Frame = require("characterController.movement.frame")
+local Ledge = require("characterController.movement.ledge")
 local Modifiers = require("characterController.movement.modifiers")
 local Motion = require("characterController.movement.motion")
 local Probe = require("characterController.movement.probe")
-local unpackHit = require("characterController.native").unpackHit
 
 local Clamber = {}
 
---- What is left of the way.
----@class ClamberPath
----@field ledge string The body to get onto.
----@field x number The direction across.
----@field z number
----@field rise number
----@field reach number
-
---- The part of a mode's data that this module uses.
+--- The part of a mode's data that this module uses. The first group is for a route, the second for an exit.
 ---@class Clambering
----@field path? ClamberPath
----@field refusal? string Why the last search found no ledge.
+---@field ledge? string
+---@field start Vec3 This and the next two are pinned to the ledge.
+---@field corner Vec3
+---@field top Vec3
+---@field rise number Metres from the start to the corner,
+---@field length number to the top,
+---@field along number and to the feet.
+---@field phase "rise"|"over"
+---@field path? LedgeExit What is left of the exit.
+---@field refusal? string Why the last search found none.
 ---@field tried? Vec3 Where that search was made.
 
-local UP = { x = 0, y = 1, z = 0 }
+local ORIGIN = { x = 0, y = 0, z = 0 }
+local WEIGHTLESS = { gravityScale = 0 }
 
--- m/s.
-local SPEED = 3
+-- Metres off its route at which the character loses its hold: the ledge was teleported, or something held it back.
+local MOST_ASTRAY = 0.05
 
--- Metres: the feet over the ledge on the way across, and the move after which a refused ledge is tried again.
-local CLEARANCE, RETRY = 0.002, 0.05
+-- The m/s of an exit, the metres by which its last move sets the feet down, and the move after which a search that was
+-- refused is made again.
+local EXIT_SPEED, SET_DOWN, RETRY = 3, 0.004, 0.05
 
--- Metres of gap before the ledge that are tried in turn.
-local GAPS = { 0, 0.4, 0.8 }
-
----@param character Character
----@return ClamberPath? path
----@return string? refusal
-local function search(character, x, z, lowest, highest)
-  local state, heading = character.state, { x = x, y = 0, z = z }
-  local roof = Probe.sweep(character, state.position, UP, math.max(highest, 0) + CLEARANCE)
-  local lift = roof and roof.distance or math.max(highest, 0) + CLEARANCE
-  for _, gap in ipairs(GAPS) do
-    local reach = 2 * state.radius + gap
-    if Probe.sweep(character, Frame.offset(character, 0, lift, 0), heading, reach) then
-      return nil, roof and "no headroom" or "too high"
-    end
-    local ground = Probe.ground(character, Frame.offset(character, x * reach, lift, z * reach))
-    if ground and not ground._sliding and lift - ground.distance > lowest then
-      local rise = math.min(lift - ground.distance + CLEARANCE, lift)
-      return { ledge = ground.id, x = x, z = z, reach = reach, rise = rise }
-    end
-  end
-  return nil, "no footing"
-end
-
---- How much of the direction `x, z` heads into a wall.
----@param character Character
----@param wall Hit
----@param x number
----@param z number
 ---@return number
-function Clamber.facing(character, wall, x, z)
-  local _, _, _, _, nx, ny, nz = unpackHit(wall)
-  nx, _, nz = Frame.toLocal(character, nx, ny, nz)
-  return -(nx * x + nz * z)
+local function distance(a, b)
+  return math.sqrt((a.x - b.x) ^ 2 + (a.y - b.y) ^ 2 + (a.z - b.z) ^ 2)
 end
 
---- Starts if there is a ledge that way. Where one was just refused it looks no more until `data.tried` is cleared.
+---@param data Clambering
+local function measure(data)
+  data.rise = distance(data.start, data.corner)
+  data.length = data.rise + distance(data.corner, data.top)
+end
+
+--- Starts on a route from `Ledge.find`. Its ledge must be the character's support from here on.
+---@param character Character
+---@param data Clambering
+---@param route LedgeRoute
+function Clamber.startRoute(character, data, route)
+  data.ledge, data.phase, data.along = route.id, "rise", 0.0
+  data.start = Bodies.pin(character, route.id, character.state.position)
+  data.corner, data.top = Bodies.pin(character, route.id, route.corner), Bodies.pin(character, route.id, route.top)
+  measure(data)
+end
+
+--- The world point that lies `along` metres down the route, with the ledge where it is now.
+---@param character Character
+---@param data Clambering
+---@param along number
+---@return Vec3
+local function pointAt(character, data, along)
+  local from, to, share = data.start, data.corner, along / data.rise
+  if along > data.rise then
+    from, to, share = data.corner, data.top, (along - data.rise) / (data.length - data.rise)
+  end
+  local x, y, z = from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share, from.z + (to.z - from.z) * share
+  return Bodies.locate(character, data.ledge, { x = x, y = y, z = z })
+end
+
+--- Where this tick's part of the route ends; nil when the ledge is gone or the way is not free.
+---@param character Character
+---@param data Clambering
+---@param along number
+---@return Vec3?
+local function nextPlace(character, data, along)
+  local feet = character.state.position
+  local holds = character.state.support == data.ledge and character.sim.world:has(data.ledge)
+  if not (holds and distance(feet, pointAt(character, data, data.along)) <= MOST_ASTRAY) then
+    return nil
+  end
+  local place = pointAt(character, data, along)
+  -- A tick that spans both phases goes round the lip, not through it.
+  local via = data.along < data.rise and along > data.rise and pointAt(character, data, data.rise) or feet
+  local free = Ledge.isFree(character, feet, via) and Ledge.isFree(character, via, place)
+  local overlap = free and Probe.overlap(character, place)
+  return free and not (overlap and overlap.distance > character.settings.skinWidth) and place or nil
+end
+
+--- Moves to the place `along` metres down the route. It returns false, and does not move, if the way is lost.
+---@param character Character
+---@param data Clambering
+---@param along number
+---@param dt number
+---@return boolean moved
+function Clamber.followRoute(character, data, along, dt)
+  local place = nextPlace(character, data, along)
+  if not place then
+    return false
+  end
+  local feet, motion = character.state.position, character.state.motion
+  local dx, dy, dz = place.x - feet.x, place.y - feet.y, place.z - feet.z
+  Motion.shift(character, dx, dy, dz)
+  motion.x, motion.y, motion.z = Frame.toLocal(character, dx / dt, dy / dt, dz / dt)
+  data.along, data.phase = along, along < data.rise and "rise" or "over"
+  return true
+end
+
+--- Starts on an exit, as `data.path`, if `Ledge.findExit` finds one. Where one was just refused, it looks no more until
+--- `data.tried` is cleared.
 ---@param character Character
 ---@param data Clambering
 ---@param x number A unit direction.
 ---@param z number
 ---@param lowest number The ledge's height over the feet, at least
 ---@param highest number and at most.
-function Clamber.try(character, data, x, z, lowest, highest)
+function Clamber.tryExit(character, data, x, z, lowest, highest)
   local position, tried = character.state.position, data.tried
   local px, py, pz = Frame.toWorld(character, x, 0, z)
   px, py, pz = position.x + px, position.y + py, position.z + pz
   if not tried or (px - tried.x) ^ 2 + (py - tried.y) ^ 2 + (pz - tried.z) ^ 2 > RETRY ^ 2 then
-    data.path, data.refusal = search(character, x, z, lowest, highest)
+    data.path, data.refusal = Ledge.findExit(character, x, z, lowest, highest)
     data.tried = not data.path and { x = px, y = py, z = pz } or nil
   end
 end
 
---- Moves one tick along `data.path`, which follows the ledge and is nil once it has arrived.
+--- Moves one tick along `data.path`, which is nil once it has arrived. It collides all the way, and ends after the
+--- exit's distance whatever it meets.
 ---@param character Character
 ---@param data Clambering
 ---@param dt number
-function Clamber.advance(character, data, dt)
-  local path = data.path --[[@as ClamberPath]]
-  local motion = character.state.motion
+function Clamber.followExit(character, data, dt)
+  local path = data.path --[[@as LedgeExit]]
   local vx, vy, vz, turn = Bodies.carry(character, path.ledge, dt)
   Bodies.turn(character, path.ledge, turn, path)
-  local step = SPEED * Modifiers.progress(character) * dt
+  local step = EXIT_SPEED * Modifiers.progress(character) * dt
   local up = math.max(math.min(path.rise, step), 0)
   local across = up > 0 and 0 or math.min(path.reach, step)
   path.rise, path.reach = path.rise - up, path.reach - across
   if path.reach <= 0 then
-    up, data.path = -2 * CLEARANCE, nil
+    up, data.path = -SET_DOWN, nil
   end
-  motion.y = vy + up / dt
-  Motion.move(character, dt, vx + path.x * across / dt, vz + path.z * across / dt, 0)
+  character.state.motion.y = vy + up / dt
+  Motion.move(character, dt, vx + path.x * across / dt, vz + path.z * across / dt, WEIGHTLESS)
+end
+
+--- For a mode's `resume`. A route or an exit that lacks a part gets one that ends it.
+---@param data Clambering
+function Clamber.resume(data)
+  if data.ledge then
+    Data.fill(data, { start = ORIGIN, corner = ORIGIN, top = ORIGIN, along = 0.0, phase = "rise" })
+    measure(data)
+  end
+  if data.path then
+    Data.fill(data, { path = { ledge = "", x = 0, z = 0, rise = 0, reach = 0 } })
+  end
+  if data.tried then
+    Data.fill(data, { tried = ORIGIN })
+  end
 end
 
 return Clamber

@@ -1,14 +1,4 @@
---- Short forms of the declarations of tuning keys.
-local Declare = {}
+--- Short forms of what a mode or a jump module declares.
+local Values = require("characterController.internal.tuning.values")
 
----@param default? number
----@param min number
----@param max number
----@param unit? string
----@param description string
----@return TuningDeclaration
-function Declare.number(default, min, max, unit, description)
-  return { type = "number", default = default, min = min, max = max, unit = unit, description = description }
-end
-
-return Declare
+return { number = Values.declareNumber, integer = Values.declareInteger }

@@ -1,4 +1,5 @@
 --- Moving freely in three dimensions, as in flight or under water. Everything is along the character's axes.
+local Frame = require("characterController.movement.frame")
 local Knockback = require("characterController.internal.body.knockback")
 local Modifiers = require("characterController.movement.modifiers")
 
@@ -14,10 +15,9 @@ local ARRIVED = 1e-4
 ---@return number y
 ---@return number z
 function Drift.direction(character, pitch)
-  local input, yaw = character.state.input, math.rad(character.state.yaw)
-  local down, ahead = input.down, input.forward * math.cos(math.rad(pitch))
-  local x = input.right * math.cos(yaw) - ahead * math.sin(yaw)
-  local z = -input.right * math.sin(yaw) - ahead * math.cos(yaw)
+  local input = character.state.input
+  local down = input.down
+  local x, z = Frame.turn(input.right, input.forward * math.cos(math.rad(pitch)), character.state.yaw)
   local y = input.forward * math.sin(math.rad(pitch))
   y = y + ((down.ascend or down.jump) and 1 or 0) - (down.crouch and 1 or 0)
   local length = math.max(math.sqrt(x * x + y * y + z * z), 1)

@@ -1,9 +1,9 @@
 --- Jump feel: the buffer, coyote time, air jumps, the cut on release and the faster fall.
 local AirUses = require("characterController.movement.airUses")
-local Buffer = require("characterController.internal.tick.buffer")
-local Events = require("characterController.internal.body.events")
 local Frame = require("characterController.movement.frame")
 local Modifiers = require("characterController.movement.modifiers")
+local Motion = require("characterController.movement.motion")
+local Timer = require("characterController.movement.timer")
 
 local Jump = {}
 
@@ -21,10 +21,9 @@ end
 ---@param speed number
 ---@param kind string What the `jumped` event calls it.
 function Jump.launch(character, speed, kind)
-  local state = character.state
   character.input:consume("jump")
-  state.motion.y, state.jumping, state.coyote = speed, true, false
-  Events.emit(character, "jumped", { speed = speed, kind = kind })
+  Motion.startJump(character, speed)
+  character:emit("jumped", { speed = speed, kind = kind })
 end
 
 --- The kind of jump that the character could make now.
@@ -36,7 +35,7 @@ function Jump.available(character)
     return "ground"
   elseif state.sliding then
     return nil
-  elseif state.coyote and state.time - state.groundSince <= settings.coyoteTime + Buffer.ROUNDING then
+  elseif state.coyote and Timer.within(character, state.groundSince, settings.coyoteTime) then
     return "coyote"
   end
   return AirUses.count(character, "jump") < settings.airJumps and "air" or nil
@@ -60,11 +59,10 @@ function Jump.update(character)
   local input = state.input
   if state.jumping and (state.motion.y <= 0 or not input.down.jump) then
     local motion = state.motion
-    state.jumping = false
+    Motion.endJump(character)
     motion.y = motion.y > 0 and motion.y * character.settings.jumpCutMultiplier or motion.y
   end
-  local pressedAt = input.pressedAt.jump
-  if pressedAt and state.time - pressedAt <= character.settings.jumpBuffer + Buffer.ROUNDING then
+  if input.pressedAt.jump and Timer.within(character, input.pressedAt.jump, character.settings.jumpBuffer) then
     jumpIfAble(character)
   end
 end

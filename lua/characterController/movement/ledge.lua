@@ -1,6 +1,7 @@
 --- Finds a ledge that a character can get onto, and a free way there.
 local Frame = require("characterController.movement.frame")
 local Probe = require("characterController.movement.probe")
+local Probes = require("characterController.internal.body.probes")
 
 local Ledge = {}
 
@@ -10,24 +11,22 @@ local Ledge = {}
 ---@field corner Vec3 In front of the lip and level with it.
 ---@field top Vec3
 
---- A wall that is touched at `x, y, z` from the feet, along the character's axes.
----@class LedgeFace: Vec3
----@field id string
----@field inX number The level way into it.
----@field inZ number
----@field level number The upward part of its normal.
----@field gap number From the capsule.
+--- A way out of water or off a ladder: straight up, and then across.
+---@class LedgeExit
+---@field ledge string The body to get onto.
+---@field x number The direction across.
+---@field z number
+---@field rise number Metres.
+---@field reach number
 
 ---@alias LedgeRefusal "noWall"|"noTop"|"noRoom"|"blocked"
 
-local DOWN = { x = 0, y = -1, z = 0 }
--- Metres by which a ledge may exceed the limit, so that one of exactly that height counts.
-local TOLERANCE = 0.002
--- Metres that the route keeps from the wall and the top.
-local CLEARANCE = 0.005
-Ledge.CLEARANCE = CLEARANCE
--- Metres behind the face at which the top is first looked for.
-local LIP = 0.02
+local UP, DOWN = { x = 0, y = 1, z = 0 }, { x = 0, y = -1, z = 0 }
+local TOLERANCE, CLEARANCE, LIP = Probes.TOLERANCE, Probes.CLEARANCE, Probes.LIP
+
+-- Metres that the feet pass over the ledge of an exit, and of gap before it that are tried in turn.
+local EXIT_CLEARANCE, EXIT_GAPS = 0.002, { 0, 0.4, 0.8 }
+
 -- In radii: how much further in to look for the top of a bevelled face, and how far onto the top to go.
 local LIP_DEPTHS, STAND_DEPTHS = { 0, 0.25, 0.5, 1 }, { 1, 0.5, 0 }
 
@@ -50,36 +49,14 @@ local function topAt(character, x, z, lowest, highest)
   if not hit or hit.distance <= 0 or character.sim.byId[hit.id] then
     return nil
   end
-  local normal, surface = hit.normal, character.sim.world:getSurface(hit.id)
-  local _, level = Frame.toLocal(character, normal.x, normal.y, normal.z)
+  local surface = character.sim.world:getSurface(hit.id)
+  local _, level = Frame.normalOf(character, hit)
   local steepest = math.cos(math.rad(math.min(character.settings.maxSlopeAngle, 89)))
   if level < steepest - 1e-6 or (surface and surface.slideOnly) then
     return nil
   end
   local height = highest - hit.distance
   return { id = hit.id, height = height, rest = height + character.state.radius * (1 / level - 1) }
-end
-
---- The wall that lies in a level direction.
----@param character Character
----@param x number
----@param z number
----@param reach number
----@return LedgeFace?
-function Ledge.face(character, x, z, reach)
-  local hit = Probe.wall(character, { x = x, z = z }, reach)
-  if not hit then
-    return nil
-  end
-  local feet, point, normal = character.state.position, hit.point, hit.normal
-  local px, py, pz = Frame.toLocal(character, point.x - feet.x, point.y - feet.y, point.z - feet.z)
-  local nx, ny, nz = Frame.toLocal(character, normal.x, normal.y, normal.z)
-  local length = math.sqrt(nx * nx + nz * nz)
-  if length > 1e-3 then
-    x, z = -nx / length, -nz / length
-  end
-  local gap = math.max(px * x + pz * z - character.state.radius - CLEARANCE, 0)
-  return { id = hit.id, x = px, y = py, z = pz, inX = x, inZ = z, level = ny, gap = gap }
 end
 
 --- The height over the feet of a face's lowest open top, whether or not that gives footing.
@@ -89,17 +66,7 @@ end
 ---@param highest number
 ---@return number?
 function Ledge.top(character, face, lowest, highest)
-  local band, inward = character.state.radius / 2, { x = face.inX, y = 0, z = face.inZ }
-  local x, z = face.x + face.inX * CLEARANCE, face.z + face.inZ * CLEARANCE
-  for bottom = math.max(lowest + TOLERANCE, face.y - LIP), highest, band do
-    local hit = Probe.ray(character, Frame.offset(character, x, bottom + band, z), DOWN, band)
-    local height = hit and hit.distance > 0 and bottom + band - hit.distance
-    -- A face inside a stack of meshes is no top.
-    local before = height and Frame.offset(character, x - face.inX * LIP, height + LIP, z - face.inZ * LIP)
-    if before and not Probe.ray(character, before, inward, LIP) then
-      return height or nil
-    end
-  end
+  return Probes.top(character._core, face, lowest, highest)
 end
 
 --- The route to the place `depth` metres behind the face. It nears the wall as it rises, or else rises straight.
@@ -134,7 +101,7 @@ end
 ---@return LedgeRefusal?
 ---@return LedgeFace? face The wall, if there is one.
 function Ledge.find(character, x, z, reach, maxHeight)
-  local face, radius = Ledge.face(character, x, z, reach), character.state.radius
+  local face, radius = Probes.face(character._core, x, z, reach), character.state.radius
   if not face then
     return nil, "noWall"
   end
@@ -155,6 +122,33 @@ function Ledge.find(character, x, z, reach, maxHeight)
     end
   end
   return nil, "noTop", face
+end
+
+--- The way onto footing that lies in a level direction, or why there is none. Unlike `find` it needs no wall, so it
+--- serves a rope or a bank that overhangs.
+---@param character Character
+---@param x number The direction, of length 1 and along the character's axes.
+---@param z number
+---@param lowest number The footing's height over the feet, at least
+---@param highest number and at most.
+---@return LedgeExit?
+---@return string? refusal
+function Ledge.findExit(character, x, z, lowest, highest)
+  local state, heading = character.state, { x = x, y = 0, z = z }
+  local roof = Probe.sweep(character, state.position, UP, math.max(highest, 0) + EXIT_CLEARANCE)
+  local lift = roof and roof.distance or math.max(highest, 0) + EXIT_CLEARANCE
+  for _, gap in ipairs(EXIT_GAPS) do
+    local reach = 2 * state.radius + gap
+    if Probe.sweep(character, Frame.offset(character, 0, lift, 0), heading, reach) then
+      return nil, roof and "no headroom" or "too high"
+    end
+    local ground = Probe.ground(character, Frame.offset(character, x * reach, lift, z * reach))
+    if ground and not ground._sliding and lift - ground.distance > lowest then
+      local rise = math.min(lift - ground.distance + EXIT_CLEARANCE, lift)
+      return { ledge = ground.id, x = x, z = z, reach = reach, rise = rise }
+    end
+  end
+  return nil, "no footing"
 end
 
 return Ledge

@@ -1,22 +1,20 @@
 --- Turns the move input into a move, through the model that the tuning selects.
+local Axes = require("characterController.internal.body.axes")
 local Models = require("characterController.movement.models")
 local Modifiers = require("characterController.movement.modifiers")
 local Motion = require("characterController.movement.motion")
 local Support = require("characterController.movement.support")
-local turnInput = require("characterController.native").turnInput
 
 local Locomotion = {}
 
-local cos, sin, sqrt = math.cos, math.sin, math.sqrt
-local RADIANS = math.pi / 180
+local sqrt, turn = math.sqrt, Axes.turn
 
 --- The move input turned by the yaw. Its length is 1 at most.
 ---@param character Character
 ---@return number x
 ---@return number z
 function Locomotion.direction(character)
-  local state = character.state
-  return turnInput(state.input.right, state.input.forward, state.yaw, 1)
+  return Axes.direction(character.state)
 end
 
 --- The way that the character faces, of length 1.
@@ -24,8 +22,7 @@ end
 ---@return number x
 ---@return number z
 function Locomotion.facing(character)
-  local yaw = character.state.yaw * RADIANS
-  return -sin(yaw), -cos(yaw)
+  return turn(0, 1, character.state.yaw)
 end
 
 --- The way of the move input, or else the facing, of length 1.
@@ -33,12 +30,7 @@ end
 ---@return number x
 ---@return number z
 function Locomotion.heading(character)
-  local x, z = Locomotion.direction(character)
-  local length = sqrt(x * x + z * z)
-  if length < 1e-6 then
-    return Locomotion.facing(character)
-  end
-  return x / length, z / length
+  return Axes.heading(character.state)
 end
 
 --- Switches air control off for a time, or until landing, so that a launch keeps its speed.
@@ -65,17 +57,19 @@ end
 ---@return number x
 ---@return number z
 function Locomotion.wish(character)
-  local state, settings = character.state, character.settings
+  local core = character._core
+  local state, settings = core.state, core.settings
   local input, speed = state.input, settings.walkSpeed
   if state.crouching then
     speed = speed * settings.crouchMultiplier
   elseif input.down.run then
     speed = speed * settings.runMultiplier
   end
-  if character.surface or state.modifiers then
+  if core.surface or state.modifiers then
     speed = speed * Modifiers.speed(character)
   end
-  return turnInput(input.right, input.forward, state.yaw, speed)
+  local x, z = turn(input.right, input.forward, state.yaw)
+  return x * speed, z * speed
 end
 
 --- The velocity that the last move was asked for, which `slopeSpeed = "surface"` has shortened.
@@ -101,7 +95,7 @@ end
 ---@return number z
 local function withFriction(character, dt, x, z)
   local settings = character.settings
-  local grip = (character.surface or character.state.modifiers) and Modifiers.acceleration(character) or 1
+  local grip = Modifiers.acceleration(character)
   if settings.groundModel ~= "friction" and grip >= 1 then
     return x, z
   end
@@ -121,8 +115,8 @@ end
 ---@return Hit? wallHit
 ---@return Hit? ceilHit
 function Locomotion.walk(character, dt)
-  local x, z = Locomotion.wish(character)
-  if character.settings.groundModel == "friction" or character.surface or character.state.modifiers then
+  local core, x, z = character._core, Locomotion.wish(character)
+  if core.settings.groundModel == "friction" or core.surface or core.state.modifiers then
     x, z = withFriction(character, dt, x, z)
   end
   return Motion.move(character, dt, x, z)
@@ -136,9 +130,10 @@ end
 ---@return Hit? wallHit
 ---@return Hit? ceilHit
 function Locomotion.fall(character, dt, gravityScale)
-  local settings, state = character.settings, character.state
+  local core = character._core
+  local settings, state = core.settings, core.state
   local x, z = Locomotion.wish(character)
-  local grip = (character.surface or state.modifiers) and Modifiers.acceleration(character) or 1
+  local grip = (core.surface or state.modifiers) and Modifiers.acceleration(character) or 1
   if state.coastUntil then
     grip = grip * steeredShare(state, dt)
   end

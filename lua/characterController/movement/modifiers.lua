@@ -15,7 +15,8 @@ local Modifiers = {}
 ---@param key string
 ---@return number
 local function product(character, key)
-  local surface, volume = character.surface, character.state.modifiers
+  local core = character._core
+  local surface, volume = core.surface, core.state.modifiers
   return (surface and surface[key] or 1) * (volume and volume[key] or 1)
 end
 

@@ -3,6 +3,7 @@ local Frame = require("characterController.movement.frame")
 local Ledge = require("characterController.movement.ledge")
 local Motion = require("characterController.movement.motion")
 local Probe = require("characterController.movement.probe")
+local Probes = require("characterController.internal.body.probes")
 
 local Rim = {}
 
@@ -39,7 +40,7 @@ function Rim.stepUp(character, x, z)
   if route then
     local top = route.top
     local _, rise = Frame.toLocal(character, top.x - feet.x, top.y - feet.y, top.z - feet.z)
-    raise(character, math.min(rise - Ledge.CLEARANCE, step))
+    raise(character, math.min(rise - Probes.CLEARANCE, step))
   end
 end
 

@@ -2,9 +2,9 @@
 local Check = require("characterController.internal.base.check")
 local Course = require("characterController.internal.testing.course")
 local Data = require("characterController.internal.base.data")
-local Recording = require("characterController.internal.recording.recording")
-local Replay = require("characterController.internal.recording.replay")
+local Recording = require("characterController.recording")
 local Run = require("characterController.internal.testing.run")
+local Trace = require("characterController.internal.testing.trace")
 local luassert = require("luassert")
 local writeSpec = require("characterController.internal.testing.spec")
 
@@ -183,7 +183,7 @@ local function demandReplay(wanted, recording, options)
   if not result.difference and next(result.paths) == nil then
     Check.fail("recording: no character runs a tick in it, so there is nothing to judge")
   elseif wanted and result.difference then
-    error("Expected the recording to replay, but it differs at " .. Replay.describeDifference(result), 0)
+    error("Expected the recording to replay, but it differs at " .. Trace.ofDifference(result), 0)
   elseif not wanted and not result.difference then
     error(("Expected the replay to differ from the recording, but all %d ticks match"):format(result.ticks), 0)
   end

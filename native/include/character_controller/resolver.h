@@ -24,6 +24,7 @@ typedef struct cc_config {
   bool flat_base;           /**< Stand level with a ledge's top instead of sinking round its edge. */
   bool surface_speed;       /**< Keep the speed along a slope instead of the horizontal speed. */
   double corner_correction; /**< A rise that clips a ceiling's edge by less than this slips past. */
+  bool any_rise_jumps;      /**< With a slanted `up`, even a slight upward velocity is a jump, not a planet's curve. */
 } cc_config;
 
 /** One character at the start of a tick. */

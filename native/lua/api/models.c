@@ -51,15 +51,14 @@ static int steer_momentum(lua_State *L) {
   return push_pair(L, cc_steer_momentum(velocity, wish, control, check_within(L, 6, "dt", 0)));
 }
 
-static int turn_input(lua_State *L) {
+static int turn_by_yaw(lua_State *L) {
   double right = ccl_check_number(L, 1, "right");
   double forward = ccl_check_number(L, 2, "forward");
-  double yaw = ccl_check_number(L, 3, "yaw");
-  return push_pair(L, cc_scale(cc_turn_input(right, forward, yaw), ccl_check_number(L, 4, "speed")));
+  return push_pair(L, cc_turn_by_yaw(right, forward, ccl_check_number(L, 3, "yaw")));
 }
 
 const luaL_Reg ccl_model_functions[] = {{"steerFriction", steer_friction},
                                         {"steerMomentum", steer_momentum},
                                         {"steerStrafe", steer_strafe},
-                                        {"turnInput", turn_input},
+                                        {"turnByYaw", turn_by_yaw},
                                         {NULL, NULL}};

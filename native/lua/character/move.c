@@ -1,125 +1,109 @@
-/* A spawned character's move, as one call on plain numbers. Reading tables and filling a config from Lua would cost
- * more than the resolve. It is private: movement/motion.lua is its only caller. */
-#include <string.h>
-
+/* A spawned character's move: the resolve of `Velocity.resolve`, read from the character's state and written back to
+ * it. internal/meta/native.lua describes the fields. */
 #include "lua/api/config.h"
 #include "lua/api/filter.h"
 #include "lua/api/hit.h"
 #include "resolver/own_move.h"
 
-enum {
-  WORLD = 1,
-  ID,
-  CONFIG,
-  POSITION,
-  VELOCITY = POSITION + 3,
-  WANTED = VELOCITY + 3,
-  GRAVITY = WANTED + 2,
-  GRAVITY_SCALE,
-  AIR_CONTROL,
-  MAX_FALL_SPEED,
-  RADIUS,
-  HEIGHT,
-  SLOPE_LIMIT,
-  GROUNDED,
-  SUPPORT,
-  DT,
-  AXES
-};
+/* The arguments, and then the two vectors of the state that are read and written. */
+enum { WORLD = 1, ID, CONFIG, STATE, MOVE, POSITION, MOTION };
 
-static cc_basis check_axes(lua_State *L) {
-  ccl_check_table(L, AXES, "state.axes");
+/* What is read stays on the stack, as one reset costs less than a pop for each. */
+enum { MOST_PUSHED = 32 };
+
+static double check_field(lua_State *L, int table, const char *key) {
+  return ccl_check_typed_number(L, -1, lua_getfield(L, table, key), key, "");
+}
+
+static bool is_set(lua_State *L, int table, const char *key) {
+  lua_getfield(L, table, key);
+  return lua_toboolean(L, -1);
+}
+
+/* NULL while the character's axes are the world's. */
+static const cc_basis *check_axes(lua_State *L, cc_basis *into) {
+  if (!is_set(L, STATE, "axes")) {
+    return NULL;
+  }
+  int table = lua_gettop(L);
+  ccl_check_table(L, table, "state.axes");
   cc_vec3 axes[3];
   for (int i = 0; i < 3; i++) {
-    ccl_get(L, AXES, CCL_KEY_X + i);
+    ccl_get(L, table, CCL_KEY_X + i);
     axes[i] = ccl_check_vec3(L, -1, "state.axes");
-    lua_pop(L, 1);
   }
-  return (cc_basis){axes[0], axes[1], axes[2]};
+  *into = (cc_basis){axes[0], axes[1], axes[2]};
+  return into;
 }
 
-static cc_vec3 check_components(lua_State *L, int index, const char *name) {
-  double x = ccl_check_typed_number(L, index, lua_type(L, index), name, ".x");
-  double y = ccl_check_typed_number(L, index + 1, lua_type(L, index + 1), name, ".y");
-  return cc_vec(x, y, ccl_check_typed_number(L, index + 2, lua_type(L, index + 2), name, ".z"));
+static cc_config check_config(lua_State *L, const ccl_config_object *object) {
+  cc_config config = object->config;
+  double radius = check_field(L, STATE, "radius");
+  double height = check_field(L, STATE, "height");
+  ccl_shape_config(&config, object->skin_width, radius, height, check_field(L, MOVE, "slopeLimit"));
+  config.gravity.x = check_field(L, MOVE, "gravityX");
+  config.gravity.y = check_field(L, MOVE, "gravityY");
+  config.gravity.z = check_field(L, MOVE, "gravityZ");
+  config.air_control_factor = is_set(L, MOVE, "airControl") ? ccl_check_number(L, -1, "airControl") : CC_FULL_CONTROL;
+  config.flat_base |= is_set(L, MOVE, "flatBase");
+  return config;
 }
 
-/* What Frame.gravity gives, times the scale. Keep the two alike: a jump's speed comes from that one. */
-static cc_vec3 check_gravity(lua_State *L, const cc_basis *axes) {
-  double scale = lua_toboolean(L, GRAVITY_SCALE) ? ccl_check_number(L, GRAVITY_SCALE, "gravityScale") : 1;
-  if (lua_type(L, GRAVITY) == LUA_TNUMBER) {
-    return cc_scale(cc_vec(0, -fabs(lua_tonumber(L, GRAVITY)), 0), scale);
-  }
-  cc_vec3 gravity = ccl_check_vec3(L, GRAVITY, "gravity");
-  return cc_scale(axes ? cc_unrotate(axes, gravity) : gravity, scale);
+static cc_move check_move(lua_State *L) {
+  cc_move move = {.position = ccl_check_vec3(L, POSITION, "state.position")};
+  move.velocity = ccl_check_vec3(L, MOTION, "state.motion");
+  move.move_input.x = check_field(L, MOVE, "x");
+  move.move_input.z = check_field(L, MOVE, "z");
+  move.grounded = is_set(L, STATE, "grounded");
+  move.dt = check_field(L, MOVE, "dt");
+  return move;
 }
 
-static bool is_support(lua_State *L, const cc_body *body) {
-  return lua_type(L, SUPPORT) == LUA_TSTRING && strcmp(lua_tostring(L, SUPPORT), cc_body_id(body)) == 0;
+static void set_field(lua_State *L, const char *key, double value) {
+  lua_pushnumber(L, value);
+  lua_setfield(L, MOVE, key);
 }
 
-/* At the end of a move that rose by `rise`, had it not landed. It is negative on the way up. */
-static double falling_speed(double rising, double pull, double rise) {
-  return rising > 0 && rise >= 0 ? -rising : sqrt(cc_max(rising * rising + 2 * pull * cc_min(rise, 0), 0));
+static void store(lua_State *L, const cc_own_outcome *outcome) {
+  ccl_set_vec3(L, POSITION, outcome->feet);
+  ccl_set_vec3(L, MOTION, outcome->velocity);
+  set_field(L, "dx", outcome->delta.x);
+  set_field(L, "dy", outcome->delta.y);
+  set_field(L, "dz", outcome->delta.z);
+  set_field(L, "rising", outcome->rising);
+  set_field(L, "falling", outcome->falling);
 }
 
-/* What most ticks need of the ground hit, which spares them unpacking it. */
-static int push_contact(lua_State *L, const cc_hit *ground, const cc_basis *axes, cc_vec3 delta) {
-  cc_vec3 normal = axes ? cc_unrotate(axes, ground->normal) : ground->normal;
-  lua_pushnumber(L, (normal.x * delta.x + normal.z * delta.z) / normal.y);
-  ccl_push_components(L, ground->point);
-  ccl_push_components(L, normal);
-  return 7;
-}
-
-static int stride(lua_State *L) {
-  luaL_checkstack(L, AXES + 2 * LUA_MINSTACK, NULL);
-  lua_settop(L, AXES);
+/* (world, id, config, state, move): the three hits. */
+static int move_character(lua_State *L) {
+  lua_settop(L, MOVE);
+  luaL_checkstack(L, MOST_PUSHED + LUA_MINSTACK, NULL);
   const ccl_world *handle = ccl_check_self(L);
   const ccl_config_object *object = ccl_check_config_object(L, CONFIG);
+  ccl_check_table(L, STATE, "state");
+  ccl_check_table(L, MOVE, "move");
+  lua_getfield(L, STATE, "position");
+  lua_getfield(L, STATE, "motion");
   cc_basis turned;
-  const cc_basis *axes = lua_isnil(L, AXES) ? NULL : (turned = check_axes(L), &turned);
-  cc_config config = object->config;
-  config.up = cc_vec(0, 0, 0);
-  ccl_shape_config(&config, object->skin_width, lua_tonumber(L, RADIUS), lua_tonumber(L, HEIGHT),
-                   lua_tonumber(L, SLOPE_LIMIT));
-  config.air_control_factor =
-      lua_isnil(L, AIR_CONTROL) ? CC_FULL_CONTROL : ccl_check_number(L, AIR_CONTROL, "airControl");
-  config.gravity = check_gravity(L, axes);
-  cc_move move = {check_components(L, POSITION, "state.position"),
-                  check_components(L, VELOCITY, "state.motion"),
-                  {ccl_check_number(L, WANTED, "x"), 0, ccl_check_number(L, WANTED + 1, "z")},
-                  lua_toboolean(L, GROUNDED),
-                  ccl_check_number(L, DT, "dt")};
-  cc_limit_move(&config, &move, lua_tonumber(L, MAX_FALL_SPEED));
-  double rising = move.velocity.y;
-  double pull = config.gravity.y;
-  if (axes) {
-    cc_turn_move(axes, &config, &move);
-  }
-
+  cc_own_move own = {.config = check_config(L, object), .move = check_move(L), .axes = check_axes(L, &turned)};
+  own.max_fall_speed = check_field(L, MOVE, "maxFallSpeed");
   ccl_filter filter;
   ccl_check_object_filter(L, CONFIG, object, ID, &filter);
   const cc_world *world = ccl_bind_filter(L, handle, &filter);
+
+  cc_own_move_prepare(&own);
   cc_result result;
   cc_error error;
-  ccl_check_call(L, cc_resolve_own(world, &config, &filter.bound, &move, rising > 0, &result, &error), &error);
-  cc_capsule capsule = {cc_within_world(cc_add(move.position, result.delta)), config.radius, config.height, config.up};
+  ccl_check_call(L, cc_resolve(world, &own.config, &filter.bound, &own.move, &result, &error), &error);
+  cc_own_outcome outcome = cc_own_move_outcome(&own, &result);
   if (filter.bound.self && cc_body_is_character(filter.bound.self)) {
+    cc_capsule capsule = {outcome.feet, own.config.radius, own.config.height, own.config.up};
     cc_world_place_character(handle->world, (cc_body *)filter.bound.self, &capsule, NULL);
   }
 
-  ccl_push_components(L, capsule.feet);
-  cc_vec3 delta = axes ? cc_unrotate(axes, result.delta) : result.delta;
-  ccl_push_components(L, delta);
-  cc_vec3 velocity = axes ? cc_unrotate(axes, result.velocity) : result.velocity;
-  velocity.y = result.ground.body && !result.sliding ? 0 : velocity.y;
-  ccl_push_components(L, velocity);
-  lua_pushnumber(L, rising);
-  lua_pushnumber(L, falling_speed(rising, pull, delta.y));
-  bool walks_on = move.grounded && result.ground.body && !result.sliding && is_support(L, result.ground.body);
-  int count = 11 + ccl_push_hits(L, &result);
-  return walks_on ? count + push_contact(L, &result.ground, axes, delta) : count;
+  int hits = ccl_push_hits(L, &result); /* First, as storing may run a script that removes a body. */
+  store(L, &outcome);
+  return hits;
 }
 
-const luaL_Reg ccl_move_functions[] = {{"stride", stride}, {NULL, NULL}};
+const luaL_Reg ccl_move_functions[] = {{"moveCharacter", move_character}, {NULL, NULL}};

@@ -1,4 +1,5 @@
---- Lists of functions by name, which may be added to and removed from while they are being called.
+--- Lists of functions by name, which may be added to and removed from while they are being called. One that
+--- fails holds up no other.
 local Data = require("characterController.internal.base.data")
 
 local Callbacks = {}
@@ -27,6 +28,44 @@ function Callbacks.add(owner, field, name, callback)
       owner[field] = next(lists) ~= nil and lists
     end
   end
+end
+
+--- An error that has been caught and will be raised again. It is in a list, as the error may be nil or false.
+---@alias Failure any[]
+
+--- Calls `fn`, and gives the first failure: the one that was passed in, or else its own.
+---@param failure? Failure
+---@param fn function
+---@param first any
+---@param second? any
+---@return Failure?
+function Callbacks.try(failure, fn, first, second)
+  local finished, problem = pcall(fn, first, second)
+  return failure or (not finished and { problem } or nil)
+end
+
+---@param failure? Failure
+function Callbacks.raise(failure)
+  if failure then
+    error(failure[1], 0)
+  end
+end
+
+--- Tries each function under a name.
+---@param lists Callbacks|false|nil
+---@param name string
+---@param argument any
+---@param failure? Failure
+---@return Failure?
+function Callbacks.callAll(lists, name, argument, failure)
+  local entries = lists and lists[name] or Callbacks.NONE
+  for i = 1, #entries do
+    local callback = entries[i].callback
+    if callback then
+      failure = Callbacks.try(failure, callback, argument)
+    end
+  end
+  return failure
 end
 
 return Callbacks

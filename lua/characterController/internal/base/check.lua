@@ -47,6 +47,20 @@ function Check.mismatch(name, wanted, value)
   return ("%s: expected %s, got %s"):format(name, wanted, Check.describe(value))
 end
 
+--- An amount and its limit, with more decimals if they would otherwise read the same.
+---@param amount number
+---@param limit number
+---@param decimals? integer 2 by default.
+---@return string amount
+---@return string limit
+function Check.apart(amount, limit, decimals)
+  local format = ("%%.%df"):format(decimals or 2)
+  if format:format(amount) == format:format(limit) then
+    format = ("%%.%df"):format((decimals or 2) + 1)
+  end
+  return format:format(amount), format:format(limit)
+end
+
 --- The one of `known` that `key` is most likely a slip for.
 ---@param key any
 ---@param known table<string, any> A set.
@@ -147,6 +161,19 @@ function Check.keys(name, value, known)
   end
 end
 
+--- The same, with each value of the type that `types` names.
+---@param name string
+---@param value any
+---@param types table<string, type>
+function Check.fields(name, value, types)
+  for key, item in pairs(Check.type(name, value, "table")) do
+    if type(item) ~= types[key] then
+      Check.keys(name, value, types)
+      Check.type(name .. "." .. key, item, types[key])
+    end
+  end
+end
+
 --- A list of strings.
 ---@param name string
 ---@param value any
@@ -170,6 +197,45 @@ function Check.choice(name, value, known)
     Check.fail(Check.mismatch(name, "a string", value))
   elseif value == nil or known[value] == nil then
     Check.fail(Check.unknown(name, "name", value, known))
+  end
+end
+
+---@param character any
+---@return Character
+function Check.character(character)
+  if type(character) ~= "table" or character._core == nil then
+    Check.fail(Check.mismatch("character", "a character from sim:spawn", character))
+  end
+  return character
+end
+
+---@param key string
+---@param method function
+---@param name string
+---@return function
+local function guarded(key, method, name)
+  return function(self, ...)
+    if type(self) ~= "table" or not self[key] then
+      Check.fail(Check.mismatch("self", ("%s (call its methods with a colon)"):format(name), self))
+    end
+    return method(self, ...)
+  end
+end
+
+--- Makes a method that is called with a dot say so, rather than fail on its shifted arguments. It guards every function
+--- of a class but `new` and the given others that take no `self`.
+---@param class table
+---@param name string What an error calls an instance.
+---@param ... string
+function Check.guardMethods(class, name, ...)
+  local plain = { new = true }
+  for _, key in ipairs({ ... }) do
+    plain[key] = true
+  end
+  for key, method in pairs(class) do
+    if type(method) == "function" and not plain[key] then
+      class[key] = guarded(key, method, name)
+    end
   end
 end
 

@@ -1,4 +1,5 @@
 --- Plain data: tables of numbers, strings, booleans and such tables, without cycles.
+local Check = require("characterController.internal.base.check")
 local pairs = require("characterController.internal.base.pairs")
 
 local Data = {}
@@ -38,6 +39,55 @@ function Data.sortedKeys(map)
   end
   table.sort(keys)
   return keys
+end
+
+--- Gives `target` the fields of `source`, and no others.
+---@generic T: table
+---@param target T
+---@param source table
+---@return T
+function Data.overwrite(target, source)
+  for key in next, target do
+    if source[key] == nil then
+      target[key] = nil
+    end
+  end
+  for key, value in next, source do
+    target[key] = value
+  end
+  return target
+end
+
+--- Gives `target` a copy of each field of `defaults` that it lacks or has with another type, at every depth.
+---@param target table
+---@param defaults table
+function Data.fill(target, defaults)
+  for key, value in pairs(defaults) do
+    if type(target[key]) ~= type(value) then
+      target[key] = Data.copy(value)
+    elseif type(value) == "table" then
+      Data.fill(target[key], value)
+    end
+  end
+end
+
+--- A shallow copy of `root` and of each table in it, by the original. It is safe on whatever a script has stored: it
+--- goes round no cycle, and into no table that has a metatable, such as another character.
+---@param root table
+---@return table<table, table>
+function Data.shallowCopies(root)
+  local copies, waiting = { [root] = {} }, { root }
+  while waiting[1] do
+    local original = table.remove(waiting)
+    local copy = copies[original]
+    for key, item in next, original do
+      copy[key] = item
+      if type(item) == "table" and not copies[item] and getmetatable(item) == nil then
+        copies[item], waiting[#waiting + 1] = {}, item
+      end
+    end
+  end
+  return copies
 end
 
 --- Makes `target` equal to `source`. Tables that both have are kept, so views of them stay live.
@@ -94,6 +144,73 @@ function Data.precedes(a, b)
     i = i + 1
   end
   return (a:byte(i) or -1) < (b:byte(i) or -1)
+end
+
+local DEEPEST, MOST_VALUES, MOST_BYTES = 32, 50000, 4 * 1024 * 1024
+local SCALARS = { number = true, string = true, boolean = true }
+
+--- A key's dotted path, such as `dash.speed`.
+---@param parent? string
+---@param key any
+---@return string
+function Data.path(parent, key)
+  local name = type(key) == "string" and key:sub(1, 60) or Check.describe(key)
+  return parent and parent .. "." .. name or name
+end
+
+---@return string? problem
+---@return string? path
+local function visit(value, path, depth, walk)
+  if walk.open[value] then
+    return "the table contains itself", path
+  elseif depth > DEEPEST then
+    return ("tables are nested more than %d deep"):format(DEEPEST), path
+  end
+  walk.open[value] = true
+  for key, item in pairs(value) do
+    walk.values = walk.values + 1
+    walk.bytes = walk.bytes + (type(key) == "string" and #key or 0) + (type(item) == "string" and #item or 0)
+    if walk.values > MOST_VALUES or walk.bytes > MOST_BYTES then
+      return ("too much data: the limits are %d values and 4 MiB of text"):format(MOST_VALUES), path
+    elseif not SCALARS[type(key)] then
+      return "expected keys that are strings, numbers or booleans, got " .. type(key), path
+    elseif type(item) == "table" then
+      local problem, where = visit(item, Data.path(path, key), depth + 1, walk)
+      if problem then
+        return problem, where
+      end
+    elseif not SCALARS[type(item)] then
+      return "expected plain data, got " .. type(item), Data.path(path, key)
+    end
+  end
+  walk.open[value] = nil
+end
+
+--- Nothing when the table is plain data. Otherwise, a message and the path of the value at fault.
+---@param value table
+---@param name? string
+---@return string? message
+---@return string? path
+function Data.problem(value, name)
+  local problem, path = visit(value, name, 1, { open = {}, values = 0, bytes = 0 })
+  return problem and (path and path .. ": " .. problem or problem), path
+end
+
+local function refuse(view, key)
+  Check.fail("%s is read-only: %s", Check.describe(key), getmetatable(view).advice)
+end
+
+local function iterate(view)
+  return next, getmetatable(view).__index, nil
+end
+
+--- A live, read-only view of `source`. `advice` tells someone who writes to it what to do instead.
+---@generic T: table
+---@param source T
+---@param advice string
+---@return T
+function Data.readonly(source, advice)
+  return setmetatable({}, { __index = source, __newindex = refuse, __pairs = iterate, advice = advice })
 end
 
 return Data

@@ -59,51 +59,43 @@ function Events.listen(owner, known, name, listener)
 end
 
 --- Queues `event` for the end of the tick.
----@param character Character
+---@param core CharacterCore
 ---@param name string
 ---@param event table
-function Events.emit(character, name, event)
-  event.name, event.character = name, character
-  local pending, rank = character.pending or {}, RANKS[name] or math.huge
+function Events.emit(core, name, event)
+  event.name, event.character = name, core.handle
+  local pending, rank = core.pending or {}, RANKS[name] or math.huge
   local place = #pending + 1
   while place > 1 and (RANKS[pending[place - 1].name] or math.huge) > rank do
     place = place - 1
   end
   table.insert(pending, place, event)
-  character.pending = pending
+  core.pending = pending
 end
 
 --- Calls every listener, even after one has raised an error.
 ---@param owner Listened
 ---@param event Event
----@param failure? table|false The first error so far, in a list.
----@return table|false|nil failure
+---@param failure? Failure The first so far.
+---@return Failure? failure
 local function call(owner, event, failure)
-  local entries = owner.listeners and owner.listeners[event.name] or Callbacks.NONE
-  for i = 1, #entries do
-    local listener = entries[i].callback
-    if listener then
-      local finished, problem = pcall(listener, event)
-      failure = failure or (not finished and { problem })
-    end
-  end
-  return failure
+  return Callbacks.callAll(owner.listeners, event.name, event, failure)
 end
 
 --- Delivers what is queued. What listeners queue for a character that has had its turn waits for the next tick.
 ---@param characters Character[]
----@param failure? table|false The first error so far, in a list.
----@return table|false|nil failure
+---@param failure? Failure The first so far.
+---@return Failure? failure
 function Events.deliver(characters, failure)
   for i = 1, #characters do
-    local character = characters[i]
-    local pending = character.pending
+    local core = characters[i]._core
+    local pending = core.pending
     if pending then
-      character.pending = false
+      core.pending = false
       for _, event in ipairs(pending) do
-        if not (character.despawned or character.sim.muted) then
-          event.tick = character.sim.ticks
-          failure = call(character.sim, event, call(character, event, failure))
+        if not (core.despawned or core.sim.muted) then
+          event.tick = core.sim.ticks
+          failure = call(core.sim, event, call(core, event, failure))
         end
       end
     end
@@ -111,6 +103,7 @@ function Events.deliver(characters, failure)
   return failure
 end
 
+--- Delivers an event of the simulation at once.
 ---@param sim Simulation
 ---@param name string
 ---@param event table
@@ -119,10 +112,7 @@ function Events.report(sim, name, event)
   if name == "reloadFailed" and not (sim.listeners and sim.listeners[name]) and io then
     io.stderr:write(tostring(event.message), "\n")
   end
-  local failure = call(sim, event)
-  if failure then
-    error(failure[1], 0)
-  end
+  Callbacks.raise(call(sim, event))
 end
 
 return Events

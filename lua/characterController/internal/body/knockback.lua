@@ -5,12 +5,12 @@ local Knockback = {}
 local FADED = 1e-3
 
 --- Fades it, and returns its mean over the tick, so that it carries equally far at any tick rate.
----@param character Character
+---@param core CharacterCore
 ---@param dt number
 ---@return number x
 ---@return number z
-function Knockback.fade(character, dt)
-  local state, rate = character.state, character.settings.externalDamping * dt
+function Knockback.fade(core, dt)
+  local state, rate = core.state, core.settings.externalDamping * dt
   local knockback = state.knockback
   if not (knockback and state.grounded) then
     return 0.0, 0.0

@@ -1,8 +1,7 @@
 --- Pushes the dynamic body that a move ran into. While it does, `state.push` is the velocity that the body holds back.
-local Body = require("characterController.internal.body.body")
-local Frame = require("characterController.movement.frame")
+local Axes = require("characterController.internal.body.axes")
+local Capsule = require("characterController.internal.body.capsule")
 local Native = require("characterController.native")
-local Walls = require("characterController.movement.walls")
 
 local Push = {}
 
@@ -14,47 +13,35 @@ local REACH = 0.005
 
 local normal, wanted, heading, resolveState = {}, {}, {}, {}
 
----@param character Character
+---@param core CharacterCore
 ---@param hit Hit
 ---@param dt number
 ---@return number? x The direction of the push, in world space; nil if there was none.
 ---@return number y
 ---@return number z
 ---@return number speed The body's along it.
-local function pushHit(character, hit, dt)
-  local state, settings = character.state, character.settings
+local function pushHit(core, hit, dt)
+  local state, settings = core.state, core.settings
   local id, _, _, _, nx, ny, nz = Native.unpackHit(hit)
   local up, ground = state.axes and state.axes.y or nil, state.ride and state.ride.velocity or nil
   local mass = id == state.support and 0 or settings.pushMass
   normal.x, normal.y, normal.z = nx, ny, nz
-  return Native.pushBody(
-    character.sim.world,
-    id,
-    normal,
-    up,
-    wanted,
-    ground,
-    mass,
-    settings.pushForce,
-    dt,
-    character.id
-  )
+  return Native.pushBody(core.sim.world, id, normal, up, wanted, ground, mass, settings.pushForce, dt, core.id)
 end
 
 --- A move reports one wall. This finds what stands in the way along that one, such as a crate in a corridor.
----@param character Character
+---@param core CharacterCore
 ---@param wall Hit
 ---@return Hit?
-local function alongside(character, wall, x, z)
-  local _, _, _, _, nx, ny, nz = Native.unpackHit(wall)
-  nx, _, nz = Frame.toLocal(character, nx, ny, nz)
+local function alongside(core, wall, x, z)
+  local nx, _, nz = Axes.normalOf(core.state, wall)
   local along = z * nx - x * nz
   if math.abs(along) < STARTS_YIELDING then
     return nil
   end
-  heading.x, heading.y, heading.z = Frame.toWorld(character, -nz * along, 0.0, nx * along)
-  resolveState.world, resolveState.grounded = character.sim.world, character.state.grounded
-  local hit = Walls.cast(character.state.position, heading, REACH, Body.config(character), resolveState, character.id)
+  heading.x, heading.y, heading.z = Axes.toWorld(core.state, -nz * along, 0.0, nx * along)
+  resolveState.world, resolveState.grounded = core.sim.world, core.state.grounded
+  local hit = Native.castWalls(core.state.position, heading, REACH, Capsule.config(core), resolveState, core.id)
   resolveState.world = nil
   return hit
 end
@@ -71,19 +58,19 @@ local function keepPace(state, dx, dz, asked, speed)
 end
 
 --- Pushes what stopped a move, if that is dynamic.
----@param character Character
+---@param core CharacterCore
 ---@param wall Hit
 ---@param x number The velocity that the move was asked for, along the character's axes.
 ---@param z number
 ---@param dt number
 ---@return boolean yields Whether a body gives way, so that the character is not blocked.
-function Push.against(character, wall, x, z, dt)
-  local state = character.state
-  wanted.x, wanted.y, wanted.z = Frame.toWorld(character, x, 0.0, z)
-  local dx, dy, dz, speed = pushHit(character, wall, dt)
-  local other = not dx and alongside(character, wall, x, z)
+function Push.against(core, wall, x, z, dt)
+  local state = core.state
+  wanted.x, wanted.y, wanted.z = Axes.toWorld(core.state, x, 0.0, z)
+  local dx, dy, dz, speed = pushHit(core, wall, dt)
+  local other = not dx and alongside(core, wall, x, z)
   if other then
-    dx, dy, dz, speed = pushHit(character, other, dt)
+    dx, dy, dz, speed = pushHit(core, other, dt)
   end
   if not dx then
     state.push = nil
@@ -91,7 +78,7 @@ function Push.against(character, wall, x, z, dt)
   end
   -- Whether a first push moves the body shows only after the world's next step.
   local first = not (state.push or state.blocked)
-  local alongX, _, alongZ = Frame.toLocal(character, dx, dy, dz)
+  local alongX, _, alongZ = Axes.toLocal(core.state, dx, dy, dz)
   keepPace(state, alongX, alongZ, x * alongX + z * alongZ, speed)
   return first or speed > (state.blocked and STARTS_YIELDING or KEEPS_YIELDING)
 end

@@ -1,7 +1,46 @@
---- Everything about a character that changes, as plain data: copying it saves the character.
-local Buffer = require("characterController.internal.tick.buffer")
-
+--- What a character is made of: its state, which is plain data, and the private record that holds it.
 local State = {}
+
+--- Seconds. Times are sums of ticks, so a window of whole ticks must not depend on their rounding.
+State.ROUNDING = 1e-7
+
+--- The edge of the world, in metres. A character stops there, so that a long fall cannot break a tick.
+State.MAX_COORDINATE = 1e6
+
+--- A character's internals. The library works on this record, and scripts get its `handle`.
+---@class CharacterCore: Listened, Hooked
+---@field handle Character
+---@field shown table What the handle shows without a call.
+---@field id string
+---@field sim Simulation
+---@field context TickContext The simulation's, or a prediction's.
+---@field state CharacterState All that a snapshot needs. The rest follows from it, or belongs to scripts.
+---@field input InputBuffer
+---@field despawned boolean
+---@field layers table<string, table> Its tuning, by layer.
+---@field settings Settings What the layers come to.
+---@field config ConfigObject The same for the resolver.
+---@field up? Vec3 The tuning's `up` that the state's axes follow.
+---@field mode Mode The one that the state names.
+---@field transitions table<string, Transition[]> By the mode that they leave. A mode that is off has none.
+---@field nextMode? string While a mode's `exit` runs, where the character will go.
+---@field provisional boolean Whether a restored state needs a tuning that the character does not have yet.
+---@field surface Surface|false The support's.
+---@field placement integer|false A number that changes when the support is teleported or replaced.
+---@field turned number Degrees by which moving bodies turned the view in this tick.
+---@field pending Event[]|false Events that wait for the end of the tick.
+---@field contactWatchers? Callbacks|false Told of the walls and ceilings that a move meets, for debug drawing.
+---@field bonk? { time: number, y: number, id: string, speed: number } The last, for `explain`.
+---@field birth? number The tick of its spawn, once a snapshot has held it.
+
+---@class InputState
+---@field right number
+---@field forward number
+---@field held table<string, true> As last written.
+---@field queued table<string, integer> Presses that no tick has seen.
+---@field down table<string, true> As this tick sees them.
+---@field pressedAt table<string, number> When the last press was seen, until it is consumed.
+---@field changed boolean
 
 --- Where the foot touches the ground, and the surface's normal there along the character's axes.
 ---@class GroundContact: Vec3
@@ -9,6 +48,7 @@ local State = {}
 ---@field ny number
 ---@field nz number
 
+--- Everything about a character that changes: copying it saves the character.
 ---@class CharacterState
 ---@field time number Seconds since the spawn.
 ---@field position Vec3 The feet.
@@ -81,7 +121,7 @@ function State.new(settings)
     standingHeight = settings.height,
     eye = settings.eyeHeight,
     previousEye = settings.eyeHeight,
-    input = Buffer.newState(),
+    input = { right = 0.0, forward = 0.0, held = {}, queued = {}, down = {}, pressedAt = {}, changed = false },
   }
 end
 

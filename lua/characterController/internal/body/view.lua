@@ -1,6 +1,6 @@
 --- Where to draw a character and its camera between two ticks.
+local Axes = require("characterController.internal.body.axes")
 local Check = require("characterController.internal.base.check")
-local Frame = require("characterController.movement.frame")
 
 local View = {}
 
@@ -9,13 +9,13 @@ local exp = math.exp
 -- Metres from its place at which the eye stops easing, so that it comes to rest.
 local SETTLED = 1e-4
 
----@param state CharacterState
-function View.beginTick(state)
+--- Makes the present the moment that frames are drawn from.
+---@param core CharacterCore
+function View.beginTick(core)
+  local state = core.state
   local position, previous = state.position, state.previous
-  previous.x = position.x
-  previous.y = position.y
-  previous.z = position.z
-  state.previousEye = state.eye
+  previous.x, previous.y, previous.z = position.x, position.y, position.z
+  state.previousEye, core.turned = state.eye, 0
 end
 
 --- The eyes' height in a capsule that is not the tuning's.
@@ -33,10 +33,10 @@ local function loweredEye(state, settings)
 end
 
 --- Eases the eye to its height. Stairs and crouching are what move it from there.
----@param character Character
+---@param core CharacterCore
 ---@param dt number
-function View.smoothEye(character, dt)
-  local state, settings = character.state, character.settings
+function View.smoothEye(core, dt)
+  local state, settings = core.state, core.settings
   local wanted = state.height == settings.height and settings.eyeHeight or loweredEye(state, settings)
   local lag = state.eye - wanted
   if lag ~= 0 then
@@ -47,11 +47,11 @@ function View.smoothEye(character, dt)
 end
 
 --- The feet, between the last two ticks as the frame is.
----@param self Character
+---@param core CharacterCore
 ---@param into? Vec3 A table to fill in place of a new one.
 ---@return Vec3
-function View.renderPosition(self, into)
-  local from, to, back = self.state.previous, self.state.position, 1 - self.sim.alpha
+function View.renderPosition(core, into)
+  local from, to, back = core.state.previous, core.state.position, 1 - core.sim.alpha
   if into ~= nil and type(into) ~= "table" then
     Check.vector("into", into)
   end
@@ -61,12 +61,12 @@ function View.renderPosition(self, into)
 end
 
 --- The eyes, interpolated in the same way, with stairs and crouching smoothed.
----@param self Character
+---@param core CharacterCore
 ---@param into? Vec3 A table to fill in place of a new one.
 ---@return Vec3
-function View.eyePosition(self, into)
-  local state, eye = self.state, View.renderPosition(self, into)
-  local x, y, z = Frame.toWorld(self, 0, state.eye + (state.previousEye - state.eye) * (1 - self.sim.alpha), 0)
+function View.eyePosition(core, into)
+  local state, eye = core.state, View.renderPosition(core, into)
+  local x, y, z = Axes.toWorld(core.state, 0, state.eye + (state.previousEye - state.eye) * (1 - core.sim.alpha), 0)
   eye.x, eye.y, eye.z = eye.x + x, eye.y + y, eye.z + z
   return eye
 end

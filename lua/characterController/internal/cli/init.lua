@@ -4,11 +4,11 @@ local Data = require("characterController.internal.base.data")
 local Files = require("characterController.internal.base.files")
 local Outcome = require("characterController.internal.recording.outcome")
 local Recording = require("characterController.recording")
-local Replay = require("characterController.internal.recording.replay")
 local Rig = require("characterController.internal.sheet.rig")
 local Sheet = require("characterController.sheet")
 local Simulation = require("characterController.simulation")
 local Source = require("characterController.internal.reload.source")
+local Trace = require("characterController.internal.testing.trace")
 local World = require("characterController.world")
 local writeSpec = require("characterController.internal.testing.spec")
 
@@ -107,7 +107,7 @@ function replay.run(options)
     print(("  %q %s"):format(id, summarise(result.paths[id])))
   end
   if result.difference then
-    print("The replay differs at " .. Replay.describeDifference(result))
+    print("The replay differs at " .. Trace.ofDifference(result))
     if options.spec then
       print("No spec was written, as it would fail.")
     end

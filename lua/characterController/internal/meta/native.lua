@@ -87,14 +87,13 @@ function Native.steerMomentum(vx, vz, wishX, wishZ, control, dt) end
 ---@return number vz
 function Native.steerStrafe(vx, vz, wishX, wishZ, acceleration, limit, dt) end
 
---- A move input turned by a yaw, times a speed. One call into C, where `math.cos` and `math.sin` would be two.
+--- A level vector turned by a yaw. One call into C, where `math.cos` and `math.sin` would be two.
 ---@param right number
 ---@param forward number
 ---@param yaw number Degrees.
----@param speed number
 ---@return number x
 ---@return number z
-function Native.turnInput(right, forward, yaw, speed) end
+function Native.turnByYaw(right, forward, yaw) end
 
 --- `Hit.unpack`, without the look-up.
 ---@type HitUnpack
@@ -114,15 +113,35 @@ function Native.newConfig(config) end
 ---@param up? Vec3
 function Native.shapeConfig(config, radius, height, maxSlopeAngle, up) end
 
---- Resolves a spawned character's move and places its body. native/lua/stride.c lists the arguments.
+--- One move of a spawned character, along its axes. The caller writes the first group of fields, and the move the second.
+---@class Move
+---@field dt number
+---@field x number The wanted velocity.
+---@field z number
+---@field gravityX number
+---@field gravityY number
+---@field gravityZ number
+---@field airControl number|false False for full control.
+---@field maxFallSpeed number
+---@field slopeLimit number Degrees.
+---@field flatBase boolean Whether it has a flat base even if the config has none.
+---@field dx number How far it moved.
+---@field dy number
+---@field dz number
+---@field rising number The upward speed before the move.
+---@field falling number The downward speed at its end, had it not landed.
+
+--- Resolves a move from the state's position, motion, capsule, axes and `grounded`. It writes the new position and motion
+--- to the state, and puts the character's body there.
 ---@param world World
 ---@param id string
 ---@param config ConfigObject
----@param ... any
----@return any ... The new position; the move and the velocity along the character's axes; the upward speed before the
---- move and the speed of its fall at the end; the three hits. If it walks on along the same support, also the dip that
---- the slope explains, and the contact's point and normal.
-function Native.stride(world, id, config, ...) end
+---@param state CharacterState
+---@param move Move
+---@return Hit? groundHit
+---@return Hit? wallHit
+---@return Hit? ceilHit
+function Native.moveCharacter(world, id, config, state, move) end
 
 ---@param world World
 ---@param id string
@@ -200,7 +219,7 @@ function Native.observeWorld(world, observer) end
 ---@param world World
 ---@param id string
 ---@param point Vec3
----@return integer? stamp It changes when the body is teleported. Nil if there is no such body.
+---@return integer? placement It changes when the body is teleported. Nil if there is no such body.
 ---@return any ... Unless it is static: its position, rotation and velocity at the point, and whether it is dynamic.
 function Native.readSupport(world, id, point) end
 

@@ -1,8 +1,13 @@
 --- A recording's file: a line with the version, the length and the checksum of the rest, which is encoded plain data.
+---
+--- The ticks are packed into one flat list. An entry's kind and names are its head, and each head is stored once.
+--- The list has the head's number, the entry's numbers and its data; `true` stands for the number that the last entry
+--- with that head had. A 0 ends a tick.
+local Check = require("characterController.internal.base.check")
 local Codec = require("characterController.internal.base.codec")
-local Packing = require("characterController.internal.recording.packing")
+local Entries = require("characterController.internal.recording.entries")
 
-local Format = { VERSION = 1, MOST_BYTES = 64 * 1024 * 1024, MOST_ENTRIES = Packing.MOST_ENTRIES }
+local Format = { VERSION = 1, MOST_BYTES = 64 * 1024 * 1024, MOST_ENTRIES = 1000000 }
 
 --- LuaJIT has one kind of number, so nothing is lost when it writes the whole ones short.
 local HAS_INTEGERS = rawget(math, "type") ~= nil
@@ -11,13 +16,147 @@ local MAGIC = "characterController recording "
 local LONGEST_HEADER = #MAGIC + 40
 local TOO_LARGE = "the recording is too large: the limit is 64 MiB"
 
+local END_OF_TICK, SAME = 0, true
+
+--- Unlike `==`, it tells 0 from -0.
+local function identical(a, b)
+  return a == b and (a ~= 0 or 1 / a == 1 / b)
+end
+
+---@param packed { heads: string[][], stream: any[] }
+---@param known table<string, { number: integer, last: Entry }>
+---@param entry Entry
+local function packEntry(packed, known, entry)
+  local kind, stream = Entries[entry[1]], packed.stream
+  local key = table.concat(entry, "\0", 1, 1 + kind.names)
+  if not known[key] then
+    table.insert(packed.heads, { entry[1], kind.names > 0 and entry[2] or nil, kind.names > 1 and entry[3] or nil })
+    known[key] = { number = #packed.heads, last = {} }
+  end
+  local head = known[key]
+  stream[#stream + 1] = head.number
+  for i = 2 + kind.names, #entry do
+    stream[#stream + 1] = type(entry[i]) == "number" and identical(entry[i], head.last[i]) and SAME or entry[i]
+  end
+  head.last = entry
+end
+
+---@param start Start
+---@param ticks Entry[][]
+---@return table
+local function packTicks(start, ticks)
+  local packed, known, size = { start = start, heads = {}, stream = {} }, {}, 0
+  for _, entries in ipairs(ticks) do
+    for _, entry in ipairs(entries) do
+      packEntry(packed, known, entry)
+    end
+    table.insert(packed.stream, END_OF_TICK)
+    size = size + #entries + 1
+  end
+  if size > Format.MOST_ENTRIES then
+    error(("it has more than %d entries"):format(Format.MOST_ENTRIES), 0)
+  end
+  return packed
+end
+
+local function demand(holds, name, wanted, value)
+  if not holds then
+    error(Check.mismatch(name, wanted, value), 0)
+  end
+end
+
+local function typed(name, value, kind)
+  demand(type(value) == kind, name, "a " .. kind, value)
+  return value
+end
+
+local function checkMap(name, map, kind)
+  for key, item in pairs(typed(name, map, "table")) do
+    typed(name .. "." .. typed("a key of " .. name, key, "string"), item, kind)
+  end
+end
+
+--- The world checks the rest. A file must not be able to make it open another.
+local function checkBody(id, body)
+  demand(body.id == id, "a body's id", Check.describe(id), body.id)
+  demand(body.file == nil, "a body's file", "nothing", body.file)
+end
+
+local function checkStart(start)
+  local rate = typed("start", start, "table").tickRate
+  demand(Check.isFinite(rate) and rate >= 1 and rate <= 10000, "tickRate", "a number from 1 to 10000", rate)
+  typed("stepWorld", start.stepWorld, "boolean")
+  typed("snapshot", start.snapshot, "string")
+  checkMap("gravity", start.gravity, "number")
+  for _, name in ipairs({ "actions", "modes", "recorded" }) do
+    checkMap(name, start[name], "boolean")
+  end
+  checkMap("layers", start.layers, "table")
+  for id, layers in pairs(start.layers) do
+    checkMap("layers." .. id, layers, "table")
+  end
+  checkMap("bodies", Check.default(start.bodies, {}), "table")
+  for id, body in pairs(start.bodies or {}) do
+    checkBody(id, body)
+  end
+end
+
+--- The entry whose head's number is at `place`, and the place after it.
+---@return Entry
+---@return integer
+local function unpackEntry(packed, lasts, place)
+  local stream = packed.stream
+  local head = typed("a head", packed.heads[stream[place]], "table")
+  local kind, entry, last = Entries[head[1] or false], { head[1] }, lasts[head] or {}
+  demand(kind, "an entry", "a known kind", head[1])
+  for i = 2, 1 + kind.names do
+    entry[i] = typed("a name", head[i], "string")
+  end
+  for i = 1, kind.numbers do
+    local value = stream[place + i] == SAME and last[#entry + 1] or stream[place + i]
+    demand(Check.isFinite(value), head[1], "a finite number", value)
+    entry[#entry + 1] = value
+  end
+  place = place + kind.numbers + 1
+  if kind.data then
+    entry[#entry + 1], place = typed(head[1], stream[place], kind.data), place + 1
+  end
+  if head[1] == "add" then
+    checkBody(entry[2], entry[3])
+  end
+  lasts[head] = entry
+  return entry, place
+end
+
+--- Raises an error that says what is wrong, unless `packed` has the form that `packTicks` gives.
+---@param packed any
+---@return Start
+---@return Entry[][]
+local function unpackTicks(packed)
+  checkStart(typed("data", packed, "table").start)
+  typed("heads", packed.heads, "table")
+  local stream = typed("stream", packed.stream, "table")
+  local ticks, entries, lasts, place, size = {}, {}, {}, 1, 0
+  while stream[place] ~= nil do
+    size = size + 1
+    demand(size <= Format.MOST_ENTRIES, "entries", "at most " .. Format.MOST_ENTRIES, size)
+    if stream[place] == END_OF_TICK then
+      ticks[#ticks + 1], entries, place = entries, {}, place + 1
+    else
+      entries[#entries + 1], place = unpackEntry(packed, lasts, place)
+    end
+  end
+  demand(entries[1] == nil, "the last tick", "an end", nil)
+  return packed.start, ticks
+end
+
 ---@param start Start
 ---@param entries Entry[][]
 ---@return string? bytes
 ---@return string? message
 function Format.encode(start, entries)
   local encoded, body = pcall(function()
-    return Codec.encode(Packing.pack(start, entries), "recording", HAS_INTEGERS)
+    return Codec.encode(packTicks(start, entries), "recording", HAS_INTEGERS)
   end)
   if not encoded then
     return nil, "the recording cannot be stored: " .. tostring(body)
@@ -71,7 +210,7 @@ function Format.decode(bytes)
   end
   local data, fault = Codec.decode(body)
   if not fault then
-    local unpacked, start, entries = pcall(Packing.unpack, data)
+    local unpacked, start, entries = pcall(unpackTicks, data)
     if unpacked then
       return start, entries
     end

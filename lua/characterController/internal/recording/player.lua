@@ -3,10 +3,9 @@ local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Entries = require("characterController.internal.recording.entries")
 local Input = require("characterController.internal.recording.input")
+local Monitor = require("characterController.internal.recording.monitor")
 local Outcome = require("characterController.internal.recording.outcome")
 local Start = require("characterController.internal.recording.start")
-local Tap = require("characterController.internal.recording.tap")
-local guardMethods = require("characterController.internal.base.methods")
 
 local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
 
@@ -23,7 +22,7 @@ local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
 ---@field difference? Difference The first.
 ---@field recorded table<string, Outcome> Where the recording has each character after this tick.
 ---@field onOutcome? fun(character: Character, recorded: Outcome) Set by a headless replay.
----@field tap Tap
+---@field monitor Monitor
 ---@field tolerance number
 ---@field file? table
 ---@field kept table<string, table> Layers that take the place of the recorded ones, by id.
@@ -58,8 +57,8 @@ end
 ---@param self Player
 ---@param character Character
 local function adopt(self, character)
-  local layers = layersFor(self, character.id, character.layers)
-  if layers ~= character.layers then
+  local layers = layersFor(self, character.id, character._core.layers)
+  if layers ~= character._core.layers then
     Start.setLayers(character, layers)
   end
   Input.remember(self.inputs, character)
@@ -143,9 +142,9 @@ end
 ---@param point string
 local function playPoint(self, point)
   for _, entry in ipairs(self.waiting[point] or {}) do
-    self.tap.playing = true
+    self.monitor.playing = true
     local played, problem = pcall(playEntry, self, entry)
-    self.tap.playing = false
+    self.monitor.playing = false
     if not played then
       self:stop()
       problem = tostring(problem):gsub("^[^\n]-%.lua:%d+: ", "")
@@ -162,7 +161,7 @@ local function readOptions(self, options)
   self.file = options.tuning ~= nil and Start.readTuning(self.sim, options.tuning) or nil
   if Check.type("options.keepTuning", Check.default(options.keepTuning, false), "boolean") then
     for id, character in pairs(self.sim.byId) do
-      self.kept[id] = character.layers
+      self.kept[id] = character._core.layers
     end
   end
 end
@@ -183,17 +182,18 @@ function Player.new(recording, sim, options, kept)
   for id, layers in pairs(start.layers) do
     Start.checkTuning(sim, id, layersFor(self, id, layers))
   end
-  if sim.tap and sim.tap.player then
-    sim.tap.player:stop()
+  local observer = sim.context.observer --[[@as Monitor|false]]
+  if observer and observer.player then
+    observer.player:stop()
   end
   self.ownFiles = {}
   for id, character in pairs(sim.byId) do
-    self.ownFiles[id] = character.layers.file or {}
+    self.ownFiles[id] = character._core.layers.file or {}
   end
   Start.restore(recording, sim)
   adoptAll(self)
-  self.tap = Tap.of(sim)
-  self.tap.player = self
+  self.monitor = Monitor.of(sim)
+  self.monitor.player = self
   if recording.ticks == 0 then
     self:stop()
   end
@@ -220,7 +220,7 @@ function Player:stop()
     return
   end
   self.finished = true
-  self.tap:release(self)
+  self.monitor:release(self)
   -- A headless replay leaves its simulation just as the recorded one was.
   if not self.onOutcome and not self.sim.world:isClosed() then
     for _, character in ipairs(self.sim:getCharacters()) do
@@ -230,7 +230,7 @@ function Player:stop()
   end
 end
 
---- The rest is called by the tap.
+--- The rest is called by the monitor.
 
 --- The game has changed a layer, as when a tuning script is saved.
 ---@param id string
@@ -267,14 +267,14 @@ function Player:beginTick()
 end
 
 ---@param character Character
----@param stage Stage
+---@param stage StageName
 function Player:beforeStage(character, stage)
   overrule(self, character)
   playPoint(self, pointOf(character.id, stage))
 end
 
 ---@param character Character
----@param stage Stage
+---@param stage StageName
 function Player:afterStage(character, stage)
   local id = character.id
   Input.remember(self.inputs, character)
@@ -296,6 +296,6 @@ function Player:endTick()
   end
 end
 
-guardMethods(Player, "a player")
+Check.guardMethods(Player, "a player")
 
 return Player

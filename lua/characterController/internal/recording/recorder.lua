@@ -3,10 +3,8 @@ local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Format = require("characterController.internal.recording.format")
 local Input = require("characterController.internal.recording.input")
-local Recording = require("characterController.internal.recording.recording")
+local Monitor = require("characterController.internal.recording.monitor")
 local Start = require("characterController.internal.recording.start")
-local Tap = require("characterController.internal.recording.tap")
-local guardMethods = require("characterController.internal.base.methods")
 
 ---@class RecorderOptions
 ---@field characters? (Character|string)[] Handles or ids. Every character by default, also those spawned later.
@@ -21,7 +19,8 @@ local guardMethods = require("characterController.internal.base.methods")
 ---@field sim Simulation
 ---@field ticks integer How many it holds.
 ---@field active boolean False once it has stopped.
----@field tap Tap
+---@field monitor Monitor
+---@field newRecording fun(start: Start, entries: Entry[][]): Recording
 ---@field takes Take[] Oldest first.
 ---@field keep? integer For a history: the ticks to keep.
 ---@field chosen? table<string, true>
@@ -75,19 +74,21 @@ end
 
 ---@param sim Simulation
 ---@param options? RecorderOptions
+---@param newRecording fun(start: Start, entries: Entry[][]): Recording
 ---@return Recorder
-function Recorder.new(sim, options)
+function Recorder.new(sim, options, newRecording)
   Start.checkSimulation("sim", sim)
   options = Check.default(options, {})
   Check.keys("options", options, OPTIONS)
   local self = setmetatable({ sim = sim, ticks = 0, size = 0, active = true, takes = {} }, Recorder)
+  self.newRecording = newRecording
   self.chosen = choose(sim, options.characters)
   if Check.type("options.world", Check.default(options.world, true), "boolean") then
     self.bodies = Start.readBodies(sim.world)
   end
   beginTake(self)
-  self.tap = Tap.of(sim)
-  table.insert(self.tap.recorders, self)
+  self.monitor = Monitor.of(sim)
+  table.insert(self.monitor.recorders, self)
   return self
 end
 
@@ -100,18 +101,18 @@ function Recorder:getRecording()
       ticks[#ticks + 1] = entries
     end
   end
-  return Recording.new(self.takes[1].start, ticks)
+  return self.newRecording(self.takes[1].start, ticks)
 end
 
 --- Stops, and returns the whole ticks that it holds. Stopping again returns the same.
 ---@return Recording
 function Recorder:stop()
   self.active = false
-  self.tap:release(self)
+  self.monitor:release(self)
   return self:getRecording()
 end
 
---- The rest is called by the tap.
+--- The rest is called by the monitor.
 
 ---@param id string
 ---@return boolean
@@ -144,7 +145,7 @@ function Recorder:noteSpawn(character, recurs)
   self.outcomes[id] = nil
   Input.remember(self.inputs, character)
   if not recurs then
-    self:noteCommand(character, { "spawn", id, at.x, at.y, at.z, character.yaw, character.layers.spawn })
+    self:noteCommand(character, { "spawn", id, at.x, at.y, at.z, character.yaw, character._core.layers.spawn })
   end
 end
 
@@ -209,7 +210,7 @@ function Recorder:beginTick()
 end
 
 ---@param character Character
----@param stage Stage
+---@param stage StageName
 function Recorder:beforeStage(character, stage)
   self:noteInput(character)
   if self.pending[1] and self:records(character.id) then
@@ -238,7 +239,7 @@ local function noteOutcome(self, character)
 end
 
 ---@param character Character
----@param stage Stage
+---@param stage StageName
 function Recorder:afterStage(character, stage)
   if self:records(character.id) then
     Input.remember(self.inputs, character)
@@ -262,6 +263,6 @@ function Recorder:endTick()
   end
 end
 
-guardMethods(Recorder, "a recorder")
+Check.guardMethods(Recorder, "a recorder")
 
 return Recorder

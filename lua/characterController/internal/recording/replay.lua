@@ -3,8 +3,6 @@ local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Outcome = require("characterController.internal.recording.outcome")
 local Player = require("characterController.internal.recording.player")
-local Start = require("characterController.internal.recording.start")
-local Trace = require("characterController.internal.testing.trace")
 
 local Replay = {}
 
@@ -23,8 +21,6 @@ local Replay = {}
 ---@field difference? Difference The first.
 ---@field paths table<string, ReplayedPath> By id.
 ---@field sim? Simulation As the replay left it.
-
-local OPTIONS = Data.set({ "sim", "setup", "tuning", "keepTuning", "tolerance" })
 
 ---@param paths table<string, ReplayedPath>
 ---@param player Player
@@ -45,7 +41,7 @@ local function extend(paths, player, character, recorded)
     velocity = Data.copy(state.velocity),
     mode = state.mode,
     support = character.support,
-    events = Data.without(character.pending or {}),
+    events = Data.without(character._core.pending or {}),
     refusals = differs and select(2, character:explain()) or {},
   })
 end
@@ -55,7 +51,7 @@ end
 ---@param options ReplayOptions
 ---@param kept? table<string, table> Layers to play with, by id.
 ---@return ReplayResult
-function Replay.runIn(recording, sim, options, kept)
+function Replay.run(recording, sim, options, kept)
   if options.setup ~= nil then
     Check.type("options.setup", options.setup, "function")(sim)
   end
@@ -72,31 +68,6 @@ function Replay.runIn(recording, sim, options, kept)
     end
   end
   return { ticks = player.tick, difference = player.difference, paths = paths, sim = sim }
-end
-
----@param recording Recording
----@param options? ReplayOptions
----@return ReplayResult
-function Replay.run(recording, options)
-  options = Check.default(options, {})
-  Check.keys("options", options, OPTIONS)
-  if options.sim ~= nil then
-    Start.checkSimulation("options.sim", options.sim)
-  end
-  return Replay.runIn(recording, options.sim or Start.build(recording.start), options)
-end
-
---- The first difference in words, over a table of the replayed ticks around it.
----@param result ReplayResult
----@return string
-function Replay.describeDifference(result)
-  local difference = result.difference --[[@as Difference]]
-  local path, frames, marked = result.paths[difference.id], {}, nil
-  for index, frame in ipairs(path and path.frames or {}) do
-    frames[index - 1], marked = frame, frame.tick <= difference.tick and index - 1 or marked
-  end
-  local run = { frames = frames } --[[@as any]]
-  return marked and difference.message .. "\n" .. Trace.around(run, marked) or difference.message
 end
 
 return Replay

@@ -1,12 +1,11 @@
 --- The moment at which a recording begins, and taking a simulation back to it.
 local Check = require("characterController.internal.base.check")
+local Context = require("characterController.internal.tick.context")
 local Data = require("characterController.internal.base.data")
 local Layers = require("characterController.internal.tuning.layers")
 local Native = require("characterController.native")
-local Simulation = require("characterController.simulation")
+local Sandbox = require("characterController.internal.reload.sandbox")
 local Source = require("characterController.internal.reload.source")
-local Tuning = require("characterController.tuning")
-local World = require("characterController.world")
 
 local Start = {}
 
@@ -25,9 +24,9 @@ local Start = {}
 ---@param name string
 ---@param sim any
 function Start.checkSimulation(name, sim)
-  if getmetatable(sim) ~= Simulation then
+  if type(sim) ~= "table" or not rawget(sim, "registry") then
     Check.fail(Check.mismatch(name, "a simulation", sim))
-  elseif sim.ticking then
+  elseif sim.ticking or sim.predicting then
     Check.fail("%s: the simulation is inside a tick: call this between two ticks", name)
   elseif sim.world:isClosed() then
     Check.fail("world: expected an open world, got a closed one")
@@ -64,24 +63,9 @@ function Start.take(sim, chosen, bodies)
     start.modes[name] = true
   end
   for id, character in pairs(sim.byId) do
-    start.layers[id], start.recorded[id] = character.layers, (not chosen or chosen[id]) or nil
+    start.layers[id], start.recorded[id] = character._core.layers, (not chosen or chosen[id]) or nil
   end
   return start
-end
-
---- A new simulation in a new world that holds the recorded bodies.
----@param start Start
----@return Simulation
-function Start.build(start)
-  if not start.bodies then
-    Check.fail("the recording does not carry its world: give a simulation to replay it in")
-  end
-  local world = World.new({ gravity = start.gravity })
-  for _, id in ipairs(Data.sortedKeys(start.bodies)) do
-    world:add(start.bodies[id])
-  end
-  local actions = Data.sortedKeys(start.actions)
-  return Simulation.new({ world = world, tickRate = start.tickRate, stepWorld = start.stepWorld, actions = actions })
 end
 
 --- Refuses a simulation that the recording cannot run in.
@@ -106,7 +90,7 @@ end
 ---@param id string
 ---@param layers table
 function Start.checkTuning(sim, id, layers)
-  local settings, problem = Layers.resolve(sim.schema, layers)
+  local settings, problem = Layers.resolve(sim.registry.schema, layers)
   if not settings then
     Check.fail('the tuning of "%s" does not fit: %s', id, problem)
   end
@@ -117,17 +101,16 @@ end
 ---@param tuning any
 ---@return table
 function Start.readTuning(sim, tuning)
-  local problem
-  if type(tuning) == "string" then
-    local path = tuning
-    local text
+  local path, text, problem, key = tuning, nil, nil, nil
+  if type(path) == "string" then
     text, problem = Source.read(path)
     if text then
-      tuning, problem = Tuning.parse(text, path, { sim = sim })
+      tuning, problem = Sandbox.load(text, path)
     end
   end
   if not problem then
-    tuning, problem = Layers.merge(sim.schema, nil, tuning, "options.tuning")
+    tuning, problem, key = Layers.merge(sim.registry.schema, nil, tuning, not text and "options.tuning" or nil)
+    problem = problem and text and Sandbox.blame(text, path, key, problem) or problem
   end
   if problem then
     Check.fail(problem)
@@ -140,8 +123,8 @@ end
 ---@param layers table
 function Start.setLayers(character, layers)
   Start.checkTuning(character.sim, character.id, layers)
-  local old = character.layers
-  character.layers = layers
+  local old = character._core.layers
+  character._core.layers = layers
   for _, name in ipairs({ "spawn", "file", "set" }) do
     if layers[name] ~= old[name] then
       character:setTuningLayer(name, layers[name])
@@ -192,7 +175,7 @@ end
 ---@param sim Simulation
 local function rewind(recording, sim)
   local world, replaced = sim.world, {}
-  local moving, noticed = Native.saveBodies(world), sim.revision == select(4, Native.surveyWorld(world))
+  local moving, bodiesChanged, stepped = Native.saveBodies(world), Context.unseen(sim.context, world)
   local rewound, problem = pcall(function()
     rewindBodies(recording, world, replaced)
     sim:restore(recording.start.snapshot)
@@ -208,7 +191,7 @@ local function rewind(recording, sim)
       Native.loadBody(world, id, moving[id])
     end
   end
-  sim.revision = noticed and select(4, Native.surveyWorld(world)) or sim.revision
+  Context.setUnseen(sim.context, world, bodiesChanged, stepped)
   error(problem, 0)
 end
 
@@ -220,7 +203,7 @@ function Start.restore(recording, sim)
   rewind(recording, sim)
   for _, character in ipairs(sim:getCharacters()) do
     local layers = start.layers[character.id]
-    if layers and layers.file ~= character.layers.file then
+    if layers and layers.file ~= character._core.layers.file then
       Start.setLayers(character, layers)
       retuned = true
     end

@@ -1,9 +1,8 @@
 --- Lets a call into a mode be undone.
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
-local Plain = require("characterController.internal.base.plain")
 local Shape = require("characterController.internal.snapshot.shape")
-local Support = require("characterController.movement.support")
+local Support = require("characterController.internal.body.support")
 
 local Checkpoint = {}
 
@@ -12,12 +11,12 @@ local Checkpoint = {}
 ---@return fun()
 function Checkpoint.take(character)
   local state = Data.copy(character.state)
-  local pending = character.pending and Data.without(character.pending --[[@as table]])
+  local pending = character._core.pending and Data.without(character._core.pending --[[@as table]])
   return function()
     Data.assign(character.state, state)
-    character.pending = pending
-    Support.refresh(character)
-    character.currentMode = character.sim:getMode(state.mode) or character.currentMode
+    character._core.pending = pending
+    Support.refresh(character._core)
+    character._core.mode = character.sim:getMode(state.mode) or character._core.mode
   end
 end
 
@@ -36,7 +35,7 @@ function Checkpoint.damage(character, modeName)
     end
   end
   local misfit = Shape.problem(state, Shape.STATE)
-  return misfit and "state" .. misfit or (Plain.problem(state.modeData[modeName] or {}, "modeData"))
+  return misfit and "state" .. misfit or (Data.problem(state.modeData[modeName] or {}, "modeData"))
 end
 
 return Checkpoint

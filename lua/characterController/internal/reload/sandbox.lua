@@ -1,7 +1,7 @@
 --- Runs scripts that only describe data. Each gets a Lua state of its own, with limits on time and memory.
 local Check = require("characterController.internal.base.check")
+local Data = require("characterController.internal.base.data")
 local Guest = require("characterController.internal.reload.guest")
-local Plain = require("characterController.internal.base.plain")
 local Source = require("characterController.internal.reload.source")
 local explain = require("characterController.internal.reload.explain")
 local isolate = require("characterController.native").isolate
@@ -39,7 +39,7 @@ function Sandbox.load(text, name)
     message = "expected the script to return a table, got " .. Check.describe(outcome.value)
     return nil, Sandbox.blame(source, name, nil, message)
   end
-  local problem, key = Plain.problem(outcome.value)
+  local problem, key = Data.problem(outcome.value)
   if problem then
     return nil, Sandbox.blame(source, name, key, problem)
   end

@@ -43,7 +43,7 @@ function Feed:apply(character, blamed)
   if self.problem then
     return self.problem
   end
-  local layer, message, key = Layers.merge(self.sim.schema, nil, self.data)
+  local layer, message, key = Layers.merge(self.sim.registry.schema, nil, self.data)
   local applied
   if layer then
     applied, message, key = character:setTuningLayer("file", layer)

@@ -1,7 +1,6 @@
 --- Notices when a file's contents change. Sizes and times would miss quick saves, so it compares the bytes.
 local Check = require("characterController.internal.base.check")
 local Source = require("characterController.internal.reload.source")
-local guardMethods = require("characterController.internal.base.methods")
 
 ---@class Watch
 ---@field path string
@@ -70,6 +69,6 @@ function Watch:close()
   self.closed, self.seen = true, nil
 end
 
-guardMethods(Watch, "a watch")
+Check.guardMethods(Watch, "a watch")
 
 return Watch

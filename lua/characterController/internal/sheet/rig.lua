@@ -82,7 +82,7 @@ end
 ---@param worldGravity? Vec3
 ---@return table
 local function upright(hero, worldGravity)
-  local tuning = Data.copy(hero.layers.spawn)
+  local tuning = Data.copy(hero._core.layers.spawn)
   if hero.settings.gravity or worldGravity then
     local x, y, z = Frame.gravity(hero)
     tuning.gravity = { x = x, y = y, z = z }
@@ -108,7 +108,8 @@ function Rig.new(tuning, options)
   }, Rig)
   self:withSimulation(function(sim)
     if options.gravity ~= nil then
-      sim.gravity.x, sim.gravity.y, sim.gravity.z = Check.vector("options.gravity", options.gravity, 1000)
+      local gravity = sim.context.gravity
+      gravity.x, gravity.y, gravity.z = Check.vector("options.gravity", options.gravity, 1000)
     end
     local hero = sim:spawn({ tuning = load(tuning, sim) })
     self.tuning, self.settings = upright(hero, options.gravity), hero.settings

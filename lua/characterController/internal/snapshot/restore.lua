@@ -1,75 +1,193 @@
 --- Puts a simulation back as a snapshot has it, and rebuilds what follows from that.
-local Body = require("characterController.internal.body.body")
-local Character = require("characterController.internal.tick.character")
-local Handles = require("characterController.internal.snapshot.handles")
-local Machine = require("characterController.internal.tick.machine")
+local Capsule = require("characterController.internal.body.capsule")
+local Characters = require("characterController.internal.tick.character")
+local Check = require("characterController.internal.base.check")
+local Codec = require("characterController.internal.base.codec")
+local Context = require("characterController.internal.tick.context")
+local Data = require("characterController.internal.base.data")
+local Envelope = require("characterController.internal.snapshot.envelope")
+local Layers = require("characterController.internal.tuning.layers")
 local Native = require("characterController.native")
-local Plan = require("characterController.internal.snapshot.plan")
 local Retune = require("characterController.internal.tick.retune")
 local Roster = require("characterController.internal.tick.roster")
+local Save = require("characterController.internal.snapshot.save")
+local Shape = require("characterController.internal.snapshot.shape")
+local State = require("characterController.internal.body.state")
 
 local Restore = {}
 
--- No body has this stamp, and no world this revision or count of steps.
-local OUTDATED = -1
+---@class PlannedCharacter: SavedCharacter
+---@field core? CharacterCore
+---@field layers table
+---@field settings Settings
 
-local function overwrite(target, source)
-  for key in pairs(target) do
-    if source[key] == nil then
-      target[key] = nil
+---@class RestorePlan: SavedSimulation
+---@field characters table<string, PlannedCharacter>
+
+-- The world's limits.
+local MAX_GRAVITY, MIN_RADIUS, MAX_HEIGHT = 1e6, 0.01, 100
+
+local function refuse(id, problem, ...)
+  Check.fail("snapshot.characters.%s%s", id, problem:format(...))
+end
+
+--- The layer that the character has if that is the same, which spares resolving the tuning again.
+---@return table?
+local function layerOf(id, saved, name)
+  local present = saved.core and saved.core.layers[name]
+  if Save.layer(present) == saved[name] then
+    return present
+  end
+  local layer = Codec.decode(saved[name])
+  return type(layer) == "table" and layer or refuse(id, ".%s: expected a layer of tuning", name)
+end
+
+---@param sim Simulation
+---@param id string
+---@param saved PlannedCharacter
+local function planTuning(sim, id, saved)
+  local core, spawn, set = saved.core, layerOf(id, saved, "spawn"), layerOf(id, saved, "set")
+  if core and not core.despawned and spawn == core.layers.spawn and set == core.layers.set then
+    saved.layers, saved.settings = core.layers, core.settings
+    return
+  end
+  saved.layers = { spawn = spawn, file = core and core.layers.file, set = set }
+  local settings, problem = Layers.resolve(sim.registry.schema, saved.layers)
+  if not settings then
+    refuse(id, ": its tuning does not fit: %s", problem)
+  end
+  saved.settings = settings --[[@as Settings]]
+  sim.registry:transitionsFor(saved.settings)
+end
+
+--- Gives a state from an earlier release the fields that have been added since.
+local function fill(state, fresh)
+  for key, value in pairs(fresh) do
+    if state[key] == nil then
+      state[key] = value
+    elseif type(value) == "table" and type(state[key]) == "table" then
+      fill(state[key], value)
     end
   end
-  for key, value in pairs(source) do
-    target[key] = value
+end
+
+---@param sim Simulation
+---@param id string
+---@param saved PlannedCharacter
+local function checkState(sim, id, saved)
+  local state = saved.state
+  if state.support == nil or Shape.problem(state, Shape.STATE) then
+    fill(state, State.new(saved.settings))
+    local problem = Shape.problem(state, Shape.STATE)
+    if problem then
+      refuse(id, ".state%s", problem)
+    end
   end
-  return target
+  local mode, up = sim.registry.modes[state.mode], state.axes and state.axes.y
+  if not (mode and mode.update) then
+    refuse(id, ".state.mode: the simulation has no mode %s", Check.describe(state.mode))
+  elseif state.support ~= false and type(state.support) ~= "string" then
+    refuse(id, "%s", Check.mismatch(".state.support", "an id or false", state.support))
+  elseif state.radius < MIN_RADIUS or state.radius > state.height / 2 or state.height > MAX_HEIGHT then
+    refuse(id, ".state: no capsule has a radius of %g and a height of %g", state.radius, state.height)
+  elseif up and math.abs(up.x * up.x + up.y * up.y + up.z * up.z - 1) > 1e-6 then
+    refuse(id, ".state.axes.y: expected a vector of length 1")
+  end
+end
+
+---@param sim Simulation
+---@param data RestorePlan
+---@param id string
+local function planCharacter(sim, data, id)
+  local saved = data.characters[id]
+  if not sim.byId[id] then
+    if not Characters.isId(id) then
+      Check.fail(Check.mismatch("snapshot.characters", "ids of 1 to 255 bytes, none of them zero", id))
+    elseif sim.world:has(id) then
+      refuse(id, ": a body of the world has this id")
+    end
+  end
+  saved.core = Roster.find(sim, id, saved.birth)
+  planTuning(sim, id, saved)
+  checkState(sim, id, saved)
+  local support = saved.state.support
+  if saved.intact and not (support and (data.characters[support] or sim.world:has(support))) then
+    refuse(id, ": it stands on %s, and the world has no such body", Check.describe(support))
+  end
+end
+
+--- Checks a snapshot against the simulation and works out what a restore needs, changing nothing.
+---@param sim Simulation
+---@param snapshot any
+---@return RestorePlan
+local function makePlan(sim, snapshot)
+  local data = Envelope.open(snapshot)
+  local problem = Shape.problem(data, Shape.SIMULATION)
+  if problem then
+    Check.fail("snapshot%s", problem)
+  elseif data.tickRate ~= sim.tickRate then
+    Check.fail("snapshot: its tick rate is %g, and the simulation's is %g", data.tickRate, sim.tickRate)
+  end
+  data.ticks = math.floor(Check.number("snapshot.ticks", data.ticks, 0))
+  data.spawned = math.floor(Check.number("snapshot.spawned", data.spawned, 0))
+  Check.number("snapshot.furthestStep", data.furthestStep, 0)
+  Check.vector("snapshot.gravity", data.gravity, MAX_GRAVITY)
+  for id, body in pairs(data.bodies) do
+    problem = Native.checkSavedBody(sim.world, id, body)
+    if problem then
+      Check.fail("snapshot.bodies.%s: %s", id, problem)
+    end
+  end
+  for id in pairs(data.characters) do
+    planCharacter(sim, data, id)
+  end
+  return data
 end
 
 --- The state keeps the tables that views and scripts hold on to, and takes the snapshot's for the rest.
 ---@param state CharacterState
 ---@param saved CharacterState
 local function loadState(state, saved)
-  saved.position, saved.velocity = overwrite(state.position, saved.position), overwrite(state.velocity, saved.velocity)
+  saved.position, saved.velocity =
+    Data.overwrite(state.position, saved.position), Data.overwrite(state.velocity, saved.velocity)
   for name, data in pairs(saved.modeData) do
-    saved.modeData[name] = state.modeData[name] and overwrite(state.modeData[name], data) or data
+    saved.modeData[name] = state.modeData[name] and Data.overwrite(state.modeData[name], data) or data
   end
-  overwrite(state, saved)
+  Data.overwrite(state, saved)
 end
 
 ---@param sim Simulation
 ---@param id string
 ---@param saved PlannedCharacter
 local function loadCharacter(sim, id, saved)
-  local character = saved.handle or Character.blank(sim, id, saved.layers, saved.settings)
-  Handles.claim(character, saved.birth)
-  if character.despawned or character.layers ~= saved.layers then
-    character.layers = saved.layers
-    Retune.use(character, saved.settings)
+  local core = saved.core or Characters.blank(sim, id, saved.layers, saved.settings)
+  Roster.claim(core, saved.birth)
+  if core.despawned or core.layers ~= saved.layers then
+    Retune.use(core, saved.layers, saved.settings)
   end
-  loadState(character.state, saved.state)
-  character.currentMode, character.pending = sim.registry.modes[saved.state.mode], saved.pending or false
+  loadState(core.state, saved.state)
+  core.mode, core.pending = sim.registry.modes[saved.state.mode], saved.pending or false
   for i = 1, saved.pending and #saved.pending or 0 do
-    saved.pending[i].character = character
+    saved.pending[i].character = core.handle
   end
-  if character.despawned then
-    Roster.add(sim, character)
+  if core.despawned then
+    Roster.add(sim, core)
   else
-    Body.place(character)
+    Capsule.place(core)
   end
-  -- A tuning file does not roll back, and may have another `up` by now.
-  Retune.turnUp(character, saved.up)
+  core.up = saved.up
 end
 
 --- For when every body is back.
----@param character Character
+---@param core CharacterCore
 ---@param saved PlannedCharacter
-local function loadContacts(character, saved)
-  local world, state = character.sim.world, character.state
-  local stamp = state.support and Native.readSupport(world, state.support, state.position)
-  character.stamp = saved.intact and stamp or saved.stale and OUTDATED
-  character.surface = stamp and world:getSurface(state.support --[[@as string]]) or false
-  Native.supportCharacter(world, character.id, state.support)
-  Native.setPushed(world, character.id, saved.pushed)
+local function loadContacts(core, saved)
+  local world, state = core.sim.world, core.state
+  local placement = state.support and Native.readSupport(world, state.support, state.position)
+  core.placement = saved.intact and placement or saved.stale and Context.OUTDATED
+  core.surface = placement and world:getSurface(state.support --[[@as string]]) or false
+  Native.supportCharacter(world, core.id, state.support)
+  Native.setPushed(world, core.id, saved.pushed)
 end
 
 ---@param sim Simulation
@@ -77,24 +195,23 @@ end
 local function loadWorld(sim, plan)
   local world = sim.world
   world:setGravity(plan.gravity)
-  world:getGravity(sim.gravity)
+  world:getGravity(sim.context.gravity)
   for id, body in pairs(plan.bodies) do
     Native.loadBody(world, id, body)
   end
   Native.finishLoad(world, plan.furthestStep)
-  sim.moving, sim.dynamic, sim.sensors, sim.revision, sim.steps = Native.surveyWorld(world)
-  sim.revision, sim.steps = plan.bodiesChanged and OUTDATED or sim.revision, plan.stepped and OUTDATED or sim.steps
+  Context.setUnseen(sim.context, world, plan.bodiesChanged, plan.stepped)
 end
 
 ---@param sim Simulation
 ---@param snapshot any
 function Restore.run(sim, snapshot)
-  local plan = Plan.make(sim, snapshot)
+  local plan = makePlan(sim, snapshot)
   for i = #sim.characters, 1, -1 do
-    local character = sim.characters[i]
-    local saved = plan.characters[character.id]
-    if not saved or saved.handle ~= character then
-      Roster.remove(sim, character)
+    local core = sim.characters[i]._core
+    local saved = plan.characters[core.id]
+    if not saved or saved.core ~= core then
+      Roster.remove(sim, core)
     end
   end
   sim.ticks, sim.spawned, sim.restored = plan.ticks, plan.spawned, true
@@ -103,11 +220,11 @@ function Restore.run(sim, snapshot)
   end
   loadWorld(sim, plan)
   for _, character in ipairs(sim.characters) do
-    loadContacts(character, plan.characters[character.id])
+    loadContacts(character._core, plan.characters[character.id])
   end
   -- Last, as it may run a script: a tuning file may have switched the mode off.
-  for _, character in ipairs(Roster.copy(sim.characters)) do
-    Machine.refresh(character)
+  for _, character in ipairs(sim:getCharacters()) do
+    Retune.settle(character._core)
   end
 end
 

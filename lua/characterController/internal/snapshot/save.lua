@@ -1,9 +1,10 @@
 --- A simulation as plain data, for a snapshot and for the hash.
 local Codec = require("characterController.internal.base.codec")
+local Context = require("characterController.internal.tick.context")
 local Envelope = require("characterController.internal.snapshot.envelope")
-local Handles = require("characterController.internal.snapshot.handles")
 local Native = require("characterController.native")
-local Support = require("characterController.movement.support")
+local Roster = require("characterController.internal.tick.roster")
+local Support = require("characterController.internal.body.support")
 
 local Save = {}
 
@@ -42,18 +43,18 @@ function Save.layer(layer)
   return encodedLayers[layer]
 end
 
----@param character Character
+---@param core CharacterCore
 ---@return SavedCharacter
-local function describeCharacter(character)
-  local stamped = character.stamp ~= false and character.state.support ~= false
-  local intact = stamped and Support.isIntact(character)
+local function describeCharacter(core)
+  local placed = core.placement ~= false and core.state.support ~= false
+  local intact = placed and Support.isIntact(core)
   return {
-    state = character.state,
-    spawn = character.layers.spawn or EMPTY,
-    set = character.layers.set or EMPTY,
+    state = core.state,
+    spawn = core.layers.spawn or EMPTY,
+    set = core.layers.set or EMPTY,
     intact = intact,
-    stale = stamped and not intact,
-    pushed = Native.getPushed(character.sim.world, character.id),
+    stale = placed and not intact,
+    pushed = Native.getPushed(core.sim.world, core.id),
   }
 end
 
@@ -63,10 +64,10 @@ end
 local function describe(sim)
   local characters = {}
   for _, character in ipairs(sim.characters) do
-    characters[character.id] = describeCharacter(character)
+    characters[character.id] = describeCharacter(character._core)
   end
   local bodies, furthestStep = Native.saveBodies(sim.world)
-  local _, _, _, revision, steps = Native.surveyWorld(sim.world)
+  local bodiesChanged, stepped = Context.unseen(sim.context, sim.world)
   return {
     tickRate = sim.tickRate,
     ticks = sim.ticks,
@@ -74,8 +75,8 @@ local function describe(sim)
     gravity = sim.world:getGravity(),
     bodies = bodies,
     furthestStep = furthestStep,
-    bodiesChanged = revision ~= sim.revision,
-    stepped = steps ~= sim.steps,
+    bodiesChanged = bodiesChanged,
+    stepped = stepped,
     characters = characters,
   }
 end
@@ -99,10 +100,10 @@ end
 function Save.snapshot(sim)
   local data = describe(sim)
   for _, character in ipairs(sim.characters) do
-    local saved = data.characters[character.id]
-    saved.spawn, saved.set = Save.layer(character.layers.spawn), Save.layer(character.layers.set)
-    saved.birth, saved.up = Handles.birth(character), character.settings.up
-    saved.pending = character.pending and plainEvents(character.pending) or nil
+    local core, saved = character._core, data.characters[character.id]
+    saved.spawn, saved.set = Save.layer(core.layers.spawn), Save.layer(core.layers.set)
+    saved.birth, saved.up = Roster.birth(core), core.up
+    saved.pending = core.pending and plainEvents(core.pending) or nil
   end
   return Envelope.seal(data)
 end

@@ -3,7 +3,6 @@
 --- A shape is a type's name, a number (the largest size of a number), a record or a map. Data may have keys that its
 --- record does not name: scripts keep their own in a state.
 local Check = require("characterController.internal.base.check")
-local Motion = require("characterController.movement.motion")
 local Native = require("characterController.native")
 local State = require("characterController.internal.body.state")
 
@@ -44,8 +43,9 @@ Shape.STATE = shapeOf(FRESH)
 local fields = Shape.STATE[1]
 local input = fields.input[1]
 fields.support = nil -- A string or false.
-fields.position, fields.motion = vector(Motion.MAX_COORDINATE), vector(SPEED)
-fields.modeData = mapOf("string", "table")
+fields.position, fields.motion = vector(State.MAX_COORDINATE), vector(SPEED)
+fields.modeData =
+  mapOf("string", record({}, { heldAgainst = record({ x = SPEED, y = SPEED, z = SPEED, time = NUMBER }) }))
 input.held, input.down, input.queued, input.pressedAt = ACTIONS, ACTIONS, COUNTS, COUNTS
 
 Shape.STATE[2] = {

@@ -4,7 +4,6 @@ local Data = require("characterController.internal.base.data")
 local Run = require("characterController.internal.testing.run")
 local Simulation = require("characterController.simulation")
 local World = require("characterController.world")
-local guardMethods = require("characterController.internal.base.methods")
 
 local THICKNESS = 1
 local START_LENGTH = 2
@@ -193,6 +192,6 @@ function Course:run(options)
   return Run.new(sim:spawn({ id = "hero", position = position, yaw = options.yaw, tuning = options.tuning }))
 end
 
-guardMethods(Course, "a course")
+Check.guardMethods(Course, "a course")
 
 return Course

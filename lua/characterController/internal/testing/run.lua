@@ -2,7 +2,6 @@
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Trace = require("characterController.internal.testing.trace")
-local guardMethods = require("characterController.internal.base.methods")
 
 local LONGEST_WAIT = 3600
 local CUE_KEYS = Data.set({ "at", "move", "look", "press", "release", "tap", "call" })
@@ -258,6 +257,6 @@ function Run:trace(tick)
   return Trace.around(self, tick == nil and #self.frames or Check.number("tick", tick, 0, #self.frames))
 end
 
-guardMethods(Run, "a run")
+Check.guardMethods(Run, "a run")
 
 return Run

@@ -37,4 +37,17 @@ function Trace.around(run, tick)
   return table.concat(lines, "\n")
 end
 
+--- The first difference in words, over a table of the replayed ticks around it.
+---@param result ReplayResult
+---@return string
+function Trace.ofDifference(result)
+  local difference = result.difference --[[@as Difference]]
+  local path, frames, marked = result.paths[difference.id], {}, nil
+  for index, frame in ipairs(path and path.frames or {}) do
+    frames[index - 1], marked = frame, frame.tick <= difference.tick and index - 1 or marked
+  end
+  local run = { frames = frames } --[[@as any]]
+  return marked and difference.message .. "\n" .. Trace.around(run, marked) or difference.message
+end
+
 return Trace

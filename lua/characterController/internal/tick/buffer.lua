@@ -1,36 +1,19 @@
 --- What a player or an AI wants of one character. Writes are kept until the next tick reads them.
 local Check = require("characterController.internal.base.check")
-local guardMethods = require("characterController.internal.base.methods")
-
----@class InputState
----@field right number
----@field forward number
----@field held table<string, true> As last written.
----@field queued table<string, integer> Presses that no tick has seen.
----@field down table<string, true> As this tick sees them.
----@field pressedAt table<string, number> When the last press was seen, until it is consumed.
----@field changed boolean
+local State = require("characterController.internal.body.state")
 
 ---@class InputBuffer
----@field package character Character
+---@field package core CharacterCore
 local Buffer = {}
 Buffer.__index = Buffer
 
 -- More presses than this between two ticks are a paused game's, and would replay as a burst.
 local MOST_QUEUED = 4
 
--- Seconds. Times are sums of ticks, so a window of whole ticks must not depend on their rounding.
-Buffer.ROUNDING = 1e-7
-
----@return InputState
-function Buffer.newState()
-  return { right = 0.0, forward = 0.0, held = {}, queued = {}, down = {}, pressedAt = {}, changed = false }
-end
-
----@param character Character
+---@param core CharacterCore
 ---@return InputBuffer
-function Buffer.new(character)
-  return setmetatable({ character = character }, Buffer)
+function Buffer.new(core)
+  return setmetatable({ core = core }, Buffer)
 end
 
 --- Lets a tick see the writes since the last: one press of each action, and a tap as down for this tick.
@@ -53,18 +36,18 @@ end
 ---@param action string
 ---@return CharacterState
 local function stateFor(buffer, action)
-  local actions = buffer.character.sim.registry.actions
+  local actions = buffer.core.sim.registry.actions
   if not actions[action] then
     Check.choice("action", action, actions)
   end
-  return buffer.character.state
+  return buffer.core.state
 end
 
 --- Whether the simulation has this action.
 ---@param action string
 ---@return boolean
 function Buffer:knows(action)
-  return self.character.sim.registry.actions[action] ~= nil
+  return self.core.sim.registry.actions[action] ~= nil
 end
 
 --- Relative to the yaw, and kept until changed. A length over 1 is cut to 1.
@@ -79,14 +62,14 @@ function Buffer:setMove(right, forward)
     local length = math.sqrt(right * right + forward * forward)
     right, forward = right / length, forward / length
   end
-  local input = self.character.state.input
+  local input = self.core.state.input
   input.right, input.forward = right + 0.0, forward + 0.0
 end
 
 ---@return number right
 ---@return number forward
 function Buffer:getMove()
-  local input = self.character.state.input
+  local input = self.core.state.input
   return input.right, input.forward
 end
 
@@ -102,11 +85,11 @@ end
 
 ---@param action string
 function Buffer:release(action)
-  local input = self.character.state.input
+  local input = self.core.state.input
   if input.held[action] then
     input.held[action], input.changed = nil, true
   else
-    Check.choice("action", action, self.character.sim.registry.actions)
+    Check.choice("action", action, self.core.sim.registry.actions)
   end
 end
 
@@ -114,7 +97,7 @@ end
 ---@param yaw number Degrees; positive turns left.
 ---@param pitch? number Degrees; positive looks up. Kept if left out.
 function Buffer:setLook(yaw, pitch)
-  local state = self.character.state
+  local state = self.core.state
   yaw, pitch = Check.number("yaw", yaw), Check.number("pitch", Check.default(pitch, state.pitch))
   state.yaw, state.pitch = yaw + 0.0, math.max(-90, math.min(pitch, 90)) + 0.0
 end
@@ -122,7 +105,7 @@ end
 ---@param dYaw number
 ---@param dPitch? number
 function Buffer:look(dYaw, dPitch)
-  local state = self.character.state
+  local state = self.core.state
   self:setLook(state.yaw + Check.number("dYaw", dYaw), state.pitch + Check.number("dPitch", Check.default(dPitch, 0)))
 end
 
@@ -141,7 +124,7 @@ function Buffer:isBuffered(action, seconds)
   local state = stateFor(self, action)
   Check.number("seconds", seconds, 0)
   local pressedAt = state.input.pressedAt[action]
-  return pressedAt ~= nil and state.time - pressedAt <= seconds + Buffer.ROUNDING
+  return pressedAt ~= nil and state.time - pressedAt <= seconds + State.ROUNDING
 end
 
 --- Whether it was pressed in this tick, and not consumed.
@@ -158,6 +141,6 @@ function Buffer:consume(action)
   stateFor(self, action).input.pressedAt[action] = nil
 end
 
-guardMethods(Buffer, "a character's input", "newState", "latch")
+Check.guardMethods(Buffer, "a character's input", "latch")
 
 return Buffer

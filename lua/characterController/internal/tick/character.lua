@@ -1,22 +1,20 @@
---- The handle of one character. Scripts get it from `Simulation:spawn`.
-local Buffer = require("characterController.internal.tick.buffer")
+--- A character's methods. Scripts get one from `Simulation:spawn`.
 local Check = require("characterController.internal.base.check")
+local Context = require("characterController.internal.tick.context")
 local Data = require("characterController.internal.base.data")
 local Events = require("characterController.internal.body.events")
 local Explain = require("characterController.internal.tick.explain")
-local Hooks = require("characterController.internal.tick.hooks")
+local Handle = require("characterController.internal.tick.handle")
 local Layers = require("characterController.internal.tuning.layers")
 local Machine = require("characterController.internal.tick.machine")
-local Motion = require("characterController.movement.motion")
+local Mover = require("characterController.internal.body.mover")
 local Retune = require("characterController.internal.tick.retune")
 local Shared = require("characterController.internal.tuning.shared")
 local State = require("characterController.internal.body.state")
+local Tick = require("characterController.internal.tick.tick")
 local View = require("characterController.internal.body.view")
-local Volumes = require("characterController.movement.volumes")
-local guardMethods = require("characterController.internal.base.methods")
-local newStats = require("characterController.internal.tick.stats")
+local Volumes = require("characterController.internal.body.volumes")
 local predict = require("characterController.internal.tick.predict")
-local readonly = require("characterController.internal.base.readonly")
 
 --- `group`, `mask` and `ignore` are short for those keys of the tuning.
 ---@class SpawnOptions: BodyFilter
@@ -25,7 +23,7 @@ local readonly = require("characterController.internal.base.readonly")
 ---@field yaw? number
 ---@field tuning? table
 
----@class Character: Listened, Hooked
+---@class Character
 ---@field id string
 ---@field sim Simulation
 ---@field input InputBuffer
@@ -46,60 +44,25 @@ local readonly = require("characterController.internal.base.readonly")
 ---@field despawned boolean
 ---@field state CharacterState For modes and hooks.
 ---@field settings Settings The tuning without its guard, for modes. Characters share it: never write to it.
----@field surface Surface|false The support's.
----@field stamp integer|false The support's, which tells a teleport from a move.
----@field config ConfigObject
----@field layers table<string, table>
----@field currentMode Mode
----@field transitions table<string, TransitionChain>
----@field observers? Callbacks|false Told of the walls and ceilings that a move meets, for debug drawing.
----@field pending Event[]|false
+---@field _core CharacterCore The library's own.
 local Character = {}
 
+local CLASS = Handle.class(Character)
+
+--- Makes the records that have these methods.
+local Characters = {}
+
 local OPTIONS = Data.set({ "id", "position", "yaw", "tuning", "group", "mask", "ignore" })
-local FROM_STATE = Data.set({ "yaw", "pitch", "mode", "grounded", "crouching", "radius", "height" })
-local DERIVED = Data.set({ "support", "tuning", "depth", "volume" })
+local LAYERS = Data.set({ "spawn", "file", "set" })
 local MAX_ID_LENGTH = 255
 
---- Made when first read: most characters of a crowd never need them.
----@type table<string, fun(character: Character): table>
-local VIEWS = {
-  position = function(character)
-    return readonly(character.state.position, "use teleport")
-  end,
-  velocity = function(character)
-    return readonly(character.state.velocity, "use addVelocity")
-  end,
-  stats = newStats,
-}
+-- Metres that added velocity may cover in a tick, on each axis: well inside what one resolve takes.
+local MOST_ADDED = 250
 
-local Handle = {}
-
-function Handle.__index(self, key)
-  if FROM_STATE[key] then
-    return self.state[key]
-  elseif key == "support" then
-    return self.state.support or nil
-  elseif key == "depth" then
-    return self.state.modifiers and self.state.modifiers.depth or "none"
-  elseif key == "volume" then
-    return self.state.modifiers and self.state.modifiers.volume
-  elseif key == "tuning" then
-    return Shared.viewOf(self.settings)
-  elseif VIEWS[key] then
-    -- Kept under another key, so that writing to this one is still refused.
-    local view = rawget(self, VIEWS[key]) or VIEWS[key](self)
-    rawset(self, VIEWS[key], view)
-    return view
-  end
-  return Character[key]
-end
-
-function Handle.__newindex(self, key, value)
-  if FROM_STATE[key] or VIEWS[key] or DERIVED[key] then
-    Check.fail("%s is read-only: use the character's methods or its input", key)
-  end
-  rawset(self, key, value)
+---@param id any
+---@return boolean
+function Characters.isId(id)
+  return type(id) == "string" and #id <= MAX_ID_LENGTH and id:find("^[^%z]+$") ~= nil
 end
 
 ---@param sim Simulation
@@ -113,7 +76,7 @@ local function chooseId(sim, id)
     id = "character" .. spawned
     id = not (sim.byId[id] or sim.world:has(id)) and id or nil
   end
-  if type(id) ~= "string" or #id > MAX_ID_LENGTH or not id:find("^[^%z]+$") then
+  if not Characters.isId(id) then
     Check.fail(Check.mismatch("id", "a string of 1 to 255 bytes, none of them zero", id))
   elseif sim.byId[id] or sim.world:has(id) then
     Check.fail('id: "%s" is already in use', id)
@@ -132,101 +95,151 @@ local function orFail(value, problem)
   return value
 end
 
----@param character Character
-local function checkAlive(character)
-  if character.despawned then
-    Check.fail('the character "%s" has been despawned', character.id)
-  end
-end
-
----@param character Character
+---@param core CharacterCore
 ---@param position any
 ---@param yaw any
-local function place(character, position, yaw)
-  local x, y, z = Check.vector("position", position, Motion.MAX_COORDINATE)
-  yaw = Check.number("yaw", Check.default(yaw, character.state.yaw))
-  Motion.place(character, x, y, z)
-  character.state.yaw = yaw + 0.0
-  View.beginTick(character.state)
+local function place(core, position, yaw)
+  local x, y, z = Check.vector("position", position, State.MAX_COORDINATE)
+  yaw = Check.number("yaw", Check.default(yaw, core.state.yaw))
+  Mover.place(core, x, y, z)
+  core.state.yaw = yaw + 0.0
+  View.beginTick(core)
 end
 
---- A handle with a fresh state, which is nowhere yet.
+--- A character with a fresh state, which is nowhere yet.
 ---@param sim Simulation
 ---@param id string
 ---@param layers table<string, table>
 ---@param settings Settings
----@return Character
-function Character.blank(sim, id, layers, settings)
-  local state = State.new(settings)
-  -- With its views of position and velocity it has 16 fields. One more would double the table.
-  local self = setmetatable({
+---@return CharacterCore
+function Characters.blank(sim, id, layers, settings)
+  local core = {
     id = id,
     sim = sim,
-    state = state,
-    layers = layers,
-    surface = false,
-    stamp = false,
+    context = sim.context,
+    state = State.new(settings),
     despawned = true, -- Until the roster has it.
-    currentMode = false,
+    provisional = false,
+    surface = false,
+    placement = false,
+    turned = 0,
     pending = false,
     hooks = false,
-  }, Handle)
-  self.input = Buffer.new(self)
-  Retune.use(self, settings)
-  return self
+  }
+  Handle.attach(core, CLASS)
+  Retune.use(core, layers, settings)
+  return core
 end
 
 --- For `Simulation:spawn`.
 ---@param sim Simulation
 ---@param options SpawnOptions
----@return Character
+---@return CharacterCore
 ---@return integer spawned What `sim.spawned` becomes once the character has joined.
-function Character.new(sim, options)
+function Characters.new(sim, options)
   Check.keys("spawn", options, OPTIONS)
-  local tuning = orFail(Layers.merge(sim.schema, nil, Check.default(options.tuning, {}), "tuning"))
+  local schema = sim.registry.schema
+  local tuning = orFail(Layers.merge(schema, nil, Check.default(options.tuning, {}), "tuning"))
   local filter = { group = options.group, mask = options.mask, ignore = options.ignore }
-  local layers = { spawn = orFail(Layers.merge(sim.schema, tuning, filter, "spawn")) }
-  local settings = orFail(Layers.resolve(sim.schema, layers))
+  local layers = { spawn = orFail(Layers.merge(schema, tuning, filter, "spawn")) }
+  local settings = orFail(Layers.resolve(schema, layers))
   local id, spawned = chooseId(sim, options.id)
-  local self = Character.blank(sim, id, Shared.layers(layers), settings)
-  place(self, Check.default(options.position, self.state.position), options.yaw)
-  Volumes.sense(self)
-  self.pending = false
-  return self, spawned
+  local core = Characters.blank(sim, id, Shared.layers(layers), settings)
+  place(core, Check.default(options.position, core.state.position), options.yaw)
+  Volumes.sense(core)
+  core.pending = false
+  return core, spawned
+end
+
+---@param character Character
+---@return CharacterCore
+local function alive(character)
+  local core = character._core
+  if core.despawned then
+    Check.fail('the character "%s" has been despawned', core.id)
+  end
+  return core
+end
+
+--- The calls that a recording notes.
+local commands = {}
+
+---@param character Character
+---@param name string
+---@param ... any
+local function command(character, name, ...)
+  local core = alive(character)
+  return Context.call(core.context, name, commands[name], core, ...)
+end
+
+---@param core CharacterCore
+function commands.teleport(core, position, yaw)
+  place(core, position, yaw)
+  Machine.interrupt(core)
+  Volumes.sense(core)
 end
 
 --- Puts the feet somewhere, at rest and with no interpolation from the old place.
 ---@param position Vec3
 ---@param yaw? number Kept if left out.
 function Character:teleport(position, yaw)
-  checkAlive(self)
-  place(self, position, yaw)
-  Machine.interrupt(self)
-  Volumes.sense(self)
+  command(self, "teleport", position, yaw)
+end
+
+---@param core CharacterCore
+function commands.addVelocity(core, added)
+  local velocity, x, y, z = core.state.velocity, Check.vector("velocity", added)
+  local sum = { x = velocity.x + x, y = velocity.y + y, z = velocity.z + z }
+  Check.vector("the resulting velocity", sum, MOST_ADDED * core.sim.tickRate)
+  Mover.addVelocity(core, Machine.resist(core, x, y, z))
 end
 
 --- Knockback. An upward one leaves the ground; on the ground the rest fades by `externalDamping`.
 ---@param velocity Vec3
 function Character:addVelocity(velocity)
-  checkAlive(self)
-  Motion.addVelocity(self, Check.vector("velocity", velocity))
+  command(self, "addVelocity", velocity)
 end
 
---- Runs a copy forward, and changes nothing.
----@param seconds number
----@param input? PredictedInput|fun(copy: Character, tick: integer) What is held now, by default.
----@param options? PredictOptions
----@return Prediction
-function Character:predict(seconds, input, options)
-  checkAlive(self)
-  return predict(self, seconds, input, options)
+---@param core CharacterCore
+function commands.setMode(core, name)
+  local modes = core.sim.registry.modes
+  if name ~= Machine.AUTO and not core.transitions[name] then
+    Check.choice("mode", name, modes)
+    Check.fail(
+      'mode: "%s" %s',
+      name,
+      modes[name].update and "is switched off by the tuning" or "only acts in other modes"
+    )
+  end
+  Machine.switch(core, name)
+end
+
+--- Switches to a mode now, whatever the transitions say.
+---@param name string
+function Character:setMode(name)
+  command(self, "setMode", name)
+end
+
+---@param core CharacterCore
+function commands.setTuning(core, changes)
+  local layer = orFail(Layers.merge(core.sim.registry.schema, core.layers.set, changes, "tuning"))
+  orFail(Retune.setLayer(core, "set", layer))
 end
 
 --- Changes keys of the tuning, over every other layer.
 ---@param changes table
 function Character:setTuning(changes)
-  checkAlive(self)
-  orFail(Retune.setLayer(self, "set", orFail(Layers.merge(self.sim.schema, self.layers.set, changes, "tuning"))))
+  command(self, "setTuning", changes)
+end
+
+---@param core CharacterCore
+function commands.setTuningLayer(core, name, tuning)
+  Check.choice("layer", name, LAYERS)
+  local layer, problem, key = Layers.merge(core.sim.registry.schema, nil, Check.default(tuning, {}), "tuning")
+  if not layer then
+    return nil, problem, key
+  end
+  return Retune.setLayer(core, name, layer)
 end
 
 --- Replaces a whole layer, for a host that loads tuning scripts itself.
@@ -236,21 +249,30 @@ end
 ---@return string? problem
 ---@return string? key The key at fault.
 function Character:setTuningLayer(name, tuning)
-  checkAlive(self)
-  Check.choice("layer", name, { spawn = true, file = true, set = true })
-  local layer, problem, key = Layers.merge(self.sim.schema, nil, Check.default(tuning, {}), "tuning")
-  if not layer then
-    return nil, problem, key
-  end
-  return Retune.setLayer(self, name, layer)
+  return command(self, "setTuningLayer", name, tuning)
 end
 
 --- Applies a tuning script, and again whenever it is saved.
 ---@param path string
----@return TuningWatch
+---@return FileWatch
 function Character:watchTuning(path)
-  checkAlive(self)
-  return require("characterController.internal.reload.tuning").watch(self, path)
+  return require("characterController.internal.reload.tuning").watch(alive(self).handle, path)
+end
+
+--- Runs a copy forward, and changes nothing.
+---@param seconds number
+---@param input? PredictedInput|fun(copy: Character, tick: integer) What is held now, by default.
+---@param options? PredictOptions
+---@return Prediction
+function Character:predict(seconds, input, options)
+  return predict(alive(self), seconds, input, options)
+end
+
+--- What the last tick refused and by how much: a line for each, and the same as records.
+---@return string text
+---@return Refusal[] refusals
+function Character:explain()
+  return Explain.lastTick(alive(self))
 end
 
 --- Returns a function that stops listening.
@@ -258,7 +280,7 @@ end
 ---@param listener fun(event: Event)
 ---@return fun()
 function Character:on(name, listener)
-  return Events.listen(self, self.sim.registry.events, name, listener)
+  return Events.listen(self._core, self.sim.registry.events, name, listener)
 end
 
 --- Queues an event for the end of the tick.
@@ -266,45 +288,73 @@ end
 ---@param fields? table It becomes the event.
 function Character:emit(name, fields)
   Check.choice("event", name, self.sim.registry.events)
-  Events.emit(self, name, Check.type("fields", Check.default(fields, {}), "table"))
+  Events.emit(self._core, name, Check.type("fields", Check.default(fields, {}), "table"))
 end
 
---- Switches to a mode now, whatever the transitions say.
----@param name string
-function Character:setMode(name)
-  checkAlive(self)
-  if name ~= Machine.AUTO and not self.transitions[name] then
-    Check.choice("mode", name, self.sim.registry.modes)
-    local why = self.sim.registry.modes[name].update and "is switched off by the tuning" or "only acts in other modes"
-    Check.fail('mode: "%s" %s', name, why)
-  end
-  Machine.switch(self, name)
+--- Runs `hook` before a stage of every tick. Returns a function that removes it.
+---@param stage StageName
+---@param hook Hook
+---@return fun()
+function Character:before(stage, hook)
+  return Tick.addHook(self._core, "before", stage, hook)
+end
+
+--- Runs `hook` after a stage of every tick. Returns a function that removes it.
+---@param stage StageName
+---@param hook Hook
+---@return fun()
+function Character:after(stage, hook)
+  return Tick.addHook(self._core, "after", stage, hook)
 end
 
 --- A mode's own table in the character's state. Keep only plain data in it.
 ---@param name string
+---@param defaults? table The table gets each of these fields that it lacks, or has with another type.
 ---@return table
-function Character:modeData(name)
-  local all = self.state.modeData
-  local data = all[name]
-  if not data then
-    data = {}
-    all[Check.type("name", name, "string")] = data
+function Character:modeData(name, defaults)
+  local data = self.state.modeData[name] or Machine.dataOf(self._core, Check.type("name", name, "string"))
+  if defaults ~= nil then
+    local problem = Data.problem(Check.type("defaults", defaults, "table"), "defaults")
+    orFail(not problem, problem)
+    Data.fill(data, defaults)
   end
   return data
 end
 
---- What the last tick refused and by how much: a line for each, and the same as records.
----@return string text
----@return Refusal[] refusals
-function Character:explain()
-  checkAlive(self)
-  return Explain.lastTick(self)
+--- Replaces a mode's table.
+---@param name string
+---@param data? table Nil leaves the mode none.
+function Character:setModeData(name, data)
+  self.state.modeData[Check.type("name", name, "string")] = data ~= nil and Check.type("data", data, "table") or nil
 end
 
-Character.before, Character.after = Hooks.before, Hooks.after
-Character.renderPosition, Character.eyePosition = View.renderPosition, View.eyePosition
+--- Whether the character's mode is one of these, or is `like` one of them.
+---@param modes string|string[]
+---@return boolean
+function Character:isLike(modes)
+  local kin = self.sim.registry.kin[self.state.mode] or {}
+  for _, name in ipairs(type(modes) == "string" and { modes } or Check.names("modes", modes)) do
+    if kin[name] then
+      return true
+    end
+  end
+  return false
+end
 
-guardMethods(Character, "a character", "blank")
+--- The feet, between the last two ticks as the frame is.
+---@param into? Vec3 A table to fill in place of a new one.
+---@return Vec3
+function Character:renderPosition(into)
+  return View.renderPosition(self._core, into)
+end
 
-return Character
+--- The eyes, interpolated in the same way, with stairs and crouching smoothed.
+---@param into? Vec3 A table to fill in place of a new one.
+---@return Vec3
+function Character:eyePosition(into)
+  return View.eyePosition(self._core, into)
+end
+
+Check.guardMethods(Character, "a character")
+
+return Characters

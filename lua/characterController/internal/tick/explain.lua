@@ -1,9 +1,8 @@
 --- Says what the last tick refused. It is worked out when asked, from the state and fresh probes, and changes nothing.
-local Bonks = require("characterController.internal.tick.bonks")
 local Check = require("characterController.internal.base.check")
 local Crouch = require("characterController.internal.body.crouch")
 local Obstacles = require("characterController.internal.tick.obstacles")
-local Probe = require("characterController.movement.probe")
+local Probes = require("characterController.internal.body.probes")
 
 local Explain = {}
 
@@ -17,25 +16,60 @@ local Explain = {}
 
 ---@alias Refuse fun(refusal: Refusal)
 
----@param character Character
+---@param core CharacterCore
 ---@param refuse Refuse
-local function explainCrush(character, refuse)
-  local hit = character.state.crushed and Probe.overlap(character, character.state.position)
+local function explainCrush(core, refuse)
+  local hit = core.state.crushed and Probes.overlap(core, core.state.position)
   if hit then
     local text = ("crushed: %.2f m deep in %s"):format(hit.distance, hit.id)
     refuse({ what = "move", reason = "crushed", amount = hit.distance, id = hit.id, text = text })
   end
 end
 
---- Lets each mode that is on speak, and reports presses that only a mode that is off would take.
----@param character Character
+---@param core CharacterCore
 ---@param refuse Refuse
-local function explainModes(character, refuse)
+local function explainBonk(core, refuse)
+  local bonk, state = core.bonk, core.state
+  -- The place too, as a rollback can bring the same time round again.
+  if bonk and bonk.time == state.time and bonk.y == state.position.y then
+    local text = ("rise stopped: hit %s at %.2f m/s"):format(bonk.id, bonk.speed)
+    refuse({ what = "rise", reason = "ceiling", amount = bonk.speed, id = bonk.id, text = text })
+  end
+end
+
+--- Says why the capsule is smaller than it should be.
+---@param core CharacterCore
+---@param refuse Refuse
+local function explainSize(core, refuse)
+  local state, settings = core.state, core.settings
+  local height = state.wantsCrouch and state.height or settings.height
+  local above = Crouch.obstacle(core, state.radius, height)
+  if above then
+    local roof = Probes.ceiling(core, height - state.height)
+    local room, id = roof and state.height + roof.distance or height - above.distance, (roof or above).id
+    local what = state.crouching and "stand" or "grow"
+    local text = ("cannot %s: %s m of headroom under %s"):format(what, Check.apart(room, height), id)
+    refuse({ what = what, reason = "headroom", amount = room, limit = height, id = id, text = text })
+    return
+  end
+  local beside = Crouch.obstacle(core, settings.radius, math.max(state.height, 2 * settings.radius))
+  if beside then
+    local room, id = settings.radius - beside.distance, beside.id
+    local found, wanted = Check.apart(room, settings.radius)
+    local text = ("cannot grow: %s m of room beside %s, radius is %s"):format(found, id, wanted)
+    refuse({ what = "grow", reason = "tooNarrow", amount = room, limit = settings.radius, id = id, text = text })
+  end
+end
+
+--- Lets each mode that is on speak, and reports presses that only a mode that is off would take.
+---@param core CharacterCore
+---@param refuse Refuse
+local function explainModes(core, refuse)
   local off, taken = {}, {}
-  for _, mode in ipairs(character.sim.registry.list) do
-    if not mode.enabled or mode.enabled(character.settings) then
+  for _, mode in ipairs(core.sim.registry.list) do
+    if not mode.enabled or mode.enabled(core.settings) then
       if mode.explain then
-        mode.explain(character, refuse)
+        mode.explain(core.handle, refuse)
       end
       for _, action in ipairs(mode.actions or {}) do
         taken[action] = true
@@ -46,7 +80,7 @@ local function explainModes(character, refuse)
   end
   for _, mode in ipairs(off) do
     for _, action in ipairs(mode.actions or {}) do
-      if not taken[action] and character.input:wasPressed(action) then
+      if not taken[action] and core.input:wasPressed(action) then
         local text = ("%s refused: %s is switched off by the tuning"):format(action, mode.name)
         refuse({ what = action, reason = "off", text = text })
       end
@@ -55,10 +89,10 @@ local function explainModes(character, refuse)
 end
 
 --- For `Character:explain`.
----@param character Character
+---@param core CharacterCore
 ---@return string text
 ---@return Refusal[] refusals
-function Explain.lastTick(character)
+function Explain.lastTick(core)
   local refusals, lines = {}, {}
   local function refuse(refusal)
     Check.type("refusal", refusal, "table")
@@ -67,11 +101,11 @@ function Explain.lastTick(character)
     end
     refusals[#refusals + 1], lines[#lines + 1] = refusal, refusal.text
   end
-  explainCrush(character, refuse)
-  Obstacles.explain(character, refuse)
-  Bonks.explain(character, refuse)
-  Crouch.explain(character, refuse)
-  explainModes(character, refuse)
+  explainCrush(core, refuse)
+  Obstacles.explain(core, refuse)
+  explainBonk(core, refuse)
+  explainSize(core, refuse)
+  explainModes(core, refuse)
   return lines[1] and table.concat(lines, "\n") or "nothing was refused", refusals
 end
 

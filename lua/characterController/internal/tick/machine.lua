@@ -1,4 +1,5 @@
---- The state machine: which mode a character is in.
+--- The state machine: which mode a character is in, and what ends it.
+local Callbacks = require("characterController.internal.base.callbacks")
 local Events = require("characterController.internal.body.events")
 
 local Machine = {}
@@ -7,114 +8,155 @@ local Machine = {}
 Machine.AUTO = "auto"
 
 --- Any of the three may have been removed.
----@param character Character
+---@param core CharacterCore
 ---@return string
-local function naturalMode(character)
-  local state, available = character.state, character.transitions
+local function naturalMode(core)
+  local state, available = core.state, core.transitions
   local name = state.grounded and "grounded" or state.sliding and "sliding" or "airborne"
   name = available[name] and name or "airborne"
   if available[name] then
     return name
   end
-  for _, mode in ipairs(character.sim.registry.list) do
+  for _, mode in ipairs(core.sim.registry.list) do
     name = not available[name] and mode.name or name
   end
   return name
 end
 
----@param character Character
+---@param core CharacterCore
 ---@param name string
 ---@param from? string
-local function enter(character, name, from)
-  local state, mode = character.state, character.sim.registry.modes[name]
-  state.mode, state.modeSince, character.currentMode = name, state.time, mode
+local function enter(core, name, from)
+  local state, mode = core.state, core.sim.registry.modes[name]
+  state.mode, state.modeSince, core.mode = name, state.time, mode
   if from then
-    Events.emit(character, "modeChanged", { from = from, to = name })
+    Events.emit(core, "modeChanged", { from = from, to = name })
   end
   if mode.enter then
-    mode.enter(character, from)
+    mode.enter(core.handle, from)
   end
 end
 
----@param character Character
-function Machine.start(character)
-  enter(character, naturalMode(character))
+---@param core CharacterCore
+function Machine.start(core)
+  enter(core, naturalMode(core))
 end
 
---- The mode that the state names. `currentMode` only caches it, and outlives a mode that has been removed.
----@param character Character
+--- The mode that the state names. `core.mode` only caches it, and outlives a mode that has been removed.
+---@param core CharacterCore
 ---@return Mode
-local function current(character)
-  local mode, name = character.currentMode, character.state.mode
-  return mode.name == name and mode or character.sim.registry.modes[name] or mode
+local function current(core)
+  local mode, name = core.mode, core.state.mode
+  return mode.name == name and mode or core.sim.registry.modes[name] or mode
 end
 
---- Where each character whose `exit` is running will go.
----@type table<Character, string>
-local destinations = setmetatable({}, { __mode = "k" })
-
----@param character Character
+---@param core CharacterCore
 ---@param name string
-function Machine.switch(character, name)
-  if destinations[character] then
+function Machine.switch(core, name)
+  if core.nextMode then
     -- Asked for by the `exit` that is running, which must not run again.
-    destinations[character] = name
+    core.nextMode = name
     return
   end
-  local old, to = current(character), name == Machine.AUTO and naturalMode(character) or name
-  if to == character.state.mode then
+  local old, to = current(core), name == Machine.AUTO and naturalMode(core) or name
+  if to == core.state.mode then
     return
   end
-  local finished, problem = true, nil
+  local failure
   if old.exit then
-    destinations[character] = name
+    core.nextMode = name
     -- A mode whose exit fails is left all the same, or the character would be stuck in it.
-    finished, problem = pcall(old.exit, character, to)
-    name, destinations[character] = destinations[character], nil
-    to = character.transitions[name] and name or naturalMode(character)
+    failure = Callbacks.try(nil, old.exit, core.handle, to)
+    name, core.nextMode = core.nextMode, nil
+    to = core.transitions[name] and name or naturalMode(core)
   end
-  enter(character, to, old.name)
-  if not finished then
-    error(problem, 0)
-  end
+  enter(core, to, old.name)
+  Callbacks.raise(failure)
 end
 
 --- Takes the first transition that holds, if any does. One that only acts lets the rest be asked too.
----@param character Character
-function Machine.choose(character)
-  local first = character.transitions[character.state.mode]
-  local link = first
-  repeat
-    if link.when(character) then
-      if not link.run then
-        return Machine.switch(character, link.to)
+---@param core CharacterCore
+function Machine.choose(core)
+  local character, transitions = core.handle, core.transitions[core.state.mode]
+  for i = 1, #transitions do
+    local transition = transitions[i]
+    if transition.when(character) then
+      if not transition.run then
+        return Machine.switch(core, transition.to)
       end
-      link.run(character)
-      if character.transitions[character.state.mode] ~= first then
+      transition.run(character)
+      if core.transitions[core.state.mode] ~= transitions then
         return
       end
     end
-    link = link.next
-  until not link
+  end
 end
 
 --- After a teleport, a move that belonged to the old place ends.
----@param character Character
-function Machine.interrupt(character)
-  if not current(character).outlastsTeleport then
-    Machine.switch(character, Machine.AUTO)
+---@param core CharacterCore
+function Machine.interrupt(core)
+  if not current(core).outlastsTeleport then
+    Machine.switch(core, Machine.AUTO)
   end
 end
 
 --- After the modes, the tuning or the state changed: takes up a replaced mode, and leaves one that is gone or off.
----@param character Character
-function Machine.refresh(character)
-  local name = character.state.mode
-  if character.transitions[name] then
-    character.currentMode = character.sim.registry.modes[name]
+---@param core CharacterCore
+function Machine.refresh(core)
+  local name = core.state.mode
+  if core.transitions[name] then
+    core.mode = core.sim.registry.modes[name]
   else
-    Machine.switch(character, Machine.AUTO)
+    Machine.switch(core, Machine.AUTO)
   end
+end
+
+--- A mode's own table in the state, which is made if there is none.
+---@param core CharacterCore
+---@param name string
+---@return table
+function Machine.dataOf(core, name)
+  local all = core.state.modeData
+  all[name] = all[name] or {}
+  return all[name]
+end
+
+--- A hold is kept in the mode's data as `heldAgainst`: the sum of the pushes that came at its `time`.
+---@param core CharacterCore
+function Machine.takeHold(core)
+  Machine.dataOf(core, core.state.mode).heldAgainst = { x = 0.0, y = 0.0, z = 0.0, time = core.state.time }
+end
+
+---@param core CharacterCore
+function Machine.releaseHold(core)
+  Machine.dataOf(core, core.state.mode).heldAgainst = nil
+end
+
+--- What comes through of a push: all of it with no hold, and else nothing until those of one tick break the hold and
+--- end the mode.
+---@param core CharacterCore
+---@param x number
+---@param y number
+---@param z number
+---@return number x
+---@return number y
+---@return number z
+function Machine.resist(core, x, y, z)
+  local state = core.state
+  local data = state.modeData[state.mode]
+  local hold = data and data.heldAgainst
+  if not hold then
+    return x, y, z
+  elseif hold.time == state.time then
+    x, y, z = x + hold.x, y + hold.y, z + hold.z
+  end
+  if x * x + y * y + z * z < core.settings.interruptSpeed ^ 2 then
+    hold.x, hold.y, hold.z, hold.time = x, y, z, state.time
+    return 0.0, 0.0, 0.0
+  end
+  Machine.releaseHold(core)
+  Machine.switch(core, Machine.AUTO)
+  return x, y, z
 end
 
 return Machine

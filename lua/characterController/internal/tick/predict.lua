@@ -1,9 +1,12 @@
 --- Runs a copy of a character forward through the real modes and collisions, in a world that stands still.
-local Buffer = require("characterController.internal.tick.buffer")
+local Callbacks = require("characterController.internal.base.callbacks")
 local Check = require("characterController.internal.base.check")
+local Context = require("characterController.internal.tick.context")
 local Data = require("characterController.internal.base.data")
+local Handle = require("characterController.internal.tick.handle")
 local Native = require("characterController.native")
-local Stages = require("characterController.internal.tick.stages")
+local State = require("characterController.internal.body.state")
+local Tick = require("characterController.internal.tick.tick")
 
 ---@alias Actions string|string[]
 
@@ -73,54 +76,40 @@ local function write(copy, input)
   end
 end
 
-local function refuseRosterChange()
-  Check.fail("a prediction cannot spawn or despawn: ask character.sim.predicting first")
+--- The world as the copy meets it: nothing steps or can be pushed, and no hook or recorder watches.
+---@param sim Simulation
+---@return TickContext
+local function stillContext(sim)
+  local context = Context.new(sim.world, sim.dt)
+  Context.setUnseen(context, sim.world, (Context.unseen(sim.context, sim.world)), false)
+  return context
 end
 
---- The simulation as the copy sees it: without hooks, and with nothing that moves or can be pushed.
----@param sim Simulation
----@return Simulation
----@return boolean bodiesChanged Since the last tick.
-local function standIn(sim)
-  local moving, _, sensors, revision = Native.surveyWorld(sim.world)
-  local fields = {
-    world = sim.world,
-    registry = sim.registry,
-    ticks = sim.ticks,
-    gravity = sim.world:getGravity(),
-    moving = moving,
-    dynamic = 0,
-    sensors = sensors,
-    sensing = sensors > 0 or sim.detector ~= false,
-    revision = revision,
-    carrying = false,
-    paused = true,
-    ticking = true,
-    predicting = true,
-    alpha = 1,
-    hooks = false,
-    listeners = false,
-    spawn = refuseRosterChange,
-    despawn = refuseRosterChange,
-  }
-  return setmetatable(fields, { __index = sim }), revision ~= sim.revision
-end
-
---- It has the fields that scripts gave the handle, which their modes may read, and none of its views or callbacks.
----@param character Character
----@param sim Simulation
----@return Character
-local function copyOf(character, sim)
-  local copy = {}
-  for key, value in next, character do
-    if type(key) == "string" then
-      copy[key] = value
+--- A deep copy that shares whatever has a metatable, such as another character that a script has stored.
+---@param state CharacterState
+---@return CharacterState
+local function copyState(state)
+  local copies = Data.shallowCopies(state)
+  for _, copy in pairs(copies) do
+    for key, item in pairs(copy) do
+      copy[key] = copies[item] or item
     end
   end
-  copy.sim, copy.state = sim, Data.copy(character.state)
-  copy.hooks, copy.listeners, copy.observers, copy.pending = false, nil, nil, false
-  copy.input = Buffer.new(copy)
-  return setmetatable(copy, getmetatable(character))
+  return copies[state]
+end
+
+--- Its handle has the fields that scripts gave the real one, which their modes may read.
+---@param core CharacterCore
+---@return CharacterCore
+local function copyOf(core)
+  local copy = Data.shallow(core)
+  copy.context, copy.state = stillContext(core.sim), copyState(core.state)
+  copy.hooks, copy.listeners, copy.contactWatchers, copy.nextMode, copy.pending = false, nil, nil, nil, false
+  Handle.attach(copy, getmetatable(core.shown))
+  for key, value in next, core.handle do
+    rawset(copy.handle, key, value)
+  end
+  return copy
 end
 
 ---@param vector Vec3
@@ -129,7 +118,7 @@ local function point(vector)
   return { x = vector.x, y = vector.y, z = vector.z }
 end
 
----@param copy Character
+---@param copy CharacterCore
 ---@param time number
 ---@return Landing?
 local function landingOf(copy, time)
@@ -140,30 +129,36 @@ local function landingOf(copy, time)
   end
 end
 
----@param character Character
+---@param copy CharacterCore
+local function runTick(copy)
+  local context = copy.context
+  Context.survey(context, copy.sim)
+  context.dynamic, copy.sim.ticks = 0, copy.sim.ticks + 1
+  if context.carrying then
+    Tick.carry(copy)
+  end
+  Tick.runStages(copy)
+end
+
+---@param core CharacterCore
 ---@param ticks number
 ---@param input PredictedInput|fun(copy: Character, tick: integer)|nil
 ---@param untilLanding boolean
 ---@return Prediction
-local function run(character, ticks, input, untilLanding)
-  local sim, bodiesChanged = standIn(character.sim)
-  local copy, dt = copyOf(character, sim), sim.dt
+local function run(core, ticks, input, untilLanding)
+  local copy, dt = copyOf(core), core.sim.dt
   local state, steer = copy.state, type(input) == "function" and input
   if type(input) == "table" then
-    write(copy, input)
+    write(copy.handle, input)
   end
   local path, landing = { point(state.position) }, nil
   for tick = 1, ticks do
     if steer then
-      steer(copy, tick)
+      steer(copy.handle, tick)
     end
-    sim.ticks, sim.carrying = sim.ticks + 1, bodiesChanged or sim.moving > 0
-    if sim.carrying then
-      Stages.carry(copy, bodiesChanged)
-    end
-    Stages.run(copy, dt)
+    Callbacks.raise(Callbacks.try(nil, runTick, copy))
     path[tick + 1], landing = point(state.position), landing or copy.pending and landingOf(copy, tick * dt) or nil
-    copy.pending, bodiesChanged = false, false
+    copy.pending = false
     if landing and untilLanding then
       break
     end
@@ -180,14 +175,13 @@ local function run(character, ticks, input, untilLanding)
 end
 
 --- For `Character:predict`.
----@param character Character
+---@param core CharacterCore
 ---@param seconds number
 ---@param input? PredictedInput|fun(copy: Character, tick: integer)
 ---@param options? PredictOptions
 ---@return Prediction
-return function(character, seconds, input, options)
-  local ticks =
-    math.ceil((Check.number("seconds", seconds, 0, MOST_SECONDS) - Buffer.ROUNDING) * character.sim.tickRate)
+return function(core, seconds, input, options)
+  local ticks = math.ceil((Check.number("seconds", seconds, 0, MOST_SECONDS) - State.ROUNDING) * core.sim.tickRate)
   if input ~= nil and type(input) ~= "table" and type(input) ~= "function" then
     Check.fail(Check.mismatch("input", "a table or a function", input))
   end
@@ -195,11 +189,14 @@ return function(character, seconds, input, options)
   Check.keys("options", options, OPTIONS)
   local untilLanding = Check.type("options.untilLanding", Check.default(options.untilLanding, false), "boolean")
   -- The copy shares the id, so that it passes through the real capsule. That must not follow it.
-  local world = character.sim.world
-  local wasPinned = Native.pinCharacter(world, character.id, true)
-  local finished, result = pcall(run, character, ticks, input, untilLanding)
-  if not world:isClosed() and world:has(character.id) then
-    Native.pinCharacter(world, character.id, wasPinned)
+  local sim, world = core.sim, core.sim.world
+  local wasPinned = Native.pinCharacter(world, core.id, true)
+  local wasPredicting, now = sim.predicting, sim.ticks
+  sim.predicting = true
+  local finished, result = pcall(run, core, ticks, input, untilLanding)
+  sim.predicting, sim.ticks = wasPredicting, now
+  if not world:isClosed() and world:has(core.id) then
+    Native.pinCharacter(world, core.id, wasPinned)
   end
   if not finished then
     error(result, 0)

@@ -1,27 +1,119 @@
---- A set of modes, and what they declare. It never changes: adding or removing a mode makes another.
+--- What a mode is, and a set of them with what they declare. A set never changes: adding or removing a mode makes
+--- another.
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Events = require("characterController.internal.body.events")
 local Schema = require("characterController.internal.tuning.schema")
-local checkMode = require("characterController.internal.tick.checkMode")
 
---- A transition, and those of lower priority behind it.
----@class TransitionChain: Transition
----@field next TransitionChain|false
+---@class Transition
+---@field when fun(character: Character): any Asked before and after each move, so it must change nothing.
+---@field from? string|string[] Or "any". This mode by default.
+---@field to? string Or "auto": grounded, sliding or airborne, as the character is. This mode by default.
+---@field run? fun(character: Character) In place of `to`: it acts, and the character stays in its mode.
+---@field priority? number The highest that holds is taken. 0 by default.
+
+---@class Mode
+---@field name string
+---@field update fun(character: Character, dt: number) Left out by one that only has `run` transitions.
+---@field enter? fun(character: Character, from: string?)
+---@field exit? fun(character: Character, to: string)
+---@field explain? fun(character: Character, refuse: Refuse) Says what it refused, in whichever mode the character is.
+---@field transitions? Transition[]
+---@field enabled? fun(tuning: Settings): any
+---@field crouches? boolean Whether the crouch action crouches in this mode.
+---@field holdsWalls? boolean Whether it presses against walls on purpose, so that `explain` names no obstacle.
+---@field keepsSize? boolean Whether a change of the capsule's size waits until this mode ends.
+---@field outlastsTeleport? boolean Whether a teleport keeps the character in this mode.
+---@field tuning? table<string, table> The tuning keys that it adds.
+---@field actions? string[] The input actions that it adds.
+---@field events? string[] The events that it adds.
 
 ---@class Registry
 ---@field modes table<string, Mode>
 ---@field list Mode[] In order of name.
+---@field kin table<string, table<string, true>> For each mode, its own name and those of the modes that it is like.
 ---@field schema Schema
 ---@field actions table<string, true>
 ---@field events table<string, true> Those of a character.
 ---@field simulationEvents table<string, true> Those, and the simulation's own.
 ---@field ownActions string[]
----@field package compiled table<Settings, table<string, TransitionChain>>
+---@field package compiled table<Settings, table<string, Transition[]>>
 local Registry = {}
 Registry.__index = Registry
 
 local ACTIONS = { "jump", "run", "crouch", "dash", "traverse", "fly", "ascend" }
+
+local FIELDS = {
+  name = "string",
+  update = "function",
+  enter = "function",
+  exit = "function",
+  explain = "function",
+  transitions = "table",
+  enabled = "function",
+  crouches = "boolean",
+  holdsWalls = "boolean",
+  keepsSize = "boolean",
+  outlastsTeleport = "boolean",
+  tuning = "table",
+  actions = "table",
+  events = "table",
+}
+
+local TRANSITION_FIELDS = { when = true, from = true, to = true, run = true, priority = true }
+
+---@param name string
+---@param transition any
+local function checkTransition(name, transition)
+  Check.keys(name, transition, TRANSITION_FIELDS)
+  Check.type(name .. ".when", transition.when, "function")
+  Check.type(name .. ".to", Check.default(transition.to, ""), "string")
+  Check.number(name .. ".priority", Check.default(transition.priority, 0))
+  if transition.run ~= nil then
+    Check.type(name .. ".run", transition.run, "function")
+  end
+  if transition.run and transition.to then
+    Check.fail("%s: expected `to` or `run`, got both", name)
+  elseif transition.from == nil and transition.to == nil and not transition.run then
+    Check.fail("%s: expected `from`, `to` or both, got neither", name)
+  elseif transition.from ~= nil and type(transition.from) ~= "string" then
+    Check.names(name .. ".from", transition.from)
+  end
+end
+
+--- Whether it only acts in other modes, so that no character is ever in it.
+---@param transitions any
+---@return boolean
+local function onlyActs(transitions)
+  if type(transitions) ~= "table" then
+    return false
+  end
+  for _, transition in pairs(transitions) do
+    if type(transition) ~= "table" or not (transition.run and transition.from) then
+      return false
+    end
+  end
+  return next(transitions) ~= nil
+end
+
+---@param mode any
+function Registry.checkMode(mode)
+  Check.keys("mode", mode, FIELDS)
+  for field, kind in pairs(FIELDS) do
+    if mode[field] ~= nil or field == "name" or (field == "update" and not onlyActs(mode.transitions)) then
+      Check.type("mode." .. field, mode[field], kind)
+    end
+  end
+  if mode.name == "" or mode.name == "any" or mode.name == "auto" then
+    Check.fail(Check.mismatch("mode.name", 'a name other than "", "any" and "auto"', mode.name))
+  end
+  Check.names("mode.actions", mode.actions or {})
+  Check.names("mode.events", mode.events or {})
+  for key, transition in pairs(mode.transitions or {}) do
+    Check.type("a key of mode.transitions", key, "number")
+    checkTransition(("mode.transitions[%s]"):format(key), transition)
+  end
+end
 
 ---@param set table<string, true>
 ---@param names? string[]
@@ -37,6 +129,7 @@ end
 function Registry.new(modes, actions)
   local self = setmetatable({
     modes = {},
+    kin = {},
     list = Data.without(modes),
     actions = Data.set(ACTIONS),
     events = Data.set(Events.ORDER),
@@ -48,7 +141,7 @@ function Registry.new(modes, actions)
   end)
   include(self.actions, actions)
   for _, mode in ipairs(self.list) do
-    self.modes[mode.name] = mode
+    self.modes[mode.name], self.kin[mode.name] = mode, { [mode.name] = true }
     include(self.actions, mode.actions)
     include(self.events, mode.events)
   end
@@ -60,7 +153,7 @@ end
 ---@param mode Mode
 ---@return Registry
 function Registry:with(mode)
-  checkMode(mode)
+  Registry.checkMode(mode)
   local list = Data.without(self.list, self.modes[mode.name])
   list[#list + 1] = mode
   return Registry.new(list, self.ownActions)
@@ -102,23 +195,6 @@ local function addTransition(byMode, mode, declared)
   end
 end
 
----@return false
-local function never()
-  return false
-end
-
---- A list is asked twice a tick, and following links costs less than a `for` loop.
----@param list Transition[]
----@return TransitionChain
-local function chain(list)
-  ---@type TransitionChain|false
-  local first = false
-  for i = #list, 1, -1 do
-    first = { when = list[i].when, to = list[i].to, run = list[i].run, next = first }
-  end
-  return first or { when = never, next = false }
-end
-
 --- The transitions out of each mode that this tuning switches on. A mode that is off costs a tick nothing.
 ---@param modes Mode[]
 ---@param settings Settings
@@ -141,15 +217,9 @@ local function listTransitions(modes, settings)
 end
 
 ---@param settings Settings
----@return table<string, TransitionChain> By the mode that they leave.
+---@return table<string, Transition[]> By the mode that they leave.
 function Registry:transitionsFor(settings)
-  if not self.compiled[settings] then
-    local chains = {}
-    for name, list in pairs(listTransitions(self.list, settings)) do
-      chains[name] = chain(list)
-    end
-    self.compiled[settings] = chains
-  end
+  self.compiled[settings] = self.compiled[settings] or listTransitions(self.list, settings)
   return self.compiled[settings]
 end
 

@@ -1,7 +1,7 @@
 --- Changes to tuning and to the set of modes. Each is worked out in full before anything takes it.
-local Body = require("characterController.internal.body.body")
+local Axes = require("characterController.internal.body.axes")
+local Capsule = require("characterController.internal.body.capsule")
 local Check = require("characterController.internal.base.check")
-local Frame = require("characterController.movement.frame")
 local Layers = require("characterController.internal.tuning.layers")
 local Machine = require("characterController.internal.tick.machine")
 local Shared = require("characterController.internal.tuning.shared")
@@ -16,70 +16,98 @@ local function sameVector(a, b)
 end
 
 --- Turns the character to its tuning's `up`, unless its axes already follow that.
----@param character Character
----@param followed? Vec3
-function Retune.turnUp(character, followed)
-  if not sameVector(followed, character.settings.up) then
-    Frame.setUp(character, character.settings.up)
-    Body.place(character)
+---@param core CharacterCore
+local function followUp(core)
+  local up = core.settings.up
+  if not sameVector(core.up, up) then
+    core.up = up
+    Axes.setUp(core.state, up)
+    Capsule.place(core)
   end
 end
 
----@param character Character
----@param settings Settings
-function Retune.use(character, settings)
-  local old = character.settings or {}
-  character.settings, character.config = settings, Shared.configOf(settings)
-  character.transitions = character.sim.registry:transitionsFor(settings)
-  Retune.turnUp(character, old.up)
-  local filtered = old.group ~= settings.group or old.mask ~= settings.mask or old.ignore ~= settings.ignore
-  if not (character.despawned or character.sim.predicting) and (filtered or old.pushMass ~= settings.pushMass) then
-    Body.remove(character)
-    Body.add(character)
-    Body.settle(character)
+---@param core CharacterCore
+---@param layers table<string, table>
+---@param settings Settings What they come to.
+function Retune.use(core, layers, settings)
+  local old = core.settings or {}
+  core.layers, core.settings, core.shown.settings = layers, settings, settings
+  core.config, core.transitions = Shared.configOf(settings), core.sim.registry:transitionsFor(settings)
+  if not sameVector(old.up, settings.up) then
+    followUp(core)
   end
+  local filtered = old.group ~= settings.group or old.mask ~= settings.mask or old.ignore ~= settings.ignore
+  local inWorld = not core.despawned and core.context == core.sim.context -- A prediction's copy has no body.
+  if inWorld and (filtered or old.pushMass ~= settings.pushMass) then
+    Capsule.remove(core)
+    Capsule.add(core)
+    Capsule.settle(core)
+  end
+end
+
+--- Makes the state agree with the tuning.
+---@param core CharacterCore
+function Retune.settle(core)
+  core.provisional = false
+  followUp(core)
+  Machine.refresh(core)
+end
+
+--- A copy of a character's layers with one replaced.
+---@param core CharacterCore
+---@param name string
+---@param layer? table
+---@return table<string, table>
+function Retune.layersWith(core, name, layer)
+  local layers = { spawn = core.layers.spawn, file = core.layers.file, set = core.layers.set }
+  layers[name] = layer
+  return layers
 end
 
 --- Replaces one layer of a character's tuning.
----@param character Character
+---@param core CharacterCore
 ---@param name string
 ---@param layer? table
 ---@return true? done
 ---@return string? problem
 ---@return string? key
-function Retune.setLayer(character, name, layer)
-  local layers = { spawn = character.layers.spawn, file = character.layers.file, set = character.layers.set }
-  layers[name] = layer
-  local settings, problem, key = Layers.resolve(character.sim.schema, layers)
+function Retune.setLayer(core, name, layer)
+  local layers = Retune.layersWith(core, name, layer)
+  local settings, problem, key = Layers.resolve(core.sim.registry.schema, layers)
   if not settings then
     return nil, problem, key
   end
-  character.sim.registry:transitionsFor(settings)
-  character.layers = layers
-  Retune.use(character, settings)
-  Machine.refresh(character)
+  core.sim.registry:transitionsFor(settings)
+  Retune.use(core, layers, settings)
+  Machine.refresh(core)
   return true
 end
 
---- Gives the simulation another set of modes, whose tuning keys every character must still fit.
+--- Works out what another set of modes means for every character, and raises an error if one would no longer fit.
 ---@param sim Simulation
 ---@param registry Registry
-function Retune.useRegistry(sim, registry)
-  local characters, tunings = sim:getCharacters(), {}
-  for i, character in ipairs(characters) do
-    local settings, problem = Layers.resolve(registry.schema, character.layers)
+---@param newLayers? table<CharacterCore, table> Tuning that changes together with the modes.
+---@return fun() apply
+function Retune.planModes(sim, registry, newLayers)
+  local plans = {}
+  for i, character in ipairs(sim.characters) do
+    local core = character._core
+    local layers = newLayers and newLayers[core] or core.layers
+    local settings, problem = Layers.resolve(registry.schema, layers)
     if not settings then
-      Check.fail('the tuning of "%s" would no longer fit: %s', character.id, problem)
+      Check.fail('the tuning of "%s" would no longer fit: %s', core.id, problem)
     end
     registry:transitionsFor(settings --[[@as Settings]])
-    tunings[i] = settings
+    plans[i] = { core = core, layers = layers, settings = settings }
   end
-  sim.registry, sim.schema = registry, registry.schema
-  for i, character in ipairs(characters) do
-    Retune.use(character, tunings[i])
-  end
-  for _, character in ipairs(characters) do
-    Machine.refresh(character)
+  return function()
+    sim.registry = registry
+    for _, plan in ipairs(plans) do
+      Retune.use(plan.core, plan.layers, plan.settings)
+    end
+    for _, plan in ipairs(plans) do
+      Machine.refresh(plan.core)
+    end
   end
 end
 

@@ -1,10 +1,7 @@
 --- The keys that every character has. The upper limits keep one tick at 30 Hz within the resolver's 1 km of travel.
-local number = require("characterController.movement.declare").number
+local Values = require("characterController.internal.tuning.values")
 
----@return TuningDeclaration
-local function integer(default, max, description)
-  return { type = "integer", default = default, min = 0, max = max, description = description }
-end
+local number, integer = Values.declareNumber, Values.declareInteger
 
 ---@return TuningDeclaration
 local function choice(choices, description)
@@ -59,7 +56,7 @@ return {
   jumpSpeed = number(nil, 0, 1000, "m/s", "The take-off speed. Setting it clears `jumpHeight`."),
   coyoteTime = number(0.12, 0, 10, "s", "How long after leaving an edge a jump still works."),
   jumpBuffer = number(0.15, 0, 10, "s", "How long a press waits for the ground."),
-  airJumps = integer(0, 1000, "Extra jumps before the next landing."),
+  airJumps = integer(0, 0, 1000, "Extra jumps before the next landing."),
   jumpCutMultiplier = number(1, 0, 1, nil, "Scales the upward speed when jump is released."),
 
   crouchMode = choice({ "hold", "toggle" }, "Whether crouch lasts while held or until the next press."),

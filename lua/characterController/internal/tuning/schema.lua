@@ -1,7 +1,6 @@
 --- Every tuning key's type, range, unit, default and description: the core's keys and those that modes declare.
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
-local Plain = require("characterController.internal.base.plain")
 local Values = require("characterController.internal.tuning.values")
 local coreKeys = require("characterController.internal.tuning.keys")
 
@@ -67,7 +66,7 @@ end
 
 local function declare(schema, mode)
   local name = ("mode %s: tuning"):format(Check.describe(mode.name))
-  local problem = Plain.problem(Check.type(name, mode.tuning, "table"), name)
+  local problem = Data.problem(Check.type(name, mode.tuning, "table"), name)
   if problem then
     Check.fail(problem)
   end

@@ -1,6 +1,6 @@
 --- Lets characters with equal tuning share one table of settings and one view of it.
-local Velocity = require("characterController.movement.velocity")
-local readonly = require("characterController.internal.base.readonly")
+local Data = require("characterController.internal.base.data")
+local newConfig = require("characterController.native").newConfig
 
 local Shared = {}
 
@@ -31,7 +31,7 @@ local function deepView(source)
   for key, item in pairs(source) do
     mirror[key] = type(item) == "table" and deepView(item) or item
   end
-  local view = readonly(mirror, "use setTuning")
+  local view = Data.readonly(mirror, "use setTuning")
   getmetatable(view).__len = length
   return view
 end
@@ -80,17 +80,8 @@ end
 ---@return ConfigObject
 function Shared.configOf(settings)
   local shared = getmetatable(settings)
-  shared.config = shared.config or Velocity.newConfig(settings)
+  shared.config = shared.config or newConfig(settings)
   return shared.config
-end
-
---- The same with `flatBase` on.
----@param settings Settings
----@return ConfigObject
-function Shared.flatConfigOf(settings)
-  local shared = getmetatable(settings)
-  shared.flatConfig = shared.flatConfig or Velocity.newConfig(setmetatable({ flatBase = true }, { __index = settings }))
-  return shared.flatConfig
 end
 
 return Shared

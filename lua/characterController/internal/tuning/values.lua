@@ -1,13 +1,31 @@
 --- Checks tuning values against their declarations.
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
-local Plain = require("characterController.internal.base.plain")
 local pairs = require("characterController.internal.base.pairs")
 
 local Values = {}
 
 --- As a value, it takes the key out of the layer that is being changed.
 Values.UNSET = setmetatable({}, { __name = "Tuning.unset" })
+
+---@param default? number
+---@param min number
+---@param max number
+---@param unit? string
+---@param description string
+---@return TuningDeclaration
+function Values.declareNumber(default, min, max, unit, description)
+  return { type = "number", default = default, min = min, max = max, unit = unit, description = description }
+end
+
+---@param default? integer
+---@param min number
+---@param max number
+---@param description string
+---@return TuningDeclaration
+function Values.declareInteger(default, min, max, description)
+  return { type = "integer", default = default, min = min, max = max, description = description }
+end
 
 ---@param declaration TuningDeclaration
 ---@return string
@@ -98,7 +116,7 @@ function readers.set(_, value, path)
     if type(name) ~= "string" then
       return refuse(path, "names as keys, as in { crate = true }", name)
     elseif type(member) ~= "boolean" then
-      return refuse(Plain.path(path, name), "a boolean", member)
+      return refuse(Data.path(path, name), "a boolean", member)
     end
     set[name] = member or nil
   end
@@ -124,7 +142,7 @@ function readers.data(_, value, path)
   if type(value) ~= "table" then
     return refuse(path, "a table", value)
   end
-  local message, where = Plain.problem(value, path)
+  local message, where = Data.problem(value, path)
   if message then
     return nil, message, where
   end
@@ -138,7 +156,7 @@ local function sortedKeys(value)
     keys[#keys + 1] = key
   end
   table.sort(keys, function(a, b)
-    return Plain.path(nil, a) < Plain.path(nil, b)
+    return Data.path(nil, a) < Data.path(nil, b)
   end)
   return keys
 end
@@ -158,7 +176,7 @@ end
 function Values.readFields(fields, value, parent)
   local copy = {}
   for _, key in ipairs(sortedKeys(value)) do
-    local declaration, item, path = fields[key], value[key], Plain.path(parent, key)
+    local declaration, item, path = fields[key], value[key], Data.path(parent, key)
     if not declaration then
       return unknown(fields, key, path)
     elseif item == Values.UNSET or (item == false and declaration.default == nil) then

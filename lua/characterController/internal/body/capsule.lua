@@ -1,0 +1,84 @@
+--- A character as the world and the resolver see it: its capsule, and what that collides with.
+local Native = require("characterController.native")
+local State = require("characterController.internal.body.state")
+
+local Capsule = {}
+
+local placeCharacter, shapeConfig = Native.placeCharacter, Native.shapeConfig
+
+--- Moves the character's body to where its state is.
+---@param core CharacterCore
+function Capsule.place(core)
+  local state = core.state
+  if not core.despawned then
+    local axes = state.axes
+    placeCharacter(core.sim.world, core.id, state.position, state.radius, state.height, axes and axes.y)
+  end
+end
+
+--- Moves the feet with no test for collision. The move is in world space.
+---@param core CharacterCore
+---@param dx number
+---@param dy number
+---@param dz number
+function Capsule.shift(core, dx, dy, dz)
+  local position, edge = core.state.position, State.MAX_COORDINATE
+  position.x = math.max(-edge, math.min(position.x + dx, edge))
+  position.y = math.max(-edge, math.min(position.y + dy, edge))
+  position.z = math.max(-edge, math.min(position.z + dz, edge))
+  Capsule.place(core)
+end
+
+---@param core CharacterCore
+function Capsule.add(core)
+  Native.addCharacter(core.sim.world, core.id, core.settings.group, core.settings.mask)
+end
+
+--- Gives a body that has just been added its mass, its support and its place.
+---@param core CharacterCore
+function Capsule.settle(core)
+  local ignored = {}
+  for id, isIgnored in pairs(core.settings.ignore or {}) do
+    ignored[#ignored + 1] = isIgnored and id or nil
+  end
+  Native.braceCharacter(core.sim.world, core.id, core.settings.pushMass, ignored)
+  Native.supportCharacter(core.sim.world, core.id, core.state.support)
+  Capsule.place(core)
+end
+
+---@param core CharacterCore
+function Capsule.remove(core)
+  if not core.sim.world:isClosed() then
+    Native.removeCharacter(core.sim.world, core.id)
+  end
+end
+
+--- The character's config for the probes, as its state is now.
+---@param core CharacterCore
+---@return ConfigObject
+function Capsule.config(core)
+  local state, config = core.state, core.config
+  shapeConfig(config, state.radius, state.height, Capsule.slopeLimit(core), state.axes and state.axes.y)
+  return config
+end
+
+--- Nothing is walkable from a `slideOnly` surface.
+---@param core CharacterCore
+---@return number
+function Capsule.slopeLimit(core)
+  return core.surface and core.surface.slideOnly and 0 or core.settings.maxSlopeAngle
+end
+
+--- A new filter for world queries that sees what the character collides with.
+---@param core CharacterCore
+---@return QueryFilter
+function Capsule.filter(core)
+  local settings, axes = core.settings, core.state.axes
+  local ignore = { [core.id] = true }
+  for id, ignored in pairs(settings.ignore or {}) do
+    ignore[id] = ignore[id] or ignored
+  end
+  return { group = settings.group or 1, mask = settings.mask, ignore = ignore, up = axes and axes.y }
+end
+
+return Capsule

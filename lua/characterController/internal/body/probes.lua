@@ -1,0 +1,143 @@
+--- Questions about a character's surroundings, asked with its own capsule, world and filter. Directions are along the
+--- character's axes; points and hits are in world space.
+local Axes = require("characterController.internal.body.axes")
+local Capsule = require("characterController.internal.body.capsule")
+local Check = require("characterController.internal.base.check")
+local Native = require("characterController.native")
+
+local Probes = {}
+
+--- A wall that is touched at `x, y, z` from the feet, along the character's axes.
+---@class LedgeFace: Vec3
+---@field id string
+---@field inX number The level way into it.
+---@field inZ number
+---@field level number The upward part of its normal.
+---@field gap number From the capsule.
+
+local DOWN = { x = 0, y = -1, z = 0 }
+
+-- Metres: by which a ledge may exceed a limit, so that one of exactly that height counts; that a route keeps from a
+-- wall and its top; and behind a face at which its top is first looked for.
+local TOLERANCE, CLEARANCE, LIP = 0.002, 0.005, 0.02
+Probes.TOLERANCE, Probes.CLEARANCE, Probes.LIP = TOLERANCE, CLEARANCE, LIP
+
+---@param core CharacterCore
+---@param grounded? boolean
+---@return ResolveState
+local function stateOf(core, grounded)
+  return { world = core.sim.world, grounded = grounded }
+end
+
+---@param core CharacterCore
+---@param direction Horizontal
+---@return Vec3
+local function inWorld(core, direction)
+  local isLevel = type(direction) == "table" and direction.y == nil
+  local whole = isLevel and { x = direction.x, y = 0, z = direction.z } or direction
+  local x, y, z = Axes.toWorld(core.state, Check.vector("direction", whole))
+  return { x = x, y = y, z = z }
+end
+
+--- What the capsule would land on, within 100 m.
+---@param core CharacterCore
+---@param from? Vec3 Its own position by default.
+---@return Hit?
+function Probes.ground(core, from)
+  return Native.castGround(from or core.state.position, Capsule.config(core), stateOf(core), core.id)
+end
+
+--- The first wall within `distance` of the capsule.
+---@param core CharacterCore
+---@param direction Horizontal
+---@param distance number
+---@return Hit?
+function Probes.wall(core, direction, distance)
+  local state, heading = core.state, inWorld(core, direction)
+  local config, resolveState = Capsule.config(core), stateOf(core, state.grounded)
+  return Native.castWalls(state.position, heading, distance, config, resolveState, core.id)
+end
+
+--- The first thing within `distance` over the head.
+---@param core CharacterCore
+---@param distance number
+---@return Hit?
+function Probes.ceiling(core, distance)
+  return Native.castCeiling(core.state.position, distance, Capsule.config(core), stateOf(core), core.id)
+end
+
+--- What a capsule would overlap; nil when it fits.
+---@param core CharacterCore
+---@param at Vec3
+---@param radius? number Its own by default.
+---@param height? number
+---@return Hit?
+function Probes.overlap(core, at, radius, height)
+  local state = core.state
+  return core.sim.world:overlapCapsule(at, radius or state.radius, height or state.height, Capsule.filter(core))
+end
+
+--- What the capsule would run into on a straight way.
+---@param core CharacterCore
+---@param from Vec3
+---@param direction Vec3
+---@param distance number
+---@return Hit?
+function Probes.sweep(core, from, direction, distance)
+  local state, heading, filter = core.state, inWorld(core, direction), Capsule.filter(core)
+  return core.sim.world:sweepCapsule(from, state.radius, state.height, heading, distance, filter)
+end
+
+--- What a ray meets.
+---@param core CharacterCore
+---@param from Vec3
+---@param direction Vec3
+---@param distance number
+---@return Hit?
+function Probes.ray(core, from, direction, distance)
+  return core.sim.world:raycast(from, inWorld(core, direction), distance, Capsule.filter(core))
+end
+
+--- The wall that lies in a level direction.
+---@param core CharacterCore
+---@param x number
+---@param z number
+---@param reach number
+---@return LedgeFace?
+function Probes.face(core, x, z, reach)
+  local hit = Probes.wall(core, { x = x, z = z }, reach)
+  if not hit then
+    return nil
+  end
+  local feet, point = core.state.position, hit.point
+  local px, py, pz = Axes.toLocal(core.state, point.x - feet.x, point.y - feet.y, point.z - feet.z)
+  local nx, ny, nz = Axes.normalOf(core.state, hit)
+  local length = math.sqrt(nx * nx + nz * nz)
+  if length > 1e-3 then
+    x, z = -nx / length, -nz / length
+  end
+  local gap = math.max(px * x + pz * z - core.state.radius - CLEARANCE, 0)
+  return { id = hit.id, x = px, y = py, z = pz, inX = x, inZ = z, level = ny, gap = gap }
+end
+
+--- The height over the feet of a face's lowest open top, whether or not that gives footing.
+---@param core CharacterCore
+---@param face LedgeFace
+---@param lowest number
+---@param highest number
+---@return number?
+function Probes.top(core, face, lowest, highest)
+  local band, inward = core.state.radius / 2, { x = face.inX, y = 0, z = face.inZ }
+  local x, z = face.x + face.inX * CLEARANCE, face.z + face.inZ * CLEARANCE
+  for bottom = math.max(lowest + TOLERANCE, face.y - LIP), highest, band do
+    local hit = Probes.ray(core, Axes.offset(core.state, x, bottom + band, z), DOWN, band)
+    local height = hit and hit.distance > 0 and bottom + band - hit.distance
+    -- A face inside a stack of meshes is no top.
+    local before = height and Axes.offset(core.state, x - face.inX * LIP, height + LIP, z - face.inZ * LIP)
+    if before and not Probes.ray(core, before, inward, LIP) then
+      return height or nil
+    end
+  end
+end
+
+return Probes

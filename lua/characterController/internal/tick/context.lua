@@ -1,0 +1,85 @@
+--- What a tick knows of the world around its characters, and who watches it. A simulation has one context, and each
+--- prediction has its own.
+local surveyWorld = require("characterController.native").surveyWorld
+
+local Context = {}
+
+--- The seam through which a recording sees, and a replay steers, what scripts do.
+---@class Observer
+---@field call fun(self, name: string, run: function, subject: table, ...): any A script calls a method, which is `run`.
+---@field beforeStage fun(self, core: CharacterCore, stage: Stage) After the hooks that precede the stage.
+---@field afterStage fun(self, core: CharacterCore, stage: Stage) Before the hooks that follow it.
+
+---@class TickContext: Hooked
+---@field dt number
+---@field gravity Vec3 The world's.
+---@field moving integer How many kinematic and dynamic bodies the world has.
+---@field dynamic integer How many of them can be pushed.
+---@field sensing boolean Whether there may be volumes to find.
+---@field revision integer It changes when a body is added, removed or teleported.
+---@field steps integer How many the world has taken.
+---@field bodiesChanged boolean Whether the revision has changed since the last tick.
+---@field paused boolean Whether the world has taken no step since the last tick.
+---@field carrying boolean Whether this tick begins by carrying and pushing the characters.
+---@field observer Observer|false
+
+--- No world has this revision or count of steps, so the next survey finds a change.
+Context.OUTDATED = -1
+
+--- Takes in the world as it is now.
+---@param context TickContext
+---@param sim Simulation
+function Context.survey(context, sim)
+  local moving, dynamic, sensors, revision, steps = surveyWorld(sim.world)
+  sim.world:getGravity(context.gravity)
+  context.bodiesChanged, context.paused = revision ~= context.revision, steps == context.steps
+  context.moving, context.dynamic, context.revision, context.steps = moving, dynamic, revision, steps
+  context.sensing, context.carrying = sensors > 0 or sim.detector ~= false, moving > 0 or context.bodiesChanged
+end
+
+--- What has happened to the world that no survey has seen yet.
+---@param context TickContext
+---@param world World
+---@return boolean bodiesChanged
+---@return boolean stepped
+function Context.unseen(context, world)
+  local _, _, _, revision, steps = surveyWorld(world)
+  return revision ~= context.revision, steps ~= context.steps
+end
+
+--- Makes `unseen` give these two answers.
+---@param context TickContext
+---@param world World
+---@param bodiesChanged boolean
+---@param stepped boolean
+function Context.setUnseen(context, world, bodiesChanged, stepped)
+  local _, _, _, revision, steps = surveyWorld(world)
+  context.revision, context.steps =
+    bodiesChanged and Context.OUTDATED or revision, stepped and Context.OUTDATED or steps
+end
+
+--- One with no hooks and no observer.
+---@param world World
+---@param dt number
+---@return TickContext
+function Context.new(world, dt)
+  local context = { dt = dt, gravity = world:getGravity(), moving = 0, dynamic = 0, hooks = false, observer = false }
+  Context.setUnseen(context, world, true, false)
+  return context
+end
+
+--- Runs a method that a script has called: through the observer, if there is one.
+---@param context TickContext
+---@param name string
+---@param run function
+---@param subject CharacterCore|Simulation
+---@param ... any
+---@return any ...
+function Context.call(context, name, run, subject, ...)
+  if context.observer then
+    return context.observer:call(name, run, subject, ...)
+  end
+  return run(subject, ...)
+end
+
+return Context

@@ -1,0 +1,209 @@
+--- One tick: the world steps, moving bodies carry the characters, each character runs its stages, and the events go out.
+local Buffer = require("characterController.internal.tick.buffer")
+local Callbacks = require("characterController.internal.base.callbacks")
+local Check = require("characterController.internal.base.check")
+local Context = require("characterController.internal.tick.context")
+local Crouch = require("characterController.internal.body.crouch")
+local Events = require("characterController.internal.body.events")
+local Machine = require("characterController.internal.tick.machine")
+local Mover = require("characterController.internal.body.mover")
+local Retune = require("characterController.internal.tick.retune")
+local Riding = require("characterController.internal.body.riding")
+local View = require("characterController.internal.body.view")
+local Volumes = require("characterController.internal.body.volumes")
+
+local Tick = {}
+
+---@alias StageName "readInput"|"preMovement"|"grounding"|"movement"|"postMovement"|"presentation"
+---@alias Hook fun(character: Character, dt: number)
+
+---@class Hooked
+---@field hooks Callbacks|false
+
+---@class Stage
+---@field name StageName
+---@field run fun(core: CharacterCore, dt: number)
+---@field before string The key under which the hooks before it are kept,
+---@field after string and those after it.
+---@field next? Stage
+
+---@param core CharacterCore
+---@param dt number
+local function readInput(core, dt)
+  local state = core.state
+  state.time = state.time + dt
+  if not core.context.carrying then
+    View.beginTick(core)
+  end
+  if core.provisional or state.mode ~= core.mode.name then
+    Retune.settle(core)
+  end
+  if state.input.changed then
+    Buffer.latch(state)
+  end
+end
+
+---@param core CharacterCore
+---@param dt number
+local function movement(core, dt)
+  core.mode.update(core.handle, dt)
+end
+
+--- Choosing again lets `mode` agree with where the move ended.
+---@param core CharacterCore
+local function postMovement(core)
+  if core.context.sensing or core.state.volumes then
+    Volumes.update(core)
+  end
+  Machine.choose(core)
+  Mover.publish(core)
+end
+
+local STAGES = {
+  { name = "readInput", run = readInput },
+  { name = "preMovement", run = Crouch.update },
+  { name = "grounding", run = Machine.choose },
+  { name = "movement", run = movement },
+  { name = "postMovement", run = postMovement },
+  { name = "presentation", run = View.smoothEye },
+} --[=[@as Stage[]]=]
+
+local BY_NAME = {}
+for index, stage in ipairs(STAGES) do
+  stage.before, stage.after, stage.next = "before " .. stage.name, "after " .. stage.name, STAGES[index + 1]
+  BY_NAME[stage.name] = stage
+end
+
+--- Returns a function that removes the hook.
+---@param owner Hooked A character's record or a simulation's context.
+---@param side "before"|"after"
+---@param stage StageName
+---@param hook Hook
+---@return fun()
+function Tick.addHook(owner, side, stage, hook)
+  Check.choice("stage", stage, BY_NAME)
+  return Callbacks.add(owner, "hooks", BY_NAME[stage][side], Check.type("hook", hook, "function"))
+end
+
+--- Whether a hook, of the character or of its simulation, runs between this stage and the next.
+---@param core CharacterCore
+---@param stage Stage One that has a next.
+---@return boolean
+function Tick.hasHookAfter(core, stage)
+  local after, before = stage.after, stage.next.before
+  local shared, own = core.context.hooks or Callbacks.NONE, core.hooks or Callbacks.NONE
+  return (shared[after] or shared[before] or own[after] or own[before]) ~= nil
+end
+
+---@param core CharacterCore
+---@param owner Hooked
+---@param key string
+local function runHooks(core, owner, key)
+  local entries = owner.hooks and owner.hooks[key] or Callbacks.NONE
+  for i = 1, #entries do
+    local hook = entries[i].callback
+    if hook and not core.despawned then
+      hook(core.handle, core.context.dt)
+    end
+  end
+end
+
+---@param core CharacterCore
+---@param stage Stage
+local function beforeStage(core, stage)
+  local context = core.context
+  runHooks(core, context, stage.before)
+  runHooks(core, core, stage.before)
+  if context.observer then
+    context.observer:beforeStage(core, stage)
+  end
+end
+
+---@param core CharacterCore
+---@param stage Stage
+local function afterStage(core, stage)
+  local context = core.context
+  if context.observer then
+    context.observer:afterStage(core, stage)
+  end
+  runHooks(core, context, stage.after)
+  runHooks(core, core, stage.after)
+end
+
+--- One character's own part of a tick.
+---@param core CharacterCore
+function Tick.runStages(core)
+  local context = core.context
+  local dt, watched = context.dt, core.hooks or context.hooks or context.observer
+  for i = 1, #STAGES do
+    local stage = STAGES[i]
+    if watched then
+      beforeStage(core, stage)
+    end
+    if core.despawned then
+      return
+    end
+    stage.run(core, dt)
+    if watched then
+      afterStage(core, stage)
+    end
+  end
+end
+
+--- What the world's step did to a character.
+---@param core CharacterCore
+function Tick.carry(core)
+  local context, state = core.context, core.state
+  View.beginTick(core)
+  if not state.noclip then
+    Riding.update(core, context.bodiesChanged)
+  end
+  if context.bodiesChanged and (context.sensing or state.volumes) then
+    Volumes.sense(core)
+  end
+end
+
+--- An error in one character holds up no other.
+---@param characters Character[]
+---@param run fun(core: CharacterCore)
+---@param failure? Failure
+---@return Failure?
+local function forEach(characters, run, failure)
+  local try = Callbacks.try
+  for i = 1, #characters do
+    failure = try(failure, run, characters[i]._core)
+  end
+  return failure
+end
+
+--- Every character is carried before any moves, so that riders of one platform do not meet each other's old places.
+---@param sim Simulation
+---@return Failure?
+local function runCharacters(sim)
+  local characters, failure = sim.characters, nil
+  if sim.context.carrying then
+    failure = forEach(characters, Tick.carry)
+    failure = forEach(characters, Riding.followStack, failure)
+  end
+  failure = forEach(characters, Tick.runStages, failure)
+  return Events.deliver(characters, failure)
+end
+
+--- Runs a tick to its end, and then raises the first error of a script, if there was one.
+---@param sim Simulation
+function Tick.run(sim)
+  if sim.stepWorld then
+    sim.world:step(sim.dt)
+  end
+  Context.survey(sim.context, sim)
+  sim.ticking, sim.alpha, sim.ticks = true, 1, sim.ticks + 1
+  -- Even keeping a script's error takes memory, and running out must not leave the tick open.
+  local finished, failure = pcall(runCharacters, sim)
+  sim.ticking = false
+  if not finished then
+    error(failure, 0)
+  end
+  Callbacks.raise(failure)
+end
+
+return Tick

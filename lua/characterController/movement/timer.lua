@@ -1,0 +1,32 @@
+--- Timers on a character's own clock, `state.time`. A span of whole ticks never depends on how their sum is rounded.
+local ROUNDING = require("characterController.internal.body.state").ROUNDING
+
+local Timer = {}
+
+--- Whether a countdown has run out.
+---@param seconds number What is left of it.
+---@return boolean
+function Timer.isOver(seconds)
+  return seconds <= ROUNDING
+end
+
+--- Whether at most `seconds` have passed since a time.
+---@param character Character
+---@param since? number Nil for never.
+---@param seconds number
+---@return boolean
+function Timer.within(character, since, seconds)
+  return since ~= nil and character.state.time - since <= seconds + ROUNDING
+end
+
+--- The seconds still to wait for a cooldown that began at a time; nil once it is over.
+---@param character Character
+---@param since? number Nil for never.
+---@param seconds number
+---@return number?
+function Timer.wait(character, since, seconds)
+  local left = since and since + seconds - character.state.time or 0
+  return not Timer.isOver(left) and left or nil
+end
+
+return Timer
