@@ -16,6 +16,7 @@ end
 ---@type Mode
 return {
   name = "gliding",
+  like = "airborne", -- So a glider can swim, climb, dash, mantle and kick off a wall.
   tuning = {
     glide = {
       type = "table",
@@ -31,7 +32,7 @@ return {
   update = function(character, dt)
     local x, z = Locomotion.wish(character)
     character.state.motion.y = -character.settings.glide.sinkSpeed
-    Motion.move(character, dt, x, z, 0)
+    Motion.move(character, dt, x, z, { gravityScale = 0 })
   end,
   transitions = { { from = "airborne", when = canGlide }, { to = "auto", when = mustStop } },
 }

@@ -38,6 +38,8 @@ local World = require("characterController.world")
 ---@field owed number Ticks that are due and have not run; under 1 between frames.
 ---@field alpha number Where the frame lies between the last two ticks, from 0 to 1.
 ---@field registry Registry
+---@field proofread Registry The last one that was searched for misspelt names.
+---@field warned table<string, true> The warnings so far.
 ---@field detector Detector|false False for the default one.
 ---@field characters Character[] In order of id.
 ---@field byId table<string, Character>
@@ -100,6 +102,8 @@ function Simulation.new(options)
     owed = 0,
     alpha = 1,
     registry = registry,
+    proofread = registry,
+    warned = {},
     detector = false,
     characters = {},
     byId = {},
@@ -122,10 +126,22 @@ local function checkReady(sim, deed)
   end
 end
 
+--- It waits for a tick, as modes may name each other in any order of adding.
+---@param sim Simulation
+local function warnOfSlips(sim)
+  sim.proofread = sim.registry
+  for _, message in ipairs(sim.registry:findSlips()) do
+    Events.warn(sim, message)
+  end
+end
+
 --- Runs one tick. If a script raises an error in it, the other characters still finish the tick, and then the first
 --- error is raised again.
 function Simulation:tick()
   checkReady(self)
+  if self.proofread ~= self.registry then
+    warnOfSlips(self)
+  end
   Driver.resyncAll(self)
   Context.call(self.context, "tick", Tick.run, self)
 end
@@ -257,7 +273,7 @@ end
 --- Registers a mode, or replaces the one of that name. Characters keep their state.
 ---@param mode Mode
 function Simulation:addMode(mode)
-  Retune.planModes(self, self.registry:with(mode))()
+  Retune.planModes(self, self.registry:with({ mode }))()
 end
 
 --- A character that is in the mode leaves it.

@@ -20,18 +20,20 @@ end
 ---@type Mode
 return {
   name = "jetpack",
+  like = "airborne",
   actions = { "thrust" },
   enabled = function(tuning)
     return tuning.user.jetpack
   end,
   enter = function(character)
     Motion.liftOff(character)
+    Motion.takeOver(character)
   end,
   update = function(character, dt)
     local motion = character.state.motion
     motion.y = math.min(motion.y + THRUST * dt, TOP_SPEED)
     local x, z = Locomotion.wish(character)
-    Motion.move(character, dt, x, z, 0)
+    Motion.move(character, dt, x, z, { gravityScale = 0 })
   end,
   transitions = {
     { from = { "grounded", "airborne", "sliding" }, priority = 1, when = isThrusting },

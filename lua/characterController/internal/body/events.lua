@@ -41,7 +41,10 @@ Events.ORDER = {
   "crushed",
 }
 
-Events.OF_SIMULATION = { "longFrame", "reloaded", "reloadFailed" }
+Events.OF_SIMULATION = { "longFrame", "reloaded", "reloadFailed", "warning" }
+
+-- With no listener, their messages go to standard error.
+local NEVER_LOST = { reloadFailed = true, warning = true }
 
 local RANKS = {}
 for rank, name in ipairs(Events.ORDER) do
@@ -109,10 +112,20 @@ end
 ---@param event table
 function Events.report(sim, name, event)
   event.name, event.tick = name, sim.ticks
-  if name == "reloadFailed" and not (sim.listeners and sim.listeners[name]) and io then
+  if NEVER_LOST[name] and not (sim.listeners and sim.listeners[name]) and io then
     io.stderr:write(tostring(event.message), "\n")
   end
   Callbacks.raise(call(sim, event))
+end
+
+--- Tells of a slip that stops nothing, unless it has been told before.
+---@param sim Simulation
+---@param message string
+function Events.warn(sim, message)
+  if not sim.warned[message] then
+    sim.warned[message] = true
+    Events.report(sim, "warning", { message = message })
+  end
 end
 
 return Events

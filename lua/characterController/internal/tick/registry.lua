@@ -15,7 +15,9 @@ local Schema = require("characterController.internal.tuning.schema")
 ---@class Mode
 ---@field name string
 ---@field update fun(character: Character, dt: number) Left out by one that only has `run` transitions.
+---@field like? string|string[] Modes whose transitions apply to this one too.
 ---@field enter? fun(character: Character, from: string?)
+---@field resume? fun(character: Character) Brings its data up to date, after a restore or a replacement of the mode.
 ---@field exit? fun(character: Character, to: string)
 ---@field explain? fun(character: Character, refuse: Refuse) Says what it refused, in whichever mode the character is.
 ---@field transitions? Transition[]
@@ -36,6 +38,7 @@ local Schema = require("characterController.internal.tuning.schema")
 ---@field actions table<string, true>
 ---@field events table<string, true> Those of a character.
 ---@field simulationEvents table<string, true> Those, and the simulation's own.
+---@field removed table<string, true> The modes that were taken out on purpose.
 ---@field ownActions string[]
 ---@field package compiled table<Settings, table<string, Transition[]>>
 local Registry = {}
@@ -47,6 +50,7 @@ local FIELDS = {
   name = "string",
   update = "function",
   enter = "function",
+  resume = "function",
   exit = "function",
   explain = "function",
   transitions = "table",
@@ -60,7 +64,21 @@ local FIELDS = {
   events = "table",
 }
 
+local KEYS = Data.shallow(FIELDS)
+KEYS.like = true
+
 local TRANSITION_FIELDS = { when = true, from = true, to = true, run = true, priority = true }
+
+--- A name or a list of names, as a list.
+---@param label string What an error calls it.
+---@param names any
+---@return string[]
+local function listOf(label, names)
+  if type(names) ~= "table" and type(names) ~= "string" and names ~= nil then
+    Check.fail(Check.mismatch(label, "a name or a list of names", names))
+  end
+  return type(names) == "table" and Check.names(label, names) or { names }
+end
 
 ---@param name string
 ---@param transition any
@@ -76,9 +94,8 @@ local function checkTransition(name, transition)
     Check.fail("%s: expected `to` or `run`, got both", name)
   elseif transition.from == nil and transition.to == nil and not transition.run then
     Check.fail("%s: expected `from`, `to` or both, got neither", name)
-  elseif transition.from ~= nil and type(transition.from) ~= "string" then
-    Check.names(name .. ".from", transition.from)
   end
+  listOf(name .. ".from", transition.from)
 end
 
 --- Whether it only acts in other modes, so that no character is ever in it.
@@ -98,7 +115,7 @@ end
 
 ---@param mode any
 function Registry.checkMode(mode)
-  Check.keys("mode", mode, FIELDS)
+  Check.keys("mode", mode, KEYS)
   for field, kind in pairs(FIELDS) do
     if mode[field] ~= nil or field == "name" or (field == "update" and not onlyActs(mode.transitions)) then
       Check.type("mode." .. field, mode[field], kind)
@@ -107,6 +124,7 @@ function Registry.checkMode(mode)
   if mode.name == "" or mode.name == "any" or mode.name == "auto" then
     Check.fail(Check.mismatch("mode.name", 'a name other than "", "any" and "auto"', mode.name))
   end
+  listOf("mode.like", mode.like)
   Check.names("mode.actions", mode.actions or {})
   Check.names("mode.events", mode.events or {})
   for key, transition in pairs(mode.transitions or {}) do
@@ -123,6 +141,21 @@ local function include(set, names)
   end
 end
 
+--- Adds a name, those that its mode is like, and so on.
+---@param kin table<string, true>
+---@param modes table<string, Mode>
+---@param name string
+---@return table<string, true> kin
+local function addKin(kin, modes, name)
+  if not kin[name] then
+    kin[name] = true
+    for _, other in ipairs(listOf("like", modes[name] and modes[name].like)) do
+      addKin(kin, modes, other)
+    end
+  end
+  return kin
+end
+
 ---@param modes Mode[]
 ---@param actions string[] The game's own.
 ---@return Registry
@@ -130,6 +163,7 @@ function Registry.new(modes, actions)
   local self = setmetatable({
     modes = {},
     kin = {},
+    removed = {},
     list = Data.without(modes),
     actions = Data.set(ACTIONS),
     events = Data.set(Events.ORDER),
@@ -141,77 +175,134 @@ function Registry.new(modes, actions)
   end)
   include(self.actions, actions)
   for _, mode in ipairs(self.list) do
-    self.modes[mode.name], self.kin[mode.name] = mode, { [mode.name] = true }
+    self.modes[mode.name] = mode
     include(self.actions, mode.actions)
     include(self.events, mode.events)
+  end
+  for name in pairs(self.modes) do
+    self.kin[name] = addKin({}, self.modes, name)
   end
   self.schema, self.simulationEvents = Schema.new(self.list), Data.copy(self.events)
   include(self.simulationEvents, Events.OF_SIMULATION)
   return self
 end
 
----@param mode Mode
+--- With these modes added, each in place of any that has its name.
+---@param modes Mode[]
 ---@return Registry
-function Registry:with(mode)
-  Registry.checkMode(mode)
-  local list = Data.without(self.list, self.modes[mode.name])
-  list[#list + 1] = mode
-  return Registry.new(list, self.ownActions)
+function Registry:with(modes)
+  local byName, list = Data.shallow(self.modes), {}
+  for _, mode in ipairs(modes) do
+    Registry.checkMode(mode)
+    byName[mode.name] = mode
+  end
+  for _, mode in pairs(byName) do
+    list[#list + 1] = mode
+  end
+  local registry = Registry.new(list, self.ownActions)
+  registry.removed = self.removed
+  return registry
 end
 
 ---@param name string
 ---@return Registry
 function Registry:without(name)
   Check.choice("mode", name, self.modes)
-  return Registry.new(Data.without(self.list, self.modes[name]), self.ownActions)
+  local registry = Registry.new(Data.without(self.list, self.modes[name]), self.ownActions)
+  registry.removed = Data.shallow(self.removed)
+  registry.removed[name] = true
+  return registry
+end
+
+--- A message for each `like`, `from` and `to` that names no mode, and nearly does. Any other unknown name is taken for a
+--- mode that the game may or may not add.
+---@return string[]
+function Registry:findSlips()
+  local known, slips = Data.shallow(self.modes), {}
+  known.any, known.auto = true, true
+  local function look(mode, field, names)
+    for _, name in ipairs(listOf(field, names)) do
+      if not (known[name] or self.removed[name]) and Check.nearest(name, known) then
+        slips[#slips + 1] = Check.unknown(("mode %s: %s"):format(Check.describe(mode.name), field), "mode", name, known)
+      end
+    end
+  end
+  for _, mode in ipairs(self.list) do
+    look(mode, "like", mode.like)
+    for index, transition in ipairs(mode.transitions or {}) do
+      look(mode, ("transitions[%d].from"):format(index), transition.from)
+      look(mode, ("transitions[%d].to"):format(index), transition.to)
+    end
+  end
+  return slips
 end
 
 --- Keeps a list in order of priority, and of arrival among equals.
----@param list? Transition[]
+---@param list Transition[]
 ---@param transition Transition
 local function insertByPriority(list, transition)
-  if list then
-    local place = #list + 1
-    while place > 1 and list[place - 1].priority < transition.priority do
-      place = place - 1
-    end
-    table.insert(list, place, transition)
+  local place = #list + 1
+  while place > 1 and list[place - 1].priority < transition.priority do
+    place = place - 1
   end
+  table.insert(list, place, transition)
 end
 
----@param byMode table<string, Transition[]>
+--- With its defaults filled in, and `from` as a list.
 ---@param mode Mode
 ---@param declared Transition
-local function addTransition(byMode, mode, declared)
-  local to = not declared.run and (declared.to or mode.name) or nil
-  local transition = { to = to, run = declared.run, priority = declared.priority or 0, when = declared.when }
-  if to and to ~= "auto" and not byMode[to] then
-    return
+---@return Transition
+local function complete(mode, declared)
+  local to, from = not declared.run and (declared.to or mode.name) or nil, listOf("from", declared.from or mode.name)
+  return { when = declared.when, from = from, to = to, run = declared.run, priority = declared.priority or 0 }
+end
+
+--- The transitions that leave a mode. Among equal priorities, its own come before those that it has by being like another.
+---@param name string
+---@param kin table<string, true>
+---@param transitions Transition[]
+---@return Transition[]
+local function leaving(name, kin, transitions)
+  local list, taken = {}, {}
+  for _, sources in ipairs({ { [name] = true, any = true }, kin }) do
+    for _, transition in ipairs(transitions) do
+      for _, from in
+        ipairs(transition.from --[=[@as string[]]=])
+      do
+        if sources[from] and transition.to ~= name and not taken[transition] then
+          taken[transition] = true
+          insertByPriority(list, transition)
+        end
+      end
+    end
   end
-  local from = declared.from or mode.name
-  local sources = from == "any" and byMode or Data.set(type(from) == "table" and from or { from })
-  for source in pairs(sources) do
-    insertByPriority(source ~= transition.to and byMode[source] or nil, transition)
-  end
+  return list
 end
 
 --- The transitions out of each mode that this tuning switches on. A mode that is off costs a tick nothing.
----@param modes Mode[]
+---@param registry Registry
 ---@param settings Settings
 ---@return table<string, Transition[]>
-local function listTransitions(modes, settings)
-  local byMode, enabled = {}, {}
-  for _, mode in ipairs(modes) do
-    enabled[mode] = not mode.enabled or mode.enabled(settings)
-    byMode[mode.name] = enabled[mode] and mode.update and {} or nil
+local function listTransitions(registry, settings)
+  local enabled, byMode, transitions = {}, {}, {}
+  for _, mode in ipairs(registry.list) do
+    if not mode.enabled or mode.enabled(settings) then
+      enabled[#enabled + 1], byMode[mode.name] = mode, mode.update and {} or nil
+    end
   end
   if next(byMode) == nil then
     Check.fail("a character needs a mode, and this would leave it none")
   end
-  for _, mode in ipairs(modes) do
-    for _, declared in ipairs(enabled[mode] and mode.transitions or {}) do
-      addTransition(byMode, mode, declared)
+  for _, mode in ipairs(enabled) do
+    for _, declared in ipairs(mode.transitions or {}) do
+      local transition = complete(mode, declared)
+      if not transition.to or transition.to == "auto" or byMode[transition.to] then
+        transitions[#transitions + 1] = transition
+      end
     end
+  end
+  for name in pairs(byMode) do
+    byMode[name] = leaving(name, registry.kin[name], transitions)
   end
   return byMode
 end
@@ -219,7 +310,7 @@ end
 ---@param settings Settings
 ---@return table<string, Transition[]> By the mode that they leave.
 function Registry:transitionsFor(settings)
-  self.compiled[settings] = self.compiled[settings] or listTransitions(self.list, settings)
+  self.compiled[settings] = self.compiled[settings] or listTransitions(self, settings)
   return self.compiled[settings]
 end
 
