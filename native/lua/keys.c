@@ -8,7 +8,7 @@
 #include "lua/lists.h"
 
 /* Only so many bytes of a word are compared, which bounds the work. */
-enum { LONGEST_WORD = 48, MOST_KNOWN_KEYS = 100000 };
+enum { LONGEST_WORD = 48, SHORTEST_PART = 3, FAR = INT_MAX, MOST_KNOWN_KEYS = 100000 };
 
 typedef struct suggestion {
   const char *word;
@@ -19,21 +19,18 @@ static int least(int a, int b) {
   return a < b ? a : b;
 }
 
-static int fold_case(const char *word, char folded[LONGEST_WORD]) {
+static int fold_case(const char *word, char folded[LONGEST_WORD + 1]) {
   int length = 0;
   for (; length < LONGEST_WORD && word[length]; length++) {
     folded[length] = (char)tolower((unsigned char)word[length]);
   }
+  folded[length] = 0;
   return length;
 }
 
-/* The cost of the edits between two words, whatever their case. Changing a letter costs as much as dropping it and
+/* The cost of the edits between two words. Changing a letter costs as much as dropping it and
  * adding another, so that a shortened word ("pos") is nearer to its whole than to any short word ("mass"). */
-static int edit_distance(const char *first, const char *second) {
-  char a[LONGEST_WORD];
-  char b[LONGEST_WORD];
-  int rows = fold_case(first, a);
-  int columns = fold_case(second, b);
+static int edit_cost(const char *a, int rows, const char *b, int columns) {
   int cost[LONGEST_WORD + 1][LONGEST_WORD + 1] = {{0}};
   for (int i = 0; i <= rows; i++) {
     for (int j = 0; j <= columns; j++) {
@@ -47,26 +44,40 @@ static int edit_distance(const char *first, const char *second) {
       }
     }
   }
-  /* As a share of both lengths, or the shortest known word would win whenever none is near. */
-  return 1000 * cost[rows][columns] / (rows + columns + 1);
+  return cost[rows][columns];
+}
+
+/* How far a key is from a word, whatever their case, or FAR unless it is a near miss. That is a part of the word
+ * ("pos"), one changed letter, or a third of the letters behind a right first one ("slide" for "sliding"). */
+static int miss_distance(const char *key, const char *word) {
+  char a[LONGEST_WORD + 1];
+  char b[LONGEST_WORD + 1];
+  int key_length = fold_case(key, a);
+  int word_length = fold_case(word, b);
+  int letters = key_length + word_length;
+  int cost = edit_cost(a, key_length, b, word_length);
+  bool is_part = key_length >= SHORTEST_PART && strstr(b, a);
+  bool is_near = is_part || (cost <= 2 && cost < letters) || (a[0] == b[0] && 3 * cost <= letters);
+  /* As a share of both lengths, or a short word would win over a long one that is nearer. */
+  return is_near ? 1000 * cost / (letters + 1) : FAR;
 }
 
 /* Takes `word` if it is the nearest to `key` so far. Ties go by the alphabet, so the order of words never shows. */
 static bool consider(suggestion *best, const char *key, const char *word) {
-  int distance = edit_distance(key, word);
-  if (best->word && (distance > best->distance || (distance == best->distance && strcmp(word, best->word) >= 0))) {
+  int distance = miss_distance(key, word);
+  if (distance == FAR || distance > best->distance || (distance == best->distance && strcmp(word, best->word) >= 0)) {
     return false;
   }
   *best = (suggestion){word, distance};
   return true;
 }
 
-const char *ccl_nearest_key(const char *key, const char *const *known) {
-  suggestion best = {NULL, 0};
+const char *ccl_push_suggestion(lua_State *L, const char *key, const char *const *known) {
+  suggestion best = {NULL, FAR};
   for (int i = 0; known[i]; i++) {
     consider(&best, key, known[i]);
   }
-  return best.word ? best.word : "";
+  return best.word ? lua_pushfstring(L, "; did you mean \"%s\"?", best.word) : lua_pushfstring(L, "");
 }
 
 static void check_key(lua_State *L, int index, const char *name, const char *const *known) {
@@ -79,7 +90,7 @@ static void check_key(lua_State *L, int index, const char *name, const char *con
       return;
     }
   }
-  ccl_raise(L, "%s: unknown key \"%.60s\"; did you mean \"%s\"?", name, key, ccl_nearest_key(key, known));
+  ccl_raise(L, "%s: unknown key \"%.60s\"%s", name, key, ccl_push_suggestion(L, key, known));
 }
 
 void ccl_check_keys(lua_State *L, int index, const char *name, const char *const *known) {
@@ -98,7 +109,7 @@ static int nearest_key(lua_State *L) {
   size_t count = ccl_check_length(L, KNOWN, "known", 1, MOST_KNOWN_KEYS);
   lua_settop(L, KNOWN);
   lua_pushnil(L);
-  suggestion best = {NULL, 0};
+  suggestion best = {NULL, FAR};
   for (size_t i = 1; i <= count; i++) {
     if (lua_geti(L, KNOWN, (lua_Integer)i) != LUA_TSTRING) {
       ccl_refuse_element(L, "known", i, "a string");

@@ -62,8 +62,8 @@ static void refuse_foreign_keys(lua_State *L, int body, cc_shape_kind shape) {
   static const char *const KEYS[] = {SHAPE_KEYS, NULL};
   for (const char *const *key = KEYS; *key; key++) {
     if (!shape_takes(shape, *key) && ccl_push_optional(L, body, *key)) {
-      ccl_raise(L, "body: unknown key \"%s\" for a %s; did you mean \"%s\"?", *key, ccl_shape_names[shape],
-                ccl_nearest_key(*key, SHAPES[shape].keys));
+      ccl_raise(L, "body: unknown key \"%s\" for a %s%s", *key, ccl_shape_names[shape],
+                ccl_push_suggestion(L, *key, SHAPES[shape].keys));
     }
   }
 }

@@ -61,7 +61,7 @@ function Check.apart(amount, limit, decimals)
   return format:format(amount), format:format(limit)
 end
 
---- The one of `known` that `key` is most likely a slip for.
+--- The one of `known` that `key` is a near miss of, if any is.
 ---@param key any
 ---@param known table<string, any> A set.
 ---@return string?

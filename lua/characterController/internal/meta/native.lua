@@ -239,7 +239,7 @@ function Native.readSupport(world, id, point) end
 ---@return Hit? crusher
 function Native.ride(pos, support, supportPosition, supportRotation, config, state, selfId, paused) end
 
---- The known key that `key` is most likely a slip for; nil if none is known.
+--- The known key that `key` is the nearest miss of; nil if none is near.
 ---@param key string
 ---@param known string[]
 ---@return string?
