@@ -33,6 +33,16 @@ end
 --- An error that has been caught and will be raised again. It is in a list, as the error may be nil or false.
 ---@alias Failure any[]
 
+local TRACEBACK = "\nstack traceback:"
+
+--- By the time that an error is raised again its stack is gone, so the traceback goes into the message.
+local function addTraceback(problem)
+  if type(problem) == "string" and not problem:find(TRACEBACK, 1, true) then
+    return debug.traceback(problem, 2)
+  end
+  return problem
+end
+
 --- Calls `fn`, and gives the first failure: the one that was passed in, or else its own.
 ---@param failure? Failure
 ---@param fn function
@@ -40,7 +50,7 @@ end
 ---@param second? any
 ---@return Failure?
 function Callbacks.try(failure, fn, first, second)
-  local finished, problem = pcall(fn, first, second)
+  local finished, problem = xpcall(fn, addTraceback, first, second)
   return failure or (not finished and { problem } or nil)
 end
 

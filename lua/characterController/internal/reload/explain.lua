@@ -6,7 +6,7 @@
 ---@param fallbackLine? integer For when the script is not on the thread's stack.
 ---@return string
 return function(name, thread, problem, outOfTime, fallbackLine)
-  local cause = type(problem) == "string" and problem:sub(1, 1000)
+  local cause = type(problem) == "string" and problem:sub(1, 1000):gsub("\nstack traceback:.*", "")
     or type(problem) == "number" and tostring(problem)
     or ("raised an error whose value is a %s"):format(type(problem))
   -- Lua shortens a long name in its own messages.
