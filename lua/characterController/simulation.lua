@@ -35,6 +35,8 @@ local World = require("characterController.world")
 ---@field predicting boolean True inside a character's `predict`.
 ---@field context TickContext
 ---@field ticking boolean
+---@field aroundTick Callbacks|false The functions of `beforeTick` and `afterTick`.
+---@field busy boolean True from before the first of those until after the last.
 ---@field owed number Ticks that are due and have not run; under 1 between frames.
 ---@field alpha number Where the frame lies between the last two ticks, from 0 to 1.
 ---@field registry Registry
@@ -99,6 +101,8 @@ function Simulation.new(options)
     predicting = false,
     context = Context.new(world, 1 / tickRate),
     ticking = false,
+    aroundTick = false,
+    busy = false,
     owed = 0,
     alpha = 1,
     registry = registry,
@@ -135,15 +139,55 @@ local function warnOfSlips(sim)
   end
 end
 
---- Runs one tick. If a script raises an error in it, the other characters still finish the tick, and then the first
---- error is raised again.
-function Simulation:tick()
-  checkReady(self)
-  if self.proofread ~= self.registry then
-    warnOfSlips(self)
+---@param sim Simulation
+local function checkCanTick(sim)
+  checkReady(sim)
+  if sim.busy then
+    Check.fail("a function of beforeTick or afterTick cannot run a tick")
   end
-  Driver.resyncAll(self)
-  Context.call(self.context, "tick", Tick.run, self)
+end
+
+---@param sim Simulation
+local function runTick(sim)
+  checkReady(sim)
+  Driver.resyncAll(sim)
+  Context.call(sim.context, "tick", Tick.run, sim)
+end
+
+---@param sim Simulation
+local function runWithCallbacks(sim)
+  local failure = sim.proofread ~= sim.registry and Callbacks.try(nil, warnOfSlips, sim) or nil
+  failure = Callbacks.callAll(sim.aroundTick, "before", sim, failure)
+  local finished, problem = pcall(runTick, sim)
+  failure = failure or not finished and { problem } or nil
+  Callbacks.raise(Callbacks.callAll(sim.aroundTick, "after", sim, failure))
+end
+
+--- Runs one tick. If a script raises an error in it, the other characters and scripts still finish the tick, and then the
+--- first error is raised again.
+function Simulation:tick()
+  checkCanTick(self)
+  self.busy = true
+  local finished, problem = pcall(runWithCallbacks, self)
+  self.busy = false
+  if not finished then
+    error(problem, 0)
+  end
+end
+
+--- Calls `fn(sim)` before every tick, muted ones too. It runs outside the tick, so it may take a snapshot. Returns a
+--- function that removes it.
+---@param fn fun(sim: Simulation)
+---@return fun()
+function Simulation:beforeTick(fn)
+  return Callbacks.add(self, "aroundTick", "before", Check.type("fn", fn, "function"))
+end
+
+--- The same after every tick, once its events have been delivered.
+---@param fn fun(sim: Simulation)
+---@return fun()
+function Simulation:afterTick(fn)
+  return Callbacks.add(self, "aroundTick", "after", Check.type("fn", fn, "function"))
 end
 
 ---@param sim Simulation
@@ -163,11 +207,13 @@ end
 ---@return number dropped The seconds of a long frame that were not run.
 function Simulation:advance(seconds)
   Check.number("frameSeconds", seconds, 0)
-  checkReady(self)
+  checkCanTick(self)
   pollWatches(self)
-  local dropped = math.max(seconds - self.maxFrame, 0)
-  local ticks = 0
-  self.owed = self.owed + math.min(seconds, self.maxFrame) * self.tickRate
+  -- An error leaves whole ticks undone. They count toward `maxFrame`, or a run of errors would pile them up.
+  local undone = math.max(math.floor(self.owed + ROUNDING), 0)
+  local due = seconds + undone * self.dt
+  local ticks, dropped = 0, math.max(due - self.maxFrame, 0)
+  self.owed = self.owed - undone + math.min(due, self.maxFrame) * self.tickRate
   while self.owed >= 1 - ROUNDING do
     self.owed, ticks = self.owed - 1, ticks + 1
     self:tick()
@@ -200,7 +246,7 @@ Simulation.hash = Save.hash
 ---@param ticks integer
 ---@param beforeEachTick? fun(tick: integer) Given the number of the tick to come, it writes that tick's input.
 function Simulation:resimulate(ticks, beforeEachTick)
-  checkReady(self)
+  checkCanTick(self)
   if Check.number("ticks", ticks, 0) % 1 ~= 0 then
     Check.fail(Check.mismatch("ticks", "a whole number", ticks))
   end
