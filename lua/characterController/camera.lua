@@ -24,7 +24,7 @@ end
 ---@param view CameraView
 ---@param character Character
 local function aimFromEyes(view, character)
-  local yaw, pitch = character.yaw, character.pitch
+  local yaw, pitch = character:renderLook()
   local x, z = Frame.turn(0, 1, yaw)
   local rise, level = math.sin(math.rad(pitch)), math.cos(math.rad(pitch))
   local forward, up, right = view.forward, view.up, view.right

@@ -13,6 +13,7 @@ local Retune = require("characterController.internal.tick.retune")
 local Roster = require("characterController.internal.tick.roster")
 local Save = require("characterController.internal.snapshot.save")
 local Tick = require("characterController.internal.tick.tick")
+local View = require("characterController.internal.body.view")
 local World = require("characterController.world")
 
 ---@class SimulationOptions
@@ -314,6 +315,14 @@ end
 ---@return Character[]
 function Simulation:getCharacters()
   return Data.without(self.characters)
+end
+
+--- A body's pose between the last two ticks, in step with a character's `renderPosition`.
+---@param id string
+---@return Vec3 position
+---@return Quat rotation
+function Simulation:renderTransform(id)
+  return View.renderTransform(self, id)
 end
 
 --- Registers a mode, or replaces the one of that name. Characters keep their state.

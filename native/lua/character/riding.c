@@ -1,10 +1,13 @@
 /* Riding on bodies that move, and being pushed by them. */
 #include "character_controller/riding.h"
 
+#include "character_controller/saving.h"
 #include "lua/api/hit.h"
 #include "lua/api/mover.h"
+#include "world/pose.h"
 
-/* (world, id, point): the body's stamp, and unless it is static its pose and its velocity at the point. */
+/* (world, id, point): a number that changes when the body is teleported, and unless it is static its pose and its
+ * velocity at the point. */
 static int read_support(lua_State *L) {
   const ccl_world *handle = ccl_check_self(L);
   cc_vec3 point = ccl_check_vec3(L, 3, "point");
@@ -45,4 +48,16 @@ static int ride(lua_State *L) {
   return 4 + ccl_return_hit(L, &result.crusher, false);
 }
 
-const luaL_Reg ccl_riding_functions[] = {{"readSupport", read_support}, {"ride", ride}, {NULL, NULL}};
+/* (world, id, share): the body's position and rotation that far through the world's last step. */
+static int pose_in_step(lua_State *L) {
+  const ccl_world *handle = ccl_check_self(L);
+  double back = 1 - ccl_check_number(L, 3, "share");
+  cc_saved_body body = cc_body_save(ccl_check_body(L, handle));
+  cc_vec3 turn = cc_scale(cc_quat_turn_between(body.now.rotation, body.start.rotation), back);
+  ccl_push_vec3(L, cc_add_scaled(body.now.position, cc_sub(body.start.position, body.now.position), back));
+  ccl_push_quat(L, cc_is_zero(turn) ? body.now.rotation : cc_quat_turned(body.now.rotation, turn));
+  return 2;
+}
+
+const luaL_Reg ccl_riding_functions[] = {
+    {"readSupport", read_support}, {"ride", ride}, {"poseInStep", pose_in_step}, {NULL, NULL}};

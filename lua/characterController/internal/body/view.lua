@@ -1,6 +1,7 @@
---- Where to draw a character and its camera between two ticks.
+--- Where to draw a character, its camera and the bodies around it between two ticks.
 local Axes = require("characterController.internal.body.axes")
 local Check = require("characterController.internal.base.check")
+local poseInStep = require("characterController.native").poseInStep
 
 local View = {}
 
@@ -69,6 +70,30 @@ function View.eyePosition(core, into)
   local x, y, z = Axes.toWorld(core.state, 0, state.eye + (state.previousEye - state.eye) * (1 - core.sim.alpha), 0)
   eye.x, eye.y, eye.z = eye.x + x, eye.y + y, eye.z + z
   return eye
+end
+
+--- The player's own turns show at once, and only a moving body's are spread over the frames.
+---@param core CharacterCore
+---@return number yaw
+---@return number pitch
+function View.renderLook(core)
+  return core.state.yaw - core.turned * (1 - core.sim.alpha), core.state.pitch
+end
+
+--- A body's pose at the same moment as `renderPosition`.
+---@param sim Simulation
+---@param id string
+---@return Vec3 position
+---@return Quat rotation
+function View.renderTransform(sim, id)
+  local character = sim.byId[id]
+  if not character then
+    -- A host that steps the world itself may take several steps in a tick, or none.
+    return poseInStep(sim.world, id, 1 - (1 - sim.alpha) * sim.context.newSteps)
+  end
+  local now, drawn, centre, rotation = character.state.position, character:renderPosition(), sim.world:getTransform(id)
+  centre.x, centre.y, centre.z = centre.x + drawn.x - now.x, centre.y + drawn.y - now.y, centre.z + drawn.z - now.z
+  return centre, rotation
 end
 
 return View

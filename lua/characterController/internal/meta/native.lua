@@ -223,6 +223,14 @@ function Native.observeWorld(world, observer) end
 ---@return any ... Unless it is static: its position, rotation and velocity at the point, and whether it is dynamic.
 function Native.readSupport(world, id, point) end
 
+--- A body's pose this far through the world's last step.
+---@param world World
+---@param id string
+---@param share number 0 at its start and 1 at its end.
+---@return Vec3 position
+---@return Quat rotation
+function Native.poseInStep(world, id, share) end
+
 --- How far the world's last step carried and pushed a capsule.
 ---@param pos Vec3
 ---@param support? string

@@ -175,7 +175,7 @@ local function loadCharacter(sim, id, saved)
   else
     Capsule.place(core)
   end
-  core.up = saved.up
+  core.up, core.turned = saved.up, saved.turned or 0
 end
 
 --- For when every body is back.

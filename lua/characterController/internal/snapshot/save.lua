@@ -17,6 +17,7 @@ local Save = {}
 ---@field pushed? string
 ---@field birth? number This and the rest are not hashed.
 ---@field up? Vec3 The tuning's, which the state's axes follow.
+---@field turned? number
 ---@field pending? table[]
 
 ---@class SavedSimulation
@@ -103,6 +104,7 @@ function Save.snapshot(sim)
     local core, saved = character._core, data.characters[character.id]
     saved.spawn, saved.set = Save.layer(core.layers.spawn), Save.layer(core.layers.set)
     saved.birth, saved.up = Roster.birth(core), core.up
+    saved.turned = core.turned ~= 0 and core.turned or nil
     saved.pending = core.pending and plainEvents(core.pending) or nil
   end
   return Envelope.seal(data)

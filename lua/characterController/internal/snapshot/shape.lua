@@ -86,7 +86,12 @@ Shape.SIMULATION = record({
     "string",
     record(
       { state = "table", spawn = "string", set = "string", intact = "boolean", stale = "boolean", birth = NUMBER },
-      { pushed = "string", up = vector(NUMBER), pending = mapOf("number", record({ name = "string" })) }
+      {
+        pushed = "string",
+        up = vector(NUMBER),
+        turned = NUMBER,
+        pending = mapOf("number", record({ name = "string" })),
+      }
     )
   ),
 })

@@ -355,6 +355,13 @@ function Character:eyePosition(into)
   return View.eyePosition(self._core, into)
 end
 
+--- The view for this frame: the player's own turns at once, and a platform's between the last two ticks.
+---@return number yaw
+---@return number pitch
+function Character:renderLook()
+  return View.renderLook(self._core)
+end
+
 Check.guardMethods(Character, "a character")
 
 return Characters

@@ -19,7 +19,8 @@ local Context = {}
 ---@field revision integer It changes when a body is added, removed or teleported.
 ---@field steps integer How many the world has taken.
 ---@field bodiesChanged boolean Whether the revision has changed since the last tick.
----@field paused boolean Whether the world has taken no step since the last tick.
+---@field newSteps integer How many of them came since the last tick.
+---@field paused boolean Whether none did.
 ---@field carrying boolean Whether this tick begins by carrying and pushing the characters.
 ---@field observer Observer|false
 
@@ -32,7 +33,8 @@ Context.OUTDATED = -1
 function Context.survey(context, sim)
   local moving, dynamic, sensors, revision, steps = surveyWorld(sim.world)
   sim.world:getGravity(context.gravity)
-  context.bodiesChanged, context.paused = revision ~= context.revision, steps == context.steps
+  context.newSteps = context.steps == Context.OUTDATED and 1 or steps - context.steps
+  context.bodiesChanged, context.paused = revision ~= context.revision, context.newSteps == 0
   context.moving, context.dynamic, context.revision, context.steps = moving, dynamic, revision, steps
   context.sensing, context.carrying = sensors > 0 or sim.detector ~= false, moving > 0 or context.bodiesChanged
 end
@@ -64,6 +66,7 @@ end
 ---@return TickContext
 function Context.new(world, dt)
   local context = { dt = dt, gravity = world:getGravity(), moving = 0, dynamic = 0, hooks = false, observer = false }
+  context.newSteps = 1
   Context.setUnseen(context, world, true, false)
   return context
 end
