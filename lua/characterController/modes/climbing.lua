@@ -23,6 +23,7 @@ local Volumes = require("characterController.movement.volumes")
 -- Input across the ladder under this share of the input along it is a slanted view, and no wish to move sideways.
 local STRAIGHT = 0.7
 
+local FRESH = { z = 0, overhang = 0, hugs = false }
 local WEIGHTLESS = { gravityScale = 0 }
 
 -- Metres from the capsule within which a wall is the one that the ladder is on.
@@ -151,12 +152,12 @@ end
 ---@param character Character
 local function enter(character)
   local state = character.state
-  local data = { z = 0, overhang = 0, hugs = false }
+  character:setModeData("climbing", nil)
+  local data = character:modeData("climbing", FRESH)
   if onLadder(character) then
     local x, z, distance = findWall(character)
     data.x, data.z, data.hugs, data.overhang = x, z, x ~= nil, x and math.max(state.radius - distance, 0) or 0
   end
-  character:setModeData("climbing", data)
   Motion.takeOver(character, { hold = true, refill = true })
   character.input:consume("jump")
 end
@@ -282,6 +283,9 @@ return {
     return tuning.climb
   end,
   enter = enter,
+  resume = function(character)
+    Clamber.resume(character:modeData("climbing", FRESH))
+  end,
   exit = function(character)
     character:setModeData("climbing", { leftAt = character.state.time })
   end,

@@ -54,6 +54,13 @@ local function enter(character)
   Motion.takeOver(character, { hold = true, keepGround = true })
 end
 
+--- A dash that has lost its countdown ends.
+---@param character Character
+local function resume(character)
+  local tuning, x, z = character.settings.dash or {}, Locomotion.heading(character)
+  character:modeData(NAME, { x = x, z = z, left = 0, speed = tuning.speed or 0, keepSpeed = tuning.keepSpeed or 0 })
+end
+
 ---@param character Character
 ---@param dt number
 local function update(character, dt)
@@ -125,6 +132,7 @@ return {
     return tuning.dash
   end,
   enter = enter,
+  resume = resume,
   update = update,
   exit = exit,
   explain = explain,

@@ -150,6 +150,9 @@ return {
     return tuning.mantle
   end,
   enter = enter,
+  resume = function(character)
+    Clamber.resume(character.state.modeData[NAME] or {})
+  end,
   update = update,
   exit = letGo,
   explain = explain,

@@ -177,6 +177,9 @@ return {
   enter = function(character)
     Motion.takeOver(character, { refill = true })
   end,
+  resume = function(character)
+    Clamber.resume(character.state.modeData.swimming or {})
+  end,
   exit = function(character)
     character.input:consume("jump")
     character:setModeData("swimming", nil)

@@ -199,18 +199,13 @@ end
 ---@param recording Recording
 ---@param sim Simulation
 function Start.restore(recording, sim)
-  local start, retuned = recording.start, false
+  local start = recording.start
   rewind(recording, sim)
   for _, character in ipairs(sim:getCharacters()) do
     local layers = start.layers[character.id]
     if layers and layers.file ~= character._core.layers.file then
       Start.setLayers(character, layers)
-      retuned = true
     end
-  end
-  -- A snapshot leaves the file layer out, and without it a character may have lost its mode.
-  if retuned then
-    sim:restore(start.snapshot)
   end
 end
 

@@ -7,6 +7,7 @@ local Context = require("characterController.internal.tick.context")
 local Data = require("characterController.internal.base.data")
 local Envelope = require("characterController.internal.snapshot.envelope")
 local Layers = require("characterController.internal.tuning.layers")
+local Machine = require("characterController.internal.tick.machine")
 local Native = require("characterController.native")
 local Retune = require("characterController.internal.tick.retune")
 local Roster = require("characterController.internal.tick.roster")
@@ -176,6 +177,7 @@ local function loadCharacter(sim, id, saved)
     Capsule.place(core)
   end
   core.up, core.turned = saved.up, saved.turned or 0
+  Retune.afterRestore(core)
 end
 
 --- For when every body is back.
@@ -222,9 +224,9 @@ function Restore.run(sim, snapshot)
   for _, character in ipairs(sim.characters) do
     loadContacts(character._core, plan.characters[character.id])
   end
-  -- Last, as it may run a script: a tuning file may have switched the mode off.
+  -- Last, as it may run a script.
   for _, character in ipairs(sim:getCharacters()) do
-    Retune.settle(character._core)
+    Machine.resume(character._core)
   end
 end
 

@@ -100,14 +100,25 @@ function Machine.interrupt(core)
   end
 end
 
---- After the modes, the tuning or the state changed: takes up a replaced mode, and leaves one that is gone or off.
+--- Takes up the mode that the state names in the middle, with data that another version of it may have left.
+---@param core CharacterCore
+function Machine.resume(core)
+  core.mode = core.sim.registry.modes[core.state.mode]
+  if core.mode.resume then
+    core.mode.resume(core.handle)
+  end
+end
+
+--- After the modes, the tuning or the state changed: takes up a replaced mode, and leaves one that is gone or off. A
+--- provisional character stays in one that is off, as its tuning file may yet come.
 ---@param core CharacterCore
 function Machine.refresh(core)
   local name = core.state.mode
-  if core.transitions[name] then
-    core.mode = core.sim.registry.modes[name]
-  else
+  local mode = core.sim.registry.modes[name]
+  if not (core.transitions[name] or core.provisional and mode and mode.update) then
     Machine.switch(core, Machine.AUTO)
+  elseif mode ~= core.mode then
+    Machine.resume(core)
   end
 end
 

@@ -45,6 +45,13 @@ function Retune.use(core, layers, settings)
   end
 end
 
+--- A snapshot has no tuning file, and a game that loads one may watch the file only afterwards. So a restored state that
+--- does not agree with the tuning is left as it is until the next tick.
+---@param core CharacterCore
+function Retune.afterRestore(core)
+  core.provisional = not (core.transitions[core.state.mode] and sameVector(core.up, core.settings.up))
+end
+
 --- Makes the state agree with the tuning.
 ---@param core CharacterCore
 function Retune.settle(core)
