@@ -76,6 +76,7 @@ return function(scene)
       ride = { at, id, at, TURN, config, state, "hero", false }, isolate = { "return { select(2, ...) }", "text" },
       resumeLimited = { 1, 1e6, coroutine.resume, coroutine.create(tostring), 1 },
       encode = { tuning, "value", true }, decode = { scene.snapshot:match("\n(.*)") }, hash = { id },
+      listOrigins = { world }, poseInStep = { world, id, 0.5 },
       saveBodies = { world }, checkSavedBody = { world, id, saved }, loadBody = { world, id, saved },
       finishLoad = { world, 0.1 }, getPushed = { world, "hero" }, setPushed = { world, "hero", id },
       findSavedPath = { io.stderr, "absent.rec" }, takePermissions = { io.stderr, "absent.rec" }, -- Neither writes.

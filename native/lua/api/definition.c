@@ -6,6 +6,7 @@
 #include "lua/api/mesh.h"
 #include "lua/api/traits.h"
 #include "lua/api/world.h"
+#include "world/store.h"
 
 enum { SELF = 1, ID, TRIANGLES, KEPT, RESULT };
 
@@ -53,6 +54,21 @@ void ccl_keep_rotation(lua_State *L, int world, cc_body *body, cc_quat given) {
     kept->normalised = cc_body_rotation(body);
   }
   lua_pop(L, 1);
+}
+
+bool ccl_find_origin(lua_State *L, int world, cc_body *body, ccl_origin *origin) {
+  const definition *kept = push_kept(L, world, body);
+  lua_pop(L, 1);
+  if (!kept || kept->def.id) {
+    return false;
+  }
+  const cc_shape *shape = &body->shape;
+  /* In floats, so that the last bits of a size, which may differ between machines, mostly do not show. */
+  const float outline[] = {(float)shape->kind, (float)(shape->high.x - shape->low.x),
+                           (float)(shape->high.y - shape->low.y), (float)(shape->high.z - shape->low.z)};
+  origin->shape = (uint32_t)cc_hash_id((const char *)outline, sizeof outline);
+  origin->place = (uint32_t)cc_hash_id((const char *)&kept->def.position, sizeof kept->def.position);
+  return true;
 }
 
 static void set_number(lua_State *L, const char *key, double value) {

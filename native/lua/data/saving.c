@@ -1,6 +1,7 @@
 /* The world's part of a snapshot. A saved body is a list of numbers, in the order of `list_numbers`. */
 #include "character_controller/saving.h"
 
+#include "lua/api/definition.h"
 #include "lua/api/world.h"
 
 #include <string.h>
@@ -49,6 +50,26 @@ static int save_bodies(lua_State *L) {
   }
   lua_pushnumber(L, cc_world_furthest_step(ccl_open_world(L, handle)));
   return 2;
+}
+
+/* (world): the origins of the moving bodies whose ids were made up, by id. */
+static int list_origins(lua_State *L) {
+  const ccl_world *handle = ccl_check_self(L);
+  lua_newtable(L);
+  cc_body *body;
+  for (size_t index = 0; (body = cc_world_moving_body_at(ccl_open_world(L, handle), index)) != NULL; index++) {
+    ccl_origin origin;
+    if (ccl_find_origin(L, 1, body, &origin)) {
+      push_id(L, body);
+      lua_createtable(L, 0, 2);
+      lua_pushinteger(L, origin.shape);
+      lua_setfield(L, -2, "shape");
+      lua_pushinteger(L, origin.place);
+      lua_setfield(L, -2, "place");
+      lua_rawset(L, -3);
+    }
+  }
+  return 1;
 }
 
 /* Reads the third argument. Whatever is no number becomes one that the world refuses. */
@@ -138,6 +159,7 @@ static int pin_character(lua_State *L) {
 const luaL_Reg ccl_saving_functions[] = {
     {"pinCharacter", pin_character},
     {"saveBodies", save_bodies},
+    {"listOrigins", list_origins},
     {"checkSavedBody", check_saved_body},
     {"loadBody", load_body},
     {"finishLoad", finish_load},

@@ -292,6 +292,14 @@ function Native.hash(bytes) end
 ---@return number furthestStep
 function Native.saveBodies(world) end
 
+--- Hashes of a body's shape and of the place where it was added.
+---@alias Origin { shape: integer, place: integer }
+
+--- Those of the moving bodies whose ids the world made up.
+---@param world World
+---@return table<string, Origin>
+function Native.listOrigins(world) end
+
 ---@param world World
 ---@param id string
 ---@param saved table

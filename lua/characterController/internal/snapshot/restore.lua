@@ -117,6 +117,24 @@ local function planCharacter(sim, data, id)
   end
 end
 
+--- Made-up ids count up, so a level that has gained or lost a body gives them to others. That shows in the shape, or in
+--- another body that has the saved one's shape and place. A place alone may differ: the restore sets it.
+---@param saved table<string, Origin>
+---@param present table<string, Origin>
+local function checkOrigins(saved, present)
+  local taken = {}
+  for id, origin in pairs(present) do
+    local kept = saved[id] and saved[id].shape == origin.shape and saved[id].place == origin.place
+    taken[origin.place] = not kept and origin.shape or taken[origin.place]
+  end
+  for id, origin in pairs(saved) do
+    local now = present[id]
+    if now and (now.shape ~= origin.shape or now.place ~= origin.place and taken[origin.place] == origin.shape) then
+      Check.fail("snapshot.bodies.%s: that id was made up, and now belongs to another body: give moving bodies ids", id)
+    end
+  end
+end
+
 --- Checks a snapshot against the simulation and works out what a restore needs, changing nothing.
 ---@param sim Simulation
 ---@param snapshot any
@@ -133,6 +151,7 @@ local function makePlan(sim, snapshot)
   data.spawned = math.floor(Check.number("snapshot.spawned", data.spawned, 0))
   Check.number("snapshot.furthestStep", data.furthestStep, 0)
   Check.vector("snapshot.gravity", data.gravity, MAX_GRAVITY)
+  checkOrigins(data.origins or {}, Native.listOrigins(sim.world))
   for id, body in pairs(data.bodies) do
     problem = Native.checkSavedBody(sim.world, id, body)
     if problem then

@@ -30,6 +30,7 @@ local Save = {}
 ---@field bodiesChanged boolean Since the last tick.
 ---@field stepped boolean Since the last tick.
 ---@field characters table<string, SavedCharacter>
+---@field origins? table<string, Origin> Not hashed. It tells apart the bodies whose ids were made up.
 
 local EMPTY = {}
 
@@ -100,6 +101,7 @@ end
 ---@return string
 function Save.snapshot(sim)
   local data = describe(sim)
+  data.origins = Native.listOrigins(sim.world)
   for _, character in ipairs(sim.characters) do
     local core, saved = character._core, data.characters[character.id]
     saved.spawn, saved.set = Save.layer(core.layers.spawn), Save.layer(core.layers.set)

@@ -94,7 +94,7 @@ Shape.SIMULATION = record({
       }
     )
   ),
-})
+}, { origins = mapOf("string", record({ shape = NUMBER, place = NUMBER })) })
 
 local function mismatch(shape, value)
   local wanted = type(shape) == "string" and "a " .. shape or "a table"
