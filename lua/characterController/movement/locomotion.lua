@@ -108,14 +108,18 @@ local function withFriction(character, dt, x, z)
   return Models.friction(vx, vz, x, z, settings.acceleration * grip, settings.friction * grip, dt)
 end
 
---- Moves by the ground model.
+--- Moves by the ground model, unless the character has been launched with `coast`.
 ---@param character Character
 ---@param dt number
 ---@return Hit? groundHit
 ---@return Hit? wallHit
 ---@return Hit? ceilHit
 function Locomotion.walk(character, dt)
-  local core, x, z = character._core, Locomotion.wish(character)
+  local core = character._core
+  if core.state.coastUntil and core.state.motion.y > 0 then
+    return Locomotion.fall(character, dt)
+  end
+  local x, z = Locomotion.wish(character)
   if core.settings.groundModel == "friction" or core.surface or core.state.modifiers then
     x, z = withFriction(character, dt, x, z)
   end
@@ -132,6 +136,9 @@ end
 function Locomotion.fall(character, dt, gravityScale)
   local core = character._core
   local settings, state = core.settings, core.state
+  if state.grounded and state.motion.y > 0 then
+    Motion.liftOff(character)
+  end
   local x, z = Locomotion.wish(character)
   local grip = (core.surface or state.modifiers) and Modifiers.acceleration(character) or 1
   if state.coastUntil then

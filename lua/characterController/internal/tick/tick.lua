@@ -5,6 +5,7 @@ local Check = require("characterController.internal.base.check")
 local Context = require("characterController.internal.tick.context")
 local Crouch = require("characterController.internal.body.crouch")
 local Events = require("characterController.internal.body.events")
+local Footing = require("characterController.internal.body.footing")
 local Machine = require("characterController.internal.tick.machine")
 local Mover = require("characterController.internal.body.mover")
 local Retune = require("characterController.internal.tick.retune")
@@ -43,6 +44,16 @@ local function readInput(core, dt)
   end
 end
 
+--- A character that a script has launched leaves the ground now, or a ground move would replace its speed.
+---@param core CharacterCore
+local function grounding(core)
+  Machine.choose(core)
+  if core.state.motion.y > 0 and core.state.grounded then
+    Footing.liftOff(core)
+    Machine.choose(core)
+  end
+end
+
 ---@param core CharacterCore
 ---@param dt number
 local function movement(core, dt)
@@ -62,7 +73,7 @@ end
 local STAGES = {
   { name = "readInput", run = readInput },
   { name = "preMovement", run = Crouch.update },
-  { name = "grounding", run = Machine.choose },
+  { name = "grounding", run = grounding },
   { name = "movement", run = movement },
   { name = "postMovement", run = postMovement },
   { name = "presentation", run = View.smoothEye },
