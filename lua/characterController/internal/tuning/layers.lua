@@ -23,12 +23,44 @@ local function merges(declaration, old, new)
   return declaration.type == "table" or (declaration.type == "data" and old[1] == nil and new[1] == nil)
 end
 
+--- A set replaces the one beneath it, unless it takes a name out with `false`: then it edits that one.
+---@param set table<string, boolean>
+---@return boolean
+local function edits(set)
+  for _, member in pairs(set) do
+    if not member then
+      return true
+    end
+  end
+  return false
+end
+
+--- An edit of nothing, or of another edit, is still an edit, for the layers beneath.
+---@param old table<string, boolean>|false|nil
+---@param new table<string, boolean>
+---@return table<string, boolean>
+local function stackSet(old, new)
+  if old == nil or not edits(new) then
+    return Data.shallow(new)
+  end
+  local set, stillEdits = Data.shallow(old or {}), old and edits(old)
+  for name, member in pairs(new) do
+    set[name] = member
+    if not (member or stillEdits) then
+      set[name] = nil
+    end
+  end
+  return set
+end
+
 --- Writes checked changes into `target`. Without `fields`, they are free data.
 local function overlay(fields, target, changes)
   for key, value in pairs(changes) do
     local declaration = fields and fields[key] or FREE
     if value == Values.UNSET then
       target[key] = nil
+    elseif value and declaration.type == "set" then
+      target[key] = stackSet(target[key], value)
     elseif type(value) == "table" then
       target[key] = overlay(declaration.fields, merges(declaration, target[key], value) and target[key] or {}, value)
     else
@@ -112,6 +144,8 @@ local function fill(fields, overrides)
     local value = Data.copy(declaration.default)
     if merges(declaration, value, overrides[key]) then
       overlay(declaration.fields, value, overrides[key])
+    elseif declaration.type == "set" and overrides[key] then
+      value = stackSet(value or false, overrides[key])
     elseif overrides[key] ~= nil then
       value = overrides[key]
     end

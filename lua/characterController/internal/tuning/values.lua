@@ -118,7 +118,7 @@ function readers.set(_, value, path)
     elseif type(member) ~= "boolean" then
       return refuse(Data.path(path, name), "a boolean", member)
     end
-    set[name] = member or nil
+    set[name] = member
   end
   return set
 end
