@@ -162,7 +162,7 @@ function Recording.history(sim, options)
   return self
 end
 
---- Reruns what it holds, muted, with the modes and the tuning that the simulation has now. It does so in a world of
+--- Reruns what it holds, muted, with the modes, jump and tuning that the simulation has now. It does so in a world of
 --- its own, as no snapshot could put the rigid bodies' contacts back.
 ---@param earlier? Recording What `getRecording` gave before, to rerun in place of what it holds now.
 ---@return ReplayResult
@@ -173,6 +173,7 @@ function History:rerun(earlier)
   local live, recording = self.sim, earlier and newRecording(earlier.start, earlier.entries) or self:getRecording()
   local sim = recording:newSimulation()
   sim.registry, sim.detector, sim.muted = live.registry, live.detector, true
+  sim.jump = live.jump
   -- A mode that has been removed since is one more edit to try.
   recording.start = Data.shallow(recording.start)
   recording.start.modes = {}

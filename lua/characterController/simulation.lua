@@ -6,6 +6,7 @@ local Context = require("characterController.internal.tick.context")
 local Data = require("characterController.internal.base.data")
 local Driver = require("characterController.internal.input.driver")
 local Events = require("characterController.internal.body.events")
+local JumpSlot = require("characterController.internal.tick.jumpSlot")
 local Machine = require("characterController.internal.tick.machine")
 local Registry = require("characterController.internal.tick.registry")
 local Restore = require("characterController.internal.snapshot.restore")
@@ -44,6 +45,7 @@ local World = require("characterController.world")
 ---@field proofread Registry The last one that was searched for misspelt names.
 ---@field warned table<string, true> The warnings so far.
 ---@field detector Detector|false False for the default one.
+---@field jump JumpSlot|false False for the built-in jump logic.
 ---@field characters Character[] In order of id.
 ---@field byId table<string, Character>
 ---@field departed CharacterCore[] Despawned, and kept for a restore.
@@ -110,6 +112,7 @@ function Simulation.new(options)
     proofread = registry,
     warned = {},
     detector = false,
+    jump = false,
     characters = {},
     byId = {},
     departed = {},
@@ -341,6 +344,12 @@ end
 ---@return Mode?
 function Simulation:getMode(name)
   return self.registry.modes[name]
+end
+
+--- Replaces the jump logic, for every mode.
+---@param module? JumpLogic A table like `movement.jump`. Nil gives that one back.
+function Simulation:setJump(module)
+  self.jump = module ~= nil and JumpSlot.new(module)
 end
 
 --- Replaces what finds the volumes that a character is in.

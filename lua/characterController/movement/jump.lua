@@ -1,5 +1,7 @@
---- Jump feel: the buffer, coyote time, air jumps, the cut on release and the faster fall.
+--- Jump feel: the buffer, coyote time, air jumps, the cut on release and the faster fall. To change it, copy this
+--- file into your game and pass it to `sim:setJump` or `sim:watchJump`.
 local AirUses = require("characterController.movement.airUses")
+local Declare = require("characterController.movement.declare")
 local Frame = require("characterController.movement.frame")
 local Modifiers = require("characterController.movement.modifiers")
 local Motion = require("characterController.movement.motion")
@@ -73,5 +75,8 @@ end
 function Jump.gravityScale(character)
   return character.state.motion.y <= 0 and character.settings.fallMultiplier or 1
 end
+
+-- From here on, a call of any of these functions goes to the simulation's own jump logic, if it has one.
+Declare.jump(Jump)
 
 return Jump

@@ -36,7 +36,9 @@ end
 local TRACEBACK = "\nstack traceback:"
 
 --- By the time that an error is raised again its stack is gone, so the traceback goes into the message.
-local function addTraceback(problem)
+---@param problem any
+---@return any
+function Callbacks.addTraceback(problem)
   if type(problem) == "string" and not problem:find(TRACEBACK, 1, true) then
     return debug.traceback(problem, 2)
   end
@@ -50,7 +52,7 @@ end
 ---@param second? any
 ---@return Failure?
 function Callbacks.try(failure, fn, first, second)
-  local finished, problem = xpcall(fn, addTraceback, first, second)
+  local finished, problem = xpcall(fn, Callbacks.addTraceback, first, second)
   return failure or (not finished and { problem } or nil)
 end
 
