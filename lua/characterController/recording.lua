@@ -157,8 +157,10 @@ function Recording.history(sim, options)
   Check.keys("options", options, HISTORY_OPTIONS)
   local seconds = Check.number("options.seconds", Check.default(options.seconds, 5), 0, LONGEST)
   local setup = options.setup ~= nil and Check.type("options.setup", options.setup, "function") or nil
-  local self = setmetatable(Recorder.new(sim, { characters = options.characters }, newRecording), History) --[[@as History]]
-  self.keep, self.setup = math.max(1, math.ceil(seconds * sim.tickRate)), setup
+  Start.checkSimulation("sim", sim)
+  local keep = math.max(1, math.ceil(seconds * sim.tickRate))
+  local self = setmetatable(Recorder.new(sim, { characters = options.characters }, newRecording, keep), History) --[[@as History]]
+  self.setup = setup
   return self
 end
 

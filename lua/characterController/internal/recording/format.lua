@@ -5,7 +5,9 @@
 --- with that head had. A 0 ends a tick.
 local Check = require("characterController.internal.base.check")
 local Codec = require("characterController.internal.base.codec")
+local Data = require("characterController.internal.base.data")
 local Entries = require("characterController.internal.recording.entries")
+local Native = require("characterController.native")
 
 local Format = { VERSION = 1, MOST_BYTES = 64 * 1024 * 1024, MOST_ENTRIES = 1000000 }
 
@@ -166,6 +168,55 @@ function Format.encode(start, entries)
     return nil, TOO_LARGE
   end
   return bytes
+end
+
+-- The most bytes of a number, or of the tag and length of a string or a table; and of the first line and the outer table.
+local LONGEST_VALUE, FRAME = 11, 256
+
+--- The most bytes that each body, and each set of them, takes. Neither is changed once a recording holds it.
+local bodySizes = setmetatable({}, { __mode = "k" })
+
+---@param value any
+---@return number
+local function sizeOf(value)
+  local bytes = type(value) == "string" and value or Native.encode(value, "value", HAS_INTEGERS)
+  return bytes and #bytes + LONGEST_VALUE or math.huge
+end
+
+--- The most bytes that a file of no ticks takes.
+---@param start Start
+---@return number
+function Format.sizeOfStart(start)
+  local rest, bodies = Data.shallow(start), start.bodies or {}
+  rest.bodies = nil
+  if not bodySizes[bodies] then
+    local sum = 0
+    for id, body in pairs(bodies) do
+      bodySizes[body] = bodySizes[body] or sizeOf(body)
+      sum = sum + sizeOf(id) + bodySizes[body]
+    end
+    bodySizes[bodies] = sum
+  end
+  return FRAME + sizeOf(rest) + bodySizes[bodies]
+end
+
+--- The most bytes that a tick adds.
+---@param entries Entry[]
+---@param heads table The heads that earlier ticks have paid for, as a tree of their words. It gains this tick's.
+---@return number
+function Format.sizeOfTick(entries, heads)
+  local size = LONGEST_VALUE
+  for _, entry in ipairs(entries) do
+    local kind, known = Entries[entry[1]], heads
+    for i = 1, 1 + kind.names do
+      if not known[entry[i]] then
+        known[entry[i]], size = {}, size + #table.concat(entry, "", 1, i) + 4 * LONGEST_VALUE
+      end
+      known = known[entry[i]]
+    end
+    size = size + (1 + kind.numbers) * LONGEST_VALUE + (kind.data and sizeOf(entry[#entry]) or 0)
+  end
+  return size
 end
 
 --- What follows the first line, if that vouches for it.

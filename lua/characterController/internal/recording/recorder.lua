@@ -1,6 +1,7 @@
 --- Writes down, tick by tick, what scripts do to a simulation and where its characters end up.
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
+local Events = require("characterController.internal.body.events")
 local Format = require("characterController.internal.recording.format")
 local Input = require("characterController.internal.recording.input")
 local Monitor = require("characterController.internal.recording.monitor")
@@ -14,6 +15,10 @@ local Start = require("characterController.internal.recording.start")
 ---@class Take
 ---@field start Start
 ---@field entries Entry[][]
+---@field heads table
+---@field startBytes number The most that the start takes in a file,
+---@field bytes number and the ticks.
+---@field count integer Entries and ticks.
 
 ---@class Recorder
 ---@field sim Simulation
@@ -26,7 +31,6 @@ local Start = require("characterController.internal.recording.start")
 ---@field chosen? table<string, true>
 ---@field bodies? table<string, BodyDef> As they are now.
 ---@field bodiesShared boolean Whether a take holds `bodies`, which is then copied before it is changed.
----@field size integer Entries and ticks so far.
 ---@field pending Entry[] What has happened since the last stage or tick began.
 ---@field current Entry[] The running tick's.
 ---@field inputs table<string, InputCopy>
@@ -67,7 +71,15 @@ end
 --- The snapshot covers whatever was pending.
 ---@param self Recorder
 local function beginTake(self)
-  table.insert(self.takes, { start = Start.take(self.sim, self.chosen, self.bodies), entries = {} })
+  local start = Start.take(self.sim, self.chosen, self.bodies, self.keep ~= nil)
+  local startBytes = Format.sizeOfStart(start)
+  if startBytes > Format.MOST_BYTES and not self.keep then
+    Check.fail("the start of a recording is over the limit of 64 MiB: leave the bodies out with world = false")
+  elseif startBytes > Format.MOST_BYTES then
+    Events.warn(self.sim, "this history can be rerun but not saved, as its world is over the limit of 64 MiB")
+    startBytes = 0
+  end
+  table.insert(self.takes, { start = start, entries = {}, heads = {}, startBytes = startBytes, bytes = 0, count = 0 })
   self.bodiesShared, self.pending, self.outcomes, self.inputs = true, {}, {}, {}
   rememberAll(self)
 end
@@ -75,13 +87,14 @@ end
 ---@param sim Simulation
 ---@param options? RecorderOptions
 ---@param newRecording fun(start: Start, entries: Entry[][]): Recording
+---@param keep? integer For a history: the ticks to keep.
 ---@return Recorder
-function Recorder.new(sim, options, newRecording)
+function Recorder.new(sim, options, newRecording, keep)
   Start.checkSimulation("sim", sim)
   options = Check.default(options, {})
   Check.keys("options", options, OPTIONS)
-  local self = setmetatable({ sim = sim, ticks = 0, size = 0, active = true, takes = {} }, Recorder)
-  self.newRecording = newRecording
+  local self = setmetatable({ sim = sim, ticks = 0, active = true, takes = {} }, Recorder)
+  self.newRecording, self.keep = newRecording, keep
   self.chosen = choose(sim, options.characters)
   if Check.type("options.world", Check.default(options.world, true), "boolean") then
     self.bodies = Start.readBodies(sim.world)
@@ -249,17 +262,43 @@ function Recorder:afterStage(character, stage)
   end
 end
 
+--- Whether one file would hold the takes and this much more.
+---@param takes Take[]
+---@param bytes number
+---@param count integer
+---@return boolean
+local function fits(takes, bytes, count)
+  for _, take in ipairs(takes) do
+    bytes, count = bytes + take.bytes, count + take.count
+  end
+  return takes[1].startBytes + bytes <= Format.MOST_BYTES and count <= Format.MOST_ENTRIES
+end
+
+---@param self Recorder
+local function dropOldest(self)
+  self.ticks = self.ticks - #table.remove(self.takes, 1).entries
+end
+
+--- It never holds more than it can save: a recorder stops at that, and a history forgets sooner.
 function Recorder:endTick()
   local takes = self.takes
-  self.size = self.size + #self.current + 1
-  if not self.keep and self.size > Format.MOST_ENTRIES then
-    self:stop()
-    return
+  local last = takes[#takes]
+  local bytes, count = Format.sizeOfTick(self.current, last.heads), #self.current + 1
+  while self.keep and takes[2] and not fits(takes, bytes, count) do
+    dropOldest(self)
   end
-  table.insert(takes[#takes].entries, self.current)
-  self.ticks = self.ticks + 1
+  if fits(takes, bytes, count) then
+    table.insert(last.entries, self.current)
+    last.bytes, last.count, self.ticks = last.bytes + bytes, last.count + count, self.ticks + 1
+  elseif self.keep then
+    beginTake(self)
+    dropOldest(self)
+  else
+    self:stop()
+    Events.warn(self.sim, ("a recorder has stopped after %d ticks, as a file holds no more"):format(self.ticks))
+  end
   while self.keep and self.ticks - #takes[1].entries >= self.keep do
-    self.ticks = self.ticks - #table.remove(takes, 1).entries
+    dropOldest(self)
   end
 end
 

@@ -5,6 +5,7 @@ local Data = require("characterController.internal.base.data")
 local Layers = require("characterController.internal.tuning.layers")
 local Native = require("characterController.native")
 local Sandbox = require("characterController.internal.reload.sandbox")
+local Save = require("characterController.internal.snapshot.save")
 local Source = require("characterController.internal.reload.source")
 
 local Start = {}
@@ -46,8 +47,9 @@ end
 ---@param sim Simulation
 ---@param chosen? table<string, true> Nil for every character.
 ---@param bodies? table<string, BodyDef>
+---@param lenient boolean Whether data that cannot be saved is left out, rather than an error.
 ---@return Start
-function Start.take(sim, chosen, bodies)
+function Start.take(sim, chosen, bodies, lenient)
   local start = {
     tickRate = sim.tickRate,
     stepWorld = sim.stepWorld,
@@ -57,7 +59,7 @@ function Start.take(sim, chosen, bodies)
     bodies = bodies,
     layers = {},
     recorded = {},
-    snapshot = sim:snapshot(),
+    snapshot = Save.snapshot(sim, lenient),
   }
   for name in pairs(sim.registry.modes) do
     start.modes[name] = true

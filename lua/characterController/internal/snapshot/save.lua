@@ -2,6 +2,7 @@
 local Codec = require("characterController.internal.base.codec")
 local Context = require("characterController.internal.tick.context")
 local Envelope = require("characterController.internal.snapshot.envelope")
+local Events = require("characterController.internal.body.events")
 local Native = require("characterController.native")
 local Roster = require("characterController.internal.tick.roster")
 local Support = require("characterController.internal.body.support")
@@ -83,29 +84,71 @@ local function describe(sim)
   }
 end
 
+--- Why a value could not be saved in a character's state, with its path; nil if it could.
+---@param id string
+---@param state any
+---@return string?
+local function problemWith(id, state)
+  return select(2, Native.encode({ characters = { [id] = { state = state } } }, "snapshot"))
+end
+
+--- A copy of a table without the fields that could not be saved as a mode's data.
+---@param fields table
+---@return table
+local function plainFields(fields)
+  local plain = {}
+  for key, value in pairs(fields) do
+    if not problemWith("", { modeData = { mode = { [key] = value } } }) then
+      plain[key] = value
+    end
+  end
+  return plain
+end
+
+--- Whether a character's state holds only plain data. If not, the simulation warns of it.
+---@param core CharacterCore
+---@return boolean
+function Save.isSavable(core)
+  local problem = problemWith(core.id, core.state)
+  if problem then
+    Events.warn(core.sim, "this cannot be saved, so a history leaves it out and a snapshot fails: " .. problem)
+  end
+  return not problem
+end
+
+---@param state CharacterState
+---@return CharacterState
+local function savablePart(state)
+  local part = plainFields(state)
+  part.modeData = {}
+  for name, data in pairs(state.modeData) do
+    part.modeData[name] = type(name) == "string" and type(data) == "table" and plainFields(data) or nil
+  end
+  return part
+end
+
 --- Each event's plain fields. Its character is put back by the restore.
 ---@param events Event[]
 ---@return table[]
 local function plainEvents(events)
   local list = {}
   for i, event in ipairs(events) do
-    list[i] = {}
-    for key, value in pairs(event) do
-      list[i][key] = Native.encode({ [key] = value }, "event") and value
-    end
+    list[i] = plainFields(event)
   end
   return list
 end
 
 ---@param sim Simulation
+---@param lenient? boolean Leaves out what cannot be saved, with a warning, rather than raise an error.
 ---@return string
-function Save.snapshot(sim)
+function Save.snapshot(sim, lenient)
   local data = describe(sim)
   data.origins = Native.listOrigins(sim.world)
   for _, character in ipairs(sim.characters) do
     local core, saved = character._core, data.characters[character.id]
     saved.spawn, saved.set = Save.layer(core.layers.spawn), Save.layer(core.layers.set)
     saved.birth, saved.up = Roster.birth(core), core.up
+    saved.state = lenient and not Save.isSavable(core) and savablePart(core.state) or core.state
     saved.turned = core.turned ~= 0 and core.turned or nil
     saved.pending = core.pending and plainEvents(core.pending) or nil
   end
