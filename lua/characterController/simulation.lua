@@ -6,9 +6,11 @@ local Context = require("characterController.internal.tick.context")
 local Data = require("characterController.internal.base.data")
 local Driver = require("characterController.internal.input.driver")
 local Events = require("characterController.internal.body.events")
+local Jump = require("characterController.movement.jump")
 local JumpSlot = require("characterController.internal.tick.jumpSlot")
 local Machine = require("characterController.internal.tick.machine")
 local Registry = require("characterController.internal.tick.registry")
+local Reloader = require("characterController.internal.reload.reloader")
 local Restore = require("characterController.internal.snapshot.restore")
 local Retune = require("characterController.internal.tick.retune")
 local Roster = require("characterController.internal.tick.roster")
@@ -52,7 +54,8 @@ local World = require("characterController.world")
 ---@field spawned integer The number in the last id that was made up.
 ---@field restored boolean Whether no live tick has run since a restore.
 ---@field drivers table<InputDriver, table> Those of the attached input mappers, each with its router.
----@field watches { poll: function }[]
+---@field reloader Reloader
+---@field watches { poll: function }[] Those of the attached input mappers.
 local Simulation = {}
 Simulation.__index = Simulation
 
@@ -69,6 +72,8 @@ Simulation.BUILT_IN_MODES = {
   (require("characterController.modes.swimming")),
   (require("characterController.modes.climbing")),
 }
+
+Simulation.builtInJump = Jump
 
 local OPTIONS = { world = true, tickRate = true, maxFrame = true, stepWorld = true, actions = true }
 
@@ -92,7 +97,7 @@ function Simulation.new(options)
   local world = checkWorld(options.world == nil and World.active() or options.world)
   local tickRate = Check.number("options.tickRate", Check.default(options.tickRate, 60), 1, 10000)
   local registry = Registry.new(Simulation.BUILT_IN_MODES, Check.default(options.actions, {}))
-  return setmetatable({
+  local sim = setmetatable({
     world = world,
     tickRate = tickRate,
     dt = 1 / tickRate,
@@ -122,6 +127,8 @@ function Simulation.new(options)
     watches = {},
     listeners = false,
   }, Simulation)
+  sim.reloader = Reloader.new(sim)
+  return sim
 end
 
 ---@param sim Simulation
@@ -196,6 +203,7 @@ end
 
 ---@param sim Simulation
 local function pollWatches(sim)
+  sim.reloader:poll()
   -- Backwards, as a watch may leave the list when it is polled.
   for i = #sim.watches, 1, -1 do
     local watch = sim.watches[i]
@@ -360,9 +368,16 @@ end
 
 --- Registers the mode that a file returns, and again whenever the file is saved.
 ---@param path string
----@return Watch
+---@return FileWatch
 function Simulation:watchMode(path)
-  return require("characterController.internal.reload.modes").watch(self, path)
+  return self.reloader:watchCode("mode", path)
+end
+
+--- Replaces the jump logic by what a file returns, and again whenever the file is saved.
+---@param path string
+---@return FileWatch
+function Simulation:watchJump(path)
+  return self.reloader:watchCode("jump", path)
 end
 
 --- Listens to an event of every character, or of the simulation. Returns a function that stops listening.

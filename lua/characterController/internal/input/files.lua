@@ -6,7 +6,6 @@ local Fault = require("characterController.internal.input.fault")
 local Map = require("characterController.internal.input.map")
 local Sandbox = require("characterController.internal.reload.sandbox")
 local Source = require("characterController.internal.reload.source")
-local Watch = require("characterController.internal.reload.watch")
 local locate = require("characterController.internal.reload.locate")
 local spellNumber = require("characterController.internal.base.files").spellNumber
 
@@ -218,7 +217,7 @@ end
 ---@param path string
 ---@return Watch
 function Files:watchMap(path)
-  local watch = Watch.new(path, error)
+  local watch = Source.watch(path)
   local text, problem = watch:read()
   local file = { watch = watch }
   if text then
@@ -243,8 +242,9 @@ function Files:watchMap(path)
     end
     return nil, outcome
   end
+  local close = watch.close
   function watch.close()
-    Watch.close(watch)
+    close(watch)
     local character = self.router.driver.character
     self.watches, self.mapFiles, file.outcome =
       Data.without(self.watches, watch), Data.without(self.mapFiles, file), nil

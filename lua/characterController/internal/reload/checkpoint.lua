@@ -1,31 +1,47 @@
---- Lets a call into a mode be undone.
+--- Lets a call into a watched file be undone.
+local Capsule = require("characterController.internal.body.capsule")
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
+local Save = require("characterController.internal.snapshot.save")
 local Shape = require("characterController.internal.snapshot.shape")
 local Support = require("characterController.internal.body.support")
 
+---@class Checkpoint
+---@field private core CharacterCore
+---@field private copies table<table, table> Of each table in the state.
+---@field private pending Event[]|false
+---@field private savable boolean Whether the state held only plain data.
 local Checkpoint = {}
+Checkpoint.__index = Checkpoint
 
---- Returns a function that puts the character back as it is now, without the events queued since.
----@param character Character
----@return fun()
-function Checkpoint.take(character)
-  local state = Data.copy(character.state)
-  local pending = character._core.pending and Data.without(character._core.pending --[[@as table]])
-  return function()
-    Data.assign(character.state, state)
-    character._core.pending = pending
-    Support.refresh(character._core)
-    character._core.mode = character.sim:getMode(state.mode) or character._core.mode
-  end
+---@param core CharacterCore
+---@return Checkpoint
+function Checkpoint.take(core)
+  local pending = core.pending and Data.without(core.pending --[[@as table]])
+  local savable = Save.isSavable(core)
+  return setmetatable(
+    { core = core, copies = Data.shallowCopies(core.state), pending = pending, savable = savable },
+    Checkpoint
+  )
 end
 
---- What a mode left in the state that would break later ticks, if anything.
----@param character Character
----@param modeName string
+--- Puts the character back as it was, without the events queued since.
+function Checkpoint:undo()
+  local core = self.core
+  for original, copy in pairs(self.copies) do
+    Data.overwrite(original, copy)
+  end
+  core.pending = self.pending and Data.without(self.pending --[[@as table]])
+  core.mode = core.sim.registry.modes[core.state.mode] or core.mode
+  Support.refresh(core)
+  Capsule.place(core)
+end
+
+--- What a call left in the state that would break later ticks, if anything. What the game had put there is not its fault.
+---@param modeName? string
 ---@return string?
-function Checkpoint.damage(character, modeName)
-  local state = character.state
+function Checkpoint:findDamage(modeName)
+  local state = self.core.state
   for _, name in ipairs({ "position", "motion" }) do
     for _, axis in ipairs({ "x", "y", "z" }) do
       local value = type(state[name]) == "table" and state[name][axis] or nil
@@ -34,8 +50,12 @@ function Checkpoint.damage(character, modeName)
       end
     end
   end
-  local misfit = Shape.problem(state, Shape.STATE)
-  return misfit and "state" .. misfit or (Data.problem(state.modeData[modeName] or {}, "modeData"))
+  local problem = Shape.problem(state, Shape.STATE)
+  if problem then
+    return "state" .. problem
+  end
+  local data = self.savable and state.modeData[modeName or false]
+  return data and (Data.problem(data, "modeData")) or nil
 end
 
 return Checkpoint

@@ -1,5 +1,5 @@
 --- Calls trusted code that may be wrong: an error, an endless loop or a memory bomb becomes a message.
-local explain = require("characterController.internal.reload.explain")
+local explain = require("characterController.internal.reload.isolated").explain
 local resumeLimited = require("characterController.native").resumeLimited
 
 local Guard = {}
@@ -9,8 +9,8 @@ local DONE = {}
 local idleThreads = {}
 
 --- Calls run in coroutines, which have hooks of their own and keep their stack after an error. This one is reused.
-local function serve(fn, first, second)
-  return serve(coroutine.yield(DONE, (fn(first, second))))
+local function serve(fn, ...)
+  return serve(coroutine.yield(DONE, (fn(...))))
 end
 
 --- The line of the file on which a function starts; 1 if it comes from elsewhere.
@@ -22,16 +22,15 @@ function Guard.lineOf(path, fn)
   return definition.source == "@" .. path and math.max(definition.linedefined, 1) or 1
 end
 
---- Returns true and the first result of `fn(first, second)`, or false and a message with the file and a line.
+--- Returns true and the first result of `fn(...)`, or false and a message with the file and a line.
 ---@param path string The file that `fn` comes from.
 ---@param fn function
----@param first? any
----@param second? any
+---@param ... any
 ---@return boolean succeeded
 ---@return any resultOrMessage
-function Guard.call(path, fn, first, second)
+function Guard.call(path, fn, ...)
   local thread = table.remove(idleThreads) or coroutine.create(serve)
-  local outOfTime, resumed, signal, result = resumeLimited(SECONDS, BYTES, coroutine.resume, thread, fn, first, second)
+  local outOfTime, resumed, signal, result = resumeLimited(SECONDS, BYTES, coroutine.resume, thread, fn, ...)
   if resumed and rawequal(signal, DONE) then
     idleThreads[#idleThreads + 1] = thread
     return true, result

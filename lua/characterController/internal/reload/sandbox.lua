@@ -1,16 +1,15 @@
 --- Runs scripts that only describe data. Each gets a Lua state of its own, with limits on time and memory.
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
-local Guest = require("characterController.internal.reload.guest")
+local Isolated = require("characterController.internal.reload.isolated")
 local Source = require("characterController.internal.reload.source")
-local explain = require("characterController.internal.reload.explain")
 local isolate = require("characterController.native").isolate
 local locate = require("characterController.internal.reload.locate")
 
 local Sandbox = {}
 
-local RUN, EXPLAIN = string.dump(Guest.run), string.dump(explain)
-local ENVIRONMENT = string.dump(Guest.environment, true) -- Stripped, so that errors name only the script's lines.
+local RUN, EXPLAIN = string.dump(Isolated.run), string.dump(Isolated.explain)
+local ENVIRONMENT = string.dump(Isolated.environment, true) -- Stripped, so that errors name only the script's lines.
 
 --- `message` behind the script's name and the line on which it sets a key.
 ---@param text string

@@ -1,4 +1,5 @@
---- Reads the text of a script as editors save it.
+--- Reads the text of a script as editors save it, and notices when it changes.
+local Check = require("characterController.internal.base.check")
 local Files = require("characterController.internal.base.files")
 
 local Source = {}
@@ -32,5 +33,45 @@ function Source.clean(bytes, name)
   end
   return text
 end
+
+--- Sizes and times would miss quick saves, so it compares the bytes.
+---@class Watch
+---@field path string
+---@field closed boolean
+---@field private seen? string|false The bytes last read; false when the file could not be read.
+local Watch = {}
+Watch.__index = Watch
+
+--- A watch that has seen nothing yet.
+---@param path string
+---@return Watch
+function Source.watch(path)
+  return setmetatable({ path = Check.type("path", path, "string"), closed = false }, Watch)
+end
+
+--- The file's cleaned text; false when its bytes are as last seen; or nil and why it cannot be read.
+---@return string|false|nil text
+---@return string? message
+function Watch:read()
+  if self.closed then
+    return false
+  end
+  local bytes, message = Source.read(self.path)
+  if (bytes or false) == self.seen then
+    return false
+  end
+  self.seen = bytes or false
+  if not bytes then
+    return nil, message
+  end
+  return Source.clean(bytes, self.path)
+end
+
+--- Stops watching. What was applied stays.
+function Watch:close()
+  self.closed, self.seen = true, nil
+end
+
+Check.guardMethods(Watch, "a watch")
 
 return Source

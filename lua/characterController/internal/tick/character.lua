@@ -256,7 +256,7 @@ end
 ---@param path string
 ---@return FileWatch
 function Character:watchTuning(path)
-  return require("characterController.internal.reload.tuning").watch(alive(self).handle, path)
+  return self.sim.reloader:watchTuning(alive(self), path)
 end
 
 --- Runs a copy forward, and changes nothing.

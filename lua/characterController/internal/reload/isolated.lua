@@ -1,10 +1,10 @@
---- The inside of the sandbox. Both functions are copied into a Lua state of their own, so they have no upvalues.
-local Guest = {}
+--- The inside of the sandbox. Its functions are copied into a Lua state of their own, so they have no upvalues.
+local Isolated = {}
 
 --- A data script's globals. No limit can stop a library function that loops in C, so those that can be made to loop
 --- for long (patterns, `table.sort`, `table.move`, ...) are left out or wrapped.
 ---@return table
-function Guest.environment()
+function Isolated.environment()
   local function pick(source, names)
     local picked = {}
     for name in string.gmatch(names, "%S+") do
@@ -53,6 +53,39 @@ function Guest.environment()
   })
 end
 
+--- Words a script's failure as `name:line: cause`.
+---@param name string The script's chunk is named "@" .. name.
+---@param thread thread The coroutine that failed.
+---@param problem any Its error value, whose metamethods are not run.
+---@param outOfTime boolean
+---@param fallbackLine? integer For when the script is not on the thread's stack.
+---@return string
+function Isolated.explain(name, thread, problem, outOfTime, fallbackLine)
+  local cause = type(problem) == "string" and problem:sub(1, 1000):gsub("\nstack traceback:.*", "")
+    or type(problem) == "number" and tostring(problem)
+    or ("raised an error whose value is a %s"):format(type(problem))
+  -- Lua shortens a long name in its own messages.
+  local prefix = debug.getinfo(assert(load("", "@" .. name)), "S").short_src .. ":"
+  local line, rest = cause:match("^(%d+): (.*)", #prefix + 1)
+  local located = line and cause:sub(1, #prefix) == prefix
+  cause = located and rest or cause
+  if outOfTime then
+    cause = "it runs too long; is there an endless loop?"
+  elseif cause == "not enough memory" then
+    cause = "it uses too much memory"
+  end
+  if located then
+    return ("%s:%s: %s"):format(name, line, cause)
+  end
+  for level = 0, 200 do
+    local frame = debug.getinfo(thread, level, "Sl")
+    if frame and frame.source == "@" .. name and frame.currentline > 0 then
+      return ("%s:%d: %s"):format(name, frame.currentline, cause)
+    end
+  end
+  return ("%s:%d: %s"):format(name, fallbackLine or 1, cause)
+end
+
 --- Returns `{ value = }` or `{ message = }`.
 ---@param resumeLimited function
 ---@param text string
@@ -60,7 +93,7 @@ end
 ---@param environmentCode string
 ---@param explainCode string
 ---@return table
-function Guest.run(resumeLimited, text, name, environmentCode, explainCode)
+function Isolated.run(resumeLimited, text, name, environmentCode, explainCode)
   local SECONDS, BYTES, PIECE = 0.2, 8 * 1024 * 1024, 256
   local globals, offset = assert(load(environmentCode))(), 0
 
@@ -85,4 +118,4 @@ function Guest.run(resumeLimited, text, name, environmentCode, explainCode)
   return { message = assert(load(explainCode))(name, thread, result, outOfTime) }
 end
 
-return Guest
+return Isolated
