@@ -2,7 +2,7 @@
 #ifndef CC_GEOMETRY_HULL_H
 #define CC_GEOMETRY_HULL_H
 
-#include "character_controller/engine.h"
+#include "character_controller/types.h"
 
 typedef enum cc_hull_result { CC_HULL_BUILT, CC_HULL_FLAT, CC_HULL_OUT_OF_MEMORY } cc_hull_result;
 

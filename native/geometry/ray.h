@@ -2,7 +2,7 @@
 #ifndef CC_GEOMETRY_RAY_H
 #define CC_GEOMETRY_RAY_H
 
-#include "character_controller/engine.h"
+#include "character_controller/types.h"
 
 typedef struct cc_ray {
   cc_vec3 origin, direction; /* The direction is of unit length. */

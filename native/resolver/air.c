@@ -1,5 +1,4 @@
 /* A stride in the air: a vertical move and a horizontal one, whichever order keeps the capsule higher. */
-#include "character_controller/riding.h"
 #include "resolver/passes.h"
 #include "world/store.h"
 

@@ -33,11 +33,6 @@ static cc_vec3 carried(const cc_body *body, cc_vec3 position, cc_quat rotation, 
   return cc_sub(body->position, position);
 }
 
-cc_vec3 cc_support_velocity(const cc_body *support, cc_vec3 point) {
-  cc_vec3 spin = cc_cross(cc_scale(support->angular, CC_RADIANS_PER_DEGREE), cc_sub(point, support->position));
-  return support->motion == CC_MOTION_DYNAMIC ? support->linear : cc_add(support->linear, spin);
-}
-
 static bool stands_still(const void *context, const cc_body *body) {
   return body != context && !body->character && body->motion != CC_MOTION_DYNAMIC && cc_is_zero(body->linear) &&
          cc_is_zero(body->angular);

@@ -45,3 +45,8 @@ void cc_body_velocity(const cc_body *body, cc_vec3 *linear, cc_vec3 *angular) {
   *linear = body->linear;
   *angular = body->angular;
 }
+
+cc_vec3 cc_support_velocity(const cc_body *support, cc_vec3 point) {
+  cc_vec3 spin = cc_cross(cc_scale(support->angular, CC_RADIANS_PER_DEGREE), cc_sub(point, support->position));
+  return support->motion == CC_MOTION_DYNAMIC ? support->linear : cc_add(support->linear, spin);
+}

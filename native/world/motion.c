@@ -1,5 +1,4 @@
 /* Moving bodies: teleports, kinematic courses, and the step. */
-#include "character_controller/riding.h"
 #include "world/error.h"
 #include "world/pose.h"
 #include "world/store.h"

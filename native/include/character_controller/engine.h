@@ -12,17 +12,6 @@
 extern "C" {
 #endif
 
-/** A body's geometry, in the body's own frame. */
-typedef struct cc_shape {
-  cc_shape_kind kind;
-  cc_vec3 low, high;  /**< Its bounds. A box is its bounds. */
-  double radius;      /**< Sphere, capsule, cylinder. */
-  double half_length; /**< Along Y: of a cylinder, or of a capsule without its caps. */
-  cc_vec3 *vertices;  /**< Hull, mesh, heightfield. */
-  uint32_t *indices;  /**< Three to a triangle, each with area. A hull's run anticlockwise seen from outside. */
-  uint32_t vertex_count, triangle_count;
-} cc_shape;
-
 /** Where a body is and how it moves, in world space. */
 typedef struct cc_body_state {
   cc_vec3 position;

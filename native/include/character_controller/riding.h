@@ -3,6 +3,7 @@
 #define CHARACTER_CONTROLLER_RIDING_H
 
 #include "character_controller/resolver.h"
+#include "character_controller/world.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -26,9 +27,6 @@ typedef struct cc_ride_result {
  * stand still stop both. A dynamic support carries without turning, so that a ball does not throw its rider. */
 CC_API bool cc_ride(const cc_world *world, const cc_config *config, const cc_filter *filter, const cc_rider *rider,
                     cc_ride_result *result, cc_error *error);
-
-/** The velocity at which a support carries a rider whose feet are at `point`. */
-CC_API cc_vec3 cc_support_velocity(const cc_body *support, cc_vec3 point);
 
 #ifdef __cplusplus
 }

@@ -25,6 +25,7 @@
 #define CC_MAX_TRIANGLES 5000000 /**< in one body */
 #define CC_MAX_BODIES 100000     /**< in one world */
 #define CC_MAX_ID_LENGTH 255     /**< bytes */
+#define CC_MIN_SIZE 1e-6         /**< m: a size, radius, height or cell size. The most is twice CC_MAX_COORDINATE. */
 #define CC_MIN_CAPSULE_RADIUS 0.01
 #define CC_MAX_CAPSULE_HEIGHT 100.0
 
@@ -35,6 +36,27 @@ typedef struct cc_vec3 {
 typedef struct cc_quat {
   double x, y, z, w;
 } cc_quat;
+
+typedef enum cc_shape_kind {
+  CC_SHAPE_BOX,
+  CC_SHAPE_SPHERE,
+  CC_SHAPE_CAPSULE,
+  CC_SHAPE_CYLINDER,
+  CC_SHAPE_HULL,
+  CC_SHAPE_MESH,
+  CC_SHAPE_HEIGHTFIELD
+} cc_shape_kind;
+
+/** A body's geometry, in the body's own frame. */
+typedef struct cc_shape {
+  cc_shape_kind kind;
+  cc_vec3 low, high;  /**< Its bounds. A box is its bounds. */
+  double radius;      /**< Sphere, capsule, cylinder. */
+  double half_length; /**< Along Y: of a cylinder, or of a capsule without its caps. */
+  cc_vec3 *vertices;  /**< Hull, mesh, heightfield. */
+  uint32_t *indices;  /**< Three to a triangle, each with area. A hull's run anticlockwise seen from outside. */
+  uint32_t vertex_count, triangle_count;
+} cc_shape;
 
 /** Why a call returned false: the field, what was wanted and what came. Every `error` argument may be NULL. */
 typedef struct cc_error {

@@ -12,7 +12,6 @@ extern "C" {
 #endif
 
 /** More limits, beside those of types.h. A call that would pass one is refused. */
-#define CC_MIN_SIZE 1e-6         /**< m: a size, radius, height or cell size. The most is twice CC_MAX_COORDINATE. */
 #define CC_MAX_VERTICES 15000000 /**< in one mesh */
 #define CC_MAX_HULL_POINTS 4096  /**< given for one hull */
 #define CC_MAX_SPEED 1e6         /**< m/s or degrees a second, on each axis; also gravity, in m/s2 */
@@ -23,16 +22,6 @@ extern "C" {
 
 /** The physics engine under a world: see engine.h, and bullet.h for the default one. */
 typedef struct cc_engine cc_engine;
-
-typedef enum cc_shape_kind {
-  CC_SHAPE_BOX,
-  CC_SHAPE_SPHERE,
-  CC_SHAPE_CAPSULE,
-  CC_SHAPE_CYLINDER,
-  CC_SHAPE_HULL,
-  CC_SHAPE_MESH,
-  CC_SHAPE_HEIGHTFIELD
-} cc_shape_kind;
 
 typedef enum cc_motion { CC_MOTION_STATIC, CC_MOTION_KINEMATIC, CC_MOTION_DYNAMIC } cc_motion;
 
@@ -121,6 +110,9 @@ CC_API cc_quat cc_body_rotation(const cc_body *body);
 /** The body's velocity; `angular` is in degrees a second about each world axis. After a step that carried out a
  * `cc_world_move_to` it is the velocity of that move, until the next step. */
 CC_API void cc_body_velocity(const cc_body *body, cc_vec3 *linear, cc_vec3 *angular);
+
+/** The velocity at which a support carries a rider whose feet are at `point`. */
+CC_API cc_vec3 cc_support_velocity(const cc_body *support, cc_vec3 point);
 
 /** The body's surface in world space, for drawing. Round shapes are approximated, with 24 sides. A solid's triangles
  * run anticlockwise seen from outside, a heightfield's seen from above. */
