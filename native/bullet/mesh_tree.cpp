@@ -1,7 +1,7 @@
 #include "bullet/mesh_tree.hpp"
 
 #include "bullet/traversal.hpp"
-#include "world/prefetch.h"
+#include "geometry/prefetch.h"
 
 #include <algorithm>
 #include <iterator>

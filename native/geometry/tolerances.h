@@ -1,4 +1,4 @@
-/* Every tolerance of the narrow phase and the resolver, with what breaks when it is too small and too large. */
+/* The tolerances of the exact tests, with what breaks when each is too small and too large. */
 #ifndef CC_GEOMETRY_TOLERANCES_H
 #define CC_GEOMETRY_TOLERANCES_H
 
@@ -10,47 +10,9 @@
  * shows, and it must stay well under any useful skin width. */
 #define CC_TOUCH 1e-4F
 
-/* m. An overlap deeper than this is recovered from. Near CC_TOUCH, recovery fights the slide and the character
- * jitters. Larger: it rests visibly inside things. */
-#define CC_OVERLAP 3e-4F
-
-/* m. A gap this narrow still holds the character. Smaller: it loses its ground on curved surfaces. Larger: it hovers.
- */
-#define CC_HOLD_GAP 5e-4F
-
-/* m. Slack in the step and snap limits, and how finely the ground's profile is measured. Smaller: a step of exactly the
- * limit depends on rounding. Larger: the limits stop being true to 2 mm. */
-#define CC_HEIGHT_SLACK 5e-4F
-
-/* m. A ledge shallower than this, or than a tenth of the radius, is part of the wall behind it. Smaller: badly aligned
- * wall pieces can be stood on. Larger: narrow treads are refused. */
-#define CC_MIN_TREAD 0.02F
-
-/* Radii moved between two looks at the world. Smaller costs time. Larger cuts corners between looks (1.4% of the
- * radius at a third), and at 1 tunnels. */
-#define CC_STRIDE (1.0F / 3)
-
-/* Degrees added to the slope limit. Smaller: a slope of exactly the limit depends on how its mesh was rounded. */
-#define CC_SLOPE_SLACK 0.02
-
-/* Degrees. The steepest slope limit that is honoured: at 90 a wall would be a floor with no height. */
-#define CC_STEEPEST_SLOPE 89.0
-
-/* Sine of the steepest crease between steep faces that still holds a character, 15 degrees. Smaller: it slides along a
- * nearly level trough and cannot jump. Larger: the inner corner of two steep slopes can be climbed by jumping. */
-#define CC_HOLD_SINE 0.259F
-
-/* Downward part of the normal from which a face is a ceiling, 60 degrees from level. Smaller: a leaning wall ends a
- * jump. Larger: a pitched roof throws the character sideways. */
-#define CC_CEILING_COSINE 0.499F
-
-/* Upward part of the normal under which a face is a wall, not steep ground, 87 degrees. Smaller: falling beside a wall
- * counts as sliding. Larger: cliffs do not. */
-#define CC_WALL_COSINE 0.05F
-
-/* The same for the face of a step, 89.94 degrees. Smaller: rounding decides the height on it. Larger: a face that leans
- * back by more than a stride keeps the foot from the top. */
-#define CC_RISER_COSINE 1e-3F
+/* m. The deepest that a capsule may rest in a surface and still only touch it. Near CC_TOUCH, a query from where a
+ * character stands finds its own floor. Larger: queries miss overlaps that show. */
+#define CC_DEEPEST_TOUCH 6e-4F
 
 /* Upward part of the normal under which a face has no height of its own, and its edges stand in. Smaller: the height
  * is rounding. Larger: a leaning wall is missed by this times its height. */
@@ -61,20 +23,12 @@
 #define CC_PARALLEL 1e-8F
 
 /* Share of a move by which it may cross a plane. Smaller: rounding jams a corridor that fits exactly. Larger: it adds
- * up to CC_NOISE in a stride. */
+ * up to CC_NOISE in one move. */
 #define CC_PLANE_SLACK 1e-5
-
-/* Share of the wanted speed under which the character is blocked. Smaller: rounding hides a head-on wall. Larger: a
- * slow slide counts as one. */
-#define CC_BLOCKED_SHARE 1e-3
 
 /* m. Triangles that reach further from the feet are cut down before they become floats. Smaller costs time. Larger:
  * their rounding passes CC_NOISE. */
 #define CC_FLOAT_RANGE 8.0
-
-/* m. The tightest curve that a character with its own `up` walks round. Smaller: a slow hop at speed is taken for the
- * curve and swallowed. Larger: walking on a small planet is taken for jumping. */
-#define CC_SMALLEST_PLANET 1.5
 
 /* m. How close an iterative cast gets to a surface. Smaller: it never ends. Larger: it passes CC_NOISE. */
 #define CC_CAST_GAP 1e-7

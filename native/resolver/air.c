@@ -18,7 +18,7 @@ static void place_in_air(cc_mover *mover, cc_stance *stance) {
   query.min_grip = query.min_flatness;
   query.max_lift = end == CC_FOOT ? cc_slope_allowance(mover, travel) : travel * CEILING_FALL + CC_HEIGHT_SLACK;
   if (fabsf(touch.contact.normal.y) > CC_WALL_COSINE &&
-      cc_scene_rest(&mover->scene, mover->size, &query, &stance->follows)) {
+      cc_find_rest(&mover->scene, mover->size, &query, &stance->follows)) {
     stance->feet.y += stance->follows.lift * (float)end;
   }
 }

@@ -2,6 +2,7 @@
  * footing too, if it has ground below it and walkable ground no more than a step above that. Both are found from the
  * face alone, so the answer is the same going up, going down and standing halfway. */
 #include "resolver/passes.h"
+#include "resolver/short_ray.h"
 
 enum { SAMPLES = 8, BISECTIONS = 6 };
 
@@ -15,13 +16,13 @@ typedef struct face {
   float width;  /* The most that the face of a step can span. */
 } face;
 
-static bool look_down(const face *f, float along, float top, float depth, cc_ray_hit *hit) {
+static bool look_down(const face *f, float along, float top, float depth, cc_short_ray_hit *hit) {
   vec3s above = cc_at_height(cc_along(f->rest->point, f->uphill, along), top);
-  return cc_scene_ray(&f->mover->scene, above, cc_local(0, -1, 0), depth, hit);
+  return cc_short_ray(&f->mover->scene, above, cc_local(0, -1, 0), depth, hit);
 }
 
 /* Whether the face is still underfoot this far downhill. If not, `hit` is what lies there, if anything. */
-static bool face_reaches(const face *f, float downhill, cc_ray_hit *hit) {
+static bool face_reaches(const face *f, float downhill, cc_short_ray_hit *hit) {
   return look_down(f, -downhill, f->rest->point.y + CC_HEIGHT_SLACK, f->mover->limits.step + 3 * CC_HEIGHT_SLACK,
                    hit) &&
          !cc_is_walkable(f->mover, hit->surface) && glms_vec3_dot(hit->surface, f->uphill) < 0;
@@ -29,7 +30,7 @@ static bool face_reaches(const face *f, float downhill, cc_ray_hit *hit) {
 
 /* The face ends on walkable ground, or in the bottom of a groove. */
 static bool find_base(const face *f, float *base) {
-  cc_ray_hit below;
+  cc_short_ray_hit below;
   float on = 0;
   float off = CC_HEIGHT_SLACK;
   for (int i = 1; face_reaches(f, off, &below); i++) {
@@ -40,7 +41,7 @@ static bool find_base(const face *f, float *base) {
     off = f->width * (float)i / SAMPLES;
   }
   for (int i = 0; i < BISECTIONS && on > 0 && below.surface.y < 1; i++) {
-    cc_ray_hit hit;
+    cc_short_ray_hit hit;
     float middle = (on + off) / 2;
     if (face_reaches(f, middle, &hit)) {
       on = middle;
@@ -53,18 +54,18 @@ static bool find_base(const face *f, float *base) {
   return below.body != NULL;
 }
 
-static bool is_same_face(const cc_rest *rest, const cc_ray_hit *hit) {
+static bool is_same_face(const cc_rest *rest, const cc_short_ray_hit *hit) {
   return cc_parallel(rest->surface, hit->surface) &&
          fabsf(glms_vec3_dot(hit->surface, glms_vec3_sub(hit->point, rest->point))) < CC_HEIGHT_SLACK;
 }
 
 /* Looks along the height of the limit, and then down from that line: back from where it ends, which does not move as
  * the character does. */
-static bool find_top(const face *f, float limit, cc_ray_hit *top) {
+static bool find_top(const face *f, float limit, cc_short_ray_hit *top) {
   const cc_limits *limits = &f->mover->limits;
   float from_axis = f->mover->size.radius * glms_vec3_norm(cc_flat(f->rest->normal));
   vec3s eye = cc_at_height(cc_along(f->rest->point, f->uphill, -from_axis), limit);
-  bool met = cc_scene_ray(&f->mover->scene, eye, f->uphill, from_axis + f->width, top);
+  bool met = cc_short_ray(&f->mover->scene, eye, f->uphill, from_axis + f->width, top);
   if (met && (cc_is_walkable(f->mover, top->surface) || is_same_face(f->rest, top))) {
     return cc_is_walkable(f->mover, top->surface);
   }
@@ -89,7 +90,7 @@ bool cc_bevel_leads_to_step(cc_mover *mover, cc_rest *rest) {
   const cc_rest *ground = &mover->ground;
   float base = ground->point.y;
   bool from_level_floor = ground->on_face && ground->normal.y == 1 && base < rest->point.y;
-  cc_ray_hit top;
+  cc_short_ray_hit top;
   if ((!from_level_floor && !find_base(&f, &base)) || rest->point.y > base + limits->step + CC_HEIGHT_SLACK ||
       !find_top(&f, base + limits->step + 2 * CC_HEIGHT_SLACK, &top)) {
     return false;

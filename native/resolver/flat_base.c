@@ -1,13 +1,14 @@
 /* The flat base option: on the edge of a ledge the character stands as it would on the ledge's top. */
 #include "resolver/passes.h"
+#include "resolver/short_ray.h"
 
 /* At a crest the ground goes on, and the round foot rolls over it without a bump. */
 static bool is_crest(cc_mover *mover, const cc_rest *rest) {
   float beyond = 4 * CC_HEIGHT_SLACK;
   float slope = cc_slope_allowance(mover, beyond);
   vec3s outside = cc_along(rest->point, glms_vec3_normalize(cc_flat(rest->normal)), beyond);
-  cc_ray_hit hit;
-  return cc_scene_ray(&mover->scene, cc_raised(outside, slope), cc_local(0, -1, 0), 2 * slope, &hit) &&
+  cc_short_ray_hit hit;
+  return cc_short_ray(&mover->scene, cc_raised(outside, slope), cc_local(0, -1, 0), 2 * slope, &hit) &&
          cc_is_walkable(mover, hit.surface);
 }
 

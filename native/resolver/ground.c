@@ -1,6 +1,7 @@
 /* Ground snap and slope projection. The height of a walker is where its foot sphere, dropped straight down, rests on
  * walkable ground; so slopes, snapping and stairs are one mechanism, whatever the tick rate. */
 #include "resolver/passes.h"
+#include "resolver/short_ray.h"
 
 /* Steep faces to try as the face of a step: a bank beside it may come first. */
 enum { BEVEL_TRIES = 3 };
@@ -11,7 +12,7 @@ static void prefer_lower_contact(cc_mover *mover, cc_rest_query *query) {
   query->min_lift = -2 * CC_HOLD_GAP;
   query->max_reach = higher->point.y - mover->feet.y - CC_HEIGHT_SLACK;
   cc_rest lower;
-  if (cc_scene_rest(&mover->scene, mover->size, query, &lower) &&
+  if (cc_find_rest(&mover->scene, mover->size, query, &lower) &&
       glms_vec3_dot(higher->normal, glms_vec3_sub(lower.point, higher->point)) > CC_TOUCH) {
     mover->ground = lower;
   }
@@ -20,7 +21,7 @@ static void prefer_lower_contact(cc_mover *mover, cc_rest_query *query) {
 static bool find_walkable_contact(cc_mover *mover) {
   cc_rest_query query;
   cc_firm_query(mover, mover->feet, CC_FOOT, -2 * CC_HOLD_GAP - cc_flat_base_reach(mover), &query);
-  if (!cc_scene_rest(&mover->scene, mover->size, &query, &mover->ground)) {
+  if (!cc_find_rest(&mover->scene, mover->size, &query, &mover->ground)) {
     return false;
   }
   if (!cc_flat_base_rest(mover, mover->feet, -2 * CC_HOLD_GAP, 2 * CC_HOLD_GAP, &mover->ground)) {
@@ -37,7 +38,7 @@ void cc_ground_find_contact(cc_mover *mover) {
   if (!mover->grounded || !find_walkable_contact(mover)) {
     cc_rest_query query;
     cc_steep_query(mover, mover->feet, CC_FOOT, -2 * CC_HOLD_GAP, &query);
-    cc_scene_rest(&mover->scene, mover->size, &query, &mover->ground);
+    cc_find_rest(&mover->scene, mover->size, &query, &mover->ground);
   }
 }
 
@@ -55,15 +56,15 @@ bool cc_is_exposed(cc_mover *mover, const cc_rest *rest, cc_end end) {
   eye.y = side * glm_max(eye.y * side, ledge.y * side);
   vec3s sight = glms_vec3_sub(ledge, eye);
   float length = glms_vec3_norm(sight);
-  cc_ray_hit hit;
-  return !cc_scene_ray(&mover->scene, eye, glms_vec3_scale(sight, 1 / length), length, &hit) ||
+  cc_short_ray_hit hit;
+  return !cc_short_ray(&mover->scene, eye, glms_vec3_scale(sight, 1 / length), length, &hit) ||
          hit.surface.y * side >= flatness;
 }
 
 bool cc_find_firm(cc_mover *mover, cc_end end, float distance, cc_rest *rest) {
   cc_rest_query query;
   cc_firm_query(mover, mover->feet, end, -distance - (end == CC_FOOT ? cc_flat_base_reach(mover) : 0), &query);
-  for (int refusals = 0; cc_scene_rest(&mover->scene, mover->size, &query, rest); refusals++) {
+  for (int refusals = 0; cc_find_rest(&mover->scene, mover->size, &query, rest); refusals++) {
     if (cc_is_exposed(mover, rest, end)) {
       return end == CC_HEAD || cc_flat_base_rest(mover, mover->feet, -distance, 2 * CC_HOLD_GAP, rest);
     }
@@ -81,7 +82,7 @@ static bool find_bevel(cc_mover *mover, vec3s feet, float min_lift, cc_rest *bev
   cc_steep_query(mover, feet, CC_FOOT, min_lift, &query);
   query.max_reach = cc_step_reach(mover, feet);
   query.min_grip = CC_RISER_COSINE;
-  for (int i = 0; i < BEVEL_TRIES && cc_scene_rest(&mover->scene, mover->size, &query, bevel); i++) {
+  for (int i = 0; i < BEVEL_TRIES && cc_find_rest(&mover->scene, mover->size, &query, bevel); i++) {
     if (cc_step_has_headroom(mover, feet, bevel) && cc_bevel_leads_to_step(mover, bevel)) {
       return true;
     }
@@ -107,7 +108,7 @@ static bool is_under_steep_ground(cc_mover *mover, vec3s feet, const cc_rest *fo
   cc_steep_query(mover, feet, CC_FOOT, footing->lift + CC_TOUCH, &query);
   query.max_lift = 2 * CC_HOLD_GAP;
   cc_rest steep;
-  if (!cc_scene_rest(&mover->scene, mover->size, &query, &steep)) {
+  if (!cc_find_rest(&mover->scene, mover->size, &query, &steep)) {
     return false;
   }
   vec3s outward = cc_flat(steep.normal);

@@ -3,7 +3,8 @@
 #define CC_RESOLVER_MOVER_H
 
 #include "character_controller/resolver.h"
-#include "world/scene.h"
+#include "resolver/rest.h"
+#include "resolver/tolerances.h"
 
 /** The config, in the form that the passes use. */
 typedef struct cc_limits {

@@ -1,14 +1,15 @@
 /* Recovery from a shallow overlap: all the contacts' planes, solved together. */
 #include "resolver/passes.h"
+#include "resolver/short_ray.h"
 
 enum { PUSHES = 16 };
 
 bool cc_crosses_surface(cc_mover *mover, cc_size size, vec3s from, vec3s to) {
   vec3s way = glms_vec3_sub(to, from);
   float length = glms_vec3_norm(way);
-  cc_ray_hit hit;
+  cc_short_ray_hit hit;
   return length > size.radius / 2 &&
-         cc_scene_ray(&mover->scene, cc_raised(from, size.height / 2), glms_vec3_scale(way, 1 / length), length, &hit);
+         cc_short_ray(&mover->scene, cc_raised(from, size.height / 2), glms_vec3_scale(way, 1 / length), length, &hit);
 }
 
 /* Walkable ground lifts straight up, so that a character placed on a slope stays where it was placed. */

@@ -127,7 +127,7 @@ static void be_pushed(cc_mover *mover, const cc_body *body, cc_vec3 start, cc_hi
   cc_touch touch;
   mover->scene.view.sees = is_this;
   mover->scene.view.sees_context = body;
-  bool was_clear = !cc_scene_deepest(&mover->scene, mover->size, mover->feet, 2 * CC_OVERLAP, &touch);
+  bool was_clear = !cc_scene_deepest(&mover->scene, mover->size, mover->feet, CC_DEEPEST_TOUCH, &touch);
   slide_among(mover, is_this, body, cc_sub(here, along));
   cc_vec3 push = cc_sub(cc_mover_delta(mover), here);
   move_by(mover, cc_scale(push, -1));

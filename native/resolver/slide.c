@@ -112,7 +112,7 @@ static void stay(cc_mover *mover, cc_placer *place, float allowed, cc_slide *sli
 
 void cc_slide_from(cc_mover *mover, vec3s move, cc_placer *place, cc_slide *slide) {
   /* A slide along what it already overlaps a little must not be refused for rounding. */
-  float allowed = glm_clamp(mover->depth + mover->limits.noise, CC_TOUCH, 2 * CC_OVERLAP + mover->limits.noise);
+  float allowed = glm_clamp(mover->depth + mover->limits.noise, CC_TOUCH, CC_DEEPEST_TOUCH + mover->limits.noise);
   cc_vec3 wanted = cc_widen(move);
   slide->count = 0;
   slide->jammed = false;

@@ -1,6 +1,7 @@
 /* Step climb. A step is the height between two contacts that no walkable slope accounts for, so it is measured to the
  * step's top, on a ramp as on a floor, and the round base adds nothing to it. */
 #include "resolver/passes.h"
+#include "resolver/short_ray.h"
 
 /* Rays for one profile. Rough ground that needs more counts as a step from there on. */
 enum { PROFILE_RAYS = 48 };
@@ -30,9 +31,9 @@ static float slope_along(const profile *p, vec3s surface) {
 static sample sample_at(profile *p, float along) {
   vec3s above = cc_at_height(cc_along(p->start, p->heading, along), p->top);
   float bottom = p->start.y + p->fall * along;
-  cc_ray_hit hit;
+  cc_short_ray_hit hit;
   p->rays++;
-  if (p->top <= bottom || !cc_scene_ray(&p->mover->scene, above, cc_local(0, -1, 0), p->top - bottom, &hit)) {
+  if (p->top <= bottom || !cc_short_ray(&p->mover->scene, above, cc_local(0, -1, 0), p->top - bottom, &hit)) {
     return (sample){along, bottom, p->fall};
   }
   return (sample){along, hit.point.y, slope_along(p, hit.surface)};
@@ -104,7 +105,7 @@ bool cc_step_has_headroom(cc_mover *mover, vec3s feet, const cc_rest *edge) {
   cc_rest_query query;
   cc_firm_query(mover, feet, CC_HEAD, CC_TOUCH - steep_part, &query);
   cc_rest ceiling;
-  if (!cc_scene_rest(&mover->scene, mover->size, &query, &ceiling)) {
+  if (!cc_find_rest(&mover->scene, mover->size, &query, &ceiling)) {
     return true;
   }
   /* The head may pass a ceiling's edge on the way up, but not if the first lift is too much. */
@@ -132,7 +133,7 @@ bool cc_step_find_footing(cc_mover *mover, vec3s feet, cc_rest *footing) {
   cc_rest_query query;
   cc_firm_query(mover, feet, CC_FOOT, min_lift - cc_flat_base_reach(mover), &query);
   query.max_reach = glm_min(plain_reach + cc_slope_allowance(mover, furthest), mover->size.height + mover->limits.step);
-  for (int refusals = 0; cc_scene_rest(&mover->scene, mover->size, &query, footing); refusals++) {
+  for (int refusals = 0; cc_find_rest(&mover->scene, mover->size, &query, footing); refusals++) {
     bool low = footing->point.y - feet.y <= plain_reach + fall_to(mover, footing->point) ||
                continues_ground(&mover->ground, footing) || is_within_step(mover, footing, step_at(mover, feet));
     if (!low || !cc_step_has_headroom(mover, feet, footing)) {

@@ -1,4 +1,4 @@
-/* Capsule sweeps and overlaps, on the resolver's narrow phase. */
+/* The world's capsule sweeps and overlaps. */
 #include "world/error.h"
 #include "world/scene.h"
 
@@ -36,7 +36,7 @@ static cc_hit find_overlap(cc_scene *scene, const cc_capsule *capsule) {
   if (solid) {
     return exit_from(scene, solid, capsule);
   }
-  if (!cc_scene_deepest(scene, size, feet, 2 * CC_OVERLAP, &touch)) {
+  if (!cc_scene_deepest(scene, size, feet, CC_DEEPEST_TOUCH, &touch)) {
     return (cc_hit){0};
   }
   if (touch.contact.pierced && cc_is_convex(touch.source.body)) {
@@ -61,7 +61,7 @@ static bool sweep_piece(cc_scene *scene, cc_size size, cc_vec3 direction, double
   vec3s from = cc_narrow(cc_scale(direction, -back));
   cc_touch touch;
   float share = 0;
-  if (!cc_scene_sweep(scene, size, from, cc_narrow(cc_scale(direction, length)), 2 * CC_OVERLAP, &touch, &share)) {
+  if (!cc_scene_sweep(scene, size, from, cc_narrow(cc_scale(direction, length)), CC_DEEPEST_TOUCH, &touch, &share)) {
     return false;
   }
   *hit =

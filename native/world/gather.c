@@ -1,10 +1,14 @@
 #include "world/gather.h"
 
 #include "geometry/clip.h"
-#include "world/prefetch.h"
+#include "geometry/prefetch.h"
 
 /* m. A cut face reaches this far past the region, so that nothing in the region feels the cut. */
 static const double CUT_MARGIN = 0.05;
+
+/* Upward part of the normal from which a face with no edge near is taken for a whole plane, 60 degrees from level.
+ * Smaller: a sphere dropped on so steep a plane rests far outside the region. Larger: ramps take the slower kernel. */
+static const float OPEN_FACE_COSINE = 0.499F;
 
 typedef struct collector {
   const cc_view *view;
@@ -129,7 +133,7 @@ static void add_box_face(collector *c, const box_part *part, int axis, bool posi
   cc_vec3 along_v = cc_scale(part->axes[v], part->high[v] - part->low[v]);
   cc_vec3 normal = cc_scale(part->axes[axis], positive ? 1 : -1);
   cc_source source = {c->body, (uint32_t)(2 * axis + positive), true};
-  if (part->near_faces == 1 && fabs(normal.y) > CC_CEILING_COSINE) {
+  if (part->near_faces == 1 && fabs(normal.y) > OPEN_FACE_COSINE) {
     /* With no edge near, one triangle that covers the part will do. */
     const cc_vec3 corners[3] = {corner, cc_add_scaled(corner, along_u, 2), cc_add_scaled(corner, along_v, 2)};
     add_triangle(c, corners, normal, source);

@@ -27,7 +27,7 @@ typedef struct cc_pieces {
   cc_rests rests;
 } cc_pieces;
 
-/** Narrows a filter further, for the resolver's own purposes. */
+/** Narrows a filter further: whether one query sees a body that the filter passed. */
 typedef bool cc_body_test(const void *context, const cc_body *body);
 
 struct cc_view;

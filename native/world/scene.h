@@ -1,4 +1,4 @@
-/* The questions that the resolver asks of the surfaces around a character, all in its local frame.
+/* The surfaces around a capsule, and what it overlaps or runs into among them, all in its local frame.
  *
  * A scene keeps one gathered region. A question that reaches outside it, or a region that overflowed the buffers, is
  * answered by gathering again a buffer at a time. So the region decides the cost, and no candidate is ever dropped.
@@ -15,29 +15,6 @@ typedef struct cc_scene {
   cc_pieces pieces;
 } cc_scene;
 
-/** The end of a capsule. Its value is the direction, along Y, from that end to the middle. */
-typedef enum cc_end { CC_HEAD = -1, CC_FOOT = 1 } cc_end;
-
-/** Asks where one end of a capsule rests when it moves straight at the surfaces before it. Heights are measured from
- * the tip of that end toward the capsule's middle, so that a ceiling reads like a floor. */
-typedef struct cc_rest_query {
-  vec3s feet;
-  cc_end end;
-  float min_lift, max_lift;         /* How far the capsule moves to rest there; negative across a gap. */
-  float max_reach;                  /* The highest point of contact. */
-  float min_flatness, max_flatness; /* The cosine of the surface's slope. */
-  float min_grip;                   /* The cosine of the contact's slope: 0 where the sphere only grazes. */
-} cc_rest_query;
-
-typedef struct cc_rest {
-  const cc_body *body;
-  float lift;
-  vec3s point;
-  vec3s normal;  /* From the point to the sphere's centre. */
-  vec3s surface; /* The face's own normal. It differs from `normal` on an edge. */
-  bool on_face;
-} cc_rest;
-
 /** A contact, with the piece it is on, so that it can be measured again from elsewhere. */
 typedef struct cc_touch {
   cc_source source;
@@ -48,12 +25,6 @@ typedef struct cc_touch {
     cc_round round;
   } piece;
 } cc_touch;
-
-typedef struct cc_ray_hit {
-  const cc_body *body;
-  float distance;
-  vec3s point, surface;
-} cc_ray_hit;
 
 /** Starts a scene that holds no region. `up` is the local +Y, of any length; zero means the world's. */
 void cc_scene_init(cc_scene *scene, const cc_world *world, const cc_filter *filter, cc_vec3 origin, cc_vec3 up);
@@ -70,9 +41,6 @@ void cc_scene_visit(cc_scene *scene, cc_region bounds, cc_pieces_visitor *visit,
 /** Drops a sphere on the pieces' triangles, unless it was the last one dropped. */
 const cc_rests *cc_pieces_drop(cc_pieces *pieces, cc_drop drop);
 
-/** The highest rest that the query allows. */
-bool cc_scene_rest(cc_scene *scene, cc_size size, const cc_rest_query *query, cc_rest *rest);
-
 /** The piece that the capsule reaches deepest into, if that is more than `allowed`. */
 bool cc_scene_deepest(cc_scene *scene, cc_size size, vec3s feet, float allowed, cc_touch *touch);
 
@@ -82,9 +50,6 @@ bool cc_scene_entry(cc_scene *scene, cc_size size, vec3s from, vec3s to, float a
 
 /** The same, of the pieces that it overlaps by more than `allowed` anywhere on the way. */
 bool cc_scene_sweep(cc_scene *scene, cc_size size, vec3s from, vec3s to, float allowed, cc_touch *touch, float *share);
-
-/** The first surface along a unit direction. A ray leaves a solid unhindered. */
-bool cc_scene_ray(cc_scene *scene, vec3s origin, vec3s direction, float length, cc_ray_hit *hit);
 
 static inline cc_contact cc_touch_measure(const cc_touch *touch, vec3s feet, cc_size size) {
   return touch->is_round ? cc_round_contact(&touch->piece.round, feet, size)

@@ -58,7 +58,7 @@ static inline bool plainly_clear(const search *s, const cc_batch *batch, int i) 
 /* A capsule can only overlap what its foot would rest higher on. */
 static void consider_overlapping(void *context, cc_pieces *pieces) {
   search *s = context;
-  const cc_rests *rests = cc_pieces_drop(pieces, (cc_drop){s->to.x, s->to.z, s->size.radius, CC_FOOT});
+  const cc_rests *rests = cc_pieces_drop(pieces, (cc_drop){s->to.x, s->to.z, s->size.radius, .side = 1});
   float level = s->to.y + s->size.radius + s->allowed;
   for (int i = 0; i < pieces->triangles.count; i++) {
     if (rests->level[i] > level && !plainly_clear(s, &pieces->triangles, i)) {

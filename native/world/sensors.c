@@ -30,7 +30,7 @@ static bool crosses_surface(const sensing *s, const cc_body *sensor) {
   scene.view.sees_context = sensor;
   cc_size size = {(float)s->capsule.radius, (float)s->capsule.height};
   cc_touch touch;
-  return cc_scene_deepest(&scene, size, cc_local(0, 0, 0), 2 * CC_OVERLAP, &touch);
+  return cc_scene_deepest(&scene, size, cc_local(0, 0, 0), CC_DEEPEST_TOUCH, &touch);
 }
 
 /* Whether the sensor holds the point at this height on the axis. If so, it is measured from there. */

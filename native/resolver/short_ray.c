@@ -1,16 +1,15 @@
-/* Short rays, with which the resolver feels the shape of a step. */
-#include "world/scene.h"
+#include "resolver/short_ray.h"
 
 typedef struct search {
   vec3s origin, direction;
   cc_source source;
-  cc_ray_hit *best;
+  cc_short_ray_hit *best;
 } search;
 
 static void consider(search *s, cc_source source, float distance, vec3s surface) {
   if (distance < s->best->distance || !s->best->body || cc_source_before(source, s->source)) {
     s->source = source;
-    *s->best = (cc_ray_hit){source.body, distance, cc_along(s->origin, s->direction, distance), surface};
+    *s->best = (cc_short_ray_hit){source.body, distance, cc_along(s->origin, s->direction, distance), surface};
   }
 }
 
@@ -45,9 +44,9 @@ static void consider_pieces(void *context, cc_pieces *pieces) {
   }
 }
 
-bool cc_scene_ray(cc_scene *scene, vec3s origin, vec3s direction, float length, cc_ray_hit *hit) {
+bool cc_short_ray(cc_scene *scene, vec3s origin, vec3s direction, float length, cc_short_ray_hit *hit) {
   search s = {.origin = origin, .direction = direction, .best = hit};
-  *hit = (cc_ray_hit){.distance = length};
+  *hit = (cc_short_ray_hit){.distance = length};
   cc_scene_visit(scene, cc_region_between(origin, cc_along(origin, direction, length)), consider_pieces, &s);
   return hit->body != NULL;
 }

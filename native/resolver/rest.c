@@ -1,5 +1,4 @@
-/* Where a capsule's foot or head comes to rest. */
-#include "world/scene.h"
+#include "resolver/rest.h"
 
 typedef struct search {
   const cc_rest_query *query;
@@ -63,7 +62,7 @@ static void consider_pieces(void *context, cc_pieces *pieces) {
   }
 }
 
-bool cc_scene_rest(cc_scene *scene, cc_size size, const cc_rest_query *query, cc_rest *rest) {
+bool cc_find_rest(cc_scene *scene, cc_size size, const cc_rest_query *query, cc_rest *rest) {
   float side = (float)query->end;
   vec3s tip = query->end == CC_FOOT ? query->feet : cc_raised(query->feet, size.height);
   search s = {.query = query, .drop = {tip.x, tip.z, size.radius, side}, .tip = tip.y * side, .level = CC_NO_LEVEL};

@@ -1,6 +1,6 @@
 /* Asking for memory ahead of its use, so that several cache misses overlap. */
-#ifndef CC_WORLD_PREFETCH_H
-#define CC_WORLD_PREFETCH_H
+#ifndef CC_GEOMETRY_PREFETCH_H
+#define CC_GEOMETRY_PREFETCH_H
 
 enum { CC_CACHE_LINE = 64 };
 

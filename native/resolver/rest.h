@@ -1,0 +1,33 @@
+/* Where a capsule's foot or head comes to rest. */
+#ifndef CC_RESOLVER_REST_H
+#define CC_RESOLVER_REST_H
+
+#include "world/scene.h"
+
+/** The end of a capsule. Its value is the direction, along Y, from that end to the middle. */
+typedef enum cc_end { CC_HEAD = -1, CC_FOOT = 1 } cc_end;
+
+/** Asks where one end of a capsule rests when it moves straight at the surfaces before it. Heights are measured from
+ * the tip of that end toward the capsule's middle, so that a ceiling reads like a floor. */
+typedef struct cc_rest_query {
+  vec3s feet;
+  cc_end end;
+  float min_lift, max_lift;         /* How far the capsule moves to rest there; negative across a gap. */
+  float max_reach;                  /* The highest point of contact. */
+  float min_flatness, max_flatness; /* The cosine of the surface's slope. */
+  float min_grip;                   /* The cosine of the contact's slope: 0 where the sphere only grazes. */
+} cc_rest_query;
+
+typedef struct cc_rest {
+  const cc_body *body;
+  float lift;
+  vec3s point;
+  vec3s normal;  /* From the point to the sphere's centre. */
+  vec3s surface; /* The face's own normal. It differs from `normal` on an edge. */
+  bool on_face;
+} cc_rest;
+
+/** The highest rest that the query allows. */
+bool cc_find_rest(cc_scene *scene, cc_size size, const cc_rest_query *query, cc_rest *rest);
+
+#endif
