@@ -59,13 +59,14 @@ run_language_server() {
 lint_c() {
   install_packages clang-format clang-tidy
   check clang-format clang-format --dry-run --Werror "${C_FILES[@]}"
+  install_window_packages
+  build character_controller # Also brings compile_commands.json up to date.
+  check "the order of the layers" check_layers
   if ((${#BRIDGE_UNITS[@]})); then
     configure_bridge
     check "clang-tidy on the bridge" run_clang_tidy "$BRIDGE_BUILD" "${BRIDGE_UNITS[@]}"
   fi
   ((${#UNITS[@]})) || return 0
-  install_window_packages
-  build build.ninja # Brings compile_commands.json up to date.
   check clang-tidy run_clang_tidy "$BUILD" "${UNITS[@]}"
 }
 

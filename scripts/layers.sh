@@ -1,0 +1,65 @@
+# The check of ./dev lint that no layer of the C core includes a header, or uses a symbol, of one that is not below it.
+
+# The layers of the C core, each with those that it may use. Bullet plugs into the world, so the resolver never sees it.
+declare -A LAYERS_BELOW=(
+  [geometry]=""
+  [world]="geometry"
+  [bullet]="geometry world"
+  [resolver]="geometry world"
+  [crowd]="geometry world resolver"
+)
+
+# The public headers share one folder, so their layers are listed.
+declare -A PUBLIC_HEADERS=(
+  [geometry]="types"
+  [world]="world engine pushing saving sensors"
+  [bullet]="bullet"
+  [resolver]="resolver models riding"
+  [crowd]="crowd"
+)
+
+# Takes layers, and prints their source files and headers as paths under native/.
+files_of_layers() {
+  local layer header
+  for layer; do
+    find "native/$layer" -type f \( -name '*.[ch]' -o -name '*.[ch]pp' \) -printf "$layer/%P\n"
+    for header in ${PUBLIC_HEADERS[$layer]}; do echo "include/character_controller/$header.h"; done
+  done
+}
+
+# Takes an option of nm and then layers, and prints the library's and Lua's symbols in their objects, as "FILE SYMBOL".
+symbols_of_layers() {
+  local file object
+  for file in $(files_of_layers "${@:2}"); do
+    object=$BUILD/CMakeFiles/character_controller.dir/native/$file.o
+    [[ -e $object ]] || continue # A header, or a kernel for another processor.
+    nm --extern-only "$1" "$object" | awk -v file="native/$file" '$NF ~ /^(ccl?_|lua|_ZNK?2cc)/ { print file, $NF }'
+  done
+}
+
+# Takes a layer and then all that it may use, and prints what it takes from any other.
+layer_breaches() {
+  local file
+  for file in $(files_of_layers "$1"); do
+    awk -F '["<>]' '/^ *# *include *("|<character_controller\/)/ { print FILENAME, $2 }' "native/$file"
+  done | awk 'NR == FNR { allowed[$0]; next } !($2 in allowed) { print $1 " includes " $2 }' \
+    <(files_of_layers "$@" | sed 's,^include/,,') -
+  symbols_of_layers --undefined-only "$1" |
+    awk 'NR == FNR { allowed[$2]; next } !($2 in allowed) { print $1 " uses " $2 }' \
+      <(symbols_of_layers --defined-only "$@") -
+}
+
+check_layers() {
+  local layer below breaches status=0
+  for layer in "${!LAYERS_BELOW[@]}"; do
+    read -ra below <<<"${LAYERS_BELOW[$layer]}"
+    [[ -n $(symbols_of_layers --defined-only "$layer") ]] || fail "found no symbols of native/$layer in $BUILD"
+    breaches=$(layer_breaches "$layer" "${below[@]}")
+    if [[ -n $breaches ]]; then
+      echo "$breaches"
+      say "native/$layer may use only itself${below[*]:+ and: ${below[*]}}"
+      status=1
+    fi
+  done
+  return $status
+}
