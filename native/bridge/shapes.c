@@ -148,11 +148,11 @@ static bool add_hull(reader *r, const points *corners) {
 }
 
 static void take_out(points *all, const points *run) {
-  const size_t stride = 3 * sizeof(double);
+  const size_t vertex_bytes = 3 * sizeof(double);
   for (size_t i = 0; i + run->count <= all->count; i++) {
-    if (memcmp(all->xyz + 3 * i, run->xyz, run->count * stride) == 0) {
+    if (memcmp(all->xyz + 3 * i, run->xyz, run->count * vertex_bytes) == 0) {
       all->count -= run->count;
-      memmove(all->xyz + 3 * i, all->xyz + 3 * (i + run->count), (all->count - i) * stride);
+      memmove(all->xyz + 3 * i, all->xyz + 3 * (i + run->count), (all->count - i) * vertex_bytes);
       return;
     }
   }

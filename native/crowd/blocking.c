@@ -1,6 +1,6 @@
 /* Characters as solids. They take turns in an order that the grid fixes, and each meets the others' capsules where they
  * are by then. No two that could touch ever move at once, so none can step into another. */
-#include "crowd/step.h"
+#include "crowd/tick.h"
 #include "resolver/mover.h"
 
 /* Radii a second at which overlapping characters part. */
@@ -18,19 +18,20 @@ enum { MOST_OVERLAPS = 8 };
 /* What the resolver takes every neighbour for. */
 static const cc_body NEIGHBOUR = {.motion = CC_MOTION_KINEMATIC, .character = true, .id = ""};
 
-typedef struct sweep {
-  const cc_step *step;
+/* What the turns of one tick share. */
+typedef struct turns {
+  const cc_crowd_tick *tick;
   cc_grid *grid;
   cc_view view; /* For its axes. */
   double radius, axis_length;
   size_t first_bucket; /* Of the colour that is moving. */
-} sweep;
+} turns;
 
 /* One character's turn. */
 typedef struct turn {
-  const sweep *sweep;
+  const turns *all;
   cc_member *self;
-  bool has_company;
+  bool has_neighbours;
   cc_vec3 parting; /* The way out of those that it overlaps. */
   int overlaps_left;
   cc_vec3 origin; /* Of the gathering, along the crowd's axes. */
@@ -47,7 +48,7 @@ static bool is_runaway(const cc_grid *grid, const cc_member *member) {
 
 /* Another cell in the bucket may be moving on another thread, so its members' feet must not be read. */
 static inline void visit_cell(turn *t, cc_cell cell, neighbour_visitor *visit) {
-  const cc_grid *grid = t->sweep->grid;
+  const cc_grid *grid = t->all->grid;
   const uint32_t *start = &grid->starts[cc_grid_bucket(grid, cell)];
   for (uint32_t i = start[0]; i < start[1]; i++) {
     const cc_member *other = &grid->members[i];
@@ -58,7 +59,7 @@ static inline void visit_cell(turn *t, cc_cell cell, neighbour_visitor *visit) {
 }
 
 static inline void visit_neighbours(turn *t, neighbour_visitor *visit) {
-  const cc_grid *grid = t->sweep->grid;
+  const cc_grid *grid = t->all->grid;
   if (is_runaway(grid, t->self)) {
     for (size_t i = 0; i < grid->count; i++) {
       if (&grid->members[i] != t->self) {
@@ -76,18 +77,18 @@ static inline void visit_neighbours(turn *t, neighbour_visitor *visit) {
 
 static double axis_distance(const turn *t, const cc_member *other) {
   cc_vec3 apart = cc_sub(t->self->feet, other->feet);
-  apart.y = cc_max(fabs(apart.y) - t->sweep->axis_length, 0);
+  apart.y = cc_max(fabs(apart.y) - t->all->axis_length, 0);
   return cc_length(apart);
 }
 
-static void size_up(turn *t, const cc_member *other) {
-  double width = 2 * t->sweep->radius;
+static void note_neighbour(turn *t, const cc_member *other) {
+  double width = 2 * t->all->radius;
   cc_vec3 away = cc_horizontal(cc_sub(t->self->feet, other->feet));
   double reach = width + t->self->travel;
   if (cc_dot(away, away) > reach * reach) {
     return;
   }
-  t->has_company = true;
+  t->has_neighbours = true;
   double depth = width - axis_distance(t, other);
   if (depth > OVERLAP) {
     if (cc_length(away) < CC_NOISE) {
@@ -99,8 +100,8 @@ static void size_up(turn *t, const cc_member *other) {
 
 /* One that is overlapped already is made thin enough to only touch: it blocks, but starts no recovery. */
 static void offer(turn *t, const cc_member *other) {
-  double radius = t->sweep->radius;
-  double length = t->sweep->axis_length;
+  double radius = t->all->radius;
+  double length = t->all->axis_length;
   cc_vec3 feet = cc_sub(other->feet, t->origin);
   const cc_region *region = t->region;
   if (feet.x + radius < region->low.x || feet.x - radius > region->high.x || feet.z + radius < region->low.z ||
@@ -130,86 +131,86 @@ static void offer_neighbours(void *context, const cc_view *view, const cc_region
   visit_neighbours(t, offer);
 }
 
-static double parting_reach(const sweep *s) {
-  return s->radius * cc_min(PARTING_RATE * s->step->dt, 1);
+static double parting_reach(const turns *all) {
+  return all->radius * cc_min(PARTING_RATE * all->tick->dt, 1);
 }
 
 static void note_position(const turn *t) {
-  t->self->feet = cc_view_to_local(&t->sweep->view, t->sweep->step->arrays.positions[t->self->index]);
+  t->self->feet = cc_view_to_local(&t->all->view, t->all->tick->arrays.positions[t->self->index]);
 }
 
 /* A walk of its own, so that it respects the world, no input can cancel it, and it never becomes velocity. It
  * ignores the crowd: a bystander is overlapped a little and parts in turn, where blocking would cage a heap for good.
  */
-static void part(const turn *t) {
-  const cc_step *step = t->sweep->step;
-  cc_vec3 way = cc_scale(t->parting, cc_min(parting_reach(t->sweep) / cc_length(t->parting), 1));
-  cc_move move = cc_step_move(step, t->self->index);
-  move.velocity = move.move_input = cc_view_to_world(&t->sweep->view, way);
+static void move_apart(const turn *t) {
+  const cc_crowd_tick *tick = t->all->tick;
+  cc_vec3 way = cc_scale(t->parting, cc_min(parting_reach(t->all) / cc_length(t->parting), 1));
+  cc_move move = cc_crowd_move_of(tick, t->self->index);
+  move.velocity = move.move_input = cc_view_to_world(&t->all->view, way);
   move.dt = 1;
-  cc_config weightless = *step->config;
+  cc_config weightless = *tick->config;
   weightless.gravity = cc_vec(0, 0, 0);
   cc_result result;
-  if (cc_resolve(step->world, &weightless, step->filter, &move, &result, NULL)) {
-    step->arrays.positions[t->self->index] = cc_add(move.position, result.delta);
+  if (cc_resolve(tick->world, &weightless, tick->filter, &move, &result, NULL)) {
+    tick->arrays.positions[t->self->index] = cc_add(move.position, result.delta);
     note_position(t);
   }
 }
 
-static void take_turn(const sweep *s, cc_member *member) {
-  turn t = {.sweep = s, .self = member};
-  const cc_guests guests = {&NEIGHBOUR, offer_neighbours, &t};
-  visit_neighbours(&t, size_up);
+static void take_turn(const turns *all, cc_member *member) {
+  turn t = {.all = all, .self = member};
+  const cc_extra_solids extras = {&NEIGHBOUR, offer_neighbours, &t};
+  visit_neighbours(&t, note_neighbour);
   if (cc_length(t.parting) > CC_NOISE) {
-    part(&t);
+    move_apart(&t);
   }
-  cc_step_character(s->step, member->index, t.has_company ? &guests : NULL);
+  cc_crowd_move_one(all->tick, member->index, t.has_neighbours ? &extras : NULL);
   note_position(&t);
 }
 
 static void move_buckets(void *context, size_t begin, size_t end) {
-  const sweep *s = context;
-  const uint32_t *starts = &s->grid->starts[s->first_bucket];
+  const turns *all = context;
+  const uint32_t *starts = &all->grid->starts[all->first_bucket];
   for (uint32_t i = starts[begin]; i < starts[end]; i++) {
-    if (!is_runaway(s->grid, &s->grid->members[i])) {
-      take_turn(s, &s->grid->members[i]);
+    if (!is_runaway(all->grid, &all->grid->members[i])) {
+      take_turn(all, &all->grid->members[i]);
     }
   }
 }
 
 /* A steep face can turn a fall sideways, so the vertical speed counts too. */
-static void enrol(const sweep *s) {
-  const cc_step *step = s->step;
-  double gained = cc_length(step->config->gravity) * step->dt;
-  double aside = parting_reach(s) + cc_min(step->config->corner_correction, s->radius) + CC_HOLD_GAP;
-  for (size_t i = 0; i < step->arrays.count; i++) {
-    cc_vec3 velocity = cc_view_to_local(&s->view, step->arrays.velocities[i]);
-    cc_vec3 wanted = cc_view_to_local(&s->view, step->arrays.move_inputs[i]);
+static void fill_grid(const turns *all) {
+  const cc_crowd_tick *tick = all->tick;
+  double gained = cc_length(tick->config->gravity) * tick->dt;
+  double aside = parting_reach(all) + cc_min(tick->config->corner_correction, all->radius) + CC_HOLD_GAP;
+  for (size_t i = 0; i < tick->arrays.count; i++) {
+    cc_vec3 velocity = cc_view_to_local(&all->view, tick->arrays.velocities[i]);
+    cc_vec3 wanted = cc_view_to_local(&all->view, tick->arrays.move_inputs[i]);
     wanted.y = velocity.y;
     double speed = sqrt(cc_max(cc_dot(velocity, velocity), cc_dot(wanted, wanted))) + gained;
-    s->grid->unsorted[i].feet = cc_view_to_local(&s->view, step->arrays.positions[i]);
-    s->grid->unsorted[i].travel = cc_min(speed * step->dt, 2 * CC_MAX_TRAVEL) + aside;
+    all->grid->unsorted[i].feet = cc_view_to_local(&all->view, tick->arrays.positions[i]);
+    all->grid->unsorted[i].travel = cc_min(speed * tick->dt, 2 * CC_MAX_TRAVEL) + aside;
   }
 }
 
-static cc_view view_of(const cc_step *step) {
+static cc_view view_of(const cc_crowd_tick *tick) {
   cc_scene scene = {0};
-  cc_scene_init(&scene, step->world, step->filter, cc_vec(0, 0, 0), step->config->up);
+  cc_scene_init(&scene, tick->world, tick->filter, cc_vec(0, 0, 0), tick->config->up);
   return scene.view;
 }
 
-void cc_step_blocking(const cc_step *step, cc_grid *grid, cc_parallel_for *parallel_for, void *host) {
-  const cc_config *config = step->config;
-  sweep s = {step, grid, view_of(step), config->radius, config->height - 2 * config->radius, 0};
-  enrol(&s);
-  cc_grid_sort(grid, s.radius);
+void cc_crowd_move_blocking(const cc_crowd_tick *tick, cc_grid *grid, cc_parallel_for *parallel_for, void *host) {
+  const cc_config *config = tick->config;
+  turns all = {tick, grid, view_of(tick), config->radius, config->height - 2 * config->radius, 0};
+  fill_grid(&all);
+  cc_grid_sort(grid, all.radius);
   for (size_t colour = 0; colour < CC_COLOURS; colour++) {
-    s.first_bucket = colour * grid->buckets;
-    parallel_for(host, move_buckets, &s, grid->buckets);
+    all.first_bucket = colour * grid->buckets;
+    parallel_for(host, move_buckets, &all, grid->buckets);
   }
   for (size_t i = 0; i < grid->count; i++) {
     if (is_runaway(grid, &grid->members[i])) {
-      take_turn(&s, &grid->members[i]);
+      take_turn(&all, &grid->members[i]);
     }
   }
 }

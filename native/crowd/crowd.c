@@ -1,6 +1,6 @@
 /* The crowd's public functions, their checks, and the step without blocking. */
 #include "crowd/pool.h"
-#include "crowd/step.h"
+#include "crowd/tick.h"
 #include "resolver/passes.h"
 #include "world/error.h"
 
@@ -52,27 +52,27 @@ static double taxicab(cc_vec3 v) {
 }
 
 /* The checks of cc_resolve. */
-static bool check_exactly(const cc_step *step, size_t index, cc_error *error) {
-  cc_move move = cc_step_move(step, index);
-  if (!cc_check_move(step->config, &move, error)) {
+static bool check_exactly(const cc_crowd_tick *tick, size_t index, cc_error *error) {
+  cc_move move = cc_crowd_move_of(tick, index);
+  if (!cc_check_move(tick->config, &move, error)) {
     return false;
   }
   cc_mover mover;
   cc_result unused;
-  cc_mover_init(&mover, step->world, step->config, step->filter, &move, &unused);
-  cc_integrate_input(&mover, step->config, &move);
+  cc_mover_init(&mover, tick->world, tick->config, tick->filter, &move, &unused);
+  cc_integrate_input(&mover, tick->config, &move);
   return cc_check_travel(&mover, error);
 }
 
 /* One thread does this, so whoever is far from every limit passes at a glance. */
-static bool check_characters(const cc_step *step, size_t first_index, cc_error *error) {
-  const cc_crowd_arrays *arrays = &step->arrays;
-  double safe_speed = CC_MAX_TRAVEL / cc_max(step->dt, 1e-3) - taxicab(step->config->gravity) * step->dt;
+static bool check_characters(const cc_crowd_tick *tick, size_t first_index, cc_error *error) {
+  const cc_crowd_arrays *arrays = &tick->arrays;
+  double safe_speed = CC_MAX_TRAVEL / cc_max(tick->dt, 1e-3) - taxicab(tick->config->gravity) * tick->dt;
   for (size_t i = 0; i < arrays->count; i++) {
     bool safe = taxicab(arrays->positions[i]) <= CC_MAX_COORDINATE &&
                 taxicab(arrays->velocities[i]) + taxicab(arrays->move_inputs[i]) < safe_speed;
     cc_error cause;
-    if (!safe && !check_exactly(step, i, &cause)) {
+    if (!safe && !check_exactly(tick, i, &cause)) {
       return cc_fail(error, "character %zu: %s", first_index + i, cause.message);
     }
   }
@@ -85,44 +85,44 @@ static bool check_arrays(const cc_crowd_arrays *arrays, cc_error *error) {
           cc_fail(error, "arrays: expected positions, velocities, move_inputs and flags, got NULL for one"));
 }
 
-void cc_step_character(const cc_step *step, size_t index, const cc_guests *guests) {
-  cc_move move = cc_step_move(step, index);
+void cc_crowd_move_one(const cc_crowd_tick *tick, size_t index, const cc_extra_solids *extras) {
+  cc_move move = cc_crowd_move_of(tick, index);
   cc_result result;
   /* Only one that has just been nudged over the limit of the coordinates can fail. The next step names it. */
-  if (!cc_resolve_among(step->world, guests, step->config, step->filter, &move, &result, NULL)) {
+  if (!cc_resolve_among(tick->world, extras, tick->config, tick->filter, &move, &result, NULL)) {
     return;
   }
   int footing = result.sliding ? CC_CROWD_SLIDING : CC_CROWD_GROUNDED;
-  step->arrays.positions[index] = cc_add(move.position, result.delta);
-  step->arrays.velocities[index] = result.velocity;
-  step->arrays.flags[index] = (uint8_t)((result.ground.body ? footing : 0) + (result.blocked ? CC_CROWD_BLOCKED : 0) +
+  tick->arrays.positions[index] = cc_add(move.position, result.delta);
+  tick->arrays.velocities[index] = result.velocity;
+  tick->arrays.flags[index] = (uint8_t)((result.ground.body ? footing : 0) + (result.blocked ? CC_CROWD_BLOCKED : 0) +
                                         (result.ceiling.body ? CC_CROWD_BONKED : 0));
 }
 
-static void step_range(void *context, size_t begin, size_t end) {
+static void move_range(void *context, size_t begin, size_t end) {
   for (size_t i = begin; i < end; i++) {
-    cc_step_character(context, i, NULL);
+    cc_crowd_move_one(context, i, NULL);
   }
 }
 
 bool cc_crowd_step(cc_crowd *crowd, const cc_world *world, const cc_config *config, const cc_filter *filter,
                    const cc_crowd_arrays *arrays, bool blocking, double dt, cc_error *error) {
   const cc_crowd_options *options = &crowd->options;
-  cc_step step = {world, config, filter, *arrays, dt};
+  cc_crowd_tick tick = {world, config, filter, *arrays, dt};
   if (!check_arrays(arrays, error) || !cc_config_check(config, error) || !cc_check_range("dt", dt, 0, DBL_MAX, error) ||
-      !check_characters(&step, options->first_index, error)) {
+      !check_characters(&tick, options->first_index, error)) {
     return false;
   }
   if (arrays->count == 0 || (blocking && dt == 0)) {
     return true;
   }
   if (!blocking) {
-    options->parallel_for(options->host, step_range, &step, arrays->count);
+    options->parallel_for(options->host, move_range, &tick, arrays->count);
     return true;
   }
   if (!cc_grid_resize(&crowd->grid, arrays->count)) {
     return cc_fail(error, "out of memory");
   }
-  cc_step_blocking(&step, &crowd->grid, options->parallel_for, options->host);
+  cc_crowd_move_blocking(&tick, &crowd->grid, options->parallel_for, options->host);
   return true;
 }

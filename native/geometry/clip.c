@@ -1,13 +1,13 @@
 #include "geometry/clip.h"
 
-static void append(cc_polygon *polygon, cc_vec3 corner) {
+static void append(cc_convex_polygon *polygon, cc_vec3 corner) {
   if (polygon->count < CC_POLYGON_CORNERS) {
     polygon->corners[polygon->count++] = corner;
   }
 }
 
-static void keep_behind(cc_polygon *polygon, cc_vec3 normal, cc_vec3 point) {
-  cc_polygon whole = *polygon;
+static void keep_behind(cc_convex_polygon *polygon, cc_vec3 normal, cc_vec3 point) {
+  cc_convex_polygon whole = *polygon;
   polygon->count = 0;
   for (int i = 0; i < whole.count; i++) {
     cc_vec3 from = whole.corners[i];
@@ -23,7 +23,7 @@ static void keep_behind(cc_polygon *polygon, cc_vec3 normal, cc_vec3 point) {
   }
 }
 
-void cc_clip_polygon(cc_polygon *polygon, cc_vec3 low, cc_vec3 high) {
+void cc_clip_polygon(cc_convex_polygon *polygon, cc_vec3 low, cc_vec3 high) {
   static const cc_vec3 axes[] = {{1, 0, 0}, {0, 0, 1}, {0, 1, 0}};
   for (int i = 0; i < 3; i++) {
     keep_behind(polygon, axes[i], high);

@@ -193,7 +193,7 @@ static void write_triangles(const builder *self, cc_shape *shape) {
 }
 
 /* The exact test would underflow on these. */
-static double without_dust(double coordinate) {
+static double tiny_as_zero(double coordinate) {
   return fabs(coordinate) < 1e-60 ? 0 : coordinate;
 }
 
@@ -209,7 +209,7 @@ cc_hull_result cc_hull_build(cc_shape *shape) {
     self.covered = self.spare + 3 * count;
     self.face_from = self.spare + 5 * count;
     for (cc_vec3 *p = self.points; p < self.points + count; p++) {
-      *p = cc_vec(without_dust(p->x), without_dust(p->y), without_dust(p->z));
+      *p = cc_vec(tiny_as_zero(p->x), tiny_as_zero(p->y), tiny_as_zero(p->z));
       self.tolerance = cc_max(self.tolerance, 2.5e-13 * cc_length(*p));
     }
     result = start_tetrahedron(&self) ? CC_HULL_BUILT : CC_HULL_FLAT;

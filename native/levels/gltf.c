@@ -247,7 +247,7 @@ static bool can_honour(const char *extension) {
   return false;
 }
 
-static bool check_support(const cc_json *root, cc_error *error) {
+static bool check_requirements(const cc_json *root, cc_error *error) {
   const char *version = cc_json_text(cc_json_get(cc_json_get(root, "asset"), "version"));
   if (version[0] != '2') {
     return cc_fail(error, "asset.version: expected glTF 2, got '%.20s'", version);
@@ -265,7 +265,8 @@ static bool check_support(const cc_json *root, cc_error *error) {
 bool cc_read_gltf(const char *path, char *json, cc_bytes binary, const cc_placement *placement, cc_level_mesh *mesh,
                   cc_error *error) {
   scene walk = {.gltf = {.path = path, .binary = binary, .error = error}, .placement = placement, .level = mesh};
-  bool ok = cc_json_parse(json, &walk.gltf.root, error) && check_support(&walk.gltf.root, error) && read_scene(&walk);
+  bool ok =
+      cc_json_parse(json, &walk.gltf.root, error) && check_requirements(&walk.gltf.root, error) && read_scene(&walk);
   cc_json_free(&walk.gltf.root);
   return ok;
 }

@@ -14,22 +14,22 @@ static bool read_component_type(cc_gltf *gltf, const cc_json *owner, size_t *typ
   return *size > 0 || cc_fail(gltf->error, "unknown componentType %zu", *type);
 }
 
-/** Finds `count` elements of `size` bytes. They are packed if `stride` is NULL. */
-static bool locate(cc_gltf *gltf, const cc_json *owner, size_t count, size_t size, const char **data, size_t *stride) {
+/** Finds `count` elements of `size` bytes. They are packed if `spacing` is NULL. */
+static bool locate(cc_gltf *gltf, const cc_json *owner, size_t count, size_t size, const char **data, size_t *spacing) {
   cc_bytes bytes = {0};
-  size_t step = 0;
-  if (!cc_gltf_view(gltf, owner, &bytes, &step)) {
+  size_t apart = 0;
+  if (!cc_gltf_view(gltf, owner, &bytes, &apart)) {
     return false;
   }
-  step = stride && step ? step : size;
-  if (step < size) {
-    return cc_fail(gltf->error, "byteStride %zu is less than an element's %zu bytes", step, size);
+  apart = spacing && apart ? apart : size;
+  if (apart < size) {
+    return cc_fail(gltf->error, "byteStride %zu is less than an element's %zu bytes", apart, size);
   }
-  if (count > 0 && (uint64_t)(count - 1) * step + size > bytes.size) {
+  if (count > 0 && (uint64_t)(count - 1) * apart + size > bytes.size) {
     return cc_fail(gltf->error, "%zu elements reach past the %zu bytes of their buffer view", count, bytes.size);
   }
-  if (stride) {
-    *stride = step;
+  if (spacing) {
+    *spacing = apart;
   }
   *data = bytes.data;
   return true;
@@ -75,7 +75,7 @@ static bool open_accessor(cc_gltf *gltf, const cc_json *entry, cc_accessor *acce
   }
   size_t size = accessor->components * accessor->component_size;
   if ((cc_json_get(entry, "bufferView") || !sparse) &&
-      !locate(gltf, entry, accessor->count, size, &accessor->data, &accessor->stride)) {
+      !locate(gltf, entry, accessor->count, size, &accessor->data, &accessor->spacing)) {
     return false;
   }
   return !sparse || open_sparse(gltf, sparse, accessor);
@@ -103,7 +103,7 @@ static const char *find_element(const cc_accessor *accessor, size_t index) {
       high = middle;
     }
   }
-  return accessor->data ? accessor->data + index * accessor->stride : NULL;
+  return accessor->data ? accessor->data + index * accessor->spacing : NULL;
 }
 
 static double read_component(const cc_accessor *accessor, const char *bytes) {

@@ -117,13 +117,13 @@ static bool read_buffer(cc_gltf *gltf, const cc_json *entry, size_t index) {
   return read_buffer_file(gltf, uri->string, buffer);
 }
 
-static bool read_view(cc_gltf *gltf, const cc_json *view, cc_bytes *bytes, size_t *stride) {
+static bool read_view(cc_gltf *gltf, const cc_json *view, cc_bytes *bytes, size_t *spacing) {
   size_t index = 0;
   size_t offset = 0;
   const cc_json *buffer = cc_gltf_follow(gltf, "buffers", cc_json_get(view, "buffer"), &index);
   if (!buffer || !cc_gltf_size(gltf, view, "byteOffset", false, &offset) ||
       !cc_gltf_size(gltf, view, "byteLength", true, &bytes->size) ||
-      !cc_gltf_size(gltf, view, "byteStride", false, stride)) {
+      !cc_gltf_size(gltf, view, "byteStride", false, spacing)) {
     return false;
   }
   if (!read_buffer(gltf, buffer, index)) {
@@ -137,14 +137,14 @@ static bool read_view(cc_gltf *gltf, const cc_json *view, cc_bytes *bytes, size_
   return true;
 }
 
-bool cc_gltf_view(cc_gltf *gltf, const cc_json *owner, cc_bytes *bytes, size_t *stride) {
+bool cc_gltf_view(cc_gltf *gltf, const cc_json *owner, cc_bytes *bytes, size_t *spacing) {
   size_t index = 0;
   size_t offset = 0;
   const cc_json *view = cc_gltf_follow(gltf, "bufferViews", cc_json_get(owner, "bufferView"), &index);
   if (!view || !cc_gltf_size(gltf, owner, "byteOffset", false, &offset)) {
     return false;
   }
-  if (!read_view(gltf, view, bytes, stride)) {
+  if (!read_view(gltf, view, bytes, spacing)) {
     return cc_gltf_blame(gltf, "bufferViews", index);
   }
   if (offset > bytes->size) {

@@ -26,7 +26,7 @@ typedef struct cc_gltf {
 /** An accessor whose every element is known to lie inside its buffer. */
 typedef struct cc_accessor {
   const char *data; /**< NULL means zeros. */
-  size_t count, stride, components, component_type, component_size;
+  size_t count, spacing, components, component_type, component_size;
   bool normalized;
   const char *sparse_indices, *sparse_values;
   size_t sparse_count, sparse_index_size;
@@ -45,8 +45,8 @@ bool cc_gltf_size(cc_gltf *gltf, const cc_json *object, const char *key, bool re
 /** The entry of the top-level `list` that `reference` numbers, or NULL with an error. */
 const cc_json *cc_gltf_follow(cc_gltf *gltf, const char *list, const cc_json *reference, size_t *index);
 
-/** The bytes of the buffer view that `owner` names, from its `byteOffset` on. `stride` is set if the view has one. */
-bool cc_gltf_view(cc_gltf *gltf, const cc_json *owner, cc_bytes *bytes, size_t *stride);
+/** The bytes of the buffer view that `owner` names, from its `byteOffset` on. `spacing` is set if the view has one. */
+bool cc_gltf_view(cc_gltf *gltf, const cc_json *owner, cc_bytes *bytes, size_t *spacing);
 
 /** Opens the accessor that `reference` numbers, which must have 1, 3 or 4 `components`. */
 bool cc_gltf_accessor(cc_gltf *gltf, const cc_json *reference, size_t components, cc_accessor *accessor);

@@ -83,8 +83,8 @@ static bool read_count(cc_gltf *gltf, const cc_json *reference, size_t *count) {
 
 static bool read_compressed(cc_gltf *gltf, const cc_json *entry, const cc_json *extension, cc_level_mesh *mesh) {
   cc_draco_stream stream = {0};
-  size_t stride = 0;
-  return cc_gltf_view(gltf, extension, &stream.bytes, &stride) &&
+  size_t spacing = 0;
+  return cc_gltf_view(gltf, extension, &stream.bytes, &spacing) &&
          cc_gltf_size(gltf, cc_json_get(extension, "attributes"), "POSITION", true, &stream.attribute) &&
          read_count(gltf, cc_json_get(cc_json_get(entry, "attributes"), "POSITION"), &stream.vertex_count) &&
          read_count(gltf, cc_json_get(entry, "indices"), &stream.index_count) &&

@@ -92,7 +92,7 @@ void cc_land_if_overtaken(cc_mover *mover) {
   }
 }
 
-void cc_fly(cc_mover *mover, double time) {
+void cc_stride_in_air(cc_mover *mover, double time) {
   vec3s move = cc_narrow(cc_ballistic_move(mover, time));
   cc_mover_leave_ground(mover);
   mover->result->ground.body = NULL;
@@ -116,7 +116,7 @@ void cc_start_falling(cc_mover *mover, double time) {
     double piece = time / cc_max(ceil(speed * time / mover->limits.stride), 1);
     float rise = (float)cc_ballistic_move(mover, piece).y;
     mover->velocity.y += mover->gravity.y * piece;
-    cc_mover_cover(mover, piece);
+    cc_mover_gather_if_needed(mover, piece);
     move_vertically(mover, rise, !first);
     time -= piece;
   }

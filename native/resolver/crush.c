@@ -20,7 +20,7 @@ static bool is_no_character(const void *context, const cc_body *body) {
   return !body->character;
 }
 
-static void see(cc_mover *mover, cc_body_test *sees) {
+static void see_only(cc_mover *mover, cc_body_test *sees) {
   mover->scene.view.sees = sees;
   mover->scene.view.sees_context = &mover->crush;
   mover->scene.whole = false;
@@ -32,17 +32,17 @@ static cc_hit deepest_movable(cc_mover *mover, const cc_body *enclosing) {
     return cc_scene_hit(&mover->scene, enclosing, middle, cc_local(0, 1, 0), mover->size.height / 2);
   }
   cc_touch touch;
-  see(mover, may_crush);
+  see_only(mover, may_crush);
   if (!cc_scene_deepest(&mover->scene, mover->size, mover->feet, CC_TOUCH, &touch)) {
     return (cc_hit){0};
   }
   return cc_scene_hit(&mover->scene, touch.source.body, touch.contact.point, touch.contact.normal, -touch.contact.gap);
 }
 
-bool cc_crush_yield(cc_mover *mover, const cc_body *enclosing) {
+bool cc_crush_set_aside(cc_mover *mover, const cc_body *enclosing) {
   cc_crush *crush = &mover->crush;
   cc_hit hit = crush->count < CC_MOST_CRUSHERS ? deepest_movable(mover, enclosing) : (cc_hit){0};
-  see(mover, is_no_crusher);
+  see_only(mover, is_no_crusher);
   if (!hit.body) {
     return false;
   }
@@ -61,12 +61,12 @@ static bool is_no_crusher_or_character(const void *context, const cc_body *body)
   return !body->character && is_no_crusher(context, body);
 }
 
-bool cc_crush_crowd(cc_mover *mover) {
-  see(mover, is_no_crusher_or_character);
+bool cc_crush_push_into_characters(cc_mover *mover) {
+  see_only(mover, is_no_crusher_or_character);
   bool freed = cc_push_out(mover, mover->size, &mover->feet);
-  see(mover, is_no_crusher);
+  see_only(mover, is_no_crusher);
   if (freed) {
-    cc_crush_yield(mover, NULL);
+    cc_crush_set_aside(mover, NULL);
   }
   return freed;
 }
@@ -81,7 +81,7 @@ void cc_crush_report(cc_mover *mover) {
 
 /* Other characters are left out: they have not all been carried yet, and they crush nobody. */
 cc_hit cc_crush_find(cc_mover *mover) {
-  see(mover, is_no_character);
+  see_only(mover, is_no_character);
   cc_mover_centre(mover);
   vec3s middle = cc_raised(mover->feet, mover->size.height / 2);
   const cc_body *enclosing = cc_scene_gather(&mover->scene, cc_capsule_region(mover->feet, mover->size), &middle);

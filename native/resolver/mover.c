@@ -109,7 +109,7 @@ const cc_body *cc_mover_gather(cc_mover *mover) {
   return cc_scene_gather(&mover->scene, cc_region_widened(region, CC_TOUCH), &middle);
 }
 
-void cc_mover_cover(cc_mover *mover, double time) {
+void cc_mover_gather_if_needed(cc_mover *mover, double time) {
   cc_region needed = region_for(mover, time);
   if (!cc_region_contains(&mover->scene.region, &needed)) {
     cc_mover_gather(mover);

@@ -63,7 +63,7 @@ void cc_mover_centre(cc_mover *mover);
 const cc_body *cc_mover_gather(cc_mover *mover);
 
 /** Gathers again if the next stride would leave what was gathered. */
-void cc_mover_cover(cc_mover *mover, double time);
+void cc_mover_gather_if_needed(cc_mover *mover, double time);
 
 /* Queries are filled in place: copying one that was just written stalls the processor. */
 

@@ -76,10 +76,11 @@ bool cc_bevel_leads_to_step(cc_mover *mover, cc_rest *rest);
 
 /* steep.c */
 
-typedef enum cc_brace { CC_BRACE_NONE, CC_BRACE_SLIDING, CC_BRACE_HELD } cc_brace;
+typedef enum cc_steep_hold { CC_STEEP_NONE, CC_STEEP_SLIDING, CC_STEEP_HELD } cc_steep_hold;
 
-/** What steep faces do for the capsule where it is. `support` is their joint normal, and `downhill` the way it goes. */
-cc_brace cc_steep_brace(cc_mover *mover, cc_rest *support, cc_vec3 *downhill);
+/** What steep faces do for the capsule where it is. `faces` is one rest for them all, with their joint normal, and
+ * `downhill` the way that the capsule goes. */
+cc_steep_hold cc_steep_test_hold(cc_mover *mover, cc_rest *faces, cc_vec3 *downhill);
 
 /** Takes back the part of air control that would hold a character on steep ground. */
 void cc_steep_cancel_control(cc_mover *mover, cc_vec3 control);
@@ -111,10 +112,10 @@ bool cc_flat_base_rest(cc_mover *mover, vec3s feet, float min_lift, float max_li
 /* crush.c */
 
 /** Sets aside the movable body that the capsule is deepest in. False when it is in none. */
-bool cc_crush_yield(cc_mover *mover, const cc_body *enclosing);
+bool cc_crush_set_aside(cc_mover *mover, const cc_body *enclosing);
 
 /** Pushes the capsule out of all but characters, who then give way in their own moves. False if it is still held. */
-bool cc_crush_crowd(cc_mover *mover);
+bool cc_crush_push_into_characters(cc_mover *mover);
 
 /** The movable body that the capsule is in by more than its skin and cannot be pushed out of, if there is one. */
 cc_hit cc_crush_find(cc_mover *mover);
@@ -125,10 +126,10 @@ void cc_crush_report(cc_mover *mover);
 /* walk.c, air.c */
 
 /** One stride on the ground. */
-void cc_walk(cc_mover *mover, double time);
+void cc_stride_on_ground(cc_mover *mover, double time);
 
 /** One stride in the air. */
-void cc_fly(cc_mover *mover, double time);
+void cc_stride_in_air(cc_mover *mover, double time);
 
 /** Lands a character that is still rising on a platform that touches it and rises faster. */
 void cc_land_if_overtaken(cc_mover *mover);
@@ -139,8 +140,8 @@ void cc_start_falling(cc_mover *mover, double time);
 /** Runs the next stride of the tick. */
 void cc_take_stride(cc_mover *mover);
 
-/** `cc_resolve`, with more solids than the world's. `guests` may be NULL. */
-bool cc_resolve_among(const cc_world *world, const cc_guests *guests, const cc_config *config, const cc_filter *filter,
-                      const cc_move *move, cc_result *result, cc_error *error);
+/** `cc_resolve`, with more solids than the world's. `extras` may be NULL. */
+bool cc_resolve_among(const cc_world *world, const cc_extra_solids *extras, const cc_config *config,
+                      const cc_filter *filter, const cc_move *move, cc_result *result, cc_error *error);
 
 #endif

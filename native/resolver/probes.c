@@ -44,10 +44,10 @@ bool cc_probe_ground(const cc_world *world, const cc_config *config, const cc_fi
   if (!cc_is_walkable(&mover, ground.surface)) {
     cc_mover_gather(&mover);
     ground = mover.ground;
-    cc_rest support;
+    cc_rest faces;
     cc_vec3 downhill;
-    bool held = cc_steep_brace(&mover, &support, &downhill) == CC_BRACE_HELD;
-    ground = held ? support : ground;
+    bool held = cc_steep_test_hold(&mover, &faces, &downhill) == CC_STEEP_HELD;
+    ground = held ? faces : ground;
     *sliding = !held && !cc_bevel_leads_to_step(&mover, &ground);
   }
   *hit = cc_scene_hit(&mover.scene, ground.body, ground.point, ground.surface, gap);

@@ -110,12 +110,13 @@ static bool get_clear(cc_mover *mover, const cc_body *enclosing, const cc_touch 
     return search_way_out(mover, up, (float)CC_MAX_TRAVEL, true);
   }
   if (enclosing) {
-    return search_way_out(mover, up, 2 * mover->size.height, false) || cc_crush_yield(mover, enclosing);
+    return search_way_out(mover, up, 2 * mover->size.height, false) || cc_crush_set_aside(mover, enclosing);
   }
-  return cc_push_out(mover, mover->size, &mover->feet) || (!touch->source.body->character && cc_crush_crowd(mover)) ||
+  return cc_push_out(mover, mover->size, &mover->feet) ||
+         (!touch->source.body->character && cc_crush_push_into_characters(mover)) ||
          (-deepest->gap > mover->limits.skin &&
           search_way_out(mover, deepest->normal, cc_push_limit(mover->size, deepest), false)) ||
-         cc_crush_yield(mover, NULL) || shrink_to_fit(mover);
+         cc_crush_set_aside(mover, NULL) || shrink_to_fit(mover);
 }
 
 bool cc_recover(cc_mover *mover) {

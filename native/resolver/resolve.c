@@ -3,12 +3,12 @@
 
 void cc_take_stride(cc_mover *mover) {
   double time = cc_mover_stride_time(mover);
-  cc_mover_cover(mover, time);
+  cc_mover_gather_if_needed(mover, time);
   mover->time_left -= time;
   if (mover->grounded) {
-    cc_walk(mover, time);
+    cc_stride_on_ground(mover, time);
   } else {
-    cc_fly(mover, time);
+    cc_stride_in_air(mover, time);
   }
 }
 
@@ -22,14 +22,14 @@ static bool resolve_instant(const cc_mover *mover, const cc_config *config, cons
                          error);
 }
 
-bool cc_resolve_among(const cc_world *world, const cc_guests *guests, const cc_config *config, const cc_filter *filter,
+bool cc_resolve_among(const cc_world *world, const cc_extra_solids *extras, const cc_config *config, const cc_filter *filter,
                       const cc_move *move, cc_result *result, cc_error *error) {
   if (!cc_check_move(config, move, error)) {
     return false;
   }
   cc_mover mover;
   cc_mover_init(&mover, world, config, filter, move, result);
-  mover.scene.view.guests = guests;
+  mover.scene.view.extras = extras;
   if (move->dt == 0) {
     return resolve_instant(&mover, config, move, error);
   }

@@ -17,14 +17,14 @@ static cc_rest rest_on(const cc_obstacle *obstacle, vec3s normal) {
 }
 
 /* Tries a fall, to learn which faces the capsule leans on. */
-cc_brace cc_steep_brace(cc_mover *mover, cc_rest *support, cc_vec3 *downhill) {
+cc_steep_hold cc_steep_test_hold(cc_mover *mover, cc_rest *faces, cc_vec3 *downhill) {
   const cc_vec3 down = {0, -1, 0};
   cc_slide slide;
   cc_slide_from(mover, cc_local(0, -mover->limits.stride, 0), NULL, &slide);
   slide.end.feet = mover->feet;
   cc_slide_keep_touching(&slide, mover->feet, CC_HOLD_GAP);
   if (slide.count == 0) {
-    return CC_BRACE_NONE;
+    return CC_STEEP_NONE;
   }
   for (int i = 0; i < slide.count; i++) {
     slide.planes[i].gap = 0;
@@ -34,14 +34,14 @@ cc_brace cc_steep_brace(cc_mover *mover, cc_rest *support, cc_vec3 *downhill) {
     *downhill = cc_vec(0, 0, 0);
   }
   vec3s normal = cc_narrow(cc_unit_or(cc_sub(*downhill, down), cc_vec(0, 1, 0)));
-  *support = rest_on(&slide.obstacles[flattest(&slide)], normal);
-  return cc_length(*downhill) <= CC_HOLD_SINE && cc_is_walkable(mover, normal) ? CC_BRACE_HELD : CC_BRACE_SLIDING;
+  *faces = rest_on(&slide.obstacles[flattest(&slide)], normal);
+  return cc_length(*downhill) <= CC_HOLD_SINE && cc_is_walkable(mover, normal) ? CC_STEEP_HELD : CC_STEEP_SLIDING;
 }
 
 void cc_steep_cancel_control(cc_mover *mover, cc_vec3 control) {
-  cc_rest support;
+  cc_rest faces;
   cc_vec3 downhill;
-  if (mover->grounded || !mover->ground.body || cc_steep_brace(mover, &support, &downhill) != CC_BRACE_SLIDING) {
+  if (mover->grounded || !mover->ground.body || cc_steep_test_hold(mover, &faces, &downhill) != CC_STEEP_SLIDING) {
     return;
   }
   mover->began_sliding = true;
@@ -69,28 +69,28 @@ void cc_steep_report(cc_mover *mover) {
 }
 
 void cc_steep_settle(cc_mover *mover, const cc_slide *fall) {
-  cc_rest support;
+  cc_rest faces;
   cc_vec3 downhill;
-  cc_brace brace = cc_steep_brace(mover, &support, &downhill);
-  if (brace != CC_BRACE_HELD && fall->count > 0) {
+  cc_steep_hold hold = cc_steep_test_hold(mover, &faces, &downhill);
+  if (hold != CC_STEEP_HELD && fall->count > 0) {
     const cc_obstacle *obstacle = &fall->obstacles[flattest(fall)];
-    support = rest_on(obstacle, fall->jammed ? cc_local(0, 1, 0) : obstacle->contact.normal);
-  } else if (brace == CC_BRACE_NONE) {
+    faces = rest_on(obstacle, fall->jammed ? cc_local(0, 1, 0) : obstacle->contact.normal);
+  } else if (hold == CC_STEEP_NONE) {
     return;
   }
-  if (brace == CC_BRACE_HELD || fall->jammed) {
-    cc_mover_stand(mover, &support);
+  if (hold == CC_STEEP_HELD || fall->jammed) {
+    cc_mover_stand(mover, &faces);
     mover->walk_velocity = mover->velocity;
-  } else if (support.surface.y >= CC_WALL_COSINE) {
-    mover->result->ground = cc_scene_hit(&mover->scene, support.body, support.point, support.surface, 0);
+  } else if (faces.surface.y >= CC_WALL_COSINE) {
+    mover->result->ground = cc_scene_hit(&mover->scene, faces.body, faces.point, faces.surface, 0);
   }
 }
 
 /* Moves the mover along the crease under it, if it is held at the far end too. */
-static bool follow_crease(cc_mover *mover, vec3s move, cc_rest *support) {
+static bool follow_crease(cc_mover *mover, vec3s move, cc_rest *faces) {
   float length = glms_vec3_norm(move);
   cc_slide slide;
-  cc_slide_from(mover, cc_along(move, support->surface, -TROUGH_PRESSURE * length), NULL, &slide);
+  cc_slide_from(mover, cc_along(move, faces->surface, -TROUGH_PRESSURE * length), NULL, &slide);
   cc_stance start = {.feet = mover->feet, .depth = mover->depth};
   vec3s way = cc_flat(glms_vec3_sub(slide.end.feet, start.feet));
   cc_vec3 downhill;
@@ -100,8 +100,8 @@ static bool follow_crease(cc_mover *mover, vec3s move, cc_rest *support) {
   mover->feet = slide.end.feet;
   mover->depth = slide.end.depth;
   cc_rest held;
-  if (cc_steep_brace(mover, &held, &downhill) == CC_BRACE_HELD) {
-    *support = held;
+  if (cc_steep_test_hold(mover, &held, &downhill) == CC_STEEP_HELD) {
+    *faces = held;
     return true;
   }
   mover->feet = start.feet;
@@ -110,18 +110,18 @@ static bool follow_crease(cc_mover *mover, vec3s move, cc_rest *support) {
 }
 
 bool cc_steep_walk(cc_mover *mover, vec3s move, const cc_slide *walls) {
-  cc_rest support;
+  cc_rest faces;
   cc_vec3 downhill;
   vec3s start = mover->feet;
   float length = glms_vec3_norm(move);
   if (cc_is_walkable(mover, mover->ground.normal) && mover->ground.on_face) {
     return false;
   }
-  if (cc_steep_brace(mover, &support, &downhill) != CC_BRACE_HELD) {
+  if (cc_steep_test_hold(mover, &faces, &downhill) != CC_STEEP_HELD) {
     return false;
   }
   bool pinned = cc_flat_distance(walls->end.feet, start) <= CC_HOLD_GAP;
-  if (length > 0 && !follow_crease(mover, move, &support) && !pinned) {
+  if (length > 0 && !follow_crease(mover, move, &faces) && !pinned) {
     return false;
   }
   if (length > 0) {
@@ -130,6 +130,6 @@ bool cc_steep_walk(cc_mover *mover, vec3s move, const cc_slide *walls) {
     mover->walked += glms_vec3_norm(way);
     cc_report_wall(mover, walls, move, mover->walked);
   }
-  cc_mover_stand(mover, &support);
+  cc_mover_stand(mover, &faces);
   return true;
 }

@@ -27,7 +27,7 @@ static float slope_along(const profile *p, vec3s surface) {
   return cc_is_walkable(p->mover, surface) ? glms_vec3_dot(cc_gradient(surface), p->heading) : 0;
 }
 
-/* A dip is stepped across, so it reads as more of the ground left behind. */
+/* A hollow is stepped across, so it reads as more of the ground left behind. */
 static sample sample_at(profile *p, float along) {
   vec3s above = cc_at_height(cc_along(p->start, p->heading, along), p->top);
   float bottom = p->start.y + p->fall * along;
@@ -47,13 +47,14 @@ static float fall_to(const cc_mover *mover, vec3s point) {
 }
 
 /* A wide foot can meet the second stair before the first, so each tread starts a new step. */
-static void charge(profile *p, float run, float unexplained) {
+static void spend_allowance(profile *p, float run, float unexplained) {
   p->tread = fabsf(unexplained) > CC_TOUCH ? 0 : p->tread + run;
   p->allowance -= unexplained > CC_TOUCH ? unexplained : 0;
   p->allowance = p->tread >= p->mover->limits.tread ? p->step : p->allowance;
 }
 
-/* Charges the rise between two samples that their slopes do not explain, halving where they disagree. */
+/* Any rise between two samples that their slopes do not explain is taken from the allowance. Where slopes and rise
+ * disagree there is a riser somewhere between, so the gap is halved to find it. */
 static bool climb(profile *p, sample from, sample to) {
   sample pending[PROFILE_RAYS + 1];
   int count = 0;
@@ -62,12 +63,12 @@ static bool climb(profile *p, sample from, sample to) {
     to = pending[count - 1];
     float run = to.along - from.along;
     float rise = to.height - from.height;
-    float doubt = glm_max(fabsf(rise - from.slope * run), fabsf(rise - to.slope * run));
-    if (doubt > CC_HEIGHT_SLACK && run > 2 * CC_HEIGHT_SLACK && rise > 0 && p->rays < PROFILE_RAYS) {
+    float disagreement = glm_max(fabsf(rise - from.slope * run), fabsf(rise - to.slope * run));
+    if (disagreement > CC_HEIGHT_SLACK && run > 2 * CC_HEIGHT_SLACK && rise > 0 && p->rays < PROFILE_RAYS) {
       pending[count++] = sample_at(p, from.along + run / 2);
       continue;
     }
-    charge(p, run, rise - glm_max(glm_max(from.slope, to.slope), 0) * run);
+    spend_allowance(p, run, rise - glm_max(glm_max(from.slope, to.slope), 0) * run);
     from = pending[--count];
   }
   return p->allowance >= 0;

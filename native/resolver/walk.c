@@ -11,7 +11,7 @@ static cc_vec3 velocity_on_ground(const cc_mover *mover) {
   return cc_scale(velocity, 1 / sqrt(1 + slope * slope));
 }
 
-void cc_walk(cc_mover *mover, double time) {
+void cc_stride_on_ground(cc_mover *mover, double time) {
   cc_vec3 velocity = velocity_on_ground(mover);
   vec3s move = cc_narrow(cc_scale(velocity, time));
   vec3s start = mover->feet;

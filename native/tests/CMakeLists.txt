@@ -1,12 +1,12 @@
 # Every *_test.c here is a cmocka program and a CTest test: a/b_test.c is named a_b_test.
-# Any other C file is support code that they all may use.
+# Any other C file is a helper that they all may use.
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
 file(GLOB_RECURSE tests RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *_test.c)
-file(GLOB_RECURSE support CONFIGURE_DEPENDS *.c)
-list(FILTER support EXCLUDE REGEX "_test\\.c$")
+file(GLOB_RECURSE helpers CONFIGURE_DEPENDS *.c)
+list(FILTER helpers EXCLUDE REGEX "_test\\.c$")
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
   list(REMOVE_ITEM tests memory/allocation_test.c stack_test.c) # They need the linker's --wrap, and POSIX threads.
 endif()
@@ -15,16 +15,16 @@ add_library(test_environment INTERFACE)
 target_include_directories(test_environment INTERFACE ${PROJECT_SOURCE_DIR}/native ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_environment INTERFACE character_controller cglm::headers PkgConfig::cmocka)
 
-if(support)
-  add_library(test_support STATIC ${support})
-  target_link_libraries(test_support PUBLIC test_environment)
+if(helpers)
+  add_library(test_helpers STATIC ${helpers})
+  target_link_libraries(test_helpers PUBLIC test_environment)
 endif()
 
 foreach(source IN LISTS tests)
   string(REGEX REPLACE "\\.c$" "" name ${source})
   string(REPLACE "/" "_" name ${name})
   add_executable(${name} ${source})
-  target_link_libraries(${name} PRIVATE $<TARGET_NAME_IF_EXISTS:test_support> test_environment)
+  target_link_libraries(${name} PRIVATE $<TARGET_NAME_IF_EXISTS:test_helpers> test_environment)
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES TIMEOUT 300)
 endforeach()

@@ -22,7 +22,7 @@ bool cc_body_is_character(const cc_body *body) {
 }
 
 uint64_t cc_body_stamp(const cc_body *body) {
-  return body->stamp;
+  return body->placement;
 }
 
 uint32_t cc_body_group(const cc_body *body) {

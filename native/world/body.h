@@ -33,7 +33,7 @@ struct cc_body {
   bool pinned;   /* Character: placing it and naming its support do nothing. */
   bool mirrored; /* Another simulation moves it. Even when dynamic it follows a course, and is kinematic to the engine.
                   */
-  uint64_t stamp;
+  uint64_t placement; /* The number, in its world, of the add or teleport that last placed it: `cc_body_stamp`. */
   cc_quat rotation;
   cc_vec3 linear, angular;                         /* Metres and degrees a second. */
   double mass;                                     /* A character's is that of the heaviest body that it stops. */

@@ -23,7 +23,7 @@ typedef struct collector {
 
 static void clear(cc_pieces *pieces) {
   pieces->triangles.count = 0;
-  pieces->open_count = 0;
+  pieces->open_face_count = 0;
   pieces->round_count = 0;
   pieces->dropped.radius = 0;
 }
@@ -58,7 +58,7 @@ static void add_fan(collector *c, const cc_vec3 *corners, int count, cc_vec3 nor
 
 static void add_cut_down(collector *c, const cc_vec3 corners[3], cc_vec3 normal, cc_source source) {
   const cc_vec3 margin = {CUT_MARGIN, CUT_MARGIN, CUT_MARGIN};
-  cc_polygon polygon = {3, {corners[0], corners[1], corners[2]}};
+  cc_convex_polygon polygon = {3, {corners[0], corners[1], corners[2]}};
   cc_clip_polygon(&polygon, cc_sub(c->low, margin), cc_add(c->high, margin));
   add_fan(c, polygon.corners, polygon.count, normal, source);
 }
@@ -137,7 +137,7 @@ static void add_box_face(collector *c, const box_part *part, int axis, bool posi
     /* With no edge near, one triangle that covers the part will do. */
     const cc_vec3 corners[3] = {corner, cc_add_scaled(corner, along_u, 2), cc_add_scaled(corner, along_v, 2)};
     add_triangle(c, corners, normal, source);
-    c->gathering->pieces->open_count++;
+    c->gathering->pieces->open_face_count++;
     return;
   }
   const cc_vec3 corners[4] = {corner, cc_add(corner, along_u), cc_add(cc_add(corner, along_u), along_v),
@@ -184,11 +184,11 @@ static void collect_round(collector *c) {
   add_round(c, &round);
 }
 
-static void collect_guests(collector *c) {
+static void collect_extras(collector *c) {
   const cc_view *view = c->view;
-  c->body = view->guests->body;
+  c->body = view->extras->body;
   if (!view->sees || view->sees(view->sees_context, c->body)) {
-    view->guests->offer(view->guests->context, view, &c->gathering->region, add_round, c);
+    view->extras->offer(view->extras->context, view, &c->gathering->region, add_round, c);
   }
 }
 
@@ -249,8 +249,8 @@ bool cc_gather(const cc_view *view, cc_gathering *gathering) {
   gathering->enclosing = NULL;
   clear(gathering->pieces);
   cc_world_visit_bodies(view->world, &reach, view->filter, collect_body, &c);
-  if (view->guests) {
-    collect_guests(&c);
+  if (view->extras) {
+    collect_extras(&c);
   }
   if (gathering->visit) {
     gathering->visit(gathering->context, gathering->pieces);

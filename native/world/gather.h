@@ -19,7 +19,7 @@ typedef struct cc_source {
 typedef struct cc_pieces {
   cc_batch triangles;
   cc_source sources[CC_BATCH_TRIANGLES];
-  int open_count; /* Of the triangles, those that are floors or ceilings with no edge in the region. */
+  int open_face_count; /* Of the triangles, those that are floors or ceilings with no edge in the region. */
   int round_count;
   cc_round rounds[CC_PIECES_ROUNDS];
   const cc_body *round_bodies[CC_PIECES_ROUNDS];
@@ -35,13 +35,13 @@ struct cc_view;
 typedef void cc_round_sink(void *collector, const cc_round *round);
 
 /** Round solids that are in no world, such as the rest of a crowd. */
-typedef struct cc_guests {
+typedef struct cc_extra_solids {
   const cc_body *body; /* Stands for them all. */
   /* Passes those in the region to `sink`, in the view's local frame and always in the same order. */
   void (*offer)(void *context, const struct cc_view *view, const cc_region *region, cc_round_sink *sink,
                 void *collector);
   void *context;
-} cc_guests;
+} cc_extra_solids;
 
 /** A world, as one query sees it. */
 typedef struct cc_view {
@@ -49,9 +49,9 @@ typedef struct cc_view {
   const cc_filter *filter;
   cc_body_test *sees; /* May be NULL. */
   const void *sees_context;
-  const cc_guests *guests; /* May be NULL. */
-  cc_vec3 origin;          /* Of the local frame, */
-  bool turned;             /* and whether it has other axes than the world. */
+  const cc_extra_solids *extras; /* May be NULL. */
+  cc_vec3 origin;                /* Of the local frame, */
+  bool turned;                   /* and whether it has other axes than the world. */
   cc_basis axes;
 } cc_view;
 

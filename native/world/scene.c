@@ -7,7 +7,7 @@ void cc_scene_init(cc_scene *scene, const cc_world *world, const cc_filter *filt
   view->world = world;
   view->filter = filter;
   view->sees = NULL;
-  view->guests = NULL;
+  view->extras = NULL;
   view->origin = origin;
   view->turned = (up.x != 0 || up.y < 0 || up.z != 0) && cc_check_direction("up", up, &up, NULL);
   if (view->turned) {
@@ -47,7 +47,7 @@ void cc_scene_visit(cc_scene *scene, cc_region bounds, cc_pieces_visitor *visit,
 const cc_rests *cc_pieces_drop(cc_pieces *pieces, cc_drop drop) {
   const cc_drop *last = &pieces->dropped;
   if (last->radius != drop.radius || last->x != drop.x || last->z != drop.z || last->side != drop.side) {
-    bool open = pieces->open_count == pieces->triangles.count;
+    bool open = pieces->open_face_count == pieces->triangles.count;
     if (!open && last->radius == 0) {
       cc_batch_seal(&pieces->triangles);
     }

@@ -68,13 +68,13 @@ static cc_immersion measure(const sensing *s, const cc_body *sensor) {
   return immersion;
 }
 
-static double bulk(const cc_body *body) {
+static double bounds_volume(const cc_body *body) {
   cc_vec3 size = cc_sub(body->shape.high, body->shape.low);
   return size.x * size.y * size.z;
 }
 
 static bool comes_before(const cc_body *a, const cc_body *b) {
-  return bulk(a) != bulk(b) ? bulk(a) < bulk(b) : strcmp(a->id, b->id) < 0;
+  return bounds_volume(a) != bounds_volume(b) ? bounds_volume(a) < bounds_volume(b) : strcmp(a->id, b->id) < 0;
 }
 
 /* Keeps the list in order. What does not fit falls off its end. */

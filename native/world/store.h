@@ -21,8 +21,8 @@ struct cc_world {
   cc_engine engine;
   cc_store store;
   cc_vec3 gravity;
-  uint64_t last_made_up_id, last_stamp;
-  cc_census census;
+  uint64_t last_made_up_id, last_placement;
+  cc_census counts;
   double furthest_step; /* No point of a kinematic body, or centre of a dynamic one, moved further in the last step. */
 };
 

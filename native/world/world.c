@@ -126,17 +126,17 @@ static bool enter_engine(cc_world *world, cc_body *body, const cc_body_def *def)
   return body->handle != NULL;
 }
 
-static void count(cc_census *census, const cc_body *body, size_t change) {
+static void update_counts(cc_census *counts, const cc_body *body, size_t change) {
   if (!body->character) {
-    census->moving += body->motion != CC_MOTION_STATIC ? change : 0;
-    census->dynamic += body->motion == CC_MOTION_DYNAMIC ? change : 0;
-    census->sensors += body->sensor ? change : 0;
-    census->revision++;
+    counts->moving += body->motion != CC_MOTION_STATIC ? change : 0;
+    counts->dynamic += body->motion == CC_MOTION_DYNAMIC ? change : 0;
+    counts->sensors += body->sensor ? change : 0;
+    counts->revision++;
   }
 }
 
 cc_census cc_world_census(const cc_world *world) {
-  return world->census;
+  return world->counts;
 }
 
 cc_body *cc_world_add(cc_world *world, const cc_body_def *def, cc_error *error) {
@@ -156,8 +156,8 @@ cc_body *cc_world_add(cc_world *world, const cc_body_def *def, cc_error *error) 
     return NULL;
   }
   cc_store_insert(&world->store, body);
-  count(&world->census, body, 1);
-  body->stamp = ++world->last_stamp;
+  update_counts(&world->counts, body, 1);
+  body->placement = ++world->last_placement;
   world->last_made_up_id = id_number;
   return body;
 }
@@ -166,7 +166,7 @@ void cc_world_remove(cc_world *world, cc_body *body) {
   if (body) {
     world->engine.remove(world->engine.self, body->handle);
     cc_store_erase(&world->store, body);
-    count(&world->census, body, (size_t)-1);
+    update_counts(&world->counts, body, (size_t)-1);
     cc_shape_free(&body->shape);
     free(body->ignored_keys);
     free(body);

@@ -20,7 +20,7 @@ static int push_mouse_button(lua_State *L, const SDL_MouseButtonEvent *button) {
   return 3;
 }
 
-static int push_motion(lua_State *L, const char *name, int x, int y) {
+static int push_mouse_change(lua_State *L, const char *name, int x, int y) {
   lua_pushstring(L, name);
   lua_pushinteger(L, x);
   lua_pushinteger(L, y);
@@ -76,9 +76,9 @@ static int push_event(lua_State *L, const SDL_Event *event) {
   case SDL_MOUSEBUTTONUP:
     return push_mouse_button(L, &event->button);
   case SDL_MOUSEMOTION:
-    return push_motion(L, "mouseMotion", event->motion.xrel, event->motion.yrel);
+    return push_mouse_change(L, "mouseMotion", event->motion.xrel, event->motion.yrel);
   case SDL_MOUSEWHEEL:
-    return push_motion(L, "mouseWheel", event->wheel.x, event->wheel.y);
+    return push_mouse_change(L, "mouseWheel", event->wheel.x, event->wheel.y);
   default:
     return push_pad_event(L, event);
   }

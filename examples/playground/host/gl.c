@@ -25,13 +25,13 @@ void host_new_vertex_array(GLuint *array, GLuint *buffer, const int *sizes, int 
   gl.GenBuffers(1, buffer);
   gl.BindVertexArray(*array);
   gl.BindBuffer(GL_ARRAY_BUFFER, *buffer);
-  size_t stride = 0, offset = 0;
+  size_t vertex_bytes = 0, offset = 0;
   for (int i = 0; i < count; i++)
-    stride += sizes[i] * sizeof(float);
+    vertex_bytes += sizes[i] * sizeof(float);
   for (int i = 0; i < count; i++) {
     gl.EnableVertexAttribArray(i);
     // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer.
-    gl.VertexAttribPointer(i, sizes[i], GL_FLOAT, GL_FALSE, (GLsizei)stride, (const void *)offset);
+    gl.VertexAttribPointer(i, sizes[i], GL_FLOAT, GL_FALSE, (GLsizei)vertex_bytes, (const void *)offset);
     offset += sizes[i] * sizeof(float);
   }
 }

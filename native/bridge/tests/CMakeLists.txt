@@ -12,7 +12,7 @@ set_tests_properties(bridge_example PROPERTIES PASS_REGULAR_EXPRESSION "stands o
 
 add_custom_target(bridge_tests)
 add_dependencies(bridge_tests bullet_client_example)
-foreach(name shapes motion lua)
+foreach(name shapes moving lua)
   add_executable(bridge_${name}_test ${name}_test.c)
   target_link_libraries(bridge_${name}_test PRIVATE bridge_game PkgConfig::bridge_cmocka m)
   target_compile_definitions(bridge_${name}_test PRIVATE ROOT="${PROJECT_SOURCE_DIR}" BUILD="${PROJECT_BINARY_DIR}")

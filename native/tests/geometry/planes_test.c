@@ -53,7 +53,7 @@ static void planes_that_leave_no_room_are_reported(void **state) {
   assert_false(cc_planes_solve(walls, 2, &move));
 }
 
-static bool polygon_holds(const cc_polygon *polygon, cc_vec3 normal, cc_vec3 point) {
+static bool polygon_holds(const cc_convex_polygon *polygon, cc_vec3 normal, cc_vec3 point) {
   for (int i = 0; i < polygon->count; i++) {
     cc_vec3 from = polygon->corners[i];
     cc_vec3 edge = cc_sub(polygon->corners[(i + 1) % polygon->count], from);
@@ -68,7 +68,7 @@ static void clipping_keeps_exactly_what_is_in_the_box(void **state) {
   (void)state;
   uint64_t seed = 7;
   for (int i = 0; i < 20000; i++) {
-    cc_polygon polygon = {.count = 3};
+    cc_convex_polygon polygon = {.count = 3};
     for (int corner = 0; corner < 3; corner++) {
       polygon.corners[corner] = brute_point(&seed, 3);
     }

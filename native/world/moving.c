@@ -26,7 +26,7 @@ static bool has_course(const cc_body *body) {
 void cc_world_mirror(cc_world *world, cc_body *body, bool dynamic) {
   body->mirrored = true;
   body->motion = dynamic ? CC_MOTION_DYNAMIC : CC_MOTION_KINEMATIC;
-  world->census.dynamic += dynamic;
+  world->counts.dynamic += dynamic;
 }
 
 static bool check_no_character(const cc_body *body, cc_error *error) {
@@ -68,8 +68,8 @@ bool cc_world_set_transform(cc_world *world, cc_body *body, cc_vec3 position, cc
   if (body->motion != CC_MOTION_STATIC) {
     body->journey->start = state;
   }
-  body->stamp = ++world->last_stamp;
-  world->census.revision++;
+  body->placement = ++world->last_placement;
+  world->counts.revision++;
   place(world, body, &state);
   return true;
 }
@@ -207,7 +207,7 @@ bool cc_world_step(cc_world *world, double dt, cc_error *error) {
   const cc_body_list *moving = &world->store.lists[CC_MOVING_BODIES];
   bool simulated = false;
   world->furthest_step = 0;
-  world->census.steps++;
+  world->counts.steps++;
   for (size_t i = 0; i < moving->count; i++) {
     if (has_course(moving->items[i])) {
       begin_course(world, moving->items[i], dt);
@@ -225,7 +225,7 @@ bool cc_world_step(cc_world *world, double dt, cc_error *error) {
     follow_all(world, part == parts ? dt : dt * part / parts, part == parts);
   }
   const cc_body_list *characters = &world->store.lists[CC_CHARACTERS];
-  for (size_t i = 0; world->census.dynamic > 0 && i < characters->count; i++) {
+  for (size_t i = 0; world->counts.dynamic > 0 && i < characters->count; i++) {
     characters->items[i]->pushed_key = 0;
   }
   return true;

@@ -1,0 +1,29 @@
+/* One tick of a crowd: the arguments of `cc_crowd_step`, once they have been checked. */
+#ifndef CC_CROWD_TICK_H
+#define CC_CROWD_TICK_H
+
+#include "character_controller/crowd.h"
+#include "crowd/grid.h"
+#include "world/gather.h"
+
+typedef struct cc_crowd_tick {
+  const cc_world *world;
+  const cc_config *config;
+  const cc_filter *filter;
+  cc_crowd_arrays arrays;
+  double dt;
+} cc_crowd_tick;
+
+static inline cc_move cc_crowd_move_of(const cc_crowd_tick *tick, size_t index) {
+  const cc_crowd_arrays *arrays = &tick->arrays;
+  return (cc_move){arrays->positions[index], arrays->velocities[index], arrays->move_inputs[index],
+                   (arrays->flags[index] & CC_CROWD_GROUNDED) != 0, tick->dt};
+}
+
+/** Resolves one character and stores the result. `extras` may be NULL. */
+void cc_crowd_move_one(const cc_crowd_tick *tick, size_t index, const cc_extra_solids *extras);
+
+/** Moves the characters as solids. `grid` has been resized for them. */
+void cc_crowd_move_blocking(const cc_crowd_tick *tick, cc_grid *grid, cc_parallel_for *parallel_for, void *host);
+
+#endif
