@@ -16,8 +16,13 @@ btDbvtVolume volume_of(const cc_bounds &bounds, double slack) {
                               btVector3(btScalar(high.x), btScalar(high.y), btScalar(high.z)));
 }
 
+// How much deeper than a balanced tree a leaf may lie. Smaller: subtrees are rebuilt all the time. Larger: queries slow
+// down, and a visit outgrows its stack of max_depth.
+constexpr double depth_factor = 1.4;
+constexpr int spare_levels = 2;
+
 bool is_too_deep(int depth, int leaf_count) {
-  return depth > 1.4 * std::log2(leaf_count) + 2;
+  return depth > depth_factor * std::log2(leaf_count) + spare_levels;
 }
 
 btScalar girth(const btDbvtVolume &volume) {

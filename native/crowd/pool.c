@@ -8,6 +8,10 @@
 /* Fewer items are done sooner than a thread wakes. */
 enum { LEAST_RANGE = 16 };
 
+/* A thread takes its share of what is left in this many ranges. Fewer: one slow range keeps the others waiting. More:
+ * the threads queue for the lock. */
+enum { RANGES_PER_SHARE = 4 };
+
 struct cc_pool {
   cc_monitor monitor;
   cc_job *job;
@@ -23,7 +27,7 @@ static void work(cc_pool *pool) {
   while (pool->taken < pool->count) {
     size_t begin = pool->taken;
     size_t left = pool->count - begin;
-    size_t length = left / (4 * (pool->worker_count + 1)) + LEAST_RANGE;
+    size_t length = left / (RANGES_PER_SHARE * (pool->worker_count + 1)) + LEAST_RANGE;
     length = length < left ? length : left;
     pool->taken += length;
     cc_monitor_leave(&pool->monitor);

@@ -6,7 +6,7 @@
 
 typedef struct cc_script {
   const char *module;
-  const char *chunk_name; /* Shaped like a path: support/check.lua tells the library's frames by their folder. */
+  const char *chunk_name; /* Shaped like a path: base/check.lua tells the library's frames by their folder. */
   const unsigned char *text;
   size_t size;
 } cc_script;

@@ -8,6 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Share of a point's distance from the origin that is put down to rounding. Smaller: points in one face make slivers.
+ * Larger: true corners are lost. */
+static const double ROUNDING = 2.5e-13;
+
 typedef enum face_state { FACE_UNUSED, FACE_OPEN, FACE_FINAL, FACE_COVERED } face_state;
 
 /* Edge i runs from corner i to the next, and has neighbour i across it. */
@@ -210,7 +214,7 @@ cc_hull_result cc_hull_build(cc_shape *shape) {
     self.face_from = self.spare + 5 * count;
     for (cc_vec3 *p = self.points; p < self.points + count; p++) {
       *p = cc_vec(tiny_as_zero(p->x), tiny_as_zero(p->y), tiny_as_zero(p->z));
-      self.tolerance = cc_max(self.tolerance, 2.5e-13 * cc_length(*p));
+      self.tolerance = cc_max(self.tolerance, ROUNDING * cc_length(*p));
     }
     result = start_tetrahedron(&self) ? CC_HULL_BUILT : CC_HULL_FLAT;
   }

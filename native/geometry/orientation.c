@@ -4,6 +4,10 @@
 
 #include <float.h>
 
+/* More than the rounding of a volume, as a share of the product of its three edges. Smaller: a rounded sign is trusted.
+ * Larger: the slow exact sum runs more often. */
+static const double VOLUME_ROUNDING = 32 * DBL_EPSILON;
+
 /* A sum kept as doubles that share no bits, the largest last (Shewchuk's expansions). A determinant has 24 products,
  * each of 4 parts. */
 typedef struct exact_sum {
@@ -51,7 +55,7 @@ bool cc_is_above_plane(cc_vec3 a, cc_vec3 b, cc_vec3 c, cc_vec3 point) {
   cc_vec3 ac = cc_sub(c, a);
   cc_vec3 offset = cc_sub(point, a);
   double volume = cc_dot(offset, cc_cross(ab, ac));
-  if (fabs(volume) > 32 * DBL_EPSILON * cc_length(ab) * cc_length(ac) * cc_length(offset)) {
+  if (fabs(volume) > VOLUME_ROUNDING * cc_length(ab) * cc_length(ac) * cc_length(offset)) {
     return volume > 0;
   }
   exact_sum sum = {.count = 0};

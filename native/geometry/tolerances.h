@@ -2,9 +2,10 @@
 #ifndef CC_GEOMETRY_TOLERANCES_H
 #define CC_GEOMETRY_TOLERANCES_H
 
-/* m. Rounding in a distance near a capsule up to 4 m tall. Smaller: rounding stops a slide along a wall. Larger: a
- * character pressed into a wall creeps into it. */
+/* m. Rounding in a distance near a capsule up to CC_NOISE_HEIGHT tall. Smaller: rounding stops a slide along a wall.
+ * Larger: a character pressed into a wall creeps into it. */
 #define CC_NOISE 4e-6F
+#define CC_NOISE_HEIGHT 4.0F
 
 /* m. An overlap this shallow is a touch. Smaller: seams between pieces are felt, and an exact fit jams. Larger: it
  * shows, and it must stay well under any useful skin width. */

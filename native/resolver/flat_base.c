@@ -2,11 +2,14 @@
 #include "resolver/passes.h"
 #include "resolver/short_ray.h"
 
+/* m. How far past an edge to look for more ground. Smaller: the ray meets the ledge itself. Larger: a narrow gap
+ * between two ledges is taken for a crest. */
+static const float PAST_EDGE = 4 * CC_HEIGHT_SLACK;
+
 /* At a crest the ground goes on, and the round foot rolls over it without a bump. */
 static bool is_crest(cc_mover *mover, const cc_rest *rest) {
-  float beyond = 4 * CC_HEIGHT_SLACK;
-  float slope = cc_slope_allowance(mover, beyond);
-  vec3s outside = cc_along(rest->point, glms_vec3_normalize(cc_flat(rest->normal)), beyond);
+  float slope = cc_slope_allowance(mover, PAST_EDGE);
+  vec3s outside = cc_along(rest->point, glms_vec3_normalize(cc_flat(rest->normal)), PAST_EDGE);
   cc_short_ray_hit hit;
   return cc_short_ray(&mover->scene, cc_raised(outside, slope), cc_local(0, -1, 0), 2 * slope, &hit) &&
          cc_is_walkable(mover, hit.surface);

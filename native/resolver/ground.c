@@ -6,10 +6,15 @@
 /* Steep faces to try as the face of a step: a bank beside it may come first. */
 enum { BEVEL_TRIES = 3 };
 
+/* A steep face is a bank if, on the slope of the footing, it still pushes within 60 degrees of straight out from
+ * itself. Smaller: a walker snaps down past steep ground that it should slide on. Larger: one that brushes a bank on
+ * the way downhill loses its ground. */
+static const float BANK_COSINE = 0.5F;
+
 /* A kerb that was refused is touched too, and steps must still be measured from the ground before it. */
 static void prefer_lower_contact(cc_mover *mover, cc_rest_query *query) {
   const cc_rest *higher = &mover->ground;
-  query->min_lift = -2 * CC_HOLD_GAP;
+  query->min_lift = -CC_CONTACT_REACH;
   query->max_reach = higher->point.y - mover->feet.y - CC_HEIGHT_SLACK;
   cc_rest lower;
   if (cc_find_rest(&mover->scene, mover->size, query, &lower) &&
@@ -20,11 +25,11 @@ static void prefer_lower_contact(cc_mover *mover, cc_rest_query *query) {
 
 static bool find_walkable_contact(cc_mover *mover) {
   cc_rest_query query;
-  cc_firm_query(mover, mover->feet, CC_FOOT, -2 * CC_HOLD_GAP - cc_flat_base_reach(mover), &query);
+  cc_firm_query(mover, mover->feet, CC_FOOT, -CC_CONTACT_REACH - cc_flat_base_reach(mover), &query);
   if (!cc_find_rest(&mover->scene, mover->size, &query, &mover->ground)) {
     return false;
   }
-  if (!cc_flat_base_rest(mover, mover->feet, -2 * CC_HOLD_GAP, 2 * CC_HOLD_GAP, &mover->ground)) {
+  if (!cc_flat_base_rest(mover, mover->feet, -CC_CONTACT_REACH, CC_CONTACT_REACH, &mover->ground)) {
     cc_mover_touch_nothing(mover);
     return false;
   }
@@ -37,7 +42,7 @@ static bool find_walkable_contact(cc_mover *mover) {
 void cc_ground_find_contact(cc_mover *mover) {
   if (!mover->grounded || !find_walkable_contact(mover)) {
     cc_rest_query query;
-    cc_steep_query(mover, mover->feet, CC_FOOT, -2 * CC_HOLD_GAP, &query);
+    cc_steep_query(mover, mover->feet, CC_FOOT, -CC_CONTACT_REACH, &query);
     cc_find_rest(&mover->scene, mover->size, &query, &mover->ground);
   }
 }
@@ -66,7 +71,7 @@ bool cc_find_firm(cc_mover *mover, cc_end end, float distance, cc_rest *rest) {
   cc_firm_query(mover, mover->feet, end, -distance - (end == CC_FOOT ? cc_flat_base_reach(mover) : 0), &query);
   for (int refusals = 0; cc_find_rest(&mover->scene, mover->size, &query, rest); refusals++) {
     if (cc_is_exposed(mover, rest, end)) {
-      return end == CC_HEAD || cc_flat_base_rest(mover, mover->feet, -distance, 2 * CC_HOLD_GAP, rest);
+      return end == CC_HEAD || cc_flat_base_rest(mover, mover->feet, -distance, CC_CONTACT_REACH, rest);
     }
     cc_look_below(rest, refusals, &query);
   }
@@ -106,14 +111,14 @@ static bool is_beyond_ledge(const cc_mover *mover, vec3s feet, const cc_rest *fo
 static bool is_under_steep_ground(cc_mover *mover, vec3s feet, const cc_rest *footing, float slope) {
   cc_rest_query query;
   cc_steep_query(mover, feet, CC_FOOT, footing->lift + CC_TOUCH, &query);
-  query.max_lift = 2 * CC_HOLD_GAP;
+  query.max_lift = CC_CONTACT_REACH;
   cc_rest steep;
   if (!cc_find_rest(&mover->scene, mover->size, &query, &steep)) {
     return false;
   }
   vec3s outward = cc_flat(steep.normal);
   vec3s push = cc_along(outward, cc_gradient(footing->normal), steep.normal.y);
-  bool is_bank = 2 * glms_vec3_dot(push, outward) > glms_vec3_norm(push) * glms_vec3_norm(outward);
+  bool is_bank = glms_vec3_dot(push, outward) > BANK_COSINE * glms_vec3_norm(push) * glms_vec3_norm(outward);
   return !is_bank || (cc_is_walkable(mover, footing->normal) && steep.lift - footing->lift > slope);
 }
 

@@ -5,6 +5,10 @@
 /* More would make every look at the world test triangles that are nowhere near. */
 enum { STRIDES_PER_GATHER = 3 };
 
+/* How many strides' length a rise or fall may cover in one. Fewer cost time. At 3 it is a whole radius, and a fall
+ * could slide through a steep face. */
+enum { FALL_STRIDES = 2 };
+
 /* From 0 to a quarter turn, to 1e-9. The C library's takes a twentieth of a resolve, and differs between platforms. */
 static double cosine(double angle) {
   double a2 = angle * angle;
@@ -23,11 +27,11 @@ static void set_limits(cc_limits *limits, const cc_config *config) {
   limits->step = (float)cc_min(config->step_height, config->height);
   limits->snap = (float)config->ground_snap_distance;
   limits->skin = (float)config->skin_width;
-  limits->tread = glm_min(CC_MIN_TREAD, radius / 10);
+  limits->tread = glm_min(CC_MIN_TREAD, radius / CC_TREADS_PER_RADIUS);
   limits->stride = radius * CC_STRIDE;
   /* An edge grips once it is half a touch inside the radius: before it would count as a wall. */
   limits->grip = sqrtf(CC_TOUCH / radius);
-  limits->noise = CC_NOISE * glm_max(1, glm_max((float)config->height / 4, 2 * radius));
+  limits->noise = CC_NOISE * glm_max(1, glm_max((float)config->height / CC_NOISE_HEIGHT, 2 * radius));
   limits->corner = (float)config->corner_correction;
   limits->flat_base = config->flat_base;
   limits->surface_speed = config->surface_speed;
@@ -75,7 +79,7 @@ static double top_speed(const cc_mover *mover) {
   }
   cc_vec3 fastest = cc_add_scaled(cc_abs(mover->velocity), cc_abs(mover->gravity), mover->time_left);
   /* A fall is swept exactly, and only what it slides on limits its stride. */
-  return cc_max(cc_length(cc_horizontal(fastest)), fastest.y / 2);
+  return cc_max(cc_length(cc_horizontal(fastest)), fastest.y / FALL_STRIDES);
 }
 
 double cc_mover_stride_time(const cc_mover *mover) {

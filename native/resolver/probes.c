@@ -17,7 +17,7 @@ static bool move_to_rest(cc_mover *mover, cc_end end, double distance, cc_rest *
   float reach = (float)distance + CC_HOLD_GAP;
   bool found = cc_find_firm(mover, end, reach, rest);
   cc_rest_query query;
-  cc_steep_query(mover, mover->feet, end, found ? rest->lift + 2 * CC_HOLD_GAP : -reach, &query);
+  cc_steep_query(mover, mover->feet, end, found ? rest->lift + CC_CONTACT_REACH : -reach, &query);
   found = cc_find_rest(&mover->scene, mover->size, &query, rest) || found;
   mover->feet.y += found ? rest->lift * (float)end : 0;
   return found;

@@ -9,6 +9,10 @@ enum { LATTICE_DIRECTIONS = 27, SEARCH_STEPS = 96, FIT_BISECTIONS = 20, ATTEMPTS
 /* A way out through another solid counts this many times its length. */
 static const float CROSSING_COST = 4;
 
+/* The share of its radius that a squeezed capsule keeps. Smaller: its strides shrink with it and cost time, and it fits
+ * through cracks. Larger: it is stuck fast in a narrow slot. */
+static const float THINNEST = 1.0F / 8;
+
 typedef struct escape {
   cc_mover *mover;
   bool may_cross; /* The middle is inside a static solid, which must be left whatever is in the way. */
@@ -59,6 +63,7 @@ static bool search_way_out(cc_mover *mover, vec3s likeliest, float limit, bool m
   float depth = enclosed_depth(mover, mover->feet, &likeliest);
   escape best = {mover, may_cross, limit, mover->feet};
   search_along(&best, likeliest, depth);
+  /* Toward each face, edge and corner of a cube round the capsule, the upper ones first. */
   for (int i = 0; i < LATTICE_DIRECTIONS; i++) {
     int layer = i / 9;
     int row = i / 3 % 3;
@@ -97,7 +102,7 @@ static bool shrink_toward(cc_mover *mover, cc_size small) {
 /* Height goes first, as a thinner capsule could be walked further into the walls. */
 static bool shrink_to_fit(cc_mover *mover) {
   cc_size size = mover->size;
-  float thin = glm_max(size.radius / 8, (float)CC_MIN_CAPSULE_RADIUS / 2);
+  float thin = glm_max(size.radius * THINNEST, (float)CC_MIN_CAPSULE_RADIUS / 2);
   return shrink_toward(mover, (cc_size){size.radius, 2 * size.radius}) ||
          shrink_toward(mover, (cc_size){thin, size.height}) || shrink_toward(mover, (cc_size){thin, 2 * thin});
 }

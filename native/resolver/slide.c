@@ -1,23 +1,41 @@
-/* Each obstacle that the end of a move overlaps cuts the allowed moves with a plane, and the planes are solved
- * together. Every plane allows standing still, so the result is never longer than the move and never against it. Under
- * a steady input the character therefore only gains ground or rests: that is the corner pin, and why nothing jitters.
+/* Sliding along obstacles. The capsule is tried at the end of its move. If it overlaps something there, a plane that
+ * touches the obstacle cuts off the ends that lie behind it, and the nearest end that is left is tried next.
+ *
+ *     start o
+ *            \   wanted move
+ *     --------\--o------  the cut, and on it the nearest end that is left
+ *     #########\#|######
+ *               x
+ *
+ * Every plane leaves the start on its free side, so the result is never longer than the move and never against it.
+ * Under a steady input the character therefore only gains ground or rests, which is why it cannot jitter in a corner.
  */
 #include "resolver/slide.h"
 
-/* Up to this many cuts are exact. Later ones give up ground to be sure of ending. */
-enum { EXACT_CUTS = 5 };
+/* A plane only touches a curved obstacle, so exact cuts can close in on a gap between two without ever clearing it.
+ * After EXACT_CUTS, a cut allows only half of the way to its obstacle, and the last CLOSING_CUTS allow none of it.
+ * Fewer exact cuts: the capsule stops short in ordinary corners. More: too few are left to get clear, and it jams. */
+enum { EXACT_CUTS = 5, CLOSING_CUTS = 2 };
+
+/* The least share of a move's rise that the slope under its end must account for, to be scaled up to the whole rise.
+ * Smaller: a nearly level contact is magnified, sideways lean and all, and turns the cut the wrong way. Larger: going
+ * up a rounded edge at an angle, the ground is taken to rise along the move and not toward the edge. */
+static const float LEAST_EXPLAINED_RISE = 1.0F / 16;
 
 typedef struct cut {
   cc_obstacle obstacle;
   cc_plane plane;
 } cut;
 
+/* The plane through a contact that was measured at `feet`. Its gap is how far the start of the move is from it. */
 static cut cut_at(const cc_mover *mover, const cc_touch *touch, vec3s feet) {
   float gap = touch->contact.gap + glms_vec3_dot(touch->contact.normal, glms_vec3_sub(mover->feet, feet));
   return (cut){{touch->source.body, touch->contact}, {touch->contact.normal, gap}};
 }
 
-/* An edge's normal turns as the capsule backs off it along the ground, so it is measured again from there. */
+/* A walker backs out of an edge along the ground, not along the contact's normal, and that normal turns as it does. So
+ * the contact is measured again where the capsule comes free: the edge's height over the ground stays the same, and
+ * Pythagoras gives the distance along the ground at which it is one radius away. */
 static cut cut_at_exit(const cc_mover *mover, cc_touch touch, const cc_stance *stance, bool free_move) {
   vec3s feet = stance->feet;
   vec3s up = stance->follows.body && stance->follows.on_face ? stance->follows.surface : cc_local(0, 1, 0);
@@ -48,16 +66,19 @@ static cut find_cut(cc_mover *mover, const cc_touch *deepest, const cc_stance *s
   return found;
 }
 
-/* The slope that the capsule follows, corrected so that it gives the true rise over this move. */
+/* The slope of a plane through both ends of `way`. On curved ground the slope under the end does not give the true
+ * rise, so it is scaled until it does. Where it gives too little of it, the rest is added along the way instead. */
 static vec3s followed_gradient(const cc_stance *stance, vec3s way) {
   vec3s gradient = stance->follows.body ? cc_gradient(stance->follows.normal) : glms_vec3_zero();
   float explained = glms_vec3_dot(gradient, way);
-  if (explained * way.y > way.y * way.y / 16) {
+  if (explained * way.y > way.y * way.y * LEAST_EXPLAINED_RISE) {
     return glms_vec3_scale(gradient, way.y / explained);
   }
   return cc_along(gradient, cc_flat(way), (way.y - explained) / glms_vec3_norm2(cc_flat(way)));
 }
 
+/* The upright plane through the line where `plane` meets ground of this slope. Its normal is zero if they are parallel,
+ * and so never meet. */
 static cc_plane on_gradient(cc_plane plane, vec3s gradient) {
   vec3s normal = cc_along(cc_flat(plane.normal), gradient, plane.normal.y);
   float length = glms_vec3_norm(normal);
@@ -65,9 +86,12 @@ static cc_plane on_gradient(cc_plane plane, vec3s gradient) {
                                     : (cc_plane){glms_vec3_scale(normal, 1 / length), plane.gap / length};
 }
 
-/* The height follows from the horizontal place, so even a level ceiling is a wall to someone walking uphill. What it
- * touches already is cut on the ground where it stands, as the ground behind the obstacle means nothing. */
-static cc_plane flattened(const cc_mover *mover, cc_plane plane, const cc_stance *stance) {
+/* Turns a cut into an upright one, for a capsule whose height follows from its horizontal place. Even a level ceiling
+ * is a wall to someone who walks uphill: it stands where the rising head would meet the ceiling.
+ *
+ * An obstacle that the capsule touches already is cut on the slope where it stands, as the end of the move lies on
+ * ground behind the obstacle, which it will never reach. If no slope meets the cut, the way ahead is simply closed. */
+static cc_plane upright_cut(const cc_mover *mover, cc_plane plane, const cc_stance *stance) {
   vec3s way = glms_vec3_sub(stance->feet, mover->feet);
   if (plane.gap <= CC_HOLD_GAP && stance->follows.body) {
     cc_plane here = on_gradient(plane, cc_gradient(mover->ground.normal));
@@ -81,9 +105,9 @@ static cc_plane flattened(const cc_mover *mover, cc_plane plane, const cc_stance
 
 static void add_cut(cc_mover *mover, cc_slide *slide, const cc_touch *deepest, float allowed, bool free_move) {
   cut found = find_cut(mover, deepest, &slide->end, allowed, free_move);
-  cc_plane plane = free_move ? found.plane : flattened(mover, found.plane, &slide->end);
+  cc_plane plane = free_move ? found.plane : upright_cut(mover, found.plane, &slide->end);
   if (slide->count >= EXACT_CUTS) {
-    plane.gap = slide->count + 2 < CC_SLIDE_CUTS ? plane.gap / 2 : 0;
+    plane.gap = slide->count + CLOSING_CUTS < CC_SLIDE_CUTS ? plane.gap / 2 : 0;
   }
   slide->obstacles[slide->count] = found.obstacle;
   slide->planes[slide->count++] = plane;
@@ -102,6 +126,7 @@ static bool try_stance(cc_mover *mover, vec3s move, cc_placer *place, float allo
   return stance->depth <= allowed;
 }
 
+/* Ends a slide where it began. The placer still has its say, as the ground may have moved. */
 static void stay(cc_mover *mover, cc_placer *place, float allowed, cc_slide *slide) {
   cc_touch deepest;
   if (!place || !try_stance(mover, glms_vec3_zero(), place, allowed, &slide->end, &deepest)) {
@@ -116,7 +141,7 @@ void cc_slide_from(cc_mover *mover, vec3s move, cc_placer *place, cc_slide *slid
   cc_vec3 wanted = cc_widen(move);
   slide->count = 0;
   slide->jammed = false;
-  float least = 0;
+  float least = 0; /* Any move that was asked for is tried; one that the cuts leave must be more than rounding. */
   while (glms_vec3_norm2(move) > least) {
     cc_touch deepest;
     if (try_stance(mover, move, place, allowed, &slide->end, &deepest)) {

@@ -5,6 +5,7 @@
 #include "geometry/planes.h"
 #include "resolver/mover.h"
 
+/* Fewer: the capsule jams among rubble. More: a slide that will jam anyway takes longer to. */
 enum { CC_SLIDE_CUTS = 12 };
 
 /** The capsule at one place. */

@@ -61,7 +61,7 @@ void cc_steep_report(cc_mover *mover) {
     return;
   }
   cc_rest_query query;
-  cc_steep_query(mover, mover->feet, CC_FOOT, -2 * CC_HOLD_GAP, &query);
+  cc_steep_query(mover, mover->feet, CC_FOOT, -CC_CONTACT_REACH, &query);
   cc_rest steep;
   if (cc_find_rest(&mover->scene, mover->size, &query, &steep)) {
     mover->result->ground = cc_scene_hit(&mover->scene, steep.body, steep.point, steep.surface, 0);

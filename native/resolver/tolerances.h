@@ -12,13 +12,18 @@
  */
 #define CC_HOLD_GAP 5e-4F
 
+/* m. How far from the foot to look for the ground that it stands on already. At CC_HOLD_GAP, rounding loses ground that
+ * only just holds it. Larger: ground that it has left is taken for a contact. */
+#define CC_CONTACT_REACH (2 * CC_HOLD_GAP)
+
 /* m. Slack in the step and snap limits, and how finely the ground's profile is measured. Smaller: a step of exactly the
  * limit depends on rounding. Larger: the limits stop being true to 2 mm. */
 #define CC_HEIGHT_SLACK 5e-4F
 
-/* m. A ledge shallower than this, or than a tenth of the radius, is part of the wall behind it. Smaller: badly aligned
- * wall pieces can be stood on. Larger: narrow treads are refused. */
+/* m. A ledge shallower than this, or than the radius over CC_TREADS_PER_RADIUS, is part of the wall behind it. Smaller:
+ * badly aligned wall pieces can be stood on. Larger: narrow treads are refused. */
 #define CC_MIN_TREAD 0.02F
+#define CC_TREADS_PER_RADIUS 10
 
 /* Radii moved between two looks at the world. Smaller costs time. Larger cuts corners between looks (1.4% of the
  * radius at a third), and at 1 tunnels. */

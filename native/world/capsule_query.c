@@ -5,6 +5,10 @@
 /* m. A sweep goes this far between gathers, which keeps it well inside CC_FLOAT_RANGE. */
 static const double SWEEP_PIECE = 2;
 
+/* m. Each piece starts this far back in the last, as a touch at the end of one only proves to be a hit in the next.
+ * Smaller: a glancing hit is reported late. Larger costs time. */
+static const double SWEEP_OVERLAP = 0.5;
+
 static bool check_capsule(const cc_capsule *capsule, cc_error *error) {
   return cc_check_vector("position", capsule->feet, CC_MAX_COORDINATE, error) &&
          cc_check_vector("up", capsule->up, DBL_MAX, error) &&
@@ -86,8 +90,7 @@ bool cc_world_sweep_capsule(const cc_world *world, const cc_capsule *capsule, cc
   for (int piece = 0; piece * SWEEP_PIECE < distance; piece++) {
     double gone = piece * SWEEP_PIECE;
     cc_scene_init(&scene, world, filter, cc_add_scaled(capsule->feet, direction, gone), capsule->up);
-    /* Pieces overlap, as a touch at the end of one only proves to be a hit in the next. */
-    if (sweep_piece(&scene, size_of(capsule), cc_view_to_local(&scene.view, direction), cc_min(gone, SWEEP_PIECE / 4),
+    if (sweep_piece(&scene, size_of(capsule), cc_view_to_local(&scene.view, direction), cc_min(gone, SWEEP_OVERLAP),
                     cc_min(distance - gone, SWEEP_PIECE), hit)) {
       hit->distance = cc_max(hit->distance + gone, 0);
       break;

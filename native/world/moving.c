@@ -127,6 +127,7 @@ static void begin_course(cc_world *world, cc_body *body, double dt) {
   }
   body->journey->start = cc_body_get_state(body);
   double arm = cc_length(cc_highest(cc_abs(body->shape.low), cc_abs(body->shape.high)));
+  /* However far it turns, a point ends no more than two arms from where it began. */
   double turn = cc_min(cc_length(body->angular) * dt * CC_RADIANS_PER_DEGREE, 2);
   world->furthest_step = cc_max(world->furthest_step, cc_length(body->linear) * dt + arm * turn);
 }
