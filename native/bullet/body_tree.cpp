@@ -8,6 +8,7 @@ namespace {
 
 // Rounds outward, for a Bullet built with floats.
 btDbvtVolume volume_of(const cc_bounds &bounds, double slack) {
+  CC_ASSERT(cc_is_ordered(bounds.low, bounds.high));
   const cc_vec3 size = cc_highest(cc_abs(bounds.low), cc_abs(bounds.high));
   const cc_vec3 padding = cc_add_scaled(cc_vec(slack, slack, slack), size, SIMD_EPSILON);
   const cc_vec3 low = cc_sub(bounds.low, padding);
@@ -98,10 +99,12 @@ btDbvtNode *BodyTree::add_leaf(btDbvtVolume volume, void *data) {
 }
 
 void BodyTree::remove(btDbvtNode *leaf) {
+  CC_ASSERT(leaf->isleaf() && tree.m_leaves > 0);
   const std::unique_ptr<btDbvtNode> removed(leaf);
   const std::unique_ptr<btDbvtNode> branch(leaf->parent);
   tree.m_leaves--;
   if (!branch) {
+    CC_ASSERT(tree.m_root == leaf && tree.m_leaves == 0);
     tree.m_root = nullptr;
     return;
   }
@@ -115,6 +118,7 @@ void BodyTree::remove(btDbvtNode *leaf) {
 
 btDbvtNode *&BodyTree::link_to(const btDbvtNode *node) {
   btDbvtNode *parent = node->parent;
+  CC_ASSERT(parent ? parent->childs[0] == node || parent->childs[1] == node : tree.m_root == node);
   return parent ? parent->childs[parent->childs[0] == node ? 0 : 1] : tree.m_root;
 }
 
@@ -149,11 +153,13 @@ void BodyTree::rebuild(btDbvtNode *top) {
   btDbvtNode *&link = link_to(top);
   leaves.clear();
   take_apart(top);
+  CC_ASSERT(branches.size() + 1 == leaves.size());
   link = assemble(leaves.data(), leaves.data() + leaves.size(), parent);
 }
 
 void BodyTree::take_apart(btDbvtNode *node) {
   if (node->isleaf()) {
+    CC_ASSERT(leaves.size() < leaves.capacity()); // An update must not allocate.
     leaves.push_back(node);
     return;
   }
@@ -168,6 +174,7 @@ btDbvtNode *BodyTree::assemble(btDbvtNode **first, btDbvtNode **last, btDbvtNode
     node = branches.back();
     branches.pop_back();
     btDbvtNode **middle = parent ? split_at_median(first, last) : split_off_giants(first, last);
+    CC_ASSERT(first < middle && middle < last);
     node->childs[0] = assemble(first, middle, node);
     node->childs[1] = assemble(middle, last, node);
     Merge(node->childs[0]->volume, node->childs[1]->volume, node->volume);

@@ -39,6 +39,7 @@ public:
     while (node) {
       if (overlap(Nodes::bounds(node), region)) {
         if (node->isinternal()) {
+          CC_ASSERT(count <= max_depth);
           pending[count++] = node->childs[1];
           node = node->childs[0];
           continue;

@@ -1,6 +1,7 @@
 #include "bullet/contacts.hpp"
 
 #include "bullet/convert.hpp"
+#include "geometry/invariants.h"
 
 #include <btBulletCollisionCommon.h>
 
@@ -19,6 +20,7 @@ constexpr btScalar corner_inset = btScalar(0.03);
 
 void turn_to_face(btManifoldPoint &point, const btCollisionObject &body, const btCollisionObject &mesh) {
   const cc_shape &shape = *static_cast<const Rigid *>(mesh.getUserPointer())->source->fixed.shape;
+  CC_ASSERT(point.m_index1 >= 0 && uint32_t(point.m_index1) < shape.triangle_count);
   const uint32_t *indices = &shape.indices[3 * size_t(point.m_index1)];
   const auto corner = [&](int i) { return mesh.getWorldTransform() * to_bullet(shape.vertices[indices[i]]); };
   const btTransform &pose = body.getWorldTransform();

@@ -50,6 +50,7 @@ public:
   Batch(cc_triangle_visitor *visitor, void *context) : visitor(visitor), context(context) {}
 
   void add(const Node *leaf) {
+    CC_ASSERT(leaf->isLeafNode() && count < std::size(triangles));
     triangles[count++] = uint32_t(leaf->m_escapeIndexOrTriangleIndex);
     if (count == std::size(triangles)) {
       flush();
@@ -121,8 +122,8 @@ cc_vec3 MeshTree::in_cells(cc_vec3 offset) const {
   return cc_vec(offset.x * cells_per_metre.x, offset.y * cells_per_metre.y, offset.z * cells_per_metre.z);
 }
 
-// `bounds` must lie within the extent.
 Node MeshTree::cells_around(const cc_bounds &bounds) const {
+  CC_ASSERT(cc_is_ordered(extent.low, bounds.low) && cc_is_ordered(bounds.high, extent.high));
   const cc_vec3 low = in_cells(cc_sub(bounds.low, extent.low));
   const cc_vec3 high = in_cells(cc_sub(bounds.high, extent.low));
   return {{uint16_t(low.x), uint16_t(low.y), uint16_t(low.z)},
@@ -141,6 +142,7 @@ void MeshTree::build(std::vector<Node> &leaves, cc_vec3 size) {
   builder.getSubtreeInfoArray().initializeFromBuffer(subtrees.data(), 0, int(subtrees.size()));
   builder.buildInternal();
   nodes.pop_back(); // It asks for one more than it uses.
+  CC_ASSERT(size_t(span(nodes.data())) == nodes.size());
 }
 
 // Bullet rounds its branches outward in its own precision; this makes them the exact union of their leaves.

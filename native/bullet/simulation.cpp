@@ -99,6 +99,7 @@ void Simulation::restart() {
 }
 
 void Simulation::admit(Body &body) {
+  CC_ASSERT(!body.rigid);
   rigids.push_back(std::make_unique<Rigid>(body));
   body.rigid = rigids.back().get();
   body.rigid->disturbed = true;
@@ -106,6 +107,7 @@ void Simulation::admit(Body &body) {
 
 void Simulation::forget(Body &body) {
   if (body.rigid) {
+    CC_ASSERT(body.rigid->source == &body);
     body.rigid->source = nullptr;
     body.rigid->disturbed = true;
     body.rigid = nullptr;
@@ -126,6 +128,7 @@ void Simulation::set_state(Body &body, const cc_body_state &state) {
 }
 
 bool Simulation::get_state(const Body &body, cc_body_state &state) {
+  CC_ASSERT(is_dynamic(body) && body.rigid);
   state = body.rigid->state();
   return body.rigid->stepped;
 }
@@ -194,6 +197,7 @@ void Simulation::purge() {
 void Simulation::update_bullet(cc_vec3 gravity) {
   Dynamics &world = parts->world;
   for (const auto &rigid : rigids) {
+    CC_ASSERT(rigid->source && rigid->source->rigid == rigid.get());
     if (!rigid->object.isInWorld()) {
       const cc_engine_body &fixed = rigid->source->fixed;
       world.addRigidBody(&rigid->object, int(fixed.group), is_solid(*rigid->source) ? int(fixed.mask) : 0);

@@ -50,6 +50,7 @@ static bool is_runaway(const cc_grid *grid, const cc_member *member) {
 static inline void visit_cell(turn *t, cc_cell cell, neighbour_visitor *visit) {
   const cc_grid *grid = t->all->grid;
   const uint32_t *start = &grid->starts[cc_grid_bucket(grid, cell)];
+  CC_ASSERT(start[0] <= start[1] && start[1] <= grid->count);
   for (uint32_t i = start[0]; i < start[1]; i++) {
     const cc_member *other = &grid->members[i];
     if (other->cell.x == cell.x && other->cell.z == cell.z && other != t->self) {
@@ -100,6 +101,7 @@ static void note_neighbour(turn *t, const cc_member *other) {
 
 /* One that is overlapped already is made thin enough to only touch: it blocks, but starts no recovery. */
 static void offer(turn *t, const cc_member *other) {
+  CC_ASSERT(other != t->self);
   double radius = t->all->radius;
   double length = t->all->axis_length;
   cc_vec3 feet = cc_sub(other->feet, t->origin);
@@ -172,6 +174,8 @@ static void move_buckets(void *context, size_t begin, size_t end) {
   const turns *all = context;
   const uint32_t *starts = &all->grid->starts[all->first_bucket];
   for (uint32_t i = starts[begin]; i < starts[end]; i++) {
+    CC_ASSERT(cc_grid_bucket(all->grid, all->grid->members[i].cell) / all->grid->buckets ==
+              all->first_bucket / all->grid->buckets);
     if (!is_runaway(all->grid, &all->grid->members[i])) {
       take_turn(all, &all->grid->members[i]);
     }
@@ -200,6 +204,8 @@ static cc_view view_of(const cc_crowd_tick *tick) {
 }
 
 void cc_crowd_move_blocking(const cc_crowd_tick *tick, cc_grid *grid, cc_parallel_for *parallel_for, void *host) {
+  CC_ASSERT(grid->count == tick->arrays.count);
+  CC_ASSERT(tick->dt > 0);
   const cc_config *config = tick->config;
   turns all = {tick, grid, view_of(tick), config->radius, config->height - 2 * config->radius, 0};
   fill_grid(&all);

@@ -100,6 +100,7 @@ void cc_crowd_move_one(const cc_crowd_tick *tick, size_t index, const cc_extra_s
 }
 
 static void move_range(void *context, size_t begin, size_t end) {
+  CC_ASSERT(begin <= end);
   for (size_t i = begin; i < end; i++) {
     cc_crowd_move_one(context, i, NULL);
   }

@@ -29,6 +29,7 @@ bool cc_grid_resize(cc_grid *grid, size_t count) {
     cc_grid_free(grid);
     *grid = larger;
   }
+  CC_ASSERT(count <= grid->capacity && 2 * buckets <= grid->capacity);
   grid->count = count;
   grid->buckets = (uint32_t)buckets;
   grid->row = (uint32_t)sqrt((double)buckets) | 1U;
@@ -59,6 +60,7 @@ void cc_grid_sort(cc_grid *grid, double radius) {
   memset(grid->starts, 0, (buckets + 1) * sizeof *grid->starts);
   for (size_t i = 0; i < grid->count; i++) {
     cc_member *member = &grid->unsorted[i];
+    CC_ASSERT(cc_is_finite(member->feet) && member->travel > 0);
     member->index = (uint32_t)i;
     member->cell =
         (cc_cell){(int32_t)floor(member->feet.x * cells_per_metre), (int32_t)floor(member->feet.z * cells_per_metre)};
@@ -67,8 +69,10 @@ void cc_grid_sort(cc_grid *grid, double radius) {
   for (size_t i = 0; i < buckets; i++) {
     grid->starts[i + 1] += grid->starts[i];
   }
+  CC_ASSERT(grid->starts[buckets] == grid->count);
   for (size_t i = grid->count; i-- > 0;) {
     const cc_member *member = &grid->unsorted[i];
     grid->members[--grid->starts[cc_grid_bucket(grid, member->cell)]] = *member;
   }
+  CC_ASSERT(grid->starts[0] == 0);
 }

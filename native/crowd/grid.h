@@ -39,6 +39,7 @@ void cc_grid_sort(cc_grid *grid, double radius);
 
 /** Cells that share a bucket have the same colour. Near cells have near buckets, which keeps their ground in cache. */
 static inline uint32_t cc_grid_bucket(const cc_grid *grid, cc_cell cell) {
+  CC_ASSERT(grid->buckets > 0 && (grid->buckets & (grid->buckets - 1)) == 0);
   uint32_t x = (uint32_t)cell.x;
   uint32_t z = (uint32_t)cell.z;
   uint32_t colour = (x & 1U) + 2 * (z & 1U);

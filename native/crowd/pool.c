@@ -1,6 +1,7 @@
 #include "crowd/pool.h"
 
 #include "crowd/threads.h"
+#include "geometry/invariants.h"
 #include "world/error.h"
 
 #include <stdlib.h>
@@ -34,6 +35,7 @@ static void work(cc_pool *pool) {
     pool->job(pool->context, begin, begin + length);
     cc_monitor_enter(&pool->monitor);
     pool->done += length;
+    CC_ASSERT(pool->done <= pool->taken && pool->taken <= pool->count);
   }
 }
 
@@ -58,6 +60,7 @@ void cc_pool_run(void *host, cc_job *job, void *context, size_t count) {
     return;
   }
   cc_monitor_enter(&pool->monitor);
+  CC_ASSERT(pool->done == pool->count && !pool->closing);
   pool->job = job;
   pool->context = context;
   pool->count = count;

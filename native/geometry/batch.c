@@ -26,6 +26,7 @@ cc_drop_kernel *cc_fastest_drop_kernel(void) {
 void cc_drop_on_planes(const cc_batch *batch, const cc_drop *drop, cc_rests *rests) {
   for (int i = 0; i < batch->count; i++) {
     vec3s normal = cc_batch_load(batch->normal, i);
+    CC_ASSERT(fabsf(normal.y) > CC_UPRIGHT_COSINE);
     float offset = batch->offset[i] - (normal.x * drop->x + normal.z * drop->z);
     float radius = copysignf(drop->radius, normal.y * drop->side);
     float height = (offset + radius) / normal.y;

@@ -55,6 +55,8 @@ static inline vec3s cc_batch_load(const cc_column columns[3], int index) {
 }
 
 static inline void cc_batch_add(cc_batch *batch, const cc_triangle *triangle) {
+  CC_ASSERT(batch->count < CC_BATCH_TRIANGLES);
+  CC_ASSERT(cc_is_unit(cc_widen(triangle->normal)));
   int index = batch->count++;
   cc_batch_store(batch->corner[0], index, triangle->a);
   cc_batch_store(batch->corner[1], index, triangle->b);
@@ -64,6 +66,7 @@ static inline void cc_batch_add(cc_batch *batch, const cc_triangle *triangle) {
 }
 
 static inline cc_triangle cc_batch_triangle(const cc_batch *batch, int index) {
+  CC_ASSERT(index >= 0 && index < batch->count);
   return (cc_triangle){cc_batch_load(batch->corner[0], index), cc_batch_load(batch->corner[1], index),
                        cc_batch_load(batch->corner[2], index), cc_batch_load(batch->normal, index),
                        batch->offset[index]};
@@ -71,6 +74,7 @@ static inline cc_triangle cc_batch_triangle(const cc_batch *batch, int index) {
 
 /** Clears the lanes past the last triangle. Call it before a kernel. */
 static inline void cc_batch_seal(cc_batch *batch) {
+  CC_ASSERT(batch->count + CC_WIDEST_LANES <= CC_BATCH_ROOM);
   const size_t bytes = CC_WIDEST_LANES * sizeof(float);
   for (int axis = 0; axis < 3; axis++) {
     for (int corner = 0; corner < 3; corner++) {

@@ -24,6 +24,8 @@ static void keep_behind(cc_convex_polygon *polygon, cc_vec3 normal, cc_vec3 poin
 }
 
 void cc_clip_polygon(cc_convex_polygon *polygon, cc_vec3 low, cc_vec3 high) {
+  CC_ASSERT(polygon->count <= CC_POLYGON_CORNERS);
+  CC_ASSERT(cc_is_ordered(low, high));
   static const cc_vec3 axes[] = {{1, 0, 0}, {0, 0, 1}, {0, 1, 0}};
   for (int i = 0; i < 3; i++) {
     keep_behind(polygon, axes[i], high);

@@ -91,6 +91,7 @@ static inline points load_points(const cc_column columns[3], int index, lanes si
 }
 
 static inline void drop_on_batch(const cc_batch *batch, const cc_drop *drop, cc_rests *rests) {
+  CC_ASSERT(batch->count <= CC_BATCH_TRIANGLES);
   const points line = {lanes_of(drop->x), lanes_of(0.0F), lanes_of(drop->z)};
   const lanes radius = lanes_of(drop->radius);
   const lanes side = lanes_of(drop->side);

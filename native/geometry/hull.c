@@ -52,6 +52,7 @@ static uint32_t best_point(const builder *self) {
 }
 
 static uint32_t make_corner(builder *self, uint32_t point) {
+  CC_ASSERT(point >= self->corner_count && point < self->point_count);
   cc_vec3 corner = self->points[point];
   self->points[point] = self->points[self->corner_count];
   self->points[self->corner_count] = corner;
@@ -109,6 +110,7 @@ static bool sees(const builder *self, uint32_t point, const face *side) {
 /* Joins `apex` to an edge of a covered face, in place of that face. */
 static void add_face(builder *self, const face *covered, int edge, uint32_t apex) {
   uint32_t index = self->spare_count > 0 ? self->spare[--self->spare_count] : self->face_count++;
+  CC_ASSERT(index < 3 * self->point_count);
   uint32_t from = covered->corners[edge];
   uint32_t to = covered->corners[(edge + 1) % 3];
   self->faces[index] = (face){{from, to, apex}, {covered->neighbours[edge], 0, 0}, FACE_OPEN};
@@ -123,6 +125,7 @@ static void close_the_cone(builder *self, uint32_t rim_corner) {
   uint32_t index = self->face_from[rim_corner];
   do {
     uint32_t next = self->face_from[self->faces[index].corners[1]];
+    CC_ASSERT(self->faces[next].corners[0] == self->faces[index].corners[1]);
     self->faces[index].neighbours[1] = next;
     self->faces[next].neighbours[2] = index;
     index = next;
@@ -144,6 +147,7 @@ static void raise_cone(builder *self, uint32_t seen, uint32_t apex) {
       }
       if (sees(self, apex, across)) {
         across->state = FACE_COVERED;
+        CC_ASSERT(count < 2 * self->point_count);
         self->covered[count++] = covered->neighbours[edge];
       } else {
         add_face(self, covered, edge, apex);
@@ -194,6 +198,7 @@ static void write_triangles(const builder *self, cc_shape *shape) {
       memcpy(&shape->indices[3 * (size_t)shape->triangle_count++], self->faces[i].corners, 3 * sizeof(uint32_t));
     }
   }
+  CC_ASSERT(shape->triangle_count <= 2 * shape->vertex_count - 4); /* Euler's formula; a corner may have been buried. */
 }
 
 /* The exact test would underflow on these. */
@@ -202,6 +207,7 @@ static double tiny_as_zero(double coordinate) {
 }
 
 cc_hull_result cc_hull_build(cc_shape *shape) {
+  CC_ASSERT(shape->vertex_count >= 4);
   size_t count = shape->vertex_count;
   builder self = {.points = shape->vertices, .point_count = shape->vertex_count};
   /* Two faces a corner, and a cone of up to one more each before those it covers are let go. */

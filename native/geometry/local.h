@@ -80,6 +80,7 @@ static inline cc_region cc_region_widened(cc_region bounds, float margin) {
 }
 
 static inline cc_region cc_capsule_region(vec3s feet, cc_size size) {
+  CC_ASSERT(size.radius > 0 && size.height > 0);
   cc_region axis = {feet, cc_raised(feet, size.height)};
   return cc_region_widened(axis, size.radius);
 }

@@ -16,6 +16,7 @@ typedef struct exact_sum {
 } exact_sum;
 
 static void add(exact_sum *sum, double value) {
+  CC_ASSERT(sum->count < (int)(sizeof sum->parts / sizeof *sum->parts));
   int kept = 0;
   for (int i = 0; i < sum->count; i++) {
     double total = value + sum->parts[i];

@@ -58,9 +58,12 @@ static bool solve_on_plane(problem p, int index, cc_vec3 wanted, cc_vec3 *move) 
 }
 
 bool cc_planes_solve(const cc_plane *planes, int count, cc_vec3 *move) {
+  CC_ASSERT(count >= 0);
+  CC_ASSERT(cc_is_finite(*move));
   cc_vec3 wanted = *move;
   problem p = {planes, cc_max(CC_PLANE_SLACK * cc_length(wanted), CC_CAST_GAP)};
   for (int i = 0; i < count; i++) {
+    CC_ASSERT(cc_is_finite(cc_widen(planes[i].normal)) && !isnan(planes[i].gap));
     if (shortfall(&planes[i], *move) > p.slack && !solve_on_plane(p, i, wanted, move)) {
       return false;
     }

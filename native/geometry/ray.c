@@ -111,6 +111,8 @@ static span solid_span(const cc_ray *ray, const cc_shape *shape) {
 }
 
 bool cc_ray_meets_solid(const cc_ray *ray, const cc_shape *shape, cc_ray_hit *hit) {
+  CC_ASSERT(cc_is_unit(ray->direction));
+  CC_ASSERT(shape->kind != CC_SHAPE_MESH && shape->kind != CC_SHAPE_HEIGHTFIELD);
   span inside = solid_span(ray, shape);
   if (inside.enter > inside.leave || inside.leave <= 0 || (inside.grazing && inside.enter <= 0)) {
     return false;
@@ -118,6 +120,7 @@ bool cc_ray_meets_solid(const cc_ray *ray, const cc_shape *shape, cc_ray_hit *hi
   cc_vec3 back = cc_sub(cc_vec(0, 0, 0), ray->direction);
   hit->distance = cc_max(inside.enter, 0);
   hit->normal = inside.enter < 0 ? back : cc_unit_or(inside.normal, back);
+  CC_ASSERT(cc_is_unit(hit->normal));
   return true;
 }
 
@@ -140,6 +143,7 @@ static cc_vec3 seen_along(const cc_ray *ray, cc_vec3 point) {
 /* A corner is projected to the same place in every triangle that has it, and an edge's side test only changes sign
  * when its ends swap. So rounding cannot open a crack (Woop, Benthin and Wald's method). */
 bool cc_ray_meets_triangle(const cc_ray *ray, cc_vec3 a, cc_vec3 b, cc_vec3 c, cc_ray_hit *hit) {
+  CC_ASSERT(cc_is_unit(ray->direction));
   cc_vec3 p = seen_along(ray, a);
   cc_vec3 q = seen_along(ray, b);
   cc_vec3 r = seen_along(ray, c);

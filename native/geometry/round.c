@@ -11,6 +11,8 @@ static cc_vec3 any_way_across(const cc_round *round) {
 }
 
 cc_round_offset cc_round_offset_of(const cc_round *round, cc_vec3 point) {
+  CC_ASSERT(cc_is_unit(round->axis));
+  CC_ASSERT(round->half_length >= 0 && round->radius >= 0);
   cc_vec3 from_centre = cc_sub(point, round->centre);
   double along = cc_dot(from_centre, round->axis);
   cc_vec3 radial = across(round, from_centre);
@@ -58,6 +60,8 @@ cc_contact cc_round_contact(const cc_round *round, vec3s feet, cc_size size) {
 /* Newton's method. The shape lies behind every tangent plane, so no step goes too far. */
 bool cc_round_cast(const cc_round *round, cc_vec3 origin, cc_vec3 direction, double radius, double *distance,
                    cc_round_offset *offset) {
+  CC_ASSERT(cc_is_unit(direction));
+  CC_ASSERT(radius >= 0);
   double gone = 0;
   for (int i = 0; i < CAST_STEPS && gone <= *distance; i++) {
     *offset = cc_round_offset_of(round, cc_add_scaled(origin, direction, gone));

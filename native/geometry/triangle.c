@@ -72,6 +72,7 @@ static cc_contact edge_contact(const cc_triangle *t, axis line, float radius) {
     return (cc_contact){best.point, t->normal, -radius, false, true};
   }
   vec3s normal = glms_vec3_scale(best.offset, 1 / distance);
+  CC_ASSERT(cc_is_unit(cc_widen(normal)));
   if (cc_parallel(normal, t->normal)) {
     return face_contact(t, best.point, glms_vec3_dot(glms_vec3_add(best.point, best.offset), t->normal) - t->offset,
                         radius);
@@ -80,6 +81,8 @@ static cc_contact edge_contact(const cc_triangle *t, axis line, float radius) {
 }
 
 cc_contact cc_triangle_contact(const cc_triangle *triangle, vec3s feet, cc_size size) {
+  CC_ASSERT(cc_is_unit(cc_widen(triangle->normal)));
+  CC_ASSERT(cc_is_finite(cc_widen(feet)));
   axis line = {cc_raised(feet, size.radius), feet.y + size.height - size.radius};
   line.top = glm_max(line.top, line.bottom.y);
   float below = glms_vec3_dot(triangle->normal, line.bottom) - triangle->offset;

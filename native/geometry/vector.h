@@ -3,6 +3,7 @@
 #define CC_GEOMETRY_VECTOR_H
 
 #include "character_controller/types.h"
+#include "geometry/invariants.h"
 
 #include <math.h>
 
@@ -99,6 +100,26 @@ static inline cc_vec3 cc_unrotate_extents(const cc_basis *basis, cc_vec3 half) {
 
 static inline bool cc_is_zero(cc_vec3 v) {
   return v.x == 0 && v.y == 0 && v.z == 0;
+}
+
+static inline bool cc_is_finite(cc_vec3 v) {
+  return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
+}
+
+/* For asserts, which look for a vector that was never normalised. It allows for floats, and for saved rotations. */
+#define CC_UNIT_SLACK 1e-4
+
+static inline bool cc_is_unit(cc_vec3 v) {
+  return fabs(cc_dot(v, v) - 1) < CC_UNIT_SLACK;
+}
+
+static inline bool cc_quat_is_unit(cc_quat q) {
+  return fabs(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w - 1) < CC_UNIT_SLACK;
+}
+
+/** Whether `low` and `high` are the corners of a box. */
+static inline bool cc_is_ordered(cc_vec3 low, cc_vec3 high) {
+  return low.x <= high.x && low.y <= high.y && low.z <= high.z;
 }
 
 /** The shortest rotation that takes +Y to the unit vector `up`; a half turn about X for straight down. */

@@ -93,6 +93,7 @@ void cc_land_if_overtaken(cc_mover *mover) {
 }
 
 void cc_stride_in_air(cc_mover *mover, double time) {
+  CC_ASSERT(!mover->grounded);
   vec3s move = cc_narrow(cc_ballistic_move(mover, time));
   cc_mover_leave_ground(mover);
   mover->result->ground.body = NULL;
@@ -114,6 +115,7 @@ void cc_start_falling(cc_mover *mover, double time) {
   for (bool first = true; time > 0 && !mover->grounded; first = false) {
     double speed = fabs(mover->velocity.y) + fabs(mover->gravity.y) * time;
     double piece = time / cc_max(ceil(speed * time / mover->limits.stride), 1);
+    CC_ASSERT(piece > 0 && piece <= time);
     float rise = (float)cc_ballistic_move(mover, piece).y;
     mover->velocity.y += mover->gravity.y * piece;
     cc_mover_gather_if_needed(mover, piece);

@@ -46,6 +46,8 @@ bool cc_crush_set_aside(cc_mover *mover, const cc_body *enclosing) {
   if (!hit.body) {
     return false;
   }
+  CC_ASSERT(crush->count < CC_MOST_CRUSHERS);
+  CC_ASSERT(is_no_crusher(crush, hit.body));
   crush->bodies[crush->count++] = hit.body;
   /* Without the lift under it the character would fall, so it keeps its height until the squeeze is over. */
   if (mover->grounded && cc_is_walkable(mover, cc_narrow(cc_view_to_local(&mover->scene.view, hit.normal)))) {

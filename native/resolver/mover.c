@@ -35,6 +35,8 @@ static void set_limits(cc_limits *limits, const cc_config *config) {
   limits->corner = (float)config->corner_correction;
   limits->flat_base = config->flat_base;
   limits->surface_speed = config->surface_speed;
+  CC_ASSERT(limits->walkable > 0 && limits->walkable <= 1);
+  CC_ASSERT(limits->stride > 0 && limits->stride < radius);
 }
 
 /* As `up` turns on a planet, a velocity along the ground leans away from it, and that is no jump. An `up` that lies
@@ -121,6 +123,8 @@ void cc_mover_gather_if_needed(cc_mover *mover, double time) {
 }
 
 void cc_mover_stand(cc_mover *mover, const cc_rest *ground) {
+  CC_ASSERT(ground->body != NULL);
+  CC_ASSERT(cc_is_walkable(mover, ground->surface));
   mover->ground = *ground;
   mover->grounded = true;
   mover->velocity.y = 0;

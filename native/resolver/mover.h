@@ -65,6 +65,16 @@ const cc_body *cc_mover_gather(cc_mover *mover);
 /** Gathers again if the next stride would leave what was gathered. */
 void cc_mover_gather_if_needed(cc_mover *mover, double time);
 
+/** Asserts what holds before and after every stride. */
+static inline void cc_mover_assert_sound(const cc_mover *mover) {
+  CC_ASSERT(cc_is_finite(cc_widen(mover->feet)) && cc_is_finite(mover->travelled));
+  CC_ASSERT(cc_is_finite(mover->velocity) && cc_is_finite(mover->walk_velocity));
+  CC_ASSERT(mover->time_left >= 0);
+  CC_ASSERT(mover->depth >= -mover->limits.noise);
+  CC_ASSERT(mover->size.radius > 0 && mover->size.height >= 2 * mover->size.radius);
+  CC_ASSERT(mover->grounded || !mover->may_step);
+}
+
 /* Queries are filled in place: copying one that was just written stalls the processor. */
 
 /** A query for walkable rests of the foot, or for ceilings over the head, that reach no further than the sphere's

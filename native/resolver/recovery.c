@@ -94,6 +94,7 @@ static bool shrink_toward(cc_mover *mover, cc_size small) {
     }
   }
   mover->feet = best;
+  CC_ASSERT(small.radius <= mover->size.radius && small.height <= mover->size.height);
   mover->size = small;
   mover->limits.stride = small.radius * CC_STRIDE;
   return true;

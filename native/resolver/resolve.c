@@ -2,7 +2,9 @@
 #include "resolver/passes.h"
 
 void cc_take_stride(cc_mover *mover) {
+  cc_mover_assert_sound(mover);
   double time = cc_mover_stride_time(mover);
+  CC_ASSERT(time > 0 && time <= mover->time_left);
   cc_mover_gather_if_needed(mover, time);
   mover->time_left -= time;
   if (mover->grounded) {
@@ -10,6 +12,7 @@ void cc_take_stride(cc_mover *mover) {
   } else {
     cc_stride_in_air(mover, time);
   }
+  cc_mover_assert_sound(mover);
 }
 
 /* Nothing moves in no time, but a character that stood still stands. */
@@ -54,6 +57,8 @@ bool cc_resolve_among(const cc_world *world, const cc_extra_solids *extras, cons
   cc_crush_report(&mover);
   result->delta = cc_view_to_world(&mover.scene.view, cc_mover_delta(&mover));
   result->velocity = cc_view_to_world(&mover.scene.view, mover.velocity);
+  CC_ASSERT(cc_is_finite(result->delta) && cc_is_finite(result->velocity));
+  CC_ASSERT(!result->blocked || result->wall.body);
   return true;
 }
 

@@ -63,6 +63,8 @@ static void consider_pieces(void *context, cc_pieces *pieces) {
 }
 
 bool cc_find_rest(cc_scene *scene, cc_size size, const cc_rest_query *query, cc_rest *rest) {
+  CC_ASSERT(cc_is_finite(cc_widen(query->feet)));
+  CC_ASSERT(query->end == CC_FOOT || query->end == CC_HEAD);
   float side = (float)query->end;
   vec3s tip = query->end == CC_FOOT ? query->feet : cc_raised(query->feet, size.height);
   search s = {.query = query, .drop = {tip.x, tip.z, size.radius, side}, .tip = tip.y * side, .level = CC_NO_LEVEL};
@@ -79,5 +81,6 @@ bool cc_find_rest(cc_scene *scene, cc_size size, const cc_rest_query *query, cc_
   rest->normal = mirrored(on_face ? s.surface : normal, side);
   rest->surface = mirrored(s.surface, side);
   rest->on_face = on_face;
+  CC_ASSERT(rest->lift >= query->min_lift && rest->lift <= query->max_lift);
   return true;
 }

@@ -95,6 +95,7 @@ static void move_for(cc_mover *mover, const cc_body *body, cc_vec3 move, cc_hit 
 }
 
 static cc_vec3 moved_in_step(const cc_body *body, cc_vec3 point) {
+  CC_ASSERT(cc_is_stepped(body->motion, body->character));
   return carried(body, body->journey->start.position, body->journey->start.rotation, point);
 }
 
@@ -152,6 +153,7 @@ static void be_pushed_by_all(cc_mover *mover, const cc_rider *rider, cc_hit *cru
   cc_reach reach = {p.middle, {half, half, half}, {0, 0, 0}};
   cc_world_visit_bodies(view->world, &reach, view->filter, note_if_fast, &p);
   for (int i = 0; i < p.count; i++) {
+    CC_ASSERT(i == 0 || p.bodies[i - 1]->key <= p.bodies[i]->key);
     be_pushed(mover, p.bodies[i], rider->position, crusher);
   }
 }
@@ -186,6 +188,7 @@ bool cc_ride(const cc_world *world, const cc_config *config, const cc_filter *fi
   }
   be_pushed_by_all(&mover, rider, &result->crusher);
   result->delta = cc_view_to_world(view, cc_mover_delta(&mover));
+  CC_ASSERT(cc_is_finite(result->delta) && isfinite(result->turn));
   cc_hit overlap = cc_crush_find(&mover);
   result->crusher = overlap.body ? overlap : result->crusher;
   return true;

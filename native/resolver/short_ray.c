@@ -45,8 +45,11 @@ static void consider_pieces(void *context, cc_pieces *pieces) {
 }
 
 bool cc_short_ray(cc_scene *scene, vec3s origin, vec3s direction, float length, cc_short_ray_hit *hit) {
+  CC_ASSERT(cc_is_finite(cc_widen(origin)) && cc_is_finite(cc_widen(direction)));
+  CC_ASSERT(length >= 0);
   search s = {.origin = origin, .direction = direction, .best = hit};
   *hit = (cc_short_ray_hit){.distance = length};
   cc_scene_visit(scene, cc_region_between(origin, cc_along(origin, direction, length)), consider_pieces, &s);
+  CC_ASSERT(hit->distance > -CC_NOISE && hit->distance <= length);
   return hit->body != NULL;
 }

@@ -104,11 +104,18 @@ static cc_plane upright_cut(const cc_mover *mover, cc_plane plane, const cc_stan
 }
 
 static void add_cut(cc_mover *mover, cc_slide *slide, const cc_touch *deepest, float allowed, bool free_move) {
+  CC_ASSERT(slide->count < CC_SLIDE_CUTS);
   cut found = find_cut(mover, deepest, &slide->end, allowed, free_move);
   cc_plane plane = free_move ? found.plane : upright_cut(mover, found.plane, &slide->end);
   if (slide->count >= EXACT_CUTS) {
     plane.gap = slide->count + CLOSING_CUTS < CC_SLIDE_CUTS ? plane.gap / 2 : 0;
   }
+  CC_ASSERT(plane.gap >= 0); /* Standing still is allowed. */
+  CC_ASSERT(free_move || plane.normal.y == 0);
+  /* A move that is lost in rounding has no direction to close. */
+  CC_ASSERT(free_move || cc_is_unit(cc_widen(plane.normal)) ||
+            cc_flat_distance(slide->end.feet, mover->feet) < CC_NOISE);
+  CC_ASSERT(found.obstacle.body != NULL);
   slide->obstacles[slide->count] = found.obstacle;
   slide->planes[slide->count++] = plane;
 }
@@ -136,6 +143,8 @@ static void stay(cc_mover *mover, cc_placer *place, float allowed, cc_slide *sli
 }
 
 void cc_slide_from(cc_mover *mover, vec3s move, cc_placer *place, cc_slide *slide) {
+  CC_ASSERT(cc_is_finite(cc_widen(move)));
+  CC_ASSERT(!place || move.y == 0);
   /* A slide along what it already overlaps a little must not be refused for rounding. */
   float allowed = glm_clamp(mover->depth + mover->limits.noise, CC_TOUCH, CC_DEEPEST_TOUCH + mover->limits.noise);
   cc_vec3 wanted = cc_widen(move);
@@ -172,6 +181,7 @@ void cc_slide_keep_touching(cc_slide *slide, vec3s start, float slack) {
 }
 
 void cc_slide_apply(cc_mover *mover, cc_slide *slide) {
+  CC_ASSERT(cc_is_finite(cc_widen(slide->end.feet)));
   cc_slide_keep_touching(slide, mover->feet, CC_TOUCH);
   mover->walked += cc_flat_distance(slide->end.feet, mover->feet);
   mover->feet = slide->end.feet;

@@ -5,6 +5,7 @@
 static const float TROUGH_PRESSURE = 1.5F;
 
 static int flattest(const cc_slide *slide) {
+  CC_ASSERT(slide->count > 0);
   int best = 0;
   for (int i = 1; i < slide->count; i++) {
     best = slide->planes[i].normal.y > slide->planes[best].normal.y ? i : best;

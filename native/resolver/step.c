@@ -65,6 +65,7 @@ static bool climb(profile *p, sample from, sample to) {
     float rise = to.height - from.height;
     float disagreement = glm_max(fabsf(rise - from.slope * run), fabsf(rise - to.slope * run));
     if (disagreement > CC_HEIGHT_SLACK && run > 2 * CC_HEIGHT_SLACK && rise > 0 && p->rays < PROFILE_RAYS) {
+      CC_ASSERT(count <= PROFILE_RAYS);
       pending[count++] = sample_at(p, from.along + run / 2);
       continue;
     }
@@ -83,6 +84,7 @@ static bool is_within_step(cc_mover *mover, const cc_rest *rest, float step) {
     return false;
   }
   vec3s heading = glms_vec3_scale(cc_flat(glms_vec3_sub(rest->point, behind->point)), 1 / length);
+  CC_ASSERT(cc_is_unit(cc_widen(heading)));
   profile p = {.mover = mover,
                .start = behind->point,
                .heading = heading,

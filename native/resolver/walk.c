@@ -12,6 +12,7 @@ static cc_vec3 velocity_on_ground(const cc_mover *mover) {
 }
 
 void cc_stride_on_ground(cc_mover *mover, double time) {
+  CC_ASSERT(mover->grounded);
   cc_vec3 velocity = velocity_on_ground(mover);
   vec3s move = cc_narrow(cc_scale(velocity, time));
   vec3s start = mover->feet;

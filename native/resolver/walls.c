@@ -2,6 +2,7 @@
 #include "resolver/slide.h"
 
 void cc_slide_clip_horizontal(const cc_slide *slide, cc_vec3 *velocity) {
+  CC_ASSERT(slide->count <= CC_SLIDE_CUTS);
   cc_plane planes[CC_SLIDE_CUTS];
   int count = 0;
   for (int i = 0; i < slide->count; i++) {

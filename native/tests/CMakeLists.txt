@@ -8,7 +8,8 @@ file(GLOB_RECURSE tests RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *
 file(GLOB_RECURSE helpers CONFIGURE_DEPENDS *.c)
 list(FILTER helpers EXCLUDE REGEX "_test\\.c$")
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  list(REMOVE_ITEM tests memory/allocation_test.c stack_test.c) # They need the linker's --wrap, and POSIX threads.
+  # They need fork, the linker's --wrap, and POSIX threads.
+  list(REMOVE_ITEM tests asserts_test.c memory/allocation_test.c stack_test.c)
 endif()
 
 add_library(test_environment INTERFACE)
@@ -28,6 +29,10 @@ foreach(source IN LISTS tests)
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES TIMEOUT 300)
 endforeach()
+
+if(TARGET asserts_test)
+  target_compile_definitions(asserts_test PRIVATE IS_RELEASE=$<CONFIG:Release,RelWithDebInfo,MinSizeRel>)
+endif()
 
 # This one is a host: it embeds the Lua that the module was compiled for, and loads the module.
 if(EXISTS ${CC_LUA_INCLUDE_DIR}/luajit.h)

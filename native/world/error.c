@@ -38,6 +38,7 @@ bool cc_check_direction(const char *name, cc_vec3 v, cc_vec3 *unit, cc_error *er
     return cc_fail(error, "%s: expected a vector with a length, got all zeros", name);
   }
   *unit = cc_unit_or(cc_vec(v.x / largest, v.y / largest, v.z / largest), v);
+  CC_ASSERT(cc_is_unit(*unit));
   return true;
 }
 

@@ -75,6 +75,7 @@ static inline bool any_above(cc_vec3 a, cc_vec3 b) {
 static void prefetch_corners(const cc_shape *shape, const uint32_t *numbers, size_t count) {
   for (size_t i = 0; i < count; i++) {
     const uint32_t *index = &shape->indices[3 * (size_t)numbers[i]];
+    CC_ASSERT(numbers[i] < shape->triangle_count);
     cc_prefetch(&shape->vertices[index[0]]);
     cc_prefetch(&shape->vertices[index[1]]);
     cc_prefetch(&shape->vertices[index[2]]);
@@ -174,6 +175,7 @@ static void add_round(void *context, const cc_round *round) {
   collector *c = context;
   cc_pieces *pieces = c->gathering->pieces;
   if (pieces->round_count < CC_PIECES_ROUNDS || make_room(c)) {
+    CC_ASSERT(pieces->round_count < CC_PIECES_ROUNDS);
     pieces->rounds[pieces->round_count] = *round;
     pieces->round_bodies[pieces->round_count++] = c->body;
   }
@@ -238,6 +240,7 @@ static void collect_body(void *context, const cc_body *body) {
 }
 
 bool cc_gather(const cc_view *view, cc_gathering *gathering) {
+  CC_ASSERT(cc_is_ordered(cc_widen(gathering->region.low), cc_widen(gathering->region.high)));
   collector c = {.view = view,
                  .gathering = gathering,
                  .low = cc_widen(gathering->region.low),
@@ -255,5 +258,6 @@ bool cc_gather(const cc_view *view, cc_gathering *gathering) {
   if (gathering->visit) {
     gathering->visit(gathering->context, gathering->pieces);
   }
+  CC_ASSERT(!c.overflowed || !gathering->visit);
   return !c.overflowed;
 }

@@ -40,6 +40,7 @@ static void try_round(way_out *best, const cc_shape *shape) {
 }
 
 double cc_solid_exit(const cc_body *body, cc_vec3 a, cc_vec3 b, cc_vec3 *direction) {
+  CC_ASSERT(cc_is_convex(body));
   way_out best = {cc_unrotate(&body->basis, cc_sub(a, body->position)),
                   cc_unrotate(&body->basis, cc_sub(b, body->position)),
                   INFINITY,

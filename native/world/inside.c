@@ -74,6 +74,7 @@ bool cc_body_holds(const cc_world *world, const cc_body *body, cc_vec3 point) {
 }
 
 double cc_body_way_out(const cc_world *world, const cc_body *body, cc_vec3 point, cc_vec3 direction) {
+  CC_ASSERT(cc_is_unit(direction));
   cc_ray ray = {in_body(body, point), cc_unrotate(&body->basis, direction)};
   if (body->shape.kind == CC_SHAPE_MESH) {
     double distance = next_crossing(world, body, ray, -1);

@@ -24,6 +24,7 @@ static bool has_course(const cc_body *body) {
 }
 
 void cc_world_mirror(cc_world *world, cc_body *body, bool dynamic) {
+  CC_ASSERT(cc_is_stepped(body->motion, body->character) && !body->mirrored);
   body->mirrored = true;
   body->motion = dynamic ? CC_MOTION_DYNAMIC : CC_MOTION_KINEMATIC;
   world->counts.dynamic += dynamic;
@@ -117,6 +118,8 @@ static void stop_at_the_limit(cc_body_state *state) {
 
 /* Gives a kinematic body its velocity for this step. */
 static void begin_course(cc_world *world, cc_body *body, double dt) {
+  CC_ASSERT(cc_is_stepped(body->motion, body->character));
+  CC_ASSERT(dt > 0);
   if (body->drive == CC_DRIVE_TARGET) {
     set_velocity(world, body, rate_of(cc_sub(body->journey->course.position, body->position), dt),
                  rate_of(cc_quat_turn_between(body->rotation, body->journey->course.rotation), dt));
@@ -147,6 +150,7 @@ static void follow_course(cc_world *world, cc_body *body, double elapsed, bool l
 }
 
 static void follow_engine(cc_world *world, cc_body *body) {
+  CC_ASSERT(body->motion == CC_MOTION_DYNAMIC);
   cc_body_state state;
   if (!world->engine.get_state(body->handle, &state)) {
     return;
@@ -169,6 +173,7 @@ static void show_riders(cc_world *world, double elapsed, bool moving_along) {
   const cc_body_list *characters = &world->store.lists[CC_CHARACTERS];
   for (size_t i = 0; i < characters->count; i++) {
     const cc_body *rider = characters->items[i];
+    CC_ASSERT(rider->character);
     const cc_body *support = rider->support_key ? cc_store_find_key(&world->store, rider->support_key) : NULL;
     if (support && support->motion != CC_MOTION_STATIC) {
       cc_body_state state = cc_body_get_state(rider);
@@ -181,6 +186,7 @@ static void show_riders(cc_world *world, double elapsed, bool moving_along) {
 }
 
 static bool simulate(cc_world *world, double elapsed, double dt) {
+  CC_ASSERT(world->counts.dynamic > 0);
   show_riders(world, elapsed, true);
   bool stepped = world->engine.step(world->engine.self, world->gravity, dt);
   show_riders(world, elapsed, false);

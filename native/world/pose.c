@@ -24,6 +24,7 @@ cc_quat cc_quat_product(cc_quat a, cc_quat b) {
 }
 
 cc_quat cc_quat_unit(cc_quat q) {
+  CC_ASSERT(largest_component(q) > 0);
   /* A rotation that was read from a body goes back in bit for bit. */
   if (fabs(length_squared(q) - 1) <= 8 * DBL_EPSILON) {
     return q;
@@ -68,6 +69,9 @@ cc_body_state cc_body_get_state(const cc_body *body) {
 }
 
 void cc_body_set_state(cc_body *body, const cc_body_state *state) {
+  CC_ASSERT(cc_is_finite(state->position));
+  CC_ASSERT(cc_quat_is_unit(state->rotation));
+  CC_ASSERT(cc_is_finite(state->linear) && cc_is_finite(state->angular));
   body->position = state->position;
   body->rotation = state->rotation;
   body->linear = state->linear;
@@ -77,6 +81,7 @@ void cc_body_set_state(cc_body *body, const cc_body_state *state) {
 }
 
 cc_bounds cc_body_bounds(const cc_body *body) {
+  CC_ASSERT(cc_is_ordered(body->shape.low, body->shape.high));
   const cc_shape *shape = &body->shape;
   cc_vec3 centre = cc_add(body->position, cc_rotate(&body->basis, cc_scale(cc_add(shape->low, shape->high), 0.5)));
   cc_vec3 half = cc_rotate_extents(&body->basis, cc_scale(cc_sub(shape->high, shape->low), 0.5));

@@ -36,6 +36,7 @@ bool cc_world_push(cc_world *world, cc_body *body, const cc_push *push, cc_push_
     return true;
   }
   cc_vec3 direction = cc_unit_or(across, across);
+  CC_ASSERT(cc_is_unit(direction));
   double goal = cc_dot(push->velocity, direction) * push->mass / (push->mass + body->mass);
   if (goal <= 0 || push->force == 0) {
     return true;

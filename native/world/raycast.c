@@ -80,6 +80,8 @@ bool cc_world_raycast(const cc_world *world, cc_vec3 origin, cc_vec3 direction, 
   cast self = {.world = world, .ray = {origin, direction}, .length = length, .limit = 1, .best = {.distance = length}};
   cc_reach reach = reach_of(&self.ray, length);
   cc_world_visit_bodies_within(world, &reach, &self.limit, filter, test_body, &self);
+  CC_ASSERT(self.best.distance >= 0 && self.best.distance <= length);
+  CC_ASSERT(!self.best.body || cc_is_unit(self.best.normal));
   *hit = self.best;
   return true;
 }

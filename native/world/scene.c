@@ -3,6 +3,7 @@
 #include "world/error.h"
 
 void cc_scene_init(cc_scene *scene, const cc_world *world, const cc_filter *filter, cc_vec3 origin, cc_vec3 up) {
+  CC_ASSERT(cc_is_finite(origin) && cc_is_finite(up));
   cc_view *view = &scene->view;
   view->world = world;
   view->filter = filter;
@@ -12,6 +13,7 @@ void cc_scene_init(cc_scene *scene, const cc_world *world, const cc_filter *filt
   view->turned = (up.x != 0 || up.y < 0 || up.z != 0) && cc_check_direction("up", up, &up, NULL);
   if (view->turned) {
     view->axes = cc_basis_of(cc_quat_from_up(up));
+    CC_ASSERT(cc_is_unit(view->axes.y) && cc_dot(view->axes.y, up) > 1 - CC_UNIT_SLACK);
   }
   scene->whole = false;
 }
@@ -24,6 +26,7 @@ const cc_body *cc_scene_gather(cc_scene *scene, cc_region region, const vec3s *c
 }
 
 void cc_scene_move_origin(cc_scene *scene, vec3s point) {
+  CC_ASSERT(cc_is_finite(cc_widen(point)));
   scene->view.origin = cc_scene_to_world(scene, point);
   scene->whole = false;
 }
@@ -45,6 +48,8 @@ void cc_scene_visit(cc_scene *scene, cc_region bounds, cc_pieces_visitor *visit,
 }
 
 const cc_rests *cc_pieces_drop(cc_pieces *pieces, cc_drop drop) {
+  CC_ASSERT(drop.radius > 0 && fabsf(drop.side) == 1);
+  CC_ASSERT(pieces->open_face_count <= pieces->triangles.count);
   const cc_drop *last = &pieces->dropped;
   if (last->radius != drop.radius || last->x != drop.x || last->z != drop.z || last->side != drop.side) {
     bool open = pieces->open_face_count == pieces->triangles.count;

@@ -62,6 +62,9 @@ static inline cc_vec3 cc_scene_to_world(const cc_scene *scene, vec3s point) {
 
 static inline cc_hit cc_scene_hit(const cc_scene *scene, const cc_body *body, vec3s point, vec3s normal,
                                   double distance) {
+  CC_ASSERT(body != NULL);
+  CC_ASSERT(cc_is_finite(cc_widen(point)) && cc_is_finite(cc_widen(normal)));
+  CC_ASSERT(isfinite(distance));
   return (cc_hit){body, cc_scene_to_world(scene, point), cc_view_to_world(&scene->view, cc_widen(normal)), distance};
 }
 

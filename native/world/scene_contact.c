@@ -23,6 +23,7 @@ static void consider(search *s, cc_touch *touch) {
   if (!s->rate(s, touch, &score)) {
     return;
   }
+  CC_ASSERT(!isnan(score));
   if (!s->found || score < s->score || (score == s->score && cc_source_before(touch->source, s->best->source))) {
     s->found = true;
     s->score = score;
@@ -117,6 +118,7 @@ static bool rate_by_sweep(const search *s, cc_touch *touch, float *score) {
 }
 
 bool cc_scene_deepest(cc_scene *scene, cc_size size, vec3s feet, float allowed, cc_touch *touch) {
+  CC_ASSERT(cc_is_finite(cc_widen(feet)));
   search s = {size, feet, feet, allowed, rate_by_gap, 0, touch, false};
   cc_scene_visit(scene, cc_capsule_region(feet, size), consider_overlapping, &s);
   return s.found;

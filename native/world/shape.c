@@ -71,6 +71,7 @@ static bool finish_triangles(cc_shape *shape, const char *name, cc_error *error)
   set_extents(shape, cc_vec(-DBL_MAX, -DBL_MAX, -DBL_MAX));
   for (size_t i = 0; i < shape->triangle_count; i++) {
     const uint32_t *corners = &shape->indices[3 * i];
+    CC_ASSERT(corners[0] < shape->vertex_count && corners[1] < shape->vertex_count && corners[2] < shape->vertex_count);
     cc_vec3 a = shape->vertices[corners[0]];
     cc_vec3 b = shape->vertices[corners[1]];
     cc_vec3 c = shape->vertices[corners[2]];
@@ -177,6 +178,7 @@ static bool build_heightfield(cc_shape *shape, const cc_body_def *def, cc_error 
       }
     }
   }
+  CC_ASSERT(next == shape->indices + 3 * (size_t)shape->triangle_count);
   return finish_triangles(shape, "heights", error);
 }
 

@@ -13,6 +13,7 @@ uint64_t cc_hash_id(const char *id, size_t length) {
 }
 
 static cc_body **bucket_of(const cc_store *store, uint64_t key) {
+  CC_ASSERT(store->capacity > 0 && (store->capacity & (store->capacity - 1)) == 0);
   return &store->buckets[(key ^ (key >> 32)) & (store->capacity - 1)];
 }
 
@@ -38,14 +39,19 @@ bool cc_store_reserve(cc_store *store) {
   for (size_t i = 0; i < all->count; i++) {
     cc_store_insert(&grown, all->items[i]);
   }
+  CC_ASSERT(grown.lists[CC_MOVING_BODIES].count == store->lists[CC_MOVING_BODIES].count);
+  CC_ASSERT(grown.lists[CC_CHARACTERS].count == store->lists[CC_CHARACTERS].count);
   cc_store_free(store);
   *store = grown;
   return true;
 }
 
 void cc_store_insert(cc_store *store, cc_body *body) {
+  CC_ASSERT(!cc_store_find(store, body->id, body->id_length));
+  CC_ASSERT(body->key == cc_hash_id(body->id, body->id_length));
   for (int i = 0; i < list_count(body); i++) {
     cc_body_list *list = list_of(store, body, i);
+    CC_ASSERT(list->count < store->capacity);
     body->slots[i] = list->count;
     list->items[list->count++] = body;
   }
@@ -57,12 +63,14 @@ void cc_store_insert(cc_store *store, cc_body *body) {
 void cc_store_erase(cc_store *store, cc_body *body) {
   for (int i = 0; i < list_count(body); i++) {
     cc_body_list *list = list_of(store, body, i);
+    CC_ASSERT(body->slots[i] < list->count && list->items[body->slots[i]] == body);
     cc_body *last = list->items[--list->count];
     last->slots[i] = body->slots[i];
     list->items[body->slots[i]] = last;
   }
   cc_body **link = bucket_of(store, body->key);
   while (*link != body) {
+    CC_ASSERT(*link != NULL);
     link = &(*link)->next_in_bucket;
   }
   *link = body->next_in_bucket;

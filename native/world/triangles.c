@@ -76,6 +76,7 @@ static uint32_t outline(const cc_shape *shape, ring *rings) {
 static bool make_round(cc_triangles *out, const cc_body *body) {
   ring rings[2 * RINGS_PER_CAP];
   uint32_t ring_count = outline(&body->shape, rings);
+  CC_ASSERT(ring_count <= 2 * RINGS_PER_CAP);
   uint32_t top = ring_count * SEGMENTS;
   if (!allocate(out, top + 2, (size_t)2 * top)) {
     return false;
@@ -90,6 +91,7 @@ static bool make_round(cc_triangles *out, const cc_body *body) {
       add_triangle(out, next, here, row + 1 == ring_count ? top + 1 : here + SEGMENTS);
     }
   }
+  CC_ASSERT(out->vertex_count == top && out->triangle_count == (size_t)2 * top);
   add_vertex(out, body, cc_vec(0, body->shape.high.y, 0));
   add_vertex(out, body, cc_vec(0, body->shape.low.y, 0));
   return true;

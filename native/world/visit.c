@@ -30,6 +30,8 @@ static void visit_if_it_passes(void *context, const cc_body *body) {
 
 void cc_world_visit_bodies_within(const cc_world *world, const cc_reach *reach, const double *limit,
                                   const cc_filter *filter, cc_body_visitor *visit, void *context) {
+  CC_ASSERT(cc_is_finite(reach->centre) && cc_is_finite(reach->travel));
+  CC_ASSERT(cc_is_ordered(cc_vec(0, 0, 0), reach->half));
   cc_filter defaults = cc_filter_defaults();
   filtered_visit filtered = {filter ? filter : &defaults, visit, context};
   world->engine.visit_bodies(world->engine.self, reach, limit, filtered.filter->mask, visit_if_it_passes, &filtered);
@@ -42,5 +44,6 @@ void cc_world_visit_bodies(const cc_world *world, const cc_reach *reach, const c
 
 void cc_world_visit_triangles(const cc_world *world, const cc_body *body, const cc_reach *reach,
                               cc_triangle_visitor *visit, void *context) {
+  CC_ASSERT(body->shape.triangle_count > 0);
   world->engine.visit_triangles(body->handle, reach, NULL, visit, context);
 }

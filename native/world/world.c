@@ -34,6 +34,7 @@ void cc_world_free(cc_world *world) {
   for (size_t i = cc_world_body_count(world); i > 0; i--) {
     cc_world_remove(world, cc_world_body_at(world, i - 1));
   }
+  CC_ASSERT(world->counts.moving == 0 && world->counts.sensors == 0 && world->store.lists[CC_CHARACTERS].count == 0);
   world->engine.destroy(world->engine.self);
   cc_store_free(&world->store);
   free(world);
@@ -135,6 +136,12 @@ static void update_counts(cc_census *counts, const cc_body *body, size_t change)
   }
 }
 
+static void assert_counts_match(const cc_world *world) {
+  CC_ASSERT(world->counts.moving == world->store.lists[CC_MOVING_BODIES].count);
+  CC_ASSERT(world->counts.dynamic <= world->counts.moving);
+  CC_ASSERT(world->counts.sensors <= cc_world_body_count(world));
+}
+
 cc_census cc_world_census(const cc_world *world) {
   return world->counts;
 }
@@ -157,6 +164,7 @@ cc_body *cc_world_add(cc_world *world, const cc_body_def *def, cc_error *error) 
   }
   cc_store_insert(&world->store, body);
   update_counts(&world->counts, body, 1);
+  assert_counts_match(world);
   body->placement = ++world->last_placement;
   world->last_made_up_id = id_number;
   return body;
@@ -167,6 +175,7 @@ void cc_world_remove(cc_world *world, cc_body *body) {
     world->engine.remove(world->engine.self, body->handle);
     cc_store_erase(&world->store, body);
     update_counts(&world->counts, body, (size_t)-1);
+    assert_counts_match(world);
     cc_shape_free(&body->shape);
     free(body->ignored_keys);
     free(body);
