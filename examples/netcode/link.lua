@@ -1,5 +1,5 @@
 --- One direction of a bad network: packets are late, out of order or lost. Time is counted in ticks.
-local Codec = require("characterController.internal.base.codec")
+local Data = require("characterController.internal.base.data")
 
 ---@class netcode.Link
 ---@field lag integer
@@ -36,7 +36,7 @@ function Link:send(message)
   end
   local due = self.now + self.lag + math.floor(self:random() * (self.jitter + 1))
   self.arrivals[due] = self.arrivals[due] or {}
-  table.insert(self.arrivals[due], Codec.encode(message))
+  table.insert(self.arrivals[due], Data.encode(message))
 end
 
 --- Lets a tick pass, and returns the messages that arrive in it.
@@ -45,7 +45,7 @@ function Link:receive()
   self.now = self.now + 1
   local messages = {}
   for i, bytes in ipairs(self.arrivals[self.now] or {}) do
-    messages[i] = assert(Codec.decode(bytes))
+    messages[i] = assert(Data.decode(bytes))
   end
   self.arrivals[self.now] = nil
   return messages

@@ -174,8 +174,8 @@ local function runWithCallbacks(sim)
   Callbacks.raise(Callbacks.callAll(sim.aroundTick, "after", sim, failure))
 end
 
---- Runs one tick. If a script raises an error in it, the other characters and scripts still finish the tick, and then the
---- first error is raised again.
+--- Runs one tick. If a script raises an error in it, the other characters and scripts still finish the tick, and then
+--- the first error is raised again.
 function Simulation:tick()
   checkCanTick(self)
   self.busy = true

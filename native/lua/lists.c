@@ -4,7 +4,7 @@
 
 enum { PHRASE_SIZE = 80 };
 
-size_t ccl_check_length(lua_State *L, int index, const char *name, size_t stride, size_t limit) {
+size_t ccl_check_length(lua_State *L, int index, const char *name, size_t width, size_t limit) {
   if (lua_type(L, index) != LUA_TTABLE) {
     ccl_refuse(L, index, name, "", "a list");
   }
@@ -17,8 +17,8 @@ size_t ccl_check_length(lua_State *L, int index, const char *name, size_t stride
     ccl_refuse(L, -1, name, "", wanted);
   }
   size_t length = (size_t)lua_tonumber(L, -1);
-  if (length % stride != 0) {
-    (void)snprintf(wanted, sizeof wanted, "a length that is a multiple of %zu", stride);
+  if (length % width != 0) {
+    (void)snprintf(wanted, sizeof wanted, "a length that is a multiple of %zu", width);
     ccl_refuse(L, -1, name, "", wanted);
   }
   lua_pop(L, 1);

@@ -4,8 +4,8 @@
 
 #include "lua/arguments.h"
 
-/** The length of a list, which must be a multiple of `stride` and at most `limit`. */
-size_t ccl_check_length(lua_State *L, int index, const char *name, size_t stride, size_t limit);
+/** The length of a list, which must be a multiple of `width` and at most `limit`. */
+size_t ccl_check_length(lua_State *L, int index, const char *name, size_t width, size_t limit);
 
 /** Refuses the value on top of the stack as element `number` of the list `name`. */
 CCL_RAISES void ccl_refuse_element(lua_State *L, const char *name, size_t number, const char *wanted);

@@ -25,8 +25,8 @@ static bool resolve_instant(const cc_mover *mover, const cc_config *config, cons
                          error);
 }
 
-bool cc_resolve_among(const cc_world *world, const cc_extra_solids *extras, const cc_config *config, const cc_filter *filter,
-                      const cc_move *move, cc_result *result, cc_error *error) {
+bool cc_resolve_among(const cc_world *world, const cc_extra_solids *extras, const cc_config *config,
+                      const cc_filter *filter, const cc_move *move, cc_result *result, cc_error *error) {
   if (!cc_check_move(config, move, error)) {
     return false;
   }

@@ -1,4 +1,4 @@
-local Envelope = require("characterController.internal.snapshot.envelope")
+local Save = require("characterController.internal.snapshot.save")
 local Native = require("characterController.native")
 local Random = require("spec.fuzz.random")
 local Scene = require("spec.fuzz.scene")
@@ -47,10 +47,10 @@ describe("robustness:", function()
   end)
 
   it("a snapshot whose radius overflows an integer when doubled is refused whole", function()
-    local data, before = Envelope.open(scene.snapshot), Scene.fingerprint(scene)
+    local data, before = Save.open(scene.snapshot), Scene.fingerprint(scene)
     data.characters.hero.state.radius = rawget(math, "maxinteger") or 2 ^ 63
     assert.error_matches(function()
-      scene.sim:restore(Envelope.seal(data))
+      scene.sim:restore(Save.seal(data))
     end, "no capsule has a radius of 9.2")
     assert.equal(before, Scene.fingerprint(scene))
   end)

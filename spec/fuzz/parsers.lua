@@ -1,6 +1,6 @@
 -- One round of each parser's fuzzer, by name: damaged copies of a good input are read, and used if they are accepted.
-local Codec = require("characterController.internal.base.codec")
-local Envelope = require("characterController.internal.snapshot.envelope")
+local Data = require("characterController.internal.base.data")
+local Save = require("characterController.internal.snapshot.save")
 local Files = require("spec.support.level_files")
 local Mutate = require("spec.fuzz.mutate")
 local Scene = require("spec.fuzz.scene")
@@ -76,22 +76,22 @@ end
 local Parsers = {}
 
 Parsers.codec = fuzzer("codec", function(scene, random)
-  local value, problem = Codec.decode(Mutate.bytes(random, Codec.encode({ Scene.BODIES[1], -9, 0.5, "text" })))
+  local value, problem = Data.decode(Mutate.bytes(random, Data.encode({ Scene.BODIES[1], -9, 0.5, "text" })))
   scene.decoded = value
   assert(not problem, problem)
 end, function(scene)
-  Codec.encode(scene.decoded)
+  Data.encode(scene.decoded)
 end)
 
 Parsers.snapshot = fuzzer("snapshot", function(scene, random)
-  local bytes = damaged(random, Envelope.open(scene.snapshot), Codec.encode)
-  local sealed = ("CCSNAP 1 %d %s\n"):format(#bytes, Codec.hash(bytes)) .. bytes
+  local bytes = damaged(random, Save.open(scene.snapshot), Data.encode)
+  local sealed = ("CCSNAP 1 %d %s\n"):format(#bytes, Data.hash(bytes)) .. bytes
   scene.sim:restore(random:chance(0.1) and Mutate.bytes(random, sealed) or sealed)
 end, walk)
 
 Parsers.recording = fuzzer("recording", function(scene, random)
-  local bytes = damaged(random, Codec.decode(scene.recording:encode():match("\n(.*)")), Codec.encode)
-  local sealed = ("characterController recording 1 %d %s\n"):format(#bytes, Codec.hash(bytes)) .. bytes
+  local bytes = damaged(random, Data.decode(scene.recording:encode():match("\n(.*)")), Data.encode)
+  local sealed = ("characterController recording 1 %d %s\n"):format(#bytes, Data.hash(bytes)) .. bytes
   scene.decoded = assert(cc.Recording.decode(random:chance(0.1) and Mutate.bytes(random, sealed) or sealed))
 end, function(scene)
   scene.decoded:replay()

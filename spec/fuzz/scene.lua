@@ -1,5 +1,5 @@
 -- What the fuzzers work on: a small world with a body of each kind, characters, a crowd and a mapper.
-local Codec = require("characterController.internal.base.codec")
+local Data = require("characterController.internal.base.data")
 local cc = require("characterController")
 
 local Scene = {}
@@ -78,7 +78,7 @@ local function describe(scene)
   for _, id in ipairs(world:getIds()) do
     parts[#parts + 1] = { id, { world:getTransform(id) }, { world:getVelocity(id) } }
   end
-  return Codec.encode(parts)
+  return Data.encode(parts)
 end
 
 --- A string that differs when the scene does. It is the error, if a part is closed.

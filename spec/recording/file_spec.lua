@@ -1,4 +1,4 @@
-local Codec = require("characterController.internal.base.codec")
+local Data = require("characterController.internal.base.data")
 local Recording = require("characterController.recording")
 local Recordings = require("spec.support.recordings")
 local Shell = require("spec.support.shell")
@@ -14,13 +14,13 @@ describe("a recording's file", function()
   local bytes = recording:encode()
 
   local function sealed(body)
-    return ("characterController recording 1 %d %s\n"):format(#body, Codec.hash(body)) .. body
+    return ("characterController recording 1 %d %s\n"):format(#body, Data.hash(body)) .. body
   end
 
   local function edited(edit)
-    local data = Codec.decode(bytes:match("\n(.*)"))
+    local data = Data.decode(bytes:match("\n(.*)"))
     edit(data)
-    return sealed(Codec.encode(data))
+    return sealed(Data.encode(data))
   end
 
   it("of version 1 still opens and replays", function()
@@ -63,7 +63,7 @@ describe("a recording's file", function()
     ["has version 2, newer than this release's 1"] = bytes:gsub(" 1 ", " 2 ", 1),
     ["its checksum does not match"] = bytes .. "x",
     ["the limit is 64 MiB"] = bytes .. ("x"):rep(64 * 1024 * 1024),
-    ["data: expected a table, got 5"] = sealed(Codec.encode(5)),
+    ["data: expected a table, got 5"] = sealed(Data.encode(5)),
     ["tickRate: expected a number from 1 to 10000, got 0"] = edited(function(data)
       data.start.tickRate = 0
     end),

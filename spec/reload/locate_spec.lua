@@ -1,4 +1,4 @@
-local locate = require("characterController.internal.reload.locate")
+local Source = require("characterController.internal.reload.source")
 
 describe("locating a key", function()
   local text = [==[
@@ -27,7 +27,7 @@ return t]==]
     absent = 14,
   }) do
     it(("finds %s on line %d"):format(path, line), function()
-      assert.are.equal(line, locate(text, path))
+      assert.are.equal(line, Source.lineOf(text, path))
     end)
   end
 end)

@@ -1,5 +1,5 @@
 local Arena = require("spec.support.arena")
-local Envelope = require("characterController.internal.snapshot.envelope")
+local Save = require("characterController.internal.snapshot.save")
 local Input = require("characterController.input")
 
 local v = Arena.v
@@ -15,9 +15,9 @@ describe("a restore", function()
   end)
 
   local function edited(edit)
-    local data = Envelope.open(snapshot)
+    local data = Save.open(snapshot)
     edit(data, data.characters.hero.state)
-    return Envelope.seal(data)
+    return Save.seal(data)
   end
 
   local function refuses(message, bad)

@@ -1,5 +1,5 @@
---- Takes a character onto a ledge that `movement.ledge` has found, and follows the ledge if it moves. What is left of the
---- way is kept in a table of the mode's, so that it is saved with the character.
+--- Takes a character onto a ledge that `movement.ledge` has found, and follows the ledge if it moves. What is left of
+--- the way is kept in a table of the mode's, so that it is saved with the character.
 local Bodies = require("characterController.movement.bodies")
 local Data = require("characterController.internal.base.data")
 local Frame = require("characterController.movement.frame")

@@ -1,8 +1,8 @@
 --- Words the refusals that modes have in common, for their `explain`.
 local Check = require("characterController.internal.base.check")
 local Jump = require("characterController.movement.jump")
-local Obstacles = require("characterController.internal.tick.obstacles")
 local Timer = require("characterController.movement.timer")
+local explainFooting = require("characterController.internal.tick.explain").footing
 
 local Explain = {}
 
@@ -62,7 +62,7 @@ end
 local function unavailable(character)
   local state, settings = character.state, character.settings
   if state.sliding then
-    local footing, why = Obstacles.footing(character._core)
+    local footing, why = explainFooting(character._core)
     return refusal(footing.reason, why, footing.amount, footing.limit, footing.id)
   elseif state.coyote then
     local late = state.time - state.groundSince - settings.coyoteTime

@@ -123,9 +123,9 @@ static int set_one(lua_State *L, ccl_column column) {
   return 0;
 }
 
-/* Leaves the list to fill at index 2, cut to `stride` elements for each character. */
-static const ccl_crowd *prepare_list(lua_State *L, int stride) {
-  int length = stride * (int)ccl_check_crowd(L)->count;
+/* Leaves the list to fill at index 2, cut to `width` elements for each character. */
+static const ccl_crowd *prepare_list(lua_State *L, int width) {
+  int length = width * (int)ccl_check_crowd(L)->count;
   if (lua_isnoneornil(L, 2)) {
     lua_settop(L, 1);
     lua_createtable(L, length, 0);

@@ -86,10 +86,10 @@ static void set_text(lua_State *L, const char *key, const char *value) {
   lua_setfield(L, RESULT, key);
 }
 
-static void set_list(lua_State *L, const char *key, const double *values, size_t count, size_t stride) {
+static void set_list(lua_State *L, const char *key, const double *values, size_t count, size_t spacing) {
   lua_createtable(L, (int)count, 0);
   for (size_t i = 0; i < count; i++) {
-    lua_pushnumber(L, values[i * stride]);
+    lua_pushnumber(L, values[i * spacing]);
     lua_rawseti(L, -2, (int)i + 1);
   }
   lua_setfield(L, RESULT, key);

@@ -1,5 +1,6 @@
 --- Plain data: tables of numbers, strings, booleans and such tables, without cycles.
 local Check = require("characterController.internal.base.check")
+local Native = require("characterController.native")
 local pairs = require("characterController.internal.base.pairs")
 
 local Data = {}
@@ -212,5 +213,25 @@ end
 function Data.readonly(source, advice)
   return setmetatable({}, { __index = source, __newindex = refuse, __pairs = iterate, advice = advice })
 end
+
+--- Equal data gives equal bytes, on any machine and in Lua 5.4 and LuaJIT alike.
+--- Raises an error that names the path of anything that is not plain data. Whole numbers decode as integers.
+---@param value any
+---@param name? string What an error calls the value.
+---@param keepFloats? boolean Keeps 1.0 apart from 1, as Lua 5.4's arithmetic does. LuaJIT then writes only floats.
+---@return string
+function Data.encode(value, name, keepFloats)
+  local bytes, problem = Native.encode(value, name or "value", keepFloats)
+  if not bytes then
+    Check.fail("%s", problem)
+  end
+  return bytes --[[@as string]]
+end
+
+--- The value, or nil and a message. It takes any bytes.
+Data.decode = Native.decode
+
+--- 16 hex digits. It finds accidents, not forgeries.
+Data.hash = Native.hash
 
 return Data

@@ -6,7 +6,6 @@ local Fault = require("characterController.internal.input.fault")
 local Map = require("characterController.internal.input.map")
 local Sandbox = require("characterController.internal.reload.sandbox")
 local Source = require("characterController.internal.reload.source")
-local locate = require("characterController.internal.reload.locate")
 local spellNumber = require("characterController.internal.base.files").spellNumber
 
 ---@class InputMapper
@@ -26,14 +25,14 @@ local function itemPattern(list, index, key)
   return "%f[%w]" .. key .. "%s*=", count
 end
 
---- The line of a place. `locate` finds named keys; a binding is then looked for from the line of its list.
+--- The line of a place. `Source.lineOf` finds named keys; a binding is then looked for from the line of its list.
 local function lineOf(source, data, place)
   local depth = 1
   while type(place[depth]) == "string" do
     data = type(data) == "table" and data[place[depth]]
     depth = depth + 1
   end
-  local line = locate(source, table.concat(place, ".", 1, depth - 1))
+  local line = Source.lineOf(source, table.concat(place, ".", 1, depth - 1))
   if type(place[depth]) ~= "number" or type(data) ~= "table" then
     return line
   end

@@ -113,7 +113,8 @@ function Native.newConfig(config) end
 ---@param up? Vec3
 function Native.shapeConfig(config, radius, height, maxSlopeAngle, up) end
 
---- One move of a spawned character, along its axes. The caller writes the first group of fields, and the move the second.
+--- One move of a spawned character, along its axes. The caller writes the first group of fields, and the move the
+--- second.
 ---@class Move
 ---@field dt number
 ---@field x number The wanted velocity.
@@ -131,8 +132,8 @@ function Native.shapeConfig(config, radius, height, maxSlopeAngle, up) end
 ---@field rising number The upward speed before the move.
 ---@field falling number The downward speed at its end, had it not landed.
 
---- Resolves a move from the state's position, motion, capsule, axes and `grounded`. It writes the new position and motion
---- to the state, and puts the character's body there.
+--- Resolves a move from the state's position, motion, capsule, axes and `grounded`. It writes the new position and
+--- motion to the state, and puts the character's body there.
 ---@param world World
 ---@param id string
 ---@param config ConfigObject

@@ -4,7 +4,6 @@
 --- The list has the head's number, the entry's numbers and its data; `true` stands for the number that the last entry
 --- with that head had. A 0 ends a tick.
 local Check = require("characterController.internal.base.check")
-local Codec = require("characterController.internal.base.codec")
 local Data = require("characterController.internal.base.data")
 local Entries = require("characterController.internal.recording.entries")
 local Native = require("characterController.native")
@@ -158,19 +157,20 @@ end
 ---@return string? message
 function Format.encode(start, entries)
   local encoded, body = pcall(function()
-    return Codec.encode(packTicks(start, entries), "recording", HAS_INTEGERS)
+    return Data.encode(packTicks(start, entries), "recording", HAS_INTEGERS)
   end)
   if not encoded then
     return nil, "the recording cannot be stored: " .. tostring(body)
   end
-  local bytes = ("%s%d %d %s\n"):format(MAGIC, Format.VERSION, #body, Codec.hash(body)) .. body
+  local bytes = ("%s%d %d %s\n"):format(MAGIC, Format.VERSION, #body, Data.hash(body)) .. body
   if #bytes > Format.MOST_BYTES then
     return nil, TOO_LARGE
   end
   return bytes
 end
 
--- The most bytes of a number, or of the tag and length of a string or a table; and of the first line and the outer table.
+-- The most bytes of a number, or of the tag and length of a string or a table; and of the first line and the outer
+-- table.
 local LONGEST_VALUE, FRAME = 11, 256
 
 --- The most bytes that each body, and each set of them, takes. Neither is changed once a recording holds it.
@@ -243,7 +243,7 @@ local function unwrap(bytes)
     return nil, "the recording is corrupt: its first line is damaged"
   end
   local body = bytes:sub(#MAGIC + after)
-  if Codec.hash(body) == checksum then
+  if Data.hash(body) == checksum then
     return #body == tonumber(length) and body or nil, "the recording is corrupt: its first line is damaged"
   elseif #body < tonumber(length) then
     return nil, ("the recording is truncated: it has %d of %s bytes of data"):format(#body, length)
@@ -259,7 +259,7 @@ function Format.decode(bytes)
   if not body then
     return nil, problem
   end
-  local data, fault = Codec.decode(body)
+  local data, fault = Data.decode(body)
   if not fault then
     local unpacked, start, entries = pcall(unpackTicks, data)
     if unpacked then

@@ -1,4 +1,5 @@
---- A simulation's observer while it is recorded or plays a recording. It tells the recorders and the player what scripts do.
+--- A simulation's observer while it is recorded or plays a recording. It tells the recorders and the player what
+--- scripts do.
 local Data = require("characterController.internal.base.data")
 local Tick = require("characterController.internal.tick.tick")
 local observeWorld = require("characterController.native").observeWorld

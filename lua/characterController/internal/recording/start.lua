@@ -103,7 +103,7 @@ end
 ---@param tuning any
 ---@return table
 function Start.readTuning(sim, tuning)
-  local path, text, problem, key = tuning, nil, nil, nil
+  local path, text, problem = tuning, nil, nil
   if type(path) == "string" then
     text, problem = Source.read(path)
     if text then
@@ -111,6 +111,7 @@ function Start.readTuning(sim, tuning)
     end
   end
   if not problem then
+    local key
     tuning, problem, key = Layers.merge(sim.registry.schema, nil, tuning, not text and "options.tuning" or nil)
     problem = problem and text and Sandbox.blame(text, path, key, problem) or problem
   end

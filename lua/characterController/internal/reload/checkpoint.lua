@@ -37,7 +37,8 @@ function Checkpoint:undo()
   Capsule.place(core)
 end
 
---- What a call left in the state that would break later ticks, if anything. What the game had put there is not its fault.
+--- What a call left in the state that would break later ticks, if anything. What the game had put there is not its
+--- fault.
 ---@param modeName? string
 ---@return string?
 function Checkpoint:findDamage(modeName)

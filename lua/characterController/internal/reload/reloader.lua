@@ -1,7 +1,7 @@
 --- Keeps a simulation equal to the files that it watches: tuning scripts, modes and the jump logic.
 ---
---- A poll reads them all before it applies any. Files that share a tuning key depend on each other, so they apply together
---- or not at all. A file that was refused joins every later attempt, as what it lacked may have come.
+--- A poll reads them all before it applies any. Files that share a tuning key depend on each other, so they apply
+--- together or not at all. A file that was refused joins every later attempt, as what it lacked may have come.
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Source = require("characterController.internal.reload.source")
@@ -353,8 +353,8 @@ function Reloader:start(file, core, isReplaced)
   return watch
 end
 
---- Applies a script now and whenever it changes, in place of the one that the character watched before. If it is unusable
---- now, this raises an error and the character stays as it was.
+--- Applies a script now and whenever it changes, in place of the one that the character watched before. If it is
+--- unusable now, this raises an error and the character stays as it was.
 ---@param core CharacterCore
 ---@param path string
 ---@return FileWatch

@@ -4,7 +4,6 @@ local Data = require("characterController.internal.base.data")
 local Isolated = require("characterController.internal.reload.isolated")
 local Source = require("characterController.internal.reload.source")
 local isolate = require("characterController.native").isolate
-local locate = require("characterController.internal.reload.locate")
 
 local Sandbox = {}
 
@@ -18,7 +17,7 @@ local ENVIRONMENT = string.dump(Isolated.environment, true) -- Stripped, so that
 ---@param message string
 ---@return string
 function Sandbox.blame(text, name, key, message)
-  return ("%s:%d: %s"):format(name, locate(Source.clean(text, name) or "", key), message)
+  return ("%s:%d: %s"):format(name, Source.lineOf(Source.clean(text, name) or "", key), message)
 end
 
 --- The plain table that the script returns; or nil and a message with the name and a line.

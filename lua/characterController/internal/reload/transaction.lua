@@ -65,7 +65,8 @@ function Transaction.layersFor(file, core, schema)
   end
   local layer, message, key = Layers.merge(schema, nil, file.loaded)
   if layer then
-    local layers, settings = Retune.layersWith(core, "file", layer), nil
+    local layers = Retune.layersWith(core, "file", layer)
+    local settings
     settings, message, key = Layers.resolve(schema, layers)
     if settings then
       return layers

@@ -1,5 +1,5 @@
---- The versions of one file of code: a mode, or the jump logic. The simulation gets each with its functions guarded, and a
---- version that fails gives way to the one before it.
+--- The versions of one file of code: a mode, or the jump logic. The simulation gets each with its functions guarded,
+--- and a version that fails gives way to the one before it.
 local Check = require("characterController.internal.base.check")
 local Checkpoint = require("characterController.internal.reload.checkpoint")
 local Data = require("characterController.internal.base.data")
@@ -124,8 +124,8 @@ function Versions:attempt(name, fn, character, ...)
   return succeeded, result
 end
 
---- Gives a character in the middle of the mode the data that this version's `enter` would have added. It keeps what it has,
---- and whatever else `enter` does to it is undone.
+--- Gives a character in the middle of the mode the data that this version's `enter` would have added. It keeps what it
+--- has, and whatever else `enter` does to it is undone.
 ---@private
 ---@param version Version
 ---@param character Character
@@ -220,7 +220,7 @@ end
 
 --- Notes that the simulation is about to take a version.
 ---@param version Version
----@param replaced? table What the simulation has in its place. Before the file's first version, that is the last resort.
+---@param replaced? table What the simulation has now. For the file's first version, that is the last resort.
 function Versions:accept(version, replaced)
   version.accepted, version.previous = true, self.current
   if not self.newest and replaced then

@@ -19,15 +19,15 @@ local HIGHEST_LEDGE, STEEPEST = 5000, 89
 ---@return integer?
 ---@return any
 local function greatest(try, low, high)
-  local best, stride = low <= high and try(low), 1
+  local best, leap = low <= high and try(low), 1
   if not best then
     return nil
   end
   while low < high do
-    local size = math.min(low + stride, math.ceil((low + high) / 2))
+    local size = math.min(low + leap, math.ceil((low + high) / 2))
     local result = try(size)
     if result then
-      low, best, stride = size, result, stride * 8
+      low, best, leap = size, result, leap * 8
     else
       high = size - 1
     end

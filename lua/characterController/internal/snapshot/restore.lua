@@ -2,10 +2,8 @@
 local Capsule = require("characterController.internal.body.capsule")
 local Characters = require("characterController.internal.tick.character")
 local Check = require("characterController.internal.base.check")
-local Codec = require("characterController.internal.base.codec")
 local Context = require("characterController.internal.tick.context")
 local Data = require("characterController.internal.base.data")
-local Envelope = require("characterController.internal.snapshot.envelope")
 local Layers = require("characterController.internal.tuning.layers")
 local Machine = require("characterController.internal.tick.machine")
 local Native = require("characterController.native")
@@ -39,7 +37,7 @@ local function layerOf(id, saved, name)
   if Save.layer(present) == saved[name] then
     return present
   end
-  local layer = Codec.decode(saved[name])
+  local layer = Data.decode(saved[name])
   return type(layer) == "table" and layer or refuse(id, ".%s: expected a layer of tuning", name)
 end
 
@@ -140,7 +138,7 @@ end
 ---@param snapshot any
 ---@return RestorePlan
 local function makePlan(sim, snapshot)
-  local data = Envelope.open(snapshot)
+  local data = Save.open(snapshot)
   local problem = Shape.problem(data, Shape.SIMULATION)
   if problem then
     Check.fail("snapshot%s", problem)

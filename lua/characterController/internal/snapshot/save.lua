@@ -1,13 +1,49 @@
---- A simulation as plain data, for a snapshot and for the hash.
-local Codec = require("characterController.internal.base.codec")
+--- A snapshot's format: the simulation as plain data, which also gives the hash, and the line that goes before it.
+local Check = require("characterController.internal.base.check")
 local Context = require("characterController.internal.tick.context")
-local Envelope = require("characterController.internal.snapshot.envelope")
+local Data = require("characterController.internal.base.data")
 local Events = require("characterController.internal.body.events")
 local Native = require("characterController.native")
 local Roster = require("characterController.internal.tick.roster")
 local Support = require("characterController.internal.body.support")
 
 local Save = {}
+
+local MAGIC, VERSION = "CCSNAP ", 1
+
+--- The encoded data, after a line with the version of the format, the size and the checksum.
+---@param data table
+---@return string
+function Save.seal(data)
+  local bytes = Data.encode(data, "snapshot", true)
+  return ("%s%d %d %s\n"):format(MAGIC, VERSION, #bytes, Data.hash(bytes)) .. bytes
+end
+
+---@param snapshot any
+---@return any data
+function Save.open(snapshot)
+  Check.type("snapshot", snapshot, "string")
+  local version = snapshot:match("^" .. MAGIC .. "([1-9]%d*) ")
+  local size, checksum, start = snapshot:match("^" .. MAGIC .. "[1-9]%d* (%d+) (%x+)\n()")
+  if snapshot:sub(1, #MAGIC) ~= MAGIC:sub(1, #snapshot) then
+    Check.fail("snapshot: expected a string from sim:snapshot, got another")
+  elseif version and tonumber(version) > VERSION then
+    Check.fail("snapshot: it has version %s of the format, and this release reads up to %d", version:sub(1, 9), VERSION)
+  elseif not start then
+    Check.fail("snapshot: its first line is truncated or corrupt")
+  end
+  local bytes = snapshot:sub(start)
+  if #bytes < tonumber(size) then
+    Check.fail("snapshot: it is truncated: %d of its %s bytes are there", #bytes, size:sub(1, 20))
+  elseif #bytes > tonumber(size) or Data.hash(bytes) ~= checksum then
+    Check.fail("snapshot: it is corrupt: the checksum does not match")
+  end
+  local data, problem = Data.decode(bytes)
+  if problem then
+    Check.fail("snapshot: it is corrupt: %s", problem)
+  end
+  return data
+end
 
 ---@class SavedCharacter
 ---@field state CharacterState
@@ -42,7 +78,7 @@ local encodedLayers = setmetatable({}, { __mode = "k" })
 ---@return string
 function Save.layer(layer)
   layer = layer or EMPTY
-  encodedLayers[layer] = encodedLayers[layer] or Codec.encode(layer, "tuning", true)
+  encodedLayers[layer] = encodedLayers[layer] or Data.encode(layer, "tuning", true)
   return encodedLayers[layer]
 end
 
@@ -152,13 +188,13 @@ function Save.snapshot(sim, lenient)
     saved.turned = core.turned ~= 0 and core.turned or nil
     saved.pending = core.pending and plainEvents(core.pending) or nil
   end
-  return Envelope.seal(data)
+  return Save.seal(data)
 end
 
 ---@param sim Simulation
 ---@return string
 function Save.hash(sim)
-  return Codec.hash(Codec.encode(describe(sim), "simulation"))
+  return Data.hash(Data.encode(describe(sim), "simulation"))
 end
 
 return Save

@@ -1,7 +1,8 @@
 --- Says what the last tick refused. It is worked out when asked, from the state and fresh probes, and changes nothing.
+local Axes = require("characterController.internal.body.axes")
 local Check = require("characterController.internal.base.check")
 local Crouch = require("characterController.internal.body.crouch")
-local Obstacles = require("characterController.internal.tick.obstacles")
+local Footing = require("characterController.internal.body.footing")
 local Probes = require("characterController.internal.body.probes")
 
 local Explain = {}
@@ -15,6 +16,195 @@ local Explain = {}
 ---@field id? string The body in the way.
 
 ---@alias Refuse fun(refusal: Refusal)
+
+-- The resolver's own probe says whether anything is in the way; rays then measure it. Places are offsets from the feet,
+-- along the character's axes.
+local UP, DOWN = { x = 0, y = 1, z = 0 }, { x = 0, y = -1, z = 0 }
+-- Metres: within which a wall is touched, and how far beside a face a ray runs.
+local TOUCH, BESIDE = 0.005, 0.01
+-- Degrees from which a face is a wall, not a slope.
+local SHEER = 85
+
+---@return Hit?
+local function ray(core, x, y, z, direction, distance)
+  return Probes.ray(core, Axes.offset(core.state, x, y, z), direction, distance)
+end
+
+---@return number degrees
+local function tilt(level)
+  return math.deg(math.acos(math.max(-1, math.min(level, 1))))
+end
+
+local function tooSteep(core, angle, id)
+  local limit = core.settings.maxSlopeAngle
+  local why = ("%s degrees, maxSlopeAngle is %s"):format(Check.apart(angle, limit, 1))
+  local text = "slope refused: " .. why
+  return { what = "slope", reason = "tooSteep", amount = angle, limit = limit, id = id, text = text }, why
+end
+
+--- Why the ground under a sliding character gives no footing.
+---@param core CharacterCore
+---@return Refusal refusal
+---@return string why The cause alone.
+function Explain.footing(core)
+  local id = core.state.support --[[@as string]]
+  if core.surface and core.surface.slideOnly then
+    local why = id .. " is slideOnly"
+    return { what = "slope", reason = "slideOnly", id = id, text = "slope refused: " .. why }, why
+  end
+  local refusal, why = tooSteep(core, tilt(core.state.ground.ny), id)
+  return refusal, "the ground slopes " .. why
+end
+
+--- Where the foot touches the ground; the feet themselves in the air.
+---@return number x
+---@return number y
+---@return number z
+local function foothold(core)
+  local state = core.state
+  if not state.grounded then
+    return 0, 0, 0
+  end
+  local ground, feet = state.ground, state.position
+  return Axes.toLocal(core.state, ground.x - feet.x, ground.y - feet.y, ground.z - feet.z)
+end
+
+--- The height of the ground at the foot of a face. A pit there is stepped across, so it does not count.
+---@return number
+local function baseOf(core, face)
+  local x, y, z = foothold(core)
+  local ground = core.state.ground
+  if not core.state.grounded then
+    return y
+  end
+  local continued = y - (ground.nx * (face.x - x) + ground.nz * (face.z - z)) / ground.ny
+  local from, length = face.y + BESIDE, face.y + BESIDE - continued
+  local hit = length > 0 and ray(core, face.x - face.inX * TOUCH, from, face.z - face.inZ * TOUCH, DOWN, length)
+  return hit and hit.distance > 0 and from - hit.distance or continued
+end
+
+--- A passage between two sides that is narrower than the capsule.
+---@return Refusal?
+local function narrowGap(core, face, x, z)
+  local radius, narrowest = core.state.radius, math.huge
+  local start = face.x * x + face.z * z + TOUCH
+  if ray(core, 0, face.y, 0, { x = x, y = 0, z = z }, math.max(start, 0) + 2 * radius) then
+    return nil
+  end
+  for sample = 0, 16 do
+    local depth = start + radius * sample / 8
+    local left = ray(core, x * depth, face.y, z * depth, { x = z, y = 0, z = -x }, 2 * radius)
+    local right = left and ray(core, x * depth, face.y, z * depth, { x = -z, y = 0, z = x }, 2 * radius)
+    narrowest = left and right and math.min(narrowest, left.distance + right.distance) or narrowest
+  end
+  if narrowest < 2 * radius then
+    local text = ("gap refused: %s m wide, the capsule needs %s"):format(Check.apart(narrowest, 2 * radius))
+    return { what = "gap", reason = "tooNarrow", amount = narrowest, limit = 2 * radius, id = face.id, text = text }
+  end
+end
+
+--- The floor just past the capsule, if no more than a step leads to it.
+---@return { x: number, y: number, z: number, id: string, angle: number, rise: number }?
+local function floorAhead(core, face, base)
+  local reach, step = core.state.radius + 2 * BESIDE, core.settings.stepHeight + TOUCH
+  local x, z, from = face.inX * reach, face.inZ * reach, base + step
+  local open = not ray(core, 0, from, 0, { x = face.inX, y = 0, z = face.inZ }, reach)
+  local hit = open and ray(core, x, from, z, DOWN, step + reach)
+  if not hit then
+    return nil
+  end
+  local y, nx, ny, nz = from - hit.distance, Axes.normalOf(core.state, hit)
+  local footX, footY, footZ = foothold(core)
+  -- What its own slope does not explain; a capsule that has begun to climb has its foot on the lip already.
+  local rise = y - math.min(footY, 0) + (nx * (x - footX) + nz * (z - footZ)) / math.max(ny, 0.01)
+  return { x = x, y = y, z = z, id = hit.id, angle = tilt(ny), rise = rise }
+end
+
+--- Too little room between the floor ahead and what hangs over it, or over the way there.
+---@return Refusal?
+local function lowRoof(core, face, floor)
+  local state, roof, id = core.state, face.y, face.id
+  if face.y <= state.height - state.radius + TOUCH then
+    local over = ray(core, floor.x, floor.y + TOUCH, floor.z, UP, state.height)
+    local hit = over or floor.y > 0 and Probes.ceiling(core, floor.y)
+    if not hit then
+      return nil
+    end
+    roof, id = (over and floor.y + TOUCH or state.height) + hit.distance, hit.id
+  end
+  local room, what = roof - floor.y, floor.rise >= Footing.LOWEST_STEP and "step" or "gap"
+  if room < state.height then
+    local found, needed = Check.apart(room, state.height)
+    local text = ("%s refused: %s m of headroom under %s, the capsule needs %s"):format(what, found, id, needed)
+    return { what = what, reason = "headroom", amount = room, limit = state.height, id = id, text = text }
+  end
+end
+
+--- A step, if its top is no higher than the character; otherwise a wall.
+---@return Refusal
+local function stepOrWall(core, face, base)
+  local state, limit = core.state, core.settings.stepHeight
+  local top = Probes.top(core, face, base, base + math.max(state.height, 2 * limit))
+  if top and state.grounded and top - base > limit then
+    local text = ("step refused: %s m high, stepHeight is %s"):format(Check.apart(top - base, limit))
+    return { what = "step", reason = "tooHigh", amount = top - base, limit = limit, id = face.id, text = text }
+  end
+  local text = ("move refused: %s is in the way"):format(face.id)
+  text = top and ("%s, its top %.2f m above the feet"):format(text, top) or text
+  return { what = "move", reason = "wall", amount = top, id = face.id, text = text }
+end
+
+---@return Refusal
+local function identify(core, face, x, z)
+  local state, limit, angle = core.state, core.settings.maxSlopeAngle, tilt(face.level)
+  if core.sim.byId[face.id] then
+    local text = ("move refused: the character %s is in the way"):format(face.id)
+    return { what = "move", reason = "character", id = face.id, text = text }
+  elseif angle > limit and angle < SHEER then
+    return (tooSteep(core, angle, face.id))
+  end
+  local base = baseOf(core, face)
+  local floor = state.grounded and floorAhead(core, face, base)
+  if floor and floor.angle > limit and floor.angle < SHEER then
+    return (tooSteep(core, floor.angle, floor.id))
+  end
+  return narrowGap(core, face, x, z) or floor and lowRoof(core, face, floor) or stepOrWall(core, face, base)
+end
+
+--- What the character is held up by, and the way that it tried to go.
+---@return LedgeFace? face
+---@return number x
+---@return number z
+local function contact(core)
+  local state = core.state
+  local x, z = Axes.heading(state)
+  local wishX, wishZ = Axes.direction(state)
+  local tries = state.blocked or (wishX ~= 0 or wishZ ~= 0) and not state.push
+  local face = tries and Probes.face(core, x, z, TOUCH) or nil
+  -- Knockback or a belt can press it against a wall on any side.
+  for _ = 1, state.blocked and 3 or 0 do
+    if not face then
+      x, z = -z, x
+      face = Probes.face(core, x, z, TOUCH)
+    end
+  end
+  return face, x, z
+end
+
+---@param core CharacterCore
+---@param refuse Refuse
+local function explainObstacle(core, refuse)
+  local state = core.state
+  if state.noclip or core.mode.holdsWalls then
+    return
+  elseif state.sliding then
+    refuse((Explain.footing(core)))
+  end
+  local face, x, z = contact(core)
+  if face and not (state.sliding and face.id == state.support) then
+    refuse(identify(core, face, x, z))
+  end
+end
 
 ---@param core CharacterCore
 ---@param refuse Refuse
@@ -102,7 +292,7 @@ function Explain.lastTick(core)
     refusals[#refusals + 1], lines[#lines + 1] = refusal, refusal.text
   end
   explainCrush(core, refuse)
-  Obstacles.explain(core, refuse)
+  explainObstacle(core, refuse)
   explainBonk(core, refuse)
   explainSize(core, refuse)
   explainModes(core, refuse)

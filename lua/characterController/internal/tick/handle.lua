@@ -1,11 +1,12 @@
---- What scripts hold of a character. It is an empty table, so a game may put fields of its own on it: the library's names
---- are read through the metatable and refuse a write, and the internals are in a record that no such field can reach.
+--- What scripts hold of a character. It is an empty table, so a game may put fields of its own on it: the library's
+--- names are read through the metatable and refuse a write, and the internals are in a record that no such field can
+--- reach.
 local Axes = require("characterController.internal.body.axes")
 local Buffer = require("characterController.internal.tick.buffer")
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
+local Layers = require("characterController.internal.tuning.layers")
 local Probes = require("characterController.internal.body.probes")
-local Shared = require("characterController.internal.tuning.shared")
 
 local Handle = {}
 
@@ -110,7 +111,7 @@ function READERS.volume(core)
 end
 
 function READERS.tuning(core)
-  return Shared.viewOf(core.settings)
+  return Layers.viewOf(core.settings)
 end
 
 -- The three live views are made when first read and then kept: most characters of a crowd never need them.

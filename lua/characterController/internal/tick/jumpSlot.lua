@@ -42,8 +42,8 @@ local function call(slot, name, character, speed, kind)
   return result
 end
 
---- Makes each function of a module give way to the simulation's, if that has another. A function of that one which calls
---- back gets the module's own, so it can build on it and cannot go round for ever.
+--- Makes each function of a module give way to the simulation's, if that has another. A function of that one which
+--- calls back gets the module's own, so it can build on it and cannot go round for ever.
 ---@param module JumpLogic
 function JumpSlot.makeReplaceable(module)
   JumpSlot.new(module)

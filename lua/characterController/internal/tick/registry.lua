@@ -214,8 +214,8 @@ function Registry:without(name)
   return registry
 end
 
---- A message for each `like`, `from` and `to` that names no mode, and nearly does. Any other unknown name is taken for a
---- mode that the game may or may not add.
+--- A message for each `like`, `from` and `to` that names no mode, and nearly does. Any other unknown name is taken for
+--- a mode that the game may or may not add.
 ---@return string[]
 function Registry:findSlips()
   local known, slips = Data.shallow(self.modes), {}
@@ -257,7 +257,8 @@ local function complete(mode, declared)
   return { when = declared.when, from = from, to = to, run = declared.run, priority = declared.priority or 0 }
 end
 
---- The transitions that leave a mode. Among equal priorities, its own come before those that it has by being like another.
+--- The transitions that leave a mode. Among equal priorities, its own come before those that it has by being like
+--- another.
 ---@param name string
 ---@param kin table<string, true>
 ---@param transitions Transition[]

@@ -4,7 +4,6 @@ local Capsule = require("characterController.internal.body.capsule")
 local Check = require("characterController.internal.base.check")
 local Layers = require("characterController.internal.tuning.layers")
 local Machine = require("characterController.internal.tick.machine")
-local Shared = require("characterController.internal.tuning.shared")
 
 local Retune = {}
 
@@ -32,7 +31,7 @@ end
 function Retune.use(core, layers, settings)
   local old = core.settings or {}
   core.layers, core.settings, core.shown.settings = layers, settings, settings
-  core.config, core.transitions = Shared.configOf(settings), core.sim.registry:transitionsFor(settings)
+  core.config, core.transitions = Layers.configOf(settings), core.sim.registry:transitionsFor(settings)
   if not sameVector(old.up, settings.up) then
     followUp(core)
   end
@@ -45,8 +44,8 @@ function Retune.use(core, layers, settings)
   end
 end
 
---- A snapshot has no tuning file, and a game that loads one may watch the file only afterwards. So a restored state that
---- does not agree with the tuning is left as it is until the next tick.
+--- A snapshot has no tuning file, and a game that loads one may watch the file only afterwards. So a restored state
+--- that does not agree with the tuning is left as it is until the next tick.
 ---@param core CharacterCore
 function Retune.afterRestore(core)
   core.provisional = not (core.transitions[core.state.mode] and sameVector(core.up, core.settings.up))

@@ -1,4 +1,5 @@
---- One tick: the world steps, moving bodies carry the characters, each character runs its stages, and the events go out.
+--- One tick: the world steps, moving bodies carry the characters, each character runs its stages, and the events go
+--- out.
 local Buffer = require("characterController.internal.tick.buffer")
 local Callbacks = require("characterController.internal.base.callbacks")
 local Check = require("characterController.internal.base.check")

@@ -2,7 +2,6 @@
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Values = require("characterController.internal.tuning.values")
-local coreKeys = require("characterController.internal.tuning.keys")
 
 ---@class TuningDeclaration
 ---@field type "number"|"integer"|"boolean"|"string"|"choice"|"vector"|"direction"|"numberOrVector"|"set"|"table"|"data"
@@ -19,14 +18,92 @@ local coreKeys = require("characterController.internal.tuning.keys")
 ---@field owners table<string, string> The mode that declared each key that is not the core's.
 local Schema = {}
 
+local number, integer = Values.declareNumber, Values.declareInteger
+
+---@return TuningDeclaration
+local function choice(choices, description)
+  return { type = "choice", default = choices[1], choices = choices, description = description }
+end
+
+---@return TuningDeclaration
+local function bits(description)
+  return { type = "integer", min = -2 ^ 31, max = 2 ^ 32 - 1, description = description }
+end
+
+--- The keys that every character has. The upper limits keep one tick at 30 Hz within the resolver's 1 km of travel.
+---@type table<string, TuningDeclaration>
+local CORE_KEYS = {
+  height = number(1.8, 0.02, 100, "m", "The standing capsule's height; at least twice `radius`."),
+  radius = number(0.3, 0.01, 50, "m", "The capsule's radius."),
+  skinWidth = number(0.01, 0, 50, "m", "The most that the capsule overlaps a solid; less than `radius`."),
+  maxSlopeAngle = number(45, 0, 90, "degrees", "The steepest walkable ground."),
+  stepHeight = number(0.3, 0, 100, "m", "The highest step, measured to its top."),
+  groundSnapDistance = number(0.3, 0, 100, "m", "How far down a grounded character follows the ground."),
+  gravity = {
+    type = "numberOrVector",
+    min = -1000,
+    max = 1000,
+    unit = "m/s²",
+    description = "A vector, or a strength that pulls down. Without it, the world's gravity applies.",
+  },
+  up = { type = "direction", description = "The capsule's axis. Without it, +Y." },
+  flatBase = {
+    type = "boolean",
+    default = false,
+    description = "Stand level with a ledge instead of sinking at its edge.",
+  },
+  slopeSpeed = choice({ "horizontal", "surface" }, "Which speed is kept on a slope."),
+  cornerCorrection = number(0, 0, 50, "m", "A jump that clips a ceiling's edge by less than this slips past."),
+
+  walkSpeed = number(4, 0, 1000, "m/s", "The speed at full tilt."),
+  runMultiplier = number(1.8, 0, 20, nil, "Scales the speed while running."),
+  groundModel = choice({ "direct", "friction" }, "How input becomes velocity on the ground."),
+  acceleration = number(40, 0, 10000, "m/s²", "How fast the `friction` model gains speed."),
+  friction = number(8, 0, 1000, "1/s", "How fast the `friction` model loses speed."),
+  externalDamping = number(6, 0, 1000, "1/s", "How fast added velocity fades on the ground."),
+  interruptSpeed = number(2, 0, 1e6, "m/s", "The velocity, added in one tick, that ends a dash, a mantle or a climb."),
+
+  airModel = choice({ "blend", "momentum", "strafe" }, "How input becomes velocity in the air."),
+  airControlFactor = number(0.3, 0, 100, nil, "How strongly input steers in the `blend` and `momentum` models."),
+  airAcceleration = number(10, 0, 10000, "m/s²", "How fast the `strafe` model gains speed."),
+  airSpeedLimit = number(nil, 0, 1000, "m/s", "The `strafe` model's cap; without it, the wished speed."),
+  maxFallSpeed = number(55, 0, 1000, "m/s", "The top speed of a fall."),
+  fallMultiplier = number(1, 0, 100, nil, "Scales gravity on the way down."),
+
+  jumpHeight = number(1.1, 0, 1000, "m", "The height of a full jump. Setting it clears `jumpSpeed`."),
+  jumpSpeed = number(nil, 0, 1000, "m/s", "The take-off speed. Setting it clears `jumpHeight`."),
+  coyoteTime = number(0.12, 0, 10, "s", "How long after leaving an edge a jump still works."),
+  jumpBuffer = number(0.15, 0, 10, "s", "How long a press waits for the ground."),
+  airJumps = integer(0, 0, 1000, "Extra jumps before the next landing."),
+  jumpCutMultiplier = number(1, 0, 1, nil, "Scales the upward speed when jump is released."),
+
+  crouchMode = choice({ "hold", "toggle" }, "Whether crouch lasts while held or until the next press."),
+  crouchHeight = number(1, 0.02, 100, "m", "The crouching capsule's height, kept between twice `radius` and `height`."),
+  crouchMultiplier = number(0.5, 0, 20, nil, "Scales the speed while crouching."),
+  eyeHeight = number(1.65, 0, 100, "m", "The eyes above the feet. A crouch lowers them with the head."),
+  eyeSmoothing = number(14, 0, 1000, "1/s", "How fast the eyes catch up after a step or a crouch; 0 turns it off."),
+
+  inheritVelocity = choice({ "horizontal", "full", "none" }, "How much of a support's velocity is kept on leaving it."),
+  inheritRotation = choice({ "yaw", "none" }, "Whether a turning support turns the character."),
+  detachGrace = number(0.12, 0, 10, "s", "How long air control leaves inherited velocity alone."),
+  pushMass = number(80, 0, 1000000, "kg", "The character's mass toward dynamic bodies."),
+  pushForce = number(500, 0, 10000000, "N", "The hardest that it pushes a dynamic body."),
+  group = bits("The groups that the character is in. Without it, 1."),
+  mask = bits("The groups that it collides with. Without it, all."),
+  ignore = { type = "set", description = "Ids that it passes through, as in `{ crate = true }`." },
+
+  preset = { type = "string", description = "The name of the preset to extend." },
+  user = { type = "data", default = {}, description = "The game's own plain data." },
+}
+
 local PROPERTIES = Data.set({ "type", "description", "default", "min", "max", "unit", "choices", "fields" })
 
 local function checkChoices(name, choices)
   if type(choices) ~= "table" or #choices == 0 then
     Check.fail(Check.mismatch(name, "a list of one or more strings", choices))
   end
-  for i, choice in ipairs(choices) do
-    Check.type(("%s[%d]"):format(name, i), choice, "string")
+  for i, item in ipairs(choices) do
+    Check.type(("%s[%d]"):format(name, i), item, "string")
   end
 end
 
@@ -85,7 +162,7 @@ end
 ---@param modes? { name: string, tuning?: table<string, TuningDeclaration> }[]
 ---@return Schema
 function Schema.new(modes)
-  local schema = { fields = Data.copy(coreKeys), owners = {} }
+  local schema = { fields = Data.copy(CORE_KEYS), owners = {} }
   for _, mode in ipairs(modes or {}) do
     if mode.tuning ~= nil then
       declare(schema, mode)
