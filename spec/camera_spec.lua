@@ -1,6 +1,6 @@
-local Garbage = require("spec.support.garbage")
+local Garbage = require("spec.fixtures.garbage")
 local Shapes = require("characterController.testing.shapes")
-local Support = require("spec.support.character")
+local Support = require("spec.fixtures.character")
 local cc = require("characterController")
 
 local vector = Support.vector

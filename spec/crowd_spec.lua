@@ -1,5 +1,5 @@
-local Fixture = require("spec.support.fixture")
-local Garbage = require("spec.support.garbage")
+local Fixture = require("spec.fixtures.fixture")
+local Garbage = require("spec.fixtures.garbage")
 local cc = require("characterController")
 
 local DT, vec = 1 / 60, Fixture.vec

@@ -1,5 +1,5 @@
 local Shapes = require("characterController.testing.shapes")
-local Support = require("spec.support.character")
+local Support = require("spec.fixtures.character")
 local cc = require("characterController")
 
 local function scene(surface)

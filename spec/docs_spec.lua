@@ -1,5 +1,5 @@
-local Examples = require("spec.support.examples")
-local Shell = require("spec.support.shell")
+local Examples = require("spec.fixtures.examples")
+local Shell = require("spec.fixtures.shell")
 
 describe("the example at", function()
   for page in Shell.run("ls README.md docs/*.md").output:gmatch("[^\n]+") do

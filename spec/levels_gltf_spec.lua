@@ -1,4 +1,4 @@
-local Files = require("spec.support.level_files")
+local Files = require("spec.fixtures.level_files")
 
 if not Files.readerIsBuilt then
   pending("level files: the optional module is not built")

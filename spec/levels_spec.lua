@@ -1,4 +1,4 @@
-local Files = require("spec.support.level_files")
+local Files = require("spec.fixtures.level_files")
 local Levels = require("characterController.levels")
 
 if not Files.readerIsBuilt then

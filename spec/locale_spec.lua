@@ -1,5 +1,5 @@
-local Files = require("spec.support.level_files")
-local Shell = require("spec.support.shell")
+local Files = require("spec.fixtures.level_files")
+local Shell = require("spec.fixtures.shell")
 
 describe("in a locale with a decimal comma", function()
   local folder, remove
@@ -61,7 +61,7 @@ describe("in a locale with a decimal comma", function()
   end)
 
   it("the commands read and write numbers with a point", function()
-    assert(require("spec.support.recordings").walk():save(folder .. "/a.rec"))
+    assert(require("spec.fixtures.recordings").walk():save(folder .. "/a.rec"))
     command(("replay %s/a.rec --tolerance 0.25 --spec %s/b_spec.lua"):format(folder, folder))
     assert.matches("{ tolerance = 0.25 }", textOf("b_spec.lua"), 1, true)
     command(("sheet first-person --tick-rate 12.5 --svg %s/a.svg"):format(folder))

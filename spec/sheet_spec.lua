@@ -1,6 +1,6 @@
-local Character = require("spec.support.character")
+local Character = require("spec.fixtures.character")
 local Sheet = require("characterController").Sheet
-local Shell = require("spec.support.shell")
+local Shell = require("spec.fixtures.shell")
 local Testing = require("characterController.testing")
 
 local vector = Character.vector

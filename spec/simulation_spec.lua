@@ -1,6 +1,6 @@
-local Character = require("spec.support.character")
+local Character = require("spec.fixtures.character")
 local Data = require("characterController.internal.base.data")
-local Garbage = require("spec.support.garbage")
+local Garbage = require("spec.fixtures.garbage")
 local Simulation = require("characterController.simulation")
 local Testing = require("characterController.testing")
 

@@ -1,4 +1,4 @@
-local Fixture = require("spec.support.fixture")
+local Fixture = require("spec.fixtures.fixture")
 local World = require("characterController.world")
 
 local vec, ball, refused, assertVector = Fixture.vec, Fixture.ball, Fixture.assertRefused, Fixture.assertVector

@@ -1,5 +1,5 @@
 local Scenes = require("bench.scenes")
-local Shell = require("spec.support.shell")
+local Shell = require("spec.fixtures.shell")
 local Workload = require("bench.workload")
 
 local SUBJECTS = { "bullet", "lua", "c" }

@@ -1,4 +1,4 @@
-local Shell = require("spec.support.shell")
+local Shell = require("spec.fixtures.shell")
 
 describe("examples/glide", function()
   it("glides from the top of the jump to the ground at the tuned sink speed", function()

@@ -1,4 +1,4 @@
-local Shell = require("spec.support.shell")
+local Shell = require("spec.fixtures.shell")
 
 describe("the hot reload example", function()
   it("takes the good saves and plays on through the bad ones", function()

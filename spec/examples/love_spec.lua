@@ -1,11 +1,11 @@
-local Shell = require("spec.support.shell")
-local Window = require("spec.support.window")
+local Shell = require("spec.fixtures.shell")
+local Window = require("spec.fixtures.window")
 
 local ROOT = Shell.quote(require("lfs").currentdir())
 local LEFT_Y, RIGHT_X, BUTTON_A = 1, 2, 0 -- SDL's numbers.
 
 -- The example, with the probe after its last line and a window that software draws quickly.
-local COPY = [[cp -r ROOT/examples/love game && cp ROOT/spec/support/love_probe.lua game/ &&
+local COPY = [[cp -r ROOT/examples/love game && cp ROOT/spec/fixtures/love_probe.lua game/ &&
   echo 'require("love_probe")' >>game/main.lua && sed -i 's/960, 540/480, 270/' game/conf.lua]]
 local VENDOR = "cp -r ROOT/lua/characterController game/"
 local NATIVE = "ROOT/build/luajit/lib/characterController"

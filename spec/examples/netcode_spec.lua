@@ -1,4 +1,4 @@
-local Shell = require("spec.support.shell")
+local Shell = require("spec.fixtures.shell")
 
 local function play(arguments)
   local run = Shell.lua("examples/netcode/main.lua", arguments)

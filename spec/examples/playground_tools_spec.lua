@@ -1,5 +1,5 @@
-local Shell = require("spec.support.shell")
-local Window = require("spec.support.window")
+local Shell = require("spec.fixtures.shell")
+local Window = require("spec.fixtures.window")
 local cc = require("characterController")
 local lfs = require("lfs")
 

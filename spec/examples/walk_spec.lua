@@ -1,4 +1,4 @@
-local Shell = require("spec.support.shell")
+local Shell = require("spec.fixtures.shell")
 
 local function walk(arguments)
   return Shell.lua("examples/walk/main.lua", arguments)

@@ -1,6 +1,6 @@
 -- ./dev lua spec/fuzz/churn.lua [ROUNDS]: spawns, reloads and despawns, and prints the memory after each tenth.
 local Scene = require("spec.fuzz.scene")
-local Scratch = require("spec.support.scratch")
+local Scratch = require("spec.fixtures.scratch")
 local cc = require("characterController")
 
 -- LuaJIT counts compiled code and its compiler's buffers as Lua's memory.

@@ -1,7 +1,7 @@
 -- One round of each parser's fuzzer, by name: damaged copies of a good input are read, and used if they are accepted.
 local Data = require("characterController.internal.base.data")
 local Save = require("characterController.internal.snapshot.save")
-local Files = require("spec.support.level_files")
+local Files = require("spec.fixtures.level_files")
 local Mutate = require("spec.fuzz.mutate")
 local Scene = require("spec.fuzz.scene")
 local Watchdog = require("spec.fuzz.watchdog")

@@ -1,5 +1,5 @@
-local Character = require("spec.support.character")
-local Support = require("spec.support.volumes")
+local Character = require("spec.fixtures.character")
+local Support = require("spec.fixtures.volumes")
 local Testing = require("characterController.testing")
 
 local vector = Character.vector

@@ -1,5 +1,5 @@
 local Ceiling = require("characterController.movement.ceiling")
-local Fixture = require("spec.support.fixture")
+local Fixture = require("spec.fixtures.fixture")
 
 local FEET = Fixture.vec(0, 0, 0)
 

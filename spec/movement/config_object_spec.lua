@@ -1,5 +1,5 @@
 local cc = require("characterController")
-local vector = require("spec.support.space").vector
+local vector = require("spec.fixtures.space").vector
 
 describe("Velocity.newConfig", function()
   local state

@@ -1,4 +1,4 @@
-local Fixture = require("spec.support.fixture")
+local Fixture = require("spec.fixtures.fixture")
 local Ground = require("characterController.movement.ground")
 
 local vec = Fixture.vec

@@ -1,4 +1,4 @@
-local Character = require("spec.support.character")
+local Character = require("spec.fixtures.character")
 local Locomotion = require("characterController.movement.locomotion")
 
 describe("the move input", function()

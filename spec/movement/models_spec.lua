@@ -1,4 +1,4 @@
-local Character = require("spec.support.character")
+local Character = require("spec.fixtures.character")
 local Testing = require("characterController.testing")
 
 local onPlain, vector = Character.onPlain, Character.vector

@@ -1,5 +1,5 @@
-local Fixture = require("spec.support.fixture")
-local Garbage = require("spec.support.garbage")
+local Fixture = require("spec.fixtures.fixture")
+local Garbage = require("spec.fixtures.garbage")
 local Velocity = require("characterController.movement.velocity")
 local World = require("characterController.world")
 

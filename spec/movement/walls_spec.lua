@@ -1,4 +1,4 @@
-local Fixture = require("spec.support.fixture")
+local Fixture = require("spec.fixtures.fixture")
 local Walls = require("characterController.movement.walls")
 
 local FEET, AHEAD = Fixture.vec(0, 0, 0), { x = 2, z = 0 }

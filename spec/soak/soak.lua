@@ -1,7 +1,7 @@
 -- Characters with every ability play at random in the yard, and each is judged after every tick.
-local Judge = require("spec.support.judge")
+local Judge = require("spec.fixtures.judge")
 local Simulation = require("characterController.simulation")
-local Space = require("spec.support.space")
+local Space = require("spec.fixtures.space")
 local Yard = require("spec.soak.yard")
 
 local vector = Space.vector

@@ -1,6 +1,6 @@
 -- A closed yard with something of everything. Its static solids are also known to a judge.
-local Scene = require("spec.support.scene")
-local Space = require("spec.support.space")
+local Scene = require("spec.fixtures.scene")
+local Space = require("spec.fixtures.space")
 
 local vector, ZERO = Space.vector, Space.ZERO
 

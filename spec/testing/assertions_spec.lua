@@ -1,5 +1,5 @@
 local Testing = require("characterController.testing")
-local refuses = require("spec.support.character").refuses
+local refuses = require("spec.fixtures.character").refuses
 
 describe("the kit's assertions", function()
   local course = Testing.course():floor(20, { id = "road" }):wall({ id = "end" })

@@ -1,5 +1,5 @@
 local Testing = require("characterController.testing")
-local refuses = require("spec.support.character").refuses
+local refuses = require("spec.fixtures.character").refuses
 
 local function cast(world, y, z, dy)
   return world:raycast({ x = 0, y = y, z = z }, { x = 0, y = dy, z = 0 }, 100)

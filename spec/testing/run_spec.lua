@@ -1,5 +1,5 @@
-local Character = require("spec.support.character")
-local Shell = require("spec.support.shell")
+local Character = require("spec.fixtures.character")
+local Shell = require("spec.fixtures.shell")
 local Testing = require("characterController.testing")
 
 describe("a run", function()

@@ -1,6 +1,6 @@
 local Shapes = require("characterController.testing.shapes")
 local World = require("characterController.world")
-local refuses = require("spec.support.character").refuses
+local refuses = require("spec.fixtures.character").refuses
 
 describe("Shapes", function()
   it("makes a block from its corners", function()

@@ -1,4 +1,4 @@
-local Shell = require("spec.support.shell")
+local Shell = require("spec.fixtures.shell")
 
 local TWO_C_CASES = "[ RUN      ] a\n[       OK ] a\n[ RUN      ] b\n[       OK ] b\n"
 local THREE_SPECS = "3 successes / 0 failures / 0 errors / 0 pending : 0.1 seconds\n"

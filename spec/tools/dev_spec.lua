@@ -1,4 +1,4 @@
-local Shell = require("spec.support.shell")
+local Shell = require("spec.fixtures.shell")
 
 local DEV = Shell.quote(require("lfs").currentdir() .. "/dev")
 

@@ -1,4 +1,4 @@
-local Fixture = require("spec.support.fixture")
+local Fixture = require("spec.fixtures.fixture")
 
 local vec, ball, with, refused = Fixture.vec, Fixture.ball, Fixture.with, Fixture.assertRefused
 local LEVELS = "characterController.levels"

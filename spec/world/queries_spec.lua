@@ -1,4 +1,4 @@
-local Fixture = require("spec.support.fixture")
+local Fixture = require("spec.fixtures.fixture")
 
 local vec, block, refused, assertVector = Fixture.vec, Fixture.block, Fixture.assertRefused, Fixture.assertVector
 local DOWN = vec(0, -1, 0)

@@ -1,5 +1,5 @@
 -- What allocation_test.c runs short of memory. A case builds a scene and returns what to try on it.
-local Files = require("spec.support.level_files")
+local Files = require("spec.fixtures.level_files")
 local Scene = require("spec.fuzz.scene")
 local cc = require("characterController")
 

@@ -1,6 +1,6 @@
-local Expect = require("spec.support.expect")
-local Space = require("spec.support.space")
-local scenario = require("spec.support.scenario")
+local Expect = require("spec.fixtures.expect")
+local Space = require("spec.fixtures.space")
+local scenario = require("spec.fixtures.scenario")
 
 local vector, cos, tan = Space.vector, Space.cos, Space.tan
 

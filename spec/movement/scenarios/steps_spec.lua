@@ -1,7 +1,7 @@
-local Capsules = require("spec.support.capsules")
-local Expect = require("spec.support.expect")
-local Space = require("spec.support.space")
-local scenario = require("spec.support.scenario")
+local Capsules = require("spec.fixtures.capsules")
+local Expect = require("spec.fixtures.expect")
+local Space = require("spec.fixtures.space")
+local scenario = require("spec.fixtures.scenario")
 
 local vector, tan = Space.vector, Space.tan
 

@@ -1,0 +1,25 @@
+local Fixture = require("spec.fixtures.fixture")
+local nearestKey = require("characterController.native").nearestKey
+
+describe("nearestKey", function()
+  local known = { "mass", "mask", "position", "height", "walkSpeed", "jumpSpeed", "up" }
+
+  for slip, key in pairs({ pos = "position", heigth = "height", WALKSPEED = "walkSpeed", jump_speed = "jumpSpeed" }) do
+    it("takes " .. slip .. " for " .. key, function()
+      assert.equal(key, nearestKey(slip, known))
+    end)
+  end
+
+  it("breaks ties whatever the order", function()
+    assert.equal("mask", nearestKey("mas", { "mass", "mask" }))
+    assert.equal("mask", nearestKey("mas", { "mask", "mass" }))
+  end)
+
+  it("copes with long words and with no words", function()
+    assert.equal("height", nearestKey(("height"):rep(1000), known))
+    assert.is_nil(nearestKey("a", {}))
+    Fixture.assertRefused("known[2]: expected a string, got 3", function()
+      nearestKey("a", { "b", 3 })
+    end)
+  end)
+end)

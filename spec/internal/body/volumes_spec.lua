@@ -1,0 +1,182 @@
+local Character = require("spec.fixtures.character")
+local Support = require("spec.fixtures.volumes")
+local Volumes = require("characterController.movement.volumes")
+local cc = require("characterController")
+
+local sensor, vector = Support.sensor, Character.vector
+
+local function among(bodies, options)
+  local world = cc.World.new({ gravity = vector(0, 0, 0) })
+  for _, body in ipairs(bodies) do
+    world:add(body)
+  end
+  local hero, log = cc.Simulation.new({ world = world }):spawn(options), {}
+  for _, name in ipairs({ "entered", "exited" }) do
+    hero:on(name, function(event)
+      log[#log + 1] = name .. " " .. event.id
+    end)
+  end
+  return hero, log
+end
+
+local function cube(id, half, volume)
+  return sensor(id, { -half, -half, -half }, { half, half, half }, volume)
+end
+
+describe("volumes", function()
+  local scratch = cc.World.new()
+  scratch:add(cube("cube", 3))
+  local vertices, indices = scratch:getTriangles("cube")
+
+  for shape, body in pairs({
+    box = { size = vector(6, 6, 6), rotation = { x = 0, y = 0.6, z = 0, w = 0.8 } },
+    sphere = { radius = 3 },
+    capsule = { radius = 2, height = 6 },
+    cylinder = { radius = 2, height = 6 },
+    hull = { vertices = vertices },
+    mesh = { vertices = vertices, indices = indices },
+  }) do
+    it("measure the depth in a " .. shape .. " to the millimetre", function()
+      body.id, body.shape, body.sensor, body.volume = "water", shape, true, { swim = true }
+      local hero = among({ body })
+      for under, depth in pairs({
+        [-0.001] = "none",
+        [0.001] = "shallow",
+        [0.899] = "shallow",
+        [0.901] = "medium",
+        [1.649] = "medium",
+        [1.651] = "submerged",
+        [4] = "submerged",
+        [7.799] = "shallow",
+        [7.801] = "none",
+      }) do
+        hero:teleport(vector(0, 3 - under, 0))
+        assert.are.equal(depth, hero.depth, under)
+        assert.are.equal(depth ~= "none" and "water" or nil, hero.volume)
+      end
+      hero:teleport(vector(0, 1, 0))
+      assert.is_near(2, hero.state.modifiers.waterLevel, 1e-9)
+    end)
+  end
+
+  it("leave out the corner of a sphere's bounds", function()
+    local ball = { shape = "sphere", radius = 3, sensor = true, volume = {} }
+    assert.are.equal("none", among({ ball }, { position = vector(2.6, 0, 2.6) }).depth)
+  end)
+
+  it("give an open mesh no inside", function()
+    local corners = { -9, -3, -9, 9, -3, -9, 0, 5, 9 }
+    local hero = among({ { shape = "mesh", vertices = corners, indices = { 1, 2, 3 }, sensor = true, volume = {} } })
+    assert.are.equal("shallow", hero.depth)
+    hero:teleport(vector(0, -2.5, 0))
+    assert.are.equal("none", hero.depth)
+  end)
+
+  it("let the deepest win, then the smallest, then the first id, in any order of adding", function()
+    local bodies = { cube("a", 9, {}), cube("c", 5, {}), cube("b", 5, {}), cube("puddle", 0.5, {}), cube("trigger", 3) }
+    for _ = 1, #bodies do
+      table.insert(bodies, table.remove(bodies, 1))
+      assert.are.equal("b", among(bodies).volume)
+    end
+  end)
+
+  it("give a plain trigger events and no modifiers", function()
+    local hero, log = among({ cube("trigger", 3) })
+    Support.pass(hero, 0.1)
+    assert.are.same({ "entered trigger" }, log)
+    assert.is_nil(hero.state.modifiers)
+  end)
+
+  it("raise each event once through a spawn, teleports and a removal", function()
+    local hero, log = among({ cube("outer", 9, {}), cube("inner", 3, {}) })
+    Support.pass(hero, 0.1)
+    hero:teleport(vector(6, 0, 0))
+    Support.pass(hero, 0.1)
+    hero:teleport(vector(50, 0, 0))
+    hero:teleport(vector(6, 0, 0))
+    hero.sim.world:remove("inner")
+    Support.pass(hero, 0.1)
+    hero.sim.world:remove("outer")
+    Support.pass(hero, 0.1)
+    assert.are.same({ "entered inner", "entered outer", "exited inner", "exited outer" }, log)
+    assert.is_nil(hero.state.modifiers)
+    assert.is_nil(hero.state.volumes)
+  end)
+
+  it("notice one that passes over an idle character", function()
+    local cloud = cube("cloud", 1, {})
+    cloud.motion = "kinematic"
+    local hero, log = among({ cloud }, { position = vector(3, 0, 0) })
+    hero.sim.world:setVelocity("cloud", vector(6, 0, 0))
+    Support.pass(hero, 1)
+    assert.are.same({ "entered cloud", "exited cloud" }, log)
+  end)
+
+  it("report any number at once", function()
+    local bodies = {}
+    for i = 1, 40 do
+      bodies[i] = cube("zone" .. i, 50 - i, {})
+    end
+    local hero, log = among(bodies)
+    hero.sim:tick()
+    assert.are.same({ 40, "zone40" }, { #log, hero.volume })
+  end)
+
+  it("obey group, mask and ignore", function()
+    local zone = cube("zone", 3, {})
+    zone.group, zone.mask = 2, 1
+    assert.are.equal("zone", among({ zone }, { mask = 2 }).volume)
+    for _, options in ipairs({ { mask = 1 }, { group = 4 }, { ignore = { zone = true } } }) do
+      assert.is_nil(among({ zone }, options).volume)
+    end
+  end)
+
+  it("make no garbage", function()
+    local hero = among({ cube("outer", 9, {}), cube("inner", 3, { speedMultiplier = 2 }) })
+    assert.are.equal(0, Support.garbage(hero))
+  end)
+
+  it("take a script's detector, and the default back", function()
+    local hero, log = among({ cube("trigger", 3) })
+    hero.sim:setDetector(function(character, report)
+      Volumes.detectSensors(character, report)
+      report("sea", "medium", { swim = true })
+    end)
+    hero.sim:tick()
+    assert.are.same({ "sea", "medium" }, { hero.volume, hero.depth })
+    hero.sim:setDetector(nil)
+    hero.sim:tick()
+    assert.are.same({ "entered trigger", "entered sea", "exited sea" }, log)
+  end)
+
+  it("refuse a bad detector or report, and keep the modifiers", function()
+    local hero = among({ cube("zone", 3, {}) })
+    Character.refuses(function()
+      hero.sim:setDetector(3)
+    end, "detector", "function")
+    for text, arguments in pairs({
+      ["report: depth"] = { "sea", "deep" },
+      ["report: volume.speedMultiplier"] = { "sea", "medium", { speedMultiplier = -1 } },
+      ["reported already"] = { "first", "medium" },
+    }) do
+      hero.sim:setDetector(function(_, report)
+        report("first", "submerged", {})
+        report(table.unpack(arguments))
+      end)
+      Character.refuses(function()
+        hero.sim:tick()
+      end, text)
+      assert.are.equal("zone", hero.volume)
+    end
+  end)
+end)
+
+Character.atEachRate(describe, "a volume's multipliers", function(rate)
+  it("scale speed and gravity from the first tick", function()
+    local run = Character.onPlain({}, rate)
+    run.world:add(cube("mud", 50, { speedMultiplier = 0.5, gravityMultiplier = 0.5 }))
+    run.world:add(cube("trigger", 20))
+    assert.movesAt(run:move(0, 1):tick(), 2)
+    assert.peaksAt(run:clear():press("jump"):waitFor("landed"), 2.2)
+  end)
+end)

@@ -1,0 +1,129 @@
+local Arena = require("spec.fixtures.arena")
+local Shell = require("spec.fixtures.shell")
+
+local v = Arena.v
+
+local function read(path)
+  local file = assert(io.open(path, "rb"))
+  local bytes = file:read("a")
+  file:close()
+  return bytes
+end
+
+describe("a replay", function()
+  local ADVICE =
+    "if movement was meant to change: ./dev lua spec/internal/snapshot/golden.lua > spec/internal/snapshot/golden.txt"
+
+  it("gives the golden hashes in any order of adding bodies and characters", function()
+    for order = 1, 4 do
+      assert.equal(read("spec/internal/snapshot/golden.txt"), Arena.trail(Arena.new(order)), ADVICE)
+    end
+  end)
+
+  it("gives the same hashes in another process", function()
+    assert.equal(Arena.trail(Arena.new()), Shell.lua("spec/internal/snapshot/golden.lua").output)
+  end)
+
+  it("goes on from a snapshot in another process, which has spawned nobody", function()
+    local sim = Arena.run(Arena.new(), 700)
+    local folder, remove = Shell.folder({ saved = sim:snapshot() })
+    finally(remove)
+    local run = Shell.lua("spec/internal/snapshot/golden.lua", folder .. "/saved")
+    assert.equal(Arena.run(sim, 500):hash(), run.output, run.errors)
+  end)
+
+  it("is bit-exact after each of 10,000 random rollbacks", function()
+    local sim, snapshots, hashes, seen, TICKS = Arena.new(), {}, {}, {}, 4000
+    -- Snapshots are taken both before and after a tick's input, so that queued presses and courses are in some.
+    for tick = 1, TICKS do
+      snapshots[tick] = tick % 2 == 0 and sim:snapshot()
+      Arena.drive(sim, tick)
+      snapshots[tick] = snapshots[tick] or sim:snapshot()
+      sim:tick()
+      hashes[tick] = sim:hash()
+      for _, hero in ipairs(sim.characters) do
+        seen[hero.mode], seen[hero.support or ""] = true, true
+      end
+    end
+    for name in ("dashing mantling swimming climbing sliding lift turntable belt"):gmatch("%S+") do
+      assert.is_true(seen[name], "the arena never reached " .. name)
+    end
+    for rollback = 1, 10000 do
+      local first = 1 + math.floor(Arena.noise(rollback, 1) * (TICKS - 8))
+      sim:restore(snapshots[first])
+      for tick = first, first + math.floor(Arena.noise(rollback, 2) * 8) do
+        if tick > first or tick % 2 == 0 then
+          Arena.drive(sim, tick)
+        end
+        sim:tick()
+      end
+      if sim:hash() ~= hashes[sim.ticks] then
+        error(("rollback %d, to before tick %d, differs at tick %d"):format(rollback, first, sim.ticks))
+      end
+    end
+  end)
+
+  it("starts from a stored snapshot of version 1", function()
+    local sim = Arena.empty()
+    sim:restore(read("spec/internal/snapshot/version1.snapshot"))
+    assert.same({ 700, 4 }, { sim.ticks, #sim.characters })
+    assert.same({ 7, "toggle" }, { sim:get("ann").tuning.wallKick.pushSpeed, sim:get("Bob").tuning.crouchMode })
+    assert.near(1.5575097471, sim:get("ann").position.x, 1e-9)
+    assert.equal(760, Arena.run(sim, 60).ticks)
+  end)
+end)
+
+describe("a replay with dynamic bodies", function()
+  local IDS = { "a", "b", "c", "top" }
+
+  --- A character that pushes a row of crates, the last with another on it.
+  local function pushing(reversed)
+    local sim = Arena.empty()
+    for n = 1, #IDS do
+      local i = reversed and #IDS + 1 - n or n
+      local position = v(20, i == 4 and 1.5 or 0.5, -1.2 * math.min(i, 3))
+      sim.world:add(Arena.box(IDS[i], v(1, 1, 1), position, { motion = "dynamic", mass = 5 }))
+    end
+    sim:spawn({ id = "hero", position = v(20, 0, 0) }).input:setMove(0, 1)
+    sim:resimulate(40)
+    return sim
+  end
+
+  local function after(sim, ticks, snapshot)
+    if snapshot then
+      sim:restore(snapshot)
+    end
+    sim:resimulate(ticks)
+    return sim:hash(), (sim.world:getTransform("c"))
+  end
+
+  it("is the same after every restore of one snapshot, in any world", function()
+    local sim = pushing()
+    local snapshot = sim:snapshot()
+    local hash = after(sim, 120, snapshot)
+    assert.equal(hash, (after(sim, 120, snapshot)))
+    assert.equal(hash, (after(pushing(true), 120, snapshot)))
+  end)
+
+  it("stays near the run that was never restored", function()
+    for ticks, tolerance in pairs({ [8] = 0.001, [60] = 0.01 }) do
+      local sim = pushing()
+      local snapshot, start = sim:snapshot(), sim.world:getTransform("c")
+      local _, first = after(sim, ticks)
+      local _, second = after(sim, ticks, snapshot)
+      local gap = math.sqrt((first.x - second.x) ^ 2 + (first.y - second.y) ^ 2 + (first.z - second.z) ^ 2)
+      assert.is_true(start.z - first.z > 0.05)
+      assert.near(0, gap, tolerance)
+    end
+  end)
+
+  it("is not disturbed by snapshots, hashes or predictions", function()
+    local sim = pushing()
+    sim:resimulate(60, function()
+      sim:snapshot()
+      sim:hash()
+      sim:get("hero"):predict(0.3, { press = "crouch" })
+    end)
+    assert.equal(after(pushing(), 60), sim:hash())
+  end)
+end)

@@ -1,0 +1,93 @@
+local Arena = require("spec.fixtures.arena")
+
+local v = Arena.v
+
+describe("a prediction", function()
+  local sim, hero
+
+  before_each(function()
+    sim = Arena.empty()
+    sim.world:add(Arena.box("table", v(4, 0.8, 6), v(20, 0.4, 15.5)))
+    hero = sim:spawn({ id = "hero", position = v(20, 0, 20) })
+    sim:tick()
+  end)
+
+  it("is bit for bit the path and the landing that then happen", function()
+    local predicted, landed = hero:predict(1, { move = { 0, 1 }, yaw = 5, press = "jump" }), nil
+    hero:on("landed", function(event)
+      local at = hero.position
+      landed = { position = v(at.x, at.y, at.z), time = (event.tick - 1) * sim.dt, id = event.id, speed = event.speed }
+    end)
+    hero.input:setMove(0, 1)
+    hero.input:setLook(5)
+    hero.input:press("jump")
+    for tick = 1, 60 do
+      sim:tick()
+      assert.same(hero.state.position, predicted.path[tick + 1])
+    end
+    assert.same(landed, predicted.landing)
+    assert.same({ "table", 61, "grounded" }, { landed.id, #predicted.path, predicted.mode })
+  end)
+
+  it("goes on with what is held, and stops at the landing if asked", function()
+    assert.is_nil(hero:predict(1).landing)
+    hero.input:press("jump")
+    local predicted = hero:predict(5, nil, { untilLanding = true })
+    assert.same({ predicted.time, predicted.position }, { predicted.landing.time, predicted.landing.position })
+    assert.near(0.66, predicted.time, 0.05)
+  end)
+
+  it("tells hold from press when the action is held already", function()
+    hero.input:press("jump")
+    sim:resimulate(60)
+    assert.is_nil(hero:predict(1, { hold = { "jump" } }).landing)
+    assert.equal("floor", hero:predict(1, { press = { "jump" } }).landing.id)
+  end)
+
+  it("is steered by a function, which may retune its copy, and is stopped by other characters", function()
+    sim:spawn({ position = v(22, 0, 20) })
+    local predicted = hero:predict(2, function(copy, tick)
+      copy:setTuning({ group = 3 })
+      copy.input:setMove(tick > 30 and 1 or 0, 0)
+    end)
+    assert.equal(20, predicted.path[31].x)
+    assert.near(22 - 2 * hero.radius, predicted.position.x, 0.03)
+    assert.equal("hero", sim.world:raycast(v(20, 5, 20), v(0, -1, 0), 9).id)
+  end)
+
+  it("changes nothing and is not heard, from hooks and listeners too", function()
+    local function play(predicting)
+      local arena, calls = Arena.new(), 0
+      local function foresee(character)
+        calls = calls + 1
+        if predicting then
+          character:predict(0.1, { move = { 1, 0 }, tap = { "jump", "dash", "crouch" } })
+        end
+      end
+      arena:after("movement", foresee)
+      arena:on("jumped", function(event)
+        foresee(event.character)
+      end)
+      return { Arena.run(arena, 400):snapshot(), calls }
+    end
+    assert.same(play(false), play(true))
+  end)
+
+  it("names bad input, and leaves the character free to move", function()
+    local function spawn(copy)
+      copy.sim:spawn()
+    end
+    for message, arguments in pairs({
+      ["seconds: expected"] = { -1 },
+      ["input: expected a table or a function, got 3"] = { 1, 3 },
+      ["input.move[1]: expected"] = { 1, { move = {} } },
+      ['"jmup"'] = { 1, { press = "jmup" } },
+      ['"untilLanded"'] = { 1, {}, { untilLanded = true } },
+      ["a prediction cannot spawn"] = { 1, spawn },
+    }) do
+      assert.matches(message, select(2, pcall(hero.predict, hero, table.unpack(arguments))), 1, true)
+    end
+    hero:teleport(v(25, 0, 25))
+    assert.equal("hero", sim.world:raycast(v(25, 5, 25), v(0, -1, 0), 9).id)
+  end)
+end)
