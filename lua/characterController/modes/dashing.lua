@@ -2,10 +2,10 @@
 local AirUses = require("characterController.movement.airUses")
 local Declare = require("characterController.movement.declare")
 local Explain = require("characterController.movement.explain")
-local Ledge = require("characterController.movement.ledge")
 local Locomotion = require("characterController.movement.locomotion")
 local Modifiers = require("characterController.movement.modifiers")
 local Motion = require("characterController.movement.motion")
+local Rim = require("characterController.movement.rim")
 local Support = require("characterController.movement.support")
 local Timer = require("characterController.movement.timer")
 
@@ -43,7 +43,7 @@ local function enter(character)
   local state, tuning, data = character.state, character.settings.dash, character:modeData(NAME)
   character.input:consume("dash")
   if state.grounded then
-    Ledge.standLevel(character)
+    Rim.standLevel(character)
   else
     AirUses.spend(character, "dash")
     Support.inherited(character) -- Forgets one whose grace is over.
@@ -70,7 +70,7 @@ local function update(character, dt)
   local x, z = carried(character.state)
   x, z = x + data.x * speed, z + data.z * speed
   if not character.state.support then
-    Ledge.stepUp(character, x * dt, z * dt)
+    Rim.stepUp(character, x * dt, z * dt)
   end
   Motion.move(character, dt, x, z, LEVEL)
   data.left = character.state.blocked and 0 or data.left - dt
