@@ -2,7 +2,7 @@ local Examples = require("spec.fixtures.examples")
 local Shell = require("spec.fixtures.shell")
 
 describe("the example at", function()
-  for page in Shell.run("ls README.md docs/*.md").output:gmatch("[^\n]+") do
+  for page in Shell.run("ls README.md CHANGELOG.md docs/*.md").output:gmatch("[^\n]+") do
     local file = assert(io.open(page))
     local text = file:read("a")
     file:close()
