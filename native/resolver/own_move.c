@@ -1,5 +1,10 @@
 #include "resolver/own_move.h"
 
+cc_vec3 cc_own_gravity_along(const cc_own_gravity *gravity, cc_vec3 of_world, const cc_basis *axes) {
+  cc_vec3 pull = gravity->kind == CC_GRAVITY_OF_WORLD ? of_world : gravity->pull;
+  return axes && gravity->kind != CC_GRAVITY_DOWNWARD ? cc_unrotate(axes, pull) : pull;
+}
+
 static cc_vec3 limited(cc_vec3 v, double top) {
   if (cc_dot(v, v) <= top * top) {
     return v;

@@ -9,6 +9,15 @@
 /** An air control factor that reaches the wanted velocity in any tick. */
 #define CC_FULL_CONTROL 1e9
 
+/** What pulls a character: the world's gravity, unless its tuning has a strength or a vector. */
+typedef struct cc_own_gravity {
+  enum { CC_GRAVITY_OF_WORLD, CC_GRAVITY_DOWNWARD, CC_GRAVITY_IN_WORLD_SPACE } kind;
+  cc_vec3 pull; /**< For the last two. A downward one turns with the character. */
+} cc_own_gravity;
+
+/** The one rule by which gravity is chosen. It is along the character's `axes`, which are NULL for the world's. */
+cc_vec3 cc_own_gravity_along(const cc_own_gravity *gravity, cc_vec3 of_world, const cc_basis *axes);
+
 typedef struct cc_own_move {
   cc_config config;     /**< Its gravity is along the axes until the move is prepared, */
   cc_move move;         /**< as are these velocities. */

@@ -1,5 +1,6 @@
 --- A character's own axes. Modes always work in them, with +Y up; they are the world's unless the tuning has an `up`.
 local Axes = require("characterController.internal.body.axes")
+local gravityOf = require("characterController.native").gravityOf
 
 local Frame = {}
 
@@ -51,7 +52,8 @@ end
 ---@return number y
 ---@return number z
 function Frame.gravity(character)
-  return Axes.gravity(character._core)
+  local core = character._core
+  return gravityOf(core.config, core.state, core.context.gravity)
 end
 
 --- The `x, z` of a level vector that is given as `right, forward` at a `yaw` in degrees.

@@ -3,11 +3,14 @@
 #define CCL_CONFIG_H
 
 #include "lua/api/filter.h"
+#include "resolver/own_move.h"
 
 /** A userdata. With `has_ignore`, its user value is that set. */
 typedef struct ccl_config_object {
   cc_config config;
-  double skin_width; /* As it was given: characters of several sizes shape one object. */
+  double skin_width;      /* As it was given: characters of several sizes shape one object. */
+  cc_own_gravity gravity; /* For a spawned character, */
+  double max_fall_speed;  /* as is this. */
   uint32_t group, mask;
   bool has_group, has_mask, has_ignore;
 } ccl_config_object;

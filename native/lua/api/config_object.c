@@ -55,6 +55,23 @@ ccl_config_object *ccl_check_config_object(lua_State *L, int index) {
   return object;
 }
 
+/* (settings): a config object that also has what a spawned character's move needs. The tuning has checked the values.
+ */
+static int new_character_config(lua_State *L) {
+  new_config(L);
+  ccl_config_object *object = lua_touserdata(L, -1);
+  lua_getfield(L, 1, "maxFallSpeed");
+  object->max_fall_speed = ccl_check_number(L, -1, "maxFallSpeed");
+  int type = lua_getfield(L, 1, "gravity");
+  if (type == LUA_TNUMBER) {
+    object->gravity = (cc_own_gravity){CC_GRAVITY_DOWNWARD, {0, -fabs(lua_tonumber(L, -1)), 0}};
+  } else if (type != LUA_TNIL) {
+    object->gravity = (cc_own_gravity){CC_GRAVITY_IN_WORLD_SPACE, ccl_check_vec3(L, -1, "gravity")};
+  }
+  lua_pop(L, 2);
+  return 1;
+}
+
 /* For a spawned character's probes. It is private, and the resolver checks the values. */
 static int shape_config(lua_State *L) {
   cc_vec3 up = lua_isnoneornil(L, 5) ? (cc_vec3){0, 0, 0} : ccl_check_vec3(L, 5, "up");
@@ -68,5 +85,8 @@ static int refuse_field(lua_State *L) {
   ccl_raise(L, "config: a config object has no fields; make another with Velocity.newConfig");
 }
 
-const luaL_Reg ccl_config_functions[] = {{"newConfig", new_config}, {"shapeConfig", shape_config}, {NULL, NULL}};
+const luaL_Reg ccl_config_functions[] = {{"newConfig", new_config},
+                                         {"newCharacterConfig", new_character_config},
+                                         {"shapeConfig", shape_config},
+                                         {NULL, NULL}};
 const luaL_Reg ccl_config_metamethods[] = {{"__index", refuse_field}, {"__newindex", refuse_field}, {NULL, NULL}};

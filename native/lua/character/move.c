@@ -21,8 +21,8 @@ static bool is_set(lua_State *L, int table, const char *key) {
 }
 
 /* NULL while the character's axes are the world's. */
-static const cc_basis *check_axes(lua_State *L, cc_basis *into) {
-  if (!is_set(L, STATE, "axes")) {
+static const cc_basis *check_axes(lua_State *L, int state, cc_basis *into) {
+  if (!is_set(L, state, "axes")) {
     return NULL;
   }
   int table = lua_gettop(L);
@@ -36,14 +36,14 @@ static const cc_basis *check_axes(lua_State *L, cc_basis *into) {
   return into;
 }
 
-static cc_config check_config(lua_State *L, const ccl_config_object *object) {
+static cc_config check_config(lua_State *L, const ccl_config_object *object, const cc_basis *axes) {
   cc_config config = object->config;
   double radius = check_field(L, STATE, "radius");
   double height = check_field(L, STATE, "height");
   ccl_shape_config(&config, object->skin_width, radius, height, check_field(L, MOVE, "slopeLimit"));
-  config.gravity.x = check_field(L, MOVE, "gravityX");
-  config.gravity.y = check_field(L, MOVE, "gravityY");
-  config.gravity.z = check_field(L, MOVE, "gravityZ");
+  lua_getfield(L, MOVE, "worldGravity");
+  cc_vec3 gravity = cc_own_gravity_along(&object->gravity, ccl_check_vec3(L, -1, "worldGravity"), axes);
+  config.gravity = cc_scale(gravity, check_field(L, MOVE, "gravityScale"));
   config.air_control_factor = is_set(L, MOVE, "airControl") ? ccl_check_number(L, -1, "airControl") : CC_FULL_CONTROL;
   config.flat_base |= is_set(L, MOVE, "flatBase");
   return config;
@@ -85,8 +85,11 @@ static int move_character(lua_State *L) {
   lua_getfield(L, STATE, "position");
   lua_getfield(L, STATE, "motion");
   cc_basis turned;
-  cc_own_move own = {.config = check_config(L, object), .move = check_move(L), .axes = check_axes(L, &turned)};
-  own.max_fall_speed = check_field(L, MOVE, "maxFallSpeed");
+  const cc_basis *axes = check_axes(L, STATE, &turned);
+  cc_own_move own = {.config = check_config(L, object, axes),
+                     .move = check_move(L),
+                     .axes = axes,
+                     .max_fall_speed = object->max_fall_speed};
   ccl_filter filter;
   ccl_check_object_filter(L, CONFIG, object, ID, &filter);
   const cc_world *world = ccl_bind_filter(L, handle, &filter);
@@ -106,4 +109,14 @@ static int move_character(lua_State *L) {
   return hits;
 }
 
-const luaL_Reg ccl_move_functions[] = {{"moveCharacter", move_character}, {NULL, NULL}};
+/* (config, state, worldGravity): the three components. */
+static int gravity_of(lua_State *L) {
+  const ccl_config_object *object = ccl_check_config_object(L, 1);
+  ccl_check_table(L, 2, "state");
+  cc_vec3 of_world = ccl_check_vec3(L, 3, "worldGravity");
+  cc_basis turned;
+  ccl_push_components(L, cc_own_gravity_along(&object->gravity, of_world, check_axes(L, 2, &turned)));
+  return 3;
+}
+
+const luaL_Reg ccl_move_functions[] = {{"moveCharacter", move_character}, {"gravityOf", gravity_of}, {NULL, NULL}};

@@ -54,19 +54,6 @@ function Axes.offset(state, x, y, z)
   return { x = position.x + x, y = position.y + y, z = position.z + z }
 end
 
---- The tuning's gravity or else the world's, along the character's axes and without multipliers.
----@param core CharacterCore
----@return number x
----@return number y
----@return number z
-function Axes.gravity(core)
-  local gravity = core.settings.gravity or core.context.gravity
-  if type(gravity) == "number" then
-    return 0.0, -math.abs(gravity), 0.0
-  end
-  return Axes.toLocal(core.state, gravity.x, gravity.y, gravity.z)
-end
-
 --- A hit's normal along the character's axes.
 ---@param state CharacterState
 ---@param hit Hit

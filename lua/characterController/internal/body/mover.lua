@@ -95,10 +95,8 @@ function Mover.move(core, dt, x, z, gravityScale, airControl, flatBase)
     local knockX, knockZ = Knockback.fade(core, dt)
     wantedX, wantedZ = x + beltX + knockX, z + beltZ + knockZ
   end
-  local pullX, pullY, pullZ = Axes.gravity(core)
   move.dt, move.x, move.z, move.airControl, move.flatBase = dt, wantedX, wantedZ, airControl or false, flatBase or false
-  move.gravityX, move.gravityY, move.gravityZ = pullX * gravityScale, pullY * gravityScale, pullZ * gravityScale
-  move.maxFallSpeed, move.slopeLimit = core.settings.maxFallSpeed, Capsule.slopeLimit(core)
+  move.worldGravity, move.gravityScale, move.slopeLimit = core.context.gravity, gravityScale, Capsule.slopeLimit(core)
 
   local ground, wall, ceiling = moveCharacter(core.sim.world, core.id, core.config, state, move)
 

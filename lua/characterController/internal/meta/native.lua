@@ -105,6 +105,11 @@ Native.unpackHit = nil
 ---@return ConfigObject
 function Native.newConfig(config) end
 
+--- The same for a spawned character, with its tuning's `gravity` and `maxFallSpeed`.
+---@param settings Settings
+---@return ConfigObject
+function Native.newCharacterConfig(settings) end
+
 --- Gives a spawned character's config its capsule of the moment.
 ---@param config ConfigObject
 ---@param radius number
@@ -119,11 +124,9 @@ function Native.shapeConfig(config, radius, height, maxSlopeAngle, up) end
 ---@field dt number
 ---@field x number The wanted velocity.
 ---@field z number
----@field gravityX number
----@field gravityY number
----@field gravityZ number
+---@field worldGravity Vec3 In world space. It pulls unless the config has a gravity of its own.
+---@field gravityScale number
 ---@field airControl number|false False for full control.
----@field maxFallSpeed number
 ---@field slopeLimit number Degrees.
 ---@field flatBase boolean Whether it has a flat base even if the config has none.
 ---@field dx number How far it moved.
@@ -143,6 +146,15 @@ function Native.shapeConfig(config, radius, height, maxSlopeAngle, up) end
 ---@return Hit? wallHit
 ---@return Hit? ceilHit
 function Native.moveCharacter(world, id, config, state, move) end
+
+--- The gravity that `moveCharacter` would scale, along the state's axes.
+---@param config ConfigObject
+---@param state CharacterState
+---@param worldGravity Vec3
+---@return number x
+---@return number y
+---@return number z
+function Native.gravityOf(config, state, worldGravity) end
 
 ---@param world World
 ---@param id string

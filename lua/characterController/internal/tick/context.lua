@@ -23,6 +23,7 @@ local Context = {}
 ---@field paused boolean Whether none did.
 ---@field carrying boolean Whether this tick begins by carrying and pushing the characters.
 ---@field observer Observer|false
+---@field pass Pass
 
 --- No world has this revision or count of steps, so the next survey finds a change.
 Context.OUTDATED = -1
@@ -66,7 +67,7 @@ end
 ---@return TickContext
 function Context.new(world, dt)
   local context = { dt = dt, gravity = world:getGravity(), moving = 0, dynamic = 0, hooks = false, observer = false }
-  context.newSteps = 1
+  context.newSteps, context.pass = 1, { characters = {}, turn = 0 }
   Context.setUnseen(context, world, true, false)
   return context
 end

@@ -71,19 +71,23 @@ local function postMovement(core)
   Mover.publish(core)
 end
 
+---@return Stage
+local function newStage(name, run)
+  return { name = name, run = run, before = "before " .. name, after = "after " .. name }
+end
+
 local STAGES = {
-  { name = "readInput", run = readInput },
-  { name = "preMovement", run = Crouch.update },
-  { name = "grounding", run = grounding },
-  { name = "movement", run = movement },
-  { name = "postMovement", run = postMovement },
-  { name = "presentation", run = View.smoothEye },
-} --[=[@as Stage[]]=]
+  newStage("readInput", readInput),
+  newStage("preMovement", Crouch.update),
+  newStage("grounding", grounding),
+  newStage("movement", movement),
+  newStage("postMovement", postMovement),
+  newStage("presentation", View.smoothEye),
+}
 
 local BY_NAME = {}
 for index, stage in ipairs(STAGES) do
-  stage.before, stage.after, stage.next = "before " .. stage.name, "after " .. stage.name, STAGES[index + 1]
-  BY_NAME[stage.name] = stage
+  BY_NAME[stage.name], stage.next = stage, STAGES[index + 1]
 end
 
 --- Returns a function that removes the hook.
@@ -175,15 +179,31 @@ function Tick.carry(core)
   end
 end
 
---- An error in one character holds up no other.
----@param characters Character[]
+--- The characters that a tick began with, and whose turn it is.
+---@class Pass
+---@field characters Character[]
+---@field turn integer
+
+---@param pass Pass
+---@param run fun(core: CharacterCore)
+local function continuePass(pass, run)
+  local characters = pass.characters
+  for i = pass.turn, #characters do
+    pass.turn = i
+    run(characters[i]._core)
+  end
+end
+
+--- An error in one character holds up no other: the pass goes on behind it.
+---@param pass Pass
 ---@param run fun(core: CharacterCore)
 ---@param failure? Failure
 ---@return Failure?
-local function forEach(characters, run, failure)
-  local try = Callbacks.try
-  for i = 1, #characters do
-    failure = try(failure, run, characters[i]._core)
+local function forEach(pass, run, failure)
+  pass.turn = 0
+  while pass.turn < #pass.characters do
+    pass.turn = pass.turn + 1
+    failure = Callbacks.try(failure, continuePass, pass, run)
   end
   return failure
 end
@@ -192,13 +212,14 @@ end
 ---@param sim Simulation
 ---@return Failure?
 local function runCharacters(sim)
-  local characters, failure = sim.characters, nil
+  local pass, failure = sim.context.pass, nil
+  pass.characters = sim.characters
   if sim.context.carrying then
-    failure = forEach(characters, Tick.carry)
-    failure = forEach(characters, Riding.followStack, failure)
+    failure = forEach(pass, Tick.carry)
+    failure = forEach(pass, Riding.followStack, failure)
   end
-  failure = forEach(characters, Tick.runStages, failure)
-  return Events.deliver(characters, failure)
+  failure = forEach(pass, Tick.runStages, failure)
+  return Events.deliver(pass.characters, failure)
 end
 
 --- Runs a tick to its end, and then raises the first error of a script, if there was one.

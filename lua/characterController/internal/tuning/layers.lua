@@ -4,7 +4,7 @@ local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Presets = require("characterController.internal.tuning.presets")
 local Values = require("characterController.internal.tuning.values")
-local newConfig = require("characterController.native").newConfig
+local newCharacterConfig = require("characterController.native").newCharacterConfig
 
 local Layers = {}
 
@@ -88,7 +88,7 @@ end
 ---@return ConfigObject
 function Layers.configOf(settings)
   local shared = getmetatable(settings)
-  shared.config = shared.config or newConfig(settings)
+  shared.config = shared.config or newCharacterConfig(settings)
   return shared.config
 end
 
