@@ -36,15 +36,12 @@ local NONE = {}
 ---@return Hit? wallHit
 ---@return Hit? ceilHit
 function Motion.move(character, dt, x, z, options, airControl, flatBase)
-  local core, gravityScale = character._core, options
+  local core, gravityScale = character._core, options or 1 --[[@as number]]
   if options and type(options) ~= "number" then
     Check.fields("options", options, MOVE_OPTIONS)
-    gravityScale, airControl, flatBase = options.gravityScale, options.airControl, options.flatBase
+    gravityScale, airControl, flatBase = options.gravityScale or 1, options.airControl, options.flatBase
   end
-  gravityScale = gravityScale or 1 --[[@as number]]
-  if gravityScale - gravityScale ~= 0 then
-    Check.number("gravityScale", gravityScale)
-  elseif core.state.modifiers then
+  if core.state.modifiers then
     gravityScale = gravityScale * Modifiers.gravity(character)
   end
   return Mover.move(core, dt, x, z, gravityScale, airControl, flatBase)

@@ -11,18 +11,68 @@ enum { WORLD = 1, ID, CONFIG, STATE, MOVE, POSITION, MOTION };
 /* What is read stays on the stack, as one reset costs less than a pop for each. */
 enum { MOST_PUSHED = 32 };
 
-static double check_field(lua_State *L, int table, const char *key) {
-  return ccl_check_typed_number(L, -1, lua_getfield(L, table, key), key, "");
+/* The keys of the state and of the move. They follow the shared upvalues, for the same reason. */
+typedef enum key {
+  AXES,
+  RADIUS,
+  HEIGHT,
+  POSITION_KEY,
+  MOTION_KEY,
+  GROUNDED,
+  DT,
+  X,
+  Z,
+  WORLD_GRAVITY,
+  GRAVITY_SCALE,
+  AIR_CONTROL,
+  SLOPE_LIMIT,
+  FLAT_BASE,
+  DX,
+  DY,
+  DZ,
+  RISING,
+  FALLING,
+  KEY_COUNT
+} key;
+
+const char *const ccl_move_keys[KEY_COUNT + 1] = {
+    [AXES] = "axes",
+    [RADIUS] = "radius",
+    [HEIGHT] = "height",
+    [POSITION_KEY] = "position",
+    [MOTION_KEY] = "motion",
+    [GROUNDED] = "grounded",
+    [DT] = "dt",
+    [X] = "x",
+    [Z] = "z",
+    [WORLD_GRAVITY] = "worldGravity",
+    [GRAVITY_SCALE] = "gravityScale",
+    [AIR_CONTROL] = "airControl",
+    [SLOPE_LIMIT] = "slopeLimit",
+    [FLAT_BASE] = "flatBase",
+    [DX] = "dx",
+    [DY] = "dy",
+    [DZ] = "dz",
+    [RISING] = "rising",
+    [FALLING] = "falling",
+};
+
+static int push_field(lua_State *L, int table, key name) {
+  return ccl_get(L, table, CCL_FIRST_OWN_KEY + (int)name);
 }
 
-static bool is_set(lua_State *L, int table, const char *key) {
-  lua_getfield(L, table, key);
+static double check_field(lua_State *L, int table, key name) {
+  return ccl_check_typed_number(L, -1, push_field(L, table, name), ccl_move_keys[name], "");
+}
+
+static bool is_set(lua_State *L, int table, key name) {
+  push_field(L, table, name);
   return lua_toboolean(L, -1);
 }
 
 /* NULL while the character's axes are the world's. */
 static const cc_basis *check_axes(lua_State *L, int state, cc_basis *into) {
-  if (!is_set(L, state, "axes")) {
+  if (!is_set(L, state, AXES)) {
     return NULL;
   }
   int table = lua_gettop(L);
@@ -38,40 +88,41 @@ static const cc_basis *check_axes(lua_State *L, int state, cc_basis *into) {
 
 static cc_config check_config(lua_State *L, const ccl_config_object *object, const cc_basis *axes) {
   cc_config config = object->config;
-  double radius = check_field(L, STATE, "radius");
-  double height = check_field(L, STATE, "height");
-  ccl_shape_config(&config, object->skin_width, radius, height, check_field(L, MOVE, "slopeLimit"));
-  lua_getfield(L, MOVE, "worldGravity");
+  double radius = check_field(L, STATE, RADIUS);
+  double height = check_field(L, STATE, HEIGHT);
+  ccl_shape_config(&config, object->skin_width, radius, height, check_field(L, MOVE, SLOPE_LIMIT));
+  push_field(L, MOVE, WORLD_GRAVITY);
   cc_vec3 gravity = cc_own_gravity_along(&object->gravity, ccl_check_vec3(L, -1, "worldGravity"), axes);
-  config.gravity = cc_scale(gravity, check_field(L, MOVE, "gravityScale"));
-  config.air_control_factor = is_set(L, MOVE, "airControl") ? ccl_check_number(L, -1, "airControl") : CC_FULL_CONTROL;
-  config.flat_base |= is_set(L, MOVE, "flatBase");
+  config.gravity = cc_scale(gravity, check_field(L, MOVE, GRAVITY_SCALE));
+  config.air_control_factor = is_set(L, MOVE, AIR_CONTROL) ? ccl_check_number(L, -1, "airControl") : CC_FULL_CONTROL;
+  config.flat_base |= is_set(L, MOVE, FLAT_BASE);
   return config;
 }
 
 static cc_move check_move(lua_State *L) {
   cc_move move = {.position = ccl_check_vec3(L, POSITION, "state.position")};
   move.velocity = ccl_check_vec3(L, MOTION, "state.motion");
-  move.move_input.x = check_field(L, MOVE, "x");
-  move.move_input.z = check_field(L, MOVE, "z");
-  move.grounded = is_set(L, STATE, "grounded");
-  move.dt = check_field(L, MOVE, "dt");
+  move.move_input.x = check_field(L, MOVE, X);
+  move.move_input.z = check_field(L, MOVE, Z);
+  move.grounded = is_set(L, STATE, GROUNDED);
+  move.dt = check_field(L, MOVE, DT);
   return move;
 }
 
-static void set_field(lua_State *L, const char *key, double value) {
+static void set_field(lua_State *L, key name, double value) {
+  lua_pushvalue(L, lua_upvalueindex(CCL_FIRST_OWN_KEY + (int)name));
   lua_pushnumber(L, value);
-  lua_setfield(L, MOVE, key);
+  lua_rawset(L, MOVE);
 }
 
 static void store(lua_State *L, const cc_own_outcome *outcome) {
   ccl_set_vec3(L, POSITION, outcome->feet);
   ccl_set_vec3(L, MOTION, outcome->velocity);
-  set_field(L, "dx", outcome->delta.x);
-  set_field(L, "dy", outcome->delta.y);
-  set_field(L, "dz", outcome->delta.z);
-  set_field(L, "rising", outcome->rising);
-  set_field(L, "falling", outcome->falling);
+  set_field(L, DX, outcome->delta.x);
+  set_field(L, DY, outcome->delta.y);
+  set_field(L, DZ, outcome->delta.z);
+  set_field(L, RISING, outcome->rising);
+  set_field(L, FALLING, outcome->falling);
 }
 
 /* (world, id, config, state, move): the three hits. */
@@ -82,8 +133,8 @@ static int move_character(lua_State *L) {
   const ccl_config_object *object = ccl_check_config_object(L, CONFIG);
   ccl_check_table(L, STATE, "state");
   ccl_check_table(L, MOVE, "move");
-  lua_getfield(L, STATE, "position");
-  lua_getfield(L, STATE, "motion");
+  push_field(L, STATE, POSITION_KEY);
+  push_field(L, STATE, MOTION_KEY);
   cc_basis turned;
   const cc_basis *axes = check_axes(L, STATE, &turned);
   cc_own_move own = {.config = check_config(L, object, axes),

@@ -146,23 +146,34 @@ local function afterStage(core, stage)
   runHooks(core, core, stage.after)
 end
 
+--- The same stage between its hooks.
+---@param stage Stage
+---@return fun(core: CharacterCore, dt: number)
+local function withHooks(stage)
+  return function(core, dt)
+    beforeStage(core, stage)
+    if not core.despawned then
+      stage.run(core, dt)
+      afterStage(core, stage)
+    end
+  end
+end
+
+local RUNS, RUNS_WITH_HOOKS = {}, {}
+for index, stage in ipairs(STAGES) do
+  RUNS[index], RUNS_WITH_HOOKS[index] = stage.run, withHooks(stage)
+end
+
 --- One character's own part of a tick.
 ---@param core CharacterCore
 function Tick.runStages(core)
   local context = core.context
-  local dt, watched = context.dt, core.hooks or context.hooks or context.observer
-  for i = 1, #STAGES do
-    local stage = STAGES[i]
-    if watched then
-      beforeStage(core, stage)
-    end
+  local dt, runs = context.dt, (core.hooks or context.hooks or context.observer) and RUNS_WITH_HOOKS or RUNS
+  for i = 1, #runs do
     if core.despawned then
       return
     end
-    stage.run(core, dt)
-    if watched then
-      afterStage(core, stage)
-    end
+    runs[i](core, dt)
   end
 end
 
