@@ -309,6 +309,30 @@ describe("a history", function()
     assert.is_nil(history:getRecording():replay().difference)
   end)
 
+  for what, deed in pairs({
+    ["a press"] = function()
+      hero.input:press("jump")
+    end,
+    ["a turn"] = function()
+      hero.input:setLook(90)
+    end,
+    ["a push"] = function()
+      hero:addVelocity(at(3, 0, 0))
+    end,
+    ["a new body"] = function()
+      sim.world:add(Shapes.block("wall", { -2, 0, -16 }, { 2, 3, -15 }))
+    end,
+  }) do
+    it("has " .. what .. " that comes just as it takes a new snapshot, and has it once", function()
+      run(sim, 10) -- It takes one every 30 ticks.
+      deed()
+      for _ = 1, 4 do
+        run(sim, 25)
+        assert.is_nil(history:rerun().difference)
+      end
+    end)
+  end
+
   it("reruns under the current tuning, unheard, and leaves the simulation as it was", function()
     local heard = spy.new(function() end)
     sim:on("jumped", function()

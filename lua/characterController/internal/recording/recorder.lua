@@ -15,6 +15,7 @@ local Start = require("characterController.internal.recording.start")
 ---@class Take
 ---@field start Start
 ---@field entries Entry[][]
+---@field lead Entry[] What came between the take before and this one. The start covers it, but an earlier start does not.
 ---@field heads table
 ---@field startBytes number The most that the start takes in a file,
 ---@field bytes number and the ticks.
@@ -68,7 +69,6 @@ local function rememberAll(self)
   end
 end
 
---- The snapshot covers whatever was pending.
 ---@param self Recorder
 local function beginTake(self)
   local start = Start.take(self.sim, self.chosen, self.bodies, self.keep ~= nil)
@@ -79,7 +79,9 @@ local function beginTake(self)
     Events.warn(self.sim, "this history can be rerun but not saved, as its world is over the limit of 64 MiB")
     startBytes = 0
   end
-  table.insert(self.takes, { start = start, entries = {}, heads = {}, startBytes = startBytes, bytes = 0, count = 0 })
+  local take = { start = start, entries = {}, lead = self.pending, heads = {}, startBytes = startBytes }
+  take.bytes, take.count = Format.sizeOfTick(take.lead, take.heads), #take.lead
+  table.insert(self.takes, take)
   self.bodiesShared, self.pending, self.outcomes, self.inputs = true, {}, {}, {}
   rememberAll(self)
 end
@@ -93,7 +95,7 @@ function Recorder.new(sim, options, newRecording, keep)
   Start.checkSimulation("sim", sim)
   options = Check.default(options, {})
   Check.keys("options", options, OPTIONS)
-  local self = setmetatable({ sim = sim, ticks = 0, active = true, takes = {} }, Recorder)
+  local self = setmetatable({ sim = sim, ticks = 0, active = true, takes = {}, pending = {} }, Recorder)
   self.newRecording, self.keep = newRecording, keep
   self.chosen = choose(sim, options.characters)
   if Check.type("options.world", Check.default(options.world, true), "boolean") then
@@ -105,13 +107,24 @@ function Recorder.new(sim, options, newRecording, keep)
   return self
 end
 
+---@param first Entry[]
+---@param second Entry[]
+---@return Entry[]
+local function joined(first, second)
+  local entries = Data.without(first)
+  for _, entry in ipairs(second) do
+    entries[#entries + 1] = entry
+  end
+  return entries
+end
+
 --- The whole ticks so far. Recording goes on.
 ---@return Recording
 function Recorder:getRecording()
   local ticks = {}
-  for _, take in ipairs(self.takes) do
-    for _, entries in ipairs(take.entries) do
-      ticks[#ticks + 1] = entries
+  for place, take in ipairs(self.takes) do
+    for tick, entries in ipairs(take.entries) do
+      ticks[#ticks + 1] = place > 1 and tick == 1 and joined(take.lead, entries) or entries
     end
   end
   return self.newRecording(self.takes[1].start, ticks)
@@ -213,11 +226,11 @@ function Recorder:noteWorld(entry, recurs)
 end
 
 function Recorder:beginTick()
-  if self.keep and #self.takes[#self.takes].entries >= math.min(self.keep, self.sim.tickRate / 2) then
-    beginTake(self)
-  end
   for _, character in ipairs(self.sim.characters) do
     self:noteInput(character)
+  end
+  if self.keep and #self.takes[#self.takes].entries >= math.min(self.keep, self.sim.tickRate / 2) then
+    beginTake(self)
   end
   self.current, self.pending = self.pending, {}
 end
