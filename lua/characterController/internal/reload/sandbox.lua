@@ -1,5 +1,6 @@
 --- Runs scripts that only describe data. Each gets a Lua state of its own, with limits on time and memory.
 local Check = require("characterController.internal.base.check")
+local Commas = require("characterController.internal.reload.commas")
 local Data = require("characterController.internal.base.data")
 local Isolated = require("characterController.internal.reload.isolated")
 local Source = require("characterController.internal.reload.source")
@@ -29,6 +30,10 @@ function Sandbox.load(text, name)
   local source, message = Source.clean(text, name)
   if not source then
     return nil, message
+  end
+  local line, slip = Commas.find(source)
+  if line then
+    return nil, ("%s:%d: %s"):format(name, line, slip)
   end
   local ran, outcome = isolate(RUN, source, name, ENVIRONMENT, EXPLAIN)
   if not ran or outcome.message then

@@ -56,8 +56,11 @@ local function skipLiteral(text, at)
   return (last or #text) + 1, text:sub(at + 1, (last or #text) - 1)
 end
 
---- Iterates over `position, token, quoted`.
-local function tokens(text)
+--- Iterates over `position, token, isLiteral`. A quoted string's token is its contents; a comment or a long string has
+--- none.
+---@param text string
+---@return fun(): integer?, string?, boolean?
+function Source.tokens(text)
   local after = 1
   return function()
     local at = text:find("%S", after)
@@ -76,7 +79,7 @@ end
 local function scan(text, visit)
   local outer, lastReturn = { "" }, 1
   local target, targetAt, previous = "", 1, nil
-  for at, token, quoted in tokens(text) do
+  for at, token, quoted in Source.tokens(text) do
     if token and (quoted or token:find("^[%w_]")) then
       local continues = previous == "." or previous == "["
       target, targetAt = (continues and target:sub(-200) or "") .. "." .. token, at
@@ -107,6 +110,14 @@ local function search(text, path)
   return best, lastReturn
 end
 
+---@param text string
+---@param position integer
+---@return integer
+function Source.lineAt(text, position)
+  local _, breaks = text:sub(1, position):gsub("\n", "")
+  return breaks + 1
+end
+
 --- The line that sets the key; failing that, the one that sets the table around it, or the last `return`.
 --- Values carry no line, so it reads the text's tokens.
 ---@param text string
@@ -119,8 +130,7 @@ function Source.lineOf(text, path)
     local part = not at and path:match(alternative)
     at = part and search(text, part) or at
   end
-  local _, breaks = text:sub(1, at or lastReturn):gsub("\n", "")
-  return breaks + 1
+  return Source.lineAt(text, at or lastReturn)
 end
 
 --- Sizes and times would miss quick saves, so it compares the bytes.

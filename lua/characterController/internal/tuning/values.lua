@@ -161,7 +161,15 @@ local function sortedKeys(value)
   return keys
 end
 
-local function unknown(fields, key, path)
+--- Whether a key of `value` may be what Lua makes of `speed = 6,5`: a whole number in a list, beside a field.
+local function looksLikeFraction(value, key)
+  return key == 1 and Check.isFinite(value[1]) and value[1] % 1 == 0 and #sortedKeys(value) > #value
+end
+
+local function unknown(fields, value, key, path)
+  if looksLikeFraction(value, key) then
+    return nil, ("%s: unknown key; is there a decimal comma before %.14g?"):format(path, value[1]), path
+  end
   local nearest = Check.nearest(key, fields)
   return nil, path .. (nearest and (": did you mean %s? (unknown key)"):format(nearest) or ": unknown key"), path
 end
@@ -178,7 +186,7 @@ function Values.readFields(fields, value, parent)
   for _, key in ipairs(sortedKeys(value)) do
     local declaration, item, path = fields[key], value[key], Data.path(parent, key)
     if not declaration then
-      return unknown(fields, key, path)
+      return unknown(fields, value, key, path)
     elseif item == Values.UNSET or (item == false and declaration.default == nil) then
       copy[key] = item
     else
