@@ -62,7 +62,6 @@ describe("a watched mode", function()
     ["yields"] = { "coroutine.yield()", "a mode cannot yield" },
     ["leaves nan behind"] = { "c.state.motion.y = 0 / 0", "state.motion.y: expected a finite number, got nan" },
     ["leaves a nan yaw behind"] = { "c.state.yaw = 0 / 0", "state.yaw: expected a finite number, got nan" },
-    ["leaves a cycle behind"] = { "local d = c:modeData('counting') d.d = d", "modeData.d: the table contains itself" },
   }) do
     it("undoes an update that " .. title .. ", and runs the last good one in that tick", function()
       local heard = spy.new(function() end)
@@ -109,6 +108,117 @@ describe("a watched mode", function()
     assert.is_true(watch:poll())
     hero:setTuning({ pace = 2 })
     assert.are.same({ 2, 3, 2 }, { tick(), tick(), hero.tuning.pace })
+  end)
+
+  it("rolls back to a version whose key the failed one has renamed, which then has its default", function()
+    local text = "tuning = { pace = { type = 'table', fields = { %s = { type = 'number', default = 10 } } } }, "
+      .. "update = function(c) add(c, c.settings.pace.old) end"
+    file:save(counter(0, text:format("old")))
+    assert.is_true(watch:poll())
+    local tuning = Scratch.new("return { pace = { old = 100 } }")
+    hero:watchTuning(tuning.path)
+    assert.are.equal(101, tick())
+    file:save(counter(0, text:format("new")))
+    tuning:save("return { pace = { new = 1000 } }")
+    assert.are.same({ 111, 121, 1000, 3 }, { tick(), tick(), hero.tuning.pace.new, #reports })
+    tuning:remove()
+  end)
+
+  describe("with a character in the middle of it", function()
+    local BURNS = "enter = function(c) %s end, update = function(c) local d = c:modeData('counting') "
+      .. "d.tank.fuel = d.tank.fuel - 1 add(c, 10) end"
+    local FILLS = "c:modeData('counting').tank = { fuel = 5 }"
+
+    it("keeps an edit that needs what its `enter` sets up, and takes nothing else from `enter`", function()
+      local heard = 0
+      hero:on("counted", function()
+        heard = heard + 1
+      end)
+      local more = " c:modeData('counting').count = 0 c.state.position.x = 5 c:emit('counted')"
+      file:save(counter(0, BURNS:format(FILLS .. more)))
+      assert.are.same({ 11, 21, { "reloaded" } }, { tick(), tick(), reports })
+      assert.are.same({ 3, 0, 0 }, { hero:modeData("counting").tank.fuel, hero.position.x, heard })
+    end)
+
+    it("keeps one whose `enter` replaces the data, or gives a field another type", function()
+      hero:modeData("counting").tank = 7
+      file:save(counter(0, BURNS:format("c:setModeData('counting', { tank = { fuel = 5 } })")))
+      tick()
+      assert.are.same({ { count = 11, tank = { fuel = 4 } }, { "reloaded" } }, { hero:modeData("counting"), reports })
+    end)
+
+    it("keeps one whose transition reads the new data", function()
+      local leaves = "{ to = 'auto', when = function(c) return c:modeData('counting').tank.fuel <= 3 end }"
+      file:save(counter(0, BURNS:format(FILLS) .. ", transitions = { " .. leaves .. " }"))
+      assert.are.same({ 11, 21, "grounded", { "reloaded" } }, { tick(), tick(), hero.mode, reports })
+    end)
+
+    it("keeps one beside data that cannot be saved", function()
+      sim:on("warning", function() end)
+      hero:modeData("counting").callback = print
+      file:save(counter(0, BURNS:format(FILLS .. " c:modeData('counting').owner = c")))
+      assert.are.same({ 11, { "reloaded" } }, { tick(), reports })
+      assert.are.equal(hero, hero:modeData("counting").owner)
+    end)
+
+    it("keeps one through a restore to before the save", function()
+      local snapshot = sim:snapshot()
+      file:save(counter(0, BURNS:format(FILLS)))
+      tick()
+      sim:restore(snapshot)
+      assert.are.same({ 11, { "reloaded" } }, { tick(), reports })
+    end)
+
+    it("goes back to a version whose data the failed one has not set up", function()
+      file:save(counter(0, BURNS:format(FILLS)))
+      tick()
+      file:save(counter(0, "enter = function(c) c:setModeData('counting', nil) end, update = error"))
+      assert.is_true(watch:poll())
+      hero:setMode("grounded")
+      hero:setMode("counting")
+      assert.are.same({ 10, 20, 2 }, { tick(), tick(), #reports })
+    end)
+
+    it("rolls back an edit that loses its own data", function()
+      file:save(counter(0, BURNS:format(FILLS):gsub("add%(c, 10%)", "%0 d.tank = nil")))
+      assert.are.same({ 11, 12 }, { tick(), tick() })
+      assert.matches(":4: attempt to index" .. ROLLED_BACK, reports[2])
+    end)
+  end)
+
+  local function watchAgain()
+    sim:watchMode(file.path)
+    sim:tick()
+  end
+
+  for how, reload in pairs({ saved = tick, ["watched again"] = watchAgain }) do
+    it("takes no more memory after it has been " .. how .. " another 400 times", function()
+      local function kilobytesAfter(times)
+        for _ = 1, times do
+          file:save(counter(1, "-- " .. sim.ticks))
+          reload()
+          reports[1] = nil
+        end
+        if jit then
+          jit.flush()
+        end
+        for _ = 1, 4 do -- Each lets go of what the weak tables of the last one held.
+          collectgarbage()
+        end
+        return collectgarbage("count")
+      end
+      local before = kilobytesAfter(50)
+      assert.is_true(kilobytesAfter(400) - before < 100) -- One version takes about 4.
+      assert.are.equal(451, hero:modeData("counting").count)
+    end)
+  end
+
+  it("keeps the last version that ran, however many follow that never do", function()
+    for step = 1, 20 do
+      file:save(counter(step, "update = function() error('no') end"))
+      assert.is_true(watch:poll())
+    end
+    assert.are.equal(2, tick())
   end)
 
   it("falls back on the built-in mode that it replaced", function()

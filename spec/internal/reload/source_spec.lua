@@ -72,7 +72,9 @@ local t = {
   ["fly"] = { ['speed'] = 6 },
   swim = make(),
 }
-t.climb.speed = 7
+t.climb.speed = 7 t.launch(t)
+function t.launch(speed) end
+local function absent() end
 return t]==]
 
   for path, line in pairs({
@@ -82,7 +84,8 @@ return t]==]
     ["fly.speed"] = 10,
     ["swim.drag"] = 11,
     ["climb.speed"] = 13,
-    absent = 14,
+    launch = 14,
+    absent = 16,
   }) do
     it(("finds %s on line %d"):format(path, line), function()
       assert.are.equal(line, Source.lineOf(text, path))

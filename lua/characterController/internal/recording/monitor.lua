@@ -20,7 +20,7 @@ Monitor.__index = Monitor
 local monitorsByWorld = setmetatable({}, { __mode = "kv" })
 
 --- Each makes the entry for a call that has succeeded.
----@type table<string, fun(character: Character, ...): Entry>
+---@type table<string, fun(core: CharacterCore, ...): Entry>
 local COMMANDS = {
   teleport = function(core, position)
     return { "teleport", core.id, position.x, position.y, position.z, core.state.yaw }

@@ -2,7 +2,6 @@
 local Capsule = require("characterController.internal.body.capsule")
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
-local Save = require("characterController.internal.snapshot.save")
 local Shape = require("characterController.internal.snapshot.shape")
 local Support = require("characterController.internal.body.support")
 
@@ -10,7 +9,7 @@ local Support = require("characterController.internal.body.support")
 ---@field private core CharacterCore
 ---@field private copies table<table, table> Of each table in the state.
 ---@field private pending Event[]|false
----@field private savable boolean Whether the state held only plain data.
+---@field private running table<string, boolean> The jump slot's, which a call that is cut short cannot put right.
 local Checkpoint = {}
 Checkpoint.__index = Checkpoint
 
@@ -18,9 +17,9 @@ Checkpoint.__index = Checkpoint
 ---@return Checkpoint
 function Checkpoint.take(core)
   local pending = core.pending and Data.without(core.pending --[[@as table]])
-  local savable = Save.isSavable(core)
+  local running = Data.shallow(core.sim.jump and core.sim.jump.running or {})
   return setmetatable(
-    { core = core, copies = Data.shallowCopies(core.state), pending = pending, savable = savable },
+    { core = core, copies = Data.shallowCopies(core.state), pending = pending, running = running },
     Checkpoint
   )
 end
@@ -33,15 +32,40 @@ function Checkpoint:undo()
   end
   core.pending = self.pending and Data.without(self.pending --[[@as table]])
   core.mode = core.sim.registry.modes[core.state.mode] or core.mode
+  if core.sim.jump then
+    Data.overwrite(core.sim.jump.running, self.running)
+  end
   Support.refresh(core)
   Capsule.place(core)
 end
 
---- What a call left in the state that would break later ticks, if anything. What the game had put there is not its
---- fault.
----@param modeName? string
+---@param target table
+---@param source table
+---@param copies table<table, table> What each table of `source` held. Those that have been visited are taken out.
+local function fill(target, source, copies)
+  local fields = copies[source]
+  copies[source] = nil
+  for key, value in next, fields do
+    if type(target[key]) ~= type(value) then
+      target[key] = value
+    elseif copies[value] and getmetatable(target[key]) == nil then
+      fill(target[key], value, copies)
+    end
+  end
+end
+
+--- As `undo`, but the modes' data keeps each field that it would lack, or have with another type.
+function Checkpoint:undoButNewData()
+  local state = self.core.state
+  local data = state.modeData
+  local copies = Data.shallowCopies(data)
+  self:undo()
+  fill(state.modeData, data, copies)
+end
+
+--- What a call left in the state that would break later ticks, if anything.
 ---@return string?
-function Checkpoint:findDamage(modeName)
+function Checkpoint:findDamage()
   local state = self.core.state
   for _, name in ipairs({ "position", "motion" }) do
     for _, axis in ipairs({ "x", "y", "z" }) do
@@ -52,11 +76,7 @@ function Checkpoint:findDamage(modeName)
     end
   end
   local problem = Shape.problem(state, Shape.STATE)
-  if problem then
-    return "state" .. problem
-  end
-  local data = self.savable and state.modeData[modeName or false]
-  return data and (Data.problem(data, "modeData")) or nil
+  return problem and "state" .. problem
 end
 
 return Checkpoint

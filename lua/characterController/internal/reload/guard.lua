@@ -5,21 +5,25 @@ local resumeLimited = require("characterController.native").resumeLimited
 local Guard = {}
 
 local SECONDS, BYTES = 0.25, 128 * 1024 * 1024
+
+-- A call inside another gets this share of its limits, so that it fails first and the outer one has room to go on.
+local INNER_SHARE = 0.8
+
 local DONE = {}
-local idleThreads = {}
+local idleThreads, share = {}, 1
 
 --- Calls run in coroutines, which have hooks of their own and keep their stack after an error. This one is reused.
 local function serve(fn, ...)
   return serve(coroutine.yield(DONE, (fn(...))))
 end
 
---- The line of the file on which a function starts; 1 if it comes from elsewhere.
+--- The line of the file on which a function starts; nil if it comes from elsewhere.
 ---@param path string
 ---@param fn function
----@return integer
+---@return integer?
 function Guard.lineOf(path, fn)
   local definition = debug.getinfo(fn, "S")
-  return definition.source == "@" .. path and math.max(definition.linedefined, 1) or 1
+  return definition.source == "@" .. path and math.max(definition.linedefined, 1) or nil
 end
 
 --- Returns true and the first result of `fn(...)`, or false and a message with the file and a line.
@@ -30,7 +34,11 @@ end
 ---@return any resultOrMessage
 function Guard.call(path, fn, ...)
   local thread = table.remove(idleThreads) or coroutine.create(serve)
-  local outOfTime, resumed, signal, result = resumeLimited(SECONDS, BYTES, coroutine.resume, thread, fn, ...)
+  local own = share
+  share = own * INNER_SHARE
+  local outOfTime, resumed, signal, result =
+    resumeLimited(SECONDS * own, BYTES * own, coroutine.resume, thread, fn, ...)
+  share = own
   if resumed and rawequal(signal, DONE) then
     idleThreads[#idleThreads + 1] = thread
     return true, result

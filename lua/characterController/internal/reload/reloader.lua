@@ -20,8 +20,8 @@ local Versions = require("characterController.internal.reload.versions")
 ---@field versions Versions For a file of code.
 ---@field text string As last read.
 ---@field appliedText string As last applied.
----@field loaded table What the text gives,
----@field problem? string or why it gives nothing.
+---@field loaded table What the text gives. It is empty when there is a problem.
+---@field problem? string
 ---@field located table<string, string> The text's refusals so far, each with its line.
 ---@field news ReloadOutcome[] What the simulation has yet to report.
 
@@ -40,6 +40,7 @@ FileWatch.__index = FileWatch
 ---@class Reloader
 ---@field private sim Simulation
 ---@field package files WatchedFile[] Those of code first.
+---@field private versions table<string, Versions> Of each file of code, for when it is watched again.
 ---@field private registry Registry The simulation's at the last poll.
 local Reloader = {}
 Reloader.__index = Reloader
@@ -47,7 +48,7 @@ Reloader.__index = Reloader
 ---@param sim Simulation
 ---@return Reloader
 function Reloader.new(sim)
-  return setmetatable({ sim = sim, files = {}, registry = sim.registry }, Reloader)
+  return setmetatable({ sim = sim, files = {}, versions = {}, registry = sim.registry }, Reloader)
 end
 
 --- Whether the file has changed. If so, it has been loaded.
@@ -232,7 +233,7 @@ local function applyGroup(sim, group, changed)
     hasNewCode = hasNewCode or changed[file] and file.kind ~= "tuning"
   end
   if hasNewCode then
-    return refuse(group, changed, culprit, message)
+    return refuse(group, changed, culprit --[[@as WatchedFile]], message --[[@as string]])
   end
   for _, file in ipairs(group) do
     if file.kind == "tuning" then
@@ -323,7 +324,9 @@ Check.guardMethods(FileWatch, "a watch")
 ---@return WatchedFile
 function Reloader:open(kind, path)
   local file = { kind = kind, path = path, reader = Source.watch(path), watches = {} }
-  file.versions = kind ~= "tuning" and Versions.new(self.sim, path, kind) or nil
+  if kind ~= "tuning" then
+    file.versions = Versions.new(self.sim, path, kind --[[@as "mode"|"jump"]])
+  end
   read(file)
   return file
 end
@@ -386,11 +389,15 @@ end
 ---@return FileWatch
 function Reloader:watchCode(kind, path)
   local file = self:open(kind, path)
+  -- New versions would keep the old ones as their last resort, and so on without end.
+  local key = table.concat({ kind, path, kind == "mode" and not file.problem and file.loaded.name or "" }, "\0")
+  file.versions = self.versions[key] or file.versions
   local apply, _, message = Transaction.plan(self.sim, { file })
   if not apply then
     Check.fail("%s", message)
   end
   ---@cast apply function
+  self.versions[key] = file.versions
   apply()
   return self:start(file, nil, function(watch)
     return watch.file.kind == kind and (kind == "jump" or watch.path == path)

@@ -74,17 +74,18 @@ function Source.tokens(text)
   end
 end
 
---- Calls `visit(position, path)` for each `a = `, `t.a = ` and `["a"] = `, with the keys of the tables around it in
---- the path. Returns the position of the last `return`.
+--- Calls `visit(position, path)` for each `a = `, `t.a = `, `["a"] = ` and `function t.a(`, with the keys of the
+--- tables around it in the path. Returns the position of the last `return`.
 local function scan(text, visit)
   local outer, lastReturn = { "" }, 1
-  local target, targetAt, previous = "", 1, nil
+  local target, targetAt, previous, namesMethod = "", 1, nil, false
   for at, token, quoted in Source.tokens(text) do
     if token and (quoted or token:find("^[%w_]")) then
       local continues = previous == "." or previous == "["
       target, targetAt = (continues and target:sub(-200) or "") .. "." .. token, at
+      namesMethod = continues and namesMethod or previous == "function"
       lastReturn = token == "return" and not quoted and at or lastReturn
-    elseif token == "=" then
+    elseif token == "=" or token == "(" and namesMethod and target:find("^%..*%.") then
       visit(targetAt, outer[#outer] .. target)
     elseif token == "{" then
       outer[#outer + 1] = outer[#outer]:sub(-200) .. (previous == "=" and target or "")

@@ -46,11 +46,13 @@ end
 --- Runs the file's text, and keeps what it gives as `loaded`, or else its `problem`.
 ---@param file WatchedFile
 function Transaction.load(file)
+  local loaded
   if file.kind == "tuning" then
-    file.loaded, file.problem = Sandbox.load(file.text, file.path)
+    loaded, file.problem = Sandbox.load(file.text, file.path)
   else
-    file.loaded, file.problem = loadCode(file)
+    loaded, file.problem = loadCode(file)
   end
+  file.loaded = loaded or {}
 end
 
 --- The layers that a character would have with a tuning file; or nil and why it refuses the file.
@@ -120,7 +122,7 @@ end
 ---@param file WatchedFile
 ---@return fun()
 local function planJump(sim, file)
-  local version = file.versions:prepare(file.loaded)
+  local version = file.versions:prepare(file.loaded, file.text)
   return function()
     file.versions:accept(version, sim.jump and sim.jump.calls or sim.builtInJump)
     sim.jump = JumpSlot.new(version.module, version.guarded)
@@ -141,7 +143,7 @@ function Transaction.plan(sim, files)
     elseif file.kind == "jump" then
       return planJump(sim, file)
     elseif file.kind == "mode" then
-      modeFiles[i], versions[i] = file, file.versions:prepare(file.loaded)
+      modeFiles[i], versions[i] = file, file.versions:prepare(file.loaded, file.text)
       modes[i] = versions[i].guarded
     end
   end

@@ -3,13 +3,18 @@
 local Check = require("characterController.internal.base.check")
 local Checkpoint = require("characterController.internal.reload.checkpoint")
 local Data = require("characterController.internal.base.data")
+local Events = require("characterController.internal.body.events")
 local Guard = require("characterController.internal.reload.guard")
 local JumpSlot = require("characterController.internal.tick.jumpSlot")
+local Save = require("characterController.internal.snapshot.save")
+local Source = require("characterController.internal.reload.source")
 
 ---@class Version
 ---@field module table As the file returned it.
 ---@field guarded table As the simulation has it.
----@field entered table<CharacterCore, true> Those for whom its `enter` has run.
+---@field text? string The file's. This and the next two are nil for what the file replaced.
+---@field entered? table<CharacterCore, true> Those who have the data that its `enter` sets up.
+---@field failedIn? table<Simulation, true> Other simulations that borrow it, such as a history's rerun.
 ---@field previous? Version
 ---@field accepted? boolean Whether the simulation has taken it.
 ---@field proven? boolean Whether its `update` has ever run to its end.
@@ -28,6 +33,7 @@ Versions.__index = Versions
 
 local FUNCTIONS = { mode = { "enter", "resume", "update", "exit", "explain", "enabled" }, jump = JumpSlot.FUNCTIONS }
 local GIVES_NUMBER = { speed = true, gravityScale = true }
+local WEAK_KEYS = { __mode = "k" }
 
 -- How many versions are kept to go back to.
 local MOST_KEPT = 6
@@ -36,10 +42,20 @@ local function shallowCopy(source)
   return setmetatable(Data.shallow(source), debug.getmetatable(source)) -- A mode may inherit from another.
 end
 
+local function doNothing() end
+
+---@param version Version
+---@param sim Simulation
+---@return boolean?
+local function hasFailedIn(version, sim)
+  return version.failed or version.failedIn and version.failedIn[sim]
+end
+
 ---@param version? Version
+---@param sim Simulation
 ---@return Version?
-local function lastGood(version)
-  while version and version.failed do
+local function lastGood(version, sim)
+  while version and hasFailedIn(version, sim) do
     version = version.previous
   end
   return version
@@ -48,15 +64,32 @@ end
 --- Drops the oldest version that never ran, or else the oldest, but never the one that the file replaced.
 ---@param newest Version
 local function forgetOne(newest)
-  local count, version, oldest, unproven = 2, newest, nil, nil
-  while version.previous and version.previous.previous do
-    oldest, unproven = version, not version.previous.proven and version or unproven
-    count, version = count + 1, version.previous
+  local kept, version = {}, newest --[[@as Version?]]
+  while version do
+    kept[#kept + 1], version = version, version.previous
   end
-  local after = count > MOST_KEPT and (unproven or oldest)
-  if after then
-    after.previous = after.previous.previous
+  if #kept <= MOST_KEPT then
+    return
   end
+  local dropped = #kept - 1
+  for place = 2, #kept - 1 do
+    dropped = not kept[place].proven and place or dropped
+  end
+  kept[dropped - 1].previous = kept[dropped + 1]
+end
+
+--- The declarations of both, at every depth. Where both declare a value, those of `newer` hold.
+---@param older? table<string, TuningDeclaration>
+---@param newer? table<string, TuningDeclaration>
+---@return table<string, TuningDeclaration>
+local function unite(older, newer)
+  local united = Data.shallow(older or {})
+  for key, declaration in pairs(newer or {}) do
+    local oldFields = united[key] and united[key].fields
+    united[key] = Data.shallow(declaration)
+    united[key].fields = declaration.fields and unite(oldFields, declaration.fields)
+  end
+  return united
 end
 
 ---@param sim Simulation
@@ -75,48 +108,60 @@ end
 
 --- Installs the last good version, if the simulation still has one that failed.
 function Versions:settle()
-  local sim, failed, good = self.sim, self.installed, self.current
-  if not failed or not good or failed == good then
+  local sim, good = self.sim, self.current
+  if not good or self.installed == good then
     return
   end
   self.installed = good
   if self.kind == "jump" then
+    -- The call that failed is still under way, and this version finishes it.
+    local running = sim.jump and sim.jump.running or {}
     sim.jump = JumpSlot.new(good.module, good.guarded)
+    sim.jump.running = running
   elseif not pcall(sim.addMode, sim, good.guarded) then
-    -- Some character's tuning already uses the keys of the version that failed, so those stay.
-    local mode = shallowCopy(good.guarded)
-    mode.tuning = failed.module.tuning
+    -- Some character's tuning already uses the keys of the version that failed, so those stay beside the old ones.
+    local mode, failed = shallowCopy(good.guarded), sim.registry.modes[self.name]
+    mode.tuning = unite(mode.tuning, failed and failed.tuning)
     pcall(sim.addMode, sim, mode)
   end
 end
 
+--- A failure in a simulation that only borrows the version says nothing of this one: a rerun lacks the data that
+--- cannot be saved, and the game's hooks.
 ---@private
-function Versions:reject(version, message)
-  if version.failed then
-    return
+---@param version Version
+---@param sim Simulation The one that it failed in.
+---@param message string
+function Versions:reject(version, sim, message)
+  if sim ~= self.sim then
+    version.failedIn[sim] = true
+    Events.warn(sim, message .. " (only in this replay, which goes on without that version)")
+  elseif not version.failed then
+    version.failed = true
+    self.current = lastGood(self.current, sim)
+    local outcome = self.current and "rolled back to the last good version" or "halted until the next save"
+    sim:report("reloadFailed", { path = self.path, message = ("%s (%s)"):format(message, outcome) })
   end
-  version.failed = true
-  self.current = lastGood(self.current)
-  local outcome = self.current and "rolled back to the last good version" or "halted until the next save"
-  self.sim:report("reloadFailed", { path = self.path, message = ("%s (%s)"):format(message, outcome) })
 end
 
 --- Calls a function for a character, which is left as it was if that fails.
 ---@private
+---@param version Version
 ---@param name string
 ---@param fn function
 ---@param character Character
 ---@return boolean succeeded
 ---@return any resultOrMessage
-function Versions:attempt(name, fn, character, ...)
+function Versions:attempt(version, name, fn, character, ...)
   local checkpoint = Checkpoint.take(character._core)
   local succeeded, result = Guard.call(self.path, fn, character, ...)
-  local damage = succeeded and checkpoint:findDamage(self.name)
+  local damage = succeeded and checkpoint:findDamage()
   if succeeded and GIVES_NUMBER[name] and not Check.isFinite(result) then
     damage = Check.mismatch(name, "it to return a finite number", result)
   end
   if damage then
-    succeeded, result = false, ("%s:%d: %s"):format(self.path, Guard.lineOf(self.path, fn), damage)
+    local line = Guard.lineOf(self.path, fn) or Source.lineOf(version.text, name) -- `Declare.jump` wraps them.
+    succeeded, result = false, ("%s:%d: %s"):format(self.path, line, damage)
   end
   if not succeeded then
     checkpoint:undo()
@@ -130,31 +175,26 @@ end
 ---@param version Version
 ---@param character Character
 function Versions:catchUp(version, character)
-  local checkpoint, fresh = Checkpoint.take(character._core), {}
-  if self:attempt("enter", version.module.enter, character) then
-    for name, data in pairs(character.state.modeData) do
-      fresh[name] = not Data.problem(data) and Data.copy(data) or nil
-    end
-  end
-  checkpoint:undo()
-  Data.fill(character.state.modeData, fresh)
+  local checkpoint = Checkpoint.take(character._core)
+  self:attempt(version, "enter", version.module.enter, character)
+  checkpoint:undoButNewData()
 end
 
---- As `attempt`. A version is not blamed for data that an earlier one set up.
+--- As `attempt`. A version is not blamed for data that another set up, before a reload or in a snapshot.
 ---@private
 ---@param version Version
 ---@param character Character
 function Versions:attemptFairly(version, name, fn, character, ...)
   local core = character._core
-  version.entered[core] = version.entered[core] or name == "enter" or nil
-  local succeeded, result = self:attempt(name, fn, character, ...)
+  version.entered[core] = name == "enter" or name ~= "resume" and version.entered[core] or nil
+  local succeeded, result = self:attempt(version, name, fn, character, ...)
   if succeeded or version.entered[core] or character.mode ~= self.name or not version.module.enter then
     return succeeded, result
   end
   version.entered[core] = true
   local checkpoint = Checkpoint.take(core)
   self:catchUp(version, character)
-  succeeded, result = self:attempt(name, fn, character, ...)
+  succeeded, result = self:attempt(version, name, fn, character, ...)
   if not succeeded then
     checkpoint:undo()
   end
@@ -166,12 +206,14 @@ end
 ---@param version Version
 ---@param subject table The character; for `enabled`, its tuning.
 function Versions:call(version, name, fn, subject, ...)
-  if not version.failed then
+  local sim = name == "enabled" and self.sim or subject.sim
+  if not hasFailedIn(version, sim) then
     local succeeded, result
     if name == "enabled" then
       succeeded, result = Guard.call(self.path, fn, subject)
     else
       succeeded, result = self:attemptFairly(version, name, fn, subject, ...)
+      Save.warnIfUnsavable(subject._core)
     end
     if succeeded then
       version.proven = version.proven or name == "update"
@@ -179,12 +221,12 @@ function Versions:call(version, name, fn, subject, ...)
     elseif not version.accepted then
       error({ path = self.path, message = result }) -- The simulation has changed nothing yet, and refuses the mode.
     end
-    self:reject(version, result)
+    self:reject(version, sim, result)
   end
-  if name ~= "enabled" then -- That one runs while tuning changes, which is no time to change the schema.
+  if name ~= "enabled" and sim == self.sim then -- `enabled` runs while tuning changes: no time to change the schema.
     self:settle()
   end
-  local good = self.current
+  local good = lastGood(self.current, sim)
   local hasLeft = self.kind == "mode" and name == "update" and subject.mode ~= self.name
   if good and good.guarded[name] and not hasLeft then
     return good.guarded[name](subject, ...)
@@ -195,9 +237,14 @@ end
 --- A version of a checked module, whose `guarded` copy is for the simulation. Until it is accepted, an error in its
 --- `enabled` is raised as `{ path, message }`.
 ---@param module table
+---@param text string What it was loaded from.
 ---@return Version
-function Versions:prepare(module)
-  local version = { module = module, guarded = shallowCopy(module), entered = setmetatable({}, { __mode = "k" }) }
+function Versions:prepare(module, text)
+  local version = { module = module, guarded = shallowCopy(module), text = text }
+  version.entered, version.failedIn = setmetatable({}, WEAK_KEYS), setmetatable({}, WEAK_KEYS)
+  if self.kind == "mode" then
+    version.guarded.resume = module.resume or doNothing -- It is how a restore shows.
+  end
   local function wrap(owner, name)
     local fn = owner[name]
     owner[name] = fn and function(...)
@@ -224,7 +271,7 @@ end
 function Versions:accept(version, replaced)
   version.accepted, version.previous = true, self.current
   if not self.newest and replaced then
-    version.previous = { module = replaced, guarded = replaced, entered = {} }
+    version.previous = { module = replaced, guarded = replaced }
   end
   forgetOne(version)
   self.newest, self.current, self.installed = version, version, version

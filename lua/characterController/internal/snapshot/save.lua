@@ -141,15 +141,15 @@ local function plainFields(fields)
   return plain
 end
 
---- Whether a character's state holds only plain data. If not, the simulation warns of it.
+--- Warns, once for each path, if a character's state holds more than plain data.
 ---@param core CharacterCore
----@return boolean
-function Save.isSavable(core)
+---@return boolean unsavable
+function Save.warnIfUnsavable(core)
   local problem = problemWith(core.id, core.state)
   if problem then
     Events.warn(core.sim, "this cannot be saved, so a history leaves it out and a snapshot fails: " .. problem)
   end
-  return not problem
+  return problem ~= nil
 end
 
 ---@param state CharacterState
@@ -184,7 +184,7 @@ function Save.snapshot(sim, lenient)
     local core, saved = character._core, data.characters[character.id]
     saved.spawn, saved.set = Save.layer(core.layers.spawn), Save.layer(core.layers.set)
     saved.birth, saved.up = Roster.birth(core), core.up
-    saved.state = lenient and not Save.isSavable(core) and savablePart(core.state) or core.state
+    saved.state = lenient and Save.warnIfUnsavable(core) and savablePart(core.state) or core.state
     saved.turned = core.turned ~= 0 and core.turned or nil
     saved.pending = core.pending and plainEvents(core.pending) or nil
   end
