@@ -104,24 +104,24 @@ end
 ---@param file WatchedFile
 ---@return table<string, any>
 local function keysOf(sim, file)
-  local keys = not file.problem and Data.shallow(file.loaded.tuning or {}) or {}
+  local keys = Data.shallow(not file.problem and file.loaded.tuning or {})
   for key, owner in pairs(sim.registry.schema.owners) do
     keys[key] = owner == file.versions.name and owner or keys[key]
   end
   return keys
 end
 
---- Whether another file declares or names a key of a mode file. It goes by a script's text, which may not even compile.
+--- Whether a file is a mode with a key that the other declares or names. It goes by the other's text, old and new, which
+--- may not even compile.
 ---@param sim Simulation
----@param modeFile WatchedFile
+---@param file WatchedFile
 ---@param other WatchedFile
 ---@return boolean
-local function sharesKey(sim, modeFile, other)
-  local declared = other.kind == "mode" and keysOf(sim, other)
-  local text = other.kind == "tuning" and other.text .. "\n" .. other.appliedText
-  for key in pairs(modeFile.kind == "mode" and keysOf(sim, modeFile) or {}) do
-    local word = "%f[%w_]" .. tostring(key):gsub("%W", "%%%0") .. "%f[^%w_]"
-    if declared and declared[key] or text and text:find(word) then
+local function lendsKey(sim, file, other)
+  local declared = other.kind == "mode" and keysOf(sim, other) or {}
+  local text = other.text .. "\n" .. other.appliedText
+  for key in pairs(file.kind == "mode" and keysOf(sim, file) or {}) do
+    if declared[key] or text:find("%f[%w_]" .. tostring(key):gsub("%W", "%%%0") .. "%f[^%w_]") then
       return true
     end
   end
@@ -140,7 +140,7 @@ local function groupsOf(sim, files)
   for later, file in ipairs(files) do
     for earlier = 1, later - 1 do
       local a, b = leaderOf(earlier), leaderOf(later)
-      if a ~= b and sharesKey(sim, files[earlier], file) then
+      if a ~= b and (lendsKey(sim, files[earlier], file) or lendsKey(sim, file, files[earlier])) then
         leaders[math.max(a, b)] = math.min(a, b)
       end
     end

@@ -80,13 +80,13 @@ function Transaction.layersFor(file, core, schema)
   return nil, file.located[message]
 end
 
---- The mode file that a refusal is about: the one that it names, or else the first.
----@param modeFiles WatchedFile[]
+--- The file of code that a refusal is about: the one that it names, or else the first.
+---@param codeFiles WatchedFile[]
 ---@param problem any
 ---@return WatchedFile
 ---@return string message
-local function blame(modeFiles, problem)
-  for _, file in ipairs(modeFiles) do
+local function blame(codeFiles, problem)
+  for _, file in ipairs(codeFiles) do
     if type(problem) == "table" and problem.path == file.path then
       return file, problem.message
     elseif
@@ -95,7 +95,7 @@ local function blame(modeFiles, problem)
       return file, locate(file, problem)
     end
   end
-  return modeFiles[1], locate(modeFiles[1], problem)
+  return codeFiles[1], locate(codeFiles[1], problem)
 end
 
 --- The layers of every character that watches one of the tuning files; or nil, the file at fault and why.
@@ -118,38 +118,38 @@ local function planTuning(files, schema)
   return newLayers
 end
 
+--- Gives the simulation its jump logic at once. A mode comes with the others, in the new registry.
 ---@param sim Simulation
 ---@param file WatchedFile
----@return fun()
-local function planJump(sim, file)
-  local version = file.versions:prepare(file.loaded, file.text)
-  return function()
+---@param version Version
+local function accept(sim, file, version)
+  if file.kind == "jump" then
     file.versions:accept(version, sim.jump and sim.jump.calls or sim.builtInJump)
     sim.jump = JumpSlot.new(version.module, version.guarded)
+  else
+    file.versions:accept(version, sim.registry.modes[version.module.name])
   end
 end
 
---- Works out all that the files would change: one jump file, or mode files and the tuning files that go with them.
+--- Works out all that files of code would change, with the tuning files that go with them.
 ---@param sim Simulation
 ---@param files WatchedFile[] Those of code first.
 ---@return fun()? apply
 ---@return WatchedFile? culprit
 ---@return string? message
 function Transaction.plan(sim, files)
-  local modeFiles, versions, modes = {}, {}, {}
+  local codeFiles, versions, modes = {}, {}, {}
   for i, file in ipairs(files) do
     if file.problem then
       return nil, file, file.problem
-    elseif file.kind == "jump" then
-      return planJump(sim, file)
-    elseif file.kind == "mode" then
-      modeFiles[i], versions[i] = file, file.versions:prepare(file.loaded, file.text)
-      modes[i] = versions[i].guarded
+    elseif file.kind ~= "tuning" then
+      codeFiles[i], versions[i] = file, file.versions:prepare(file.loaded, file.text)
+      modes[#modes + 1] = file.kind == "mode" and versions[i].guarded or nil
     end
   end
   local registered, registry = pcall(sim.registry.with, sim.registry, modes)
   if not registered then
-    return nil, blame(modeFiles, registry)
+    return nil, blame(codeFiles, registry)
   end
   local newLayers, culprit, message = planTuning(files, registry.schema)
   if not newLayers then
@@ -157,11 +157,11 @@ function Transaction.plan(sim, files)
   end
   local planned, apply = pcall(Retune.planModes, sim, registry, newLayers)
   if not planned then
-    return nil, blame(modeFiles, apply)
+    return nil, blame(codeFiles, apply)
   end
   return function()
-    for i, file in ipairs(modeFiles) do
-      file.versions:accept(versions[i], sim.registry.modes[modes[i].name])
+    for i, file in ipairs(codeFiles) do
+      accept(sim, file, versions[i])
     end
     apply()
     -- They have these already. Giving them again lets a recording know.
