@@ -1,6 +1,7 @@
 local Recordings = require("spec.fixtures.recordings")
 local Scratch = require("spec.fixtures.scratch")
 local Shapes = require("characterController.testing.shapes")
+local Shell = require("spec.fixtures.shell")
 local cc = require("characterController")
 
 local at, run, replayExactly = Recordings.at, Recordings.run, Recordings.replayExactly
@@ -216,6 +217,18 @@ describe("a recording", function()
     replayExactly(recorder:stop(), sim)
   end)
 
+  it("is saved through a symbolic link, which stays, as the file's permissions do", function()
+    local folder, remove = Shell.folder({ ["kept.rec"] = "old" })
+    finally(remove)
+    Shell.run(("cd %s && chmod 600 kept.rec && ln -s kept.rec link.rec"):format(folder))
+    assert(Recordings.walk():save(folder .. "/link.rec"))
+    assert.equal(90, cc.Recording.load(folder .. "/kept.rec").ticks)
+    assert.equal(
+      "kept.rec\n600\n",
+      Shell.run(("cd %s && readlink link.rec && stat -c %%a kept.rec"):format(folder)).output
+    )
+  end)
+
   it("refuses bad arguments", function()
     local record, recording = cc.Recording.record, Recordings.walk()
     fails("sim: expected a simulation, got table", record, hero)
@@ -240,6 +253,76 @@ describe("a recording", function()
       record(sim)
     end)
     fails("inside a tick", sim.tick, sim)
+  end)
+end)
+
+describe("a recording with the game's own jump logic, beforeTick and afterTick", function()
+  local Jump = require("characterController.movement.jump")
+
+  local function setJump(sim)
+    local function speed(character)
+      return 1.5 * Jump.speed(character)
+    end
+    sim:setJump(setmetatable({ speed = speed }, { __index = Jump }))
+  end
+
+  local function addScripts(sim)
+    sim:beforeTick(function()
+      local input = sim:get("hero").input
+      input:setMove(math.sin(sim.ticks / 9), 1)
+      input:look(2, 0)
+      input[sim.ticks % 60 == 10 and "press" or "release"](input, "jump")
+      if sim.ticks == 20 then
+        sim:spawn({ position = at(9, 2, 0) }):addVelocity(at(1, 0, 0))
+      end
+    end)
+    sim:afterTick(function()
+      if sim.ticks % 30 == 0 and sim.ticks < 100 then
+        sim:get("hero"):addVelocity(at(2, 0, 0))
+        sim:get("hero"):setTuning({ walkSpeed = sim.ticks / 20 })
+        sim.world:add(Shapes.block("step" .. sim.ticks, { -40, 0, -40 }, { 40, sim.ticks / 900, 40 }))
+      end
+    end)
+  end
+
+  local sim, recording, history
+  before_each(function()
+    sim = Recordings.flat()
+    setJump(sim)
+    addScripts(sim)
+    local recorder = cc.Recording.record(sim)
+    history = cc.Recording.history(sim)
+    run(sim, 100)
+    recording = recorder:stop()
+  end)
+
+  it("has what the two functions did, and needs only the jump logic", function()
+    local frames = replayExactly(recording, sim, { setup = setJump }).paths.hero.frames
+    assert.near(1.5 * 44 ^ 0.5, frames[11].events[1].speed, 1e-6)
+    assert.equal(11, recording:replay().difference.tick)
+  end)
+
+  it("does nothing twice where the two functions run again", function()
+    local function setup(into)
+      setJump(into)
+      addScripts(into)
+    end
+    replayExactly(recording, sim, { setup = setup })
+  end)
+
+  it("plays in the running game", function()
+    local ended = at(sim:get("hero").position.x, sim:get("hero").position.y, sim:get("hero").position.z)
+    local player = recording:play(sim)
+    run(sim, 100)
+    assert.same({ true }, { player.finished, player.difference })
+    assert.same(ended, sim:get("hero").state.position)
+  end)
+
+  it("reruns from a history under the jump logic that the game has now", function()
+    sim:get("hero"):setTuning({ walkSpeed = cc.Tuning.unset })
+    assert.equal(31, history:rerun().difference.tick) -- The first change of speed, which a rerun skips.
+    sim:setJump(nil)
+    assert.equal(11, history:rerun().difference.tick)
   end)
 end)
 

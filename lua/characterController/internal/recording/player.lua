@@ -27,7 +27,7 @@ local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
 ---@field file? table
 ---@field kept table<string, table> Layers that take the place of the recorded ones, by id.
 ---@field ownFiles table<string, table> The file layers that the game has given, to be put back.
----@field driven table<string, true>
+---@field driven table<string, true> Also those to come, as the game may spawn one and steer it before the player can.
 ---@field inputs table<string, InputCopy>
 ---@field waiting table<string, Entry[]> This tick's entries, by the stage that they come before.
 ---@field expected table<string, true> Characters that have yet to finish this tick.
@@ -79,8 +79,12 @@ local OWN = {}
 ---@type OwnEntry
 function OWN.spawn(player, id, x, y, z, yaw, tuning)
   player.driven[id] = true
-  local options = { id = id, position = { x = x, y = y, z = z }, yaw = yaw, tuning = tuning }
-  adopt(player, player.sim.byId[id] or player.sim:spawn(options))
+  local sim, options = player.sim, { id = id, position = { x = x, y = y, z = z }, yaw = yaw, tuning = tuning }
+  -- An id that the simulation made up is made up again, so that its count goes on as it did.
+  if id == ("character%d"):format(sim.spawned + 1) and not sim.world:has(id) then
+    options.id = nil
+  end
+  adopt(player, sim.byId[id] or sim:spawn(options))
 end
 
 ---@type OwnEntry
@@ -176,7 +180,7 @@ function Player.new(recording, sim, options, kept)
   Start.checkSimulation("sim", sim)
   local start = recording.start
   local self = setmetatable({ sim = sim, recording = recording, tick = 0, finished = false }, Player)
-  self.kept, self.driven, self.inputs, self.recorded = kept or {}, Data.copy(start.recorded), {}, {}
+  self.kept, self.driven, self.inputs, self.recorded = kept or {}, Data.set(recording.characters), {}, {}
   readOptions(self, Check.default(options, {}))
   Start.checkFits(start, sim)
   for id, layers in pairs(start.layers) do
