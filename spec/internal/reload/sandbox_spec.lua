@@ -30,6 +30,10 @@ describe("the sandbox", function()
   for title, case in pairs({
     ["a syntax error"] = { "return { a = = }", "unexpected symbol" },
     ["half a file"] = { "return { a = 1,", "unexpected symbol near '?<eof>" },
+    ["a no-break space"] = {
+      "return { a = 1\194\160}",
+      ".*; is there a no%-break space, a curly quote or a long dash%?",
+    },
     ["no table"] = { "return 4", "expected the script to return a table, got 4" },
     ["text without quotes"] = { "return { crouchMode = toggle }", "unknown name toggle; text needs straight quotes" },
     ["io"] = { "io.write('x')", "attempt to index .*global 'io'" },

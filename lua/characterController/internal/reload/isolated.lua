@@ -73,6 +73,8 @@ function Isolated.explain(name, thread, problem, outOfTime, fallbackLine)
     cause = "it runs too long; is there an endless loop?"
   elseif cause == "not enough memory" then
     cause = "it uses too much memory"
+  elseif (tonumber(cause:match("near '<\\(%d+)>'$")) or 0) > 127 or cause:find("near '[%w_.]*[\128-\255]") then
+    cause = cause .. "; is there a no-break space, a curly quote or a long dash?"
   end
   if located then
     return ("%s:%s: %s"):format(name, line, cause)
