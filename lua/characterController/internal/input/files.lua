@@ -214,9 +214,8 @@ end
 
 --- Adds the map in a file and reloads it whenever it is saved. It raises an error if the first load fails.
 ---@param path string
----@return MapWatch
+---@return Watch
 function Files:watchMap(path)
-  ---@class MapWatch: Watch
   local watch = Source.watch(path)
   local text, problem = watch:read()
   local file = { watch = watch }

@@ -15,7 +15,7 @@ local Start = require("characterController.internal.recording.start")
 ---@class Take
 ---@field start Start
 ---@field entries Entry[][]
----@field lead Entry[] What came between the take before and this one. The start covers it, but an earlier start does not.
+---@field lead Entry[] What came just before the start. A replay from an earlier start needs it.
 ---@field heads table
 ---@field startBytes number The most that the start takes in a file,
 ---@field bytes number and the ticks.

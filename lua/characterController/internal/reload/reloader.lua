@@ -111,8 +111,8 @@ local function keysOf(sim, file)
   return keys
 end
 
---- Whether a file is a mode with a key that the other declares or names. It goes by the other's text, old and new, which
---- may not even compile.
+--- Whether a file is a mode with a key that the other declares or names. It goes by the other's text, old and new,
+--- which may not even compile.
 ---@param sim Simulation
 ---@param file WatchedFile
 ---@param other WatchedFile

@@ -138,6 +138,7 @@ end
 ---@class Watch
 ---@field path string
 ---@field closed boolean
+---@field poll fun(self: Watch): boolean?, string? Given by whoever applies the text, before a script gets the watch.
 ---@field private seen? string|false The bytes last read; false when the file could not be read.
 local Watch = {}
 Watch.__index = Watch
