@@ -9,6 +9,8 @@ local function canGlide(character)
   return character.input:isDown("jump") and not state.support and state.motion.y < 0
 end
 
+---@param character Character
+---@return boolean
 local function mustStop(character)
   return not canGlide(character)
 end
@@ -28,6 +30,9 @@ return {
   },
   enabled = function(tuning)
     return tuning.glide
+  end,
+  enter = function(character)
+    Motion.takeOver(character) -- The jump is over, and so is the coyote time of a walk off an edge.
   end,
   update = function(character, dt)
     local x, z = Locomotion.wish(character)
