@@ -9,13 +9,14 @@ local function save(path, text)
   assert(file:close())
 end
 
-local function conveyor(speed)
+local function conveyor(speed, more)
   return ([[
 local Motion = require("characterController.movement.motion")
 return {
   name = "conveyed",
   update = function(character, dt) Motion.move(character, dt, %s, 0) end,
-}]]):format(speed)
+  %s
+}]]):format(speed, more or "")
 end
 
 local tuningPath, modePath = os.tmpname(), os.tmpname()
@@ -36,6 +37,9 @@ sim:on("reloaded", function(event)
 end)
 sim:on("reloadFailed", function(event)
   print("  refused " .. names[event.path] .. event.message:sub(#event.path + 1))
+end)
+sim:on("warning", function(event)
+  print("  warning: " .. event.message)
 end)
 
 --- Saves a file, if one is given, and plays for a second.
@@ -58,7 +62,7 @@ play("An endless loop", tuningPath, "while true do end")
 play("The key removed: the spawn's value is back", tuningPath, "return {}")
 hero:setMode("conveyed")
 play("A mode from a file")
-play("The mode made faster", modePath, conveyor("5"))
+play("The mode made faster, with a misspelt name in it", modePath, conveyor("5", 'like = "airborn",'))
 play("A mode that raises an error", modePath, conveyor("character.belt.speed"))
 
 os.remove(tuningPath)
