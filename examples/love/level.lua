@@ -47,7 +47,7 @@ function Level.build(sim)
   end
 
   local ferry = add(BLUE, box(vec(5, 1.85, -9), vec(2.4, 0.3, 2.4), "kinematic"))
-  sim:before("readInput", function() -- By ticks, not frames, so that it moves alike at any frame rate.
+  sim:beforeTick(function() -- By ticks, not frames, so that it moves alike at any frame rate.
     sim.world:moveTo(ferry, vec(5 + 2.7 * math.sin(sim.ticks * sim.dt * 0.7), 1.85, -9))
   end)
   return colors

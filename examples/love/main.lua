@@ -16,6 +16,12 @@ local HELP = "WASD move   Space jump   Shift run   C crouch   Q dash   Wheel zoo
 local sim, hero, mapper, rig, scene, view
 local notice = ""
 
+---@param event { message: string }
+local function show(event)
+  notice = event.message
+  print(notice)
+end
+
 --- Watches need a path on disk, which a file inside a .love archive lacks.
 local function applyTuning()
   local path = love.filesystem.getRealDirectory(TUNING) .. "/" .. TUNING
@@ -29,13 +35,10 @@ local function applyTuning()
     assert(hero:setTuningLayer("file", tuning))
   end
   sim:on("reloaded", function()
-    notice = "Reloaded " .. TUNING
-    print(notice)
+    show({ message = "Reloaded " .. TUNING })
   end)
-  sim:on("reloadFailed", function(event)
-    notice = event.message
-    print(notice)
-  end)
+  sim:on("reloadFailed", show)
+  sim:on("warning", show)
 end
 
 local function restart()
@@ -74,9 +77,8 @@ local function connectInput()
 end
 
 function love.load()
-  local world = cc.World.new()
-  sim = cc.Simulation.new({ world = world })
-  scene = Scene.new(world, Level.build(sim))
+  sim = cc.Simulation.new({ world = cc.World.new() })
+  scene = Scene.new(sim, Level.build(sim))
   hero = sim:spawn({ id = "hero", position = Level.START })
   rig = cc.Camera.thirdPerson(hero, { distance = 5 })
   applyTuning()

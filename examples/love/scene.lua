@@ -59,14 +59,14 @@ local function lensMatrix(width, height)
   }
 end
 
----@param world World
+---@param sim Simulation
 ---@param colors table<string, number[]> By body id.
-function Scene.new(world, colors)
-  local scene = setmetatable({ world = world, colors = colors, meshes = {} }, Scene)
+function Scene.new(sim, colors)
+  local scene = setmetatable({ sim = sim, colors = colors, meshes = {} }, Scene)
   scene.shader = love.graphics.newShader("scene.glsl")
   scene.visor = meshOfShape({ shape = "box", size = { x = 0.4, y = 0.14, z = 0.2 } })
   for id in pairs(colors) do
-    scene.meshes[id] = meshOf(world, id)
+    scene.meshes[id] = meshOf(sim.world, id)
   end
   return scene
 end
@@ -83,7 +83,7 @@ function Scene:drawHero(hero)
     self.radius, self.height = hero.radius, hero.height
     self.capsule = meshOfShape({ shape = "capsule", radius = hero.radius, height = hero.height })
   end
-  local feet, yaw, reach = hero:renderPosition(), math.rad(hero.yaw), hero.radius - 0.06
+  local feet, yaw, reach = hero:renderPosition(), math.rad((hero:renderLook())), hero.radius - 0.06
   local face =
     { x = feet.x - reach * math.sin(yaw), y = feet.y + hero.height - 0.35, z = feet.z - reach * math.cos(yaw) }
   self.shader:send("checks", 0)
@@ -93,7 +93,7 @@ end
 
 function Scene:placeShadow(hero)
   local feet = hero:renderPosition()
-  local hit = self.world:raycast(
+  local hit = self.sim.world:raycast(
     { x = feet.x, y = feet.y + 0.1, z = feet.z },
     DOWN,
     50,
@@ -116,7 +116,7 @@ function Scene:draw(view, hero, showHero)
   self.shader:send("checks", 1)
   self:placeShadow(hero)
   for id, mesh in pairs(self.meshes) do
-    self:drawMesh(mesh, self.colors[id], self.world:getTransform(id))
+    self:drawMesh(mesh, self.colors[id], self.sim:renderTransform(id))
   end
   if showHero then
     self:drawHero(hero)
