@@ -17,10 +17,10 @@ local function newSimulation()
 end
 
 --- Each walks in a circle, and jumps every two seconds.
----@param sim Simulation
+---@param heroes Character[]
 ---@param tick integer
-local function steer(sim, tick)
-  for i, hero in ipairs(sim.characters) do
+local function steer(heroes, tick)
+  for i, hero in ipairs(heroes) do
     local angle = i + tick / 60
     hero.input:setMove(0.99 * math.sin(angle), 0.99 * math.cos(angle))
     if (tick + 7 * i) % 120 == 0 then
@@ -34,13 +34,14 @@ end
 ---@param sim Simulation
 ---@return { [1]: string, [2]: fun(snapshot: string) }[]
 local function rowsFor(sim)
+  local heroes = sim:getCharacters()
   local function rollBack(snapshot, saving)
     sim:restore(snapshot)
     sim:resimulate(TICKS, function(tick)
       if saving then
         sim:snapshot()
       end
-      steer(sim, tick)
+      steer(heroes, tick)
     end)
   end
   -- stylua: ignore
@@ -50,7 +51,7 @@ local function rowsFor(sim)
     { "restore", function(snapshot) sim:restore(snapshot) end },
     { "snapshot", function() sim:snapshot() end },
     { "hash", function() sim:hash() end },
-    { "predict 1 s for one character", function() sim.characters[1]:predict(1, { press = "jump" }) end },
+    { "predict 1 s for one character", function() heroes[1]:predict(1, { press = "jump" }) end },
   }
 end
 
@@ -58,7 +59,7 @@ end
 return function(options)
   local sim, snapshots = newSimulation(), {}
   for tick = 1, options.ticks do
-    steer(sim, tick)
+    steer(sim:getCharacters(), tick)
     sim:tick()
     snapshots[tick] = sim:snapshot()
   end

@@ -1,5 +1,4 @@
 --- One direction of a bad network: packets are late, out of order or lost. Time is counted in ticks.
-local Data = require("characterController.internal.base.data")
 
 ---@class netcode.Link
 ---@field lag integer
@@ -7,7 +6,7 @@ local Data = require("characterController.internal.base.data")
 ---@field loss number
 ---@field seed integer
 ---@field now integer
----@field arrivals table<integer, string[]>
+---@field arrivals table<integer, table[]>
 ---@field lost integer
 local Link = {}
 Link.__index = Link
@@ -28,6 +27,17 @@ function Link:random()
   return self.seed / 2147483647
 end
 
+--- It stands in for a game's own encoding: what the sender changes later is not in the packet.
+---@param message table
+---@return table
+local function copy(message)
+  local packet = {}
+  for key, value in pairs(message) do
+    packet[key] = type(value) == "table" and copy(value) or value
+  end
+  return packet
+end
+
 ---@param message table
 function Link:send(message)
   if self:random() < self.loss then
@@ -36,17 +46,14 @@ function Link:send(message)
   end
   local due = self.now + self.lag + math.floor(self:random() * (self.jitter + 1))
   self.arrivals[due] = self.arrivals[due] or {}
-  table.insert(self.arrivals[due], Data.encode(message))
+  table.insert(self.arrivals[due], copy(message))
 end
 
 --- Lets a tick pass, and returns the messages that arrive in it.
 ---@return table[]
 function Link:receive()
   self.now = self.now + 1
-  local messages = {}
-  for i, bytes in ipairs(self.arrivals[self.now] or {}) do
-    messages[i] = assert(Data.decode(bytes))
-  end
+  local messages = self.arrivals[self.now] or {}
   self.arrivals[self.now] = nil
   return messages
 end
