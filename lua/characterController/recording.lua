@@ -16,6 +16,7 @@ local World = require("characterController.world")
 ---@field tickRate number
 ---@field seconds number
 ---@field characters string[] The ids of those that it records, sorted.
+---@field startCharacters string[] Those of them that are there before its first tick.
 ---@field hasWorld boolean Whether it can be replayed by itself.
 ---@field start Start
 ---@field entries Entry[][] By tick.
@@ -106,6 +107,7 @@ local function newRecording(start, entries)
     tickRate = start.tickRate,
     seconds = #entries / start.tickRate,
     characters = Data.sortedKeys(ids),
+    startCharacters = Data.sortedKeys(start.recorded),
     hasWorld = start.bodies ~= nil,
     start = start,
     entries = entries,
@@ -163,6 +165,72 @@ function Recording:save(path)
     return nil, ("%s: %s"):format(path, problem)
   end
   return Files.replace(path, bytes)
+end
+
+--- The modes that its characters were put in, and the keys that their tuning sets.
+---@param recording Recording
+---@return table<string, true> modes
+---@return table<string, true> keys
+local function findUses(recording)
+  local modes, keys = {}, {}
+  local function noteKeys(layer)
+    for key in pairs(layer or {}) do
+      keys[key] = true
+    end
+  end
+  for _, layers in pairs(recording.start.layers) do
+    for _, layer in pairs(layers) do
+      noteKeys(layer)
+    end
+  end
+  for _, entries in ipairs(recording.entries) do
+    for _, entry in ipairs(entries) do
+      local kind = entry[1]
+      if kind == "mode" or kind == "setMode" and entry[3] ~= "auto" then
+        modes[entry[3]] = true
+      elseif kind == "layer" then
+        noteKeys(entry[4])
+      elseif kind == "spawn" then
+        noteKeys(entry[7])
+      end
+    end
+  end
+  return modes, keys
+end
+
+--- Whether a replay needs a mode that no character was in. One that acts in other modes leaves no trace of having run.
+---@param mode Mode
+---@param keys table<string, true> Those that the tuning sets.
+---@return boolean
+local function mattersAnyway(mode, keys)
+  for key in pairs(mode.tuning or {}) do
+    if keys[key] then
+      return true
+    end
+  end
+  for _, transition in ipairs(mode.transitions or {}) do
+    if transition.run then
+      return true
+    end
+  end
+  return false
+end
+
+--- A copy that does not ask for the modes that played no part in it, so that it replays without their code.
+---@param sim Simulation The one that it was made in. The actions of its modes become the recording's own.
+---@return Recording
+function Recording:withoutUnusedModes(sim)
+  Start.checkSimulation("sim", sim)
+  local start, modes, keys = Data.shallow(self.start), findUses(self)
+  for name in pairs(start.modes) do
+    local mode = sim:getMode(name)
+    modes[name] = modes[name] or mode and mattersAnyway(mode, keys) or nil
+  end
+  start.modes, start.actions = modes, Data.shallow(start.actions)
+  for action in pairs(sim.registry.actions) do
+    start.actions[action] = true
+  end
+  return newRecording(start, self.entries)
 end
 
 --- A new simulation in a new world that holds the recorded bodies, as they were at the start.
