@@ -5,8 +5,7 @@ local Motion = require("characterController.movement.motion")
 ---@param character Character
 ---@return boolean
 local function canGlide(character)
-  local state = character.state
-  return character.input:isDown("jump") and not state.support and state.motion.y < 0
+  return character.input:isDown("jump") and not character.support and character.state.motion.y < 0
 end
 
 ---@param character Character
