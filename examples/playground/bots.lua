@@ -49,4 +49,16 @@ function Bots.spawn(sim)
   return bots
 end
 
+--- `modeData` makes the table that it does not find, so a bot that has no mind is not asked.
+---@param bot Character
+---@return ShuttleMind?
+function Bots.mindOf(bot)
+  for _, part in ipairs(CAST) do
+    if part.id == bot.id and part.ends then
+      return bot:modeData("shuttle")
+    end
+  end
+  return nil
+end
+
 return Bots

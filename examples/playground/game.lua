@@ -1,6 +1,5 @@
 --- Everything that is played, and nothing that is drawn.
 local cc = require("characterController")
-local Check = require("characterController.internal.base.check")
 local Debug = require("characterController.debug")
 local Cameras = require("game.cameras")
 local Clock = require("game.clock")
@@ -11,6 +10,7 @@ local Landing = require("game.landing")
 local Refusals = require("game.refusals")
 local Rerun = require("game.rerun")
 local Stage = require("game.stage")
+local Stations = require("game.stations")
 
 ---@class playground.Game
 ---@field world World
@@ -40,20 +40,6 @@ Game.__index = Game
 
 local LOOK_DOWN = -15
 local BELOW_THE_COURSE = -30
-
---- Turns the list round until the named station is first, which is where the tour begins.
----@param stations Station[]
----@param name string
-local function putFirst(stations, name)
-  local names = {}
-  for _, station in ipairs(stations) do
-    names[station.name] = true
-  end
-  Check.choice("--station", name, names)
-  while stations[1].name ~= name do
-    table.insert(stations, table.remove(stations, 1))
-  end
-end
 
 ---@param options playground.Options
 ---@return playground.Game
@@ -97,7 +83,7 @@ function Game:begin(options)
     self.files:usePreset(options.preset)
   end
   if options.station then
-    putFirst(self.course.stations, options.station)
+    Stations.putFirst(self.course.stations, options.station)
     self:visit(1)
   end
   if options.debug then
@@ -116,7 +102,7 @@ function Game:beginReplay(path)
   local playing, problem = pcall(self.deck.play, self.deck)
   if not playing then
     error(("%s: %s"):format(path, (tostring(problem):gsub("^.-%.lua:%d+: ", ""))), 0)
-  elseif self.hero.despawned then
+  elseif self.sim:get(self.hero.id) ~= self.hero then
     error(("%s: the recording has no character called %q to follow"):format(path, self.hero.id), 0)
   elseif self.course.settle then
     self.course.settle(self.hero)

@@ -46,7 +46,8 @@ function Tour:stop()
   if self.unhook then
     self.unhook()
     Pilot.letGo(self.hero, STEPS[self.station][self.hero:modeData("tour").step])
-    self.hero.state.modeData.tour, self.station, self.unhook = nil, nil, nil
+    self.hero:setModeData("tour", nil)
+    self.station, self.unhook = nil, nil
   end
 end
 

@@ -9,14 +9,15 @@ local PLAYGROUND = ROOT .. "/examples/playground"
 describe("the playground's game #lua54", function()
   local folder, remove
 
-  local function save(text)
-    assert(assert(io.open(folder .. "/feel.lua", "w")):write(text)):close()
+  local function save(text, name)
+    assert(assert(io.open(folder .. "/" .. (name or "feel.lua"), "w")):write(text)):close()
   end
 
   local function start(options)
     options = options or {}
     options.tuning, options.camera, options.distance = options.tuning or folder .. "/feel.lua", "third", 5
-    options.mode, options.controls = PLAYGROUND .. "/live/jetpack.lua", PLAYGROUND .. "/live/controls.lua"
+    options.mode, options.controls =
+      options.mode or PLAYGROUND .. "/live/jetpack.lua", PLAYGROUND .. "/live/controls.lua"
     return require("game").new(options)
   end
 
@@ -93,14 +94,50 @@ describe("the playground's game #lua54", function()
       assert.are.equal(games[2].sim:hash(), games[1].sim:hash())
     end)
 
-    it("has nothing to rerun before any input", function()
+    it("counts an action of the watched mode as input", function()
       local game = start()
+      game.mapper:key("g", true)
+      play(game, 30)
+      game.mapper:releaseAll()
+      play(game, 600)
+      save("return { user = { jetpack = false } }")
+      play(game, 30)
+      assert.is_true(top(game.rerun.comparison.old) > 2)
+      assert.is_near(0, top(game.rerun.comparison.new), 0.02)
+    end)
+
+    it("has nothing to rerun before any input, which the playground's own keys are not", function()
+      local game = start()
+      game.mapper:key("v", true)
       play(game, 60)
       save("return { jumpHeight = 2 }")
       play(game, 30)
       assert.are.equal(2, game.hero.tuning.jumpHeight)
       assert.is_nil(game.rerun.comparison)
     end)
+  end)
+
+  it("takes a tuning script that waited for a mode, once the mode's file is mended", function()
+    local refuse = stub(require("game.journal"), "refuse")
+    finally(function()
+      refuse:revert()
+    end)
+    save("return { glide = { sinkSpeed = 3 } }")
+    save("return {", "mode.lua")
+    local game = start({ mode = folder .. "/mode.lua" })
+    play(game, 5)
+    local refusals = #refuse.calls
+    play(game, 5)
+    assert.are.equal(refusals, #refuse.calls, "a file that has not changed was tried again")
+    save(("return dofile(%q)"):format(ROOT .. "/examples/glide/gliding.lua"), "mode.lua")
+    play(game, 1)
+    assert.are.equal(3, game.hero.tuning.glide.sinkSpeed)
+  end)
+
+  it("lists the stations when none is near the name", function()
+    assert.error_matches(function()
+      start({ station = "moon" })
+    end, '^%-%-station: there is no "moon"; expected one of .*lowKerb, ')
   end)
 
   it("marks the landing from the take-off on, and only in the air", function()
@@ -140,7 +177,7 @@ describe("the playground's game #lua54", function()
     local function watch(id, tuning)
       local sim = cc.Simulation.new({ world = cc.World.new() })
       require("course").build(sim.world, sim)
-      local bot, seen = sim.byId[id], {}
+      local bot, seen = sim:get(id), {}
       bot:setTuning(tuning)
       for _ = 1, 900 do
         sim:tick()
@@ -258,6 +295,21 @@ describe("the playground's game #lua54", function()
       local game = assertPlays(folder .. "/raft.rec")
       assert.are.same({ "ann", "raft", "raft" }, { game.hero.id, game.hero.support, game.course.bodies[1].id })
       assert.are.same({ x = 3, y = 10, z = 0 }, game.start.position)
+    end)
+
+    it("follows a character that is there at the start, and draws a body that comes later", function()
+      local sim = cc.Simulation.new({ world = cc.World.new() })
+      sim.world:add({ id = "moon", shape = "sphere", radius = 1, position = { x = 9, y = 0, z = 0 } })
+      sim:spawn({ id = "zoe" })
+      local recorder = cc.Recording.record(sim)
+      sim:tick()
+      sim:spawn({ id = "ann", position = { x = 3, y = 0, z = 0 } })
+      sim.world:add({ id = "comet", shape = "sphere", radius = 1, position = { x = -9, y = 0, z = 0 } })
+      sim:tick()
+      assert(recorder:stop():save(folder .. "/sky.rec"))
+      local game = assertPlays(folder .. "/sky.rec")
+      local bodies = game.course.bodies
+      assert.are.same({ "zoe", 2, "moon", "comet" }, { game.hero.id, #bodies, bodies[1].id, bodies[2].id })
     end)
 
     it("says where a replay first differs", function()

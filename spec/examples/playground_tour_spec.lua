@@ -1,4 +1,3 @@
-local Data = require("characterController.internal.base.data")
 local cc = require("characterController")
 
 local path = package.path
@@ -19,7 +18,8 @@ local function note(visit, character)
   if visit.yaw and select(2, character.input:getMove()) == 0 then
     visit.turnedIdle = (visit.turnedIdle or 0) + character.yaw - visit.yaw
   end
-  visit.last, visit.support, visit.yaw = Data.copy(character.state.position), character.support, character.yaw
+  local feet = character.position
+  visit.last, visit.support, visit.yaw = { x = feet.x, y = feet.y, z = feet.z }, character.support, character.yaw
   visit.crouched = visit.crouched or character.crouching
   visit[character.mode] = true
   visit["on " .. tostring(character.support)] = true

@@ -18,8 +18,7 @@ end
 local function lift(site)
   local size, target = { x = 3, y = LIFT.length, z = 3 }, { x = LIFT.x, y = LIFT.low - LIFT.length / 2, z = LIFT.z }
   site:add(Palette.moving, { id = "lift", shape = "box", size = size, position = target, motion = "kinematic" })
-  local sim = site.sim
-  sim:before("readInput", function()
+  site.sim:beforeTick(function(sim)
     target.y = liftHeight((sim.ticks + 1) * sim.dt) - LIFT.length / 2
     site.world:moveTo("lift", target)
   end)

@@ -38,18 +38,13 @@ local function prepare(world, body)
   }
 end
 
---- Characters are drawn between the last two ticks, so a body is taken back along its velocity to the same moment.
+--- Puts a body where it is at the moment that characters are drawn at. A conveyor's grid runs with its belt.
 ---@param model table
----@param sim Simulation
-local function pose(model, sim)
-  local back = (sim.alpha - 1) * sim.dt
-  local at, rotation = sim.world:getTransform(model.id)
-  local linear, angular = sim.world:getVelocity(model.id)
-  at.x, at.y, at.z = at.x + linear.x * back, at.y + linear.y * back, at.z + linear.z * back
-  model.position = at
-  model.rotation = Rotation.multiply(Rotation.about(angular.x * back, angular.y * back, angular.z * back), rotation)
+---@param game playground.Game
+local function pose(model, game)
+  model.position, model.rotation = game.sim:renderTransform(model.id)
   for axis = 1, 3 do
-    model.gridShift[axis] = (model.belt[axis] * (sim.ticks * sim.dt + back) - model.home[axis]) % 2
+    model.gridShift[axis] = (model.belt[axis] * game.clock.seconds - model.home[axis]) % 2
   end
 end
 
@@ -62,7 +57,7 @@ function Bodies.new(game)
       local model = game.world:has(bodies[index].id) and (prepared[index] or prepare(game.world, bodies[index]))
       prepared[index] = model
       if model then
-        pose(model, game.sim)
+        pose(model, game)
         table.insert(models, model)
       end
     end

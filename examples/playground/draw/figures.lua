@@ -71,7 +71,7 @@ function Figures.new(game)
         figure = build(character.radius, character.height)
         figures[character] = figure
       end
-      local feet, rotation = character:renderPosition(), Rotation.about(0, character.yaw, 0)
+      local feet, rotation = character:renderPosition(), Rotation.ofYaw((character:renderLook()))
       local isHero = character == game.hero
       local hidden = isHero and game.cameras.rig == game.cameras.first
         or fillsView(game.cameras.view.position, feet, character)

@@ -1,5 +1,6 @@
 --- Flat things that stand in the world: signs and debug lines.
 local host = require("host")
+local Bots = require("bots")
 
 local Markers = {}
 
@@ -70,7 +71,7 @@ end
 local function allSigns(game)
   local signs = { table.unpack(game.course.signs) }
   for _, bot in ipairs(game.course.bots or {}) do
-    local mind = not bot.despawned and bot.state.modeData.shuttle
+    local mind = game.sim:get(bot.id) == bot and Bots.mindOf(bot)
     if mind and mind.decision and (game.sim.ticks - mind.decidedAt) * game.sim.dt < THOUGHT_SECONDS then
       local feet = bot:renderPosition()
       local position = { x = feet.x, y = feet.y + bot.height + LETTER_METRES, z = feet.z }

@@ -26,7 +26,7 @@ local function addDeck(rows, game)
   if recorder then
     table.insert(rows, 2, { "Recording", ("%.1f s"):format(recorder.ticks * dt), color = RECORDING })
   elseif player then
-    local progress = ("%.1f of %.1f s"):format(player.tick * dt, player.recording.seconds)
+    local progress = ("%.1f of %.1f s"):format(player.tick * dt, game.deck.recording.seconds)
     table.insert(rows, 2, { "Replaying", progress, color = Card.ACCENT })
   end
 end
@@ -45,7 +45,7 @@ end
 ---@param game playground.Game
 ---@return playground.Row[]
 function Panel.rows(game)
-  local hero, stats = game.hero, game.hero.stats
+  local hero, stats, count = game.hero, game.hero.stats, #game.sim:getCharacters()
   local rows = {
     { game.files.preset or game.files.tuningPath:match("[^/\\]*$"), pace(game.clock), color = Card.ACCENT },
     {},
@@ -57,7 +57,7 @@ function Panel.rows(game)
     { "Last jump", figure("%.2f m", game.journal.jumpHeight) },
     { "Device", game.tour and "tour: " .. game.tour.station or game.mapper:getLastDevice() or "-" },
     {
-      ("Tick, %d character%s"):format(#game.sim.characters, #game.sim.characters == 1 and "" or "s"),
+      ("Tick, %d character%s"):format(count, count == 1 and "" or "s"),
       figure("%.0f µs", game.clock:tickCost() * 1e6),
     },
     {},

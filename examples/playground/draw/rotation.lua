@@ -1,27 +1,10 @@
 --- The little quaternion arithmetic that drawing needs.
 local Rotation = {}
 
---- Turns about the vector's direction, by its length in degrees.
----@param x number
----@param y number
----@param z number
----@return table
-function Rotation.about(x, y, z)
-  local degrees = math.sqrt(x * x + y * y + z * z)
-  local scale = degrees > 0 and math.sin(math.rad(degrees) / 2) / degrees or 0
-  return { x = x * scale, y = y * scale, z = z * scale, w = math.cos(math.rad(degrees) / 2) }
-end
-
----@param a table
----@param b table
----@return table rotation `b`, and then `a`.
-function Rotation.multiply(a, b)
-  return {
-    x = a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
-    y = a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
-    z = a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w,
-    w = a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z,
-  }
+---@param yaw number Degrees.
+---@return Quat
+function Rotation.ofYaw(yaw)
+  return { x = 0, y = math.sin(math.rad(yaw) / 2), z = 0, w = math.cos(math.rad(yaw) / 2) }
 end
 
 --- Turns a vector by the opposite of a rotation.

@@ -76,6 +76,9 @@ function Screen:drawProblems()
     table.insert(problems, problem)
   end
   table.sort(problems)
+  for _, warning in ipairs(self.game.journal.warnings) do
+    table.insert(problems, "Warning: " .. warning)
+  end
   for _, problem in ipairs(problems) do
     for _, line in ipairs(Card.wrap(problem, room - 2 * Card.PADDING, Card.TEXT, PROBLEM_LINES)) do
       table.insert(rows, { line, color = Card.BRIGHT })

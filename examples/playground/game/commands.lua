@@ -24,6 +24,7 @@ function ACTIONS.respawn(game)
   game:stopTour()
   game:respawn()
   game.journal.problems.game, game.journal.problems.replay, game.rerun.comparison = nil, nil, nil
+  game.journal.warnings = {}
   if game.course.tidy then
     game.course:tidy()
   end

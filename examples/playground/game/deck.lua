@@ -1,12 +1,11 @@
 --- Records play to a file, and plays a recording back.
 local cc = require("characterController")
-local Data = require("characterController.internal.base.data")
 local Names = require("game.names")
 
 ---@class playground.Deck
 ---@field recorder Recorder? While it records.
 ---@field player Player? While it plays.
----@field private recording Recording? The last one made or loaded.
+---@field recording Recording? The last one made or loaded.
 ---@field private unsaved boolean?
 ---@field private game playground.Game
 local Deck = {}
@@ -17,21 +16,6 @@ Deck.__index = Deck
 ---@return playground.Deck
 function Deck.new(game, recording)
   return setmetatable({ game = game, recording = recording }, Deck)
-end
-
---- A recording holds no code, so one that asked for the watched mode would need `--setup` even if it never ran.
----@param recording Recording
----@param sim Simulation
-local function requireOnlyUsedModes(recording, sim)
-  local modes = {}
-  for _, entries in ipairs(recording.entries) do
-    for _, entry in ipairs(entries) do
-      if entry[1] == "mode" then
-        modes[entry[3]] = true
-      end
-    end
-  end
-  recording.start.modes, recording.start.actions = modes, Data.shallow(sim.registry.actions)
 end
 
 ---@private
@@ -49,8 +33,9 @@ end
 --- Stops and saves, if it is recording.
 function Deck:finish()
   if self.recorder then
-    self.recording, self.recorder, self.unsaved = self.recorder:stop(), nil, true
-    requireOnlyUsedModes(self.recording, self.game.sim)
+    -- A recording holds no code, so one that asked for the watched mode would need `--setup` even if it never ran.
+    self.recording = self.recorder:stop():withoutUnusedModes(self.game.sim)
+    self.recorder, self.unsaved = nil, true
   end
   if self.unsaved then
     self:save()
@@ -78,7 +63,7 @@ function Deck:play()
   game:stopTour()
   game.journal.problems.replay = nil
   self.player = self.recording:play(game.sim)
-  game.hero.state.modeData.tour = nil -- A recorded tour is only input now.
+  game.hero:setModeData("tour", nil) -- A recorded tour is only input now.
   game.cameras.rig:reset()
   game.journal:note("replaying")
 end

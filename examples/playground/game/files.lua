@@ -1,14 +1,21 @@
 --- The watched files, and the presets that stand in for the tuning script.
-local Watch = require("characterController.internal.reload.watch")
+
+--- A file that was faulty when its watch was to start.
+---@class playground.WaitingFile
+---@field path string
+---@field start fun(): boolean, any Tries again, as `pcall` does.
+---@field tried? string|false The bytes of the last try; false if there were none to read.
 
 ---@class playground.Files
 ---@field preset string? The one in use.
 ---@field tuningPath string
 ---@field private modePath string
 ---@field private game playground.Game
----@field private waiting table<string, Watch> By path, for files that were faulty when their watch was to start.
+---@field private waiting playground.WaitingFile[]
 local Files = {}
 Files.__index = Files
+
+local MOST_BYTES = 1024 * 1024 + 1 -- The library refuses a script that is this long.
 
 ---@param game playground.Game
 ---@param options playground.Options
@@ -24,6 +31,9 @@ function Files.new(game, options)
   game.sim:on("reloaded", function(event)
     files:accept(event.path)
   end)
+  game.sim:on("warning", function(event)
+    game.journal:warn(event.message)
+  end)
   files:watch(game.sim, game.sim.watchMode, options.mode) -- First, as the tuning may have the mode's keys.
   files:watch(game.mapper, game.mapper.watchMap, options.controls)
   files:useTuning()
@@ -34,6 +44,9 @@ end
 ---@param path string
 function Files:accept(path)
   self.game.journal:accept(path)
+  for _, file in ipairs(self.waiting) do
+    file.tried = nil -- This one may have brought the keys that it lacked.
+  end
   if path == self.tuningPath then
     self.preset = nil
   end
@@ -48,20 +61,46 @@ end
 ---@param start function
 ---@param path string
 function Files:watch(owner, start, path)
-  self.waiting[path] = Watch.new(path, function()
-    return pcall(start, owner, path)
-  end)
+  self:forget(path)
+  table.insert(self.waiting, {
+    path = path,
+    start = function()
+      return pcall(start, owner, path)
+    end,
+  })
   self:retry()
 end
 
+---@private
+---@param path string
+function Files:forget(path)
+  for index, file in ipairs(self.waiting) do
+    if file.path == path then
+      table.remove(self.waiting, index)
+      return
+    end
+  end
+end
+
+---@param path string
+---@return string|false
+local function read(path)
+  local file <close> = io.open(path, "rb")
+  return file and file:read(MOST_BYTES) or false
+end
+
 function Files:retry()
-  for path, watch in pairs(self.waiting) do
-    local started, problem = watch:poll()
-    if started then
-      self.waiting[path] = nil
-      self:accept(path)
-    elseif problem then
-      self.game.journal:refuse(path, problem)
+  for _, file in ipairs({ table.unpack(self.waiting) }) do
+    local bytes = read(file.path)
+    if bytes ~= file.tried then
+      file.tried = bytes
+      local started, problem = file.start()
+      if started then
+        self:forget(file.path)
+        self:accept(file.path)
+      else
+        self.game.journal:refuse(file.path, problem)
+      end
     end
   end
 end

@@ -8,6 +8,7 @@
 ---@class playground.Journal
 ---@field entries playground.Entry[] The newest first.
 ---@field problems table<string, string> By the file, or the part of the game, at fault.
+---@field warnings string[] Slips that stop nothing. The simulation tells of each once.
 ---@field jumpHeight number? How far the last jump rose.
 ---@field private hero Character
 ---@field private log boolean?
@@ -20,7 +21,7 @@ Journal.__index = Journal
 local KEPT = 6
 local STATUS_SECONDS = 0.25
 
---- What each event says, and the field that goes in it.
+--- What each event says, and the field that goes in it. The panel has the support, so `supportChanged` is left out.
 local EVENTS = {
   jumped = { "jumped (%s)", "kind" },
   landed = { "landed at %.1f m/s", "speed" },
@@ -31,7 +32,7 @@ local EVENTS = {
   crouchChanged = { "crouching: %s", "crouching" },
   entered = { "entered %s", "id" },
   exited = { "left %s", "id" },
-  supportChanged = false, -- The panel has the support.
+  crushed = { "crushed by %s", "id" },
 }
 
 --- A sensor that does nothing, such as a ladder's rung, is not worth a line.
@@ -46,17 +47,14 @@ end
 ---@param log boolean? Whether to print it all too.
 ---@return playground.Journal
 function Journal.new(hero, log)
-  local journal = { hero = hero, log = log, entries = {}, problems = {}, sinceStatus = 0, lastY = hero.position.y }
-  setmetatable(journal, Journal)
-  for name in pairs(hero.sim.registry.events) do
-    local form = EVENTS[name]
-    if form ~= false then
-      hero:on(name, function(event)
-        if not isScenery(event) then
-          journal:note(form and form[1]:format(event[form[2]]) or name)
-        end
-      end)
-    end
+  local journal = setmetatable({ hero = hero, log = log, entries = {}, problems = {}, warnings = {} }, Journal)
+  journal.sinceStatus, journal.lastY = 0, hero.position.y
+  for name, form in pairs(EVENTS) do
+    hero:on(name, function(event)
+      if not isScenery(event) then
+        journal:note(form[1]:format(event[form[2]]))
+      end
+    end)
   end
   journal:measureJumps()
   return journal
@@ -106,6 +104,12 @@ function Journal:refuse(source, problem)
     self.problems[source] = message
     io.stderr:write(message, "\n")
   end
+end
+
+---@param message string
+function Journal:warn(message)
+  table.insert(self.warnings, message)
+  io.stderr:write(message, "\n")
 end
 
 ---@param path string

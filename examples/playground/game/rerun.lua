@@ -9,6 +9,7 @@ local cc = require("characterController")
 ---@field comparison playground.Comparison? While there is one to show.
 ---@field private game playground.Game
 ---@field private history History
+---@field private actions table<string, true> Those that count as input.
 ---@field private held Recording? The seconds before the hero came to rest.
 ---@field private idle number Seconds without input.
 ---@field private played number Seconds of input since the comparison was made.
@@ -22,10 +23,10 @@ local TICKS_A_FRAME = 15
 --- A rerun is spread over frames, so that play does not stutter.
 ---@param sim Simulation The rerun's own.
 local function takeBreaks(sim)
-  local resumedAt
-  sim:before("readInput", function()
-    if not resumedAt or math.abs(sim.ticks - resumedAt) >= TICKS_A_FRAME then
-      resumedAt = sim.ticks
+  local ticks = 0
+  sim:beforeTick(function()
+    ticks = ticks + 1
+    if ticks % TICKS_A_FRAME == 1 then
       coroutine.yield()
     end
   end)
@@ -36,19 +37,45 @@ end
 function Rerun.new(game)
   local history = cc.Recording.history(game.sim, { seconds = SECONDS, setup = takeBreaks })
   local rerun = setmetatable({ game = game, history = history, idle = math.huge, played = 0 }, Rerun)
+  rerun.actions = { jump = true, run = true, crouch = true, dash = true, traverse = true, fly = true, ascend = true }
+  game.mapper:on("pressed", function(event)
+    rerun:learn(event.action)
+  end)
   game.hero:after("presentation", function(hero)
     rerun:follow(hero)
   end)
   return rerun
 end
 
+--- The watched mode may have any action. The playground's own, such as the pause, are unknown to the hero.
+---@package
+---@param action string
+function Rerun:learn(action)
+  local input = self.game.hero.input
+  self.actions[action] = pcall(input.isDown, input, action) or nil
+end
+
+---@private
+---@return boolean
+function Rerun:hasInput()
+  local input = self.game.hero.input
+  for action in pairs(self.actions) do
+    local known, down = pcall(input.isDown, input, action)
+    if not known then
+      self.actions[action] = nil -- A save took it out of the mode.
+    elseif down then
+      return true
+    end
+  end
+  local right, forward = input:getMove()
+  return right ~= 0 or forward ~= 0
+end
+
 --- Editing takes longer than a history lasts, so what it has is put by when the hero comes to rest.
 ---@package
 ---@param hero Character
 function Rerun:follow(hero)
-  local right, forward = hero.input:getMove()
-  local busy = right ~= 0 or forward ~= 0 or next(hero.state.input.held) ~= nil
-  if busy or self.idle == 0 and hero.mode == "airborne" then
+  if self:hasInput() or self.idle == 0 and hero.mode == "airborne" then
     self.idle, self.held, self.played = 0, nil, self.played + hero.sim.dt
     self.comparison = self.played < SHOWN_FOR and self.comparison or nil
   elseif self.idle < AT_REST then
