@@ -85,8 +85,13 @@ end
 ---@param path string
 ---@return string|false
 local function read(path)
-  local file <close> = io.open(path, "rb")
-  return file and file:read(MOST_BYTES) or false
+  local file = io.open(path, "rb")
+  if not file then
+    return false
+  end
+  local bytes = file:read(MOST_BYTES)
+  file:close()
+  return bytes or false
 end
 
 function Files:retry()
