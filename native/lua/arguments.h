@@ -26,9 +26,14 @@ static inline void ccl_check_call(lua_State *L, bool succeeded, const cc_error *
   }
 }
 
-/** For a caller that already has the value's `type`. A numeric string is no number. */
+/** The number at `index`, which has this `type`, or else NaN. A numeric string is no number. */
+static inline double ccl_to_number(lua_State *L, int index, int type) {
+  return type == LUA_TNUMBER ? lua_tonumber(L, index) : NAN;
+}
+
+/** For a caller that already has the value's `type`. */
 static inline double ccl_check_typed_number(lua_State *L, int index, int type, const char *name, const char *suffix) {
-  double value = type == LUA_TNUMBER ? lua_tonumber(L, index) : NAN;
+  double value = ccl_to_number(L, index, type);
   if (!isfinite(value)) {
     ccl_refuse(L, index, name, suffix, "a finite number");
   }

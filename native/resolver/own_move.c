@@ -1,7 +1,7 @@
 #include "resolver/own_move.h"
 
-cc_vec3 cc_own_gravity_along(const cc_own_gravity *gravity, cc_vec3 of_world, const cc_basis *axes) {
-  cc_vec3 pull = gravity->kind == CC_GRAVITY_OF_WORLD ? of_world : gravity->pull;
+cc_vec3 cc_own_gravity_along(const cc_own_gravity *gravity, const cc_world *world, const cc_basis *axes) {
+  cc_vec3 pull = gravity->kind == CC_GRAVITY_OF_WORLD ? cc_world_gravity(world) : gravity->pull;
   return axes && gravity->kind != CC_GRAVITY_DOWNWARD ? cc_unrotate(axes, pull) : pull;
 }
 

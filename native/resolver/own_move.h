@@ -4,6 +4,7 @@
 #define CC_RESOLVER_OWN_MOVE_H
 
 #include "character_controller/resolver.h"
+#include "character_controller/world.h"
 #include "geometry/vector.h"
 
 /** An air control factor that reaches the wanted velocity in any tick. */
@@ -16,7 +17,7 @@ typedef struct cc_own_gravity {
 } cc_own_gravity;
 
 /** The one rule by which gravity is chosen. It is along the character's `axes`, which are NULL for the world's. */
-cc_vec3 cc_own_gravity_along(const cc_own_gravity *gravity, cc_vec3 of_world, const cc_basis *axes);
+cc_vec3 cc_own_gravity_along(const cc_own_gravity *gravity, const cc_world *world, const cc_basis *axes);
 
 typedef struct cc_own_move {
   cc_config config;     /**< Its gravity is along the axes until the move is prepared, */
@@ -40,6 +41,17 @@ void cc_own_move_prepare(cc_own_move *own);
 
 /** A character stops at the edge of the world, so that a long fall cannot break a tick. */
 cc_own_outcome cc_own_move_outcome(const cc_own_move *own, const cc_result *result);
+
+/** A finite move input, cut to a length of 1. It has no negative zero, which would show in a hash. */
+static inline cc_vec3 cc_limit_input(cc_vec3 input) {
+  if (input.x * input.x + input.z * input.z > 1) {
+    double largest = cc_max(fabs(input.x), fabs(input.z)); /* Scaled first, so that a huge one cannot overflow. */
+    double x = input.x / largest;
+    double z = input.z / largest;
+    input = cc_vec(x / sqrt(x * x + z * z), 0, z / sqrt(x * x + z * z));
+  }
+  return cc_vec(input.x + 0.0, 0, input.z + 0.0);
+}
 
 /** A level vector, given as right and forward, along the character's axes. At a yaw of 0 degrees, forward is -Z. */
 static inline cc_vec3 cc_turn_by_yaw(double right, double forward, double yaw) {

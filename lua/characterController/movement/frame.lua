@@ -53,7 +53,7 @@ end
 ---@return number z
 function Frame.gravity(character)
   local core = character._core
-  return gravityOf(core.config, core.state, core.context.gravity)
+  return gravityOf(core.sim.world, core.config, core.state)
 end
 
 --- The `x, z` of a level vector that is given as `right, forward` at a `yaw` in degrees.

@@ -57,8 +57,12 @@ static int turn_by_yaw(lua_State *L) {
   return push_pair(L, cc_turn_by_yaw(right, forward, ccl_check_number(L, 3, "yaw")));
 }
 
-const luaL_Reg ccl_model_functions[] = {{"steerFriction", steer_friction},
-                                        {"steerMomentum", steer_momentum},
-                                        {"steerStrafe", steer_strafe},
-                                        {"turnByYaw", turn_by_yaw},
-                                        {NULL, NULL}};
+/* Gives nothing unless both are finite numbers, as only the caller knows whose line the error belongs to. */
+static int limit_input(lua_State *L) {
+  cc_vec3 input = {ccl_to_number(L, 1, lua_type(L, 1)), 0, ccl_to_number(L, 2, lua_type(L, 2))};
+  return isfinite(input.x) && isfinite(input.z) ? push_pair(L, cc_limit_input(input)) : 0;
+}
+
+const luaL_Reg ccl_model_functions[] = {{"steerFriction", steer_friction}, {"steerMomentum", steer_momentum},
+                                        {"steerStrafe", steer_strafe},     {"turnByYaw", turn_by_yaw},
+                                        {"limitInput", limit_input},       {NULL, NULL}};

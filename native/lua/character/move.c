@@ -22,7 +22,6 @@ typedef enum key {
   DT,
   X,
   Z,
-  WORLD_GRAVITY,
   GRAVITY_SCALE,
   AIR_CONTROL,
   SLOPE_LIMIT,
@@ -45,7 +44,7 @@ const char *const ccl_move_keys[KEY_COUNT + 1] = {
     [DT] = "dt",
     [X] = "x",
     [Z] = "z",
-    [WORLD_GRAVITY] = "worldGravity",
+
     [GRAVITY_SCALE] = "gravityScale",
     [AIR_CONTROL] = "airControl",
     [SLOPE_LIMIT] = "slopeLimit",
@@ -86,14 +85,11 @@ static const cc_basis *check_axes(lua_State *L, int state, cc_basis *into) {
   return into;
 }
 
-static cc_config check_config(lua_State *L, const ccl_config_object *object, const cc_basis *axes) {
+static cc_config check_config(lua_State *L, const ccl_config_object *object) {
   cc_config config = object->config;
   double radius = check_field(L, STATE, RADIUS);
   double height = check_field(L, STATE, HEIGHT);
   ccl_shape_config(&config, object->skin_width, radius, height, check_field(L, MOVE, SLOPE_LIMIT));
-  push_field(L, MOVE, WORLD_GRAVITY);
-  cc_vec3 gravity = cc_own_gravity_along(&object->gravity, ccl_check_vec3(L, -1, "worldGravity"), axes);
-  config.gravity = cc_scale(gravity, check_field(L, MOVE, GRAVITY_SCALE));
   config.air_control_factor = is_set(L, MOVE, AIR_CONTROL) ? ccl_check_number(L, -1, "airControl") : CC_FULL_CONTROL;
   config.flat_base |= is_set(L, MOVE, FLAT_BASE);
   return config;
@@ -137,14 +133,14 @@ static int move_character(lua_State *L) {
   push_field(L, STATE, MOTION_KEY);
   cc_basis turned;
   const cc_basis *axes = check_axes(L, STATE, &turned);
-  cc_own_move own = {.config = check_config(L, object, axes),
-                     .move = check_move(L),
-                     .axes = axes,
-                     .max_fall_speed = object->max_fall_speed};
+  cc_own_move own = {
+      .config = check_config(L, object), .move = check_move(L), .axes = axes, .max_fall_speed = object->max_fall_speed};
+  double gravity_scale = check_field(L, MOVE, GRAVITY_SCALE);
   ccl_filter filter;
   ccl_check_object_filter(L, CONFIG, object, ID, &filter);
   const cc_world *world = ccl_bind_filter(L, handle, &filter);
 
+  own.config.gravity = cc_scale(cc_own_gravity_along(&object->gravity, world, axes), gravity_scale);
   cc_own_move_prepare(&own);
   cc_result result;
   cc_error error;
@@ -160,13 +156,14 @@ static int move_character(lua_State *L) {
   return hits;
 }
 
-/* (config, state, worldGravity): the three components. */
+/* (world, config, state): the three components. */
 static int gravity_of(lua_State *L) {
-  const ccl_config_object *object = ccl_check_config_object(L, 1);
-  ccl_check_table(L, 2, "state");
-  cc_vec3 of_world = ccl_check_vec3(L, 3, "worldGravity");
+  const ccl_world *handle = ccl_check_self(L);
+  const ccl_config_object *object = ccl_check_config_object(L, 2);
+  ccl_check_table(L, 3, "state");
   cc_basis turned;
-  ccl_push_components(L, cc_own_gravity_along(&object->gravity, of_world, check_axes(L, 2, &turned)));
+  const cc_basis *axes = check_axes(L, 3, &turned);
+  ccl_push_components(L, cc_own_gravity_along(&object->gravity, ccl_open_world(L, handle), axes));
   return 3;
 }
 

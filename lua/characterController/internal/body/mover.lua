@@ -96,7 +96,7 @@ function Mover.move(core, dt, x, z, gravityScale, airControl, flatBase)
     wantedX, wantedZ = x + beltX + knockX, z + beltZ + knockZ
   end
   move.dt, move.x, move.z, move.airControl, move.flatBase = dt, wantedX, wantedZ, airControl or false, flatBase or false
-  move.worldGravity, move.gravityScale, move.slopeLimit = core.context.gravity, gravityScale, Capsule.slopeLimit(core)
+  move.gravityScale, move.slopeLimit = gravityScale, Capsule.slopeLimit(core)
 
   local ground, wall, ceiling = moveCharacter(core.sim.world, core.id, core.config, state, move)
 

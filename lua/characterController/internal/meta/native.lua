@@ -118,13 +118,19 @@ function Native.newCharacterConfig(settings) end
 ---@param up? Vec3
 function Native.shapeConfig(config, radius, height, maxSlopeAngle, up) end
 
+--- A move input cut to a length of 1, or nothing unless both parts are finite numbers.
+---@param right any
+---@param forward any
+---@return number? right
+---@return number? forward
+function Native.limitInput(right, forward) end
+
 --- One move of a spawned character, along its axes. The caller writes the first group of fields, and the move the
 --- second.
 ---@class Move
 ---@field dt number
 ---@field x number The wanted velocity.
 ---@field z number
----@field worldGravity Vec3 In world space. It pulls unless the config has a gravity of its own.
 ---@field gravityScale number
 ---@field airControl number|false False for full control.
 ---@field slopeLimit number Degrees.
@@ -148,13 +154,13 @@ function Native.shapeConfig(config, radius, height, maxSlopeAngle, up) end
 function Native.moveCharacter(world, id, config, state, move) end
 
 --- The gravity that `moveCharacter` would scale, along the state's axes.
+---@param world World
 ---@param config ConfigObject
 ---@param state CharacterState
----@param worldGravity Vec3
 ---@return number x
 ---@return number y
 ---@return number z
-function Native.gravityOf(config, state, worldGravity) end
+function Native.gravityOf(world, config, state) end
 
 ---@param world World
 ---@param id string

@@ -108,8 +108,8 @@ function Rig.new(tuning, options)
   }, Rig)
   self:withSimulation(function(sim)
     if options.gravity ~= nil then
-      local gravity = sim.context.gravity
-      gravity.x, gravity.y, gravity.z = Check.vector("options.gravity", options.gravity, 1000)
+      Check.vector("options.gravity", options.gravity, 1000)
+      sim.world:setGravity(options.gravity)
     end
     local hero = sim:spawn({ tuning = load(tuning, sim) })
     self.tuning, self.settings = upright(hero, options.gravity), hero.settings

@@ -214,7 +214,6 @@ end
 local function loadWorld(sim, plan)
   local world = sim.world
   world:setGravity(plan.gravity)
-  world:getGravity(sim.context.gravity)
   for id, body in pairs(plan.bodies) do
     Native.loadBody(world, id, body)
   end

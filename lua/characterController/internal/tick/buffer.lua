@@ -1,6 +1,7 @@
 --- What a player or an AI wants of one character. Writes are kept until the next tick reads them.
 local Check = require("characterController.internal.base.check")
 local State = require("characterController.internal.body.state")
+local limitInput = require("characterController.native").limitInput
 
 ---@class InputBuffer
 ---@field package core CharacterCore
@@ -54,16 +55,8 @@ end
 ---@param right number
 ---@param forward number
 function Buffer:setMove(right, forward)
-  local square = type(right) == "number" and type(forward) == "number" and right ^ 2 + forward ^ 2
-  if not square or square ~= square or square > 1 then
-    -- Scaled first, so that a huge move cannot overflow.
-    local largest = math.max(math.abs(Check.number("right", right)), math.abs(Check.number("forward", forward)))
-    right, forward = right / largest, forward / largest
-    local length = math.sqrt(right * right + forward * forward)
-    right, forward = right / length, forward / length
-  end
-  local input = self.core.state.input
-  input.right, input.forward = right + 0.0, forward + 0.0
+  local input, x, z = self.core.state.input, limitInput(right, forward)
+  input.right, input.forward = x or Check.number("right", right), z or Check.number("forward", forward)
 end
 
 ---@return number right

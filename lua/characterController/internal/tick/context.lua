@@ -12,7 +12,6 @@ local Context = {}
 
 ---@class TickContext: Hooked
 ---@field dt number
----@field gravity Vec3 The world's.
 ---@field moving integer How many kinematic and dynamic bodies the world has.
 ---@field dynamic integer How many of them can be pushed.
 ---@field sensing boolean Whether there may be volumes to find.
@@ -33,7 +32,6 @@ Context.OUTDATED = -1
 ---@param sim Simulation
 function Context.survey(context, sim)
   local moving, dynamic, sensors, revision, steps = surveyWorld(sim.world)
-  sim.world:getGravity(context.gravity)
   context.newSteps = context.steps == Context.OUTDATED and 1 or steps - context.steps
   context.bodiesChanged, context.paused = revision ~= context.revision, context.newSteps == 0
   context.moving, context.dynamic, context.revision, context.steps = moving, dynamic, revision, steps
@@ -66,7 +64,7 @@ end
 ---@param dt number
 ---@return TickContext
 function Context.new(world, dt)
-  local context = { dt = dt, gravity = world:getGravity(), moving = 0, dynamic = 0, hooks = false, observer = false }
+  local context = { dt = dt, moving = 0, dynamic = 0, hooks = false, observer = false }
   context.newSteps, context.pass = 1, { characters = {}, turn = 0 }
   Context.setUnseen(context, world, true, false)
   return context
