@@ -29,8 +29,7 @@ enum {
   CCL_KEY_MASK,
   CCL_KEY_IGNORE,
   CCL_KEY_SLIDING,
-  CCL_CONFIG_READER,
-  CCL_FIRST_OWN_KEY /* Of those that only one file's functions have. */
+  CCL_CONFIG_READER
 };
 
 /** Pushes the field of `table`, an absolute index, whose key is the upvalue `key`. Returns its type. */
@@ -57,6 +56,5 @@ extern const luaL_Reg ccl_world_functions[], ccl_observer_functions[], ccl_world
     ccl_hit_functions[], ccl_codec_functions[], ccl_mismatch_functions[], ccl_saving_functions[];
 extern const luaL_Reg ccl_crowd_functions[], ccl_crowd_member_functions[], ccl_crowd_metamethods[];
 extern const luaL_Reg ccl_file_functions[];
-extern const char *const ccl_move_keys[];
 
 #endif

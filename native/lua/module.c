@@ -10,8 +10,6 @@
 
 CCL_EXPORT int luaopen_characterController_native(lua_State *L);
 
-enum { MOST_UPVALUES = 60 }; /* LuaJIT's limit. */
-
 /* Fills the empty stack. The tables are the registry's, so worlds survive the module being loaded again. */
 static int push_upvalues(lua_State *L) {
   static const char *const KEYS[] = {"x", "y", "z", "w", "grounded", "world", "group", "mask", "ignore", "_sliding"};
@@ -29,26 +27,16 @@ static int push_upvalues(lua_State *L) {
   return lua_gettop(L);
 }
 
-/* Adds functions to `table`, each closed over the first `upvalues` values on the stack and then `keys`, which end with
- * NULL. */
-static void add_keyed_functions(lua_State *L, int table, const luaL_Reg *functions, int upvalues,
-                                const char *const *keys) {
-  int top = lua_gettop(L);
-  luaL_checkstack(L, MOST_UPVALUES, NULL);
+/* Adds functions to `table`, each closed over the first `upvalues` values on the stack. */
+static void add_functions(lua_State *L, int table, const luaL_Reg *functions, int upvalues) {
+  luaL_checkstack(L, upvalues + LUA_MINSTACK, NULL);
   for (; functions->name; functions++) {
     for (int i = 1; i <= upvalues; i++) {
       lua_pushvalue(L, i);
     }
-    for (int i = 0; keys[i]; i++) {
-      lua_pushstring(L, keys[i]);
-    }
-    lua_pushcclosure(L, functions->func, lua_gettop(L) - top);
+    lua_pushcclosure(L, functions->func, upvalues);
     lua_setfield(L, table, functions->name);
   }
-}
-
-static void add_functions(lua_State *L, int table, const luaL_Reg *functions, int upvalues) {
-  add_keyed_functions(L, table, functions, upvalues, (const char *const[]){NULL});
 }
 
 static void check_interpreter(lua_State *L) {
@@ -78,7 +66,7 @@ int luaopen_characterController_native(lua_State *L) {
   add_functions(L, module, ccl_reload_functions, 0);
   add_functions(L, module, ccl_file_functions, upvalues);
   add_functions(L, module, ccl_config_functions, upvalues);
-  add_keyed_functions(L, module, ccl_move_functions, upvalues, ccl_move_keys);
+  add_functions(L, module, ccl_move_functions, upvalues);
   add_functions(L, module, ccl_model_functions, upvalues);
   add_functions(L, module, ccl_character_functions, upvalues);
   add_functions(L, module, ccl_riding_functions, upvalues);

@@ -55,7 +55,6 @@ cc_own_outcome cc_own_move_outcome(const cc_own_move *own, const cc_result *resu
       .feet = cc_lowest(cc_highest(cc_add(own->move.position, result->delta), cc_scale(edge, -1)), edge),
       .delta = own->axes ? cc_unrotate(own->axes, result->delta) : result->delta,
       .velocity = own->axes ? cc_unrotate(own->axes, result->velocity) : result->velocity,
-      .rising = own->rising,
   };
   if (result->ground.body && !result->sliding) {
     outcome.velocity.y = 0;

@@ -30,7 +30,6 @@ typedef struct cc_own_move {
 typedef struct cc_own_outcome {
   cc_vec3 feet;            /**< In world space. */
   cc_vec3 delta, velocity; /**< Along the axes. */
-  double rising;           /**< The upward speed before the move. */
   double falling;          /**< The downward speed at its end, had it not landed. */
 } cc_own_outcome;
 

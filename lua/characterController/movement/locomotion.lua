@@ -116,11 +116,12 @@ end
 ---@return Hit? ceilHit
 function Locomotion.walk(character, dt)
   local core = character._core
-  if core.state.coastUntil and core.state.motion.y > 0 then
+  local state = core.state
+  if state.coastUntil and state.motion.y > 0 then
     return Locomotion.fall(character, dt)
   end
   local x, z = Locomotion.wish(character)
-  if core.settings.groundModel == "friction" or core.surface or core.state.modifiers then
+  if core.settings.groundModel == "friction" or core.surface or state.modifiers then
     x, z = withFriction(character, dt, x, z)
   end
   return Motion.move(character, dt, x, z)

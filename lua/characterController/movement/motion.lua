@@ -24,6 +24,23 @@ local MOVE_OPTIONS = { gravityScale = "number", airControl = "number", flatBase 
 local TAKE_OVER_OPTIONS = { hold = "boolean", refill = "boolean", keepGround = "boolean", support = "string" }
 local NONE = {}
 
+-- Every move fills this one record, so that a tick makes no garbage.
+local full = { gravityScale = 1, airControl = false, slopeLimit = 0, flatBase = false }
+
+--- A move's options in either form, with what the volumes and the ground add to them.
+---@param character Character
+---@return FullMoveOptions
+local function completeOptions(character, options, airControl, flatBase)
+  local core, gravityScale = character._core, options
+  if options and type(options) ~= "number" then
+    Check.fields("options", options, MOVE_OPTIONS)
+    gravityScale, airControl, flatBase = options.gravityScale, options.airControl, options.flatBase
+  end
+  full.gravityScale = (gravityScale or 1) * (core.state.modifiers and Modifiers.gravity(character) or 1)
+  full.airControl, full.flatBase, full.slopeLimit = airControl or false, flatBase or false, Capsule.slopeLimit(core)
+  return full
+end
+
 --- Moves by one tick under gravity, from `state.motion`, and raises the events of what it meets.
 ---@param character Character
 ---@param dt number
@@ -36,15 +53,11 @@ local NONE = {}
 ---@return Hit? wallHit
 ---@return Hit? ceilHit
 function Motion.move(character, dt, x, z, options, airControl, flatBase)
-  local core, gravityScale = character._core, options or 1 --[[@as number]]
-  if options and type(options) ~= "number" then
-    Check.fields("options", options, MOVE_OPTIONS)
-    gravityScale, airControl, flatBase = options.gravityScale or 1, options.airControl, options.flatBase
+  local core = character._core
+  if options or airControl or flatBase or core.surface or core.state.modifiers then
+    return Mover.move(core, dt, x, z, completeOptions(character, options, airControl, flatBase))
   end
-  if core.state.modifiers then
-    gravityScale = gravityScale * Modifiers.gravity(character)
-  end
-  return Mover.move(core, dt, x, z, gravityScale, airControl, flatBase)
+  return Mover.move(core, dt, x, z)
 end
 
 --- Moves the feet with no test for collision. The move is in world space.

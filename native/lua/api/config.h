@@ -8,9 +8,9 @@
 /** A userdata. With `has_ignore`, its user value is that set. */
 typedef struct ccl_config_object {
   cc_config config;
-  double skin_width;      /* As it was given: characters of several sizes shape one object. */
-  cc_own_gravity gravity; /* For a spawned character, */
-  double max_fall_speed;  /* as is this. */
+  double skin_width, max_slope_angle; /* As they were given: characters of several sizes shape one object. */
+  cc_own_gravity gravity;             /* For a spawned character, */
+  double max_fall_speed;              /* as is this. */
   uint32_t group, mask;
   bool has_group, has_mask, has_ignore;
 } ccl_config_object;

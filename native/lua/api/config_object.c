@@ -40,7 +40,8 @@ static int new_config(lua_State *L) {
   cc_error error;
   ccl_check_call(L, cc_config_check(&config, &error), &error);
   ccl_config_object *object = lua_newuserdatauv(L, sizeof *object, 1);
-  *object = (ccl_config_object){.config = config, .skin_width = config.skin_width};
+  *object =
+      (ccl_config_object){.config = config, .skin_width = config.skin_width, .max_slope_angle = config.max_slope_angle};
   lua_pushvalue(L, lua_upvalueindex(CCL_CONFIG_METATABLE));
   lua_setmetatable(L, -2);
   keep_filter(L, 1, object);

@@ -1,77 +1,33 @@
 /* A spawned character's move: the resolve of `Velocity.resolve`, read from the character's state and written back to
- * it. internal/meta/native.lua describes the fields. */
+ * it. internal/meta/native.lua describes the arguments. */
 #include "lua/api/config.h"
 #include "lua/api/filter.h"
 #include "lua/api/hit.h"
 #include "resolver/own_move.h"
 
 /* The arguments, and then the two vectors of the state that are read and written. */
-enum { WORLD = 1, ID, CONFIG, STATE, MOVE, POSITION, MOTION };
+enum { WORLD = 1, ID, CONFIG, STATE, DT, X, Z, OPTIONS, POSITION, MOTION };
 
 /* What is read stays on the stack, as one reset costs less than a pop for each. */
 enum { MOST_PUSHED = 32 };
 
-/* The keys of the state and of the move. They follow the shared upvalues, for the same reason. */
-typedef enum key {
-  AXES,
-  RADIUS,
-  HEIGHT,
-  POSITION_KEY,
-  MOTION_KEY,
-  GROUNDED,
-  DT,
-  X,
-  Z,
-  GRAVITY_SCALE,
-  AIR_CONTROL,
-  SLOPE_LIMIT,
-  FLAT_BASE,
-  DX,
-  DY,
-  DZ,
-  RISING,
-  FALLING,
-  KEY_COUNT
-} key;
+typedef struct move_options {
+  double gravity_scale, air_control, slope_limit;
+  bool flat_base;
+} move_options;
 
-const char *const ccl_move_keys[KEY_COUNT + 1] = {
-    [AXES] = "axes",
-    [RADIUS] = "radius",
-    [HEIGHT] = "height",
-    [POSITION_KEY] = "position",
-    [MOTION_KEY] = "motion",
-    [GROUNDED] = "grounded",
-    [DT] = "dt",
-    [X] = "x",
-    [Z] = "z",
-
-    [GRAVITY_SCALE] = "gravityScale",
-    [AIR_CONTROL] = "airControl",
-    [SLOPE_LIMIT] = "slopeLimit",
-    [FLAT_BASE] = "flatBase",
-    [DX] = "dx",
-    [DY] = "dy",
-    [DZ] = "dz",
-    [RISING] = "rising",
-    [FALLING] = "falling",
-};
-
-static int push_field(lua_State *L, int table, key name) {
-  return ccl_get(L, table, CCL_FIRST_OWN_KEY + (int)name);
+static double check_field(lua_State *L, int table, const char *key) {
+  return ccl_check_typed_number(L, -1, lua_getfield(L, table, key), key, "");
 }
 
-static double check_field(lua_State *L, int table, key name) {
-  return ccl_check_typed_number(L, -1, push_field(L, table, name), ccl_move_keys[name], "");
-}
-
-static bool is_set(lua_State *L, int table, key name) {
-  push_field(L, table, name);
+static bool is_set(lua_State *L, int table, const char *key) {
+  lua_getfield(L, table, key);
   return lua_toboolean(L, -1);
 }
 
 /* NULL while the character's axes are the world's. */
 static const cc_basis *check_axes(lua_State *L, int state, cc_basis *into) {
-  if (!is_set(L, state, AXES)) {
+  if (!is_set(L, state, "axes")) {
     return NULL;
   }
   int table = lua_gettop(L);
@@ -85,62 +41,57 @@ static const cc_basis *check_axes(lua_State *L, int state, cc_basis *into) {
   return into;
 }
 
-static cc_config check_config(lua_State *L, const ccl_config_object *object) {
+static move_options check_options(lua_State *L, const ccl_config_object *object) {
+  move_options options = {.gravity_scale = 1, .air_control = CC_FULL_CONTROL, .slope_limit = object->max_slope_angle};
+  if (lua_toboolean(L, OPTIONS)) {
+    ccl_check_table(L, OPTIONS, "options");
+    options.gravity_scale = check_field(L, OPTIONS, "gravityScale");
+    options.air_control = is_set(L, OPTIONS, "airControl") ? ccl_check_number(L, -1, "airControl") : CC_FULL_CONTROL;
+    options.slope_limit = check_field(L, OPTIONS, "slopeLimit");
+    options.flat_base = is_set(L, OPTIONS, "flatBase");
+  }
+  return options;
+}
+
+static cc_config check_config(lua_State *L, const ccl_config_object *object, const move_options *options) {
   cc_config config = object->config;
-  double radius = check_field(L, STATE, RADIUS);
-  double height = check_field(L, STATE, HEIGHT);
-  ccl_shape_config(&config, object->skin_width, radius, height, check_field(L, MOVE, SLOPE_LIMIT));
-  config.air_control_factor = is_set(L, MOVE, AIR_CONTROL) ? ccl_check_number(L, -1, "airControl") : CC_FULL_CONTROL;
-  config.flat_base |= is_set(L, MOVE, FLAT_BASE);
+  double radius = check_field(L, STATE, "radius");
+  ccl_shape_config(&config, object->skin_width, radius, check_field(L, STATE, "height"), options->slope_limit);
+  config.air_control_factor = options->air_control;
+  config.flat_base |= options->flat_base;
   return config;
 }
 
 static cc_move check_move(lua_State *L) {
   cc_move move = {.position = ccl_check_vec3(L, POSITION, "state.position")};
   move.velocity = ccl_check_vec3(L, MOTION, "state.motion");
-  move.move_input.x = check_field(L, MOVE, X);
-  move.move_input.z = check_field(L, MOVE, Z);
-  move.grounded = is_set(L, STATE, GROUNDED);
-  move.dt = check_field(L, MOVE, DT);
+  move.move_input.x = ccl_check_number(L, X, "x");
+  move.move_input.z = ccl_check_number(L, Z, "z");
+  move.grounded = is_set(L, STATE, "grounded");
+  move.dt = ccl_check_number(L, DT, "dt");
   return move;
 }
 
-static void set_field(lua_State *L, key name, double value) {
-  lua_pushvalue(L, lua_upvalueindex(CCL_FIRST_OWN_KEY + (int)name));
-  lua_pushnumber(L, value);
-  lua_rawset(L, MOVE);
-}
-
-static void store(lua_State *L, const cc_own_outcome *outcome) {
-  ccl_set_vec3(L, POSITION, outcome->feet);
-  ccl_set_vec3(L, MOTION, outcome->velocity);
-  set_field(L, DX, outcome->delta.x);
-  set_field(L, DY, outcome->delta.y);
-  set_field(L, DZ, outcome->delta.z);
-  set_field(L, RISING, outcome->rising);
-  set_field(L, FALLING, outcome->falling);
-}
-
-/* (world, id, config, state, move): the three hits. */
+/* (world, id, config, state, dt, x, z, options): the three hits, the displacement and the falling speed. */
 static int move_character(lua_State *L) {
-  lua_settop(L, MOVE);
+  lua_settop(L, OPTIONS);
   luaL_checkstack(L, MOST_PUSHED + LUA_MINSTACK, NULL);
   const ccl_world *handle = ccl_check_self(L);
   const ccl_config_object *object = ccl_check_config_object(L, CONFIG);
   ccl_check_table(L, STATE, "state");
-  ccl_check_table(L, MOVE, "move");
-  push_field(L, STATE, POSITION_KEY);
-  push_field(L, STATE, MOTION_KEY);
+  lua_getfield(L, STATE, "position");
+  lua_getfield(L, STATE, "motion");
+  move_options options = check_options(L, object);
   cc_basis turned;
-  const cc_basis *axes = check_axes(L, STATE, &turned);
-  cc_own_move own = {
-      .config = check_config(L, object), .move = check_move(L), .axes = axes, .max_fall_speed = object->max_fall_speed};
-  double gravity_scale = check_field(L, MOVE, GRAVITY_SCALE);
+  cc_own_move own = {.config = check_config(L, object, &options),
+                     .move = check_move(L),
+                     .axes = check_axes(L, STATE, &turned),
+                     .max_fall_speed = object->max_fall_speed};
   ccl_filter filter;
   ccl_check_object_filter(L, CONFIG, object, ID, &filter);
   const cc_world *world = ccl_bind_filter(L, handle, &filter);
 
-  own.config.gravity = cc_scale(cc_own_gravity_along(&object->gravity, world, axes), gravity_scale);
+  own.config.gravity = cc_scale(cc_own_gravity_along(&object->gravity, world, own.axes), options.gravity_scale);
   cc_own_move_prepare(&own);
   cc_result result;
   cc_error error;
@@ -152,8 +103,11 @@ static int move_character(lua_State *L) {
   }
 
   int hits = ccl_push_hits(L, &result); /* First, as storing may run a script that removes a body. */
-  store(L, &outcome);
-  return hits;
+  ccl_set_vec3(L, POSITION, outcome.feet);
+  ccl_set_vec3(L, MOTION, outcome.velocity);
+  ccl_push_components(L, outcome.delta);
+  lua_pushnumber(L, outcome.falling);
+  return hits + 4;
 }
 
 /* (world, config, state): the three components. */

@@ -90,14 +90,16 @@ local function board(core)
   state.motion.x, state.motion.z, state.inherited = state.motion.x - x, state.motion.z - z, nil
 end
 
---- Takes in a ground hit.
+--- Takes in a ground hit. Without the move that ended on it, the character has been put there and raises no `landed`.
 ---@param core CharacterCore
 ---@param hit Hit
----@param move? Move The one that ended on it. Without one the character has been put there, and raises no `landed`.
-function Footing.touch(core, hit, move)
+---@param dx? number How far it moved.
+---@param dy? number
+---@param dz? number
+---@param falling? number Its downward speed at the end.
+function Footing.touch(core, hit, dx, dy, dz, falling)
   local state = core.state
-  local ground, wasGrounded, wasSupported, since =
-    state.ground, move and state.grounded, state.support, state.groundSince
+  local ground, wasGrounded, wasSupported, since = state.ground, state.grounded, state.support, state.groundSince
   local id, x, y, z, nx, ny, nz, sliding = unpackHit(hit)
   if state.axes then
     nx, ny, nz = Axes.toLocal(state, nx, ny, nz)
@@ -111,9 +113,9 @@ function Footing.touch(core, hit, move)
   if sliding then
     loseFooting(state)
     Footing.endCoyoteTime(state)
-  elseif move and wasGrounded then
+  elseif wasGrounded then
     -- The eyes stay behind by the rise that the slope does not explain.
-    state.eye = state.eye - move.dy - (nx * move.dx + nz * move.dz) / ny
+    state.eye = state.eye - dy - (nx * dx + nz * dz) / ny
     if y > ground.y + LOWEST_STEP or state.axes then
       noteStep(core, x, y, z, nx, ny, nz)
     end
@@ -124,13 +126,9 @@ function Footing.touch(core, hit, move)
   if not wasSupported then
     board(core)
   end
-  if move and not (wasGrounded or sliding) then
+  if falling and not (wasGrounded or sliding) then
     local _, lifting = Support.velocity(core)
-    Events.emit(
-      core,
-      "landed",
-      { speed = math.max(move.falling + lifting, 0.0), id = id, airTime = state.time - since }
-    )
+    Events.emit(core, "landed", { speed = math.max(falling + lifting, 0.0), id = id, airTime = state.time - since })
   end
 end
 

@@ -18,9 +18,6 @@ local STALLED = 0.05
 -- Metres over the ground within which a character is put down standing.
 local PLACED_ON_GROUND = 0.002
 
--- Every move fills this one record, so that a tick makes no garbage.
-local move = {} --[[@as Move]]
-
 ---@return number x
 ---@return number z
 local function alongWall(x, z, nx, nz)
@@ -43,34 +40,42 @@ local function keepOwnPart(state, wall, x, z)
   state.motion.x, state.motion.z = x, z
 end
 
---- Takes in a wall hit, or the lack of one, and pushes what can be pushed.
+--- Takes in what stood in the way, or the lack of it.
 ---@param core CharacterCore
----@param wall? Hit
----@return Hit? obstacle The wall, unless it yields.
-local function meetWall(core, wall)
-  local state, pushing = core.state, wall and core.context.dynamic > 0
-  state.push = pushing and state.push or nil
-  local yields = wall and pushing and Push.against(core, wall, move.x, move.z, move.dt)
-  local obstacle = not yields and wall or nil
-  local blocked = obstacle and obstacle._blocked
+---@param obstacle? Hit
+---@param stalled boolean
+local function meetObstacle(core, obstacle, stalled)
+  local state, blocked = core.state, obstacle and obstacle._blocked
   if obstacle and blocked and not state.blocked then
     Events.emit(core, "blocked", { id = obstacle.id, normal = obstacle.normal })
   end
   -- A wall that trembles, as a jammed crate does, goes on blocking and is not met anew.
-  local stalled = move.dx * move.dx + move.dz * move.dz < (move.x ^ 2 + move.z ^ 2) * (STALLED * move.dt) ^ 2
   state.blocked = blocked or (stalled and state.blocked) or nil
-  return obstacle
+end
+
+--- Pushes a wall that can be pushed, at the wanted velocity `x, z`.
+---@param core CharacterCore
+---@param wall? Hit
+---@return Hit? obstacle The wall, unless it yields.
+local function pushWall(core, wall, dt, x, z)
+  local pushing = wall and core.context.dynamic > 0
+  core.state.push = pushing and core.state.push or nil
+  local yields = wall and pushing and Push.against(core, wall, x, z, dt)
+  return not yields and wall or nil
 end
 
 ---@param core CharacterCore
----@param wall? Hit
+---@param ceiling Hit
+---@param speed number
+local function bonk(core, ceiling, speed)
+  core.bonk = { time = core.state.time, y = core.state.position.y, id = ceiling.id, speed = speed }
+  Events.emit(core, "bonked", { speed = speed, id = ceiling.id, normal = ceiling.normal })
+end
+
+---@param core CharacterCore
+---@param obstacle? Hit
 ---@param ceiling? Hit
-local function meetObstacles(core, wall, ceiling)
-  local state, obstacle = core.state, meetWall(core, wall)
-  if ceiling then
-    core.bonk = { time = state.time, y = state.position.y, id = ceiling.id, speed = move.rising }
-    Events.emit(core, "bonked", { speed = move.rising, id = ceiling.id, normal = ceiling.normal })
-  end
+local function tellWatchers(core, obstacle, ceiling)
   for _, watcher in ipairs(core.contactWatchers and core.contactWatchers.contact or Callbacks.NONE) do
     watcher.callback(obstacle, ceiling)
   end
@@ -81,37 +86,39 @@ end
 ---@param dt number
 ---@param x number
 ---@param z number
----@param gravityScale number With the volume's multiplier.
----@param airControl? number
----@param flatBase? boolean
+---@param options? FullMoveOptions
 ---@return Hit? groundHit
 ---@return Hit? wallHit
 ---@return Hit? ceilHit
-function Mover.move(core, dt, x, z, gravityScale, airControl, flatBase)
+function Mover.move(core, dt, x, z, options)
   local state = core.state
-  local wantedX, wantedZ = x, z
+  local wantedX, wantedZ, rising = x, z, state.motion.y
   if core.surface or state.knockback then
     local beltX, beltZ = Support.conveyor(core)
     local knockX, knockZ = Knockback.fade(core, dt)
     wantedX, wantedZ = x + beltX + knockX, z + beltZ + knockZ
   end
-  move.dt, move.x, move.z, move.airControl, move.flatBase = dt, wantedX, wantedZ, airControl or false, flatBase or false
-  move.gravityScale, move.slopeLimit = gravityScale, Capsule.slopeLimit(core)
 
-  local ground, wall, ceiling = moveCharacter(core.sim.world, core.id, core.config, state, move)
+  local ground, wall, ceiling, dx, dy, dz, falling =
+    moveCharacter(core.sim.world, core.id, core.config, state, dt, wantedX, wantedZ, options)
 
   if wantedX ~= x or wantedZ ~= z then
     keepOwnPart(state, wall, x, z)
   end
   if ground then
-    Footing.touch(core, ground, move)
-  elseif state.support and move.rising > 0 then
+    Footing.touch(core, ground, dx, dy, dz, falling)
+  elseif state.support and rising > 0 then
     Footing.liftOff(core)
   elseif state.support then
     Footing.walkOff(core)
   end
   if wall or ceiling or state.blocked or state.push then
-    meetObstacles(core, wall, ceiling)
+    local obstacle = pushWall(core, wall, dt, wantedX, wantedZ)
+    meetObstacle(core, obstacle, dx * dx + dz * dz < (wantedX ^ 2 + wantedZ ^ 2) * (STALLED * dt) ^ 2)
+    if ceiling then
+      bonk(core, ceiling, rising)
+    end
+    tellWatchers(core, obstacle, ceiling)
   end
   return ground, wall, ceiling
 end

@@ -125,33 +125,31 @@ function Native.shapeConfig(config, radius, height, maxSlopeAngle, up) end
 ---@return number? forward
 function Native.limitInput(right, forward) end
 
---- One move of a spawned character, along its axes. The caller writes the first group of fields, and the move the
---- second.
----@class Move
----@field dt number
----@field x number The wanted velocity.
----@field z number
+--- How a move differs from a plain one.
+---@class FullMoveOptions
 ---@field gravityScale number
 ---@field airControl number|false False for full control.
 ---@field slopeLimit number Degrees.
 ---@field flatBase boolean Whether it has a flat base even if the config has none.
----@field dx number How far it moved.
----@field dy number
----@field dz number
----@field rising number The upward speed before the move.
----@field falling number The downward speed at its end, had it not landed.
 
 --- Resolves a move from the state's position, motion, capsule, axes and `grounded`. It writes the new position and
---- motion to the state, and puts the character's body there.
+--- motion to the state, and puts the character's body there. Vectors are along the character's axes.
 ---@param world World
 ---@param id string
 ---@param config ConfigObject
 ---@param state CharacterState
----@param move Move
+---@param dt number
+---@param x number The wanted velocity.
+---@param z number
+---@param options? FullMoveOptions
 ---@return Hit? groundHit
 ---@return Hit? wallHit
 ---@return Hit? ceilHit
-function Native.moveCharacter(world, id, config, state, move) end
+---@return number dx How far it moved.
+---@return number dy
+---@return number dz
+---@return number falling The downward speed at the end, had it not landed.
+function Native.moveCharacter(world, id, config, state, dt, x, z, options) end
 
 --- The gravity that `moveCharacter` would scale, along the state's axes.
 ---@param world World

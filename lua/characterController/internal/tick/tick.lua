@@ -16,6 +16,8 @@ local Volumes = require("characterController.internal.body.volumes")
 
 local Tick = {}
 
+local beginTick, choose, publish = View.beginTick, Machine.choose, Mover.publish
+
 ---@alias StageName "readInput"|"preMovement"|"grounding"|"movement"|"postMovement"|"presentation"
 ---@alias Hook fun(character: Character, dt: number)
 
@@ -35,7 +37,7 @@ local function readInput(core, dt)
   local state = core.state
   state.time = state.time + dt
   if not core.context.carrying then
-    View.beginTick(core)
+    beginTick(core)
   end
   if core.provisional or state.mode ~= core.mode.name then
     Retune.settle(core)
@@ -48,10 +50,11 @@ end
 --- A character that a script has launched leaves the ground now, or a ground move would replace its speed.
 ---@param core CharacterCore
 local function grounding(core)
-  Machine.choose(core)
-  if core.state.motion.y > 0 and core.state.grounded then
+  choose(core)
+  local state = core.state
+  if state.motion.y > 0 and state.grounded then
     Footing.liftOff(core)
-    Machine.choose(core)
+    choose(core)
   end
 end
 
@@ -67,8 +70,8 @@ local function postMovement(core)
   if core.context.sensing or core.state.volumes then
     Volumes.update(core)
   end
-  Machine.choose(core)
-  Mover.publish(core)
+  choose(core)
+  publish(core)
 end
 
 ---@return Stage
@@ -181,7 +184,7 @@ end
 ---@param core CharacterCore
 function Tick.carry(core)
   local context, state = core.context, core.state
-  View.beginTick(core)
+  beginTick(core)
   if not state.noclip then
     Riding.update(core, context.bodiesChanged)
   end
