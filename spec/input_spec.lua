@@ -222,7 +222,7 @@ describe("a mapper", function()
       local _, raised = pcall(function()
         mapper[call[1]](mapper, table.unpack(call, 2))
       end)
-      assert.matches("mapper_spec.lua:%d+: .*" .. message:gsub("%p", "%%%0"), raised)
+      assert.matches("input_spec.lua:%d+: .*" .. message:gsub("%p", "%%%0"), raised)
     end)
   end
 end)
