@@ -1,9 +1,9 @@
+local Bodies = require("spec.fixtures.bodies")
+local Character = require("spec.fixtures.character")
 local Garbage = require("spec.fixtures.garbage")
-local Shapes = require("characterController.testing.shapes")
-local Support = require("spec.fixtures.character")
 local cc = require("characterController")
 
-local vector = Support.vector
+local vector = Character.vector
 
 describe("a camera rig", function()
   local world, sim, hero
@@ -13,16 +13,12 @@ describe("a camera rig", function()
   end
 
   local function addWall(sensor)
-    local wall = Shapes.block("wall", { -5, 0, 2 }, { 5, 5, 3 })
-    wall.sensor = sensor
-    world:add(wall)
+    world:add(Bodies.block("wall", { -5, 0, 2 }, { 5, 5, 3 }, { sensor = sensor }))
   end
 
   before_each(function()
-    world = cc.World.new()
-    world:add(Shapes.block("floor", { -50, -1, -50 }, { 50, 0, 50 }))
-    sim = cc.Simulation.new({ world = world })
-    hero = sim:spawn()
+    hero = Character.among({ Bodies.floor() })
+    sim, world = hero.sim, hero.sim.world
   end)
 
   it("looks from the eyes along the yaw and pitch", function()
@@ -65,8 +61,8 @@ describe("a camera rig", function()
 
   it("keeps its sphere clear at every angle, in a low corner", function()
     addWall()
-    world:add(Shapes.block("side", { 0.3, 0, -5 }, { 1, 5, 5 }))
-    world:add(Shapes.block("roof", { -5, 1.8, -5 }, { 5, 2, 5 }))
+    world:add(Bodies.block("side", { 0.3, 0, -5 }, { 1, 5, 5 }))
+    world:add(Bodies.block("roof", { -5, 1.8, -5 }, { 5, 2, 5 }))
     hero:teleport(vector(0, 0, 1.7))
     local rig, longest = cc.Camera.thirdPerson(hero, { shoulder = 0.6, height = 0.5 }), 0
     for turn = 0, 2000 do
@@ -127,14 +123,14 @@ describe("a camera rig", function()
       ["options.distance: expected a number from 0 to 2, got 3"] = { distance = 3, maxDistance = 2 },
       ["options.mask: expected a whole number"] = { mask = 0.5 },
     }) do
-      Support.refuses(function()
+      Character.refuses(function()
         cc.Camera.thirdPerson(hero, options)
       end, message)
     end
-    Support.refuses(function()
+    Character.refuses(function()
       cc.Camera.firstPerson(sim)
     end, "character: expected a character")
-    Support.refuses(function()
+    Character.refuses(function()
       cc.Camera.thirdPerson(hero):update(0 / 0)
     end, "frameSeconds: expected a finite number, got nan")
   end)

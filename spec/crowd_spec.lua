@@ -1,8 +1,11 @@
-local Fixture = require("spec.fixtures.fixture")
+local Bodies = require("spec.fixtures.bodies")
+local Character = require("spec.fixtures.character")
 local Garbage = require("spec.fixtures.garbage")
+local Tables = require("spec.fixtures.tables")
+local Worlds = require("spec.fixtures.worlds")
 local cc = require("characterController")
 
-local DT, vec = 1 / 60, Fixture.vec
+local DT, vector = 1 / 60, Character.vector
 
 describe("a crowd", function()
   local world, crowd
@@ -14,7 +17,7 @@ describe("a crowd", function()
   end
 
   before_each(function()
-    world = Fixture.floorWorld()
+    world = Worlds.activeFloor()
     crowd = cc.Crowd.new({ threads = 2 })
     assert.same({ 1, 2 }, { crowd:add(-1, 0, 0), crowd:add(1, 0, 0) })
   end)
@@ -25,7 +28,7 @@ describe("a crowd", function()
   end)
 
   it("moves a character as Velocity.resolve does", function()
-    local dx, dy, dz, vx, vy, vz = cc.Velocity.resolve(vec(1, 0, 0), vec(1, 2, 3), vec(4, 0, 5), {}, {}, DT)
+    local dx, dy, dz, vx, vy, vz = cc.Velocity.resolve(vector(1, 0, 0), vector(1, 2, 3), vector(4, 0, 5), {}, {}, DT)
     crowd:setVelocity(2, 1, 2, 3)
     crowd:setMoveInput(2, 4, 0, 5)
     run(1)
@@ -53,8 +56,8 @@ describe("a crowd", function()
   end)
 
   it("blocks and jumps along the config's up", function()
-    world:add(Fixture.block("wall", -3, -2, -10, 10))
-    crowd:setConfig(cc.Velocity.newConfig({ up = vec(1, 0, 0) }))
+    world:add(Bodies.block("wall", { -3, -10, -10 }, { -2, 10, 10 }))
+    crowd:setConfig(cc.Velocity.newConfig({ up = vector(1, 0, 0) }))
     crowd:setPositions({ -2, 3, 0, -2, 6, 0 })
     crowd:setMoveInput(1, 0, 5, 0)
     run(60)
@@ -94,7 +97,7 @@ describe("a crowd", function()
   end)
 
   it("keeps its world alive", function()
-    crowd = cc.Crowd.new({ world = Fixture.floorWorld() })
+    crowd = cc.Crowd.new({ world = Worlds.activeFloor() })
     world:activate()
     collectgarbage()
     crowd:add(0, 0, 0)
@@ -122,12 +125,12 @@ describe("a crowd", function()
     it("survives its " .. what .. " closing while the config is read", function()
       local config = {}
       crowd:setConfig(config)
-      config.gravity = Fixture.watched(vec(0, -9, 0), function()
+      config.gravity = Tables.watched(vector(0, -9, 0), function()
         (what == "world" and world or crowd):close()
       end)
-      Fixture.assertRefused(message, function()
+      Character.refusesAtCall(function()
         crowd:step(DT)
-      end)
+      end, message)
     end)
   end
 
@@ -145,9 +148,9 @@ describe("a crowd", function()
     ["character 1: vel, moveInput, dt: expected at most 1000 m"] = { "step", 100 },
   }) do
     it("refuses with " .. message, function()
-      Fixture.assertRefused(message, function()
+      Character.refusesAtCall(function()
         crowd[call[1]](crowd, table.unpack(call, 2))
-      end)
+      end, message)
       assert.same({ -1, 0, 0, 1, 0, 0 }, crowd:getPositions())
     end)
   end
@@ -159,9 +162,9 @@ describe("a crowd", function()
     ["threads"] = { thread = 1 },
   }) do
     it("is not made with " .. message, function()
-      Fixture.assertRefused(message, function()
+      Character.refusesAtCall(function()
         cc.Crowd.new(options)
-      end)
+      end, message)
     end)
   end
 end)

@@ -1,20 +1,13 @@
-local Shapes = require("characterController.testing.shapes")
-local Support = require("spec.fixtures.character")
+local Bodies = require("spec.fixtures.bodies")
+local Character = require("spec.fixtures.character")
 local cc = require("characterController")
 
-local function scene(surface)
-  local world, floor = cc.World.new(), Shapes.block("floor", { -50, -1, -50 }, { 50, 0, 50 })
-  floor.surface = surface
-  world:add(floor)
-  world:add(Shapes.block("wall", { -5, 0, -3 }, { 5, 5, -2 }))
-  world:add(Shapes.block("roof", { -5, 2.3, -3 }, { 5, 3, 3 }))
-  return cc.Simulation.new({ world = world }):spawn()
-end
-
-local function play(hero, ticks)
-  for _ = 1, ticks do
-    hero.sim:tick()
-  end
+local function inCorner(surface)
+  return Character.among({
+    Bodies.floor(100, { surface = surface }),
+    Bodies.block("wall", { -5, 0, -3 }, { 5, 5, -2 }),
+    Bodies.block("roof", { -5, 2.3, -3 }, { 5, 3, 3 }),
+  })
 end
 
 local function linesOf(drawer, wanted)
@@ -34,13 +27,13 @@ describe("a debug drawer", function()
   local hero, drawer
 
   before_each(function()
-    hero = scene()
+    hero = inCorner()
     drawer = cc.Debug.new(hero, { pathSeconds = 0.5 })
   end)
 
   it("draws the capsule on its surface, along the character's up", function()
-    hero:setTuning({ up = Support.vector(0, 0, 1) })
-    hero:teleport(Support.vector(0, 20, 0))
+    hero:setTuning({ up = Character.vector(0, 0, 1) })
+    hero:teleport(Character.vector(0, 20, 0))
     local low, high = math.huge, 0
     for _, line in ipairs(linesOf(drawer, "capsule")) do
       local beyond = line[3] - math.max(0.3, math.min(line[3], 1.5))
@@ -51,10 +44,10 @@ describe("a debug drawer", function()
   end)
 
   it("draws the velocity, the support's, and the ground's normal", function()
-    hero = scene({ conveyor = Support.vector(2, 0, 0) })
+    hero = inCorner({ conveyor = Character.vector(2, 0, 0) })
     drawer = cc.Debug.new(hero)
     hero.input:setMove(0, 1)
-    play(hero, 3)
+    Character.wait(hero, 3 / 60)
     assertAlong(0.5, 0, -1, linesOf(drawer, "velocity")[1])
     assertAlong(0.5, 0, 0, linesOf(drawer, "supportVelocity")[1])
     assertAlong(0, 0.6, 0, linesOf(drawer, "groundNormal")[1])
@@ -62,22 +55,22 @@ describe("a debug drawer", function()
 
   it("draws a wall or a ceiling only on a tick that meets it", function()
     hero.input:setMove(0, 1)
-    play(hero, 40)
+    Character.wait(hero, 40 / 60)
     assertAlong(0, 0, 0.6, linesOf(drawer, "contacts")[1])
     hero.input:setMove(0, -1)
-    play(hero, 1)
+    Character.wait(hero, 1 / 60)
     assert.are.same({}, linesOf(drawer, "contacts"))
     local bonk
     hero:on("bonked", function()
       bonk = linesOf(drawer, "contacts")[1]
     end)
     hero.input:press("jump")
-    play(hero, 20)
+    Character.wait(hero, 20 / 60)
     assertAlong(0, -0.6, 0, bonk)
   end)
 
   it("draws each probe as far as it went", function()
-    hero:teleport(Support.vector(0, 0.2, -1))
+    hero:teleport(Character.vector(0, 0.2, -1))
     local lines = linesOf(drawer, "probes")
     assertAlong(0, -0.2, 0, lines[4])
     assertAlong(0, 0.3, 0, lines[8])
@@ -86,9 +79,9 @@ describe("a debug drawer", function()
 
   it("draws the recent path, with a gap at a teleport", function()
     hero.input:setMove(1, 0)
-    play(hero, 50)
-    hero:teleport(Support.vector(20, 0, 20))
-    play(hero, 10)
+    Character.wait(hero, 50 / 60)
+    hero:teleport(Character.vector(20, 0, 20))
+    Character.wait(hero, 10 / 60)
     local lines = linesOf(drawer, "path")
     assert.are.equal(30, #lines)
     for _, line in ipairs(lines) do
@@ -104,7 +97,7 @@ describe("a debug drawer", function()
   end)
 
   it("changes nothing, and leaves nothing behind", function()
-    local twin = scene()
+    local twin = inCorner()
     for tick = 1, 200 do
       for _, character in ipairs({ hero, twin }) do
         character.input:setMove(math.sin(tick / 9), 1)
@@ -120,14 +113,14 @@ describe("a debug drawer", function()
   end)
 
   it("refuses bad input by name", function()
-    Support.refuses(function()
+    Character.refuses(function()
       cc.Debug.new(hero, { path = 1 })
     end, "options.path: expected a boolean, got 1")
-    Support.refuses(function()
+    Character.refuses(function()
       drawer:show("probe", true)
     end, 'did you mean "probes"')
     drawer:close()
-    Support.refuses(function()
+    Character.refuses(function()
       drawer:lines(print)
     end, "the drawer has been closed")
   end)

@@ -1,14 +1,13 @@
+local Bodies = require("spec.fixtures.bodies")
+local Character = require("spec.fixtures.character")
 local Testing = require("characterController.testing")
-local cc = require("characterController")
 
 describe("the abilities with Z up", function()
   --- Forward is +Y, where a wall of this height stands 0.6 m from the origin.
   local function start(height)
-    local world = cc.World.new({ gravity = { x = 0, y = 0, z = -20 } })
-    world:add({ shape = "box", size = { x = 40, y = 40, z = 1 }, position = { x = 0, y = 0, z = -0.5 } })
-    world:add({ shape = "box", size = { x = 4, y = 2, z = height }, position = { x = 0, y = 1.6, z = height / 2 } })
-    local tuning = { up = { x = 0, y = 0, z = 1 }, dash = {}, mantle = {}, wallKick = {} }
-    return Testing.record(cc.Simulation.new({ world = world }):spawn({ tuning = tuning }))
+    local wall = Bodies.block("wall", { -2, 0, -2.6 }, { 2, height, -0.6 })
+    local tuning = { dash = {}, mantle = {}, wallKick = {} }
+    return Testing.record(Character.amongZUp({ Bodies.floor(), wall }, { tuning = tuning }))
   end
 
   it("dash", function()

@@ -1,11 +1,12 @@
+local Character = require("spec.fixtures.character")
 local Probe = require("characterController.movement.probe")
 local cc = require("characterController")
 
 describe("a common slip is named, at the script's line:", function()
   local sim, hero
   before_each(function()
-    sim = cc.Simulation.new({ world = cc.World.new() })
-    hero = sim:spawn()
+    hero = Character.among({})
+    sim = hero.sim
   end)
 
   local function refuses(message, call, ...)

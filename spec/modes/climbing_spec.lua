@@ -1,18 +1,19 @@
+local Bodies = require("spec.fixtures.bodies")
 local Character = require("spec.fixtures.character")
-local Support = require("spec.fixtures.volumes")
+local Garbage = require("spec.fixtures.garbage")
 local Testing = require("characterController.testing")
 
 local vector = Character.vector
 
 local function ladder(top, thickness)
-  return Support.sensor("ladder", { -0.5, 0, -2 }, { 0.5, top, -2 + (thickness or 0.2) }, { climb = true })
+  return Bodies.sensor("ladder", { -0.5, 0, -2 }, { 0.5, top, -2 + (thickness or 0.2) }, { climb = true })
 end
 
 Character.atEachRate(describe, "climbing", function(rate)
   -- A wall 4 m high at z = -2.
   local function tower(body, position, yaw)
-    local course = Testing.course():add(Support.box("floor", { -30, -1, -2 }, { 30, 0, 30 }))
-    course:add(Support.box("roof", { -30, 0, -40 }, { 30, 4, -2 })):add(body or ladder(4))
+    local course = Testing.course():add(Bodies.block("floor", { -30, -1, -2 }, { 30, 0, 30 }))
+    course:add(Bodies.block("roof", { -30, 0, -40 }, { 30, 4, -2 })):add(body or ladder(4))
     return course:run({ tuning = { climb = {}, swim = {} }, tickRate = rate, position = position, yaw = yaw })
   end
 
@@ -49,7 +50,7 @@ Character.atEachRate(describe, "climbing", function(rate)
     local run = tower():move(0, 1):wait(1):move(0, 0)
     local y = run.last.position.y
     assert.endsAt(run:wait(0.5), { y = y }, 1e-9)
-    run.world:add(Support.sensor("web", { -9, 0, -9 }, { 9, 9, 9 }, { speedMultiplier = 0.5 }))
+    run.world:add(Bodies.sensor("web", { -9, 0, -9 }, { 9, 9, 9 }, { speedMultiplier = 0.5 }))
     assert.is_near(1.25, run:move(0, 1):wait(0.2).last.velocity.y, 1e-6)
   end)
 
@@ -77,12 +78,12 @@ Character.atEachRate(describe, "climbing", function(rate)
 
   it("leads out of water", function()
     local run = tower()
-    run.world:add(Support.sensor("water", { -9, 0, -2 }, { 9, 2, 9 }, { swim = true }))
+    run.world:add(Bodies.sensor("water", { -9, 0, -2 }, { 9, 2, 9 }, { swim = true }))
     assert.hasModes(run:move(0, 1):wait(4), { "grounded", "swimming", "climbing", "grounded" })
   end)
 
   it("follows a free ladder that moves", function()
-    local rope = Support.sensor("rope", { -0.1, 0, 9.9 }, { 0.1, 9, 10.1 }, { climb = true })
+    local rope = Bodies.sensor("rope", { -0.1, 0, 9.9 }, { 0.1, 9, 10.1 }, { climb = true })
     rope.motion = "kinematic"
     local run = tower(rope, vector(0, 0, 11)):move(0, 1):wait(1):move(0, 0):tick()
     local from = run.last.position
@@ -94,14 +95,14 @@ end)
 describe("climbing", function()
   it("works under another up, and hangs with no garbage", function()
     local floor, roof =
-      Support.box("floor", { -9, -1, -9 }, { 9, 0, 9 }), Support.box("roof", { -9, 0, -40 }, { 9, 4, -2 })
-    local hero = Support.spawnZUp({ floor, roof, ladder(4) }, { climb = {} }, 0, 0, 0)
+      Bodies.block("floor", { -9, -1, -9 }, { 9, 0, 9 }), Bodies.block("roof", { -9, 0, -40 }, { 9, 4, -2 })
+    local hero = Character.amongZUp({ floor, roof, ladder(4) }, { tuning = { climb = {} } })
     hero.input:setMove(0, 1)
-    Support.pass(hero, 1)
+    Character.wait(hero, 1)
     hero.input:setMove(0, 0)
-    assert.are.same({ "climbing", 0 }, { hero.mode, Support.garbage(hero) })
+    assert.are.same({ "climbing", 0 }, { hero.mode, Garbage.perTick(hero.sim) })
     hero.input:setMove(0, 1)
-    Support.pass(hero, 3)
+    Character.wait(hero, 3)
     assert.are.equal("roof", hero.support)
   end)
 end)

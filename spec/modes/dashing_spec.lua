@@ -1,5 +1,5 @@
+local Bodies = require("spec.fixtures.bodies")
 local Character = require("spec.fixtures.character")
-local Support = require("spec.fixtures.volumes")
 local Testing = require("characterController.testing")
 
 Character.atEachRate(describe, "the dash", function(rate)
@@ -54,8 +54,8 @@ Character.atEachRate(describe, "the dash", function(rate)
 
   --- A rim 0.5 m ahead, a gap, and a floor that is `rise` higher.
   local function overGap(width, rise, tuning, z)
-    local course = Testing.course():add(Support.box("near", { -9, -1, -0.5 }, { 9, 0, 9 }))
-    course:add(Support.box("far", { -9, -1, -30 }, { 9, rise, -0.5 - width }))
+    local course = Testing.course():add(Bodies.block("near", { -9, -1, -0.5 }, { 9, 0, 9 }))
+    course:add(Bodies.block("far", { -9, -1, -30 }, { 9, rise, -0.5 - width }))
     tuning = tuning or {}
     tuning.dash = {}
     return course:run({ tickRate = rate, tuning = tuning, position = { x = 0, y = 0, z = z or 0 } })

@@ -1,6 +1,6 @@
+local Bodies = require("spec.fixtures.bodies")
 local Character = require("spec.fixtures.character")
-local Support = require("spec.fixtures.volumes")
-require("characterController.testing")
+local Garbage = require("spec.fixtures.garbage")
 
 local vector = Character.vector
 
@@ -24,7 +24,7 @@ Character.atEachRate(describe, "flying", function(rate)
     local run = flying({}):look(0, 30):move(0, 1):wait(1.5)
     assert.is_near(4, run.last.velocity.y, 0.001)
     assert.is_near(8, run.hero.stats.speed, 0.001)
-    run.world:add(Support.sensor("fog", { -99, 0, -99 }, { 99, 99, 99 }, { speedMultiplier = 0.25 }))
+    run.world:add(Bodies.sensor("fog", { -99, 0, -99 }, { 99, 99, 99 }, { speedMultiplier = 0.25 }))
     assert.is_near(4, run:press("run"):wait(1.5).hero.stats.speed, 0.001)
   end)
 
@@ -36,14 +36,14 @@ Character.atEachRate(describe, "flying", function(rate)
 
   it("collides, and lands once", function()
     local run = flying({}, 1)
-    run.world:add(Support.box("wall", { -9, 0, -9 }, { 9, 9, -8 }))
+    run.world:add(Bodies.block("wall", { -9, 0, -9 }, { 9, 9, -8 }))
     assert.endsAt(run:press("crouch"):move(0, 1):wait(2), { y = 0, z = -7.7 }, 0.011)
     assert.emits(run, "landed", 1)
   end)
 
   it("passes through solids and moving bodies as noclip", function()
     local run = flying({ noclip = true })
-    run.world:add(Support.box("ram", { -3, 0, -6 }, { -1, 2, -4 }, { motion = "kinematic" }))
+    run.world:add(Bodies.block("ram", { -3, 0, -6 }, { -1, 2, -4 }, { motion = "kinematic" }))
     run.world:setVelocity("ram", vector(5, 0, 0))
     assert.endsAt(run:wait(1), { x = 0, y = 0 }, 1e-9)
     assert.reaches(run:press("crouch"):wait(1), { y = -5 })
@@ -54,7 +54,7 @@ Character.atEachRate(describe, "flying", function(rate)
       local run = flying({ noclip = true })
       for i = -3, 3 do
         for j = -3, 3 do
-          run.world:add(Support.box(nil, { 2 * i - 1, 0, 2 * j - 1 }, { 2 * i + 1, 9, 2 * j + 1 }))
+          run.world:add(Bodies.block(nil, { 2 * i - 1, 0, 2 * j - 1 }, { 2 * i + 1, 9, 2 * j + 1 }))
         end
       end
       run.hero:teleport(vector(0.2, 3, 0.1))
@@ -70,11 +70,11 @@ end)
 
 describe("flying", function()
   it("follows another up, and makes no garbage", function()
-    local hero = Support.spawnZUp({}, { fly = {} }, 0, 0, 0)
+    local hero = Character.amongZUp({}, { tuning = { fly = {} } })
     hero.input:press("fly")
     hero.input:press("ascend")
-    Support.pass(hero, 2)
+    Character.wait(hero, 2)
     assert.is_near(8, hero.velocity.z, 0.001)
-    assert.are.equal(0, Support.garbage(hero))
+    assert.are.equal(0, Garbage.perTick(hero.sim))
   end)
 end)

@@ -1,18 +1,15 @@
+local Bodies = require("spec.fixtures.bodies")
 local Character = require("spec.fixtures.character")
 local Testing = require("characterController.testing")
 
-local vec = Character.vector
-
-local function box(id, position, size, motion)
-  return { id = id, shape = "box", position = position, size = size, motion = motion }
-end
+local box, vector = Bodies.box, Character.vector
 
 --- A ledge whose face is 0.3 m ahead of the capsule.
 local function ledge(height, depth, motion)
   depth = depth or 2
   return Testing.course()
     :floor(20)
-    :add(box("ledge", vec(0, height / 2, -0.6 - depth / 2), vec(4, height, depth), motion))
+    :add(box("ledge", vector(4, height, depth), vector(0, height / 2, -0.6 - depth / 2), { motion = motion }))
 end
 
 Character.atEachRate(describe, "the mantle", function(rate)
@@ -45,19 +42,19 @@ Character.atEachRate(describe, "the mantle", function(rate)
 
   it("refuses 1.205 m, a low roof, a shelf too narrow, a roof on the way and a slideOnly top", function()
     assertRefused(ledge(1.205))
-    assertRefused(ledge(1):add(box("roof", vec(0, 2.8, -1.6), vec(4, 0.2, 2))))
-    assertRefused(ledge(1):add(box("back", vec(0, 2, -1.8), vec(4, 4, 2))))
-    assertRefused(ledge(1):add(box("roof", vec(0, 2.1, 0.4), vec(4, 0.2, 1))))
+    assertRefused(ledge(1):add(box("roof", vector(4, 0.2, 2), vector(0, 2.8, -1.6))))
+    assertRefused(ledge(1):add(box("back", vector(4, 4, 2), vector(0, 2, -1.8))))
+    assertRefused(ledge(1):add(box("roof", vector(4, 0.2, 1), vector(0, 2.1, 0.4))))
     assertRefused(Testing.course():floor(0.6):step(1, 3, { surface = { slideOnly = true } }))
   end)
 
   it("fits under a low roof when crouched", function()
-    local run = start(ledge(1):add(box("roof", vec(0, 2.3, -1.6), vec(4, 0.2, 2))))
+    local run = start(ledge(1):add(box("roof", vector(4, 0.2, 2), vector(0, 2.3, -1.6))))
     assertOnLedge(run:press("crouch"):tap("traverse"):wait(0.6))
   end)
 
   it("keeps its size through a window when crouch is released, and stands up after", function()
-    local run = start(ledge(1):add(box("roof", vec(0, 2.3, -1.6), vec(4, 0.2, 2))))
+    local run = start(ledge(1):add(box("roof", vector(4, 0.2, 2), vector(0, 2.3, -1.6))))
     assertOnLedge(run:press("crouch"):tap("traverse"):wait(0.1):release("crouch"):wait(0.5))
     assert.emits(run, "crouchChanged", 1)
     assert.equal(1.8, run:move(0, 1):wait(1.5).hero.height)
@@ -101,7 +98,7 @@ Character.atEachRate(describe, "the mantle", function(rate)
 
   it("is scaled by speedMultiplier, down to a tenth", function()
     for multiplier, seconds in pairs({ [2.5] = 0.2, [0.25] = 2, [0] = 5 }) do
-      local mud = box("mud", vec(0, 0, 0), vec(9, 9, 9))
+      local mud = box("mud", vector(9, 9, 9), vector(0, 0, 0))
       mud.sensor, mud.volume = true, { speedMultiplier = multiplier }
       local run = start(ledge(1):add(mud)):tap("traverse"):tick(math.floor(seconds * rate + 0.5) - 1)
       assert.equal("mantling", run.hero.mode)
@@ -111,7 +108,7 @@ Character.atEachRate(describe, "the mantle", function(rate)
 
   it("follows a ledge that moves", function()
     local run = start(ledge(1, 2, "kinematic")):tap("traverse"):tick(1)
-    run.world:setVelocity("ledge", vec(5, 1, 2), vec(0, 0, 0))
+    run.world:setVelocity("ledge", vector(5, 1, 2), vector(0, 0, 0))
     assertOnLedge(run:wait(0.6))
     local at = run.world:getTransform("ledge")
     assert.endsAt(run, { x = at.x, y = at.y + 0.5, z = at.z + 0.68 })
@@ -119,7 +116,7 @@ Character.atEachRate(describe, "the mantle", function(rate)
 
   it("follows a ledge that turns", function()
     local run = start(ledge(1, 2, "kinematic")):tap("traverse"):tick(1)
-    run.world:setVelocity("ledge", vec(0, 0, 0), vec(0, 90, 0))
+    run.world:setVelocity("ledge", vector(0, 0, 0), vector(0, 90, 0))
     assertOnLedge(run:wait(1))
     assert.endsAt(run, { x = 0.68, z = -1.6 })
     assert.near(90, run.hero.yaw, 0.1)
@@ -130,16 +127,16 @@ Character.atEachRate(describe, "the mantle", function(rate)
       run.world:remove("ledge")
     end,
     ["the ledge is teleported"] = function(run)
-      run.world:setTransform("ledge", vec(6, 0.5, -1.6))
+      run.world:setTransform("ledge", vector(6, 0.5, -1.6))
     end,
     ["the way is blocked"] = function(run)
-      run.world:add(box("lid", vec(0, 2.5, 0), vec(4, 0.2, 4)))
+      run.world:add(box("lid", vector(4, 0.2, 4), vector(0, 2.5, 0)))
     end,
     ["it is switched off"] = function(run)
       run.hero:setTuning({ mantle = false })
     end,
     ["it is thrown"] = function(run)
-      run.hero:addVelocity(vec(0, 1, 2))
+      run.hero:addVelocity(vector(0, 1, 2))
     end,
   }) do
     it("drops the character when " .. name, function()

@@ -1,5 +1,6 @@
+local Bodies = require("spec.fixtures.bodies")
 local Character = require("spec.fixtures.character")
-local Support = require("spec.fixtures.volumes")
+local Garbage = require("spec.fixtures.garbage")
 local Testing = require("characterController.testing")
 
 local vector = Character.vector
@@ -8,7 +9,7 @@ local vector = Character.vector
 local FLOATING = 1.4
 
 local function water(level, volume)
-  return Support.sensor("water", { -20, -20, -40 }, { 20, level, 5 }, volume or { swim = true })
+  return Bodies.sensor("water", { -20, -20, -40 }, { 20, level, 5 }, volume or { swim = true })
 end
 
 Character.atEachRate(describe, "swimming", function(rate)
@@ -47,7 +48,7 @@ Character.atEachRate(describe, "swimming", function(rate)
   it("dives along the pitch, with the multiplier", function()
     local run = pool(0.3, -FLOATING, -5):look(90, -30):move(0, 1):wait(2)
     assert.is_near(-1.5, run.last.velocity.y, 0.01)
-    run.world:add(Support.sensor("weeds", { -19, -9, -9 }, { 9, 0, 0 }, { speedMultiplier = 0.5 }))
+    run.world:add(Bodies.sensor("weeds", { -19, -9, -9 }, { 9, 0, 0 }, { speedMultiplier = 0.5 }))
     assert.is_near(1.5, run:wait(2).hero.stats.speed, 0.01)
   end)
 
@@ -109,18 +110,15 @@ end)
 
 describe("swimming", function()
   it("floats with no garbage, and climbs out, under another up", function()
-    local hero = Support.spawnZUp(
-      { water(0), Support.box("bank", { -9, -9, -40 }, { 9, 0.3, -2 }) },
-      { swim = {} },
-      0,
-      -3,
-      0
+    local hero = Character.amongZUp(
+      { water(0), Bodies.block("bank", { -9, -9, -40 }, { 9, 0.3, -2 }) },
+      { tuning = { swim = {} }, position = vector(0, -3, 0) }
     )
-    Support.pass(hero, 5)
+    Character.wait(hero, 5)
     assert.is_near(-FLOATING, hero.position.z, 0.001)
-    assert.are.equal(0, Support.garbage(hero))
+    assert.are.equal(0, Garbage.perTick(hero.sim))
     hero.input:setMove(0, 1)
-    Support.pass(hero, 3)
+    Character.wait(hero, 3)
     assert.are.equal("bank", hero.support)
   end)
 end)

@@ -1,3 +1,4 @@
+local Bodies = require("spec.fixtures.bodies")
 local Character = require("spec.fixtures.character")
 local Testing = require("characterController.testing")
 
@@ -49,7 +50,7 @@ Character.atEachRate(describe, "the wall kick", function(rate)
   end
 
   it("comes after a coyote jump", function()
-    local wall = { shape = "box", size = { x = 1, y = 20, z = 20 }, position = { x = 0.85, y = 0, z = 0 } }
+    local wall = Bodies.block("wall", { 0.35, -10, -10 }, { 1.35, 10, 10 })
     local run = Testing.course():add(wall):run({ tickRate = rate, tuning = { wallKick = {} } })
     run:move(0, 1):waitFor("modeChanged"):tap("jump"):wait(0.2):tap("jump"):tick(1)
     assert.equal("coyote wall", kinds(run))
@@ -65,7 +66,7 @@ Character.atEachRate(describe, "the wall kick", function(rate)
   end)
 
   it("climbs a shaft", function()
-    local back = { shape = "box", size = { x = 9, y = 40, z = 1 }, position = { x = 0, y = 20, z = 2.1 } }
+    local back = Bodies.block("back", { -4.5, 0, 1.6 }, { 4.5, 40, 2.6 })
     local run = Testing.course():floor(0.4):wall({ height = 40 }):add(back)
     run = run:run({ tickRate = rate, tuning = { wallKick = {} } })
     for _ = 1, 30 do

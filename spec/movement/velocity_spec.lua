@@ -1,14 +1,18 @@
-local Fixture = require("spec.fixtures.fixture")
+local Bodies = require("spec.fixtures.bodies")
+local Character = require("spec.fixtures.character")
+local Expect = require("spec.fixtures.expect")
 local Garbage = require("spec.fixtures.garbage")
+local Tables = require("spec.fixtures.tables")
 local Velocity = require("characterController.movement.velocity")
 local World = require("characterController.world")
+local Worlds = require("spec.fixtures.worlds")
 
-local vec, block, with, refused = Fixture.vec, Fixture.block, Fixture.with, Fixture.assertRefused
+local vector, block, with, refusesAtCall = Character.vector, Bodies.block, Tables.with, Character.refusesAtCall
 local DT = 0.02
 
 --- The arguments for a character that stands at the origin and walks along +x at 5 m/s.
 local function arguments(changes)
-  local standing = { pos = vec(0, 0, 0), vel = vec(0, 0, 0), config = {}, state = { grounded = true }, dt = DT }
+  local standing = { pos = vector(0, 0, 0), vel = vector(0, 0, 0), config = {}, state = { grounded = true }, dt = DT }
   standing.moveInput = { x = 5, z = 0 }
   return with(standing, changes)
 end
@@ -19,13 +23,13 @@ end
 
 local function tick(changes)
   local dx, dy, dz, vx, vy, vz, ground, wall, ceiling = Velocity.resolve(unpacked(arguments(changes)))
-  return { delta = vec(dx, dy, dz), velocity = vec(vx, vy, vz), ground = ground, wall = wall, ceiling = ceiling }
+  return { delta = vector(dx, dy, dz), velocity = vector(vx, vy, vz), ground = ground, wall = wall, ceiling = ceiling }
 end
 
 describe("Velocity.resolve", function()
   local world
   before_each(function()
-    world = Fixture.floorWorld()
+    world = Worlds.activeFloor()
   end)
   after_each(function()
     world:close()
@@ -35,17 +39,17 @@ describe("Velocity.resolve", function()
     assert.equal("C", debug.getinfo(Velocity.resolve, "S").what)
     assert.equal(9, select("#", Velocity.resolve(unpacked(arguments()))))
     local result = tick({ moveInput = { x = 5, z = -2 } })
-    Fixture.assertVector(vec(0.1, 0, -0.04), result.delta)
-    Fixture.assertVector(vec(5, 0, -2), result.velocity)
+    Expect.vector(result.delta, vector(0.1, 0, -0.04))
+    Expect.vector(result.velocity, vector(5, 0, -2))
     assert.equal("floor", result.ground.id)
     assert.same({}, { result.wall, result.ceiling, result.ground._sliding })
   end)
 
   it("changes no argument and repeats itself bit for bit", function()
-    world:add(block("wall", 0.35, 1, 0, 3))
+    world:add(block("wall", { 0.35, 0, -10 }, { 1, 3, 10 }))
     local given = arguments()
     local first = tick(given)
-    tick({ pos = vec(-3, 2, 1) })
+    tick({ pos = vector(-3, 2, 1) })
     local second = tick(given)
     assert.same(arguments(), given)
     assert.same({ first.delta, first.velocity }, { second.delta, second.velocity })
@@ -53,25 +57,25 @@ describe("Velocity.resolve", function()
   end)
 
   it("reports walls and ceilings", function()
-    world:add(block("wall", 0.3, 1, 0, 3))
-    world:add(block("roof", -5, 0.3, 1.85, 3))
+    world:add(block("wall", { 0.3, 0, -10 }, { 1, 3, 10 }))
+    world:add(block("roof", { -5, 1.85, -10 }, { 0.3, 3, 10 }))
     assert.is_true(tick().wall._blocked)
     assert.is_nil(tick({ moveInput = { x = 5, z = 5 } }).wall._blocked)
-    assert.equal("roof", tick({ vel = vec(0, 8, 0), moveInput = { x = 0, z = 0 } }).ceiling.id)
+    assert.equal("roof", tick({ vel = vector(0, 8, 0), moveInput = { x = 0, z = 0 } }).ceiling.id)
   end)
 
   it("reads the config afresh, through __index too, and skips other keys", function()
     local config = setmetatable({ walkSpeed = "any" }, { __index = { gravity = 10 } })
-    local falling = { pos = vec(0, 5, 0), state = {}, config = config }
+    local falling = { pos = vector(0, 5, 0), state = {}, config = config }
     assert.near(-10 * DT, tick(falling).velocity.y, 1e-6)
-    for _, gravity in ipairs({ 5, -5, vec(0, -5, 0) }) do
+    for _, gravity in ipairs({ 5, -5, vector(0, -5, 0) }) do
       config.gravity = gravity
       assert.near(-5 * DT, tick(falling).velocity.y, 1e-6)
     end
   end)
 
   it("takes any value that has x, y and z", function()
-    assert.near(0.1, tick({ pos = Fixture.watched(vec(0, 0, 0), os.clock) }).delta.x, 1e-5)
+    assert.near(0.1, tick({ pos = Tables.watched(vector(0, 0, 0), os.clock) }).delta.x, 1e-5)
   end)
 
   it("uses state.world before the active world", function()
@@ -83,7 +87,7 @@ describe("Velocity.resolve", function()
   end)
 
   it("filters by selfId, ignore, mask and group", function()
-    world:add(block("gate", 0.3, 1, 0, 3, { group = 2, mask = 4 }))
+    world:add(block("gate", { 0.3, 0, -10 }, { 1, 3, 10 }, { group = 2, mask = 4 }))
     assert.equal("gate", tick({ selfId = "nobody", config = { ignore = { nobody = true } } }).wall.id)
     assert.is_nil(tick({ selfId = "gate", config = { group = -1, mask = -1 } }).wall)
     for _, config in ipairs({ { ignore = { gate = true } }, { mask = 1 }, { group = 1 } }) do
@@ -94,8 +98,8 @@ describe("Velocity.resolve", function()
   end)
 
   it("takes group and mask from the selfId body unless the config has them", function()
-    world:add(block("gate", 0.3, 1, 0, 3, { group = 2, mask = 4 }))
-    world:add(Fixture.ball({ id = "me", group = 1, mask = 1 }))
+    world:add(block("gate", { 0.3, 0, -10 }, { 1, 3, 10 }, { group = 2, mask = 4 }))
+    world:add(Bodies.ball({ id = "me", group = 1, mask = 1 }))
     assert.is_nil(tick({ selfId = "me", config = { mask = 3 } }).wall)
     assert.is_nil(tick({ selfId = "me", config = { group = 4 } }).wall)
     assert.equal("gate", tick({ selfId = "me", config = { group = 4, mask = 3 } }).wall.id)
@@ -104,8 +108,8 @@ describe("Velocity.resolve", function()
   for message, changes in pairs({
     ["pos: expected a vector with x, y and z, got 3"] = { pos = 3 },
     ["pos.y: expected a finite number, got nil"] = { pos = { x = 0, z = 0 } },
-    ["pos.x: expected a number from"] = { pos = vec(1e9, 0, 0) },
-    ['vel.x: expected a finite number, got "1"'] = { vel = vec("1", 0, 0) },
+    ["pos.x: expected a number from"] = { pos = vector(1e9, 0, 0) },
+    ['vel.x: expected a finite number, got "1"'] = { vel = vector("1", 0, 0) },
     ["moveInput.z: expected a finite number, got -inf"] = { moveInput = { x = 0, z = -math.huge } },
     ["config: expected a table, got false"] = { config = false },
     ["config.stepHeight: expected a finite number, got nan"] = { config = { stepHeight = 0 / 0 } },
@@ -121,23 +125,23 @@ describe("Velocity.resolve", function()
     ["selfId: expected a string or nil, got 1"] = { selfId = 1 },
   }) do
     it("refuses with " .. message, function()
-      refused(message, function()
+      refusesAtCall(function()
         Velocity.resolve(unpacked(arguments(changes)))
-      end)
+      end, message)
     end)
   end
 
   it("notices when reading an argument closes the world", function()
-    local state = Fixture.watched({ world = world }, function()
+    local state = Tables.watched({ world = world }, function()
       world:close()
     end)
-    refused("got a closed one", function()
+    refusesAtCall(function()
       Velocity.resolve(unpacked(arguments({ state = state })))
-    end)
+    end, "got a closed one")
   end)
 
   it("gives whole hits when a finalizer closes the world in the middle of a call", function()
-    world:add(block("wall", 0.3, 1, 0, 3))
+    world:add(block("wall", { 0.3, 0, -10 }, { 1, 3, 10 }))
     local pos, vel, moveInput, config, state = unpacked(arguments())
     collectgarbage()
     Garbage.onCollection(function()

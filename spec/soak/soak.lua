@@ -1,5 +1,5 @@
 -- Characters with every ability play at random in the yard, and each is judged after every tick.
-local Judge = require("spec.fixtures.judge")
+local Judge = require("spec.fixtures.resolver.judge")
 local Simulation = require("characterController.simulation")
 local Space = require("spec.fixtures.space")
 local Yard = require("spec.soak.yard")
@@ -80,8 +80,7 @@ end
 
 --- What is wrong with a character, if anything.
 local function judge(character, watch, time, report)
-  local position = character.state.position
-  local feet = vector(position.x, position.y, position.z)
+  local feet = Space.copy(character.state.position)
   if not (isFinite(feet) and isFinite(character.state.velocity) and math.abs(character.yaw) < math.huge) then
     return "is not finite"
   end

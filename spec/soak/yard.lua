@@ -1,17 +1,12 @@
 -- A closed yard with something of everything. Its static solids are also known to a judge.
-local Scene = require("spec.fixtures.scene")
+local Bodies = require("spec.fixtures.bodies")
+local Scene = require("spec.fixtures.resolver.scene")
 local Space = require("spec.fixtures.space")
 
-local vector, ZERO = Space.vector, Space.ZERO
+local box, vector, ZERO = Bodies.box, Space.vector, Space.ZERO
 
 local Yard = { HALF = 10, HEIGHT = 7 }
 Yard.__index = Yard
-
-local function box(id, size, position, more)
-  local body = more or {}
-  body.id, body.shape, body.size, body.position = id, "box", size, position
-  return body
-end
 
 local function addShell(scene)
   local half, height = Yard.HALF, Yard.HEIGHT

@@ -1,6 +1,9 @@
-local Fixture = require("spec.fixtures.fixture")
+local Bodies = require("spec.fixtures.bodies")
+local Character = require("spec.fixtures.character")
+local Tables = require("spec.fixtures.tables")
+local Worlds = require("spec.fixtures.worlds")
 
-local vec, ball, with, refused = Fixture.vec, Fixture.ball, Fixture.with, Fixture.assertRefused
+local vector, ball, with, refusesAtCall = Character.vector, Bodies.ball, Tables.with, Character.refusesAtCall
 local LEVELS = "characterController.levels"
 
 local function sheet(more)
@@ -22,18 +25,18 @@ end
 describe("World:add", function()
   local world
   before_each(function()
-    world = Fixture.floorWorld()
+    world = Worlds.activeFloor()
   end)
   after_each(function()
     world:close()
   end)
 
   local function top()
-    return world:raycast(vec(0, 10, 0), vec(0, -1, 0), 20)
+    return world:raycast(vector(0, 10, 0), vector(0, -1, 0), 20)
   end
 
   for _, body in ipairs({
-    { shape = "box", size = vec(1, 4, 1) },
+    { shape = "box", size = vector(1, 4, 1) },
     ball({ radius = 2 }),
     { shape = "capsule", radius = 0.5, height = 4 },
     { shape = "cylinder", radius = 0.5, height = 4 },
@@ -49,12 +52,12 @@ describe("World:add", function()
 
   it("applies scale and up to vertices, and gives triangles back in world space", function()
     local id =
-      world:add(sheet({ vertices = { 0, 0, 1, 1, 0, 1, 0, 1, 1 }, scale = 2, up = "z", position = vec(5, 0, 0) }))
+      world:add(sheet({ vertices = { 0, 0, 1, 1, 0, 1, 0, 1, 1 }, scale = 2, up = "z", position = vector(5, 0, 0) }))
     assert.same({ { 5, 2, 0, 7, 2, 0, 5, 2, -2 }, { 1, 2, 3 } }, { world:getTriangles(id) })
   end)
 
   it("keeps copies of surface and volume for as long as the body", function()
-    local surface = { traction = 0, slideOnly = false, conveyor = vec(1, 0, 0), inheritVelocity = "full" }
+    local surface = { traction = 0, slideOnly = false, conveyor = vector(1, 0, 0), inheritVelocity = "full" }
     world:add(ball({ id = "belt", surface = surface }))
     world:add(ball({ id = "pool", sensor = true, volume = { swim = true, gravityMultiplier = -0.5 } }))
     assert.same(surface, world:getSurface("belt"))
@@ -74,9 +77,9 @@ describe("World:add", function()
     ['unknown key "height" for a heightfield; did you mean "heights"?'] = terrain({ height = 1 }),
     ['"mesh" or "heightfield", got "cube"'] = { shape = "cube" },
     ["size: expected a vector with x, y and z, got nil"] = { shape = "box" },
-    ["size.y: expected a number from"] = { shape = "box", size = vec(1, -1, 1) },
+    ["size.y: expected a number from"] = { shape = "box", size = vector(1, -1, 1) },
     ['radius: expected a finite number, got "1"'] = ball({ radius = "1" }),
-    ["position.z: expected a finite number, got nan"] = ball({ position = vec(0, 0, 0 / 0) }),
+    ["position.z: expected a finite number, got nan"] = ball({ position = vector(0, 0, 0 / 0) }),
     ['duplicate id "floor"'] = ball({ id = "floor", surface = { traction = 1 } }),
     ["id: expected a non-empty string, got 5"] = ball({ id = 5 }),
     ["id: expected a string without zero bytes"] = ball({ id = "a\0b" }),
@@ -102,9 +105,9 @@ describe("World:add", function()
     ["volume: expected a body with sensor = true"] = ball({ volume = { swim = true } }),
   }) do
     it("refuses with " .. message, function()
-      refused(message, function()
+      refusesAtCall(function()
         world:add(body)
-      end)
+      end, message)
       assert.same({ "floor" }, world:getIds())
       assert.is_nil(world:getSurface("floor"))
     end)
@@ -130,9 +133,9 @@ describe("World:add", function()
     end)
 
     it("names a file that it cannot read", function()
-      refused("file: " .. path, function()
+      refusesAtCall(function()
         world:add({ shape = "mesh", file = path })
-      end)
+      end, "file: " .. path)
     end)
 
     it("says when the optional module is missing", function()
@@ -141,9 +144,9 @@ describe("World:add", function()
       finally(function()
         package.loaded[LEVELS], package.preload[LEVELS] = loaded, nil
       end)
-      refused("file: level files need the optional module", function()
+      refusesAtCall(function()
         world:add({ shape = "mesh", file = path })
-      end)
+      end, "file: level files need the optional module")
     end)
   end)
 end)

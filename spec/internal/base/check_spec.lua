@@ -1,4 +1,4 @@
-local Fixture = require("spec.fixtures.fixture")
+local Character = require("spec.fixtures.character")
 local nearestKey = require("characterController.native").nearestKey
 
 describe("nearestKey", function()
@@ -19,8 +19,8 @@ describe("nearestKey", function()
     assert.is_nil(nearestKey(("height"):rep(1000), known))
     assert.equal(("height"):rep(999), nearestKey(("height"):rep(1000), { "height", ("height"):rep(999) }))
     assert.is_nil(nearestKey("a", {}))
-    Fixture.assertRefused("known[2]: expected a string, got 3", function()
+    Character.refusesAtCall(function()
       nearestKey("a", { "b", 3 })
-    end)
+    end, "known[2]: expected a string, got 3")
   end)
 end)

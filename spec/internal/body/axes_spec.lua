@@ -1,19 +1,16 @@
-local cc = require("characterController")
+local Bodies = require("spec.fixtures.bodies")
+local Character = require("spec.fixtures.character")
 local Space = require("spec.fixtures.space")
+local Worlds = require("spec.fixtures.worlds")
+local cc = require("characterController")
 
-local vector = Space.vector
-
-local function copy(v)
-  return vector(v.x, v.y, v.z)
-end
+local copy, vector = Space.copy, Space.vector
 
 describe("a character's own up", function()
-  for _, rate in ipairs({ 30, 60, 240 }) do
+  for _, rate in ipairs(Character.RATES) do
     it(("walks, crouches and jumps in a Z-up world at %d Hz"):format(rate), function()
-      local world = cc.World.new({ gravity = vector(0, 0, -20) })
-      world:add({ shape = "box", size = vector(40, 40, 1), position = vector(0, 0, -0.5) })
-      local sim = cc.Simulation.new({ world = world, tickRate = rate })
-      local hero, peak = sim:spawn({ tuning = { up = vector(0, 0, 2) } }), 0
+      local hero = Character.amongZUp({ Bodies.floor() }, { tickRate = rate, tuning = { up = vector(0, 0, 2) } })
+      local sim, world, peak = hero.sim, hero.sim.world, 0
       assert.is_true(hero.grounded)
       assert.near(1.65, hero:eyePosition().z, 1e-9)
       assert.near(1.8, 5 - world:raycast(vector(0, 0, 5), vector(0, 0, -1), 9).distance, 1e-6)
@@ -30,16 +27,14 @@ describe("a character's own up", function()
     end)
 
     it(("goes all the way round a small planet at %d Hz"):format(rate), function()
-      local world = cc.World.new()
-      world:add({ shape = "sphere", radius = 3 })
-      local sim = cc.Simulation.new({ world = world, tickRate = rate })
-      local hero = sim:spawn({ position = vector(0, 3, 0), yaw = 30, tuning = { gravity = 20 } })
+      local options = { tickRate = rate, position = vector(0, 3, 0), yaw = 30, tuning = { gravity = 20 } }
+      local hero = Character.among({ Bodies.ball({ radius = 3 }) }, options)
       hero:before("preMovement", function()
         hero:setTuning({ up = hero.position })
       end)
       hero.input:setMove(0, 1)
       for _ = 1, math.floor(2 * math.pi * 3 / 4 * rate) do
-        sim:tick()
+        hero.sim:tick()
         assert.is_true(hero.grounded)
         assert.near(3, copy(hero.position):length(), 1e-3)
       end
@@ -47,8 +42,7 @@ describe("a character's own up", function()
     end)
 
     it(("takes the smallest upward speed for a jump with Z up at %d Hz"):format(rate), function()
-      local state = { world = cc.World.new(), grounded = true }
-      state.world:add({ shape = "box", size = vector(40, 40, 1), position = vector(0, 0, -0.5) })
+      local state = { world = Worlds.of({ Bodies.block("floor", { -20, -20, -1 }, { 20, 20, 0 }) }), grounded = true }
       local pos, vel, wish = vector(0, 0, 0), vector(30, 0, 1), vector(30, 0, 0)
       local _, _, dz, _, _, _, ground = cc.Velocity.resolve(pos, vel, wish, { up = vector(0, 0, 1) }, state, 1 / rate)
       assert.near(1 / rate - 10 / rate ^ 2, dz, 1e-6)
@@ -56,8 +50,7 @@ describe("a character's own up", function()
     end)
 
     it(("keeps Velocity.resolve on a planet when its velocity is handed back at %d Hz"):format(rate), function()
-      local state = { world = cc.World.new(), grounded = true }
-      state.world:add({ shape = "sphere", radius = 3 })
+      local state = { world = Worlds.of({ Bodies.ball({ radius = 3 }) }), grounded = true }
       local pos, vel = vector(0, 3, 0), vector(0, 0, 0)
       for _ = 1, 4 * rate do
         local wish = vector(0, 0, 1):cross(pos):unit() * 6
@@ -70,11 +63,10 @@ describe("a character's own up", function()
   end
 
   it("keeps its way through the air when up flips", function()
-    local sim = cc.Simulation.new({ world = cc.World.new() })
-    local hero = sim:spawn({ tuning = { gravity = 0, airControlFactor = 0 } })
+    local hero = Character.among({}, { tuning = { gravity = 0, airControlFactor = 0 } })
     hero:addVelocity(vector(1, 2, 3))
     hero:setTuning({ up = vector(0, -1, 0) })
-    sim:tick()
+    hero.sim:tick()
     assert.near(0, (copy(hero.velocity) - vector(1, 2, 3)):length(), 1e-9)
   end)
 

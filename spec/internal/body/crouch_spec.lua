@@ -1,3 +1,4 @@
+local Bodies = require("spec.fixtures.bodies")
 local Character = require("spec.fixtures.character")
 local Testing = require("characterController.testing")
 
@@ -33,7 +34,7 @@ describe("a crouch", function()
 
   it("does not end under an off-centre beam", function()
     local run = onPlain():press("crouch"):tick()
-    run.world:add({ id = "beam", shape = "box", size = vector(0.1, 0.1, 4), position = vector(0.28, 1.3, -5) })
+    run.world:add(Bodies.box("beam", vector(0.1, 0.1, 4), vector(0.28, 1.3, -5)))
     assert.is_true(run:release("crouch"):wait(0.5).hero.crouching)
     assert.endsAt(run, vector(0, 0, -5), 0.001)
     run.world:remove("beam")
@@ -42,7 +43,7 @@ describe("a crouch", function()
 
   it("ends beside a wall, on a slope and under a sensor", function()
     local course = Testing.course():ramp(2, 40):wall()
-    course:add({ shape = "box", size = vector(9, 9, 9), sensor = true })
+    course:add(Bodies.sensor(nil, { -4.5, -4.5, -4.5 }, { 4.5, 4.5, 4.5 }))
     local run = course:run():press("crouch"):move(0, 1):wait(2)
     assert.is_false(run:release("crouch"):tick().hero.crouching)
   end)
@@ -72,7 +73,7 @@ describe("a larger capsule", function()
   it("waits until it is out of a corridor", function()
     local course = Testing.course():floor(20)
     for _, x in ipairs({ -0.9, 0.9 }) do
-      course:add({ shape = "box", size = vector(1, 6, 4), position = vector(x, 0, 0) })
+      course:add(Bodies.box(nil, vector(1, 6, 4), vector(x, 0, 0)))
     end
     local run = course:run():tick()
     run.hero:setTuning({ radius = 0.5 })

@@ -1,8 +1,8 @@
+local Bodies = require("spec.fixtures.bodies")
 local Character = require("spec.fixtures.character")
-local Support = require("spec.fixtures.volumes")
 local Testing = require("characterController.testing")
 
-local vector, box = Character.vector, Support.box
+local vector, block = Character.vector, Bodies.block
 
 Character.atEachRate(describe, "addVelocity", function(rate)
   local function start(course, y, tuning)
@@ -10,20 +10,16 @@ Character.atEachRate(describe, "addVelocity", function(rate)
     return course:run({ tickRate = rate, tuning = tuning, position = vector(0, y, 0) })
   end
   local function atSea(y, tuning)
-    local sea = Support.sensor("sea", { -50, -50, -50 }, { 50, 0, 50 }, { swim = true })
+    local sea = Bodies.sensor("sea", { -50, -50, -50 }, { 50, 0, 50 }, { swim = true })
     local run = start(Testing.course():add(sea), y, tuning)
     run.world:remove("start")
     return run
   end
   local function wall(height)
-    return Testing.course()
-      :add(box("floor", { -50, -1, -50 }, { 50, 0, 50 }))
-      :add(box("wall", { -9, 0, -9 }, { 9, height, -0.3 }))
+    return Testing.course():add(Bodies.floor()):add(block("wall", { -9, 0, -9 }, { 9, height, -0.3 }))
   end
   local function dash(y)
-    return start(Testing.course():add(box("floor", { -50, -1, -50 }, { 50, 0, 50 })), y, { dash = {} })
-      :tap("dash")
-      :tick(1)
+    return start(Testing.course():add(Bodies.floor()), y, { dash = {} }):tap("dash"):tick(1)
   end
 
   -- Each starts a move that goes on for at least 0.15 s with no input.
@@ -38,13 +34,13 @@ Character.atEachRate(describe, "addVelocity", function(rate)
       return start(wall(1), 0, { mantle = {} }):tap("traverse"):wait(0.1)
     end,
     ["a climb"] = function()
-      local course = wall(9):add(Support.sensor("ladder", { -1, 0, -0.3 }, { 1, 9, 0 }, { climb = true }))
+      local course = wall(9):add(Bodies.sensor("ladder", { -1, 0, -0.3 }, { 1, 9, 0 }, { climb = true }))
       return start(course, 0, { climb = {} }):move(0, 1):wait(1):move(0, 0):tick(1)
     end,
   }
   local function clamber()
     local run = atSea(-1.4, { swim = {} })
-    run.world:add(box("bank", { -9, -9, -9 }, { 9, 0.6, -0.3 }))
+    run.world:add(block("bank", { -9, -9, -9 }, { 9, 0.6, -0.3 }))
     return run:tick(1):tap("jump"):wait(0.4)
   end
 
@@ -97,7 +93,7 @@ Character.atEachRate(describe, "addVelocity", function(rate)
 
   it("does not come back when a later air dash lands", function()
     local run =
-      start(Testing.course():add(box("shelf", { -9, -1, -20 }, { 9, 0.1, -1 })), 0.1, { dash = {}, gravity = 0 })
+      start(Testing.course():add(block("shelf", { -9, -1, -20 }, { 9, 0.1, -1 })), 0.1, { dash = {}, gravity = 0 })
     run.hero:addVelocity(vector(0, 0, -8))
     assert.endsAt(run:tap("dash"):wait(0.5), { z = -2.8 }, 0.001)
   end)

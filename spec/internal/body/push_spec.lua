@@ -1,20 +1,20 @@
+local Bodies = require("spec.fixtures.bodies")
+local Character = require("spec.fixtures.character")
 local Testing = require("characterController.testing")
 
-local function v(x, y, z)
-  return { x = x, y = y, z = z }
-end
+local box, vector = Bodies.box, Character.vector
 
 local function crate(id, mass, position, side)
   side = side or 1
-  return { id = id, shape = "box", size = v(side, side, side), position = position, motion = "dynamic", mass = mass }
+  return box(id, vector(side, side, side), position, { motion = "dynamic", mass = mass })
 end
 
 local function ball(mass, position, radius)
-  return { id = "crate", shape = "sphere", radius = radius, position = position, motion = "dynamic", mass = mass }
+  return Bodies.ball({ id = "crate", radius = radius, position = position, motion = "dynamic", mass = mass })
 end
 
 local function platform()
-  return { id = "deck", shape = "box", size = v(30, 1, 30), position = v(0, 1.5, 0), motion = "kinematic" }
+  return box("deck", vector(30, 1, 30), vector(0, 1.5, 0), { motion = "kinematic" })
 end
 
 local function meshFloor()
@@ -22,7 +22,7 @@ local function meshFloor()
   for i = 1, 81 * 81 do
     heights[i] = 2
   end
-  return { shape = "heightfield", heights = heights, columns = 81, cellSize = 0.7, position = v(0, 0, 0) }
+  return { shape = "heightfield", heights = heights, columns = 81, cellSize = 0.7, position = vector(0, 0, 0) }
 end
 
 local function place(run, id)
@@ -41,15 +41,14 @@ local function eachTick(run, seconds, check)
   end
 end
 
-for _, rate in ipairs({ 30, 60, 240 }) do
+for _, rate in ipairs(Character.RATES) do
   local function start(bodies, options)
-    local course = Testing.course()
-    course:add({ shape = "box", size = v(200, 1, 200), position = v(0, -0.5, 0) })
+    local course = Testing.course():add(Bodies.floor(200))
     for _, body in ipairs(bodies) do
       course:add(body)
     end
     options = options or {}
-    options.tickRate, options.position = rate, options.position or v(30, 0, 0)
+    options.tickRate, options.position = rate, options.position or vector(30, 0, 0)
     return course:run(options)
   end
 
@@ -67,61 +66,61 @@ for _, rate in ipairs({ 30, 60, 240 }) do
     for _, model in ipairs({ "direct", "friction" }) do
       it("slides a 10 kg crate smoothly under the " .. model .. " model", function()
         slidesSmoothly(
-          start({ crate("crate", 10, v(30, 0.5, -1.5)) }, { tuning = { groundModel = model } }),
+          start({ crate("crate", 10, vector(30, 0.5, -1.5)) }, { tuning = { groundModel = model } }),
           4 * 80 / 90
         )
       end)
     end
 
     it("wakes a sleeping crate", function()
-      slidesSmoothly(start({ crate("crate", 10, v(30, 0.5, -1.5)) }):wait(4), 4 * 80 / 90)
+      slidesSmoothly(start({ crate("crate", 10, vector(30, 0.5, -1.5)) }):wait(4), 4 * 80 / 90)
     end)
 
     it("slides a crate over a mesh's inner edges", function()
       slidesSmoothly(
-        start({ meshFloor(), crate("crate", 10, v(0.2, 2.5, -1.5)) }, { position = v(0.2, 2, 0) }),
+        start({ meshFloor(), crate("crate", 10, vector(0.2, 2.5, -1.5)) }, { position = vector(0.2, 2, 0) }),
         4 * 80 / 90
       )
     end)
 
     it("slides a crate along a wall that it leans on too", function()
-      local wall = { shape = "box", size = v(1, 4, 100), position = v(30.8, 2, 0) }
-      local run = start({ wall, crate("crate", 10, v(29.79, 0.5, -1.5)) }):move(0.8, 0.6):wait(1.5)
+      local wall = box(nil, vector(1, 4, 100), vector(30.8, 2, 0))
+      local run = start({ wall, crate("crate", 10, vector(29.79, 0.5, -1.5)) }):move(0.8, 0.6):wait(1.5)
       eachTick(run, 1, function()
         assert.movesAt(run, 2.4 * 80 / 90, 0.25)
       end)
     end)
 
     it("pushes across another up", function()
-      local roof = { shape = "box", size = v(100, 1, 100), position = v(0, 10.5, 0) }
+      local roof = box(nil, vector(100, 1, 100), vector(0, 10.5, 0))
       local run = start(
-        { roof, crate("crate", 10, v(0, 9.5, -1.5)), crate("other", 10, v(0, 9.5, 1.5)) },
-        { position = v(0, 10, 0), gravity = v(0, 20, 0), tuning = { up = v(0, -1, 0) } }
+        { roof, crate("crate", 10, vector(0, 9.5, -1.5)), crate("other", 10, vector(0, 9.5, 1.5)) },
+        { position = vector(0, 10, 0), gravity = vector(0, 20, 0), tuning = { up = vector(0, -1, 0) } }
       )
       run:move(0, 1):wait(2)
       assert.near(4 * 80 / 90, math.abs(run.last.velocity.z), 0.25)
     end)
 
     it("leaves a 2,000 kg crate where it is", function()
-      local run = start({ crate("crate", 2000, v(30, 0.5, -1.5)) }):move(0, 1):wait(10)
+      local run = start({ crate("crate", 2000, vector(30, 0.5, -1.5)) }):move(0, 1):wait(10)
       assert.near(-1.5, place(run).z, 0.001)
       assert.emits(run, "blocked", 1)
     end)
 
     it("is capped by pushForce and never slows a body", function()
-      local body = crate("crate", 100, v(30, 0.5, -0.8))
+      local body = crate("crate", 100, vector(30, 0.5, -0.8))
       body.friction = 0
       local run = start({ body }, { tuning = { pushForce = 50 } }):move(0, 1):wait(2)
       assert.near(-1, run.world:getVelocity("crate").z, 0.04)
-      run.world:setVelocity("crate", v(0, 0, -3))
+      run.world:setVelocity("crate", vector(0, 0, -3))
       assert.near(-3, run:wait(1).world:getVelocity("crate").z, 0.01)
     end)
 
     for _, count in ipairs({ 1, 3 }) do
       it("neither shakes nor sinks " .. count .. " crates against a wall", function()
-        local bodies = { { shape = "box", size = v(10, 4, 1), position = v(30, 2, -8.5) } }
+        local bodies = { box(nil, vector(10, 4, 1), vector(30, 2, -8.5)) }
         for i = 1, count do
-          bodies[i + 1] = crate("c" .. i, 10, v(30, 0.5, -0.3 - 1.2 * i))
+          bodies[i + 1] = crate("c" .. i, 10, vector(30, 0.5, -0.3 - 1.2 * i))
         end
         local run = start(bodies):move(0, 1)
         eachTick(run, 4, function()
@@ -138,18 +137,18 @@ for _, rate in ipairs({ 30, 60, 240 }) do
     end
 
     it("stops a body again once it has left off pushing it", function()
-      local run = start({ crate("crate", 10, v(30, 0.5, -1.5)) }):move(0, 1):wait(1):move(0, 0):wait(1)
+      local run = start({ crate("crate", 10, vector(30, 0.5, -1.5)) }):move(0, 1):wait(1):move(0, 0):wait(1)
       local stood = run.last.position
-      run.world:setVelocity("crate", v(0, 0, 8))
+      run.world:setVelocity("crate", vector(0, 0, 8))
       assert.endsAt(run:wait(1), stood, 0.02)
     end)
 
     it("gives two pushers the same result in either order of spawning", function()
       local function pushed(first, second)
-        local run, at = start({ crate("crate", 60, v(50, 1, -2), 2) }), { a = 49.5, b = 50.5 }
+        local run, at = start({ crate("crate", 60, vector(50, 1, -2), 2) }), { a = 49.5, b = 50.5 }
         local runs = {}
         for _, id in ipairs({ first, second }) do
-          runs[id] = Testing.record(run.sim:spawn({ id = id, position = v(at[id], 0, 0) })):move(0, 1)
+          runs[id] = Testing.record(run.sim:spawn({ id = id, position = vector(at[id], 0, 0) })):move(0, 1)
         end
         return place(runs.a:wait(2))
       end
@@ -164,9 +163,9 @@ for _, rate in ipairs({ 30, 60, 240 }) do
       end,
     }) do
       it("is not launched by a " .. name .. " that falls, moves or is walked off", function()
-        local run = start({ body("crate", 10, v(30, 3, 0)) }, { position = v(30, 3.5, 0) }):wait(1.5)
+        local run = start({ body("crate", 10, vector(30, 3, 0)) }, { position = vector(30, 3.5, 0) }):wait(1.5)
         assert.endsAt(run, { y = 1 }, 0.02)
-        run.world:setVelocity("crate", v(2, 0, 0))
+        run.world:setVelocity("crate", vector(2, 0, 0))
         run:clear():wait(1):move(0, 1):wait(1)
         assert.peaksAt(run, 0, 0.02)
         assert.near(0, place(run).z, 0.05)
@@ -174,49 +173,51 @@ for _, rate in ipairs({ 30, 60, 240 }) do
 
       for _, speed in ipairs({ 5, 40 }) do
         it("stops a light " .. name .. " thrown at " .. speed .. " m/s", function()
-          local run = start({ body("crate", 5, v(30, 1, -1.5)) })
-          run.world:setVelocity("crate", v(0, 0, speed))
-          assert.endsAt(run:wait(2), v(30, 0, 0), 0.02)
+          local run = start({ body("crate", 5, vector(30, 1, -1.5)) })
+          run.world:setVelocity("crate", vector(0, 0, speed))
+          assert.endsAt(run:wait(2), vector(30, 0, 0), 0.02)
           assert.is_true(place(run).z < -0.7)
         end)
       end
 
       it("bears a light " .. name .. " dropped on it", function()
-        local run = start({ body("crate", 10, v(30.05, 6, 0)) })
+        local run = start({ body("crate", 10, vector(30.05, 6, 0)) })
         run:wait(3)
         assert.emits(run, "crushed", 0)
         assert.staysGrounded(run)
-        assert.endsAt(run, v(30, 0, 0), 0.05)
+        assert.endsAt(run, vector(30, 0, 0), 0.05)
       end)
     end
 
     for _, speed in ipairs({ 6, 30 }) do
       it("is pushed along by a heavy crate at " .. speed .. " m/s", function()
-        local run = start({ crate("crate", 2000, v(30, 1, -2), 2) })
-        run.world:setVelocity("crate", v(0, 0, speed))
+        local run = start({ crate("crate", 2000, vector(30, 1, -2), 2) })
+        run.world:setVelocity("crate", vector(0, 0, speed))
         run:wait(1.5)
         assert.is_true(place(run).z > 1)
-        assert.endsAt(run, v(30, 0, place(run).z + 1.3), 0.05)
+        assert.endsAt(run, vector(30, 0, place(run).z + 1.3), 0.05)
       end)
     end
 
     for name, tuning in pairs({ ignored = { ignore = { crate = true } }, masked = { mask = 1 } }) do
       it("neither stops nor pushes a body that is " .. name, function()
-        local body = crate("crate", 10, v(30, 0.5, -1.5))
+        local body = crate("crate", 10, vector(30, 0.5, -1.5))
         body.group = 2
         local run = start({ body }, { tuning = tuning }):move(0, 1):wait(1):move(0, 0)
         assert.near(-1.5, place(run).z, 0.001)
-        run.world:setVelocity("crate", v(0, 0, -8))
-        assert.endsAt(run:wait(2), v(30, 0, -4))
+        run.world:setVelocity("crate", vector(0, 0, -8))
+        assert.endsAt(run:wait(2), vector(30, 0, -4))
         assert.is_true(place(run).z < -6)
       end)
     end
 
     it("rides a platform beside a crate that rides it too", function()
-      local run = start({ platform(), crate("crate", 10, v(0, 2.5, -0.81)) }, { position = v(0, 2, 0) }):wait(3)
+      local run = start({ platform(), crate("crate", 10, vector(0, 2.5, -0.81)) }, { position = vector(0, 2, 0) }):wait(
+        3
+      )
       for i = 1, rate * 3 do
         local share = math.min(i / rate, 1)
-        run.world:setVelocity("deck", v(0, share, 2 * share))
+        run.world:setVelocity("deck", vector(0, share, 2 * share))
         run:tick(1)
       end
       assert.near(place(run, "deck").z - 0.81, place(run).z, 0.005)

@@ -1,16 +1,15 @@
+local Bodies = require("spec.fixtures.bodies")
 local Character = require("spec.fixtures.character")
-local Support = require("spec.fixtures.volumes")
+local Garbage = require("spec.fixtures.garbage")
+local Tables = require("spec.fixtures.tables")
 local Volumes = require("characterController.movement.volumes")
-local cc = require("characterController")
+local Worlds = require("spec.fixtures.worlds")
 
-local sensor, vector = Support.sensor, Character.vector
+local sensor, vector = Bodies.sensor, Character.vector
 
+--- A weightless character, and the log of what it enters and leaves.
 local function among(bodies, options)
-  local world = cc.World.new({ gravity = vector(0, 0, 0) })
-  for _, body in ipairs(bodies) do
-    world:add(body)
-  end
-  local hero, log = cc.Simulation.new({ world = world }):spawn(options), {}
+  local hero, log = Character.among(bodies, Tables.with({ gravity = vector(0, 0, 0) }, options)), {}
   for _, name in ipairs({ "entered", "exited" }) do
     hero:on(name, function(event)
       log[#log + 1] = name .. " " .. event.id
@@ -24,9 +23,7 @@ local function cube(id, half, volume)
 end
 
 describe("volumes", function()
-  local scratch = cc.World.new()
-  scratch:add(cube("cube", 3))
-  local vertices, indices = scratch:getTriangles("cube")
+  local vertices, indices = Worlds.of({ cube("cube", 3) }):getTriangles("cube")
 
   for shape, body in pairs({
     box = { size = vector(6, 6, 6), rotation = { x = 0, y = 0.6, z = 0, w = 0.8 } },
@@ -82,22 +79,22 @@ describe("volumes", function()
 
   it("give a plain trigger events and no modifiers", function()
     local hero, log = among({ cube("trigger", 3) })
-    Support.pass(hero, 0.1)
+    Character.wait(hero, 0.1)
     assert.are.same({ "entered trigger" }, log)
     assert.is_nil(hero.state.modifiers)
   end)
 
   it("raise each event once through a spawn, teleports and a removal", function()
     local hero, log = among({ cube("outer", 9, {}), cube("inner", 3, {}) })
-    Support.pass(hero, 0.1)
+    Character.wait(hero, 0.1)
     hero:teleport(vector(6, 0, 0))
-    Support.pass(hero, 0.1)
+    Character.wait(hero, 0.1)
     hero:teleport(vector(50, 0, 0))
     hero:teleport(vector(6, 0, 0))
     hero.sim.world:remove("inner")
-    Support.pass(hero, 0.1)
+    Character.wait(hero, 0.1)
     hero.sim.world:remove("outer")
-    Support.pass(hero, 0.1)
+    Character.wait(hero, 0.1)
     assert.are.same({ "entered inner", "entered outer", "exited inner", "exited outer" }, log)
     assert.is_nil(hero.state.modifiers)
     assert.is_nil(hero.state.volumes)
@@ -108,7 +105,7 @@ describe("volumes", function()
     cloud.motion = "kinematic"
     local hero, log = among({ cloud }, { position = vector(3, 0, 0) })
     hero.sim.world:setVelocity("cloud", vector(6, 0, 0))
-    Support.pass(hero, 1)
+    Character.wait(hero, 1)
     assert.are.same({ "entered cloud", "exited cloud" }, log)
   end)
 
@@ -133,7 +130,7 @@ describe("volumes", function()
 
   it("make no garbage", function()
     local hero = among({ cube("outer", 9, {}), cube("inner", 3, { speedMultiplier = 2 }) })
-    assert.are.equal(0, Support.garbage(hero))
+    assert.are.equal(0, Garbage.perTick(hero.sim))
   end)
 
   it("take a script's detector, and the default back", function()

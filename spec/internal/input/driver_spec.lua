@@ -1,3 +1,5 @@
+local Bodies = require("spec.fixtures.bodies")
+local Character = require("spec.fixtures.character")
 local Shell = require("spec.fixtures.shell")
 local cc = require("characterController")
 
@@ -5,10 +7,8 @@ describe("a mapper with a character", function()
   local sim, hero, mapper
 
   local function start(options)
-    local world = cc.World.new()
-    world:add({ shape = "box", size = { x = 99, y = 1, z = 99 }, position = { x = 0, y = -0.5, z = 0 } })
-    sim = cc.Simulation.new({ world = world })
-    hero = sim:spawn({ position = { x = 0, y = 0, z = 0 } })
+    hero = Character.among({ Bodies.floor() })
+    sim = hero.sim
     mapper = cc.Input.new(options)
     mapper:attach(hero)
     sim:tick()
@@ -25,9 +25,7 @@ describe("a mapper with a character", function()
     end)
     mapper:key("space", true)
     mapper:key("space", false)
-    for _ = 1, 120 do
-      sim:tick()
-    end
+    Character.wait(hero, 2)
     assert.equal(1, jumps)
   end)
 

@@ -1,7 +1,9 @@
-local Arena = require("spec.fixtures.arena")
+local Bodies = require("spec.fixtures.bodies")
+local Character = require("spec.fixtures.character")
+local ScriptedGame = require("spec.fixtures.scripted_game")
 local Shell = require("spec.fixtures.shell")
 
-local v = Arena.v
+local vector = Character.vector
 
 local function read(path)
   local file = assert(io.open(path, "rb"))
@@ -16,28 +18,28 @@ describe("a replay", function()
 
   it("gives the golden hashes in any order of adding bodies and characters", function()
     for order = 1, 4 do
-      assert.equal(read("spec/internal/snapshot/golden.txt"), Arena.trail(Arena.new(order)), ADVICE)
+      assert.equal(read("spec/internal/snapshot/golden.txt"), ScriptedGame.trail(ScriptedGame.new(order)), ADVICE)
     end
   end)
 
   it("gives the same hashes in another process", function()
-    assert.equal(Arena.trail(Arena.new()), Shell.lua("spec/internal/snapshot/golden.lua").output)
+    assert.equal(ScriptedGame.trail(ScriptedGame.new()), Shell.lua("spec/internal/snapshot/golden.lua").output)
   end)
 
   it("goes on from a snapshot in another process, which has spawned nobody", function()
-    local sim = Arena.run(Arena.new(), 700)
+    local sim = ScriptedGame.run(ScriptedGame.new(), 700)
     local folder, remove = Shell.folder({ saved = sim:snapshot() })
     finally(remove)
     local run = Shell.lua("spec/internal/snapshot/golden.lua", folder .. "/saved")
-    assert.equal(Arena.run(sim, 500):hash(), run.output, run.errors)
+    assert.equal(ScriptedGame.run(sim, 500):hash(), run.output, run.errors)
   end)
 
   it("is bit-exact after each of 10,000 random rollbacks", function()
-    local sim, snapshots, hashes, seen, TICKS = Arena.new(), {}, {}, {}, 4000
+    local sim, snapshots, hashes, seen, TICKS = ScriptedGame.new(), {}, {}, {}, 4000
     -- Snapshots are taken both before and after a tick's input, so that queued presses and courses are in some.
     for tick = 1, TICKS do
       snapshots[tick] = tick % 2 == 0 and sim:snapshot()
-      Arena.drive(sim, tick)
+      ScriptedGame.drive(sim, tick)
       snapshots[tick] = snapshots[tick] or sim:snapshot()
       sim:tick()
       hashes[tick] = sim:hash()
@@ -46,14 +48,14 @@ describe("a replay", function()
       end
     end
     for name in ("dashing mantling swimming climbing sliding lift turntable belt"):gmatch("%S+") do
-      assert.is_true(seen[name], "the arena never reached " .. name)
+      assert.is_true(seen[name], "the game never reached " .. name)
     end
     for rollback = 1, 10000 do
-      local first = 1 + math.floor(Arena.noise(rollback, 1) * (TICKS - 8))
+      local first = 1 + math.floor(ScriptedGame.noise(rollback, 1) * (TICKS - 8))
       sim:restore(snapshots[first])
-      for tick = first, first + math.floor(Arena.noise(rollback, 2) * 8) do
+      for tick = first, first + math.floor(ScriptedGame.noise(rollback, 2) * 8) do
         if tick > first or tick % 2 == 0 then
-          Arena.drive(sim, tick)
+          ScriptedGame.drive(sim, tick)
         end
         sim:tick()
       end
@@ -64,12 +66,12 @@ describe("a replay", function()
   end)
 
   it("starts from a stored snapshot of version 1", function()
-    local sim = Arena.empty()
+    local sim = ScriptedGame.empty()
     sim:restore(read("spec/internal/snapshot/version1.snapshot"))
     assert.same({ 700, 4 }, { sim.ticks, #sim.characters })
     assert.same({ 7, "toggle" }, { sim:get("ann").tuning.wallKick.pushSpeed, sim:get("Bob").tuning.crouchMode })
     assert.near(1.5575097471, sim:get("ann").position.x, 1e-9)
-    assert.equal(760, Arena.run(sim, 60).ticks)
+    assert.equal(760, ScriptedGame.run(sim, 60).ticks)
   end)
 end)
 
@@ -78,13 +80,13 @@ describe("a replay with dynamic bodies", function()
 
   --- A character that pushes a row of crates, the last with another on it.
   local function pushing(reversed)
-    local sim = Arena.empty()
+    local sim = ScriptedGame.empty()
     for n = 1, #IDS do
       local i = reversed and #IDS + 1 - n or n
-      local position = v(20, i == 4 and 1.5 or 0.5, -1.2 * math.min(i, 3))
-      sim.world:add(Arena.box(IDS[i], v(1, 1, 1), position, { motion = "dynamic", mass = 5 }))
+      local position = vector(20, i == 4 and 1.5 or 0.5, -1.2 * math.min(i, 3))
+      sim.world:add(Bodies.box(IDS[i], vector(1, 1, 1), position, { motion = "dynamic", mass = 5 }))
     end
-    sim:spawn({ id = "hero", position = v(20, 0, 0) }).input:setMove(0, 1)
+    sim:spawn({ id = "hero", position = vector(20, 0, 0) }).input:setMove(0, 1)
     sim:resimulate(40)
     return sim
   end

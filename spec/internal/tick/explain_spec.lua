@@ -1,10 +1,10 @@
+local Bodies = require("spec.fixtures.bodies")
 local Character = require("spec.fixtures.character")
 local Data = require("characterController.internal.base.data")
 local Scratch = require("spec.fixtures.scratch")
-local Shapes = require("characterController.testing.shapes")
 local Testing = require("characterController.testing")
 
-local block, vector, NOTHING = Shapes.block, Character.vector, "nothing was refused"
+local block, vector, NOTHING = Bodies.block, Character.vector, "nothing was refused"
 
 local function approach()
   return Testing.course():floor(1)
@@ -104,8 +104,7 @@ describe("explain", function()
   end)
 
   it("reports a crush", function()
-    local ram = block("ram", { -2, 2, -2 }, { 2, 3, 2 })
-    ram.motion = "kinematic"
+    local ram = block("ram", { -2, 2, -2 }, { 2, 3, 2 }, { motion = "kinematic" })
     local run = approach():add(ram):run()
     run.world:setVelocity("ram", vector(0, -1, 0))
     says(run:wait(0.4), "crushed: 0.20 m deep in ram")

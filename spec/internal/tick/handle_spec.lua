@@ -1,14 +1,15 @@
+local Character = require("spec.fixtures.character")
 local cc = require("characterController")
 
 describe("a read-only view, in any Lua,", function()
   local sim, hero
 
   before_each(function()
-    sim = cc.Simulation.new({ world = cc.World.new() })
-    hero = sim:spawn({
+    hero = Character.among({}, {
       position = { x = 1, y = 2, z = 3 },
       tuning = { dash = { speed = 21 }, ignore = { crate = true }, user = { bag = { "rope", "lamp" } } },
     })
+    sim = hero.sim
   end)
 
   local function copy(view)

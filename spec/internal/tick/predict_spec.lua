@@ -1,14 +1,16 @@
-local Arena = require("spec.fixtures.arena")
+local Bodies = require("spec.fixtures.bodies")
+local Character = require("spec.fixtures.character")
+local ScriptedGame = require("spec.fixtures.scripted_game")
 
-local v = Arena.v
+local vector = Character.vector
 
 describe("a prediction", function()
   local sim, hero
 
   before_each(function()
-    sim = Arena.empty()
-    sim.world:add(Arena.box("table", v(4, 0.8, 6), v(20, 0.4, 15.5)))
-    hero = sim:spawn({ id = "hero", position = v(20, 0, 20) })
+    sim = ScriptedGame.empty()
+    sim.world:add(Bodies.box("table", vector(4, 0.8, 6), vector(20, 0.4, 15.5)))
+    hero = sim:spawn({ id = "hero", position = vector(20, 0, 20) })
     sim:tick()
   end)
 
@@ -16,7 +18,8 @@ describe("a prediction", function()
     local predicted, landed = hero:predict(1, { move = { 0, 1 }, yaw = 5, press = "jump" }), nil
     hero:on("landed", function(event)
       local at = hero.position
-      landed = { position = v(at.x, at.y, at.z), time = (event.tick - 1) * sim.dt, id = event.id, speed = event.speed }
+      landed =
+        { position = vector(at.x, at.y, at.z), time = (event.tick - 1) * sim.dt, id = event.id, speed = event.speed }
     end)
     hero.input:setMove(0, 1)
     hero.input:setLook(5)
@@ -45,30 +48,30 @@ describe("a prediction", function()
   end)
 
   it("is steered by a function, which may retune its copy, and is stopped by other characters", function()
-    sim:spawn({ position = v(22, 0, 20) })
+    sim:spawn({ position = vector(22, 0, 20) })
     local predicted = hero:predict(2, function(copy, tick)
       copy:setTuning({ group = 3 })
       copy.input:setMove(tick > 30 and 1 or 0, 0)
     end)
     assert.equal(20, predicted.path[31].x)
     assert.near(22 - 2 * hero.radius, predicted.position.x, 0.03)
-    assert.equal("hero", sim.world:raycast(v(20, 5, 20), v(0, -1, 0), 9).id)
+    assert.equal("hero", sim.world:raycast(vector(20, 5, 20), vector(0, -1, 0), 9).id)
   end)
 
   it("changes nothing and is not heard, from hooks and listeners too", function()
     local function play(predicting)
-      local arena, calls = Arena.new(), 0
+      local game, calls = ScriptedGame.new(), 0
       local function foresee(character)
         calls = calls + 1
         if predicting then
           character:predict(0.1, { move = { 1, 0 }, tap = { "jump", "dash", "crouch" } })
         end
       end
-      arena:after("movement", foresee)
-      arena:on("jumped", function(event)
+      game:after("movement", foresee)
+      game:on("jumped", function(event)
         foresee(event.character)
       end)
-      return { Arena.run(arena, 400):snapshot(), calls }
+      return { ScriptedGame.run(game, 400):snapshot(), calls }
     end
     assert.same(play(false), play(true))
   end)
@@ -87,7 +90,7 @@ describe("a prediction", function()
     }) do
       assert.matches(message, select(2, pcall(hero.predict, hero, table.unpack(arguments))), 1, true)
     end
-    hero:teleport(v(25, 0, 25))
-    assert.equal("hero", sim.world:raycast(v(25, 5, 25), v(0, -1, 0), 9).id)
+    hero:teleport(vector(25, 0, 25))
+    assert.equal("hero", sim.world:raycast(vector(25, 5, 25), vector(0, -1, 0), 9).id)
   end)
 end)

@@ -1,3 +1,4 @@
+local Character = require("spec.fixtures.character")
 local Testing = require("characterController.testing")
 local Tuning = require("characterController.tuning")
 
@@ -14,7 +15,7 @@ describe("the presets", function()
     assert.equal(4.5, Testing.course():run({ tuning = { preset = "firstPerson" } }).hero.tuning.walkSpeed)
   end)
 
-  for _, rate in ipairs({ 30, 60, 240 }) do
+  for _, rate in ipairs(Character.RATES) do
     local function start(preset, course)
       return (course or Testing.course({ width = 200 }):floor(100)):run({
         tickRate = rate,

@@ -1,6 +1,6 @@
 local Expect = require("spec.fixtures.expect")
 local Space = require("spec.fixtures.space")
-local scenario = require("spec.fixtures.scenario")
+local scenario = require("spec.fixtures.resolver.scenario").declare
 
 local cos = Space.cos
 

@@ -1,7 +1,8 @@
-local Capsules = require("spec.fixtures.capsules")
 local Expect = require("spec.fixtures.expect")
+local Scenario = require("spec.fixtures.resolver.scenario")
 local Space = require("spec.fixtures.space")
-local scenario = require("spec.fixtures.scenario")
+
+local scenario = Scenario.declare
 
 describe("flatBase", function()
   local function onLedge(scene, config, overhang)
@@ -50,7 +51,7 @@ describe("flatBase", function()
     Expect.unhindered(walker:walkTo(1.5, 3, 0, isLevel))
     Expect.near("y", walker.position.y, top, 0.001)
     Expect.unhindered(walker:walkTo(-1.5, 3, 180, isLevel))
-  end, Capsules.canStep)
+  end, Scenario.canStep)
 
   scenario("rolls over a crest without a bump", function(scene, config)
     config.flatBase = true

@@ -1,8 +1,8 @@
-local Capsules = require("spec.fixtures.capsules")
 local Expect = require("spec.fixtures.expect")
+local Scenario = require("spec.fixtures.resolver.scenario")
 local Space = require("spec.fixtures.space")
-local scenario = require("spec.fixtures.scenario")
 
+local scenario = Scenario.declare
 local vector, sin, cos = Space.vector, Space.sin, Space.cos
 
 local function prism(sides)
@@ -84,7 +84,7 @@ describe("pillars", function()
     local walker = scene:approach(0.1, 0.5)
     Expect.unhindered(walker:walkTo(1, 4))
     Expect.near("y", walker.position.y, config.stepHeight - 0.002, 0.002)
-  end, Capsules.canStep)
+  end, Scenario.canStep)
 end)
 
 describe("lying logs", function()
@@ -99,7 +99,7 @@ describe("lying logs", function()
       local trace = scene:approach():walkTo(2 * radius + config.radius + 0.1, 2, 20)
       Expect.unhindered(trace)
       Expect.near("highest point", trace.highest, 2 * radius, 0.01)
-    end, Capsules.canStep)
+    end, Scenario.canStep)
 
     scenario("slides along a high " .. shape, function(scene, config)
       log(scene, config.stepHeight + 0.1)

@@ -1,8 +1,8 @@
-local Capsules = require("spec.fixtures.capsules")
 local Expect = require("spec.fixtures.expect")
+local Scenario = require("spec.fixtures.resolver.scenario")
 local Space = require("spec.fixtures.space")
-local scenario = require("spec.fixtures.scenario")
 
+local scenario = Scenario.declare
 local cos, tan = Space.cos, Space.tan
 
 local COUNT = 6
@@ -68,7 +68,7 @@ describe("stairs", function()
           end))
           Expect.near("y at the bottom", walker.position.y, 0, 0.002)
         end,
-        Capsules.canStep
+        Scenario.canStep
       )
     end
 
@@ -79,7 +79,7 @@ describe("stairs", function()
         Expect.unhindered(walker:walkTo(length * share, 2))
         Expect.atRest(walker)
       end
-    end, Capsules.canStep)
+    end, Scenario.canStep)
   end
 
   scenario("climbs while pressed against a side wall", function(scene, config)
@@ -90,7 +90,7 @@ describe("stairs", function()
       Expect.near("speed along the wall", walker.move.x / scene.dt, 5 * cos(50), 0.05)
     end))
     Expect.near("y", walker.position.y, height, 0.002)
-  end, Capsules.canStep)
+  end, Scenario.canStep)
 
   scenario("lands on stairs and stays there", function(scene)
     local length, height = flight(scene, STAIRS.square)
@@ -99,5 +99,5 @@ describe("stairs", function()
       walker:land()
       Expect.atRest(walker)
     end
-  end, Capsules.canStep)
+  end, Scenario.canStep)
 end)

@@ -1,8 +1,8 @@
-local Capsules = require("spec.fixtures.capsules")
 local Expect = require("spec.fixtures.expect")
+local Scenario = require("spec.fixtures.resolver.scenario")
 local Space = require("spec.fixtures.space")
-local scenario = require("spec.fixtures.scenario")
 
+local scenario = Scenario.declare
 local vector, tan = Space.vector, Space.tan
 
 local function stepsWellOverTheSkin(config)
@@ -59,7 +59,7 @@ describe("steps", function()
         local top = config.stepHeight - 0.002
         local edge = build(scene, top)
         expectClimb(scene:approach(0.02), top, edge, speed, heading)
-      end, Capsules.canStep)
+      end, Scenario.canStep)
 
       scenario(("refuses a step just over the limit, %s, %s"):format(face, how), function(scene, config)
         local edge = build(scene, tooHigh(config))
@@ -76,20 +76,20 @@ describe("steps", function()
     local walker = scene:approach()
     Expect.unhindered(walker:walkTo(config.radius + 0.2, 3))
     Expect.near("y", walker.position.y, 0, 0.002)
-  end, Capsules.canStep)
+  end, Scenario.canStep)
 
   scenario("climbs a step by its corner", function(scene, config)
     local top = config.stepHeight - 0.002
     scene:turnedBox(vector(0, 0, 0), vector(9, top, 9), Space.rotation("y", 45), Space.ZERO)
     expectClimb(scene:approach(), top, 0.2, 3)
-  end, Capsules.canStep)
+  end, Scenario.canStep)
 
   scenario("is not lifted by a step beside it when idle", function(scene, config)
     scene:box(0, 5, 0, config.stepHeight * 0.9)
     local walker = scene:approach(0.001)
     Expect.onFloor(walker:walk(0.2))
     Expect.onFloor(walker:walk(0.3, 4, 90))
-  end, Capsules.canStep)
+  end, Scenario.canStep)
 
   scenario("does not add a step to a jump", function(scene, config)
     local top = 0.5 + config.radius + config.stepHeight * 0.5
@@ -107,13 +107,13 @@ describe("steps", function()
     Expect.atMost("highest point", walker:walk(0.6, 4).highest, config.stepHeight)
     Expect.blocked(walker)
     Expect.pinned(walker, 4)
-  end, Capsules.canStep)
+  end, Scenario.canStep)
 
   scenario("does not step onto a top that is too steep", function(scene, config)
     local lip = config.stepHeight / 2
     scene:profile({ { 0, 0 }, { 4, 0 }, { 4, lip + 4 * tan(config.maxSlopeAngle + 5) }, { 0, lip } })
     Expect.onFloor(scene:approach():walk(0.6, 4))
-  end, Capsules.canStep)
+  end, Scenario.canStep)
 
   for _, tilt in ipairs({ -20, -5, 5, 20 }) do
     local function tiltedSlab(scene, lip)
@@ -130,7 +130,7 @@ describe("steps", function()
     scenario(("climbs a slab tilted by %d degrees whose lip is under the limit"):format(tilt), function(scene, config)
       tiltedSlab(scene, config.stepHeight - 0.002)
       Expect.unhindered(scene:approach():walkTo(1, 4))
-    end, Capsules.canStep)
+    end, Scenario.canStep)
   end
 
   for _, degrees in ipairs({ -15, 15 }) do
@@ -160,7 +160,7 @@ describe("steps", function()
     scene:box(0, 9, 0, top)
     scene:box(-9, 9, top + config.height + 0.003, 9)
     expectClimb(scene:approach(), top, 0.5, 4)
-  end, Capsules.canStep)
+  end, Scenario.canStep)
 
   scenario("stops still at a step with too little headroom", function(scene, config)
     scene:box(0, 9, 0, config.stepHeight * 0.8)

@@ -1,12 +1,13 @@
+local Bodies = require("spec.fixtures.bodies")
+local Worlds = require("spec.fixtures.worlds")
 local cc = require("characterController")
 local vector = require("spec.fixtures.space").vector
 
 describe("Velocity.newConfig", function()
   local state
   before_each(function()
-    state = { world = cc.World.new(), grounded = true }
-    state.world:add({ id = "floor", shape = "box", size = vector(9, 1, 9), position = vector(0, -0.5, 0) })
-    state.world:add({ id = "wall", shape = "box", size = vector(1, 4, 9), position = vector(1, 2, 0), group = 2 })
+    local wall = Bodies.block("wall", { 0.5, 0, -4.5 }, { 1.5, 4, 4.5 }, { group = 2 })
+    state = { world = Worlds.of({ Bodies.floor(), wall }), grounded = true }
   end)
 
   local function walk(config)
