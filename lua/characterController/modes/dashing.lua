@@ -147,7 +147,8 @@ return {
     {
       to = "auto",
       when = function(character)
-        return Timer.isOver(character:modeData(NAME).left)
+        local data = character.state.modeData[NAME] -- A mode that is like this one has no countdown.
+        return Timer.isOver(data and data.left or 0)
       end,
     },
   },
