@@ -14,12 +14,15 @@ local RUNS_TICKS = { ["sim.tick"] = true, ["sim.advance"] = true, ["sim.resimula
 -- The caller asks for this much work, so a huge number is no fault.
 local MOST = { ["sim.resimulate"] = 100, ["crowd.resize"] = 1000, ["hero.predict"] = 2, ["world.step"] = 2 }
 
+local EXTENSIONS = { "addMode", "setJump", "beforeTick", "afterTick" }
+
 local function fromLuaItself(name)
   return name == "native.isolate" or name == "native.resumeLimited"
 end
 
-local function chooseCall(scene)
-  local random, rows, names = scene.random, {}, {}
+--- The good calls by name, and those names in order.
+local function listCalls(scene)
+  local rows, names = {}, {}
   for _, group in ipairs(goodCalls(scene)) do
     for key, arguments in pairs(group[4]) do
       names[#names + 1] = group[1] .. "." .. key
@@ -27,6 +30,11 @@ local function chooseCall(scene)
     end
   end
   table.sort(names)
+  return rows, names
+end
+
+local function chooseCall(scene)
+  local random, rows, names = scene.random, listCalls(scene)
   local name = random:chance(0.15) and "sim.advance" or random:pick(names)
   local row = rows[name]
   local arguments, count = row.arguments, #row.arguments
@@ -100,9 +108,20 @@ local function fuzzCall(scene, log)
   end
 end
 
+--- Gives some rounds a game's own code from the start. Left to chance, few ticks would run any.
+local function extend(scene)
+  local rows = listCalls(scene)
+  for _, name in ipairs(EXTENSIONS) do
+    if scene.random:chance(0.3) then
+      scene.sim[name](scene.sim, rows["sim." .. name].arguments[1])
+    end
+  end
+end
+
 return function(random, log)
   local scene = Scene.new(random)
   scene.meddle = meddler(scene)
+  extend(scene)
   for _ = 1, CALLS do
     fuzzCall(scene, log)
   end

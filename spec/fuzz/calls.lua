@@ -1,4 +1,5 @@
 -- A good call of everything that a script can reach. Each row gives a scene's arguments for one function.
+local Jump = require("characterController.movement.jump")
 local Native = require("characterController.native")
 local Scene = require("spec.fuzz.scene")
 local cc = require("characterController")
@@ -8,6 +9,7 @@ local KEYS = cc.Tuning.describe()
 local TURN = { x = 0, y = 0.6, z = 0, w = 0.8 }
 local ACTIONS = { "jump", "run", "crouch", "dash", "traverse", "fly", "ascend" }
 local EVENTS = { "jumped", "landed", "modeChanged", "supportChanged", "blocked", "entered", "exited", "crushed" }
+local MODES = { "grounded", "airborne", "flying", "dashing", "mantling", "climbing", "swimming", "odd" }
 
 local function anyTuning(random)
   local tuning = Scene.tuning()
@@ -21,6 +23,31 @@ local function anyTuning(random)
     end
   end
   return tuning
+end
+
+--- A game's own mode. It may be like itself, or like a mode that is switched off.
+local function anyMode(random, meddle)
+  return {
+    name = "odd",
+    like = random:pick({ random:pick(MODES), { random:pick(MODES), random:pick(MODES) }, {} }),
+    holdsWalls = random:chance(0.5),
+    update = meddle,
+    enter = meddle,
+    resume = meddle,
+    transitions = { { from = random:pick({ "grounded", "airborne" }), when = meddle } },
+  }
+end
+
+--- The built-in jump logic, which meddles before each of its functions.
+local function meddlingJump(meddle)
+  local jump = {}
+  for name, builtIn in pairs(Jump) do
+    jump[name] = function(...)
+      meddle()
+      return builtIn(...)
+    end
+  end
+  return jump
 end
 
 --- Groups of { the name, the object, whether its functions are methods, their arguments by name }.
@@ -38,7 +65,7 @@ return function(scene)
   local state = { world = world, grounded = random:chance(0.5) }
   local filter = { mask = 1, ignore = { crate = true }, sensors = true, up = up }
   local tuning = anyTuning(random)
-  local mode = { name = "odd", update = meddle, enter = meddle, transitions = { { from = "airborne", when = meddle } } }
+  local mode, modeName = anyMode(random, meddle), random:pick(MODES)
   local saved = not world:isClosed() and Native.saveBodies(world).crate or {}
   local newBody, nine = {}, { 0, 0, 0, 1, 0, 1, 2, 0, 2 }
   for key, value in pairs(body) do
@@ -91,12 +118,16 @@ return function(scene)
       spawn = { { position = at, yaw = 10, tuning = tuning } }, despawn = { "rider" }, get = { "hero" },
       getCharacters = {}, addMode = { mode }, removeMode = { "odd" }, getMode = { "odd" }, setDetector = { meddle },
       on = { random:pick(EVENTS), meddle }, report = { "longFrame", { dropped = 1 } },
-      before = { "grounding", meddle }, after = { "movement", meddle },
+      before = { "grounding", meddle }, after = { "movement", meddle }, beforeTick = { meddle },
+      afterTick = { meddle }, setJump = { meddlingJump(meddle) }, renderTransform = { id },
+      watchMode = { "absent.lua" }, watchJump = { "absent.lua" },
     } },
     { "hero", scene.hero, true, {
       teleport = { at, 90 }, addVelocity = { way }, setTuning = { tuning }, setTuningLayer = { "boots", tuning },
-      on = { random:pick(EVENTS), meddle }, emit = { "landed", { speed = 1 } }, modeData = { "dashing" }, explain = {},
-      setMode = { random:pick({ "flying", "airborne", "dashing", "mantling", "climbing", "swimming" }) },
+      on = { random:pick(EVENTS), meddle }, emit = { "landed", { speed = 1 } }, explain = {},
+      modeData = { random:pick({ "dashing", "odd" }), { fuel = 1 } }, setModeData = { "odd", { fuel = 1 } },
+      setMode = { modeName }, isLike = { random:pick({ modeName, { "airborne", modeName } }) }, renderLook = {},
+      before = { "grounding", meddle }, after = { "movement", meddle }, watchTuning = { "absent.lua" },
       predict = { 0.1, meddle, { untilLanding = true } }, renderPosition = { {} }, eyePosition = { {} },
     } },
     { "input", scene.hero.input, true, {

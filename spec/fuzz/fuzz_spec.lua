@@ -2,6 +2,7 @@ local Fuzz = require("spec.fuzz")
 local Native = require("characterController.native")
 local Random = require("spec.fuzz.random")
 local Scene = require("spec.fuzz.scene")
+local Simulation = require("characterController.simulation")
 local goodCalls = require("spec.fuzz.calls")
 
 describe("a short run of the fuzzer", function()
@@ -15,7 +16,7 @@ describe("a short run of the fuzzer", function()
 end)
 
 describe("the API's fuzzer", function()
-  it("has a call of every native function", function()
+  it("has a call of every native function, and of every method of a simulation", function()
     local scene, called = Scene.new(Random.new(1)), {}
     scene.meddle = function() end
     for _, group in ipairs(goodCalls(scene)) do
@@ -23,7 +24,7 @@ describe("the API's fuzzer", function()
         called[group[2][key]] = true
       end
     end
-    for _, functions in ipairs({ Native, Native.World, Native.Crowd }) do
+    for _, functions in ipairs({ Native, Native.World, Native.Crowd, Simulation }) do
       for name, value in pairs(functions) do
         -- Callbacks do the closing.
         assert(type(value) ~= "function" or called[value] or name == "close", name .. " is never called")
