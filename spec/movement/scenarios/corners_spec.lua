@@ -13,7 +13,7 @@ describe("walls and corners", function()
       Expect.near("x", walker.position.x, -config.radius, config.skinWidth + 0.0005)
       Expect.atMost("speed", walker.velocity:length(), 0.001)
       Expect.blocked(walker)
-      Expect.near("normal", scene.unturn:apply(walker.wallHit.normal).x, -1, 1e-4)
+      Expect.near("normal", scene.placement:localDirection(walker.wallHit.normal).x, -1, 1e-4)
       Expect.pinned(walker, speed)
     end)
 

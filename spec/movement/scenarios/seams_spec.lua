@@ -74,7 +74,12 @@ describe("seams", function()
     scenario(("walks over floor tiles and their corners, heading %d"):format(heading), function(scene)
       tile(scene, -0.3, 0)
       local trace = scene:stand(0, 0):walk(0.8, 3, heading, function(walker)
-        Expect.near("normal.y", walker.groundHit and scene.unturn:apply(walker.groundHit.normal).y or 0, 1, 1e-5)
+        Expect.near(
+          "normal.y",
+          walker.groundHit and scene.placement:localDirection(walker.groundHit.normal).y or 0,
+          1,
+          1e-5
+        )
       end)
       Expect.unhindered(trace)
       Expect.atMost("bump", trace.highest - trace.lowest, 0.0005)

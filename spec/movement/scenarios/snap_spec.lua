@@ -30,7 +30,7 @@ describe("ground snap", function()
     scene:box(-5, 0, -3, 0)
     local walker = scene:stand(config.radius * 0.3, 0)
     Expect.atRest(walker)
-    Expect.near("normal.y", scene.unturn:apply(walker.groundHit.normal).y, 1, 1e-4)
+    Expect.near("normal.y", scene.placement:localDirection(walker.groundHit.normal).y, 1, 1e-4)
   end)
 
   scenario("still walks a floor and climbs a ramp with a snap distance of 0", function(scene, config)
