@@ -1,4 +1,5 @@
 -- ./dev lua spec/fuzz/main.lua TARGET [SECONDS] [FIRST_SEED] [--trace], from the project's root.
+package.path = "./?/init.lua;" .. package.path -- LuaJIT does not look there by itself.
 local Fuzz = require("spec.fuzz")
 
 local tracing = arg[#arg] == "--trace" and table.remove(arg)
