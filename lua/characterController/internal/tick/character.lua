@@ -311,10 +311,12 @@ end
 ---@param defaults? table The table gets each of these fields that it lacks, or has with another type.
 ---@return table
 function Character:modeData(name, defaults)
-  local data = self.state.modeData[name] or Machine.dataOf(self._core, Check.type("name", name, "string"))
   if defaults ~= nil then
     local problem = Data.problem(Check.type("defaults", defaults, "table"), "defaults")
     orFail(not problem, problem)
+  end
+  local data = self.state.modeData[name] or Machine.dataOf(self._core, Check.type("name", name, "string"))
+  if defaults ~= nil then
     Data.fill(data, defaults)
   end
   return data
