@@ -256,6 +256,9 @@ function Recording:replay(options)
   Check.keys("options", options, REPLAY_OPTIONS)
   if options.sim ~= nil then
     Start.checkSimulation("options.sim", options.sim)
+    if options.sim.busy then
+      Check.fail("options.sim: a function of beforeTick or afterTick cannot run a replay in its simulation")
+    end
   end
   return playToEnd(self, options.sim or self:newSimulation(), options)
 end
@@ -309,7 +312,7 @@ function History:rerun(earlier)
   local live, recording = self.sim, earlier and newRecording(earlier.start, earlier.entries) or self:getRecording()
   local sim = recording:newSimulation()
   sim.registry, sim.detector, sim.muted = live.registry, live.detector, true
-  sim.jump = live.jump
+  sim.jumpSlot, sim.proofread = live.jumpSlot, live.registry -- The live one warns of misspelt modes.
   -- A mode that has been removed since is one more edit to try.
   recording.start = Data.shallow(recording.start)
   recording.start.modes = {}

@@ -47,7 +47,7 @@ local World = require("characterController.world")
 ---@field proofread Registry The last one that was searched for misspelt names.
 ---@field warned table<string, true> The warnings so far.
 ---@field detector Detector|false False for the default one.
----@field jump JumpSlot|false False for the built-in jump logic.
+---@field jumpSlot JumpSlot|false False for the built-in jump logic.
 ---@field characters Character[] In order of id.
 ---@field byId table<string, Character>
 ---@field departed CharacterCore[] Despawned, and kept for a restore.
@@ -117,7 +117,7 @@ function Simulation.new(options)
     proofread = registry,
     warned = {},
     detector = false,
-    jump = false,
+    jumpSlot = false,
     characters = {},
     byId = {},
     departed = {},
@@ -357,7 +357,7 @@ end
 --- Replaces the jump logic, for every mode.
 ---@param module? JumpLogic A table like `movement.jump`. Nil gives that one back.
 function Simulation:setJump(module)
-  self.jump = module ~= nil and JumpSlot.new(module)
+  self.jumpSlot = module ~= nil and JumpSlot.new(module)
 end
 
 --- Replaces what finds the volumes that a character is in.

@@ -1,4 +1,6 @@
 --- Counts that start again on landing, such as air jumps.
+local Check = require("characterController.internal.base.check")
+
 local AirUses = {}
 
 ---@param character Character
@@ -12,6 +14,7 @@ end
 ---@param character Character
 ---@param name string
 function AirUses.spend(character, name)
+  Check.type("name", name, "string")
   local state = character.state
   state.airUses = state.airUses or {}
   state.airUses[name] = AirUses.count(character, name) + 1

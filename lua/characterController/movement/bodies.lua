@@ -1,5 +1,6 @@
 --- Follows a body that a character holds or kicks, and does not stand on. Velocities are along the character's axes.
 local Axes = require("characterController.internal.body.axes")
+local Check = require("characterController.internal.base.check")
 local Riding = require("characterController.internal.body.riding")
 local Support = require("characterController.internal.body.support")
 
@@ -54,7 +55,7 @@ end
 ---@param turn number Degrees.
 ---@param direction { x?: number, z: number } Left alone if it has no `x`.
 function Bodies.turn(character, id, turn, direction)
-  if turn == 0 then
+  if Check.number("turn", turn) == 0 then
     return
   elseif direction.x then
     direction.x, direction.z = Axes.turn(direction.x, -direction.z, turn)

@@ -1,6 +1,7 @@
 --- Takes a character onto a ledge that `movement.ledge` has found, and follows the ledge if it moves. What is left of
 --- the way is kept in a table of the mode's, so that it is saved with the character.
 local Bodies = require("characterController.movement.bodies")
+local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Frame = require("characterController.movement.frame")
 local Ledge = require("characterController.movement.ledge")
@@ -23,6 +24,9 @@ local Clamber = {}
 ---@field path? LedgeExit What is left of the exit.
 ---@field refusal? string Why the last search found none.
 ---@field tried? Vec3 Where that search was made.
+
+-- Seconds. Speeds are distances divided by `dt`.
+local SHORTEST_DT = 1e-9
 
 local ORIGIN = { x = 0, y = 0, z = 0 }
 local WEIGHTLESS = { gravityScale = 0 }
@@ -96,7 +100,8 @@ end
 ---@param dt number
 ---@return boolean moved
 function Clamber.followRoute(character, data, along, dt)
-  local place = nextPlace(character, data, along)
+  Check.number("dt", dt, SHORTEST_DT)
+  local place = nextPlace(character, data, Check.number("along", along))
   if not place then
     return false
   end
@@ -132,7 +137,8 @@ end
 ---@param data Clambering
 ---@param dt number
 function Clamber.followExit(character, data, dt)
-  local path = data.path --[[@as LedgeExit]]
+  Check.number("dt", dt, SHORTEST_DT)
+  local path = Check.type("data.path", data.path, "table") --[[@as LedgeExit]]
   local vx, vy, vz, turn = Bodies.carry(character, path.ledge, dt)
   Bodies.turn(character, path.ledge, turn, path)
   local step = EXIT_SPEED * Modifiers.progress(character) * dt

@@ -1,4 +1,5 @@
 --- Moving freely in three dimensions, as in flight or under water. Everything is along the character's axes.
+local Check = require("characterController.internal.base.check")
 local Frame = require("characterController.movement.frame")
 local Knockback = require("characterController.internal.body.knockback")
 local Modifiers = require("characterController.movement.modifiers")
@@ -45,7 +46,8 @@ end
 ---@return number
 function Drift.remainder(character, dt, rate)
   local modifiers = character.state.modifiers
-  return math.exp(-rate * (modifiers and modifiers.accelerationMultiplier or 1) * dt)
+  rate = Check.number("rate", rate, 0) * (modifiers and modifiers.accelerationMultiplier or 1)
+  return math.exp(-rate * Check.number("dt", dt, 0))
 end
 
 --- Eases `state.motion` toward a velocity.
@@ -56,6 +58,7 @@ end
 ---@param y number
 ---@param z number
 function Drift.steer(character, dt, rate, x, y, z)
+  x, y, z = Check.number("x", x), Check.number("y", y), Check.number("z", z)
   local motion, left = character.state.motion, Drift.remainder(character, dt, rate)
   Knockback.wear(character.state, left)
   motion.x, motion.y, motion.z = ease(motion.x, x, left), ease(motion.y, y, left), ease(motion.z, z, left)

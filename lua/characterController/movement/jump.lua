@@ -23,8 +23,8 @@ end
 ---@param speed number
 ---@param kind string What the `jumped` event calls it.
 function Jump.launch(character, speed, kind)
-  character.input:consume("jump")
   Motion.startJump(character, speed)
+  character.input:consume("jump")
   character:emit("jumped", { speed = speed, kind = kind })
 end
 

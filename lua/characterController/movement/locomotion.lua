@@ -1,5 +1,6 @@
 --- Turns the move input into a move, through the model that the tuning selects.
 local Axes = require("characterController.internal.body.axes")
+local Check = require("characterController.internal.base.check")
 local Models = require("characterController.movement.models")
 local Modifiers = require("characterController.movement.modifiers")
 local Motion = require("characterController.movement.motion")
@@ -37,7 +38,7 @@ end
 ---@param character Character
 ---@param seconds number
 function Locomotion.coast(character, seconds)
-  character.state.coastUntil = character.state.time + seconds
+  character.state.coastUntil = character.state.time + Check.number("seconds", seconds, 0)
 end
 
 --- The share of this tick in which air control works.

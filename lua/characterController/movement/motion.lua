@@ -5,6 +5,7 @@ local Footing = require("characterController.internal.body.footing")
 local Machine = require("characterController.internal.tick.machine")
 local Modifiers = require("characterController.movement.modifiers")
 local Mover = require("characterController.internal.body.mover")
+local State = require("characterController.internal.body.state")
 local Support = require("characterController.internal.body.support")
 
 local Motion = {}
@@ -17,7 +18,7 @@ local Motion = {}
 ---@class TakeOverOptions
 ---@field hold? boolean The mode sets the whole velocity: knockback is dropped, and a hold is taken against new pushes.
 ---@field refill? boolean Gives back the air jumps and other air uses, as a landing does.
----@field keepGround? boolean Leaves what the character has from the ground: its coyote time, and a skid.
+---@field keepGround? boolean Leaves what the character has from the ground: a running coyote time, and a skid.
 ---@field support? string It leaves the ground and comes to rest on this body, which then carries it.
 
 local MOVE_OPTIONS = { gravityScale = "number", airControl = "number", flatBase = "boolean" }
@@ -66,7 +67,7 @@ end
 ---@param dy number
 ---@param dz number
 function Motion.shift(character, dx, dy, dz)
-  Capsule.shift(character._core, dx, dy, dz)
+  Capsule.shift(character._core, Check.number("dx", dx), Check.number("dy", dy), Check.number("dz", dz))
 end
 
 --- Puts the feet at a world point, at rest: standing, if there is ground right under them.
@@ -75,7 +76,7 @@ end
 ---@param y number
 ---@param z number
 function Motion.place(character, x, y, z)
-  Mover.place(character._core, x, y, z)
+  Mover.place(character._core, Check.vector("position", { x = x, y = y, z = z }, State.MAX_COORDINATE))
 end
 
 --- Takes away all of the character's own velocity: `state.motion`, knockback, and what it took from a platform.
@@ -94,7 +95,7 @@ end
 ---@param character Character
 ---@param speed number
 function Motion.startJump(character, speed)
-  Footing.startJump(character.state, speed)
+  Footing.startJump(character.state, Check.number("speed", speed))
 end
 
 --- From now on the rise cannot be cut.
@@ -118,15 +119,14 @@ function Motion.takeOver(character, options)
   Check.fields("options", options, TAKE_OVER_OPTIONS)
   local core, state = character._core, character.state
   if options.support then
-    if not core.sim.world:has(options.support) then
-      Check.fail("options.support: the world has no body %s", Check.describe(options.support))
-    end
+    Support.checkBody(core, "options.support", options.support)
     Footing.liftOff(core)
     Support.change(core, options.support)
     Mover.stop(state)
   end
   Footing.endJump(state)
-  if not options.keepGround then
+  -- One that stands has no coyote time running, and must still get some at a later edge.
+  if not (options.keepGround or state.grounded) then
     Footing.endCoyoteTime(state)
   end
   if options.refill then

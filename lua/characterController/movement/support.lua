@@ -33,6 +33,9 @@ end
 ---@param character Character
 ---@param id string|false
 function Support.change(character, id)
+  if id ~= false then
+    Internal.checkBody(character._core, "id", id)
+  end
   Internal.change(character._core, id)
 end
 

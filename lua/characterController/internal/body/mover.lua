@@ -2,6 +2,7 @@
 local Axes = require("characterController.internal.body.axes")
 local Callbacks = require("characterController.internal.base.callbacks")
 local Capsule = require("characterController.internal.body.capsule")
+local Check = require("characterController.internal.base.check")
 local Events = require("characterController.internal.body.events")
 local Footing = require("characterController.internal.body.footing")
 local Knockback = require("characterController.internal.body.knockback")
@@ -95,7 +96,7 @@ function Mover.move(core, dt, x, z, options)
   local wantedX, wantedZ, rising = x, z, state.motion.y
   if core.surface or state.knockback then
     local beltX, beltZ = Support.conveyor(core)
-    local knockX, knockZ = Knockback.fade(core, dt)
+    local knockX, knockZ = Knockback.fade(core, Check.number("dt", dt, 0))
     wantedX, wantedZ = x + beltX + knockX, z + beltZ + knockZ
   end
 

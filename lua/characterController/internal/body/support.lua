@@ -1,5 +1,6 @@
 --- The body that a character stands on: its surface, how it moves, and what the character takes from it on leaving.
 local Axes = require("characterController.internal.body.axes")
+local Check = require("characterController.internal.base.check")
 local Events = require("characterController.internal.body.events")
 local State = require("characterController.internal.body.state")
 local readSupport = require("characterController.native").readSupport
@@ -63,6 +64,16 @@ end
 function Support.forget(core)
   Support.refresh(core)
   core.state.ride, core.placement = nil, false
+end
+
+--- Raises an error unless a script's `id` names a body.
+---@param core CharacterCore
+---@param name string What the error calls it.
+---@param id any
+function Support.checkBody(core, name, id)
+  if not core.sim.world:has(Check.type(name, id, "string")) then
+    Check.fail("%s: the world has no body %s", name, Check.describe(id))
+  end
 end
 
 ---@param core CharacterCore

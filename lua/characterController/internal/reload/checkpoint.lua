@@ -17,7 +17,7 @@ Checkpoint.__index = Checkpoint
 ---@return Checkpoint
 function Checkpoint.take(core)
   local pending = core.pending and Data.without(core.pending --[[@as table]])
-  local running = Data.shallow(core.sim.jump and core.sim.jump.running or {})
+  local running = Data.shallow(core.sim.jumpSlot and core.sim.jumpSlot.running or {})
   return setmetatable(
     { core = core, copies = Data.shallowCopies(core.state), pending = pending, running = running },
     Checkpoint
@@ -32,8 +32,8 @@ function Checkpoint:undo()
   end
   core.pending = self.pending and Data.without(self.pending --[[@as table]])
   core.mode = core.sim.registry.modes[core.state.mode] or core.mode
-  if core.sim.jump then
-    Data.overwrite(core.sim.jump.running, self.running)
+  if core.sim.jumpSlot then
+    Data.overwrite(core.sim.jumpSlot.running, self.running)
   end
   Support.refresh(core)
   Capsule.place(core)

@@ -124,8 +124,8 @@ end
 ---@param version Version
 local function accept(sim, file, version)
   if file.kind == "jump" then
-    file.versions:accept(version, sim.jump and sim.jump.calls or sim.builtInJump)
-    sim.jump = JumpSlot.new(version.module, version.guarded)
+    file.versions:accept(version, sim.jumpSlot and sim.jumpSlot.calls or sim.builtInJump)
+    sim.jumpSlot = JumpSlot.new(version.module, version.guarded)
   else
     file.versions:accept(version, sim.registry.modes[version.module.name])
   end

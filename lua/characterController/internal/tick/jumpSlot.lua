@@ -50,7 +50,7 @@ function JumpSlot.makeReplaceable(module)
   for _, name in ipairs(JumpSlot.FUNCTIONS) do
     local own = module[name]
     module[name] = function(character, speed, kind)
-      local slot = character.sim.jump
+      local slot = character.sim.jumpSlot
       if slot and slot.module ~= module and not slot.running[name] then
         return call(slot, name, character, speed, kind)
       end

@@ -14,7 +14,7 @@ local Schema = require("characterController.internal.tuning.schema")
 
 ---@class Mode
 ---@field name string
----@field update fun(character: Character, dt: number) Left out by one that only has `run` transitions.
+---@field update? fun(character: Character, dt: number) Left out by one that only has `run` transitions.
 ---@field like? string|string[] Modes whose transitions apply to this one too.
 ---@field enter? fun(character: Character, from: string?)
 ---@field resume? fun(character: Character) Brings its data up to date, after a restore or a replacement of the mode.
@@ -218,8 +218,10 @@ end
 --- a mode that the game may or may not add.
 ---@return string[]
 function Registry:findSlips()
-  local known, slips = Data.shallow(self.modes), {}
-  known.any, known.auto = true, true
+  local known, slips = Data.set({ "any", "auto" }), {}
+  for name in pairs(self.modes) do
+    known[name] = true
+  end
   local function look(mode, field, names)
     for _, name in ipairs(listOf(field, names)) do
       if not (known[name] or self.removed[name]) and Check.nearest(name, known) then
