@@ -70,12 +70,18 @@ lint_c() {
   check clang-tidy run_clang_tidy "$BUILD" "${UNITS[@]}"
 }
 
+# Requires cross files too.
+check_modules() {
+  find lua examples -name '*.lua' -print0 | sort -z | xargs -0 lua5.4 scripts/check_modules.lua
+}
+
 lint_lua() {
-  install_packages lua-check
+  install_packages lua-check lua5.4
   use_conda_tool stylua "$STYLUA_VERSION"
   use_conda_tool lua-language-server "$LUALS_VERSION"
   check StyLua stylua --check "${LUA_FILES[@]}"
   check luacheck luacheck --quiet --no-color "${LUA_FILES[@]}"
+  check "the rules of the modules" check_modules
   check lua-language-server run_language_server
 }
 

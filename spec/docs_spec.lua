@@ -14,6 +14,18 @@ describe("the example at", function()
   end
 end)
 
+describe("the kit's reference", function()
+  local reference = Shell.run("cat docs/kit.md").output .. "\n## "
+  for name in Shell.run("ls lua/characterController/movement").output:gmatch("(%w+)%.lua") do
+    it("shows all that movement." .. name .. " has", function()
+      local section = assert(reference:match("\n## `movement%." .. name .. "`\n(.-)\n## "))
+      for member in pairs(require("characterController.movement." .. name)) do
+        assert.matches("`%w+%." .. member .. "[(`]", section)
+      end
+    end)
+  end
+end)
+
 describe("the runner of examples", function()
   --- Runs the last example of a page in which ~ stands for a fence and | for a line's end.
   local function runLast(page)
