@@ -75,7 +75,8 @@ end
 local function describe(scene)
   local world, sim = scene.world, scene.sim
   local parts = { world:getGravity(), sim:hash(), scene.crowd:getPositions(), scene.mapper:exportBindings() }
-  parts.scripts = { tostring(sim.jumpSlot), tostring(sim.registry) } -- The hash leaves out the jump logic and the modes.
+  -- The hash leaves out the jump logic and the modes.
+  parts.scripts = { tostring(sim.jumpSlot), tostring(sim.registry) }
   for _, id in ipairs(world:getIds()) do
     parts[#parts + 1] = { id, { world:getTransform(id) }, { world:getVelocity(id) } }
   end

@@ -10,6 +10,12 @@ describe("nearestKey", function()
     end)
   end
 
+  it("offers nothing for a word that is no near miss", function()
+    for _, word in ipairs({ "plane", "health", "speedy", "x" }) do
+      assert.is_nil(nearestKey(word, { "mantle", "height", "walkSpeed", "up" }), word)
+    end
+  end)
+
   it("breaks ties whatever the order", function()
     assert.equal("mask", nearestKey("mas", { "mass", "mask" }))
     assert.equal("mask", nearestKey("mas", { "mask", "mass" }))

@@ -78,3 +78,51 @@ describe("low eyes", function()
     assert.near(0, onPlain({ eyeHeight = 0.5 }):press("crouch"):wait(1).hero:eyePosition().y, 1e-4)
   end)
 end)
+
+describe("on a platform that moves and turns, between ticks,", function()
+  local hero, sim
+
+  before_each(function()
+    local deck = { id = "deck", shape = "cylinder", radius = 4, height = 1, motion = "kinematic" }
+    hero = Character.among({ deck }, { position = Character.vector(0, 0.5, 0) })
+    sim = hero.sim
+    sim.world:setVelocity("deck", Character.vector(6, 0, 0), Character.vector(0, 90, 0))
+    sim:advance(0.1)
+  end)
+
+  it("renderTransform keeps the platform under its rider, and both move evenly", function()
+    local last = sim:renderTransform("deck").x
+    for _ = 1, 50 do
+      sim:advance(1 / 144)
+      local x = sim:renderTransform("deck").x
+      assert.near(6 / 144, x - last, 1e-6)
+      assert.near(x, hero:renderPosition().x, 1e-4)
+      assert.near(x, sim:renderTransform(hero.id).x, 1e-4)
+      last = x
+    end
+  end)
+
+  it("renderLook turns evenly, in step with the drawn platform", function()
+    local last = hero:renderLook()
+    for _ = 1, 50 do
+      sim:advance(1 / 144)
+      local yaw, _, rotation = hero:renderLook(), sim:renderTransform("deck")
+      assert.near(90 / 144, yaw - last, 1e-4)
+      assert.near(math.deg(2 * math.asin(rotation.y)), yaw, 1e-3)
+      last = yaw
+    end
+  end)
+
+  it("renderLook shows the player's own turn at once", function()
+    sim:advance(1 / 144)
+    local before = hero:renderLook()
+    hero.input:look(30, -10)
+    local yaw, pitch = hero:renderLook()
+    assert.near(before + 30, yaw, 1e-9)
+    assert.equal(-10, pitch)
+  end)
+
+  it("renderTransform names a body that there is not", function()
+    assert.matches("absent", select(2, pcall(sim.renderTransform, sim, "absent")))
+  end)
+end)

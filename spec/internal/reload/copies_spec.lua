@@ -1,62 +1,8 @@
-local Character = require("spec.fixtures.character")
+local SCENES = require("spec.fixtures.mode_scenes")
 local Shell = require("spec.fixtures.shell")
 local Testing = require("characterController.testing")
 
 local LIBRARY = "lua/characterController/"
-local vector = Character.vector
-
-local function volume(size, position, kind)
-  return { shape = "box", size = size, position = position, sensor = true, volume = kind }
-end
-
-local function plain()
-  return Testing.course():floor(40)
-end
-
-local function pressAt(seconds, action)
-  return { { at = 0, move = { 0.2, 1 } }, { at = seconds, press = action }, { at = 2 } }
-end
-
--- For each mode, a scene that enters it and leaves it. `event` marks one that only acts in other modes.
-local SCENES = {
-  grounded = { course = plain():stairs(3), cues = pressAt(0.5, "jump") },
-  airborne = { course = plain(), cues = pressAt(0.5, "jump") },
-  sliding = { course = Testing.course():ramp(3, -60):floor(20), position = vector(0, 0, -1), cues = { { at = 2 } } },
-  dashing = { course = plain(), tuning = { dash = {} }, cues = pressAt(0.5, "dash") },
-  mantling = {
-    course = Testing.course():floor(1):step(1, 20),
-    tuning = { mantle = {} },
-    cues = pressAt(0.5, "traverse"),
-  },
-  wallKick = {
-    course = Testing.course():floor(1):wall(),
-    tuning = { wallKick = {} },
-    cues = { { at = 0, move = { 0, 1 } }, { at = 0.3, tap = "jump" }, { at = 0.5, press = "jump" }, { at = 2 } },
-    event = "wall",
-  },
-  flying = {
-    course = plain(),
-    tuning = { fly = {} },
-    cues = { { at = 0, move = { 0, 1 }, look = { 0, 30 }, tap = "fly" }, { at = 1, tap = "fly" }, { at = 2 } },
-  },
-  swimming = {
-    course = Testing.course()
-      :step(-4, 4)
-      :step(4, 20)
-      :add(volume(vector(20, 4, 4), vector(0, -2.3, -2), { swim = true })),
-    tuning = { swim = {} },
-    position = vector(0, -1.5, -1),
-    cues = { { at = 0, move = { 0, 1 } }, { at = 3 } },
-  },
-  climbing = {
-    course = Testing.course()
-      :floor(1)
-      :step(3, 20)
-      :add(volume(vector(1, 3, 0.2), vector(0, 1.5, -0.9), { climb = true })),
-    tuning = { climb = {} },
-    cues = { { at = 0, move = { 0, 1 } }, { at = 2.5 } },
-  },
-}
 
 -- Appended to a copy, it makes the mode drift to the right by 1 cm whenever it runs.
 local DRIFT = [[

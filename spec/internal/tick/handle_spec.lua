@@ -34,3 +34,28 @@ describe("a read-only view, in any Lua,", function()
     assert.are.same({ "rope", "lamp" }, copy(twin.tuning.user.bag))
   end)
 end)
+
+describe("a game's own field on a character", function()
+  it("cannot reach the internals, whatever it is called", function()
+    local run = Character.onPlain()
+    local hero, fields = run.hero, {}
+    for _, name in ipairs({ "config", "context", "transitions", "surface", "hooks", "pending", "handle", "health" }) do
+      hero[name], fields[name] = "mine", "mine"
+    end
+    assert.movesAt(run:move(1, 0):wait(1), 4)
+    local listed = {}
+    for name, value in pairs(hero) do
+      listed[name] = value
+    end
+    assert.same(fields, listed)
+  end)
+
+  for _, name in ipairs({ "id", "sim", "input", "state", "settings", "position", "mode", "teleport", "_core" }) do
+    it("cannot be called " .. name, function()
+      local hero = Character.among({})
+      Character.refusesAtCall(function()
+        hero[name] = "mine"
+      end, name .. " is read-only")
+    end)
+  end
+end)

@@ -184,3 +184,68 @@ Character.atEachRate(describe, "the stepped event", function(rate)
     assert.emits(ramps:run({ tickRate = rate }):move(0, 1):wait(2), "stepped", 0)
   end)
 end)
+
+describe("a script's error", function()
+  local function slip()
+    error("slip")
+  end
+  local function callsSlip()
+    slip()
+  end
+  local LINE = ("tick_spec.lua:%d:"):format(debug.getinfo(callsSlip, "S").linedefined + 1)
+
+  for where, plant in pairs({
+    ["a hook"] = function(hero)
+      hero:after("movement", callsSlip)
+    end,
+    ["a mode"] = function(hero)
+      hero.sim:addMode({ name = "grounded", update = callsSlip })
+    end,
+    ["a listener"] = function(hero)
+      hero:on("jumped", callsSlip)
+      hero.input:press("jump")
+    end,
+    ["afterTick"] = function(hero)
+      hero.sim:afterTick(callsSlip)
+    end,
+  }) do
+    it("in " .. where .. " keeps its traceback, once", function()
+      local hero = Character.onPlain().hero
+      plant(hero)
+      local _, message = pcall(hero.sim.advance, hero.sim, 1 / 60)
+      assert.matches(LINE, message, 1, true)
+      assert.equal(1, select(2, message:gsub("stack traceback:", "")))
+    end)
+  end
+
+  it("that is no string comes back as it is", function()
+    local hero, problem = Character.onPlain().hero, {}
+    hero:after("movement", function()
+      error(problem)
+    end)
+    assert.equal(problem, select(2, pcall(hero.sim.tick, hero.sim)))
+  end)
+
+  it("in several characters gives each its turn once, and the first is raised", function()
+    local sim, turns = Character.among({}, { id = "a" }).sim, {}
+    for _, id in ipairs({ "b", "c", "d" }) do
+      sim:spawn({ id = id })
+    end
+    sim:before("movement", function(character)
+      turns[#turns + 1] = character.id
+      assert(character.id == "a" or character.id == "c", "slip in " .. character.id)
+    end)
+    assert.matches("slip in b", tostring(select(2, pcall(sim.tick, sim))))
+    assert.same({ "a", "b", "c", "d" }, turns)
+  end)
+
+  it("on every tick piles up no more than maxFrame", function()
+    local hero = Character.onPlain().hero
+    local remove = hero:after("movement", slip)
+    for _ = 1, 100 do
+      assert.is_false((pcall(hero.sim.advance, hero.sim, 1 / 30)))
+    end
+    remove()
+    assert.equal(15, (hero.sim:advance(1 / 30)))
+  end)
+end)

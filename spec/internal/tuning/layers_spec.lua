@@ -1,3 +1,4 @@
+local Character = require("spec.fixtures.character")
 local Layers = require("characterController.internal.tuning.layers")
 local Schema = require("characterController.internal.tuning.schema")
 local UNSET = require("characterController.internal.tuning.values").UNSET
@@ -131,4 +132,23 @@ describe("a schema", function()
       end, 'mode "m": ' .. message)
     end)
   end
+end)
+
+describe("a set of ids in ignore", function()
+  local function ignoredAfter(changes)
+    local hero, ids = Character.among({}, { tuning = { ignore = { parcel = true, cloud = true } } }), {}
+    hero:setTuning({ ignore = changes })
+    for id, ignored in pairs(hero.settings.ignore) do
+      ids[id] = ignored or nil
+    end
+    return ids
+  end
+
+  it("replaces the one beneath", function()
+    assert.same({ door = true }, ignoredAfter({ door = true }))
+  end)
+
+  it("edits that one instead when it has a false", function()
+    assert.same({ parcel = true, door = true }, ignoredAfter({ cloud = false, door = true }))
+  end)
 end)
