@@ -34,7 +34,7 @@ void cc_own_move_prepare(cc_own_move *own) {
   limit_move(config, move, own->max_fall_speed);
   own->rising = move->velocity.y;
   own->pull = config->gravity.y;
-  /* Turning leaves a trace of a level velocity along `up`, which must not count as a jump. */
+  /* Whether it jumps is decided here, as rounding gives a level velocity a tiny upward part once it is turned. */
   config->any_rise_jumps = own->rising > 0;
   config->up = own->axes ? own->axes->y : cc_vec(0, 0, 0);
   if (own->axes) {

@@ -1,4 +1,4 @@
-/* The resolver's passes. The comment over each group names its file. */
+/* The resolver's passes. The comment over each group names its file, and rest.h says what a rest is. */
 #ifndef CC_RESOLVER_PASSES_H
 #define CC_RESOLVER_PASSES_H
 
@@ -21,7 +21,7 @@ cc_vec3 cc_ballistic_move(const cc_mover *mover, double time);
 
 /* recovery.c */
 
-/** Gathers for the first time and frees the capsule from what it starts in. False when it cannot move at all. */
+/** Gathers the nearby surfaces and frees the capsule from what it starts in. False when it cannot move at all. */
 bool cc_recover(cc_mover *mover);
 
 /* push_out.c */
@@ -43,7 +43,7 @@ bool cc_crosses_surface(cc_mover *mover, cc_size size, vec3s from, vec3s to);
 /** Finds what the foot touches as the tick begins. */
 void cc_ground_find_contact(cc_mover *mover);
 
-/** Ground snap and slope projection: the placer of a walk. */
+/** Chooses the feet's height at each point that a walk tries, which is how it snaps down and follows slopes. */
 cc_placer cc_ground_place;
 
 /** The nearest floor or ceiling within `distance` of that end: a face, or an edge that is no seam in a wall. */

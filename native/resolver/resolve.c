@@ -1,4 +1,4 @@
-/* One tick, as the list of its passes. */
+/* One move, as the list of its passes. */
 #include "resolver/passes.h"
 
 void cc_take_stride(cc_mover *mover) {

@@ -76,7 +76,7 @@ function Jump.gravityScale(character)
   return character.state.motion.y <= 0 and character.settings.fallMultiplier or 1
 end
 
--- From here on, a call of any of these functions goes to the simulation's own jump logic, if it has one.
+-- This wraps the functions above, so that a call of one goes to the simulation's own jump logic, if it has one.
 Declare.jump(Jump)
 
 return Jump

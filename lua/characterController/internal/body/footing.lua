@@ -90,14 +90,15 @@ local function board(core)
   state.motion.x, state.motion.z, state.inherited = state.motion.x - x, state.motion.z - z, nil
 end
 
---- Takes in a ground hit. Without the move that ended on it, the character has been put there and raises no `landed`.
+--- Takes in a ground hit. The last four arguments describe the move that found it. A teleport leaves them out, and then
+--- there is no `landed`.
 ---@param core CharacterCore
 ---@param hit Hit
 ---@param dx? number How far it moved.
 ---@param dy? number
 ---@param dz? number
----@param falling? number Its downward speed at the end.
-function Footing.touch(core, hit, dx, dy, dz, falling)
+---@param fallSpeed? number Its downward speed at the end.
+function Footing.touch(core, hit, dx, dy, dz, fallSpeed)
   local state = core.state
   local ground, wasGrounded, wasSupported, since = state.ground, state.grounded, state.support, state.groundSince
   local id, x, y, z, nx, ny, nz, sliding = unpackHit(hit)
@@ -126,9 +127,9 @@ function Footing.touch(core, hit, dx, dy, dz, falling)
   if not wasSupported then
     board(core)
   end
-  if falling and not (wasGrounded or sliding) then
+  if fallSpeed and not (wasGrounded or sliding) then
     local _, lifting = Support.velocity(core)
-    Events.emit(core, "landed", { speed = math.max(falling + lifting, 0.0), id = id, airTime = state.time - since })
+    Events.emit(core, "landed", { speed = math.max(fallSpeed + lifting, 0.0), id = id, airTime = state.time - since })
   end
 end
 

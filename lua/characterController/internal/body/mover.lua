@@ -93,22 +93,22 @@ end
 ---@return Hit? ceilHit
 function Mover.move(core, dt, x, z, options)
   local state = core.state
-  local wantedX, wantedZ, rising = x, z, state.motion.y
+  local wantedX, wantedZ, riseSpeed = x, z, state.motion.y
   if core.surface or state.knockback then
     local beltX, beltZ = Support.conveyor(core)
     local knockX, knockZ = Knockback.fade(core, Check.number("dt", dt, 0))
     wantedX, wantedZ = x + beltX + knockX, z + beltZ + knockZ
   end
 
-  local ground, wall, ceiling, dx, dy, dz, falling =
+  local ground, wall, ceiling, dx, dy, dz, fallSpeed =
     moveCharacter(core.sim.world, core.id, core.config, state, dt, wantedX, wantedZ, options)
 
   if wantedX ~= x or wantedZ ~= z then
     keepOwnPart(state, wall, x, z)
   end
   if ground then
-    Footing.touch(core, ground, dx, dy, dz, falling)
-  elseif state.support and rising > 0 then
+    Footing.touch(core, ground, dx, dy, dz, fallSpeed)
+  elseif state.support and riseSpeed > 0 then
     Footing.liftOff(core)
   elseif state.support then
     Footing.walkOff(core)
@@ -117,7 +117,7 @@ function Mover.move(core, dt, x, z, options)
     local obstacle = pushWall(core, wall, dt, wantedX, wantedZ)
     meetObstacle(core, obstacle, dx * dx + dz * dz < (wantedX ^ 2 + wantedZ ^ 2) * (STALLED * dt) ^ 2)
     if ceiling then
-      bonk(core, ceiling, rising)
+      bonk(core, ceiling, riseSpeed)
     end
     tellWatchers(core, obstacle, ceiling)
   end

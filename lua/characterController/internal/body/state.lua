@@ -26,7 +26,7 @@ State.MAX_COORDINATE = 1e6
 ---@field nextMode? string While a mode's `exit` runs, where the character will go.
 ---@field provisional boolean Whether a restored state needs a tuning that the character does not have yet.
 ---@field surface Surface|false The support's.
----@field placement integer|false A number that changes when the support is teleported or replaced.
+---@field placement integer|false A count that changes when the support is teleported or replaced.
 ---@field turned number Degrees by which moving bodies turned the view in this tick.
 ---@field pending Event[]|false Events that wait for the end of the tick.
 ---@field contactWatchers? Callbacks|false Told of the walls and ceilings that a move meets, for debug drawing.
@@ -77,7 +77,7 @@ State.MAX_COORDINATE = 1e6
 ---@field ground GroundContact
 ---@field airUses? table<string, integer> Counts that start again on landing.
 ---@field coastUntil? number The time until which air control is off.
----@field coyote boolean Whether it left the ground by walking off.
+---@field coyote boolean Whether an edge gives coyote time: true from a landing until a jump or a launch.
 ---@field jumping boolean Whether it is rising from a jump that can still be cut.
 ---@field wantsCrouch boolean
 ---@field crouching boolean

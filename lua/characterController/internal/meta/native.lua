@@ -148,7 +148,7 @@ function Native.limitInput(right, forward) end
 ---@return number dx How far it moved.
 ---@return number dy
 ---@return number dz
----@return number falling The downward speed at the end, had it not landed.
+---@return number fallSpeed The downward speed at the end, had it not landed.
 function Native.moveCharacter(world, id, config, state, dt, x, z, options) end
 
 --- The gravity that `moveCharacter` would scale, along the state's axes.

@@ -208,7 +208,7 @@ local function continuePass(pass, run)
   end
 end
 
---- An error in one character holds up no other: the pass goes on behind it.
+--- An error in one character holds up no other: the pass starts again with the next.
 ---@param pass Pass
 ---@param run fun(core: CharacterCore)
 ---@param failure? Failure
