@@ -1,6 +1,7 @@
 --- Words the refusals that modes have in common, for their `explain`.
 local Check = require("characterController.internal.base.check")
 local Jump = require("characterController.movement.jump")
+local JumpSlot = require("characterController.internal.tick.jumpSlot")
 local Timer = require("characterController.movement.timer")
 local explainFooting = require("characterController.internal.tick.explain").footing
 
@@ -83,6 +84,18 @@ local function powerless(character)
   return refusal("noSpeed", key and key .. " is 0" or "jumpHeight needs gravity that pulls down")
 end
 
+--- What the built-in jump logic would answer. The reasons above are its reasons, and may not be those of a game's own.
+---@param name "available"|"speed"
+---@param character Character
+local function builtIn(name, character)
+  return JumpSlot.callAs(name, Jump[name], character)
+end
+
+---@return Refusal
+local function byOwnLogic(why)
+  return refusal("jumpLogic", "the game's jump logic " .. why)
+end
+
 --- Why a press of jump has come to nothing. `Jump.available` and `Jump.speed` decide; this finds the words.
 ---@param character Character
 ---@param refuse Refuse
@@ -99,9 +112,9 @@ local function explainJump(character, refuse)
       refuse(refusal("jumpBuffer", why, age, buffer))
     end
   elseif not Jump.available(character) then
-    refuse(unavailable(character))
+    refuse(builtIn("available", character) and byOwnLogic("allows none now") or unavailable(character))
   elseif Jump.speed(character) <= 0 then
-    refuse(powerless(character))
+    refuse(builtIn("speed", character) > 0 and byOwnLogic("gives it no speed") or powerless(character))
   end
 end
 

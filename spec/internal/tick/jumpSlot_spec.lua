@@ -37,11 +37,63 @@ describe("a simulation's own jump logic", function()
     assert.near(2 * plain, run.hero:predict(2, { press = { "jump" } }, { untilLanding = true }).time, 0.04)
   end)
 
-  it("is what explain asks", function()
-    run.sim:setJump(jumpWith({ available = function() end }))
-    run:press("jump"):tick()
-    assert.staysGrounded(run)
-    assert.matches("jump refused", (run.hero:explain()))
+  it("makes its change once, though it calls itself through its own table", function()
+    local own = jumpWith({})
+    function own.speed(character)
+      return Jump.speed(character) + 1
+    end
+    function own.update(character)
+      if character.input:wasPressed("jump") then
+        own.launch(character, own.speed(character), "ground")
+      end
+    end
+    run.sim:setJump(own)
+    run.sim:setJump(own)
+    assert.equal(6, takeOffSpeed(run))
+  end)
+
+  it("also serves a prediction that it makes itself", function()
+    local updates, predicted = 0, 0
+    run.sim:setJump(jumpWith({
+      update = function(character)
+        if character.sim.predicting then
+          predicted = predicted + 1
+        else
+          updates = updates + 1
+          character:predict(0.1)
+        end
+      end,
+    }))
+    run:tick()
+    assert.same({ 1, 6 }, { updates, predicted })
+  end)
+
+  for text, fields in pairs({
+    ["allows none now"] = { available = function() end },
+    ["gives it no speed"] = {
+      speed = function()
+        return 0
+      end,
+    },
+  }) do
+    it("is named by explain when it " .. text, function()
+      run.sim:setJump(jumpWith(fields))
+      assert.staysGrounded(run:press("jump"):tick())
+      assert.equal("jump refused: the game's jump logic " .. text, (run.hero:explain()))
+    end)
+  end
+
+  it("leaves explain the built-in reason where that holds", function()
+    run.sim:setJump(DOUBLED)
+    run:tap("jump"):wait(0.2):tap("jump"):tick()
+    assert.matches("no air jumps left", (run.hero:explain()))
+  end)
+
+  it("must give a number for a speed", function()
+    run.sim:setJump(jumpWith({ speed = function() end }))
+    Character.refusesAtCall(function()
+      Jump.speed(run.hero)
+    end, "the jump logic's speed: expected a finite number, got nil")
   end)
 
   it("goes on being used after one of its functions has raised an error", function()

@@ -9,7 +9,7 @@ local Support = require("characterController.internal.body.support")
 ---@field private core CharacterCore
 ---@field private copies table<table, table> Of each table in the state.
 ---@field private pending Event[]|false
----@field private running table<string, boolean> The jump slot's, which a call that is cut short cannot put right.
+---@field private running table<string, true?> The jump functions that were, which a call that is cut short cannot put right.
 local Checkpoint = {}
 Checkpoint.__index = Checkpoint
 
@@ -17,7 +17,7 @@ Checkpoint.__index = Checkpoint
 ---@return Checkpoint
 function Checkpoint.take(core)
   local pending = core.pending and Data.without(core.pending --[[@as table]])
-  local running = Data.shallow(core.sim.jumpSlot and core.sim.jumpSlot.running or {})
+  local running = Data.shallow(core.context.runningJump)
   return setmetatable(
     { core = core, copies = Data.shallowCopies(core.state), pending = pending, running = running },
     Checkpoint
@@ -32,9 +32,7 @@ function Checkpoint:undo()
   end
   core.pending = self.pending and Data.without(self.pending --[[@as table]])
   core.mode = core.sim.registry.modes[core.state.mode] or core.mode
-  if core.sim.jumpSlot then
-    Data.overwrite(core.sim.jumpSlot.running, self.running)
-  end
+  Data.overwrite(core.context.runningJump, self.running)
   Support.refresh(core)
   Capsule.place(core)
 end

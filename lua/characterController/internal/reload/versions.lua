@@ -114,10 +114,7 @@ function Versions:settle()
   end
   self.installed = good
   if self.kind == "jump" then
-    -- The call that failed is still under way, and this version finishes it.
-    local running = sim.jumpSlot and sim.jumpSlot.running or {}
     sim.jumpSlot = JumpSlot.new(good.module, good.guarded)
-    sim.jumpSlot.running = running
   elseif not pcall(sim.addMode, sim, good.guarded) then
     -- Some character's tuning already uses the keys of the version that failed, so those stay beside the old ones.
     local mode, failed = shallowCopy(good.guarded), sim.registry.modes[self.name]

@@ -23,6 +23,7 @@ local Context = {}
 ---@field carrying boolean Whether this tick begins by carrying and pushing the characters.
 ---@field observer Observer|false
 ---@field pass Pass
+---@field runningJump table<string, true?> Which functions of a replaced jump logic are running now.
 
 --- No world has this revision or count of steps, so the next survey finds a change.
 Context.OUTDATED = -1
@@ -65,7 +66,7 @@ end
 ---@return TickContext
 function Context.new(world, dt)
   local context = { dt = dt, moving = 0, dynamic = 0, hooks = false, observer = false }
-  context.newSteps, context.pass = 1, { characters = {}, turn = 0 }
+  context.newSteps, context.pass, context.runningJump = 1, { characters = {}, turn = 0 }, {}
   Context.setUnseen(context, world, true, false)
   return context
 end

@@ -14,49 +14,69 @@ local JumpSlot = {}
 ---@class JumpSlot
 ---@field module JumpLogic
 ---@field calls JumpLogic The module, or the same behind a watch's guard.
----@field running table<string, boolean> Which of its functions are running now.
 
 JumpSlot.FUNCTIONS = { "update", "available", "speed", "launch", "gravityScale" }
+
+local GIVES_NUMBER = { speed = "the jump logic's speed", gravityScale = "the jump logic's gravityScale" }
+
+-- The functions that this module has put in place of a jump module's own.
+local wrappers = setmetatable({}, { __mode = "k" })
+
+--- Calls `run` as the jump function of this name. Meanwhile a call of that name goes to no other module, so one
+--- module can build on another's function and cannot go round for ever.
+---@param name string
+---@param run function
+---@param character Character
+function JumpSlot.callAs(name, run, character, speed, kind)
+  local running = character._core.context.runningJump
+  local wasRunning = running[name]
+  running[name] = true
+  local finished, result = xpcall(run, Callbacks.addTraceback, character, speed, kind)
+  running[name] = wasRunning
+  if not finished then
+    error(result, 0)
+  end
+  return GIVES_NUMBER[name] and Check.number(GIVES_NUMBER[name], result) or result
+end
+
+--- Wraps each function that the module has itself, unless that has been done. The wrapper notes that it is running,
+--- also when the module calls it through its own table.
+---@param module JumpLogic
+---@param givesWay boolean Whether the wrapper passes a call on to the simulation's jump logic, if that is another.
+local function wrap(module, givesWay)
+  Check.type("jump", module, "table")
+  for _, name in ipairs(JumpSlot.FUNCTIONS) do
+    Check.type("jump." .. name, module[name], "function")
+  end
+  for _, name in ipairs(JumpSlot.FUNCTIONS) do
+    local own = rawget(module, name)
+    if own and not wrappers[own] then
+      module[name] = function(character, speed, kind)
+        local slot = character.sim.jumpSlot
+        if not slot or character._core.context.runningJump[name] then
+          return own(character, speed, kind)
+        end
+        local run = givesWay and slot.module ~= module and slot.calls[name] or own
+        return JumpSlot.callAs(name, run, character, speed, kind)
+      end
+      wrappers[module[name]] = true
+    end
+  end
+end
 
 --- Raises an error unless the module has every function.
 ---@param module any
 ---@param guarded? JumpLogic
 ---@return JumpSlot
 function JumpSlot.new(module, guarded)
-  Check.type("jump", module, "table")
-  for _, name in ipairs(JumpSlot.FUNCTIONS) do
-    Check.type("jump." .. name, module[name], "function")
-  end
-  return { module = module, calls = guarded or module, running = {} }
+  wrap(module, false)
+  return { module = module, calls = guarded or module }
 end
 
----@param slot JumpSlot
----@param name string
-local function call(slot, name, character, speed, kind)
-  slot.running[name] = true
-  local finished, result = xpcall(slot.calls[name], Callbacks.addTraceback, character, speed, kind)
-  slot.running[name] = false
-  if not finished then
-    error(result, 0)
-  end
-  return result
-end
-
---- Makes each function of a module give way to the simulation's, if that has another. A function of that one which
---- calls back gets the module's own, so it can build on it and cannot go round for ever.
+--- Makes each function of a module give way to the simulation's, if that has another.
 ---@param module JumpLogic
 function JumpSlot.makeReplaceable(module)
-  JumpSlot.new(module)
-  for _, name in ipairs(JumpSlot.FUNCTIONS) do
-    local own = module[name]
-    module[name] = function(character, speed, kind)
-      local slot = character.sim.jumpSlot
-      if slot and slot.module ~= module and not slot.running[name] then
-        return call(slot, name, character, speed, kind)
-      end
-      return own(character, speed, kind)
-    end
-  end
+  wrap(module, true)
 end
 
 return JumpSlot
