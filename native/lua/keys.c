@@ -8,7 +8,7 @@
 #include "lua/lists.h"
 
 /* Only so many bytes of a word are compared, which bounds the work. */
-enum { LONGEST_WORD = 48, SHORTEST_PART = 3, FAR = INT_MAX, MOST_KNOWN_KEYS = 100000 };
+enum { LONGEST_WORD = 48, SHORTEST_PART = 3, STEM = 4, FAR = INT_MAX, MOST_KNOWN_KEYS = 100000 };
 
 typedef struct suggestion {
   const char *word;
@@ -48,7 +48,8 @@ static int edit_cost(const char *a, int rows, const char *b, int columns) {
 }
 
 /* How far a key is from a word, whatever their case, or FAR unless it is a near miss. That is a part of the word
- * ("pos"), one changed letter, or a third of the letters behind a right first one ("slide" for "sliding"). */
+ * ("pos"), one slip of a letter, a quarter of the letters behind a right first one, or a third behind a right stem
+ * ("slide" for "sliding"). */
 static int miss_distance(const char *key, const char *word) {
   char a[LONGEST_WORD + 1];
   char b[LONGEST_WORD + 1];
@@ -57,7 +58,8 @@ static int miss_distance(const char *key, const char *word) {
   int letters = key_length + word_length;
   int cost = edit_cost(a, key_length, b, word_length);
   bool is_part = key_length >= SHORTEST_PART && strstr(b, a);
-  bool is_near = is_part || (cost <= 2 && cost < letters) || (a[0] == b[0] && 3 * cost <= letters);
+  bool is_slip = cost <= (key_length == word_length ? 2 : 1) && cost < letters;
+  bool is_near = is_part || is_slip || (a[0] == b[0] && (strncmp(a, b, STEM) == 0 ? 3 : 4) * cost <= letters);
   /* As a share of both lengths, or a short word would win over a long one that is nearer. */
   return is_near ? 1000 * cost / (letters + 1) : FAR;
 }

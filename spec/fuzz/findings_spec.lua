@@ -42,11 +42,11 @@ describe("robustness:", function()
     assert.is_nil(scene.hero.state.modeData.rope)
   end)
 
-  it("a mode that is like the dash, and has no countdown, ends", function()
+  it("a mode that is like the dash, and has no countdown, is not ended by one", function()
     scene.sim:addMode({ name = "roll", like = "dashing", update = function() end })
     scene.hero:setMode("roll")
     scene.sim:tick()
-    assert.equal("grounded", scene.hero.mode)
+    assert.equal("roll", scene.hero.mode)
   end)
 
   it("a recording that cannot be played leaves the bodies as they were", function()

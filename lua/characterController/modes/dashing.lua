@@ -148,7 +148,7 @@ return {
       to = "auto",
       when = function(character)
         local data = character.state.modeData[NAME] -- A mode that is like this one has no countdown.
-        return Timer.isOver(data and data.left or 0)
+        return data and data.left and Timer.isOver(data.left)
       end,
     },
   },

@@ -11,8 +11,8 @@ describe("nearestKey", function()
   end
 
   it("offers nothing for a word that is no near miss", function()
-    for _, word in ipairs({ "plane", "health", "speedy", "x" }) do
-      assert.is_nil(nearestKey(word, { "mantle", "height", "walkSpeed", "up" }), word)
+    for _, word in ipairs({ "plane", "health", "speedy", "x", "jump", "walking", "dying" }) do
+      assert.is_nil(nearestKey(word, { "mantle", "height", "walkSpeed", "up", "wallKick", "dashing" }), word)
     end
   end)
 

@@ -78,6 +78,26 @@ describe("a mode that is like another", function()
     assert.equal("mine", modeAfter(hero, 1 / 60))
   end)
 
+  for _, case in ipairs({
+    { what = "the higher priority", a = 0, b = 9, winner = "b" },
+    { what = "the first name at equal priority", a = 0, b = 0, winner = "a" },
+    { what = "a way in that names the other", a = 9, b = 0, bFrom = "a", winner = "b" },
+  }) do
+    it("does not swap with its sibling, but gives way to " .. case.what, function()
+      local function sibling(name, from)
+        local wayIn = { from = from or "airborne", when = always, priority = case[name] }
+        return falling(name, { like = "airborne", transitions = { wayIn } })
+      end
+      local hero, changes = inMode({ sibling("a"), sibling("b", case.bFrom) }), 0
+      Character.wait(hero, 0.1)
+      hero:on("modeChanged", function()
+        changes = changes + 1
+      end)
+      assert.same({ case.winner, 0 }, { modeAfter(hero, 0.5), changes })
+      assert.equal("grounded", modeAfter(hero, 2))
+    end)
+  end
+
   it("follows that one when it is replaced", function()
     local hero = inMode({ falling("own", { like = "base" }), falling("base"), falling("next") })
     assert.equal("own", modeAfter(hero, 0.1))
@@ -121,6 +141,18 @@ describe("a misspelt mode", function()
       assert.matches(field .. ': unknown mode "airborn"; did you mean "airborne"?', messages[1], 1, true)
     end)
   end
+
+  it("is also one that can never apply", function()
+    sim:addMode(
+      falling("own", { like = "any", transitions = { { from = { "auto", "any" }, to = "wallKick", when = always } } })
+    )
+    sim:tick()
+    assert.same({
+      'mode "own": like: no character is ever in "any", so this has no effect',
+      'mode "own": transitions[1].from: no character is ever in "auto", so this has no effect',
+      'mode "own": transitions[1].to: no character is ever in "wallKick", so this has no effect',
+    }, messages)
+  end)
 
   it("is no slip if it is added before that tick, was removed, or resembles no mode", function()
     sim:addMode(falling("own", { like = { "airborn", "dashing", "grappling" } }))

@@ -214,26 +214,30 @@ function Registry:without(name)
   return registry
 end
 
---- A message for each `like`, `from` and `to` that names no mode, and nearly does. Any other unknown name is taken for
---- a mode that the game may or may not add.
+--- A message for each `like`, `from` and `to` that can never apply, or that names no mode and nearly does. Any other
+--- unknown name is taken for a mode that the game may or may not add.
 ---@return string[]
 function Registry:findSlips()
-  local known, slips = Data.set({ "any", "auto" }), {}
-  for name in pairs(self.modes) do
-    known[name] = true
-  end
-  local function look(mode, field, names)
+  local slips = {}
+  ---@param keyword? string The one that this field takes beside the names of modes.
+  local function look(mode, field, names, keyword)
+    local place, known = ("mode %s: %s"):format(Check.describe(mode.name), field), Data.set({ keyword })
+    for name in pairs(self.modes) do
+      known[name] = true
+    end
     for _, name in ipairs(listOf(field, names)) do
-      if not (known[name] or self.removed[name]) and Check.nearest(name, known) then
-        slips[#slips + 1] = Check.unknown(("mode %s: %s"):format(Check.describe(mode.name), field), "mode", name, known)
+      if name ~= keyword and (name == "any" or name == "auto" or self.modes[name] and not self.modes[name].update) then
+        slips[#slips + 1] = ('%s: no character is ever in "%s", so this has no effect'):format(place, name)
+      elseif not (known[name] or self.removed[name]) and Check.nearest(name, known) then
+        slips[#slips + 1] = Check.unknown(place, "mode", name, known)
       end
     end
   end
   for _, mode in ipairs(self.list) do
     look(mode, "like", mode.like)
     for index, transition in ipairs(mode.transitions or {}) do
-      look(mode, ("transitions[%d].from"):format(index), transition.from)
-      look(mode, ("transitions[%d].to"):format(index), transition.to)
+      look(mode, ("transitions[%d].from"):format(index), transition.from, "any")
+      look(mode, ("transitions[%d].to"):format(index), transition.to, "auto")
     end
   end
   return slips
@@ -259,24 +263,60 @@ local function complete(mode, declared)
   return { when = declared.when, from = from, to = to, run = declared.run, priority = declared.priority or 0 }
 end
 
+---@param transition Transition
+---@param names table<string, true>
+---@return boolean
+local function isFrom(transition, names)
+  for _, from in
+    ipairs(transition.from --[=[@as string[]]=])
+  do
+    if names[from] then
+      return true
+    end
+  end
+  return false
+end
+
+--- Two modes that are like a third share each other's ways in, and would swap for as long as both hold. So a shared
+--- transition waits while a stronger one would lead straight back.
+---@param shared Transition
+---@param name string The mode that shares it.
+---@param kin table<string, table<string, true>>
+---@param transitions Transition[]
+---@return Transition
+local function unlessLedBack(shared, name, kin, transitions)
+  local guarded, isEarlier = Data.shallow(shared), true
+  for _, back in ipairs(transitions) do
+    isEarlier = isEarlier and back ~= shared
+    if back.to == name and isFrom(back, kin[shared.to] or {}) then
+      local outranks = back.priority > shared.priority or (back.priority == shared.priority and isEarlier)
+      local when = guarded.when
+      if outranks or isFrom(back, { [shared.to] = true }) then
+        function guarded.when(character)
+          return when(character) and not back.when(character)
+        end
+      end
+    end
+  end
+  return guarded
+end
+
 --- The transitions that leave a mode. Among equal priorities, its own come before those that it has by being like
 --- another.
 ---@param name string
----@param kin table<string, true>
+---@param kin table<string, table<string, true>>
 ---@param transitions Transition[]
 ---@return Transition[]
 local function leaving(name, kin, transitions)
-  local list, taken = {}, {}
-  for _, sources in ipairs({ { [name] = true, any = true }, kin }) do
-    for _, transition in ipairs(transitions) do
-      for _, from in
-        ipairs(transition.from --[=[@as string[]]=])
-      do
-        if sources[from] and transition.to ~= name and not taken[transition] then
-          taken[transition] = true
-          insertByPriority(list, transition)
-        end
-      end
+  local list, itself = {}, { [name] = true, any = true }
+  for _, transition in ipairs(transitions) do
+    if transition.to ~= name and isFrom(transition, itself) then
+      insertByPriority(list, transition)
+    end
+  end
+  for _, transition in ipairs(transitions) do
+    if transition.to ~= name and isFrom(transition, kin[name]) and not isFrom(transition, itself) then
+      insertByPriority(list, unlessLedBack(transition, name, kin, transitions))
     end
   end
   return list
@@ -305,7 +345,7 @@ local function listTransitions(registry, settings)
     end
   end
   for name in pairs(byMode) do
-    byMode[name] = leaving(name, registry.kin[name], transitions)
+    byMode[name] = leaving(name, registry.kin, transitions)
   end
   return byMode
 end
