@@ -265,7 +265,7 @@ function Simulation:resimulate(ticks, beforeEachTick)
   local prepare = beforeEachTick ~= nil and Check.type("beforeEachTick", beforeEachTick, "function")
   local muted, resimulating = self.muted, self.resimulating
   self.muted, self.resimulating = true, true
-  local finished, problem = pcall(function()
+  local failure = Callbacks.try(nil, function()
     for _ = 1, ticks do
       if prepare then
         prepare(self.ticks + 1)
@@ -274,9 +274,7 @@ function Simulation:resimulate(ticks, beforeEachTick)
     end
   end)
   self.muted, self.resimulating = muted, resimulating
-  if not finished then
-    error(problem, 0)
-  end
+  Callbacks.raise(failure)
 end
 
 ---@param sim Simulation

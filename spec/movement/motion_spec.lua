@@ -84,10 +84,31 @@ describe("Motion.takeOver", function()
     assert.is_nil(Jump.available(hero))
   end)
 
-  it("leaves one who stands the coyote time of a later edge", function()
-    local run = Testing.course():gap(20):run({ tuning = { coyoteTime = 0.2 } })
-    Motion.takeOver(run.hero)
-    assert.equal("coyote", Jump.available(run:move(0, 1):waitFor("modeChanged").hero))
+  local ROLLING = {
+    name = "rolling",
+    enter = function(character)
+      Motion.takeOver(character, { hold = true })
+    end,
+    update = Locomotion.walk,
+  }
+
+  it("gives no coyote time at an edge during the mode, and does once it has ended on the ground", function()
+    for lastMode, available in pairs({ rolling = false, auto = "coyote" }) do
+      local run = Testing.course():gap(20):run({ tuning = { coyoteTime = 0.2 }, modes = { ROLLING } })
+      run.hero:setMode("rolling")
+      run.hero:setMode(lastMode)
+      assert.equal(available, Jump.available(run:move(0, 1):waitFor("supportChanged").hero) or false)
+    end
+  end)
+
+  it("takes a hold that ends with the mode", function()
+    local run = Testing.course():floor(20):run({ modes = { ROLLING } })
+    run.hero:setMode("rolling")
+    run.sim:addMode({ name = "rolling", update = Locomotion.walk })
+    run.hero:setMode("auto")
+    run.hero:setMode("rolling")
+    run.hero:addVelocity(vector(1, 0, 0))
+    assert.equal(1, run.hero.velocity.x)
   end)
 
   it("gives air uses back only when asked", function()

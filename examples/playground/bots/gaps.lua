@@ -5,7 +5,7 @@ local Gaps = {}
 
 local LOOK_AHEAD, LONGEST_JUMP = 0.5, 3 -- Seconds.
 local DROP = 0.1 -- A landing this far below the edge is a fall.
-local STRIDE = 2 -- Ticks between the take-offs that are tried.
+local SPACING = 2 -- Ticks between the take-offs that are tried.
 local UNTIL_LANDING = { untilLanding = true }
 
 ---@param bot Character
@@ -57,7 +57,7 @@ function Gaps.decide(bot, goal)
     return "walk"
   end
   local good = {}
-  for takeOff = leaves, 1, -STRIDE do
+  for takeOff = leaves, 1, -SPACING do
     if isAcross(tryOut(bot, goal, takeOff), edge, goal) then
       table.insert(good, takeOff)
     elseif good[1] then

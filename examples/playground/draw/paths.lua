@@ -13,7 +13,7 @@ local WIDTH, MARGIN, PLOT_ROWS, SWATCH = 250, 12, 4, 28
 ---@param a Vec3
 ---@param b Vec3
 ---@return number? metres Along the ground; nil for a teleport.
-local function stride(a, b)
+local function stepBetween(a, b)
   local along = math.sqrt((a.x - b.x) ^ 2 + (a.z - b.z) ^ 2)
   return along < TELEPORT and math.abs(a.y - b.y) < TELEPORT and along or nil
 end
@@ -28,7 +28,7 @@ local function trace(lens, points, color, width)
     host.setColor(table.unpack(coat[1]))
     for index = 2, #points do
       local a, b = points[index - 1], points[index]
-      if stride(a, b) then
+      if stepBetween(a, b) then
         Markers.segment(lens, a.x, a.y, a.z, b.x, b.y, b.z, coat[2])
       end
     end
@@ -72,7 +72,7 @@ end
 local function profile(points, bounds)
   local samples, along = {}, 0
   for index, point in ipairs(points) do
-    local step = index > 1 and stride(points[index - 1], point) or nil
+    local step = index > 1 and stepBetween(points[index - 1], point) or nil
     along = along + (step or 0)
     samples[index] = { along = along, y = point.y, joined = step ~= nil }
     bounds.low, bounds.high = math.min(bounds.low, point.y), math.max(bounds.high, point.y)

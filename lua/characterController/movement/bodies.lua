@@ -6,12 +6,15 @@ local Support = require("characterController.internal.body.support")
 
 local Bodies = {}
 
+local RULES = { inheritVelocity = true, inheritRotation = true }
+
 --- `inheritVelocity` or `inheritRotation`: the body's surface's, or else the tuning's.
 ---@param character Character
 ---@param id string
 ---@param key string
 ---@return string
 function Bodies.rule(character, id, key)
+  Check.choice("key", key, RULES)
   return Support.rule(character._core, character.sim.world:getSurface(id), key)
 end
 
@@ -57,7 +60,7 @@ end
 function Bodies.turn(character, id, turn, direction)
   if Check.number("turn", turn) == 0 then
     return
-  elseif direction.x then
+  elseif Check.type("direction", direction, "table").x then
     direction.x, direction.z = Axes.turn(direction.x, -direction.z, turn)
   end
   Riding.turnView(character._core, character.sim.world:getSurface(id), turn)
@@ -69,6 +72,8 @@ end
 ---@param point Vec3
 ---@return Vec3 pin
 function Bodies.pin(character, id, point)
+  Support.checkBody(character.sim.world, "id", id)
+  Check.vector("point", point)
   return Riding.pin(character.sim.world, id, point)
 end
 
@@ -78,6 +83,8 @@ end
 ---@param pin Vec3
 ---@return Vec3
 function Bodies.locate(character, id, pin)
+  Support.checkBody(character.sim.world, "id", id)
+  Check.vector("pin", pin)
   return Riding.locate(character.sim.world, id, pin)
 end
 

@@ -123,7 +123,7 @@ end
 ---@param highest number and at most.
 function Clamber.tryExit(character, data, x, z, lowest, highest)
   local position, tried = character.state.position, data.tried
-  local px, py, pz = Frame.toWorld(character, x, 0, z)
+  local px, py, pz = Frame.toWorld(character, Check.number("x", x), 0, Check.number("z", z))
   px, py, pz = position.x + px, position.y + py, position.z + pz
   if not tried or (px - tried.x) ^ 2 + (py - tried.y) ^ 2 + (pz - tried.z) ^ 2 > RETRY ^ 2 then
     data.path, data.refusal = Ledge.findExit(character, x, z, lowest, highest)

@@ -30,7 +30,8 @@ end
 ---@param tuning { speed: number, runMultiplier: number }
 ---@return number
 function Drift.speed(character, tuning)
-  return tuning.speed * (character.state.input.down.run and tuning.runMultiplier or 1) * Modifiers.speed(character)
+  local speed = Check.number("tuning.speed", Check.type("tuning", tuning, "table").speed)
+  return speed * (character.state.input.down.run and tuning.runMultiplier or 1) * Modifiers.speed(character)
 end
 
 ---@return number

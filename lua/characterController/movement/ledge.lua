@@ -1,4 +1,5 @@
 --- Finds a ledge that a character can get onto, and a free way there.
+local Check = require("characterController.internal.base.check")
 local Frame = require("characterController.movement.frame")
 local Probe = require("characterController.movement.probe")
 local Probes = require("characterController.internal.body.probes")
@@ -36,6 +37,8 @@ local LIP_DEPTHS, STAND_DEPTHS = { 0, 0.25, 0.5, 1 }, { 1, 0.5, 0 }
 ---@param to Vec3
 ---@return boolean
 function Ledge.isFree(character, from, to)
+  Check.vector("from", from)
+  Check.vector("to", to)
   local x, y, z = Frame.toLocal(character, to.x - from.x, to.y - from.y, to.z - from.z)
   local length = math.sqrt(x * x + y * y + z * z)
   return length < 1e-9 or not Probe.sweep(character, from, { x = x, y = y, z = z }, length)
@@ -66,7 +69,8 @@ end
 ---@param highest number
 ---@return number?
 function Ledge.top(character, face, lowest, highest)
-  return Probes.top(character._core, face, lowest, highest)
+  lowest, highest = Check.number("lowest", lowest), Check.number("highest", highest)
+  return Probes.top(character._core, Check.type("face", face, "table"), lowest, highest)
 end
 
 --- The route to the place `depth` metres behind the face. It nears the wall as it rises, or else rises straight.
@@ -101,6 +105,8 @@ end
 ---@return LedgeRefusal?
 ---@return LedgeFace? face The wall, if there is one.
 function Ledge.find(character, x, z, reach, maxHeight)
+  x, z = Check.number("x", x), Check.number("z", z)
+  reach, maxHeight = Check.number("reach", reach), Check.number("maxHeight", maxHeight)
   local face, radius = Probes.face(character._core, x, z, reach), character.state.radius
   if not face then
     return nil, "noWall"
@@ -134,6 +140,8 @@ end
 ---@return LedgeExit?
 ---@return string? refusal
 function Ledge.findExit(character, x, z, lowest, highest)
+  x, z = Check.number("x", x), Check.number("z", z)
+  lowest, highest = Check.number("lowest", lowest), Check.number("highest", highest)
   local state, heading = character.state, { x = x, y = 0, z = z }
   local roof = Probe.sweep(character, state.position, UP, math.max(highest, 0) + EXIT_CLEARANCE)
   local lift = roof and roof.distance or math.max(highest, 0) + EXIT_CLEARANCE

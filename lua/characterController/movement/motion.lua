@@ -18,7 +18,7 @@ local Motion = {}
 ---@class TakeOverOptions
 ---@field hold? boolean The mode sets the whole velocity: knockback is dropped, and a hold is taken against new pushes.
 ---@field refill? boolean Gives back the air jumps and other air uses, as a landing does.
----@field keepGround? boolean Leaves what the character has from the ground: a running coyote time, and a skid.
+---@field keepGround? boolean Leaves what the character has from the ground: its coyote time, and a skid.
 ---@field support? string It leaves the ground and comes to rest on this body, which then carries it.
 
 local MOVE_OPTIONS = { gravityScale = "number", airControl = "number", flatBase = "boolean" }
@@ -119,14 +119,13 @@ function Motion.takeOver(character, options)
   Check.fields("options", options, TAKE_OVER_OPTIONS)
   local core, state = character._core, character.state
   if options.support then
-    Support.checkBody(core, "options.support", options.support)
+    Support.checkBody(core.sim.world, "options.support", options.support)
     Footing.liftOff(core)
     Support.change(core, options.support)
     Mover.stop(state)
   end
   Footing.endJump(state)
-  -- One that stands has no coyote time running, and must still get some at a later edge.
-  if not (options.keepGround or state.grounded) then
+  if not options.keepGround then
     Footing.endCoyoteTime(state)
   end
   if options.refill then

@@ -1,4 +1,5 @@
 --- Keeps a level move through the air from catching on the rims of a gap.
+local Check = require("characterController.internal.base.check")
 local Frame = require("characterController.movement.frame")
 local Ledge = require("characterController.movement.ledge")
 local Motion = require("characterController.movement.motion")
@@ -35,6 +36,7 @@ end
 ---@param x number The next move, along the character's axes.
 ---@param z number
 function Rim.stepUp(character, x, z)
+  x, z = Check.number("dx", x), Check.number("dz", z)
   local length, feet, step = math.sqrt(x * x + z * z), character.state.position, character.settings.stepHeight
   local route = length > 0 and Ledge.find(character, x / length, z / length, length, step)
   if route then

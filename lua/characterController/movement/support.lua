@@ -34,7 +34,7 @@ end
 ---@param id string|false
 function Support.change(character, id)
   if id ~= false then
-    Internal.checkBody(character._core, "id", id)
+    Internal.checkBody(character.sim.world, "id", id)
   end
   Internal.change(character._core, id)
 end

@@ -1,4 +1,5 @@
 --- Timers on a character's own clock, `state.time`. A span of whole ticks never depends on how their sum is rounded.
+local Check = require("characterController.internal.base.check")
 local ROUNDING = require("characterController.internal.body.state").ROUNDING
 
 local Timer = {}
@@ -7,7 +8,7 @@ local Timer = {}
 ---@param seconds number What is left of it.
 ---@return boolean
 function Timer.isOver(seconds)
-  return seconds <= ROUNDING
+  return Check.number("seconds", seconds) <= ROUNDING
 end
 
 --- Whether at most `seconds` have passed since a time.
@@ -16,7 +17,8 @@ end
 ---@param seconds number
 ---@return boolean
 function Timer.within(character, since, seconds)
-  return since ~= nil and character.state.time - since <= seconds + ROUNDING
+  return since ~= nil
+    and character.state.time - Check.number("since", since) <= Check.number("seconds", seconds) + ROUNDING
 end
 
 --- The seconds still to wait for a cooldown that began at a time; nil once it is over.
@@ -25,7 +27,7 @@ end
 ---@param seconds number
 ---@return number?
 function Timer.wait(character, since, seconds)
-  local left = since and since + seconds - character.state.time or 0
+  local left = since and Check.number("since", since) + Check.number("seconds", seconds) - character.state.time or 0
   return not Timer.isOver(left) and left or nil
 end
 

@@ -1,4 +1,5 @@
 --- The volumes that a character is in, for a detector or a mode. Their effect is in `state.modifiers`.
+local Check = require("characterController.internal.base.check")
 local Internal = require("characterController.internal.body.volumes")
 
 local Volumes = {}
@@ -28,7 +29,7 @@ end
 ---@param height number
 ---@return boolean
 function Volumes.wouldSwim(character, height)
-  return Internal.wouldSwim(character._core, height)
+  return Internal.wouldSwim(character._core, Check.number("height", height, 0))
 end
 
 return Volumes

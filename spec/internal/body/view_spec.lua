@@ -1,4 +1,5 @@
 local Character = require("spec.fixtures.character")
+local Simulation = require("characterController.simulation")
 local Testing = require("characterController.testing")
 
 local onPlain, vector = Character.onPlain, Character.vector
@@ -120,6 +121,24 @@ describe("on a platform that moves and turns, between ticks,", function()
     local yaw, pitch = hero:renderLook()
     assert.near(before + 30, yaw, 1e-9)
     assert.equal(-10, pitch)
+  end)
+
+  it("renderTransform stays in step when the host steps the world at its own rate", function()
+    local hosted = Simulation.new({ world = sim.world, stepWorld = false })
+    local start = sim.world:getTransform("deck")
+    sim:despawn(hero.id)
+    local rider, owed = hosted:spawn({ position = Character.vector(start.x, 0.5, 0) }), 0
+    for frame = 1, 50 do
+      owed = owed + 120 / 144
+      if owed >= 1 - 1e-9 then
+        owed = owed - 1
+        sim.world:step(1 / 120)
+      end
+      hosted:advance(1 / 144)
+      if frame > 10 then
+        assert.near(rider:renderPosition().x, hosted:renderTransform("deck").x, 1e-4)
+      end
+    end
   end)
 
   it("renderTransform names a body that there is not", function()

@@ -218,6 +218,34 @@ describe("a script's error", function()
     end)
   end
 
+  it("keeps it in the functions of predict and resimulate", function()
+    local hero = Character.onPlain().hero
+    assert.matches(LINE, select(2, pcall(hero.predict, hero, 1, callsSlip)), 1, true)
+    assert.matches(LINE, select(2, pcall(hero.sim.resimulate, hero.sim, 1, callsSlip)), 1, true)
+  end)
+
+  for way, change in pairs({
+    addMode = function(sim, mode)
+      sim:addMode(mode)
+    end,
+    restore = function(sim, mode)
+      pcall(sim.addMode, sim, mode)
+      sim:restore(sim:snapshot())
+    end,
+  }) do
+    it("in one character's resume holds up no other in " .. way, function()
+      local sim, resumed = Character.among({}, { id = "a" }).sim, 0
+      sim:spawn({ id = "b" })
+      local mode = { name = "airborne", update = function() end }
+      function mode.resume(character)
+        assert(character.id == "b", "slip")
+        resumed = resumed + 1
+      end
+      assert.matches("slip", tostring(select(2, pcall(change, sim, mode))))
+      assert.equal(way == "restore" and 2 or 1, resumed)
+    end)
+  end
+
   it("that is no string comes back as it is", function()
     local hero, problem = Character.onPlain().hero, {}
     hero:after("movement", function()

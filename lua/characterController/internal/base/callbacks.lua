@@ -48,7 +48,7 @@ end
 --- Calls `fn`, and gives the first failure: the one that was passed in, or else its own.
 ---@param failure? Failure
 ---@param fn function
----@param first any
+---@param first? any
 ---@param second? any
 ---@return Failure?
 function Callbacks.try(failure, fn, first, second)

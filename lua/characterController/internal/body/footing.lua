@@ -29,6 +29,12 @@ function Footing.endCoyoteTime(state)
   state.coyote = false
 end
 
+--- For a character that a mode hands back: one that stands gets coyote time at its next edge, whatever the mode took.
+---@param state CharacterState
+function Footing.handBack(state)
+  state.coyote = state.coyote or (state.grounded and state.motion.y <= 0)
+end
+
 --- Gives back the air jumps and whatever else is counted until a landing.
 ---@param state CharacterState
 function Footing.refill(state)

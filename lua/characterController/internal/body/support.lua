@@ -67,11 +67,11 @@ function Support.forget(core)
 end
 
 --- Raises an error unless a script's `id` names a body.
----@param core CharacterCore
+---@param world World
 ---@param name string What the error calls it.
 ---@param id any
-function Support.checkBody(core, name, id)
-  if not core.sim.world:has(Check.type(name, id, "string")) then
+function Support.checkBody(world, name, id)
+  if not world:has(Check.type(name, id, "string")) then
     Check.fail("%s: the world has no body %s", name, Check.describe(id))
   end
 end

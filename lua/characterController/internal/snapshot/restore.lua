@@ -1,4 +1,5 @@
 --- Puts a simulation back as a snapshot has it, and rebuilds what follows from that.
+local Callbacks = require("characterController.internal.base.callbacks")
 local Capsule = require("characterController.internal.body.capsule")
 local Characters = require("characterController.internal.tick.character")
 local Check = require("characterController.internal.base.check")
@@ -240,10 +241,12 @@ function Restore.run(sim, snapshot)
   for _, character in ipairs(sim.characters) do
     loadContacts(character._core, plan.characters[character.id])
   end
-  -- Last, as it may run a script.
+  -- Last, as it may run a script. One that fails holds up no other.
+  local failure
   for _, character in ipairs(sim:getCharacters()) do
-    Machine.resume(character._core)
+    failure = Callbacks.try(failure, Machine.resume, character._core)
   end
+  Callbacks.raise(failure)
 end
 
 return Restore

@@ -1,6 +1,7 @@
 --- The state machine: which mode a character is in, and what ends it.
 local Callbacks = require("characterController.internal.base.callbacks")
 local Events = require("characterController.internal.body.events")
+local Footing = require("characterController.internal.body.footing")
 
 local Machine = {}
 
@@ -33,7 +34,7 @@ local function enter(core, name, from)
     Events.emit(core, "modeChanged", { from = from, to = name })
   end
   if mode.enter then
-    mode.enter(core.handle, from)
+    Callbacks.raise(Callbacks.try(nil, mode.enter, core.handle, from))
   end
 end
 
@@ -70,6 +71,11 @@ function Machine.switch(core, name)
     name, core.nextMode = core.nextMode, nil
     to = core.transitions[name] and name or naturalMode(core)
   end
+  local data = core.state.modeData[old.name]
+  if type(data) == "table" then
+    data.heldAgainst = nil
+  end
+  Footing.handBack(core.state)
   enter(core, to, old.name)
   Callbacks.raise(failure)
 end

@@ -154,7 +154,7 @@ local function run(core, ticks, input, untilLanding)
   local path, landing = { point(state.position) }, nil
   for tick = 1, ticks do
     if steer then
-      steer(copy.handle, tick)
+      Callbacks.raise(Callbacks.try(nil, steer, copy.handle, tick))
     end
     Callbacks.raise(Callbacks.try(nil, runTick, copy))
     path[tick + 1], landing = point(state.position), landing or copy.pending and landingOf(copy, tick * dt) or nil

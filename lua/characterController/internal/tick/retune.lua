@@ -1,5 +1,6 @@
 --- Changes to tuning and to the set of modes. Each is worked out in full before anything takes it.
 local Axes = require("characterController.internal.body.axes")
+local Callbacks = require("characterController.internal.base.callbacks")
 local Capsule = require("characterController.internal.body.capsule")
 local Check = require("characterController.internal.base.check")
 local Layers = require("characterController.internal.tuning.layers")
@@ -111,9 +112,11 @@ function Retune.planModes(sim, registry, newLayers)
     for _, plan in ipairs(plans) do
       Retune.use(plan.core, plan.layers, plan.settings)
     end
+    local failure
     for _, plan in ipairs(plans) do
-      Machine.refresh(plan.core)
+      failure = Callbacks.try(failure, Machine.refresh, plan.core)
     end
+    Callbacks.raise(failure)
   end
 end
 
