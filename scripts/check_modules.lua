@@ -9,7 +9,7 @@ local FOLDERS =
 local COPIED = { "^lua/characterController/modes/", "^lua/characterController/movement/jump%.lua$", "^examples/" }
 
 -- The ways from a character or a simulation to its internals.
-local PRIVATE_FIELDS = { "_core", "context", "registry", "reloader", "byId", "BUILT_IN_MODES" }
+local PRIVATE_FIELDS = { "_core", "cores", "context", "registry", "reloader", "byId", "BUILT_IN_MODES" }
 
 ---@param path string
 ---@return string

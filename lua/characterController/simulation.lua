@@ -48,7 +48,7 @@ local World = require("characterController.world")
 ---@field warned table<string, true> The warnings so far.
 ---@field detector Detector|false False for the default one.
 ---@field jumpSlot JumpSlot|false False for the built-in jump logic.
----@field characters Character[] In order of id.
+---@field cores CharacterCore[] In order of id.
 ---@field byId table<string, Character>
 ---@field departed CharacterCore[] Despawned, and kept for a restore.
 ---@field spawned integer The number in the last id that was made up.
@@ -118,7 +118,7 @@ function Simulation.new(options)
     warned = {},
     detector = false,
     jumpSlot = false,
-    characters = {},
+    cores = {},
     byId = {},
     departed = {},
     spawned = 0,
@@ -323,7 +323,11 @@ end
 --- A new list, in order of id, which is the order that they move in.
 ---@return Character[]
 function Simulation:getCharacters()
-  return Data.without(self.characters)
+  local characters = {}
+  for i, core in ipairs(self.cores) do
+    characters[i] = core.handle
+  end
+  return characters
 end
 
 --- A body's pose between the last two ticks, in step with a character's `renderPosition`.

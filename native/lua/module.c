@@ -12,7 +12,8 @@ CCL_EXPORT int luaopen_characterController_native(lua_State *L);
 
 /* Fills the empty stack. The tables are the registry's, so worlds survive the module being loaded again. */
 static int push_upvalues(lua_State *L) {
-  static const char *const KEYS[] = {"x", "y", "z", "w", "grounded", "world", "group", "mask", "ignore", "_sliding"};
+  static const char *const KEYS[] = {"x",      "y",        "z",        "w",      "grounded", "world",  "group", "mask",
+                                     "ignore", "_sliding", "position", "motion", "radius",   "height", "axes"};
   _Static_assert(CCL_COUNT(KEYS) == CCL_CONFIG_READER - CCL_KEY_X, "one key for each CCL_KEY_ upvalue");
   luaL_checkstack(L, CCL_CONFIG_READER, NULL);
   luaL_newmetatable(L, "characterController.World");

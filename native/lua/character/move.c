@@ -16,18 +16,18 @@ typedef struct move_options {
   bool flat_base;
 } move_options;
 
-static double check_field(lua_State *L, int table, const char *key) {
-  return ccl_check_typed_number(L, -1, lua_getfield(L, table, key), key, "");
+static double check_option(lua_State *L, const char *key) {
+  return ccl_check_typed_number(L, -1, lua_getfield(L, OPTIONS, key), key, "");
 }
 
-static bool is_set(lua_State *L, int table, const char *key) {
-  lua_getfield(L, table, key);
+static bool has_option(lua_State *L, const char *key) {
+  lua_getfield(L, OPTIONS, key);
   return lua_toboolean(L, -1);
 }
 
 /* NULL while the character's axes are the world's. */
 static const cc_basis *check_axes(lua_State *L, int state, cc_basis *into) {
-  if (!is_set(L, state, "axes")) {
+  if (ccl_get(L, state, CCL_KEY_AXES) == LUA_TNIL) {
     return NULL;
   }
   int table = lua_gettop(L);
@@ -45,18 +45,19 @@ static move_options check_options(lua_State *L, const ccl_config_object *object)
   move_options options = {.gravity_scale = 1, .air_control = CC_FULL_CONTROL, .slope_limit = object->max_slope_angle};
   if (lua_toboolean(L, OPTIONS)) {
     ccl_check_table(L, OPTIONS, "options");
-    options.gravity_scale = check_field(L, OPTIONS, "gravityScale");
-    options.air_control = is_set(L, OPTIONS, "airControl") ? ccl_check_number(L, -1, "airControl") : CC_FULL_CONTROL;
-    options.slope_limit = check_field(L, OPTIONS, "slopeLimit");
-    options.flat_base = is_set(L, OPTIONS, "flatBase");
+    options.gravity_scale = check_option(L, "gravityScale");
+    options.air_control = has_option(L, "airControl") ? ccl_check_number(L, -1, "airControl") : CC_FULL_CONTROL;
+    options.slope_limit = check_option(L, "slopeLimit");
+    options.flat_base = has_option(L, "flatBase");
   }
   return options;
 }
 
 static cc_config check_config(lua_State *L, const ccl_config_object *object, const move_options *options) {
   cc_config config = object->config;
-  double radius = check_field(L, STATE, "radius");
-  ccl_shape_config(&config, object->skin_width, radius, check_field(L, STATE, "height"), options->slope_limit);
+  double radius = ccl_check_typed_number(L, -1, ccl_get(L, STATE, CCL_KEY_RADIUS), "state.radius", "");
+  double height = ccl_check_typed_number(L, -1, ccl_get(L, STATE, CCL_KEY_HEIGHT), "state.height", "");
+  ccl_shape_config(&config, object->skin_width, radius, height, options->slope_limit);
   config.air_control_factor = options->air_control;
   config.flat_base |= options->flat_base;
   return config;
@@ -67,7 +68,8 @@ static cc_move check_move(lua_State *L) {
   move.velocity = ccl_check_vec3(L, MOTION, "state.motion");
   move.move_input.x = ccl_check_number(L, X, "x");
   move.move_input.z = ccl_check_number(L, Z, "z");
-  move.grounded = is_set(L, STATE, "grounded");
+  ccl_get(L, STATE, CCL_KEY_GROUNDED);
+  move.grounded = lua_toboolean(L, -1);
   move.dt = ccl_check_number(L, DT, "dt");
   return move;
 }
@@ -79,8 +81,8 @@ static int move_character(lua_State *L) {
   const ccl_world *handle = ccl_check_self(L);
   const ccl_config_object *object = ccl_check_config_object(L, CONFIG);
   ccl_check_table(L, STATE, "state");
-  lua_getfield(L, STATE, "position");
-  lua_getfield(L, STATE, "motion");
+  ccl_get(L, STATE, CCL_KEY_POSITION);
+  ccl_get(L, STATE, CCL_KEY_MOTION);
   move_options options = check_options(L, object);
   cc_basis turned;
   cc_own_move own = {.config = check_config(L, object, &options),

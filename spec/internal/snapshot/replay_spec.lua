@@ -43,7 +43,7 @@ describe("a replay", function()
       snapshots[tick] = snapshots[tick] or sim:snapshot()
       sim:tick()
       hashes[tick] = sim:hash()
-      for _, hero in ipairs(sim.characters) do
+      for _, hero in ipairs(sim:getCharacters()) do
         seen[hero.mode], seen[hero.support or ""] = true, true
       end
     end
@@ -68,7 +68,7 @@ describe("a replay", function()
   it("starts from a stored snapshot of version 1", function()
     local sim = ScriptedGame.empty()
     sim:restore(read("spec/internal/snapshot/version1.snapshot"))
-    assert.same({ 700, 4 }, { sim.ticks, #sim.characters })
+    assert.same({ 700, 4 }, { sim.ticks, #sim:getCharacters() })
     assert.same({ 7, "toggle" }, { sim:get("ann").tuning.wallKick.pushSpeed, sim:get("Bob").tuning.crouchMode })
     assert.near(1.5575097471, sim:get("ann").position.x, 1e-9)
     assert.equal(760, ScriptedGame.run(sim, 60).ticks)

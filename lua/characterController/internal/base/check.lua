@@ -209,11 +209,12 @@ function Check.character(character)
   return character
 end
 
+--- The method, behind a check that its `self` has that key.
 ---@param key string
+---@param name string What an error calls an instance.
 ---@param method function
----@param name string
 ---@return function
-local function guarded(key, method, name)
+function Check.guarded(key, name, method)
   return function(self, ...)
     if type(self) ~= "table" or not self[key] then
       Check.fail(Check.mismatch("self", ("%s (call its methods with a colon)"):format(name), self))
@@ -223,7 +224,7 @@ local function guarded(key, method, name)
 end
 
 --- Makes a method that is called with a dot say so, rather than fail on its shifted arguments. It guards every function
---- of a class but `new` and the given others that take no `self`.
+--- of a class but `new` and the given others.
 ---@param class table
 ---@param name string What an error calls an instance.
 ---@param ... string
@@ -234,7 +235,7 @@ function Check.guardMethods(class, name, ...)
   end
   for key, method in pairs(class) do
     if type(method) == "function" and not plain[key] then
-      class[key] = guarded(key, method, name)
+      class[key] = Check.guarded(key, name, method)
     end
   end
 end

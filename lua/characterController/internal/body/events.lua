@@ -86,12 +86,12 @@ local function call(owner, event, failure)
 end
 
 --- Delivers what is queued. What listeners queue for a character that has had its turn waits for the next tick.
----@param characters Character[]
+---@param cores CharacterCore[]
 ---@param failure? Failure The first so far.
 ---@return Failure? failure
-function Events.deliver(characters, failure)
-  for i = 1, #characters do
-    local core = characters[i]._core
+function Events.deliver(cores, failure)
+  for i = 1, #cores do
+    local core = cores[i]
     local pending = core.pending
     if pending then
       core.pending = false

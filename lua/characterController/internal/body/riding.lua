@@ -76,7 +76,7 @@ end
 ---@return Character?
 local function bottomOf(core)
   local byId, bottom = core.sim.byId, nil
-  for _ = 1, #core.sim.characters do -- A bound, should two stand on each other.
+  for _ = 1, #core.sim.cores do -- A bound, should two stand on each other.
     local below = byId[(bottom or core).state.support]
     if not below then
       return bottom

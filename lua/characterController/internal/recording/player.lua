@@ -264,8 +264,8 @@ function Player:beginTick()
       list[#list + 1] = entry
     end
   end
-  for _, character in ipairs(self.sim.characters) do
-    overrule(self, character)
+  for _, core in ipairs(self.sim.cores) do
+    overrule(self, core.handle)
   end
   playPoint(self, BEFORE_THE_TICK)
 end

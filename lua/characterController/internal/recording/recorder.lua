@@ -64,8 +64,8 @@ end
 
 ---@param self Recorder
 local function rememberAll(self)
-  for _, character in ipairs(self.sim.characters) do
-    Input.remember(self.inputs, character)
+  for _, core in ipairs(self.sim.cores) do
+    Input.remember(self.inputs, core.handle)
   end
 end
 
@@ -226,8 +226,8 @@ function Recorder:noteWorld(entry, recurs)
 end
 
 function Recorder:beginTick()
-  for _, character in ipairs(self.sim.characters) do
-    self:noteInput(character)
+  for _, core in ipairs(self.sim.cores) do
+    self:noteInput(core.handle)
   end
   if self.keep and #self.takes[#self.takes].entries >= math.min(self.keep, self.sim.tickRate / 2) then
     beginTake(self)

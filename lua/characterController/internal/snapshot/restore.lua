@@ -226,8 +226,8 @@ end
 ---@param snapshot any
 function Restore.run(sim, snapshot)
   local plan = makePlan(sim, snapshot)
-  for i = #sim.characters, 1, -1 do
-    local core = sim.characters[i]._core
+  for i = #sim.cores, 1, -1 do
+    local core = sim.cores[i]
     local saved = plan.characters[core.id]
     if not saved or saved.core ~= core then
       Roster.remove(sim, core)
@@ -238,8 +238,8 @@ function Restore.run(sim, snapshot)
     loadCharacter(sim, id, saved)
   end
   loadWorld(sim, plan)
-  for _, character in ipairs(sim.characters) do
-    loadContacts(character._core, plan.characters[character.id])
+  for _, core in ipairs(sim.cores) do
+    loadContacts(core, plan.characters[core.id])
   end
   -- Last, as it may run a script. One that fails holds up no other.
   local failure

@@ -102,8 +102,8 @@ end
 ---@return SavedSimulation
 local function describe(sim)
   local characters = {}
-  for _, character in ipairs(sim.characters) do
-    characters[character.id] = describeCharacter(character._core)
+  for _, core in ipairs(sim.cores) do
+    characters[core.id] = describeCharacter(core)
   end
   local bodies, furthestStep = Native.saveBodies(sim.world)
   local bodiesChanged, stepped = Context.unseen(sim.context, sim.world)
@@ -180,8 +180,8 @@ end
 function Save.snapshot(sim, lenient)
   local data = describe(sim)
   data.origins = Native.listOrigins(sim.world)
-  for _, character in ipairs(sim.characters) do
-    local core, saved = character._core, data.characters[character.id]
+  for _, core in ipairs(sim.cores) do
+    local saved = data.characters[core.id]
     saved.spawn, saved.set = Save.layer(core.layers.spawn), Save.layer(core.layers.set)
     saved.birth, saved.up = Roster.birth(core), core.up
     saved.state = lenient and Save.warnIfUnsavable(core) and savablePart(core.state) or core.state

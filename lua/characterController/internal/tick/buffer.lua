@@ -8,6 +8,8 @@ local limitInput = require("characterController.native").limitInput
 local Buffer = {}
 Buffer.__index = Buffer
 
+local NAME = "a character's input"
+
 -- More presses than this between two ticks are a paused game's, and would replay as a burst.
 local MOST_QUEUED = 4
 
@@ -51,12 +53,22 @@ function Buffer:knows(action)
   return self.core.sim.registry.actions[action] ~= nil
 end
 
+-- A call with a dot lacks its last argument, so `setMove`, which games call on every tick, needs its guard only here.
+local refuseMove = Check.guarded("setMove", NAME, function(_, right, forward)
+  Check.number("right", right)
+  Check.number("forward", forward)
+end)
+
 --- Relative to the yaw, and kept until changed. A length over 1 is cut to 1.
 ---@param right number
 ---@param forward number
 function Buffer:setMove(right, forward)
-  local input, x, z = self.core.state.input, limitInput(right, forward)
-  input.right, input.forward = x or Check.number("right", right), z or Check.number("forward", forward)
+  local x, z = limitInput(right, forward)
+  if not x then
+    refuseMove(self, right, forward)
+  end
+  local input = self.core.state.input
+  input.right, input.forward = x, z
 end
 
 ---@return number right
@@ -134,6 +146,6 @@ function Buffer:consume(action)
   stateFor(self, action).input.pressedAt[action] = nil
 end
 
-Check.guardMethods(Buffer, "a character's input", "latch")
+Check.guardMethods(Buffer, NAME, "latch", "setMove")
 
 return Buffer

@@ -66,7 +66,7 @@ end
 ---@return TickContext
 function Context.new(world, dt)
   local context = { dt = dt, moving = 0, dynamic = 0, hooks = false, observer = false }
-  context.newSteps, context.pass, context.runningJump = 1, { characters = {}, turn = 0 }, {}
+  context.newSteps, context.pass, context.runningJump = 1, { cores = {}, turn = 0 }, {}
   Context.setUnseen(context, world, true, false)
   return context
 end

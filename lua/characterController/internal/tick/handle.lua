@@ -169,8 +169,8 @@ function Handle.attach(core, class)
   core.input = Buffer.new(core)
   local shown = { _core = core, id = core.id, sim = core.sim, state = core.state, input = core.input }
   shown.settings = core.settings
-  core.shown = setmetatable(shown, class)
-  core.handle = setmetatable({}, { __index = shown, __newindex = assign }) --[[@as Character]]
+  shown.__index, shown.__newindex = shown, assign
+  core.shown, core.handle = setmetatable(shown, class), setmetatable({}, shown) --[[@as Character]]
 end
 
 return Handle

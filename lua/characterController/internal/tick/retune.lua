@@ -97,8 +97,7 @@ end
 ---@return fun() apply
 function Retune.planModes(sim, registry, newLayers)
   local plans = {}
-  for i, character in ipairs(sim.characters) do
-    local core = character._core
+  for i, core in ipairs(sim.cores) do
     local layers = newLayers and newLayers[core] or core.layers
     local settings, problem = Layers.resolve(registry.schema, layers)
     if not settings then

@@ -9,14 +9,14 @@ local Roster = {}
 -- Despawned characters are kept for a restore, with their hooks and listeners, until this many more have gone.
 local MOST_KEPT = 1024
 
----@param characters Character[]
+---@param cores CharacterCore[]
 ---@param id string
 ---@return integer
-local function placeOf(characters, id)
-  local low, high = 1, #characters + 1
+local function placeOf(cores, id)
+  local low, high = 1, #cores + 1
   while low < high do
     local middle = math.floor((low + high) / 2)
-    if Data.precedes(characters[middle].id, id) then
+    if Data.precedes(cores[middle].id, id) then
       low = middle + 1
     else
       high = middle
@@ -27,10 +27,10 @@ end
 
 --- A running tick keeps the list that it began with.
 ---@param sim Simulation
----@return Character[]
+---@return CharacterCore[]
 local function editable(sim)
-  sim.characters = sim.ticking and Data.without(sim.characters) or sim.characters
-  return sim.characters
+  sim.cores = sim.ticking and Data.without(sim.cores) or sim.cores
+  return sim.cores
 end
 
 ---@param sim Simulation
@@ -38,7 +38,7 @@ end
 local function enlist(sim, core)
   Capsule.settle(core)
   sim.byId[core.id] = core.handle
-  table.insert(editable(sim), placeOf(sim.characters, core.id), core.handle)
+  table.insert(editable(sim), placeOf(sim.cores, core.id), core)
 end
 
 --- Leaves nothing behind if it fails, as it may for want of memory.
@@ -62,7 +62,7 @@ end
 ---@param sim Simulation
 ---@param core CharacterCore
 function Roster.remove(sim, core)
-  table.remove(editable(sim), placeOf(sim.characters, core.id))
+  table.remove(editable(sim), placeOf(sim.cores, core.id))
   Capsule.remove(core)
   sim.byId[core.id], core.despawned, core.pending = nil, true, false
   if core.birth then

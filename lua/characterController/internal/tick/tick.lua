@@ -195,16 +195,16 @@ end
 
 --- The characters that a tick began with, and whose turn it is.
 ---@class Pass
----@field characters Character[]
+---@field cores CharacterCore[]
 ---@field turn integer
 
 ---@param pass Pass
 ---@param run fun(core: CharacterCore)
 local function continuePass(pass, run)
-  local characters = pass.characters
-  for i = pass.turn, #characters do
+  local cores = pass.cores
+  for i = pass.turn, #cores do
     pass.turn = i
-    run(characters[i]._core)
+    run(cores[i])
   end
 end
 
@@ -215,7 +215,7 @@ end
 ---@return Failure?
 local function forEach(pass, run, failure)
   pass.turn = 0
-  while pass.turn < #pass.characters do
+  while pass.turn < #pass.cores do
     pass.turn = pass.turn + 1
     failure = Callbacks.try(failure, continuePass, pass, run)
   end
@@ -227,13 +227,13 @@ end
 ---@return Failure?
 local function runCharacters(sim)
   local pass, failure = sim.context.pass, nil
-  pass.characters = sim.characters
+  pass.cores = sim.cores
   if sim.context.carrying then
     failure = forEach(pass, Tick.carry)
     failure = forEach(pass, Riding.followStack, failure)
   end
   failure = forEach(pass, Tick.runStages, failure)
-  return Events.deliver(pass.characters, failure)
+  return Events.deliver(pass.cores, failure)
 end
 
 --- Runs a tick to its end, and then raises the first error of a script, if there was one.
