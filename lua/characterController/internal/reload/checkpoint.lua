@@ -9,7 +9,7 @@ local Support = require("characterController.internal.body.support")
 ---@field private core CharacterCore
 ---@field private copies table<table, table> Of each table in the state.
 ---@field private pending Event[]|false
----@field private running table<string, true?> The jump functions that were, which a call that is cut short cannot put right.
+---@field private running table<string, true?> The context's `runningJump`, which a call that is cut short leaves set.
 local Checkpoint = {}
 Checkpoint.__index = Checkpoint
 

@@ -64,8 +64,8 @@ end)
 ---@param forward number
 function Buffer:setMove(right, forward)
   local x, z = limitInput(right, forward)
-  if not x then
-    refuseMove(self, right, forward)
+  if not (x and z) then
+    return refuseMove(self, right, forward)
   end
   local input = self.core.state.input
   input.right, input.forward = x, z
