@@ -334,7 +334,7 @@ end
 ---@return Vec3 position
 ---@return Quat rotation
 function Simulation:renderTransform(id)
-  return View.renderTransform(self, id)
+  return View.renderTransform(self, id, Context.unseenSteps(self.context, self.world))
 end
 
 --- Registers a mode, or replaces the one of that name. Characters keep their state.

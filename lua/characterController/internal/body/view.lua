@@ -3,7 +3,6 @@ local Axes = require("characterController.internal.body.axes")
 local Check = require("characterController.internal.base.check")
 local Support = require("characterController.internal.body.support")
 local poseInStep = require("characterController.native").poseInStep
-local surveyWorld = require("characterController.native").surveyWorld
 
 local View = {}
 
@@ -85,16 +84,15 @@ end
 --- A body's pose at the same moment as `renderPosition`.
 ---@param sim Simulation
 ---@param id string
+---@param stepsSinceTick integer Of the world.
 ---@return Vec3 position
 ---@return Quat rotation
-function View.renderTransform(sim, id)
+function View.renderTransform(sim, id, stepsSinceTick)
   local character = sim.byId[id]
   if not character then
     Support.checkBody(sim.world, "id", id)
     -- A host that steps the world itself may take several steps in a tick or none, and more since the last one.
-    local _, _, _, _, steps = surveyWorld(sim.world)
-    local since = sim.context.steps >= 0 and steps - sim.context.steps or 0
-    return poseInStep(sim.world, id, 1 - since - (1 - sim.alpha) * sim.context.newSteps)
+    return poseInStep(sim.world, id, 1 - stepsSinceTick - (1 - sim.alpha) * sim.context.newSteps)
   end
   local now, drawn, centre, rotation = character.state.position, character:renderPosition(), sim.world:getTransform(id)
   centre.x, centre.y, centre.z = centre.x + drawn.x - now.x, centre.y + drawn.y - now.y, centre.z + drawn.z - now.z

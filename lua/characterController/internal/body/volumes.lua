@@ -1,4 +1,5 @@
 --- Finds the volumes that a character is in, resolves them into `state.modifiers`, and raises `entered` and `exited`.
+local Callbacks = require("characterController.internal.base.callbacks")
 local Check = require("characterController.internal.base.check")
 local Events = require("characterController.internal.body.events")
 local findSensors = require("characterController.native").findSensors
@@ -159,11 +160,9 @@ function Volumes.wouldSwim(core, height)
   local state, ownHeight = core.state, core.state.height
   -- A detector reads the size from the character.
   state.height = height
-  local finished, problem = pcall(detect, core)
+  local failure = Callbacks.try(nil, detect, core)
   state.height = ownHeight
-  if not finished then
-    error(problem, 0)
-  end
+  Callbacks.raise(failure)
   return deepEnoughToSwim()
 end
 

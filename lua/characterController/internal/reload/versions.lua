@@ -32,7 +32,6 @@ local Versions = {}
 Versions.__index = Versions
 
 local FUNCTIONS = { mode = { "enter", "resume", "update", "exit", "explain", "enabled" }, jump = JumpSlot.FUNCTIONS }
-local GIVES_NUMBER = { speed = true, gravityScale = true }
 local WEAK_KEYS = { __mode = "k" }
 
 -- How many versions are kept to go back to.
@@ -153,7 +152,7 @@ function Versions:attempt(version, name, fn, character, ...)
   local checkpoint = Checkpoint.take(character._core)
   local succeeded, result = Guard.call(self.path, fn, character, ...)
   local damage = succeeded and checkpoint:findDamage()
-  if succeeded and GIVES_NUMBER[name] and not Check.isFinite(result) then
+  if succeeded and JumpSlot.GIVES_NUMBER[name] and not Check.isFinite(result) then
     damage = Check.mismatch(name, "it to return a finite number", result)
   end
   if damage then

@@ -64,6 +64,13 @@ function Characters.isId(id)
   return type(id) == "string" and #id <= MAX_ID_LENGTH and id:find("^[^%z]+$") ~= nil
 end
 
+--- The id that a simulation makes up from this number.
+---@param number integer
+---@return string
+function Characters.madeUpId(number)
+  return "character" .. number
+end
+
 ---@param sim Simulation
 ---@param id any
 ---@return string
@@ -72,7 +79,7 @@ local function chooseId(sim, id)
   local spawned = sim.spawned
   while id == nil do
     spawned = spawned + 1
-    id = "character" .. spawned
+    id = Characters.madeUpId(spawned)
     id = not (sim.byId[id] or sim.world:has(id)) and id or nil
   end
   if not Characters.isId(id) then

@@ -49,6 +49,15 @@ function Context.unseen(context, world)
   return revision ~= context.revision, steps ~= context.steps
 end
 
+--- How many steps the world has taken since the last survey; none if that is not known.
+---@param context TickContext
+---@param world World
+---@return integer
+function Context.unseenSteps(context, world)
+  local _, _, _, _, steps = surveyWorld(world)
+  return context.steps == Context.OUTDATED and 0 or steps - context.steps
+end
+
 --- Makes `unseen` give these two answers.
 ---@param context TickContext
 ---@param world World

@@ -17,7 +17,9 @@ local JumpSlot = {}
 
 JumpSlot.FUNCTIONS = { "update", "available", "speed", "launch", "gravityScale" }
 
+--- The functions whose result must be a finite number, each with what an error calls that.
 local GIVES_NUMBER = { speed = "the jump logic's speed", gravityScale = "the jump logic's gravityScale" }
+JumpSlot.GIVES_NUMBER = GIVES_NUMBER
 
 -- The functions that this module has put in place of a jump module's own.
 local wrappers = setmetatable({}, { __mode = "k" })

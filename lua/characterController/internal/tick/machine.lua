@@ -71,10 +71,7 @@ function Machine.switch(core, name)
     name, core.nextMode = core.nextMode, nil
     to = core.transitions[name] and name or naturalMode(core)
   end
-  local data = core.state.modeData[old.name]
-  if type(data) == "table" then
-    data.heldAgainst = nil
-  end
+  Machine.releaseHold(core)
   Footing.handBack(core.state)
   enter(core, to, old.name)
   Callbacks.raise(failure)
@@ -146,7 +143,10 @@ end
 
 ---@param core CharacterCore
 function Machine.releaseHold(core)
-  Machine.dataOf(core, core.state.mode).heldAgainst = nil
+  local data = core.state.modeData[core.state.mode]
+  if type(data) == "table" then
+    data.heldAgainst = nil
+  end
 end
 
 --- What comes through of a push: all of it with no hold, and else nothing until those of one tick break the hold and
