@@ -2,6 +2,8 @@
 local Locomotion = require("characterController.movement.locomotion")
 local Motion = require("characterController.movement.motion")
 
+local WEIGHTLESS = { gravityScale = 0 }
+
 ---@param character Character
 ---@return boolean
 local function canGlide(character)
@@ -36,7 +38,7 @@ return {
   update = function(character, dt)
     local x, z = Locomotion.wish(character)
     character.state.motion.y = -character.settings.glide.sinkSpeed
-    Motion.move(character, dt, x, z, { gravityScale = 0 })
+    Motion.move(character, dt, x, z, WEIGHTLESS)
   end,
   transitions = { { from = "airborne", when = canGlide }, { to = "auto", when = mustStop } },
 }

@@ -51,8 +51,7 @@ end
 ---@package
 ---@param action string
 function Rerun:learn(action)
-  local input = self.game.hero.input
-  self.actions[action] = pcall(input.isDown, input, action) or nil
+  self.actions[action] = self.game.hero.input:knows(action) or nil
 end
 
 ---@private
@@ -60,10 +59,9 @@ end
 function Rerun:hasInput()
   local input = self.game.hero.input
   for action in pairs(self.actions) do
-    local known, down = pcall(input.isDown, input, action)
-    if not known then
+    if not input:knows(action) then
       self.actions[action] = nil -- A save took it out of the mode.
-    elseif down then
+    elseif input:isDown(action) then
       return true
     end
   end

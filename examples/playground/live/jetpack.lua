@@ -2,6 +2,8 @@
 local Locomotion = require("characterController.movement.locomotion")
 local Motion = require("characterController.movement.motion")
 
+local WEIGHTLESS = { gravityScale = 0 }
+
 local THRUST = 18 -- m/s²
 local TOP_SPEED = 5 -- m/s
 
@@ -33,7 +35,7 @@ return {
     local motion = character.state.motion
     motion.y = math.min(motion.y + THRUST * dt, TOP_SPEED)
     local x, z = Locomotion.wish(character)
-    Motion.move(character, dt, x, z, { gravityScale = 0 })
+    Motion.move(character, dt, x, z, WEIGHTLESS)
   end,
   transitions = {
     { from = { "grounded", "airborne", "sliding" }, priority = 1, when = isThrusting },
