@@ -8,6 +8,21 @@
 extern "C" {
 #endif
 
+/** The most bodies that squeeze one character at a time. */
+#define CC_MOST_SQUEEZES 4
+
+/** A body that is in a character, who has no room to give way. */
+typedef struct cc_squeeze {
+  const cc_body *body;
+  cc_vec3 point, normal; /**< The plane that it presses with, in its own frame. */
+  double depth;          /**< How far the capsule reaches behind that plane. */
+} cc_squeeze;
+
+typedef struct cc_squeezes {
+  int count;
+  cc_squeeze items[CC_MOST_SQUEEZES];
+} cc_squeezes;
+
 typedef struct cc_push {
   cc_vec3 normal;          /**< The wall hit's, pointing at the character. */
   cc_vec3 up;              /**< Of any length. Zero means +Y. */
