@@ -14,10 +14,12 @@ local Clamber = {}
 --- The part of a mode's data that this module uses. The first group is for a route, the second for an exit.
 ---@class Clambering
 ---@field ledge? string
----@field start Vec3 This and the next two are pinned to the ledge.
+---@field start Vec3 This and the next three are pinned to the ledge.
+---@field out Vec3 The start again, unless the ledge overhangs.
 ---@field corner Vec3
 ---@field top Vec3
----@field rise number Metres from the start to the corner,
+---@field lean number Metres from the start to `out`,
+---@field rise number to the corner,
 ---@field length number to the top,
 ---@field along number and to the feet.
 ---@field phase "rise"|"over"
@@ -45,7 +47,8 @@ end
 
 ---@param data Clambering
 local function measure(data)
-  data.rise = distance(data.start, data.corner)
+  data.lean = distance(data.start, data.out)
+  data.rise = data.lean + distance(data.out, data.corner)
   data.length = data.rise + distance(data.corner, data.top)
 end
 
@@ -56,6 +59,7 @@ end
 function Clamber.startRoute(character, data, route)
   data.ledge, data.phase, data.along = route.id, "rise", 0.0
   data.start = Bodies.pin(character, route.id, character.state.position)
+  data.out = Bodies.pin(character, route.id, route.out or character.state.position)
   data.corner, data.top = Bodies.pin(character, route.id, route.corner), Bodies.pin(character, route.id, route.top)
   measure(data)
 end
@@ -66,10 +70,13 @@ end
 ---@param along number
 ---@return Vec3
 local function pointAt(character, data, along)
-  local from, to, share = data.start, data.corner, along / data.rise
+  local from, to, first, last = data.out, data.corner, data.lean, data.rise
   if along > data.rise then
-    from, to, share = data.corner, data.top, (along - data.rise) / (data.length - data.rise)
+    from, to, first, last = data.corner, data.top, data.rise, data.length
+  elseif along < data.lean then
+    from, to, first, last = data.start, data.out, 0, data.lean
   end
+  local share = last > first and (along - first) / (last - first) or 0
   local x, y, z = from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share, from.z + (to.z - from.z) * share
   return Bodies.locate(character, data.ledge, { x = x, y = y, z = z })
 end
@@ -86,9 +93,15 @@ local function nextPlace(character, data, along)
     return nil
   end
   local place = pointAt(character, data, along)
-  -- A tick that spans both phases goes round the lip, not through it.
-  local via = data.along < data.rise and along > data.rise and pointAt(character, data, data.rise) or feet
-  local free = Ledge.isFree(character, feet, via) and Ledge.isFree(character, via, place)
+  -- A tick that spans a bend goes round the lip, not through it.
+  local from, free = feet, true
+  for _, bend in ipairs({ data.lean, data.rise }) do
+    if data.along < bend and along > bend then
+      local via = pointAt(character, data, bend)
+      from, free = via, free and Ledge.isFree(character, from, via)
+    end
+  end
+  free = free and Ledge.isFree(character, from, place)
   local overlap = free and Probe.overlap(character, place)
   return free and not (overlap and overlap.distance > character.settings.skinWidth) and place or nil
 end
@@ -157,6 +170,7 @@ end
 function Clamber.resume(data)
   if data.ledge then
     Data.fill(data, { start = ORIGIN, corner = ORIGIN, top = ORIGIN, along = 0.0, phase = "rise" })
+    Data.fill(data, { out = data.start })
     measure(data)
   end
   if data.path then

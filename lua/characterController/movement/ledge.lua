@@ -9,6 +9,7 @@ local Ledge = {}
 --- A way onto a ledge, as places of the feet in world space.
 ---@class LedgeRoute
 ---@field id string The body to stand on.
+---@field out? Vec3 Where it leans back to first, if the ledge overhangs.
 ---@field corner Vec3 In front of the lip and level with it.
 ---@field top Vec3
 
@@ -30,6 +31,9 @@ local EXIT_CLEARANCE, EXIT_GAPS = 0.002, { 0, 0.4, 0.8 }
 
 -- In radii: how much further in to look for the top of a bevelled face, and how far onto the top to go.
 local LIP_DEPTHS, STAND_DEPTHS = { 0, 0.25, 0.5, 1 }, { 1, 0.5, 0 }
+
+-- The widest overhang is a radius. The way round one is looked for in this many steps back from the wall.
+local OVERHANG_STEPS = 6
 
 --- Whether the capsule can go straight from one place to another.
 ---@param character Character
@@ -73,7 +77,30 @@ function Ledge.top(character, face, lowest, highest)
   return Probes.top(character._core, Check.type("face", face, "table"), lowest, highest)
 end
 
---- The route to the place `depth` metres behind the face. It nears the wall as it rises, or else rises straight.
+--- The way up round what overhangs a face: back from it, as the head nears the overhang, and then straight up.
+---@param character Character
+---@param face LedgeFace
+---@param height number Of the top over the feet.
+---@param top Vec3
+---@return Vec3? out
+---@return Vec3? corner
+local function roundOverhang(character, face, height, top)
+  local feet, radius = character.state.position, character.state.radius
+  local roof = Probe.sweep(character, feet, UP, height)
+  local lift = roof and math.max(roof.distance - CLEARANCE, 0)
+  for step = 1, roof and OVERHANG_STEPS or 0 do
+    local back = radius * step / OVERHANG_STEPS + CLEARANCE
+    local x, z = -face.inX * back, -face.inZ * back
+    local out, corner = Frame.offset(character, x, lift, z), Frame.offset(character, x, height, z)
+    local rises = Ledge.isFree(character, feet, out) and Ledge.isFree(character, out, corner)
+    if rises and Ledge.isFree(character, corner, top) then
+      return out, corner
+    end
+  end
+end
+
+--- The route to the place `depth` metres behind the face. It nears the wall as it rises, or else rises straight, or
+--- else goes round an overhang.
 ---@param character Character
 ---@return LedgeRoute?
 ---@return LedgeRefusal?
@@ -91,6 +118,10 @@ local function routeTo(character, face, lip, depth)
     if Ledge.isFree(character, state.position, corner) and Ledge.isFree(character, corner, top) then
       return { id = stand.id, corner = corner, top = top }
     end
+  end
+  local out, corner = roundOverhang(character, face, height, top)
+  if corner then
+    return { id = stand.id, out = out, corner = corner, top = top }
   end
   return nil, "blocked"
 end
