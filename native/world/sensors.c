@@ -4,12 +4,16 @@
 
 #include "world/error.h"
 #include "world/inside.h"
-#include "world/scene.h"
+#include "world/sensor_contact.h"
+#include "world/store.h"
+
+/* m. Rounding may leave a crack between stacked sensors, so a point counts as in one that ends this far under it. */
+static const double CRACK = 1e-6;
 
 typedef struct sensing {
   const cc_world *world;
-  const cc_filter *filter;
   cc_capsule capsule; /* Its `up` is of unit length. */
+  const cc_way *way;
   double eye_height;
   cc_immersion *found;
   size_t capacity, count;
@@ -19,25 +23,15 @@ static cc_vec3 on_axis(const sensing *s, double height) {
   return cc_add_scaled(s->capsule.feet, s->capsule.up, height);
 }
 
-static bool is_body(const void *context, const cc_body *body) {
-  return body == context;
-}
-
-static bool crosses_surface(const sensing *s, const cc_body *sensor) {
-  cc_scene scene;
-  cc_scene_init(&scene, s->world, s->filter, s->capsule.feet, s->capsule.up);
-  scene.view.sees = is_body;
-  scene.view.sees_context = sensor;
-  cc_size size = {(float)s->capsule.radius, (float)s->capsule.height};
-  cc_touch touch;
-  return cc_scene_deepest(&scene, size, cc_local(0, 0, 0), CC_DEEPEST_TOUCH, &touch);
-}
-
 /* Whether the sensor holds the point at this height on the axis. If so, it is measured from there. */
 static bool measure_from(const sensing *s, double height, cc_immersion *immersion) {
   cc_vec3 point = on_axis(s, height);
   if (!cc_body_holds(s->world, immersion->sensor, point)) {
-    return false;
+    height -= CRACK;
+    point = on_axis(s, height);
+    if (!cc_body_holds(s->world, immersion->sensor, point)) {
+      return false;
+    }
   }
   immersion->top = height + cc_body_way_out(s->world, immersion->sensor, point, s->capsule.up);
   immersion->bottom = height - cc_body_way_out(s->world, immersion->sensor, point, cc_scale(s->capsule.up, -1));
@@ -61,7 +55,7 @@ static cc_immersion measure(const sensing *s, const cc_body *sensor) {
     immersion.depth = CC_DEPTH_SUBMERGED;
   } else if (measure_from(s, s->capsule.height / 2, &immersion)) {
     immersion.depth = CC_DEPTH_MEDIUM;
-  } else if (crosses_surface(s, sensor)) {
+  } else if (cc_sensor_is_crossed(s->world, sensor, &s->capsule)) {
     immersion.depth = CC_DEPTH_SHALLOW;
     measure_bounds(s, &immersion);
   }
@@ -92,28 +86,51 @@ static void insert(sensing *s, cc_immersion immersion) {
 }
 
 static void try_body(void *context, const cc_body *body) {
-  if (body->sensor) {
-    cc_immersion immersion = measure(context, body);
-    if (immersion.depth != CC_DEPTH_NONE) {
-      insert(context, immersion);
-    }
+  sensing *s = context;
+  if (!body->sensor) {
+    return;
   }
+  cc_immersion immersion = measure(s, body);
+  bool met = s->way && cc_sensor_is_met(s->world, body, &s->capsule, s->way, &immersion.met);
+  if (met || immersion.depth != CC_DEPTH_NONE) {
+    insert(s, immersion);
+  }
+}
+
+/* It holds the capsule all along its way, and wherever a sensor that met it may have gone since. */
+static cc_reach reach_of(const sensing *s) {
+  const cc_way *way = s->way;
+  /* A carrier bends the way by no more than it moves. */
+  double moved = way ? s->world->furthest_step * way->steps * (way->carrier ? 2 : 1) : 0;
+  double girth = s->capsule.radius + cc_min(moved, CC_MAX_COORDINATE);
+  return (cc_reach){on_axis(s, s->capsule.height / 2),
+                    cc_add_scaled(cc_vec(girth, girth, girth), cc_abs(s->capsule.up), s->capsule.height / 2),
+                    way ? cc_sub(way->from, s->capsule.feet) : cc_vec(0, 0, 0)};
+}
+
+static bool check_way(const cc_way *way, cc_error *error) {
+  return !way || (cc_check_vector("way.from", way->from, CC_MAX_COORDINATE, error) &&
+                  cc_check_range("way.steps", way->steps, 0, (double)UINT64_MAX, error));
 }
 
 bool cc_world_find_sensors(const cc_world *world, const cc_capsule *capsule, double eye_height, const cc_filter *filter,
                            cc_immersion *found, size_t capacity, size_t *count, cc_error *error) {
+  return cc_world_trace_sensors(world, capsule, eye_height, NULL, filter, found, capacity, count, error);
+}
+
+bool cc_world_trace_sensors(const cc_world *world, const cc_capsule *capsule, double eye_height, const cc_way *way,
+                            const cc_filter *filter, cc_immersion *found, size_t capacity, size_t *count,
+                            cc_error *error) {
   cc_filter seeing = filter ? *filter : cc_filter_defaults();
   seeing.sensors = true;
-  sensing s = {world, &seeing, *capsule, eye_height, found, capacity, 0};
+  sensing s = {world, *capsule, way, eye_height, found, capacity, 0};
   if (!cc_check_vector("position", capsule->feet, CC_MAX_COORDINATE, error) ||
       !cc_check_direction("up", cc_is_zero(capsule->up) ? cc_vec(0, 1, 0) : capsule->up, &s.capsule.up, error) ||
       !cc_check_capsule("radius", capsule->radius, "height", capsule->height, error) ||
-      !cc_check_range("eye_height", eye_height, 0, capsule->height, error)) {
+      !cc_check_range("eye_height", eye_height, 0, capsule->height, error) || !check_way(way, error)) {
     return false;
   }
-  cc_vec3 girth = {capsule->radius, capsule->radius, capsule->radius};
-  cc_reach reach = {
-      on_axis(&s, capsule->height / 2), cc_add_scaled(girth, cc_abs(s.capsule.up), capsule->height / 2), {0, 0, 0}};
+  cc_reach reach = reach_of(&s);
   cc_world_visit_bodies(world, &reach, &seeing, try_body, &s);
   *count = s.count;
   return true;

@@ -1,4 +1,4 @@
-/* The sensors that a spawned character is in. It is private: movement/volumes.lua is its only caller. */
+/* The sensors that a spawned character is in or has passed. It is private: body/volumes.lua is its only caller. */
 #include "character_controller/sensors.h"
 
 #include <string.h>
@@ -7,8 +7,8 @@
 #include "lua/api/filter.h"
 #include "lua/api/traits.h"
 
-enum { WORLD = 1, ID, CONFIG, POSITION, RADIUS, HEIGHT, EYE_HEIGHT, UP, INTO };
-enum { FEW = 16, VALUES_EACH = 5 };
+enum { WORLD = 1, ID, CONFIG, POSITION, RADIUS, HEIGHT, EYE_HEIGHT, UP, INTO, FROM, STEPS, CARRIER };
+enum { FEW = 16, VALUES_EACH = 6 };
 
 typedef char id_text[CC_MAX_ID_LENGTH + 1];
 
@@ -25,13 +25,22 @@ static void find(lua_State *L, const ccl_world *handle, findings *found) {
   capsule.height = ccl_check_number(L, HEIGHT, "state.height");
   capsule.up = lua_isnil(L, UP) ? capsule.up : ccl_check_vec3(L, UP, "up");
   double eye_height = ccl_check_number(L, EYE_HEIGHT, "eyeHeight");
+  bool traces = !lua_isnil(L, FROM);
+  cc_way way = {.carrier = NULL};
+  if (traces) {
+    way.from = ccl_check_vec3(L, FROM, "from");
+    way.steps = ccl_check_number(L, STEPS, "steps");
+  }
+  size_t length = 0;
+  const char *carrier = lua_type(L, CARRIER) == LUA_TSTRING ? lua_tolstring(L, CARRIER, &length) : NULL;
   ccl_filter filter;
   ccl_check_object_filter(L, CONFIG, ccl_check_config_object(L, CONFIG), ID, &filter);
   const cc_world *world = ccl_bind_filter(L, handle, &filter);
+  way.carrier = carrier ? cc_world_find(world, carrier, length) : NULL;
   cc_error error;
   ccl_check_call(L,
-                 cc_world_find_sensors(world, &capsule, eye_height, &filter.bound, found->immersions, found->capacity,
-                                       &found->count, &error),
+                 cc_world_trace_sensors(world, &capsule, eye_height, traces ? &way : NULL, &filter.bound,
+                                        found->immersions, found->capacity, &found->count, &error),
                  &error);
   for (size_t i = 0; i < found->count && i < found->capacity; i++) {
     const char *id = cc_body_id(found->immersions[i].sensor);
@@ -50,10 +59,12 @@ static void store(lua_State *L, int offset, const cc_immersion *immersion, const
   lua_rawseti(L, INTO, offset + 4);
   lua_pushnumber(L, immersion->bottom);
   lua_rawseti(L, INTO, offset + 5);
+  lua_pushnumber(L, immersion->met);
+  lua_rawseti(L, INTO, offset + 6);
 }
 
 static int find_sensors(lua_State *L) {
-  lua_settop(L, INTO);
+  lua_settop(L, CARRIER);
   const ccl_world *handle = ccl_check_self(L);
   ccl_check_table(L, INTO, "into");
   cc_immersion immersions[FEW];
@@ -61,7 +72,7 @@ static int find_sensors(lua_State *L) {
   findings found = {immersions, ids, FEW, 0};
   find(L, handle, &found);
   while (found.count > found.capacity) {
-    lua_settop(L, INTO);
+    lua_settop(L, CARRIER);
     found.capacity = found.count;
     found.immersions = lua_newuserdata(L, found.capacity * sizeof(cc_immersion));
     found.ids = lua_newuserdata(L, found.capacity * sizeof(id_text));

@@ -50,6 +50,8 @@ local RANKS = {}
 for rank, name in ipairs(Events.ORDER) do
   RANKS[name] = rank
 end
+-- These two keep the order that they happened in, as a volume may be entered and left in one tick.
+RANKS.entered = RANKS.exited
 
 ---@param owner Listened
 ---@param known table<string, true>

@@ -1,46 +1,65 @@
 --- Finds the volumes that a character is in, resolves them into `state.modifiers`, and raises `entered` and `exited`.
+local Axes = require("characterController.internal.body.axes")
 local Callbacks = require("characterController.internal.base.callbacks")
 local Check = require("characterController.internal.base.check")
 local Events = require("characterController.internal.body.events")
+local State = require("characterController.internal.body.state")
 local findSensors = require("characterController.native").findSensors
 
 local Volumes = {}
 
 ---@alias Depth "none"|"shallow"|"medium"|"submerged"
 
---- Names a volume that the character is in. `top` and `bottom` are where it ends, in metres over the feet.
----@alias Report fun(id: string, depth: Depth, volume?: Volume, top?: number, bottom?: number)
+--- Names a volume that the character is in. `top` and `bottom` are where it ends, in metres over the feet. `met` is
+--- the share of this tick's way at which it was first touched: with the depth "none", it has been passed through.
+---@alias Report fun(id: string, depth: Depth, volume?: Volume, top?: number, bottom?: number, met?: number)
 
 --- Calls `report` for each volume. Of two at one depth, the one reported first wins.
 ---@alias Detector fun(character: Character, report: Report)
 
-local DEPTHS = { "shallow", "medium", "submerged" }
+--- Where a character's feet were when this tick began, or when they were last put down in it.
+---@class Way: Vec3
+---@field steps integer How many the world has taken since.
+---@field open boolean Whether its events are still to come.
+
+local DEPTHS = { [0] = "none", "shallow", "medium", "submerged" }
 local RANKS = { none = 0, shallow = 1, medium = 2, submerged = 3 }
 local LEAST = { speedMultiplier = 0, accelerationMultiplier = 0, gravityMultiplier = -math.huge }
 local KEYS =
   { speedMultiplier = true, accelerationMultiplier = true, gravityMultiplier = true, swim = true, climb = true }
 local NONE = {}
 
--- Scratch space, with no meaning between calls: what the detector reported, and what the native call wrote.
-local found, count, sensed = {}, 0, {}
+-- Metres: past a volume's end at which the next of its stack is looked for, and of the widest gap in a ladder.
+local BEYOND, LADDER_GAP = 0.01, 0.05
+
+-- The values that the native call writes for each sensor.
+local VALUES_EACH = 6
+
+-- Scratch space, with no meaning between calls: what the detector reported, whether it asked for the world's sensors,
+-- and what the native call wrote.
+local found, count, usesSensors, sensed, probe = {}, 0, false, {}, {}
+
+-- A way means nothing between ticks, so it is no part of the state.
+---@type table<CharacterCore, Way>
+local ways = setmetatable({}, { __mode = "k" })
 
 ---@type Report
-local function add(id, depth, volume, top, bottom)
+local function add(id, depth, volume, top, bottom, met)
   count = count + 1
   local entry = found[count] or {}
-  entry.id, entry.rank, entry.volume, entry.top, entry.bottom = id, RANKS[depth], volume, top, bottom
+  entry.id, entry.rank, entry.top, entry.bottom, entry.met = id, RANKS[depth], top, bottom, met or 1
+  entry.volume = depth ~= "none" and volume or nil
   found[count] = entry
 end
 
 ---@param id string
----@return boolean
-local function isFound(id)
+---@return table?
+local function entryOf(id)
   for i = 1, count do
     if found[i].id == id then
-      return true
+      return found[i]
     end
   end
-  return false
 end
 
 ---@param volume any
@@ -56,16 +75,17 @@ local function checkVolume(volume)
 end
 
 ---@type Report
-local function checkAndAdd(id, depth, volume, top, bottom)
+local function checkAndAdd(id, depth, volume, top, bottom, met)
   Check.type("report: id", id, "string")
   Check.choice("report: depth", depth, RANKS)
   checkVolume(Check.default(volume, NONE))
   Check.number("report: top", Check.default(top, 0))
   Check.number("report: bottom", Check.default(bottom, 0))
-  if isFound(id) then
+  Check.number("report: met", Check.default(met, 1), 0, 1)
+  if entryOf(id) then
     Check.fail('report: "%s" has been reported already', id)
-  elseif depth ~= "none" then
-    add(id, depth, volume, top, bottom)
+  elseif depth ~= "none" or met then
+    add(id, depth, volume, top, bottom, met)
   end
 end
 
@@ -82,14 +102,16 @@ end
 ---@param core CharacterCore
 ---@param report Report
 function Volumes.detectSensors(core, report)
-  local state = core.state
+  local state, way = core.state, ways[core]
+  way, usesSensors = way and way.open and way or nil, true
   -- stylua: ignore
   local sensors = findSensors(
     core.sim.world, core.id, core.config,
-    state.position, state.radius, state.height, Volumes.eyeHeight(core), state.axes and state.axes.y, sensed
+    state.position, state.radius, state.height, Volumes.eyeHeight(core), state.axes and state.axes.y, sensed,
+    way, way and way.steps, state.support or nil
   )
-  for i = 1, 5 * sensors, 5 do
-    report(sensed[i], DEPTHS[sensed[i + 1]], sensed[i + 2], sensed[i + 3], sensed[i + 4])
+  for i = 1, VALUES_EACH * sensors, VALUES_EACH do
+    report(sensed[i], DEPTHS[sensed[i + 1]], sensed[i + 2], sensed[i + 3], sensed[i + 4], sensed[i + 5])
   end
 end
 
@@ -107,9 +129,41 @@ local function deepest(key)
   return best
 end
 
+--- Fills `sensed` with the sensors round the point on the character's axis at this height over the feet.
+---@param core CharacterCore
+---@param height number
+---@return integer sensors
+---@return number base The height that their ends are measured from.
+local function senseAt(core, height)
+  local state = core.state
+  local feet, radius, base = state.position, state.radius, height - state.radius
+  local x, y, z = Axes.toWorld(state, 0, base, 0)
+  probe.x, probe.y, probe.z = feet.x + x, feet.y + y, feet.z + z
+  if not usesSensors or math.max(math.abs(probe.x), math.abs(probe.y), math.abs(probe.z)) > State.MAX_COORDINATE then
+    return 0, base
+  end
+  local up = state.axes and state.axes.y
+  return findSensors(core.sim.world, core.id, core.config, probe, radius, 2 * radius, radius, up, sensed), base
+end
+
+--- The surface of the water that stands on the water at this level, if there is any.
+---@param core CharacterCore
+---@param level number
+---@return number
+local function surfaceOver(core, level)
+  local sensors, base = senseAt(core, level + BEYOND)
+  for i = 1, VALUES_EACH * sensors, VALUES_EACH do
+    if sensed[i + 1] >= RANKS.medium and sensed[i + 2] and sensed[i + 2].swim then
+      level = math.max(level, base + sensed[i + 3])
+    end
+  end
+  return level
+end
+
 --- The highest surface, as water may be built of several volumes.
+---@param core CharacterCore
 ---@return number?
-local function waterLevel()
+local function waterLevel(core)
   local level
   for i = 1, count do
     local entry = found[i]
@@ -117,7 +171,47 @@ local function waterLevel()
       level = math.max(level or entry.top, entry.top)
     end
   end
+  local last
+  while level ~= last do
+    last, level = level, surfaceOver(core, level)
+  end
   return level
+end
+
+--- A ladder's end, or the same end of another piece that carries it further.
+---@param edge number
+---@param sign 1|-1 Upward or downward.
+---@param volume? Volume
+---@param top? number
+---@param bottom? number
+---@return number
+local function joined(edge, sign, volume, top, bottom)
+  if not (volume and volume.climb and top and bottom) or bottom > edge + LADDER_GAP or top < edge - LADDER_GAP then
+    return edge
+  end
+  local far = sign > 0 and top or bottom
+  -- Measuring one piece again gives the same end only to within rounding.
+  return (far - edge) * sign > BEYOND / 2 and far or edge
+end
+
+--- Where a ladder ends, as it may be built of several volumes.
+---@param core CharacterCore
+---@param edge? number Where one of them does.
+---@param sign 1|-1
+---@return number?
+local function ladderEnd(core, edge, sign)
+  local last
+  while edge and edge ~= last do
+    last = edge
+    local sensors, base = senseAt(core, edge + sign * BEYOND)
+    for i = 1, VALUES_EACH * sensors, VALUES_EACH do
+      edge = joined(edge, sign, sensed[i + 2], base + sensed[i + 3], base + sensed[i + 4])
+    end
+    for i = 1, count do
+      edge = joined(edge, sign, found[i].volume, found[i].top, found[i].bottom)
+    end
+  end
+  return edge
 end
 
 ---@return boolean
@@ -127,24 +221,26 @@ local function deepEnoughToSwim()
 end
 
 --- `swim` and `climb` are resolved apart from the multipliers, so that a ladder works in a pool.
+---@param core CharacterCore
 ---@param modifiers VolumeModifiers
 ---@param active table
-local function resolve(modifiers, active)
+local function resolve(core, modifiers, active)
   local volume, ladder = active.volume, deepest("climb")
   modifiers.volume, modifiers.depth = active.id, DEPTHS[active.rank]
   modifiers.speedMultiplier, modifiers.gravityMultiplier = volume.speedMultiplier, volume.gravityMultiplier
   modifiers.accelerationMultiplier = volume.accelerationMultiplier
   modifiers.swim = deepEnoughToSwim()
-  modifiers.waterLevel = modifiers.swim and waterLevel() or nil
+  modifiers.waterLevel = modifiers.swim and waterLevel(core) or nil
   modifiers.climb = ladder ~= nil and ladder.volume.climb
   ladder = modifiers.climb and ladder or NONE
-  modifiers.ladder, modifiers.ladderTop, modifiers.ladderBottom = ladder.id, ladder.top, ladder.bottom
+  modifiers.ladder = ladder.id
+  modifiers.ladderTop, modifiers.ladderBottom = ladderEnd(core, ladder.top, 1), ladderEnd(core, ladder.bottom, -1)
 end
 
 ---@param core CharacterCore
 local function detect(core)
   local detector = core.sim.detector
-  count = 0
+  count, usesSensors = 0, false
   if detector then
     detector(core.handle, checkAndAdd)
   else
@@ -175,7 +271,7 @@ function Volumes.sense(core)
   if active then
     -- The list makes the next tick look again, even if the last sensor has gone by then.
     state.modifiers, state.volumes = state.modifiers or { depth = "none" }, state.volumes or {}
-    resolve(state.modifiers, active)
+    resolve(core, state.modifiers, active)
   else
     state.modifiers = nil
   end
@@ -185,41 +281,97 @@ end
 ---@return boolean
 local function unchanged(ids)
   for i = 1, count do
-    if ids[i] ~= found[i].id then
+    if ids[i] ~= found[i].id or found[i].rank == RANKS.none then
       return false
     end
   end
   return #ids == count
 end
 
+--- What was found, in the order of meeting it.
+---@return table[]
+local function inOrderMet()
+  local entries = {}
+  for i = 1, count do
+    local place = i
+    while place > 1 and entries[place - 1].met > found[i].met do
+      place = place - 1
+    end
+    table.insert(entries, place, found[i])
+  end
+  return entries
+end
+
 ---@param core CharacterCore
 ---@param before string[]
----@return string[] ids
+---@return string[] ids Of the volumes that it is in now.
 local function announce(core, before)
   local ids, known = {}, {}
   for _, id in ipairs(before) do
+    local entry = entryOf(id)
     known[id] = true
-    if not isFound(id) then
+    if not entry or entry.rank == RANKS.none then
       Events.emit(core, "exited", { id = id })
     end
   end
-  for i = 1, count do
-    ids[i] = found[i].id
-    if not known[ids[i]] then
-      Events.emit(core, "entered", { id = ids[i] })
+  for _, entry in ipairs(inOrderMet()) do
+    if not known[entry.id] then
+      Events.emit(core, "entered", { id = entry.id })
+      if entry.rank == RANKS.none then
+        Events.emit(core, "exited", { id = entry.id })
+      end
     end
+  end
+  for i = 1, count do
+    ids[#ids + 1] = found[i].rank > RANKS.none and found[i].id or nil
   end
   return ids
 end
 
---- Senses, and raises the events. Once a tick, so that a volume's `entered` and `exited` always take turns.
+--- Senses, and raises the events for the way since `beginWay`. A volume's `entered` and `exited` always take turns.
 ---@param core CharacterCore
 function Volumes.update(core)
   Volumes.sense(core)
-  local state = core.state
+  local state, way = core.state, ways[core]
   local ids = state.volumes or NONE
   ids = unchanged(ids) and ids or announce(core, ids)
-  state.volumes = count > 0 and ids or nil
+  state.volumes = ids[1] and ids or nil
+  if way then
+    way.open = false
+  end
+end
+
+--- From here to the next `update`, a sensor that the character passes through counts. Call it before the carry.
+---@param core CharacterCore
+function Volumes.beginWay(core)
+  local way, feet = ways[core] or {}, core.state.position
+  way.x, way.y, way.z, way.steps, way.open = feet.x, feet.y, feet.z, core.context.newSteps, true
+  ways[core] = way
+end
+
+--- Before the feet are put at a world point: the way so far counts, and what lies between does not.
+---@param core CharacterCore
+---@param x number
+---@param y number
+---@param z number
+function Volumes.breakWay(core, x, y, z)
+  local way = ways[core]
+  if way and way.open and (core.sim.ticking or core.sim.predicting) then
+    Volumes.update(core)
+    way.x, way.y, way.z, way.steps, way.open = x, y, z, 0, true
+  end
+end
+
+--- The feet have moved this far only because the capsule has turned, which is no part of the way.
+---@param core CharacterCore
+---@param dx number
+---@param dy number
+---@param dz number
+function Volumes.shiftWay(core, dx, dy, dz)
+  local way, edge = ways[core], State.MAX_COORDINATE
+  if way and math.max(math.abs(way.x + dx), math.abs(way.y + dy), math.abs(way.z + dz)) <= edge then
+    way.x, way.y, way.z = way.x + dx, way.y + dy, way.z + dz
+  end
 end
 
 return Volumes
