@@ -1,6 +1,8 @@
 --- Camera rigs for any renderer. They only read the character.
 local Check = require("characterController.internal.base.check")
 local Frame = require("characterController.movement.frame")
+local Quaternion = require("characterController.internal.base.quaternion")
+local View = require("characterController.internal.body.view")
 local unpackHit = require("characterController.native").unpackHit
 
 --- In world space. The three axes are of unit length and at right angles.
@@ -20,6 +22,9 @@ local function newView()
   }
 end
 
+-- Scratch space for a character's `renderTilt`.
+local tilt = { x = 0.0, y = 0.0, z = 0.0, w = 1.0 }
+
 --- Puts the view at the character's eyes, looking where it looks.
 ---@param view CameraView
 ---@param character Character
@@ -28,9 +33,10 @@ local function aimFromEyes(view, character)
   local x, z = Frame.turn(0, 1, yaw)
   local rise, level = math.sin(math.rad(pitch)), math.cos(math.rad(pitch))
   local forward, up, right = view.forward, view.up, view.right
-  forward.x, forward.y, forward.z = Frame.toWorld(character, x * level, rise, z * level)
-  up.x, up.y, up.z = Frame.toWorld(character, -x * rise, level, -z * rise)
-  right.x, right.y, right.z = Frame.toWorld(character, -z, 0.0, x)
+  character:renderTilt(tilt)
+  forward.x, forward.y, forward.z = Quaternion.rotate(tilt, x * level, rise, z * level)
+  up.x, up.y, up.z = Quaternion.rotate(tilt, -x * rise, level, -z * rise)
+  right.x, right.y, right.z = Quaternion.rotate(tilt, -z, 0.0, x)
   character:eyePosition(view.position)
 end
 
@@ -246,10 +252,9 @@ end
 ---@private
 ---@param radius number
 function ThirdPerson:placePivot(radius)
-  local character, pivot, feet, eye = self.character, self.pivot, self.feet, self.view.position
-  local x, y, z = Frame.toWorld(character, 0, character.height / 2, 0)
-  pivot.x, pivot.y, pivot.z = feet.x + x, feet.y + y, feet.z + z
-  x, y, z = Frame.toWorld(character, 0, self.options.height, 0)
+  local character, pivot, eye = self.character, self.pivot, self.view.position
+  View.renderMiddle(character._core, pivot)
+  local x, y, z = Quaternion.rotate(character:renderTilt(tilt), 0, self.options.height, 0)
   x, y, z = eye.x + x - pivot.x, eye.y + y - pivot.y, eye.z + z - pivot.z
   local share = self.boom:reach(pivot, radius, x, y, z)
   pivot.x, pivot.y, pivot.z = pivot.x + x * share, pivot.y + y * share, pivot.z + z * share

@@ -6,6 +6,7 @@ local Driver = require("characterController.internal.input.driver")
 local Fault = require("characterController.internal.input.fault")
 local Map = require("characterController.internal.input.map")
 local Router = require("characterController.internal.input.router")
+local View = require("characterController.internal.body.view")
 
 local Input = {}
 
@@ -128,7 +129,9 @@ function Mapper:attach(character)
   if self.stickLook == "tick" then
     self.unhook = character:before("readInput", function(_, dt)
       if not character.sim.resimulating then
+        local yaw, pitch = character.state.yaw, character.state.pitch
         router:turn(dt)
+        View.spreadLook(character._core, character.state.yaw - yaw, character.state.pitch - pitch)
       end
     end)
   end

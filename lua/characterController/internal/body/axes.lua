@@ -97,10 +97,17 @@ local function unit(x, y, z)
   return { x = x / length, y = y / length, z = z / length }
 end
 
-local UPRIGHT = { x = { x = 1, y = 0, z = 0 }, y = { x = 0, y = 1, z = 0 } }
+local UPRIGHT = { x = { x = 1, y = 0, z = 0 }, y = { x = 0, y = 1, z = 0 }, z = { x = 0, y = 0, z = 1 } }
+
+--- Never write to them.
+---@param state CharacterState
+---@return Axes
+function Axes.of(state)
+  return state.axes or UPRIGHT
+end
 
 --- The axes after the shortest turn to `up`, so that a heading carries on round a planet.
----@param axes { x: Vec3, y: Vec3 }
+---@param axes Axes
 ---@param up Vec3
 ---@return Axes
 local function turned(axes, up)
@@ -120,7 +127,7 @@ end
 function Axes.setUp(state, up)
   local motion = state.motion
   local x, y, z = Axes.toWorld(state, motion.x, motion.y, motion.z)
-  state.axes = up and turned(state.axes or UPRIGHT, unit(up.x, up.y, up.z))
+  state.axes = up and turned(Axes.of(state), unit(up.x, up.y, up.z))
   if not state.grounded then
     motion.x, motion.y, motion.z = Axes.toLocal(state, x, y, z)
   end

@@ -66,6 +66,19 @@ function Probes.ceiling(core, distance)
   return Native.castCeiling(core.state.position, distance, Capsule.config(core), stateOf(core), core.id)
 end
 
+--- How far the head could rise, up to `distance`, were the feet `x, z` from where they are along the character's axes.
+---@param core CharacterCore
+---@param x number
+---@param z number
+---@param distance number
+---@return number
+function Probes.headroom(core, x, z, distance)
+  local state = core.state
+  local from, across = Axes.offset(state, x, state.height - 2 * state.radius, z), 2 * state.radius
+  local hit = core.sim.world:sweepCapsule(from, state.radius, across, Axes.of(state).y, distance, Capsule.filter(core))
+  return hit and hit.distance or distance
+end
+
 --- What a capsule would overlap; nil when it fits.
 ---@param core CharacterCore
 ---@param at Vec3

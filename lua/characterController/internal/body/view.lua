@@ -1,15 +1,32 @@
 --- Where to draw a character, its camera and the bodies around it between two ticks.
 local Axes = require("characterController.internal.body.axes")
 local Check = require("characterController.internal.base.check")
+local Probes = require("characterController.internal.body.probes")
+local Quaternion = require("characterController.internal.base.quaternion")
 local Support = require("characterController.internal.body.support")
 local poseInStep = require("characterController.native").poseInStep
 
 local View = {}
 
-local exp = math.exp
+--- A change of `up` is drawn over the tick that it comes in, or else over the next. `state.tilt` lasts until then.
+---@class Tilt
+---@field from Quat The axes at the end of the last tick but one,
+---@field to Quat and of the last.
+---@field early Vec3 How far the change moved the feet before the last tick began,
+---@field late Vec3 and since it ended.
+
+local exp, min, max = math.exp, math.min, math.max
 
 -- Metres from its place at which the eye stops easing, so that it comes to rest.
 local SETTLED = 1e-4
+
+-- The share of the radius that the eyes keep from a ceiling, unless the tuning has them lower still.
+local BROW = 1 / 3
+
+-- The most places on a tick's way at which the headroom is measured.
+local MOST_LOOKS = 16
+
+local UP, NO_SHIFT = { x = 0, y = 1, z = 0 }, { x = 0, y = 0, z = 0 }
 
 --- Makes the present the moment that frames are drawn from.
 ---@param core CharacterCore
@@ -18,6 +35,55 @@ function View.beginTick(core)
   local position, previous = state.position, state.previous
   previous.x, previous.y, previous.z = position.x, position.y, position.z
   state.previousEye, core.turned = state.eye, 0
+  local tilt = state.tilt
+  if tilt then
+    tilt.early, tilt.late = tilt.late, { x = 0.0, y = 0.0, z = 0.0 }
+  end
+end
+
+--- Leaves nothing to draw from, as after a teleport.
+---@param core CharacterCore
+function View.cut(core)
+  core.state.tilt, core.steered = nil, nil
+  View.beginTick(core)
+end
+
+--- The axes have just turned from `old`, which has moved the feet this far.
+---@param core CharacterCore
+---@param old Axes
+---@param dx number
+---@param dy number
+---@param dz number
+function View.noteUpturn(core, old, dx, dy, dz)
+  local state = core.state
+  state.tilt = state.tilt
+    or {
+      from = Quaternion.ofAxes(old),
+      to = Quaternion.ofAxes(old),
+      early = { x = 0.0, y = 0.0, z = 0.0 },
+      late = { x = 0.0, y = 0.0, z = 0.0 },
+    }
+  local late = state.tilt.late
+  late.x, late.y, late.z = late.x + dx, late.y + dy, late.z + dz
+end
+
+--- This tick's turn of the look is a steady one, such as a stick's, and so is spread over the frames.
+---@param core CharacterCore
+---@param yaw number
+---@param pitch number
+function View.spreadLook(core, yaw, pitch)
+  local steered = core.steered or {}
+  core.steered, steered.tick, steered.yaw, steered.pitch = steered, core.sim.ticks, yaw, pitch
+end
+
+---@param state CharacterState
+---@param tilt Tilt
+local function advanceTilt(state, tilt)
+  local from, to, late = tilt.to, Quaternion.ofAxes(Axes.of(state), tilt.from), tilt.late
+  tilt.from, tilt.to, late.x, late.y, late.z = from, to, 0.0, 0.0, 0.0
+  if from.x == to.x and from.y == to.y and from.z == to.z and from.w == to.w then
+    state.tilt = nil
+  end
 end
 
 --- The eyes' height in a capsule that is not the tuning's.
@@ -34,18 +100,93 @@ local function loweredEye(state, settings)
   return eye > 0 and eye or 0.0
 end
 
---- Eases the eye to its height. Stairs and crouching are what move it from there.
+--- How far the head could have risen all along this tick's own move, up to `distance`.
+---@param core CharacterCore
+---@param dt number
+---@param distance number
+---@return number
+local function headroomOnWay(core, dt, distance)
+  local state = core.state
+  local x, z = -state.motion.x * dt, -state.motion.z * dt
+  local looks = max(min(math.ceil(math.sqrt(x * x + z * z) / state.radius), MOST_LOOKS), 1)
+  for i = 0, looks - 1 do
+    distance = Probes.headroom(core, x * i / looks, z * i / looks, distance)
+  end
+  return distance
+end
+
+--- Eyes that lag over the head, or that a press has come down on, go no higher than the ceiling lets them. That holds
+--- for the last tick's too, as the frames between are drawn from there.
+---@param core CharacterCore
+---@param dt number
+---@param safe number The height up to which they are well inside the capsule.
+local function keepUnderCeiling(core, dt, safe)
+  local state = core.state
+  local highest = max(state.eye, state.previousEye)
+  local limit = highest > safe + SETTLED and safe + headroomOnWay(core, dt, highest - safe) or highest
+  local brow = state.radius * BROW
+  local press = state.crushed and Probes.ray(core, Axes.offset(state, 0, brow, 0), UP, max(limit, 0))
+  limit = press and press.distance or limit
+  state.eye, state.previousEye = min(state.eye, limit), min(state.previousEye, limit)
+end
+
+--- Eases the eye to its height, from which stairs and crouching move it, and takes in a change of `up`.
 ---@param core CharacterCore
 ---@param dt number
 function View.smoothEye(core, dt)
   local state, settings = core.state, core.settings
   local wanted = state.height == settings.height and settings.eyeHeight or loweredEye(state, settings)
-  local lag = state.eye - wanted
+  local lag, safe = state.eye - wanted, state.height - state.radius * BROW
   if lag ~= 0 then
     local rate = settings.eyeSmoothing
     lag = rate > 0 and lag * exp(-rate * dt) or 0
     state.eye = (lag > SETTLED or lag < -SETTLED) and wanted + lag or wanted
   end
+  if state.eye > safe or state.previousEye > safe or state.crushed then
+    keepUnderCeiling(core, dt, safe)
+  end
+  if state.tilt then
+    advanceTilt(state, state.tilt)
+  end
+end
+
+--- The tilt that frames are drawn by. A game that runs whole ticks has no frames between them, and sees the present.
+---@param core CharacterCore
+---@return Tilt?
+local function tiltOf(core)
+  return core.sim.alpha < 1 and core.state.tilt or nil
+end
+
+---@param into any
+---@return table
+local function tableToFill(into)
+  if into ~= nil and type(into) ~= "table" then
+    Check.vector("into", into)
+  end
+  return into or {}
+end
+
+--- A point on the axis, between where it was and where it is. It goes straight, as an arc could leave the room.
+---@param core CharacterCore
+---@param was number Its height over the feet.
+---@param is number
+---@param into? Vec3
+---@return Vec3
+local function renderPoint(core, was, is, into)
+  local state, tilt, back = core.state, tiltOf(core), 1 - core.sim.alpha
+  local from, to, early, late = state.previous, state.position, NO_SHIFT, NO_SHIFT
+  local x0, y0, z0 = Axes.toWorld(state, 0, was, 0)
+  local x1, y1, z1 = Axes.toWorld(state, 0, is, 0)
+  if tilt then
+    early, late = tilt.early, tilt.late
+    x0, y0, z0 = Quaternion.rotate(tilt.from, 0, was, 0)
+    x1, y1, z1 = Quaternion.rotate(tilt.to, 0, is, 0)
+  end
+  x0, y0, z0 = from.x - early.x + x0, from.y - early.y + y0, from.z - early.z + z0
+  x1, y1, z1 = to.x - late.x + x1, to.y - late.y + y1, to.z - late.z + z1
+  into = tableToFill(into)
+  into.x, into.y, into.z = x1 + (x0 - x1) * back, y1 + (y0 - y1) * back, z1 + (z0 - z1) * back
+  return into
 end
 
 --- The feet, between the last two ticks as the frame is.
@@ -53,32 +194,48 @@ end
 ---@param into? Vec3 A table to fill in place of a new one.
 ---@return Vec3
 function View.renderPosition(core, into)
-  local from, to, back = core.state.previous, core.state.position, 1 - core.sim.alpha
-  if into ~= nil and type(into) ~= "table" then
-    Check.vector("into", into)
-  end
-  into = into or { x = 0, y = 0, z = 0 }
-  into.x, into.y, into.z = to.x + (from.x - to.x) * back, to.y + (from.y - to.y) * back, to.z + (from.z - to.z) * back
-  return into
+  return renderPoint(core, 0, 0, into)
 end
 
---- The eyes, interpolated in the same way, with stairs and crouching smoothed.
+--- The same for the capsule's middle.
 ---@param core CharacterCore
----@param into? Vec3 A table to fill in place of a new one.
+---@param into? Vec3
+---@return Vec3
+function View.renderMiddle(core, into)
+  return renderPoint(core, core.state.height / 2, core.state.height / 2, into)
+end
+
+--- The same for the eyes, with stairs and crouching smoothed.
+---@param core CharacterCore
+---@param into? Vec3
 ---@return Vec3
 function View.eyePosition(core, into)
-  local state, eye = core.state, View.renderPosition(core, into)
-  local x, y, z = Axes.toWorld(core.state, 0, state.eye + (state.previousEye - state.eye) * (1 - core.sim.alpha), 0)
-  eye.x, eye.y, eye.z = eye.x + x, eye.y + y, eye.z + z
-  return eye
+  return renderPoint(core, core.state.previousEye, core.state.eye, into)
 end
 
---- The player's own turns show at once, and only a moving body's are spread over the frames.
+--- The same for the rotation from the character's axes to the world's.
+---@param core CharacterCore
+---@param into? Quat
+---@return Quat
+function View.renderTilt(core, into)
+  local tilt = tiltOf(core)
+  if tilt then
+    return Quaternion.between(tilt.from, tilt.to, core.sim.alpha, tableToFill(into))
+  end
+  return Quaternion.ofAxes(Axes.of(core.state), tableToFill(into))
+end
+
+--- The game's own turns show at once. A moving body's and a stick's are spread over the frames.
 ---@param core CharacterCore
 ---@return number yaw
 ---@return number pitch
 function View.renderLook(core)
-  return core.state.yaw - core.turned * (1 - core.sim.alpha), core.state.pitch
+  local steered, back = core.steered, 1 - core.sim.alpha
+  local yaw, pitch = core.state.yaw - core.turned * back, core.state.pitch
+  if steered and steered.tick == core.sim.ticks then
+    return yaw - steered.yaw * back, max(-90, min(pitch - steered.pitch * back, 90))
+  end
+  return yaw, pitch
 end
 
 --- A body's pose at the same moment as `renderPosition`.
@@ -94,9 +251,7 @@ function View.renderTransform(sim, id, stepsSinceTick)
     -- A host that steps the world itself may take several steps in a tick or none, and more since the last one.
     return poseInStep(sim.world, id, 1 - stepsSinceTick - (1 - sim.alpha) * sim.context.newSteps)
   end
-  local now, drawn, centre, rotation = character.state.position, character:renderPosition(), sim.world:getTransform(id)
-  centre.x, centre.y, centre.z = centre.x + drawn.x - now.x, centre.y + drawn.y - now.y, centre.z + drawn.z - now.z
-  return centre, rotation
+  return View.renderMiddle(character._core), View.renderTilt(character._core)
 end
 
 return View

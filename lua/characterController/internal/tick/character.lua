@@ -109,7 +109,7 @@ local function place(core, position, yaw)
   yaw = Check.number("yaw", Check.default(yaw, core.state.yaw))
   Mover.place(core, x, y, z)
   core.state.yaw = yaw + 0.0
-  View.beginTick(core)
+  View.cut(core)
 end
 
 --- A character with a fresh state, which is nowhere yet.
@@ -363,11 +363,18 @@ function Character:eyePosition(into)
   return View.eyePosition(self._core, into)
 end
 
---- The view for this frame: the player's own turns at once, and a platform's between the last two ticks.
+--- The view for this frame: the game's own turns at once, and a platform's or a stick's between the last two ticks.
 ---@return number yaw
 ---@return number pitch
 function Character:renderLook()
   return View.renderLook(self._core)
+end
+
+--- The rotation from the character's axes to the world's, between the last two ticks. It leaves out the look.
+---@param into? Quat A table to fill in place of a new one.
+---@return Quat
+function Character:renderTilt(into)
+  return View.renderTilt(self._core, into)
 end
 
 Check.guardMethods(Character, "a character")

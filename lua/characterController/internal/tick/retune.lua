@@ -1,10 +1,10 @@
 --- Changes to tuning and to the set of modes. Each is worked out in full before anything takes it.
-local Axes = require("characterController.internal.body.axes")
 local Callbacks = require("characterController.internal.base.callbacks")
 local Capsule = require("characterController.internal.body.capsule")
 local Check = require("characterController.internal.base.check")
 local Layers = require("characterController.internal.tuning.layers")
 local Machine = require("characterController.internal.tick.machine")
+local Upturn = require("characterController.internal.body.upturn")
 
 local Retune = {}
 
@@ -21,8 +21,7 @@ local function followUp(core)
   local up = core.settings.up
   if not sameVector(core.up, up) then
     core.up = up
-    Axes.setUp(core.state, up)
-    Capsule.place(core)
+    Upturn.turn(core, up)
   end
 end
 
