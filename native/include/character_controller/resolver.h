@@ -34,6 +34,9 @@ typedef struct cc_move {
   cc_vec3 move_input; /**< The wanted velocity; its vertical part is ignored. */
   bool grounded;      /**< Last tick's. */
   double dt;
+  /** The velocity of what carries the character, to which the two above are relative. NULL leaves that open: in the
+   * air it is then the world, and on the ground every wall is taken to move along. */
+  const cc_vec3 *frame;
 } cc_move;
 
 /** What a tick did. */

@@ -142,6 +142,7 @@ function Native.limitInput(right, forward) end
 ---@param x number The wanted velocity.
 ---@param z number
 ---@param options? FullMoveOptions
+---@param frame? Vec3 The velocity of what carries the character.
 ---@return Hit? groundHit
 ---@return Hit? wallHit
 ---@return Hit? ceilHit
@@ -149,7 +150,7 @@ function Native.limitInput(right, forward) end
 ---@return number dy
 ---@return number dz
 ---@return number fallSpeed The downward speed at the end, had it not landed.
-function Native.moveCharacter(world, id, config, state, dt, x, z, options) end
+function Native.moveCharacter(world, id, config, state, dt, x, z, options, frame) end
 
 --- The gravity that `moveCharacter` would scale, along the state's axes.
 ---@param world World
@@ -257,12 +258,14 @@ function Native.poseInStep(world, id, share) end
 ---@param state ResolveState
 ---@param selfId? string
 ---@param paused? boolean The world has not stepped since the last call.
+---@param drift? Vec3 Metres to carry one that has no support.
+---@param airborne? boolean
 ---@return number dx
 ---@return number dy
 ---@return number dz
 ---@return number turn Degrees about up.
 ---@return Hit? crusher
-function Native.ride(pos, support, supportPosition, supportRotation, config, state, selfId, paused) end
+function Native.ride(pos, support, supportPosition, supportRotation, config, state, selfId, paused, drift, airborne) end
 
 --- The known key that `key` is the nearest miss of; nil if none is near.
 ---@param key string
