@@ -30,6 +30,9 @@ static void names_the_bad_field(void **state) {
   assert_field_refused(rotation.w, INFINITY, "rotation.w: expected a finite number");
   assert_field_refused(mass, 0, "mass: expected");
   assert_field_refused(friction, -1, "friction: expected");
+  assert_field_refused(rolling_friction, -1, "rollingFriction: expected");
+  assert_field_refused(linear_damping, NAN, "linearDamping: expected");
+  assert_field_refused(angular_damping, 1001, "angularDamping: expected");
   assert_field_refused(id, "", "id: expected from 1 to 255 bytes, got 0");
   assert_field_refused(id, long_id, "id: expected from 1 to 255 bytes, got 256");
   assert_field_refused(shape, CC_SHAPE_MESH, "motion: a mesh cannot be dynamic");

@@ -12,9 +12,11 @@ typedef enum cc_drive {
   CC_DRIVE_ARRIVED   /* The last step did; its velocity is that step's, and the next one clears it. */
 } cc_drive;
 
+/** What only a body that the step moves has. */
 typedef struct cc_journey {
   cc_body_state course; /* Kinematic: the pose at which the coming step ends. */
   cc_body_state start;  /* The pose at which the last step began. */
+  cc_inertia inertia;
 } cc_journey;
 
 struct cc_body {

@@ -7,6 +7,12 @@
 /** Checks a pose from outside and writes it to `state`, with the rotation at unit length. */
 bool cc_check_pose(cc_vec3 position, cc_quat rotation, cc_body_state *state, cc_error *error);
 
+/** The nearest position that the world holds. Whatever leaves the world stops at its edge. */
+static inline cc_vec3 cc_within_world(cc_vec3 position) {
+  const cc_vec3 edge = {CC_MAX_COORDINATE, CC_MAX_COORDINATE, CC_MAX_COORDINATE};
+  return cc_lowest(cc_highest(position, cc_scale(edge, -1)), edge);
+}
+
 cc_body_state cc_body_get_state(const cc_body *body);
 
 /** Changes the body alone: the engine is not told. */

@@ -1,5 +1,6 @@
 /* Making a world, and adding and removing its bodies. */
 #include "world/error.h"
+#include "world/inertia.h"
 #include "world/pose.h"
 #include "world/shape.h"
 #include "world/store.h"
@@ -53,8 +54,13 @@ bool cc_world_set_gravity(cc_world *world, cc_vec3 gravity, cc_error *error) {
 }
 
 cc_body_def cc_body_defaults(cc_shape_kind shape) {
-  return (cc_body_def){
-      .shape = shape, .rotation = {0, 0, 0, 1}, .group = 1, .mask = UINT32_MAX, .mass = 1, .friction = 0.5};
+  return (cc_body_def){.shape = shape,
+                       .rotation = {0, 0, 0, 1},
+                       .group = 1,
+                       .mask = UINT32_MAX,
+                       .mass = 1,
+                       .friction = 0.5,
+                       .rolling_friction = 0.02};
 }
 
 static bool check_id(const cc_world *world, const char *id, cc_error *error) {
@@ -78,7 +84,10 @@ static bool check_motion(const cc_body_def *def, cc_error *error) {
     return cc_fail(error, "character: expected a kinematic capsule that is no sensor");
   }
   return cc_check_range("mass", def->mass, dynamic ? CC_MIN_MASS : 0, CC_MAX_MASS, error) &&
-         cc_check_range("friction", def->friction, 0, CC_MAX_FRICTION, error);
+         cc_check_range("friction", def->friction, 0, CC_MAX_FRICTION, error) &&
+         cc_check_range("rollingFriction", def->rolling_friction, 0, CC_MAX_FRICTION, error) &&
+         cc_check_range("linearDamping", def->linear_damping, 0, CC_MAX_DAMPING, error) &&
+         cc_check_range("angularDamping", def->angular_damping, 0, CC_MAX_DAMPING, error);
 }
 
 static bool check_room(const cc_world *world, cc_error *error) {
@@ -111,7 +120,7 @@ static cc_body *new_body(const cc_body_def *def, const char *id, const cc_shape 
                       .id_length = length};
     body->id = memcpy(&body->journey[journeys], id, length + 1);
     if (journeys) {
-      *body->journey = (cc_journey){*state, *state};
+      *body->journey = (cc_journey){*state, *state, cc_shape_inertia(shape)};
     }
     cc_body_set_state(body, state);
   }
@@ -119,8 +128,18 @@ static cc_body *new_body(const cc_body_def *def, const char *id, const cc_shape 
 }
 
 static bool enter_engine(cc_world *world, cc_body *body, const cc_body_def *def) {
-  cc_engine_body fixed = {body,       &body->shape, def->motion, def->sensor || def->character,
-                          def->group, def->mask,    def->mass,   def->friction};
+  cc_engine_body fixed = {.body = body,
+                          .shape = &body->shape,
+                          .motion = def->motion,
+                          .sensor = def->sensor || def->character,
+                          .group = def->group,
+                          .mask = def->mask,
+                          .mass = def->mass,
+                          .friction = def->friction,
+                          .rolling_friction = def->rolling_friction,
+                          .linear_damping = def->linear_damping,
+                          .angular_damping = def->angular_damping,
+                          .inertia = def->motion == CC_MOTION_DYNAMIC ? &body->journey->inertia : NULL};
   cc_body_state state = cc_body_get_state(body);
   cc_bounds bounds = cc_body_bounds(body);
   body->handle = world->engine.add(world->engine.self, &fixed, &state, &bounds);

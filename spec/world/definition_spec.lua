@@ -16,6 +16,7 @@ describe("World:getDefinition", function()
       body.id, body.shape, body.motion, body.sensor = "it", shape, "kinematic", true
       body.position, body.rotation = { x = 1, y = 2, z = 3 }, { x = 0.1, y = 0.2, z = 0.3, w = 0.4 }
       body.group, body.mask, body.mass, body.friction = 2, 0xfffffff0, 3, 0.25
+      body.rollingFriction, body.linearDamping, body.angularDamping = 0.125, 0.5, 2
       body.surface, body.volume = { conveyor = { x = 1, y = 0, z = 0 } }, { swim = true }
       world:add(body)
       assert.same(body, world:getDefinition("it"))

@@ -16,8 +16,14 @@ extern "C" {
 typedef struct cc_body_state {
   cc_vec3 position;
   cc_quat rotation;
-  cc_vec3 linear, angular; /**< Metres and degrees a second. */
+  cc_vec3 linear, angular; /**< Metres and degrees a second. A dynamic body's `linear` is its centre of mass's. */
 } cc_body_state;
+
+/** How a body's mass is spread, in its own frame. */
+typedef struct cc_inertia {
+  cc_vec3 centre;    /**< Of mass. */
+  cc_vec3 tensor[3]; /**< The rows of the inertia tensor about that centre, for each kilogram. */
+} cc_inertia;
 
 typedef struct cc_bounds {
   cc_vec3 low, high;
@@ -33,6 +39,8 @@ typedef struct cc_engine_body {
   bool sensor;
   uint32_t group, mask;
   double mass, friction;
+  double rolling_friction, linear_damping, angular_damping; /**< As in `cc_body_def`. */
+  const cc_inertia *inertia;                                /**< A dynamic body's. It lasts as `shape` does. */
 } cc_engine_body;
 
 /** A box that moves from `centre` by `travel`: with no travel a region, with no size a ray. */

@@ -18,7 +18,8 @@ extern "C" {
 #define CC_MIN_MASS 1e-6         /**< kg, of a dynamic body; others may have 0 */
 #define CC_MAX_MASS 1e12         /**< kg */
 #define CC_MAX_FRICTION 1e3
-#define CC_MAX_STEP 60.0 /**< s in one step */
+#define CC_MAX_DAMPING 1e3 /**< 1/s */
+#define CC_MAX_STEP 60.0   /**< s in one step */
 
 /** The physics engine under a world: see engine.h, and bullet.h for the default one. */
 typedef struct cc_engine cc_engine;
@@ -46,6 +47,8 @@ typedef struct cc_body_def {
   bool character; /**< A capsule that `cc_world_place_character` moves. See also pushing.h. */
   cc_motion motion;
   double mass, friction;
+  double rolling_friction; /**< Dynamic: the gradient of the steepest slope on which it would not start to roll. */
+  double linear_damping, angular_damping; /**< Dynamic: in `t` seconds a velocity shrinks by exp(-damping * t). */
 } cc_body_def;
 
 /** Triangles that the caller owns: release them with `cc_triangles_free`. */
@@ -70,7 +73,8 @@ CC_API void cc_world_free(cc_world *world);
 CC_API cc_vec3 cc_world_gravity(const cc_world *world);
 CC_API bool cc_world_set_gravity(cc_world *world, cc_vec3 gravity, cc_error *error);
 
-/** A static body at the origin in group 1 that meets every group, of 1 kg and friction 0.5. */
+/** A static body at the origin in group 1 that meets every group, of 1 kg, with friction 0.5, rolling friction 0.02
+ * and no damping. */
 CC_API cc_body_def cc_body_defaults(cc_shape_kind shape);
 
 /** Adds a body, which queries see at once.
@@ -80,7 +84,8 @@ CC_API cc_body_def cc_body_defaults(cc_shape_kind shape);
  *   `position.y`. Each cell is cut along the diagonal from its (+X, -Z) corner to its (-X, +Z) corner.
  * - A hull is the convex hull of 4 or more points, which may repeat or lie inside it. Its corners are points that were
  *   given, unchanged. One whose points all lie in a plane is refused.
- * - A mesh or heightfield cannot be dynamic. A dynamic body's centre of mass is its `position`.
+ * - A mesh or heightfield cannot be dynamic. A dynamic body is of even density, so a hull's centre of mass need not
+ *   be its `position`.
  * - Two bodies collide when one is dynamic, neither is a sensor, and each one's group has a bit of the other's mask.
  *   The friction between them is the product of their own, up to 10. */
 CC_API cc_body *cc_world_add(cc_world *world, const cc_body_def *def, cc_error *error);
@@ -107,7 +112,8 @@ CC_API uint64_t cc_body_stamp(const cc_body *body);
 CC_API cc_vec3 cc_body_position(const cc_body *body);
 CC_API cc_quat cc_body_rotation(const cc_body *body);
 
-/** The body's velocity; `angular` is in degrees a second about each world axis. After a step that carried out a
+/** The body's velocity: `linear` is that of a dynamic body's centre of mass, and `angular` is in degrees a second about
+ * each world axis. After a step that carried out a
  * `cc_world_move_to` it is the velocity of that move, until the next step. */
 CC_API void cc_body_velocity(const cc_body *body, cc_vec3 *linear, cc_vec3 *angular);
 

@@ -7,7 +7,8 @@
 #include "lua/keys.h"
 
 #define COMMON_KEYS                                                                                                    \
-  "id", "shape", "position", "rotation", "group", "mask", "sensor", "surface", "volume", "motion", "mass", "friction"
+  "id", "shape", "position", "rotation", "group", "mask", "sensor", "surface", "volume", "motion", "mass", "friction", \
+      "rollingFriction", "linearDamping", "angularDamping"
 #define SHAPE_KEYS                                                                                                     \
   "size", "radius", "height", "vertices", "indices", "file", "scale", "up", "heights", "columns", "cellSize"
 
@@ -19,6 +20,12 @@ const char *const ccl_motion_names[] = {"static", "kinematic", "dynamic", NULL};
 
 static double check_number_field(lua_State *L, int body, const char *key) {
   return ccl_check_typed_number(L, -1, lua_getfield(L, body, key), key, "");
+}
+
+static void check_optional_number(lua_State *L, int body, const char *key, double *value) {
+  if (ccl_push_optional(L, body, key)) {
+    *value = ccl_check_number(L, -1, key);
+  }
 }
 
 static void check_box(lua_State *L, int body, cc_body_def *def) {
@@ -93,12 +100,11 @@ static void check_behaviour(lua_State *L, int body, cc_body_def *def) {
   if (ccl_push_optional(L, body, "motion")) {
     def->motion = (cc_motion)ccl_check_choice(L, -1, "motion", ccl_motion_names);
   }
-  if (ccl_push_optional(L, body, "mass")) {
-    def->mass = ccl_check_number(L, -1, "mass");
-  }
-  if (ccl_push_optional(L, body, "friction")) {
-    def->friction = ccl_check_number(L, -1, "friction");
-  }
+  check_optional_number(L, body, "mass", &def->mass);
+  check_optional_number(L, body, "friction", &def->friction);
+  check_optional_number(L, body, "rollingFriction", &def->rolling_friction);
+  check_optional_number(L, body, "linearDamping", &def->linear_damping);
+  check_optional_number(L, body, "angularDamping", &def->angular_damping);
 }
 
 cc_body_def ccl_check_body_def(lua_State *L, int index) {

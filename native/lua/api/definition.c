@@ -125,6 +125,9 @@ static void set_behaviour(lua_State *L, const cc_body_def *def) {
   set_integer(L, "mask", def->mask);
   set_number(L, "mass", def->mass);
   set_number(L, "friction", def->friction);
+  set_number(L, "rollingFriction", def->rolling_friction);
+  set_number(L, "linearDamping", def->linear_damping);
+  set_number(L, "angularDamping", def->angular_damping);
   lua_pushboolean(L, def->sensor);
   lua_setfield(L, RESULT, "sensor");
 }
