@@ -1,4 +1,5 @@
 /* A stride on the ground: footing sets the height, and everything else pushes horizontally. */
+#include "resolver/brink.h"
 #include "resolver/passes.h"
 
 /* With `surface_speed`, the horizontal part of a velocity that runs along the ground. */
@@ -20,6 +21,10 @@ void cc_stride_on_ground(cc_mover *mover, double time) {
   cc_slide slide;
   cc_slide_from(mover, move, cc_ground_place, &slide);
   if (!slide.end.follows.body && cc_steep_walk(mover, move, &slide)) {
+    return;
+  }
+  if (!slide.end.follows.body && cc_brink_leads_back(mover, &slide)) {
+    cc_brink_hold(mover, move);
     return;
   }
   cc_wall_slide(mover, move, &slide);
