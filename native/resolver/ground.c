@@ -1,5 +1,6 @@
 /* Ground snap and slope projection. The height of a walker is where its foot sphere, dropped straight down, rests on
  * walkable ground; so slopes, snapping and stairs are one mechanism, whatever the tick rate. */
+#include "resolver/bump.h"
 #include "resolver/passes.h"
 #include "resolver/short_ray.h"
 
@@ -88,7 +89,8 @@ static bool find_bevel(cc_mover *mover, vec3s feet, float min_lift, cc_rest *bev
   query.max_reach = cc_step_reach(mover, feet);
   query.min_grip = CC_RISER_COSINE;
   for (int i = 0; i < BEVEL_TRIES && cc_find_rest(&mover->scene, mover->size, &query, bevel); i++) {
-    if (cc_step_has_headroom(mover, feet, bevel) && cc_bevel_leads_to_step(mover, bevel)) {
+    if (cc_step_has_headroom(mover, feet, bevel) &&
+        (cc_bevel_leads_to_step(mover, bevel) || cc_bump_is_passable(mover, feet, bevel))) {
       return true;
     }
     query.max_lift = bevel->lift - CC_TOUCH;

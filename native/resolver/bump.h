@@ -1,0 +1,11 @@
+/* Low things with no top to stand on: a stud, a ridge, the toe of a rock. */
+#ifndef CC_RESOLVER_BUMP_H
+#define CC_RESOLVER_BUMP_H
+
+#include "resolver/mover.h"
+
+/** Whether a steep rest at `feet` is on a bump that the way there leads over. If so, its surface becomes that of the
+ * ground beyond. */
+bool cc_bump_is_passable(cc_mover *mover, vec3s feet, cc_rest *rest);
+
+#endif
