@@ -86,7 +86,7 @@ void cc_land_if_overtaken(cc_mover *mover) {
   if (mover->velocity.y > 0 && view->world->furthest_step > 0 && cc_find_firm(mover, CC_FOOT, CC_TOUCH, &ground) &&
       ground.body->motion == CC_MOTION_KINEMATIC) {
     cc_vec3 velocity = cc_support_velocity(ground.body, cc_scene_to_world(&mover->scene, ground.point));
-    if (cc_view_to_local(view, velocity).y > mover->velocity.y) {
+    if (cc_view_to_local(view, cc_sub(velocity, mover->frame)).y > mover->velocity.y) {
       land(mover, &ground);
     }
   }

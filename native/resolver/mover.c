@@ -56,6 +56,7 @@ void cc_mover_init(cc_mover *mover, const cc_world *world, const cc_config *conf
   set_limits(&mover->limits, config);
   mover->size = (cc_size){(float)config->radius, (float)config->height};
   mover->gravity = cc_view_to_local(&mover->scene.view, config->gravity);
+  mover->frame = move->frame ? *move->frame : cc_vec(0, 0, 0);
   mover->feet = glms_vec3_zero();
   mover->depth = 0;
   mover->velocity = mover->walk_velocity = cc_view_to_local(&mover->scene.view, move->velocity);

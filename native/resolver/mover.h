@@ -32,6 +32,7 @@ typedef struct cc_mover {
   cc_limits limits;
   cc_size size; /* Less than the config's while squeezed. */
   cc_vec3 gravity;
+  cc_vec3 frame; /* What `velocity` is relative to, in world space. */
   vec3s feet;
   float depth;    /* How far it is in what it touches; 0 when well under CC_TOUCH. */
   cc_rest ground; /* What the foot rests on. With no body, the feet in mid-air. */
