@@ -3,6 +3,7 @@
 #define CC_BULLET_BODY_HPP
 
 #include "bullet/mesh_tree.hpp"
+#include "bullet/rigid.hpp"
 
 #include <memory>
 
@@ -10,19 +11,22 @@ struct btDbvtNode;
 
 namespace cc {
 
-class Rigid;
-
 struct Body {
   cc_engine_body fixed;
   std::unique_ptr<MeshTree> triangles; // Hull, mesh, heightfield.
   cc_body_state state;
   cc_bounds bounds;
+  cc_bounds swept{}; // The bounds of all that it passes through in the longest step.
   btDbvtNode *leaf = nullptr;
-  Rigid *rigid = nullptr; // While it takes part in the simulation, which owns this.
+  std::unique_ptr<Rigid> rigid{}; // A dynamic body's. Another gets one when such a body first comes near.
 };
 
 inline bool is_character(const Body &body) {
   return cc_body_is_character(body.fixed.body);
+}
+
+inline bool is_dynamic(const Body &body) {
+  return body.fixed.motion == CC_MOTION_DYNAMIC;
 }
 
 } // namespace cc

@@ -37,7 +37,7 @@ public:
     int count = 0;
     const btDbvtNode *node = tree.m_root;
     while (node) {
-      if (overlap(Nodes::bounds(node), region)) {
+      if (gap_between(Nodes::bounds(node), region) <= 0) {
         if (node->isinternal()) {
           CC_ASSERT(count <= max_depth);
           pending[count++] = node->childs[1];
@@ -48,6 +48,12 @@ public:
       }
       node = count > 0 ? pending[--count] : nullptr;
     }
+  }
+
+  // The widest on any axis, so that a test for overlap has one branch to predict.
+  static double gap_between(const cc_bounds &a, const cc_bounds &b) {
+    const cc_vec3 gap = cc_highest(cc_sub(a.low, b.high), cc_sub(b.low, a.high));
+    return cc_max(cc_max(gap.x, gap.y), gap.z);
   }
 
 private:
@@ -67,12 +73,6 @@ private:
       return {{low.x(), low.y(), low.z()}, {high.x(), high.y(), high.z()}};
     }
   };
-
-  // The widest gap decides, so that there is one branch to predict.
-  static bool overlap(const cc_bounds &a, const cc_bounds &b) {
-    const cc_vec3 gap = cc_highest(cc_sub(a.low, b.high), cc_sub(b.low, a.high));
-    return cc_max(cc_max(gap.x, gap.y), gap.z) <= 0;
-  }
 
   btDbvtNode *add_leaf(btDbvtVolume volume, void *data);
   btDbvtNode *&link_to(const btDbvtNode *node);

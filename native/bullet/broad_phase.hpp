@@ -11,7 +11,8 @@ namespace cc {
 class BroadPhase {
 public:
   void insert(Body &body) {
-    body.leaf = tree_of(body).insert(body.bounds, &body);
+    sweep(body, body.state.linear, body.state.angular);
+    body.leaf = tree_of(body).insert(body.swept, &body);
     character_groups |= is_character(body) ? body.fixed.group : 0;
   }
 
@@ -19,9 +20,10 @@ public:
     tree_of(body).remove(body.leaf);
   }
 
-  // Follows a change of the body's bounds. Never allocates.
-  void update(const Body &body) {
-    tree_of(body).update(body.leaf, body.bounds, slack_of(body));
+  // Follows a change of the body's bounds or velocity. Never allocates.
+  void update(Body &body, cc_vec3 linear, cc_vec3 angular) {
+    sweep(body, linear, angular);
+    tree_of(body).update(body.leaf, body.swept, slack_of(body));
   }
 
   // Calls `report` with at least the bodies that `reach` touches and whose group has a bit of `mask`.
@@ -34,7 +36,33 @@ public:
     }
   }
 
+  // Calls `report` with just the bodies whose swept bounds are within `distance` of this one's, on each axis.
+  template <class Report> void visit_near(const Body &body, double distance, const Report &report) const {
+    const cc_vec3 around = cc_vec(2 * distance, 2 * distance, 2 * distance); // With room for rounding.
+    const cc_bounds region = {cc_sub(body.swept.low, around), cc_add(body.swept.high, around)};
+    const auto report_leaf = [&](void *data) {
+      if (Body &other = *static_cast<Body *>(data); BodyTree::gap_between(body.swept, other.swept) <= distance) {
+        report(other);
+      }
+    };
+    others.visit(region, report_leaf);
+    characters.visit(region, report_leaf);
+  }
+
 private:
+  static void sweep(Body &body, cc_vec3 linear, cc_vec3 angular) {
+    body.swept = body.bounds;
+    if (cc_is_zero(linear) && cc_is_zero(angular)) {
+      return;
+    }
+    const auto &[low, high] = body.bounds;
+    const double arm = cc_length(cc_highest(cc_sub(high, body.state.position), cc_sub(body.state.position, low)));
+    const double swing = arm * cc_min(cc_length(angular) * CC_RADIANS_PER_DEGREE / CC_LEAST_STEP_RATE, 1);
+    const cc_vec3 travel = cc_scale(linear, 1 / CC_LEAST_STEP_RATE);
+    body.swept = {cc_sub(cc_lowest(low, cc_add(low, travel)), cc_vec(swing, swing, swing)),
+                  cc_add(cc_highest(high, cc_add(high, travel)), cc_vec(swing, swing, swing))};
+  }
+
   // How far a body moves before its tree is updated. Metres.
   static double slack_of(const Body &body) {
     if (is_character(body)) {

@@ -1,163 +1,297 @@
+// Each obstacle that the body may reach gives a barrier: its own face if the body comes down on that, and otherwise the
+// plane between their nearest points. An obstacle that lies wholly behind another's barrier takes that one's normal.
+// So the edges inside a mesh and the seams between tiles stop nothing:
+//
+//        +------+ ->
+//        | body |
+//   =====+======+==+==========   The barrier of A. B's edge would have given an upright one.
+//          A       |    B
 #include "bullet/contacts.hpp"
 
 #include "bullet/convert.hpp"
-#include "geometry/invariants.h"
+#include "geometry/vector.h"
 
-#include <btBulletCollisionCommon.h>
+#include <algorithm>
 
 namespace cc {
 namespace {
 
-// How far a foreseen contact lets a body in, so that Bullet finds the real one in the next step. Metres.
-constexpr btScalar allowed_depth = btScalar(0.002);
+// What differs by less than this share of the body's skin is flush.
+constexpr btScalar flush_share = btScalar(0.25);
 
-// A body no deeper than this through a triangle's plane lies on the triangle. Metres.
-constexpr btScalar resting_depth = btScalar(0.01);
+// Moves toward an edge. A body that grazes one would need many more, and gains nothing from them.
+constexpr int most_advances = 8;
 
-// How near a face a corner gets a contact, which only keeps it from going further than that face. Metres.
-constexpr btScalar corner_reach = btScalar(0.05);
-constexpr btScalar corner_inset = btScalar(0.03);
+// How strongly a round face leads toward a body that is off its middle. Its tilt leads too, by the sine.
+constexpr btScalar lead_to_body = btScalar(0.05);
 
-void turn_to_face(btManifoldPoint &point, const btCollisionObject &body, const btCollisionObject &mesh) {
-  const cc_shape &shape = *static_cast<const Rigid *>(mesh.getUserPointer())->source->fixed.shape;
-  CC_ASSERT(point.m_index1 >= 0 && uint32_t(point.m_index1) < shape.triangle_count);
-  const uint32_t *indices = &shape.indices[3 * size_t(point.m_index1)];
-  const auto corner = [&](int i) { return mesh.getWorldTransform() * to_bullet(shape.vertices[indices[i]]); };
-  const btTransform &pose = body.getWorldTransform();
-  btVector3 normal = (corner(1) - corner(0)).cross(corner(2) - corner(0));
-  normal.safeNormalize();
-  normal *= normal.dot(pose.getOrigin() - corner(0)) < 0 ? -1 : 1;
-  const auto &convex = *static_cast<const btConvexShape *>(body.getCollisionShape());
-  const btVector3 lowest = pose * convex.localGetSupportingVertex(-normal * pose.getBasis());
-  if (normal.dot(lowest - corner(0)) < -resting_depth) {
-    return;
-  }
-  point.m_normalWorldOnB = normal;
-  point.m_distance1 = normal.dot(point.m_positionWorldOnA - corner(0)) - mesh.getCollisionShape()->getMargin();
-  point.m_positionWorldOnB = point.m_positionWorldOnA - normal * point.m_distance1;
-  point.m_localPointB = mesh.getWorldTransform().invXform(point.m_positionWorldOnB);
+btScalar closing(const btVector3 &normal, const btVector3 &travel) {
+  return btMax(-normal.dot(travel), btScalar(0));
 }
 
-// Finds the triangle that a corner lies on, in the mesh's frame.
-struct Underfoot : btTriangleCallback {
-  Underfoot(const btVector3 &corner, const btVector3 &centre) : corner(corner), centre(centre) {}
-
-  void processTriangle(btVector3 *triangle, int /*part*/, int /*index*/) override {
-    btVector3 face = (triangle[1] - triangle[0]).cross(triangle[2] - triangle[0]);
-    face.safeNormalize();
-    for (int i = 0; i < 3; i++) {
-      if ((triangle[(i + 1) % 3] - triangle[i]).cross(corner - triangle[i]).dot(face) < -SIMD_EPSILON) {
-        return;
-      }
-    }
-    face *= face.dot(centre - triangle[0]) < 0 ? -1 : 1;
-    const btScalar height = face.dot(corner - triangle[0]);
-    if (height >= -resting_depth && height < gap) {
-      gap = height;
-      normal = face;
-    }
-  }
-
-  btVector3 corner, centre, normal{0, 0, 0};
-  btScalar gap = corner_reach;
-};
-
-// The face is chosen by a point a little inside the corner. So crates of one size meet, though their corners lie on
-// each other's edges, and the side of the next box in a floor stops nothing.
-bool find_box_face(const btBoxShape &box, const btVector3 &corner, const btVector3 &centre, btVector3 &normal,
-                   btScalar &gap) {
-  const btVector3 inside = corner + (centre - corner).safeNormalize() * corner_inset;
-  const btVector3 gaps = inside.absolute() - box.getHalfExtentsWithMargin();
-  const int axis = gaps.maxAxis();
-  normal.setZero();
-  normal[axis] = inside[axis] < 0 ? -1 : 1;
-  gap = normal.dot(corner) - box.getHalfExtentsWithMargin()[axis];
-  return gap > 0 && gap < corner_reach && btMax(gaps[(axis + 1) % 3], gaps[(axis + 2) % 3]) < -allowed_depth;
+btVector3 lead_of(const Convex &convex, const btVector3 &normal, const btVector3 &body) {
+  return convex.solid ? normal + (body - convex.centre) * (lead_to_body / convex.solid->outer_radius) : normal;
 }
 
-// In the shape's frame.
-bool find_face(const btCollisionShape &shape, const btVector3 &corner, const btVector3 &centre, btVector3 &normal,
-               btScalar &gap) {
-  if (!shape.isConcave()) {
-    return shape.getShapeType() == BOX_SHAPE_PROXYTYPE &&
-           find_box_face(static_cast<const btBoxShape &>(shape), corner, centre, normal, gap);
-  }
-  Underfoot found(corner, centre);
-  const btVector3 around(corner_reach, corner_reach, corner_reach);
-  static_cast<const btConcaveShape &>(shape).processAllTriangles(&found, corner - around, corner + around);
-  normal = found.normal;
-  gap = found.gap - shape.getMargin();
-  return found.gap < corner_reach;
+bool is_lower(const Span &a, const Span &b) {
+  return a.height < b.height;
 }
-
-// Keeps the first surface that the travel would end too deep in.
-struct FirstImpact : btCollisionWorld::ConvexResultCallback {
-  explicit FirstImpact(const btVector3 &travel) : travel(travel) {}
-
-  btScalar addSingleResult(btCollisionWorld::LocalConvexResult &hit, bool /*in_world_space*/) override {
-    if (-hit.m_hitNormalLocal.dot(travel) * (1 - hit.m_hitFraction) > allowed_depth) {
-      m_closestHitFraction = hit.m_hitFraction;
-      normal = hit.m_hitNormalLocal;
-    }
-    return m_closestHitFraction;
-  }
-
-  btVector3 travel, normal{0, 0, 0};
-};
 
 } // namespace
 
-void smooth_mesh_contacts(btPersistentManifold &manifold) {
-  // Bullet puts the mesh second.
-  if (manifold.getBody1()->getCollisionShape()->isConcave()) {
-    for (int i = 0; i < manifold.getNumContacts(); i++) {
-      turn_to_face(manifold.getContactPoint(i), *manifold.getBody0(), *manifold.getBody1());
+void ContactFinder::gather_triangles(const Obstacle &mesh) {
+  struct Delivery {
+    std::vector<Obstacle> &obstacles;
+    const Obstacle &mesh;
+    cc_basis basis;
+    cc_vec3 origin; // The body's centre, in the mesh's frame.
+  };
+  const Body &source = mesh.owner->source;
+  const cc_basis basis = cc_basis_of(source.state.rotation);
+  const auto local = [&](cc_vec3 point) { return cc_unrotate(&basis, cc_sub(point, source.state.position)); };
+  const cc_bounds &bounds = body->source.bounds;
+  const cc_vec3 half =
+      cc_add_scaled(cc_vec(mesh.margin, mesh.margin, mesh.margin), cc_sub(bounds.high, bounds.low), 0.5);
+  const cc_reach reach = {local(cc_scale(cc_add(bounds.low, bounds.high), 0.5)), cc_unrotate_extents(&basis, half),
+                          cc_unrotate(&basis, from_bullet(travel - mesh.travel))};
+  Delivery delivery = {obstacles, mesh, basis, local(body->centre)};
+  const auto deliver = [](void *context, const uint32_t *triangles, size_t count) {
+    const Delivery &to = *static_cast<Delivery *>(context);
+    const cc_shape &shape = *to.mesh.owner->source.fixed.shape;
+    for (size_t i = 0; i < count; i++) {
+      Obstacle &triangle = to.obstacles.emplace_back(to.mesh);
+      for (int corner = 0; corner < 3; corner++) {
+        const cc_vec3 vertex = shape.vertices[shape.indices[3 * size_t(triangles[i]) + size_t(corner)]];
+        triangle.convex.rows[corner] = to_bullet(cc_rotate(&to.basis, cc_sub(vertex, to.origin)));
+      }
     }
+  };
+  source.triangles->visit(reach, nullptr, deliver, &delivery);
+}
+
+void ContactFinder::gather(Rigid &other, btScalar dt) {
+  const btVector3 centre = to_bullet(cc_sub(other.centre, body->centre));
+  const btVector3 sway = other.sway() * dt;
+  const btScalar swing = btMin(sway.length(), btScalar(1)) * own.solid->outer_radius;
+  const Obstacle obstacle = {&other,
+                             {other.solid ? &*other.solid : nullptr, other.rotation, centre},
+                             other.foreseen * dt + centre.cross(sway),
+                             body->margin + btMax(other.margin, swing),
+                             undecided};
+  if (other.solid) {
+    obstacles.push_back(obstacle);
+  } else {
+    gather_triangles(obstacle);
   }
 }
 
-void find_corner_contacts(const btRigidBody &body, const btRigidBody &other, std::vector<btManifoldPoint> &contacts) {
-  if (!body.getCollisionShape()->isPolyhedral()) {
+// A loose body may give way, so it hides nothing that would not.
+bool ContactFinder::hides(const Barrier &barrier, const Obstacle &obstacle) const {
+  const Obstacle &front = obstacles[barrier.obstacle];
+  const btVector3 &normal = barrier.separation.normal;
+  return (is_dynamic(obstacle.owner->source) || !is_dynamic(front.owner->source)) &&
+         obstacle.convex.extent(normal) + closing(normal, front.travel - obstacle.travel) <=
+             normal.dot(barrier.separation.point) + own.solid->skin * flush_share;
+}
+
+int ContactFinder::barrier_before(const Obstacle &obstacle) const {
+  const auto found =
+      std::find_if(barriers.begin(), barriers.end(), [&](const Barrier &barrier) { return hides(barrier, obstacle); });
+  return found == barriers.end() ? undecided : int(found - barriers.begin());
+}
+
+void ContactFinder::try_face(size_t index) {
+  Obstacle &obstacle = obstacles[index];
+  const btVector3 normal = obstacle.convex.front(own.centre);
+  if (normal.fuzzyZero()) {
     return;
   }
-  const auto &solid = *static_cast<const btPolyhedralConvexShape *>(body.getCollisionShape());
-  const btTransform &frame = other.getWorldTransform();
-  const btTransform pose = frame.inverseTimes(body.getWorldTransform());
-  const btScalar margin = solid.getShapeType() == BOX_SHAPE_PROXYTYPE ? 0 : solid.getMargin();
-  for (int i = 0; i < solid.getNumVertices() && solid.getNumVertices() <= most_corners; i++) {
-    btVector3 corner;
-    solid.getVertex(i, corner);
-    const btVector3 there = pose * corner;
-    btVector3 normal;
-    btScalar gap = 0;
-    if (find_face(*other.getCollisionShape(), there, pose.getOrigin(), normal, gap)) {
-      btManifoldPoint &contact = contacts.emplace_back(corner, there, frame.getBasis() * normal, gap - margin);
-      contact.m_positionWorldOnA = contact.m_positionWorldOnB = frame * there;
-      contact.m_combinedFriction = btManifoldResult::calculateCombinedFriction(&body, &other);
+  const btVector3 relative = travel - obstacle.travel;
+  const btVector3 lowest = own.support(-normal);
+  const btScalar level = obstacle.convex.extent(normal);
+  const btScalar gap = normal.dot(lowest) - own.rounding() - level;
+  const btScalar approach = closing(normal, relative);
+  if (gap > approach + obstacle.margin) {
+    obstacle.barrier = out_of_reach;
+    return;
+  }
+  if (level >= 0) {
+    return; // The centre is not in front.
+  }
+  const btVector3 shift = relative * (gap > own.solid->skin ? gap / btMax(approach, gap) : 0);
+  // Of a body that reaches through the plane, what counts is where it does so.
+  const btVector3 landing = shift + lowest * (level / btMin(normal.dot(lowest), level));
+  const Feature face = obstacle.convex.feature(normal, lead_of(obstacle.convex, normal, landing));
+  if (!is_over(face, landing, own.solid->skin * flush_share) || barrier_before(obstacle) != undecided) {
+    return;
+  }
+  const btVector3 point = landing + normal * (level - normal.dot(landing));
+  const Barrier barrier = {index, {normal, point, gap + normal.dot(shift)}, shift, approach + obstacle.margin, true};
+  const auto is_hidden = [&](const Barrier &earlier) { return hides(barrier, obstacles[earlier.obstacle]); };
+  barriers.erase(std::remove_if(barriers.begin(), barriers.end(), is_hidden), barriers.end());
+  barriers.push_back(barrier);
+}
+
+// A path that went on through the floor would meet the foot of a ramp from below.
+void ContactFinder::slide_along_faces() {
+  for (size_t i = 0; i < barriers.size(); i++) {
+    Obstacle &obstacle = obstacles[barriers[i].obstacle];
+    obstacle.barrier = int(i);
+    if (!is_dynamic(obstacle.owner->source)) {
+      const btVector3 &normal = barriers[i].separation.normal;
+      const btScalar gap = btMax(barriers[i].separation.distance - normal.dot(barriers[i].shift), btScalar(0));
+      travel += normal * btMax(closing(normal, travel - obstacle.travel) - gap, btScalar(0));
     }
   }
 }
 
-bool foresee_contact(const btRigidBody &body, const btRigidBody &other, btScalar dt, btManifoldPoint &contact) {
-  const btTransform &from = body.getWorldTransform();
-  const btVector3 arm = from.getOrigin() - other.getCenterOfMassPosition();
-  FirstImpact impact((body.getLinearVelocity() - other.getVelocityInLocalPoint(arm)) * dt);
-  if (impact.travel.length() <= allowed_depth) {
-    return false;
+// Moves the body up to the obstacle first: from afar, the plane between them would stop one that is going to miss.
+void ContactFinder::try_edges(size_t index) {
+  const Obstacle &obstacle = obstacles[index];
+  const btVector3 relative = travel - obstacle.travel;
+  Barrier barrier = {index, {}, {0, 0, 0}, 0, false};
+  btScalar elapsed = 0;
+  for (int i = 0; i < most_advances; i++) {
+    barrier.shift = relative * elapsed;
+    if (!find_separation(own, barrier.shift, obstacle.convex, barrier.separation)) {
+      return;
+    }
+    const btScalar approach = closing(barrier.separation.normal, relative);
+    const btScalar left_over = barrier.separation.distance - approach * (1 - elapsed);
+    if (left_over > obstacle.margin) {
+      return;
+    }
+    barrier.reach = approach + obstacle.margin;
+    if (left_over >= 0 || barrier.separation.distance <= own.solid->skin) {
+      break;
+    }
+    elapsed += (barrier.separation.distance - own.solid->skin / 2) / approach;
   }
-  const btTransform to(from.getBasis(), from.getOrigin() + impact.travel);
-  btCollisionWorld::objectQuerySingle(static_cast<const btConvexShape *>(body.getCollisionShape()), from, to,
-                                      const_cast<btRigidBody *>(&other), other.getCollisionShape(),
-                                      other.getWorldTransform(), impact, allowed_depth);
-  if (!impact.hasHit() || impact.m_closestHitFraction <= 0) {
-    return false;
+  candidates.push_back(barrier);
+}
+
+void ContactFinder::decide_the_rest() {
+  candidates.clear();
+  for (size_t i = 0; i < obstacles.size(); i++) {
+    if (obstacles[i].barrier == undecided) {
+      obstacles[i].barrier = barrier_before(obstacles[i]);
+    }
+    if (obstacles[i].barrier == undecided) {
+      try_edges(i);
+    }
   }
-  // It acts through the body's centre: one point of a face that lands flat would spin it.
-  const btScalar gap = -impact.normal.dot(impact.travel) * impact.m_closestHitFraction;
-  contact =
-      btManifoldPoint(btVector3(0, 0, 0), other.getWorldTransform().invXform(from.getOrigin()), impact.normal, gap);
-  contact.m_positionWorldOnA = contact.m_positionWorldOnB = from.getOrigin();
-  return true;
+  const auto rank = [](const Barrier &barrier) {
+    return std::pair(barrier.separation.distance + barrier.shift.length(), barrier.obstacle);
+  };
+  std::sort(candidates.begin(), candidates.end(),
+            [&](const Barrier &a, const Barrier &b) { return rank(a) < rank(b); });
+  for (const Barrier &candidate : candidates) {
+    Obstacle &obstacle = obstacles[candidate.obstacle];
+    obstacle.barrier = barrier_before(obstacle);
+    if (obstacle.barrier == undecided) {
+      obstacle.barrier = int(barriers.size());
+      barriers.push_back(candidate);
+    }
+  }
+}
+
+// Of `spans`, it keeps the outline of those that touch, and the outline and the nearest of those that are yet to.
+void ContactFinder::add_patch(const Barrier &barrier, Rigid &other, Contacts &contacts) {
+  const btVector3 &normal = barrier.separation.normal;
+  const btVector3 other_centre = to_bullet(cc_sub(other.centre, body->centre));
+  const btScalar other_rounding = other.solid ? other.solid->rounding : 0;
+  const auto gap_at = [&](const Span &span) {
+    const btScalar gap = span.height - own.rounding() - other_rounding - normal.dot(barrier.shift);
+    return barrier.shift.isZero() ? gap : btMax(gap, btScalar(0));
+  };
+  const auto add = [&](int index) {
+    const Span &span = spans[size_t(index)];
+    contacts.points.push_back({span.point + normal * (span.height - own.rounding()) - barrier.shift,
+                               span.point + normal * other_rounding - other_centre,
+                               gap_at(span),
+                               {0, 0, 0}});
+  };
+  const btScalar least = std::min_element(spans.begin(), spans.end(), is_lower)->height;
+  Outline touching(normal, skew_across(normal));
+  Outline coming = touching;
+  int nearest = -1;
+  for (int i = 0; i < int(spans.size()); i++) {
+    const Span &span = spans[size_t(i)];
+    if (gap_at(span) > barrier.reach) {
+      continue;
+    }
+    const bool touches = span.height <= least + own.solid->skin * flush_share;
+    (touches ? touching : coming).offer(span.point, i);
+    nearest = !touches && (nearest < 0 || is_lower(span, spans[size_t(nearest)])) ? i : nearest;
+  }
+  const size_t begin = contacts.points.size();
+  touching.each(add);
+  const bool rolls = contacts.points.size() - begin < 3;
+  coming.each([&](int index) {
+    add(index);
+    nearest = index == nearest ? -1 : nearest;
+  });
+  if (nearest >= 0) {
+    add(nearest);
+  }
+  // A thin body that strikes with one end would swing the rest through the face.
+  const btScalar centre_gap = -normal.dot(barrier.separation.point) - own.solid->inner_radius;
+  if (barrier.is_face && rolls && centre_gap < barrier.reach && centre_gap > gap_at({{}, least}) + own.solid->skin) {
+    contacts.points.push_back({own.centre, -other_centre, btMax(centre_gap, btScalar(0)), {0, 0, 0}});
+  }
+  if (contacts.points.size() > begin) {
+    contacts.patches.push_back({body, &other, normal, begin, contacts.points.size(), rolls});
+  }
+}
+
+// One for each body that has obstacles at or behind the barrier.
+void ContactFinder::add_patches(int index, Contacts &contacts) {
+  const Barrier &barrier = barriers[size_t(index)];
+  const auto &[normal, point, distance] = barrier.separation;
+  Convex moved = own;
+  moved.centre = barrier.shift;
+  const Feature underside = moved.feature(-normal, -normal);
+  for (size_t i = 0; i < obstacles.size();) {
+    Rigid &other = *obstacles[i].owner;
+    spans.clear();
+    for (; i < obstacles.size() && obstacles[i].owner == &other; i++) {
+      const Convex &convex = obstacles[i].convex;
+      if (obstacles[i].barrier == index) {
+        add_overlap(underside, convex.feature(normal, lead_of(convex, normal, point)), normal, spans);
+      }
+    }
+    if (const Obstacle &front = obstacles[barrier.obstacle]; front.owner == &other) {
+      // The nearest points count too, if the features have missed them.
+      const Span nearest = {point - normal * front.convex.rounding(),
+                            distance + own.rounding() + front.convex.rounding()};
+      const btScalar flush = nearest.height + own.solid->skin * flush_share;
+      if (std::none_of(spans.begin(), spans.end(), [&](const Span &span) { return span.height <= flush; })) {
+        spans.push_back(nearest);
+      }
+    }
+    if (!spans.empty()) {
+      add_patch(barrier, other, contacts);
+    }
+  }
+}
+
+void ContactFinder::find(Rigid &body, const std::vector<Rigid *> &others, btScalar dt, Contacts &contacts) {
+  this->body = &body;
+  own = {&*body.solid, body.rotation, {0, 0, 0}};
+  travel = body.foreseen * dt;
+  obstacles.clear();
+  barriers.clear();
+  for (Rigid *other : others) {
+    gather(*other, dt);
+  }
+  for (size_t i = 0; i < obstacles.size(); i++) {
+    try_face(i);
+  }
+  slide_along_faces();
+  decide_the_rest();
+  for (int i = 0; i < int(barriers.size()); i++) {
+    add_patches(i, contacts);
+  }
 }
 
 } // namespace cc

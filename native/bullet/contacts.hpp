@@ -1,30 +1,78 @@
-// Corrections to the contacts that Bullet finds, made before its solver runs.
+// Finds a dynamic body's contacts for one step, from poses and velocities alone.
+//
+// Bullet's own gathers a contact's points over several steps, in a cache that cannot be saved, and only once bodies
+// overlap. These are found whole and ahead of time: each has a gap, which the solver lets close and no more.
 #ifndef CC_BULLET_CONTACTS_HPP
 #define CC_BULLET_CONTACTS_HPP
 
-#include "bullet/rigid.hpp"
-
-#include <BulletCollision/NarrowPhaseCollision/btPersistentManifold.h>
-
-#include <vector>
+#include "bullet/body.hpp"
+#include "bullet/clipping.hpp"
 
 namespace cc {
 
-// A hull with more is round enough to roll, and gets no contacts for its corners.
-constexpr int most_corners = 64;
+struct Contact {
+  btVector3 arm, other_arm; // From each centre.
+  btScalar gap;
+  btVector3 impulse; // On the body: a first guess, and then what the solver found.
+};
 
-// Bullet meets each triangle alone, so an edge inside a flat floor can stop a body. Where the body barely reaches
-// through the triangle's plane, this turns the contact to the plane's normal.
-void smooth_mesh_contacts(btPersistentManifold &manifold);
+// The contacts between two bodies that share a normal.
+struct Patch {
+  Rigid *body, *other;
+  btVector3 normal; // Toward the body.
+  size_t begin, end;
+  bool rolls; // Whether they touch in a point or a line.
+};
 
-// Bullet finds one point a triangle in each step, and loses them as a body slides, so that it rocks; and a box that
-// meets another with one edge swings the next one deep into it. This gives a contact for each corner of a box or a
-// small hull that lies on a triangle of `other`, or is about to touch a face of that box.
-void find_corner_contacts(const btRigidBody &body, const btRigidBody &other, std::vector<btManifoldPoint> &contacts);
+struct Contacts {
+  std::vector<Patch> patches;
+  std::vector<Contact> points;
+};
 
-// Bullet finds most contacts only once two bodies overlap, which is centimetres deep at a walking pace. If the convex
-// `body` runs into `other` within `dt`, this gives a contact that lets it come just that far.
-bool foresee_contact(const btRigidBody &body, const btRigidBody &other, btScalar dt, btManifoldPoint &contact);
+// It works about the body's centre. Its lists are kept only to spare allocations.
+class ContactFinder {
+public:
+  void find(Rigid &body, const std::vector<Rigid *> &others, btScalar dt, Contacts &contacts);
+
+private:
+  // A solid, or one triangle of a mesh.
+  struct Obstacle {
+    Rigid *owner;
+    Convex convex;
+    btVector3 travel;
+    btScalar margin;
+    int barrier; // The one that it gave, or lies behind.
+  };
+
+  // A plane that parts the body from an obstacle.
+  struct Barrier {
+    size_t obstacle;
+    Separation separation; // With the body moved by `shift`, to where it meets the obstacle.
+    btVector3 shift;
+    btScalar reach; // A wider gap cannot close in this step.
+    bool is_face;
+  };
+
+  static constexpr int undecided = -1, out_of_reach = -2;
+
+  void gather(Rigid &other, btScalar dt);
+  void gather_triangles(const Obstacle &mesh);
+  bool hides(const Barrier &barrier, const Obstacle &obstacle) const;
+  int barrier_before(const Obstacle &obstacle) const;
+  void try_face(size_t index);
+  void slide_along_faces();
+  void try_edges(size_t index);
+  void decide_the_rest();
+  void add_patches(int index, Contacts &contacts);
+  void add_patch(const Barrier &barrier, Rigid &other, Contacts &contacts);
+
+  Rigid *body = nullptr;
+  Convex own{};
+  btVector3 travel{0, 0, 0};
+  std::vector<Obstacle> obstacles;
+  std::vector<Barrier> barriers, candidates;
+  std::vector<Span> spans;
+};
 
 } // namespace cc
 

@@ -6,6 +6,8 @@
 
 #include <LinearMath/btQuaternion.h>
 
+#include <cmath>
+
 namespace cc {
 
 inline btVector3 to_bullet(cc_vec3 v) {
@@ -22,6 +24,11 @@ inline cc_vec3 from_bullet(const btVector3 &v) {
 
 inline cc_quat from_bullet(const btQuaternion &q) {
   return {q.x(), q.y(), q.z(), q.w()};
+}
+
+// The nearest multiples of `grain`.
+inline cc_vec3 rounded(cc_vec3 v, double grain) {
+  return {std::rint(v.x / grain) * grain, std::rint(v.y / grain) * grain, std::rint(v.z / grain) * grain};
 }
 
 } // namespace cc

@@ -11,7 +11,7 @@ namespace {
 
 struct Engine {
   BroadPhase bodies;
-  Simulation simulation;
+  Simulation simulation{bodies};
 };
 
 void destroy(void *self) {
@@ -20,7 +20,9 @@ void destroy(void *self) {
 
 void remove(void *self, void *handle) {
   const std::unique_ptr<Body> body(static_cast<Body *>(handle));
-  Simulation::forget(*body);
+  if (is_dynamic(*body) && body->rigid) {
+    static_cast<Engine *>(self)->simulation.remove_dynamic(*body);
+  }
   if (body->leaf) {
     static_cast<Engine *>(self)->bodies.remove(*body);
   }
@@ -50,23 +52,14 @@ void *add(void *self, const cc_engine_body *fixed, const cc_body_state *state, c
 void set_state(void *self, void *handle, const cc_body_state *state, const cc_bounds *bounds) {
   Body &body = *static_cast<Body *>(handle);
   body.bounds = *bounds;
-  static_cast<Engine *>(self)->bodies.update(body);
-  Simulation::set_state(body, *state);
+  body.state = *state;
+  static_cast<Engine *>(self)->bodies.update(body, state->linear, state->angular);
 }
 
 bool step(void *self, cc_vec3 gravity, double dt) {
   Engine &engine = *static_cast<Engine *>(self);
   try {
-    engine.simulation.step(engine.bodies, gravity, dt);
-    return true;
-  } catch (const std::exception &) {
-    return false;
-  }
-}
-
-bool restart(void *self) {
-  try {
-    static_cast<Engine *>(self)->simulation.restart();
+    engine.simulation.step(gravity, dt);
     return true;
   } catch (const std::exception &) {
     return false;
@@ -74,7 +67,28 @@ bool restart(void *self) {
 }
 
 bool get_state(const void *handle, cc_body_state *state) {
-  return Simulation::get_state(*static_cast<const Body *>(handle), *state);
+  const Rigid &rigid = *static_cast<const Body *>(handle)->rigid;
+  if (rigid.stepped) {
+    *state = rigid.outcome;
+  }
+  return rigid.stepped;
+}
+
+void save_memory(const void *handle, cc_engine_memory *memory) {
+  static_cast<const Body *>(handle)->rigid->memory.save(*memory);
+}
+
+bool load_memory(void *handle, const cc_engine_memory *memory) {
+  try {
+    static_cast<Body *>(handle)->rigid->memory.load(*memory);
+    return true;
+  } catch (const std::exception &) {
+    return false;
+  }
+}
+
+void apply_force(void *handle, cc_vec3 force, cc_vec3 torque) {
+  static_cast<Body *>(handle)->rigid->add_force(force, torque);
 }
 
 void visit_bodies(const void *self, const cc_reach *reach, const double *limit, uint32_t mask, cc_body_visitor *visit,
@@ -103,7 +117,10 @@ cc_world *cc_bullet_world_new(cc_error *error) {
                             cc::get_state,
                             cc::visit_bodies,
                             cc::visit_triangles,
-                            cc::restart};
+                            nullptr,
+                            cc::save_memory,
+                            cc::load_memory,
+                            cc::apply_force};
   if (!engine.self) {
     if (error) {
       (void)std::snprintf(error->message, sizeof error->message, "out of memory for a world");

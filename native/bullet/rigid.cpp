@@ -1,193 +1,113 @@
-// GCC reports a false alarm in btBoxShape::getPlane, though that is in a system header.
-#if defined(__GNUC__) && !defined(__clang__)
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#endif
-
 #include "bullet/rigid.hpp"
 
+#include "bullet/body.hpp"
 #include "bullet/convert.hpp"
 #include "geometry/vector.h"
 
-#include <btBulletCollisionCommon.h>
+extern "C" {
+#include "world/pose.h"
+}
 
 namespace cc {
 namespace {
 
-// Bullet rounds hulls and triangles outward by a margin, which shows as a gap. Metres.
-constexpr btScalar outer_margin = btScalar(0.001);
-
-// Bullet's defaults put a body that slides at 0.8 m/s to sleep. Metres and radians a second.
-constexpr btScalar sleep_speed = btScalar(0.02);
-
 // A character's capsule is raised by this, so that what rests on its head does not sink in and squeeze it. Metres.
-constexpr btScalar headroom = btScalar(0.01);
+constexpr double headroom = 0.01;
 
-// Serves Bullet the world's own vertices through the tree that queries use.
-class MeshShape : public btConcaveShape {
-public:
-  explicit MeshShape(const Body &body) : geometry(*body.fixed.shape), tree(*body.triangles) {
-    // A type that Bullet has no class for. It would take CUSTOM_CONCAVE_SHAPE_TYPE for a distance field.
-    m_shapeType = FAST_CONCAVE_MESH_PROXYTYPE;
-    m_collisionMargin = outer_margin;
-  }
+// A body sways no further in one step, as contacts foresee only the face that is turned toward them. Radians.
+constexpr btScalar widest_sway = SIMD_PI / 4;
 
-  void processAllTriangles(btTriangleCallback *callback, const btVector3 &low, const btVector3 &high) const override {
-    const cc_reach reach = {from_bullet((low + high) / 2), from_bullet((high - low) / 2), {0, 0, 0}};
-    Delivery delivery = {geometry, *callback};
-    tree.visit(reach, nullptr, deliver, &delivery);
-  }
+// A spin that turns a body less than this in a step has no wobble worth working out. Radians.
+constexpr btScalar least_turn = btScalar(1e-3);
 
-  void getAabb(const btTransform &pose, btVector3 &low, btVector3 &high) const override {
-    btTransformAabb(to_bullet(geometry.low), to_bullet(geometry.high), m_collisionMargin, pose, low, high);
-  }
+// The least moment of inertia, as a share of the largest. A needle's would overflow the solver.
+constexpr btScalar least_moment = btScalar(1e-6);
 
-  void calculateLocalInertia(btScalar /*mass*/, btVector3 &inertia) const override {
-    inertia.setZero();
-  }
-
-  void setLocalScaling(const btVector3 & /*scaling*/) override {}
-
-  const btVector3 &getLocalScaling() const override {
-    return unscaled;
-  }
-
-  const char *getName() const override {
-    return "Mesh";
-  }
-
-private:
-  struct Delivery {
-    const cc_shape &geometry;
-    btTriangleCallback &callback;
-  };
-
-  static void deliver(void *context, const uint32_t *triangles, size_t count) {
-    const auto &[geometry, callback] = *static_cast<Delivery *>(context);
-    for (size_t i = 0; i < count; i++) {
-      const uint32_t *indices = &geometry.indices[3 * size_t(triangles[i])];
-      btVector3 corners[] = {to_bullet(geometry.vertices[indices[0]]), to_bullet(geometry.vertices[indices[1]]),
-                             to_bullet(geometry.vertices[indices[2]])};
-      callback.processTriangle(corners, 0, int(triangles[i]));
-    }
-  }
-
-  const cc_shape &geometry;
-  const MeshTree &tree;
-  const btVector3 unscaled{1, 1, 1};
-};
-
-// The class's own `new` would return null where the global one throws.
-template <class Shape> struct Checked final : Shape {
-  using Shape::Shape;
-  static void *operator new(size_t size) {
-    return ::operator new(size, std::align_val_t(alignof(Shape)));
-  }
-  static void operator delete(void *memory) {
-    ::operator delete(memory, std::align_val_t(alignof(Shape)));
-  }
-};
-
-// Lends Bullet the points, as it would not check their allocation.
-class HullShape : public btConvexHullShape {
-public:
-  explicit HullShape(const cc_shape &shape) : points(shape.vertex_count) {
-    for (size_t i = 0; i < points.size(); i++) {
-      points[i] = to_bullet(shape.vertices[i]);
-    }
-    m_unscaledPoints.initializeFromBuffer(points.data(), int(points.size()), int(points.size()));
-    m_collisionMargin = outer_margin;
-    recalcLocalAabb();
-  }
-
-  ~HullShape() override {
-    m_unscaledPoints.clear();
-  }
-
-private:
-  std::vector<btVector3> points;
-};
-
-std::unique_ptr<btCollisionShape> make_shape(const Body &body) {
-  const cc_shape &shape = *body.fixed.shape;
-  switch (shape.kind) {
-  case CC_SHAPE_BOX:
-    return std::make_unique<Checked<btBoxShape>>(to_bullet(shape.high));
-  case CC_SHAPE_SPHERE:
-    return std::make_unique<Checked<btSphereShape>>(btScalar(shape.radius));
-  case CC_SHAPE_CAPSULE:
-    return std::make_unique<Checked<btCapsuleShape>>(btScalar(shape.radius), btScalar(2 * shape.half_length));
-  case CC_SHAPE_CYLINDER:
-    return std::make_unique<Checked<btCylinderShape>>(to_bullet(shape.high));
-  case CC_SHAPE_HULL:
-    return std::make_unique<Checked<HullShape>>(shape);
-  default:
-    return std::make_unique<Checked<MeshShape>>(body);
-  }
-}
-
-btRigidBody::btRigidBodyConstructionInfo describe(const cc_engine_body &fixed, btCollisionShape *shape) {
-  const btScalar mass = fixed.motion == CC_MOTION_DYNAMIC ? btScalar(fixed.mass) : 0;
-  btRigidBody::btRigidBodyConstructionInfo info(mass, nullptr, shape);
-  if (mass > 0) {
-    shape->calculateLocalInertia(mass, info.m_localInertia);
-  }
-  info.m_friction = cc_body_is_character(fixed.body) ? 0 : btScalar(fixed.friction);
-  info.m_linearSleepingThreshold = info.m_angularSleepingThreshold = sleep_speed;
-  return info;
-}
-
-// The radius of a ball around the shape's origin that stays within it, or 0.
-double inner_radius(const cc_shape &shape) {
-  double radius = cc_min(shape.high.x, cc_min(shape.high.y, shape.high.z));
-  for (size_t i = 0; i < shape.triangle_count; i++) {
-    const cc_vec3 a = shape.vertices[shape.indices[3 * i]];
-    const cc_vec3 normal = cc_cross(cc_sub(shape.vertices[shape.indices[3 * i + 1]], a),
-                                    cc_sub(shape.vertices[shape.indices[3 * i + 2]], a));
-    radius = cc_min(radius, cc_dot(a, cc_unit_or(normal, a)));
-  }
-  return cc_max(radius, 0);
-}
+// Multiples of a power of two add up exactly, and so in any order. Newtons, and newton metres.
+constexpr double force_grain = 1.0 / 1024;
 
 } // namespace
 
-Rigid::Rigid(Body &source) : source(&source), shape(make_shape(source)), object(describe(source.fixed, shape.get())) {
-  object.setUserPointer(this);
-  if (source.fixed.motion == CC_MOTION_KINEMATIC) {
-    object.setCollisionFlags(btCollisionObject::CF_KINEMATIC_OBJECT);
-  } else if (source.fixed.motion == CC_MOTION_DYNAMIC && !source.fixed.sensor) {
-    // A fast body sweeps a ball ahead of itself, so that it does not pass through thin floors.
-    const auto radius = btScalar(inner_radius(*source.fixed.shape));
-    object.setCcdMotionThreshold(radius / 2);
-    object.setCcdSweptSphereRadius(radius * btScalar(0.9));
+Rigid::Rigid(Body &source) : source(source), object(0, nullptr, nullptr) {
+  const cc_engine_body &fixed = source.fixed;
+  if (fixed.shape->kind != CC_SHAPE_MESH && fixed.shape->kind != CC_SHAPE_HEIGHTFIELD) {
+    solid.emplace(*fixed.shape, local_centre(), is_dynamic(source));
   }
-  load_state();
+  if (is_dynamic(source)) {
+    const cc_vec3 *rows = fixed.inertia->tensor;
+    const double scale = cc_max(rows[0].x + rows[1].y + rows[2].z, CC_MIN_SIZE * CC_MIN_SIZE);
+    const auto row = [&](int i) { return to_bullet(cc_scale(rows[i], 1 / scale)); };
+    btMatrix3x3 tensor(row(0), row(1), row(2));
+    tensor.diagonalize(principal_axes, SIMD_EPSILON, 32);
+    btVector3 moments(tensor[0][0], tensor[1][1], tensor[2][2]);
+    moments.setMax(btVector3(least_moment, least_moment, least_moment));
+    object.setMassProps(btScalar(fixed.mass), moments * btScalar(scale * fixed.mass));
+  }
 }
 
-void Rigid::load_state() {
-  const cc_body_state &state = source->state;
-  object.setLinearVelocity(to_bullet(state.linear));
+cc_vec3 Rigid::local_centre() const {
+  return is_dynamic(source) ? source.fixed.inertia->centre : cc_vec(0, is_character(source) ? headroom : 0, 0);
+}
+
+void Rigid::load() {
+  const cc_body_state &state = source.state;
+  if (is_character(source)) {
+    solid.emplace(*source.fixed.shape, cc_vec(0, 0, 0), false); // It may have crouched.
+  }
+  const cc_basis basis = cc_basis_of(state.rotation);
+  centre = cc_add(state.position, cc_rotate(&basis, local_centre()));
+  rotation = btMatrix3x3(to_bullet(basis.x), to_bullet(basis.y), to_bullet(basis.z)).transpose();
+  object.setWorldTransform(btTransform(rotation * principal_axes));
+  object.updateInertiaTensor();
+  object.setLinearVelocity(foreseen = to_bullet(state.linear));
   object.setAngularVelocity(to_bullet(cc_scale(state.angular, CC_RADIANS_PER_DEGREE)));
-  btTransform pose(to_bullet(state.rotation), to_bullet(state.position));
-  if (is_character(*source)) {
-    pose.setOrigin(pose * btVector3(0, headroom, 0));
-  }
-  object.setWorldTransform(pose);
-  object.setCenterOfMassTransform(pose);
 }
 
-bool Rigid::is_outgrown() const {
-  if (!is_character(*source)) {
-    return false;
-  }
-  const auto &capsule = static_cast<const btCapsuleShape &>(*shape);
-  return capsule.getRadius() != btScalar(source->fixed.shape->radius) ||
-         capsule.getHalfHeight() != btScalar(source->fixed.shape->half_length);
+void Rigid::add_force(cc_vec3 more_force, cc_vec3 more_torque) {
+  force = cc_add(force, rounded(more_force, force_grain));
+  torque = cc_add(torque, rounded(more_torque, force_grain));
 }
 
-cc_body_state Rigid::state() const {
-  return {from_bullet(object.getCenterOfMassPosition()), from_bullet(object.getOrientation()),
-          from_bullet(object.getLinearVelocity()),
-          cc_scale(from_bullet(object.getAngularVelocity()), 1 / CC_RADIANS_PER_DEGREE)};
+void Rigid::accelerate(cc_vec3 gravity, btScalar dt) {
+  const auto kept = [dt](double damping) { return damping > 0 ? btScalar(exp(-damping * dt)) : 1; };
+  btVector3 spin = object.getAngularVelocity();
+  if (spin.length() * dt > least_turn) {
+    spin += object.computeGyroscopicImpulseImplicit_Body(dt);
+    // Bullet's estimate is poor for a fast spin, and must not feed it.
+    const btMatrix3x3 &axes = object.getWorldTransform().getBasis();
+    const auto energy = [&](const btVector3 &of) { return (of * axes).dot(object.getLocalInertia() * (of * axes)); };
+    spin = energy(spin) <= energy(object.getAngularVelocity()) ? spin : object.getAngularVelocity();
+  }
+  object.setLinearVelocity(object.getLinearVelocity() * kept(source.fixed.linear_damping) + to_bullet(gravity) * dt);
+  object.setAngularVelocity(spin * kept(source.fixed.angular_damping));
+  object.applyCentralImpulse(to_bullet(force) * dt);
+  object.applyTorqueImpulse(to_bullet(torque) * dt);
+}
+
+btVector3 Rigid::sway() const {
+  const btVector3 &spin = object.getAngularVelocity();
+  return solid && !spin.isZero() ? rotation * solid->sway(spin * rotation) : spin;
+}
+
+btScalar Rigid::swing(btScalar dt) const {
+  return btMin(sway().length() * dt, widest_sway) * solid->outer_radius;
+}
+
+btScalar Rigid::top_speed() const {
+  return (object.getLinearVelocity() + correction.linear).length() +
+         (object.getAngularVelocity() + correction.angular).length() * solid->outer_radius;
+}
+
+cc_body_state Rigid::advanced(double dt) const {
+  const btVector3 &spin = object.getAngularVelocity();
+  const btVector3 turn = (spin + correction.angular) * btScalar(dt);
+  const double share = widest_sway / btMax(solid->sway(turn * rotation).length(), widest_sway);
+  const cc_quat turned =
+      cc_quat_turned(source.state.rotation, cc_scale(from_bullet(turn), share / CC_RADIANS_PER_DEGREE));
+  const cc_basis basis = cc_basis_of(turned);
+  const cc_vec3 moved = cc_add_scaled(centre, from_bullet(object.getLinearVelocity() + correction.linear), dt);
+  return {cc_sub(moved, cc_rotate(&basis, local_centre())), turned, from_bullet(object.getLinearVelocity()),
+          cc_scale(from_bullet(spin), 1 / CC_RADIANS_PER_DEGREE)};
 }
 
 } // namespace cc

@@ -1,30 +1,69 @@
-// A body as Bullet's solver sees it.
+// A body as a step sees it.
 #ifndef CC_BULLET_RIGID_HPP
 #define CC_BULLET_RIGID_HPP
 
-#include "bullet/body.hpp"
+#include "bullet/convex.hpp"
+#include "bullet/memory.hpp"
 
 #include <BulletDynamics/Dynamics/btRigidBody.h>
 
+#include <optional>
+
 namespace cc {
 
+struct Body;
+
+// Only `memory` outlasts a step. The rest is taken from the body again, so a step depends on nothing that is not saved.
 class Rigid {
 public:
   explicit Rigid(Body &source);
 
   // Takes over the source's pose and velocity.
-  void load_state();
-  cc_body_state state() const;
+  void load();
 
-  // Whether the source is a character whose capsule has changed size.
-  bool is_outgrown() const;
+  // For the next step. The sums do not depend on the order of the calls.
+  void add_force(cc_vec3 more_force, cc_vec3 more_torque);
 
-  Body *source; // Null once that is removed, or no longer near a dynamic body.
-  std::unique_ptr<btCollisionShape> shape;
-  btRigidBody object;
-  uint64_t last_needed = 0; // The last step in which a dynamic body was near.
-  bool disturbed = false;   // Moved or removed since the last step, so whatever sleeps against it must wake.
-  bool stepped = false;     // Awake in the last step.
+  // Applies gravity, those forces, damping and the wobble of a spin.
+  void accelerate(cc_vec3 gravity, btScalar dt);
+
+  // The part of its spin that changes the space that it takes up. Radians a second.
+  btVector3 sway() const;
+
+  // How far that moves its surface in a step, at most.
+  btScalar swing(btScalar dt) const;
+
+  // The speed of its fastest point, with that of leaving an overlap.
+  btScalar top_speed() const;
+
+  // Where its velocity and `correction` take it.
+  cc_body_state advanced(double dt) const;
+
+  Body &source;
+  std::optional<Solid> solid; // None for a mesh or a heightfield.
+  btRigidBody object;         // It stays at the origin: contacts are measured from `centre`, in any precision.
+  cc_vec3 centre{};           // Of mass.
+  btMatrix3x3 rotation;
+  cc_vec3 force{}, torque{};
+  Memory memory;
+
+  struct {
+    btVector3 linear, angular;
+  } correction{};               // A velocity for one step, which takes it out of overlaps.
+  btVector3 foreseen{0, 0, 0};  // The velocity for which its contacts are found.
+  btScalar margin = 0;          // How far from that path they are found.
+  uint64_t step = 0, round = 0; // The last that it took part in.
+  size_t slot = 0;              // In the list of dynamic bodies.
+  int solver_slot = -1;         // During a solve.
+  bool calm = false;            // Whether it is all but still in this step,
+  bool drowsy = false;          // and its whole island has been so for long enough.
+  bool stepped = false;         // Whether it was awake in the last step,
+  cc_body_state outcome{};      // and what came of that.
+
+private:
+  cc_vec3 local_centre() const;
+
+  btMatrix3x3 principal_axes = btMatrix3x3::getIdentity();
 };
 
 } // namespace cc

@@ -1,7 +1,7 @@
 #include "bullet/simulation.hpp"
 
 #include "bullet/convert.hpp"
-#include "bullet/dynamics.hpp"
+#include "character_controller/pushing.h"
 
 #include <algorithm>
 #include <cstring>
@@ -9,252 +9,279 @@
 namespace cc {
 namespace {
 
-// How far around its own path a dynamic body looks for others: it may be knocked off that path. Metres.
-constexpr double neighbourhood = 0.5;
+// How far off its path a body's contacts are found: metres, and for a small one a share of its outer radius. Less: a
+// nudge takes a second round. More: a body on rough ground has many contacts that never close.
+constexpr btScalar least_margin = btScalar(0.01);
+constexpr btScalar margin_share = btScalar(0.25);
 
-// With Bullet's 10, a row of crates that is pushed against a wall trembles.
-constexpr int solver_iterations = 30;
+// Bodies are neighbours when their paths come this near. It covers that margin and a step's fall. Metres.
+constexpr double neighbourhood = 0.03;
 
-// Bullet keeps this many manifolds and algorithms in pools, and takes more from the heap. Its 4096 cost megabytes a
-// world.
-constexpr int pool_size = 256;
+// A body that is knocked off its path has its contacts found and solved again, up to so many times in a step.
+constexpr uint64_t most_rounds = 4;
 
-// Generous guesses at what Bullet allocates: to start, and for a body with its pairs, contacts and rows in the solver.
-constexpr size_t bytes_to_start = size_t(1) << 20;
-constexpr size_t bytes_per_body = size_t(64) << 10;
+// An island sleeps once no point of it has been faster than this for so long. Metres a second, and seconds.
+constexpr btScalar calm_speed = btScalar(0.01);
+constexpr double time_to_sleep = 1;
 
-// Bullet crashes when an allocation fails. Its allocator is one for the whole process and cannot be read back, so
-// replacing it would break a host that has set its own. This throws unless so much memory is to be had just now.
-void require_headroom(size_t bytes) {
-  void *volatile block = ::operator new(bytes);
-  ::operator delete(block);
+// A character that moves less than this may wake nothing. Metres.
+constexpr double character_grain = 1.0 / 1024;
+
+// A load passes to the nearest new contact whose normal is as good as the same. A cosine.
+constexpr btScalar same_normal = btScalar(0.95);
+
+bool is_solid(const Body &body) {
+  return !body.fixed.sensor || is_character(body);
 }
 
-// Dynamic bodies come before the neighbours that they bring in, as they do when added one by one.
-bool precedes(const Body &a, const Body &b) {
-  if (is_dynamic(a) != is_dynamic(b)) {
-    return is_dynamic(a);
+// A character shares the last tremors of the body that it stands on, which must not keep that one's island awake.
+bool is_still(const Body &body) {
+  return is_character(body) ? cc_length(body.state.linear) < calm_speed
+                            : cc_is_zero(body.state.linear) && cc_is_zero(body.state.angular);
+}
+
+bool collide(const Body &body, const Body &other) {
+  return is_solid(body) && is_solid(other) && (body.fixed.group & other.fixed.mask) &&
+         (other.fixed.group & body.fixed.mask) &&
+         (!is_character(other) || cc_character_stops(other.fixed.body, body.fixed.body));
+}
+
+// An order that does not depend on how the world came to be. Of two bodies, the first has the contacts between them.
+bool precedes(const Rigid *a, const Rigid *b) {
+  const auto size = [](const Rigid *rigid) {
+    return is_dynamic(rigid->source) ? rigid->solid->outer_radius : SIMD_INFINITY;
+  };
+  if (size(a) != size(b)) {
+    return size(a) < size(b);
   }
-  return std::strcmp(cc_body_id(a.fixed.body), cc_body_id(b.fixed.body)) < 0;
+  return std::strcmp(cc_body_id(a->source.fixed.body), cc_body_id(b->source.fixed.body)) < 0;
 }
 
-bool same(cc_vec3 a, cc_vec3 b) {
-  return a.x == b.x && a.y == b.y && a.z == b.z;
+uint64_t mixed(uint64_t hash, double value) {
+  uint64_t bits = 0;
+  value += 0.0; // Makes -0 into 0.
+  std::memcpy(&bits, &value, sizeof bits);
+  hash = (hash ^ bits) * 0x9e3779b97f4a7c15U;
+  return hash ^ (hash >> 32);
 }
 
-// The world normalises a rotation, which may change its last bits.
-bool same(const cc_body_state &a, const cc_body_state &b) {
-  return same(a.position, b.position) && same(a.linear, b.linear) && same(a.angular, b.angular) &&
-         (to_bullet(a.rotation) - to_bullet(b.rotation)).length() <= 8 * SIMD_EPSILON;
+uint64_t mixed(uint64_t hash, cc_vec3 v) {
+  return mixed(mixed(mixed(hash, v.x), v.y), v.z);
+}
+
+// The swept bounds stand for the size, the place and the velocity.
+uint64_t hash_of(const Body &body) {
+  const cc_quat &turn = body.state.rotation;
+  const auto &[low, high] = body.swept;
+  const uint64_t hash = mixed(mixed(1, cc_vec(turn.x, turn.y, turn.z)), body.fixed.friction);
+  return is_character(body) ? mixed(mixed(hash, rounded(low, character_grain)), rounded(high, character_grain))
+                            : mixed(mixed(hash, low), high);
+}
+
+void recall_loads(const Rigid &body, Contacts &contacts, size_t first_patch, btScalar dt) {
+  for (const Memory::Load &load : body.memory.loads) {
+    Contact *nearest = nullptr;
+    btScalar least = body.solid->outer_radius * body.solid->outer_radius / 4;
+    for (size_t index = first_patch; index < contacts.patches.size(); index++) {
+      const Patch &patch = contacts.patches[index];
+      for (size_t i = patch.begin; i < patch.end && patch.normal.dot(to_bullet(load.normal)) > same_normal; i++) {
+        Contact &contact = contacts.points[i];
+        if (const btScalar apart = contact.arm.distance2(to_bullet(load.arm)); apart < least) {
+          least = apart;
+          nearest = &contact;
+        }
+      }
+    }
+    if (nearest) {
+      nearest->impulse += to_bullet(load.force) * dt;
+    }
+  }
+}
+
+void remember_loads(const std::vector<Rigid *> &island, const Contacts &contacts, btScalar dt) {
+  for (Rigid *body : island) {
+    body->memory.loads.clear();
+  }
+  for (const Patch &patch : contacts.patches) {
+    std::vector<Memory::Load> &loads = patch.body->memory.loads;
+    for (size_t i = patch.begin; i < patch.end && loads.size() < Memory::most_loads; i++) {
+      const cc_vec3 force = from_bullet(contacts.points[i].impulse / dt);
+      if (!cc_is_zero(force) && cc_is_finite(force)) {
+        loads.push_back({from_bullet(contacts.points[i].arm), from_bullet(patch.normal), force});
+      }
+    }
+  }
 }
 
 } // namespace
 
-struct Simulation::Parts {
-  explicit Parts(btCollisionConfiguration *configuration) : configuration(configuration) {}
-
-  btCollisionConfiguration *configuration;
-  Dispatcher dispatcher{configuration};
-  Pairs pairs;
-  btDbvtBroadphase broad_phase{&pairs};
-  btSequentialImpulseConstraintSolver solver;
-  Dynamics world{&dispatcher, &broad_phase, &solver, configuration};
-};
-
-Simulation::Simulation() = default;
-
-Simulation::~Simulation() {
-  purge();
-}
-
 void Simulation::add_dynamic(Body &body) {
-  // Bodies may come and go with no step to clear them away.
-  if (rigids.size() > 2 * count_after_purge) {
-    purge();
-  }
-  admit(body);
+  auto rigid = std::make_unique<Rigid>(body);
+  rigid->slot = dynamics.size();
+  dynamics.push_back(&body);
+  body.rigid = std::move(rigid);
 }
 
-void Simulation::restart() {
-  // What can fail comes first: a dynamic body must never be without its rigid one.
-  std::vector<std::unique_ptr<Rigid>> fresh;
-  for (const auto &rigid : rigids) {
-    if (rigid->source && is_dynamic(*rigid->source)) {
-      fresh.push_back(std::make_unique<Rigid>(*rigid->source));
+void Simulation::remove_dynamic(const Body &body) {
+  const size_t slot = body.rigid->slot;
+  CC_ASSERT(dynamics[slot] == &body);
+  dynamics[slot] = dynamics.back();
+  dynamics[slot]->rigid->slot = slot;
+  dynamics.pop_back();
+}
+
+template <class Report> void Simulation::visit_neighbours(const Body &body, const Report &report) const {
+  bodies.visit_near(body, neighbourhood, [&](Body &other) {
+    if (&other != &body && collide(body, other)) {
+      report(other);
+    }
+  });
+}
+
+// A whole number that is not 0. A sum, as the neighbours come in any order.
+double Simulation::hash_surroundings(const Body &body) const {
+  uint64_t hash = mixed(mixed(mixed(hash_of(body), gravity), body.rigid->force), body.rigid->torque);
+  visit_neighbours(body, [&](const Body &other) { hash += hash_of(other); });
+  return double((hash >> 16) + 1);
+}
+
+// Readies a body for this step, once. That wakes a sleeper.
+Rigid &Simulation::enter(Body &body) {
+  if (!body.rigid) {
+    body.rigid = std::make_unique<Rigid>(body);
+  }
+  Rigid &rigid = *body.rigid;
+  if (rigid.step != step_count) {
+    rigid.step = step_count;
+    rigid.load();
+    if (is_dynamic(body)) {
+      awake.push_back(&rigid);
+      rigid.stepped = true;
+      rigid.memory.surroundings = 0;
+      rigid.accelerate(gravity, btScalar(dt));
     }
   }
-  for (const auto &rigid : rigids) {
-    if (rigid->source) {
-      forget(*rigid->source);
+  return rigid;
+}
+
+void Simulation::grow_island(Body &seed) {
+  island.clear();
+  const auto join = [&](Body &body) {
+    if (is_dynamic(body) && enter(body).round != round_count) {
+      body.rigid->round = round_count;
+      island.push_back(body.rigid.get());
     }
+  };
+  join(seed);
+  for (size_t i = 0; i < island.size(); i++) {
+    visit_neighbours(island[i]->source, join);
   }
-  purge();
-  parts.reset();
-  rigids = std::move(fresh);
-  count_after_purge = rigids.size();
-  for (const auto &rigid : rigids) {
-    rigid->source->rigid = rigid.get();
-    rigid->disturbed = true;
-  }
+  std::sort(island.begin(), island.end(), precedes);
 }
 
-void Simulation::admit(Body &body) {
-  CC_ASSERT(!body.rigid);
-  rigids.push_back(std::make_unique<Rigid>(body));
-  body.rigid = rigids.back().get();
-  body.rigid->disturbed = true;
-}
-
-void Simulation::forget(Body &body) {
-  if (body.rigid) {
-    CC_ASSERT(body.rigid->source == &body);
-    body.rigid->source = nullptr;
-    body.rigid->disturbed = true;
-    body.rigid = nullptr;
+// The fall of this step is left to the margin: in the path, it would take a sliding body through its floor.
+void Simulation::find_contacts() {
+  contacts.patches.clear();
+  contacts.points.clear();
+  const auto fall = btScalar(cc_min(cc_length(gravity) * dt * dt, neighbourhood));
+  for (Rigid *body : island) {
+    body->margin = btMin(least_margin, body->solid->outer_radius * margin_share) + fall + body->swing(btScalar(dt));
   }
-}
-
-void Simulation::set_state(Body &body, const cc_body_state &state) {
-  const bool stands_still = is_character(body) && same(state, body.state);
-  body.state = state;
-  if (body.rigid && body.rigid->is_outgrown()) {
-    forget(body);
-  }
-  // The world hands back what a step gave it, and places a character in every tick. Neither must keep a body awake.
-  if (body.rigid && !stands_still && !(is_dynamic(body) && same(state, body.rigid->state()))) {
-    body.rigid->load_state();
-    body.rigid->disturbed = true;
-  }
-}
-
-bool Simulation::get_state(const Body &body, cc_body_state &state) {
-  CC_ASSERT(is_dynamic(body) && body.rigid);
-  state = body.rigid->state();
-  return body.rigid->stepped;
-}
-
-void Simulation::wake_the_disturbed() {
-  const btBroadphasePairArray &pairs = parts->pairs.getOverlappingPairArray();
-  for (int i = 0; i < pairs.size(); i++) {
-    Rigid &a = rigid_of(pairs[i].m_pProxy0);
-    Rigid &b = rigid_of(pairs[i].m_pProxy1);
-    if (a.disturbed || b.disturbed) {
-      a.object.activate();
-      b.object.activate();
-    }
-  }
-}
-
-// Sleepers look around too: they keep their ground for when they wake, and see what is coming at them.
-void Simulation::admit_neighbours(const BroadPhase &bodies, double fall_speed, double dt) {
-  for (size_t i = 0, count = rigids.size(); i < count; i++) {
-    const Body *body = rigids[i]->source;
-    if (!body || !is_dynamic(*body)) {
-      continue;
-    }
-    rigids[i]->last_needed = step_count;
-    const double around = neighbourhood + fall_speed * dt;
-    const cc_reach reach = {
-        cc_scale(cc_add(body->bounds.low, body->bounds.high), 0.5),
-        cc_add_scaled(cc_vec(around, around, around), cc_sub(body->bounds.high, body->bounds.low), 0.5),
-        cc_scale(body->state.linear, dt)};
-    bodies.visit(reach, nullptr, UINT32_MAX, [&](Body &other) {
-      if (!is_dynamic(other) && collide(*body, other)) {
-        if (!other.rigid) {
-          admit(other);
-        }
-        other.rigid->last_needed = step_count;
+  for (Rigid *body : island) {
+    others.clear();
+    body->calm = true;
+    visit_neighbours(body->source, [&](Body &neighbour) {
+      Rigid &other = enter(neighbour);
+      if (precedes(body, &other)) {
+        others.push_back(&other);
       }
+      body->calm = body->calm && (is_still(neighbour) || is_dynamic(neighbour));
     });
-  }
-}
-
-void Simulation::drop_the_unneeded() {
-  bool any = false;
-  for (const auto &rigid : rigids) {
-    if (rigid->source && rigid->last_needed != step_count) {
-      forget(*rigid->source);
-    }
-    any = any || !rigid->source;
-  }
-  if (any) {
-    purge();
-  }
-}
-
-void Simulation::purge() {
-  if (parts) {
-    wake_the_disturbed();
-    parts->pairs.prune(&parts->dispatcher);
-    parts->world.remove_those_that_left(rigids);
-  }
-  rigids.erase(std::remove_if(rigids.begin(), rigids.end(), [](const auto &rigid) { return !rigid->source; }),
-               rigids.end());
-  count_after_purge = rigids.size();
-}
-
-// Tells Bullet what has changed since the last step.
-void Simulation::update_bullet(cc_vec3 gravity) {
-  Dynamics &world = parts->world;
-  for (const auto &rigid : rigids) {
-    CC_ASSERT(rigid->source && rigid->source->rigid == rigid.get());
-    if (!rigid->object.isInWorld()) {
-      const cc_engine_body &fixed = rigid->source->fixed;
-      world.addRigidBody(&rigid->object, int(fixed.group), is_solid(*rigid->source) ? int(fixed.mask) : 0);
-    } else if (rigid->disturbed) {
-      world.updateSingleAabb(&rigid->object);
+    std::sort(others.begin(), others.end(), precedes);
+    const size_t first_patch = contacts.patches.size();
+    finder.find(*body, others, btScalar(dt), contacts);
+    if (round_count == first_round) {
+      recall_loads(*body, contacts, first_patch, btScalar(dt));
     }
   }
-  wake_the_disturbed();
-  const bool gravity_changed = world.getGravity() != to_bullet(gravity);
-  for (const auto &rigid : rigids) {
-    if (rigid->disturbed || gravity_changed) {
-      rigid->object.activate(rigid->object.isKinematicObject());
+}
+
+// A later round starts from the velocities that the last one left, so its impulses are only additions.
+void Simulation::solve_island() {
+  find_contacts();
+  solver.solve(island, contacts, btScalar(dt));
+  if (round_count == first_round) {
+    remember_loads(island, contacts, btScalar(dt));
+  }
+  bool drowsy = true;
+  for (Rigid *body : island) {
+    body->calm = body->calm && body->top_speed() < calm_speed;
+    drowsy = drowsy && body->calm && body->memory.calm_time >= time_to_sleep;
+  }
+  for (Rigid *body : island) {
+    body->drowsy = drowsy;
+  }
+}
+
+// Makes seeds of the bodies that will leave the space in which their contacts were found.
+void Simulation::look_again() {
+  seeds.clear();
+  for (Rigid *body : awake) {
+    const btVector3 &velocity = body->object.getLinearVelocity();
+    if (velocity.distance(body->foreseen) * dt + body->swing(btScalar(dt)) > body->margin) {
+      seeds.push_back(&body->source);
+      const cc_vec3 spin = cc_scale(from_bullet(body->object.getAngularVelocity()), 1 / CC_RADIANS_PER_DEGREE);
+      bodies.update(body->source, from_bullet(velocity), spin);
     }
-    rigid->disturbed = false;
-    rigid->stepped = rigid->object.isActive();
-  }
-  world.setGravity(to_bullet(gravity)); // It passes over sleepers, so they were woken first.
-}
-
-void Simulation::start() {
-  require_headroom(bytes_to_start);
-  if (!configuration) {
-    btDefaultCollisionConstructionInfo info;
-    info.m_defaultMaxPersistentManifoldPoolSize = info.m_defaultMaxCollisionAlgorithmPoolSize = pool_size;
-    configuration = std::make_unique<btDefaultCollisionConfiguration>(info);
-  }
-  parts = std::make_unique<Parts>(configuration.get());
-  parts->world.getSolverInfo().m_numIterations = solver_iterations;
-  bodies_with_room = 0;
-}
-
-// Bullet's arrays never shrink, so only more bodies than it has had before call for much more memory.
-void Simulation::check_room() {
-  if (rigids.size() > bodies_with_room) {
-    require_headroom((rigids.size() - bodies_with_room) * bytes_per_body);
-    bodies_with_room = rigids.size();
+    body->foreseen = velocity;
   }
 }
 
-void Simulation::step(const BroadPhase &bodies, cc_vec3 gravity, double dt) {
-  if (!parts) {
-    start();
+// A body falls asleep where the step found it, so that its surroundings are known already.
+void Simulation::finish() {
+  for (Rigid *body : awake) {
+    Body &source = body->source;
+    if (body->drowsy) {
+      source.state.linear = source.state.angular = cc_vec(0, 0, 0);
+      bodies.update(source, source.state.linear, source.state.angular);
+      body->memory.loads.clear();
+    }
+    body->memory.calm_time = body->calm && !body->drowsy ? body->memory.calm_time + dt : 0;
+    body->outcome = body->drowsy ? source.state : body->advanced(dt);
   }
+  for (Rigid *body : awake) {
+    body->memory.surroundings = body->drowsy ? hash_surroundings(body->source) : 0;
+  }
+  for (Body *body : dynamics) {
+    body->rigid->force = body->rigid->torque = cc_vec(0, 0, 0);
+  }
+}
+
+void Simulation::step(cc_vec3 gravity, double dt) {
+  this->gravity = gravity;
+  this->dt = cc_max(dt, 1e-9); // The solver divides by it.
   step_count++;
-  admit_neighbours(bodies, cc_length(gravity) * dt, dt);
-  drop_the_unneeded();
-  check_room();
-  // Bullet's results depend on the order in which it is given bodies, and the tree's order on its history.
-  const auto newcomers =
-      std::find_if(rigids.begin(), rigids.end(), [](const auto &rigid) { return !rigid->object.isInWorld(); });
-  std::sort(newcomers, rigids.end(), [](const auto &a, const auto &b) { return precedes(*a->source, *b->source); });
-  update_bullet(gravity);
-  // The solver divides by the step.
-  parts->world.advance(btScalar(cc_max(dt, 1e-9)));
-  for (const auto &rigid : rigids) {
-    rigid->stepped = rigid->stepped || rigid->object.isActive();
+  first_round = round_count + 1;
+  awake.clear();
+  seeds.clear();
+  for (Body *body : dynamics) {
+    const Memory &memory = body->rigid->memory;
+    body->rigid->stepped = false;
+    if (!memory.is_asleep() || !is_still(*body) || memory.surroundings != hash_surroundings(*body)) {
+      seeds.push_back(body);
+    }
   }
+  for (uint64_t round = 0; round < most_rounds && !seeds.empty(); round++) {
+    round_count++;
+    for (Body *seed : seeds) {
+      if (seed->rigid->round != round_count) {
+        grow_island(*seed);
+        solve_island();
+      }
+    }
+    look_again();
+  }
+  finish();
 }
 
 } // namespace cc

@@ -2,49 +2,45 @@
 #ifndef CC_BULLET_SIMULATION_HPP
 #define CC_BULLET_SIMULATION_HPP
 
-#include "bullet/body.hpp"
 #include "bullet/broad_phase.hpp"
-
-class btDefaultCollisionConfiguration;
+#include "bullet/solver.hpp"
 
 namespace cc {
 
-// Bullet's world spends time on every object in every step, and removes one in linear time. So it is given only the
-// dynamic bodies and what lies near them, and removals are collected and done together before the next step.
+// It takes the place of Bullet's world, whose results depend on caches and on the order in which bodies came. Here a
+// step follows from the bodies' states and their `Memory` alone, so a restored world goes on bit for bit.
+//
+// Dynamic bodies that are near each other form an island, which is solved, and falls asleep, as one.
 class Simulation {
 public:
-  Simulation();
-  ~Simulation();
+  explicit Simulation(BroadPhase &bodies) : bodies(bodies) {}
 
   void add_dynamic(Body &body);
-  void step(const BroadPhase &bodies, cc_vec3 gravity, double dt);
-
-  // Starts again from the bodies' states alone, so that equal states have equal futures.
-  void restart();
-
-  // These take any body, whether it was admitted or not.
-  static void forget(Body &body);
-  static void set_state(Body &body, const cc_body_state &state);
-  static bool get_state(const Body &body, cc_body_state &state);
+  void remove_dynamic(const Body &body);
+  void step(cc_vec3 gravity, double dt);
 
 private:
-  struct Parts;
+  template <class Report> void visit_neighbours(const Body &body, const Report &report) const;
+  double hash_surroundings(const Body &body) const;
+  Rigid &enter(Body &body);
+  void grow_island(Body &seed);
+  void find_contacts();
+  void solve_island();
+  void look_again();
+  void finish();
 
-  void start();
-  void check_room();
-  void admit(Body &body);
-  void wake_the_disturbed();
-  void admit_neighbours(const BroadPhase &bodies, double fall_speed, double dt);
-  void drop_the_unneeded();
-  void purge();
-  void update_bullet(cc_vec3 gravity);
+  BroadPhase &bodies;
+  std::vector<Body *> dynamics;
+  cc_vec3 gravity{};
+  double dt = 0;
+  uint64_t step_count = 0, round_count = 0, first_round = 0;
 
-  std::vector<std::unique_ptr<Rigid>> rigids;
-  std::unique_ptr<btDefaultCollisionConfiguration> configuration; // Its pools are slow to make, so it outlasts `parts`.
-  std::unique_ptr<Parts> parts;                                   // Made in the first step.
-  uint64_t step_count = 0;
-  size_t count_after_purge = 0;
-  size_t bodies_with_room = 0;
+  // What follows is kept only to spare allocations.
+  std::vector<Body *> seeds;
+  std::vector<Rigid *> awake, island, others;
+  Contacts contacts;
+  ContactFinder finder;
+  Solver solver;
 };
 
 } // namespace cc

@@ -17,8 +17,11 @@ typedef struct cc_crowd_tick {
 static inline cc_move cc_crowd_move_of(const cc_crowd_tick *tick, size_t index) {
   CC_ASSERT(index < tick->arrays.count);
   const cc_crowd_arrays *arrays = &tick->arrays;
-  return (cc_move){arrays->positions[index], arrays->velocities[index], arrays->move_inputs[index],
-                   (arrays->flags[index] & CC_CROWD_GROUNDED) != 0, tick->dt};
+  return (cc_move){.position = arrays->positions[index],
+                   .velocity = arrays->velocities[index],
+                   .move_input = arrays->move_inputs[index],
+                   .grounded = (arrays->flags[index] & CC_CROWD_GROUNDED) != 0,
+                   .dt = tick->dt};
 }
 
 /** Resolves one character and stores the result. `extras` may be NULL. */

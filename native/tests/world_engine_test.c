@@ -56,8 +56,15 @@ static void visit_triangles(const void *handle, const cc_reach *reach, const dou
 }
 
 static cc_engine engine_of(single *self) {
-  return (cc_engine){self,    destroy,   add_body,     remove_body,     set_state,
-                     blow_up, get_state, visit_bodies, visit_triangles, NULL};
+  return (cc_engine){.self = self,
+                     .destroy = destroy,
+                     .add = add_body,
+                     .remove = remove_body,
+                     .set_state = set_state,
+                     .step = blow_up,
+                     .get_state = get_state,
+                     .visit_bodies = visit_bodies,
+                     .visit_triangles = visit_triangles};
 }
 
 static void queries_and_survives_a_failed_add(void **state) {

@@ -4,6 +4,7 @@
 
 #include "character_controller/engine.h"
 #include "geometry/vector.h"
+#include "world/burden.h"
 
 /** What moves a kinematic body. */
 typedef enum cc_drive {
@@ -41,6 +42,7 @@ struct cc_body {
   double mass;                                     /* A character's is that of the heaviest body that it stops. */
   uint64_t support_key, pushed_key, *ignored_keys; /* Character: the bodies that it does not stop. */
   size_t ignored_count;
+  cc_burden burden; /* Character: its weight on its support, and what squeezes it or is stuck in its way. */
   cc_drive drive;
   size_t slots[2]; /* Its place in each list that it is in. */
   cc_body *next_in_bucket;
@@ -51,6 +53,11 @@ struct cc_body {
 
 static inline bool cc_is_stepped(cc_motion motion, bool character) {
   return motion != CC_MOTION_STATIC && !character;
+}
+
+/** Whether the engine moves it. */
+static inline bool cc_is_simulated(const cc_body *body) {
+  return body->motion == CC_MOTION_DYNAMIC && !body->mirrored;
 }
 
 /** Visits, once each and in any order, at least the bodies that pass `filter` and whose bounds `reach` touches.

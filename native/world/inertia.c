@@ -67,7 +67,7 @@ cc_inertia cc_shape_inertia(const cc_shape *shape) {
 }
 
 cc_vec3 cc_body_centre(const cc_body *body) {
-  if (body->motion != CC_MOTION_DYNAMIC || body->mirrored) {
+  if (!cc_is_simulated(body)) {
     return body->position;
   }
   return cc_add(body->position, cc_rotate(&body->basis, body->journey->inertia.centre));

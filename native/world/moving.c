@@ -1,10 +1,8 @@
 /* Moving bodies: teleports, kinematic courses, and the step. */
 #include "world/error.h"
+#include "world/inertia.h"
 #include "world/pose.h"
 #include "world/store.h"
-
-/* Rigid bodies take this many steps a second, or more. */
-#define LEAST_STEP_RATE 60.0
 
 static const cc_vec3 zero = {0, 0, 0};
 
@@ -111,7 +109,7 @@ static cc_vec3 rate_of(cc_vec3 change, double dt) {
 
 static void stop_at_the_limit(cc_body_state *state) {
   if (!cc_check_vector("position", state->position, CC_MAX_COORDINATE, NULL)) {
-    state->position = clamped(state->position, CC_MAX_COORDINATE);
+    state->position = cc_within_world(state->position);
     state->linear = state->angular = zero;
   }
 }
@@ -168,6 +166,14 @@ static void follow_engine(cc_world *world, cc_body *body) {
   world->furthest_step = cc_max(world->furthest_step, cc_length(cc_sub(body->position, body->journey->start.position)));
 }
 
+static void weigh_on(cc_world *world, const cc_body *rider, const cc_body *support) {
+  const cc_burden *burden = &rider->burden;
+  if (world->engine.apply_force && cc_is_simulated(support) && burden->bearer_key == support->key) {
+    cc_vec3 arm = cc_add(cc_sub(support->position, cc_body_centre(support)), burden->arm);
+    world->engine.apply_force(support->handle, burden->weight, cc_cross(arm, burden->weight));
+  }
+}
+
 /* A rider is carried only after the step. The engine sees it move along, or it would stop the cargo beside it. */
 static void show_riders(cc_world *world, double elapsed, bool moving_along) {
   const cc_body_list *characters = &world->store.lists[CC_CHARACTERS];
@@ -181,6 +187,9 @@ static void show_riders(cc_world *world, double elapsed, bool moving_along) {
       state.linear = moving_along ? cc_support_velocity(support, rider->position) : zero;
       state.position = cc_add_scaled(state.position, state.linear, elapsed);
       world->engine.set_state(world->engine.self, rider->handle, &state, &bounds);
+      if (moving_along) {
+        weigh_on(world, rider, support);
+      }
     }
   }
 }
@@ -224,7 +233,7 @@ bool cc_world_step(cc_world *world, double dt, cc_error *error) {
     }
   }
   /* The allowance keeps a rounded 1/60 in one part. */
-  int parts = simulated ? (int)cc_max(1, ceil(dt * LEAST_STEP_RATE - 1e-6)) : 1;
+  int parts = simulated ? (int)cc_max(1, ceil(dt * CC_LEAST_STEP_RATE - 1e-6)) : 1;
   for (int part = 1; part <= parts; part++) {
     if (simulated && !simulate(world, dt * (part - 1) / parts, dt / parts)) {
       return cc_fail(error, "out of memory while stepping the dynamic bodies");

@@ -12,6 +12,9 @@
 extern "C" {
 #endif
 
+#define CC_LEAST_STEP_RATE 60.0 /**< Dynamic bodies take this many steps a second, or more. */
+#define CC_MAX_ENGINE_MEMORY 290
+
 /** Where a body is and how it moves, in world space. */
 typedef struct cc_body_state {
   cc_vec3 position;
@@ -43,6 +46,12 @@ typedef struct cc_engine_body {
   const cc_inertia *inertia;                                /**< A dynamic body's. It lasts as `shape` does. */
 } cc_engine_body;
 
+/** What an engine carries from step to step for one dynamic body, such as its sleep. The numbers are finite. */
+typedef struct cc_engine_memory {
+  size_t count;
+  double numbers[CC_MAX_ENGINE_MEMORY];
+} cc_engine_memory;
+
 /** A box that moves from `centre` by `travel`: with no travel a region, with no size a ray. */
 typedef struct cc_reach {
   cc_vec3 centre, half, travel;
@@ -51,7 +60,7 @@ typedef struct cc_reach {
 typedef void cc_body_visitor(void *context, const cc_body *body);
 typedef void cc_triangle_visitor(void *context, const uint32_t *triangles, size_t count);
 
-/** Every function but `restart` is required. None may throw or jump out. */
+/** The functions before `restart` are required. None may throw or jump out. */
 struct cc_engine {
   void *self;
 
@@ -86,9 +95,20 @@ struct cc_engine {
   void (*visit_triangles)(const void *handle, const cc_reach *reach, const double *limit, cc_triangle_visitor *visit,
                           void *context);
 
-  /** Saved bodies were loaded: forgets all that earlier steps left behind, such as contacts and sleep. Returns false
-   * when memory ran out. May be NULL. */
+  /** Saved bodies were loaded: forgets all that earlier steps left behind and `load_memory` has not replaced. Returns
+   * false when memory ran out. May be NULL. */
   bool (*restart)(void *self);
+
+  /** Gives a dynamic body's memory for a snapshot. With it a restored world can go on exactly. May be NULL. */
+  void (*save_memory)(const void *handle, cc_engine_memory *memory);
+
+  /** Takes it back, after `set_state`. It may be empty, or come from another engine, so any numbers must be safe.
+   * Returns false when memory ran out. May be NULL. */
+  bool (*load_memory)(void *handle, const cc_engine_memory *memory);
+
+  /** Adds a force at a dynamic body's centre of mass, and a torque, for the next step alone. This is how a character
+   * weighs on it. A body may sleep under a steady load, and must wake when that changes. May be NULL. */
+  void (*apply_force)(void *handle, cc_vec3 force, cc_vec3 torque);
 };
 
 #ifdef __cplusplus

@@ -1,4 +1,5 @@
-/* The world's part of a snapshot. A saved body is a list of numbers, in the order of `list_numbers`. */
+/* The world's part of a snapshot. A saved body is a list: the numbers of `list_numbers`, the drive, whether it is
+ * dynamic, and then the engine's memory, which may be empty. */
 #include "character_controller/saving.h"
 
 #include "lua/api/definition.h"
@@ -33,11 +34,13 @@ static int save_bodies(lua_State *L) {
   const cc_body *body;
   for (size_t index = 0; (body = cc_world_moving_body_at(ccl_open_world(L, handle), index)) != NULL; index++) {
     cc_saved_body saved = cc_body_save(body);
+    cc_engine_memory memory;
+    cc_world_save_memory(handle->world, body, &memory);
     bool dynamic = cc_body_motion(body) == CC_MOTION_DYNAMIC;
     double *numbers[NUMBERS];
     list_numbers(&saved, numbers);
     push_id(L, body);
-    lua_createtable(L, DYNAMIC, 0);
+    lua_createtable(L, DYNAMIC + (int)memory.count, 0);
     for (int i = 0; i < NUMBERS; i++) {
       lua_pushnumber(L, *numbers[i]);
       lua_rawseti(L, -2, i + 1);
@@ -46,6 +49,10 @@ static int save_bodies(lua_State *L) {
     lua_rawseti(L, -2, DRIVE);
     lua_pushboolean(L, dynamic);
     lua_rawseti(L, -2, DYNAMIC);
+    for (int i = 0; i < (int)memory.count; i++) {
+      lua_pushnumber(L, memory.numbers[i]);
+      lua_rawseti(L, -2, DYNAMIC + 1 + i);
+    }
     lua_rawset(L, -3);
   }
   lua_pushnumber(L, cc_world_furthest_step(ccl_open_world(L, handle)));
@@ -72,36 +79,46 @@ static int list_origins(lua_State *L) {
   return 1;
 }
 
-/* Reads the third argument. Whatever is no number becomes one that the world refuses. */
-static cc_saved_body read_saved(lua_State *L, bool *dynamic) {
-  cc_saved_body saved;
+/* Whatever is no number becomes one that the world refuses. */
+static double read_number(lua_State *L, int index) {
+  lua_rawgeti(L, 3, index);
+  double number = lua_type(L, -1) == LUA_TNUMBER ? lua_tonumber(L, -1) : NAN;
+  lua_pop(L, 1);
+  return number;
+}
+
+/* Reads the third argument, and returns whether the body was dynamic. */
+static bool read_saved(lua_State *L, cc_saved_body *saved, cc_engine_memory *memory) {
   double *numbers[NUMBERS];
-  list_numbers(&saved, numbers);
+  list_numbers(saved, numbers);
   ccl_check_table(L, 3, "saved");
   for (int i = 0; i < NUMBERS; i++) {
-    lua_rawgeti(L, 3, i + 1);
-    *numbers[i] = lua_type(L, -1) == LUA_TNUMBER ? lua_tonumber(L, -1) : NAN;
-    lua_pop(L, 1);
+    *numbers[i] = read_number(L, i + 1);
+  }
+  size_t length = lua_rawlen(L, 3);
+  memory->count = length > DYNAMIC ? length - DYNAMIC : 0;
+  for (size_t i = 0; i < memory->count && i < CC_MAX_ENGINE_MEMORY; i++) {
+    memory->numbers[i] = read_number(L, DYNAMIC + 1 + (int)i);
   }
   lua_rawgeti(L, 3, DRIVE);
-  saved.drive = ccl_is_integer(L, -1, 0, INT16_MAX) ? (int)lua_tonumber(L, -1) : -1;
+  saved->drive = ccl_is_integer(L, -1, 0, INT16_MAX) ? (int)lua_tonumber(L, -1) : -1;
   lua_rawgeti(L, 3, DYNAMIC);
-  *dynamic = lua_toboolean(L, -1);
-  return saved;
+  return lua_toboolean(L, -1);
 }
 
 /* (world, id, saved): why it cannot be loaded, or nothing. */
 static int check_saved_body(lua_State *L) {
   const ccl_world *handle = ccl_check_self(L);
-  bool dynamic;
-  cc_saved_body saved = read_saved(L, &dynamic);
+  cc_saved_body saved;
+  cc_engine_memory memory;
+  bool dynamic = read_saved(L, &saved, &memory);
   const cc_body *body = ccl_find_body(L, handle);
   cc_error error;
   if (!body) {
     lua_pushliteral(L, "the world has no such body");
   } else if (dynamic != (cc_body_motion(body) == CC_MOTION_DYNAMIC)) {
     lua_pushstring(L, dynamic ? "it was dynamic, and is not in this world" : "it was kinematic, and is dynamic now");
-  } else if (!cc_body_check_saved(body, &saved, &error)) {
+  } else if (!cc_body_check_saved(body, &saved, &memory, &error)) {
     lua_pushstring(L, error.message);
   } else {
     return 0;
@@ -112,11 +129,12 @@ static int check_saved_body(lua_State *L) {
 /* (world, id, saved) */
 static int load_body(lua_State *L) {
   const ccl_world *handle = ccl_check_self(L);
-  bool dynamic;
-  cc_saved_body saved = read_saved(L, &dynamic);
+  cc_saved_body saved;
+  cc_engine_memory memory;
+  (void)read_saved(L, &saved, &memory);
   cc_body *body = ccl_check_body(L, handle);
   cc_error error;
-  ccl_check_call(L, cc_world_load_body(handle->world, body, &saved, &error), &error);
+  ccl_check_call(L, cc_world_load_body(handle->world, body, &saved, &memory, &error), &error);
   return 0;
 }
 
