@@ -1,6 +1,7 @@
 /* Steps whose face is bevelled, round or steep. The foot meets such a face before it can reach the top, so the face is
  * footing too, if it has ground below it and walkable ground no more than a step above that. Both are found from the
  * face alone, so the answer is the same going up, going down and standing halfway. */
+#include "resolver/bump.h"
 #include "resolver/passes.h"
 #include "resolver/short_ray.h"
 
@@ -29,7 +30,7 @@ static bool face_reaches(const face *f, float downhill, cc_short_ray_hit *hit) {
 }
 
 /* The face ends on walkable ground, or in the bottom of a groove. */
-static bool find_base(const face *f, float *base) {
+static bool find_base(const face *f, cc_short_ray_hit *base) {
   cc_short_ray_hit below;
   float on = 0;
   float off = CC_HEIGHT_SLACK;
@@ -50,7 +51,7 @@ static bool find_base(const face *f, float *base) {
       below = hit;
     }
   }
-  *base = below.point.y;
+  *base = below;
   return below.body != NULL;
 }
 
@@ -80,19 +81,34 @@ static bool find_top(const face *f, float limit, cc_short_ray_hit *top) {
   return false;
 }
 
-bool cc_bevel_leads_to_step(cc_mover *mover, cc_rest *rest) {
+/* Right on top of a point, any direction is downhill. */
+static face face_of(cc_mover *mover, const cc_rest *rest) {
   const cc_limits *limits = &mover->limits;
-  if (glms_vec3_norm2(cc_flat(rest->normal)) < CC_PARALLEL) {
+  vec3s downhill = cc_narrow(cc_unit_or(cc_widen(cc_flat(rest->normal)), cc_vec(1, 0, 0)));
+  return (face){mover, rest, glms_vec3_negate(downhill),
+                limits->step / glm_max(limits->rise, GENTLEST) + 2 * limits->tread};
+}
+
+bool cc_bevel_has_way_down(cc_mover *mover, cc_rest *rest) {
+  face f = face_of(mover, rest);
+  cc_short_ray_hit base;
+  if (!find_base(&f, &base) || !cc_is_walkable(mover, base.surface)) {
     return false;
   }
-  face f = {mover, rest, glms_vec3_negate(glms_vec3_normalize(cc_flat(rest->normal))),
-            limits->step / glm_max(limits->rise, GENTLEST) + 2 * limits->tread};
+  rest->surface = base.surface;
+  rest->on_face = false;
+  return true;
+}
+
+bool cc_bevel_leads_to_step(cc_mover *mover, cc_rest *rest) {
+  const cc_limits *limits = &mover->limits;
+  face f = face_of(mover, rest);
   const cc_rest *ground = &mover->ground;
-  float base = ground->point.y;
-  bool from_level_floor = ground->on_face && ground->normal.y == 1 && base < rest->point.y;
+  cc_short_ray_hit base = {.point = ground->point};
+  bool from_level_floor = ground->on_face && ground->normal.y == 1 && base.point.y < rest->point.y;
   cc_short_ray_hit top;
-  if ((!from_level_floor && !find_base(&f, &base)) || rest->point.y > base + limits->step + CC_HEIGHT_SLACK ||
-      !find_top(&f, base + limits->step + 2 * CC_HEIGHT_SLACK, &top)) {
+  if ((!from_level_floor && !find_base(&f, &base)) || rest->point.y > base.point.y + limits->step + CC_HEIGHT_SLACK ||
+      !find_top(&f, base.point.y + limits->step + 2 * CC_HEIGHT_SLACK, &top)) {
     return false;
   }
   rest->surface = top.surface;

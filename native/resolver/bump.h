@@ -8,4 +8,6 @@
  * ground beyond. */
 bool cc_bump_is_passable(cc_mover *mover, vec3s feet, cc_rest *rest);
 
+bool cc_bevel_has_way_down(cc_mover *mover, cc_rest *rest);
+
 #endif

@@ -1,16 +1,6 @@
-/* Ground snap and slope projection. The height of a walker is where its foot sphere, dropped straight down, rests on
- * walkable ground; so slopes, snapping and stairs are one mechanism, whatever the tick rate. */
-#include "resolver/bump.h"
+/* The ground and ceilings that the capsule touches, or comes to when it moves straight at them. */
 #include "resolver/passes.h"
 #include "resolver/short_ray.h"
-
-/* Steep faces to try as the face of a step: a bank beside it may come first. */
-enum { BEVEL_TRIES = 3 };
-
-/* A steep face is a bank if, on the slope of the footing, it still pushes within 60 degrees of straight out from
- * itself. Smaller: a walker snaps down past steep ground that it should slide on. Larger: one that brushes a bank on
- * the way downhill loses its ground. */
-static const float BANK_COSINE = 0.5F;
 
 /* A kerb that was refused is touched too, and steps must still be measured from the ground before it. */
 static void prefer_lower_contact(cc_mover *mover, cc_rest_query *query) {
@@ -81,71 +71,6 @@ bool cc_find_firm(cc_mover *mover, cc_end end, float distance, cc_rest *rest) {
 
 void cc_look_below(const cc_rest *refused, int refusals, cc_rest_query *query) {
   query->max_lift = refused->lift - ldexpf(CC_NOISE, refusals);
-}
-
-static bool find_bevel(cc_mover *mover, vec3s feet, float min_lift, cc_rest *bevel) {
-  cc_rest_query query;
-  cc_steep_query(mover, feet, CC_FOOT, min_lift, &query);
-  query.max_reach = cc_step_reach(mover, feet);
-  query.min_grip = CC_RISER_COSINE;
-  for (int i = 0; i < BEVEL_TRIES && cc_find_rest(&mover->scene, mover->size, &query, bevel); i++) {
-    if (cc_step_has_headroom(mover, feet, bevel) &&
-        (cc_bevel_leads_to_step(mover, bevel) || cc_bump_is_passable(mover, feet, bevel))) {
-      return true;
-    }
-    query.max_lift = bevel->lift - CC_TOUCH;
-  }
-  return false;
-}
-
-/* A drop is measured between the two grounds: sinking round an edge adds nothing to the snap. */
-static bool is_beyond_ledge(const cc_mover *mover, vec3s feet, const cc_rest *footing) {
-  vec3s edge = mover->ground.point;
-  float under_edge =
-      footing->point.y + glms_vec3_dot(cc_gradient(footing->surface), glms_vec3_sub(edge, footing->point));
-  return cc_flat_distance(edge, feet) > mover->size.radius &&
-         edge.y - cc_max(under_edge, footing->point.y) >
-             glm_max(mover->limits.snap, mover->limits.step) + 2 * CC_HEIGHT_SLACK;
-}
-
-/* Steep ground between the feet and their footing is slid down, not snapped through. It is a bank beside the way
- * instead if it leans in more than the footing falls away under it. */
-static bool is_under_steep_ground(cc_mover *mover, vec3s feet, const cc_rest *footing, float slope) {
-  cc_rest_query query;
-  cc_steep_query(mover, feet, CC_FOOT, footing->lift + CC_TOUCH, &query);
-  query.max_lift = CC_CONTACT_REACH;
-  cc_rest steep;
-  if (!cc_find_rest(&mover->scene, mover->size, &query, &steep)) {
-    return false;
-  }
-  vec3s outward = cc_flat(steep.normal);
-  vec3s push = cc_along(outward, cc_gradient(footing->normal), steep.normal.y);
-  bool is_bank = glms_vec3_dot(push, outward) > BANK_COSINE * glms_vec3_norm(push) * glms_vec3_norm(outward);
-  return !is_bank || (cc_is_walkable(mover, footing->normal) && steep.lift - footing->lift > slope);
-}
-
-static bool can_snap_down(cc_mover *mover, vec3s feet, const cc_rest *footing) {
-  float slope = cc_slope_allowance(mover, cc_flat_distance(feet, mover->feet));
-  bool unbroken = footing->lift >= -slope;
-  if (footing->lift >= 0 || (unbroken && footing->on_face)) {
-    return true;
-  }
-  return (unbroken || !is_beyond_ledge(mover, feet, footing)) && !is_under_steep_ground(mover, feet, footing, slope);
-}
-
-void cc_ground_place(cc_mover *mover, cc_stance *stance) {
-  cc_rest *footing = &stance->follows;
-  bool found = cc_step_find_footing(mover, stance->feet, footing);
-  cc_rest bevel;
-  if (find_bevel(mover, stance->feet, found ? footing->lift + CC_TOUCH / 2 : -mover->limits.snap, &bevel)) {
-    *footing = bevel;
-    found = true;
-  }
-  if (found && can_snap_down(mover, stance->feet, footing)) {
-    stance->feet.y += footing->lift;
-  } else {
-    footing->body = NULL;
-  }
 }
 
 void cc_ground_report(cc_mover *mover) {

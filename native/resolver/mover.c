@@ -137,7 +137,7 @@ void cc_mover_touch_nothing(cc_mover *mover) {
   ground->lift = 0;
   ground->point = mover->feet;
   ground->normal = ground->surface = cc_local(0, 1, 0);
-  ground->on_face = false;
+  ground->on_face = ground->steep = false;
 }
 
 void cc_mover_leave_ground(cc_mover *mover) {

@@ -81,6 +81,7 @@ bool cc_find_rest(cc_scene *scene, cc_size size, const cc_rest_query *query, cc_
   rest->normal = mirrored(on_face ? s.surface : normal, side);
   rest->surface = mirrored(s.surface, side);
   rest->on_face = on_face;
+  rest->steep = query->max_flatness < FLT_MAX;
   CC_ASSERT(rest->lift >= query->min_lift && rest->lift <= query->max_lift);
   return true;
 }

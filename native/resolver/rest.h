@@ -25,6 +25,7 @@ typedef struct cc_rest {
   vec3s normal;  /* From the point to the sphere's centre. */
   vec3s surface; /* The face's own normal. It differs from `normal` on an edge. */
   bool on_face;
+  bool steep; /* On ground over the slope limit. As footing, it has the `surface` of the ground that it leads to. */
 } cc_rest;
 
 /** The highest rest that the query allows. */

@@ -93,7 +93,7 @@ static cc_plane on_gradient(cc_plane plane, vec3s gradient) {
  * ground behind the obstacle, which it will never reach. If no slope meets the cut, the way ahead is simply closed. */
 static cc_plane upright_cut(const cc_mover *mover, cc_plane plane, const cc_stance *stance) {
   vec3s way = glms_vec3_sub(stance->feet, mover->feet);
-  if (plane.gap <= CC_HOLD_GAP && stance->follows.body) {
+  if (plane.gap <= CC_HOLD_GAP && stance->follows.body && way.y != 0) {
     cc_plane here = on_gradient(plane, cc_gradient(mover->ground.normal));
     if (here.gap + glms_vec3_dot(here.normal, way) < -CC_TOUCH) {
       return here;

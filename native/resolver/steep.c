@@ -14,7 +14,7 @@ static int flattest(const cc_slide *slide) {
 }
 
 static cc_rest rest_on(const cc_obstacle *obstacle, vec3s normal) {
-  return (cc_rest){obstacle->body, 0, obstacle->contact.point, obstacle->contact.normal, normal, false};
+  return (cc_rest){obstacle->body, 0, obstacle->contact.point, obstacle->contact.normal, normal, false, true};
 }
 
 /* Tries a fall, to learn which faces the capsule leans on. */

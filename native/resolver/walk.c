@@ -20,7 +20,8 @@ void cc_stride_on_ground(cc_mover *mover, double time) {
   mover->velocity = cc_vec(velocity.x, mover->velocity.y, velocity.z);
   cc_slide slide;
   cc_slide_from(mover, move, cc_ground_place, &slide);
-  if (!slide.end.follows.body && cc_steep_walk(mover, move, &slide)) {
+  bool pinned = slide.count > 0 && cc_flat_distance(slide.end.feet, start) <= CC_HOLD_GAP;
+  if ((!slide.end.follows.body || (pinned && mover->ground.steep)) && cc_steep_walk(mover, move, &slide)) {
     return;
   }
   if (!slide.end.follows.body && cc_brink_leads_back(mover, &slide)) {
