@@ -6,7 +6,7 @@
 #define AIRBORNE_GROUND_REACH 100.0
 
 static int resolve(lua_State *L) {
-  cc_move move;
+  cc_move move = {0};
   move.position = ccl_check_vec3(L, 1, "pos");
   move.velocity = ccl_check_vec3(L, 2, "vel");
   move.dt = ccl_check_number(L, 6, "dt");
