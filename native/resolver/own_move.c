@@ -1,5 +1,7 @@
 #include "resolver/own_move.h"
 
+#include "world/pose.h"
+
 cc_vec3 cc_own_gravity_along(const cc_own_gravity *gravity, const cc_world *world, const cc_basis *axes) {
   cc_vec3 pull = gravity->kind == CC_GRAVITY_OF_WORLD ? cc_world_gravity(world) : gravity->pull;
   return axes && gravity->kind != CC_GRAVITY_DOWNWARD ? cc_unrotate(axes, pull) : pull;
@@ -28,10 +30,26 @@ static void limit_move(cc_config *config, cc_move *move, double max_fall_speed) 
   }
 }
 
+/* Turns `deflection` onto the axes, and moves it from the velocities to the frame. */
+static void deflect(cc_own_move *own) {
+  cc_move *move = &own->move;
+  double top = move->dt > 0 ? CC_MAX_TRAVEL / 2 / move->dt : 0;
+  own->deflection = limited(own->deflection, top);
+  own->frame = cc_add(own->frame, own->deflection);
+  own->deflection = own->axes ? cc_unrotate(own->axes, own->deflection) : own->deflection;
+  move->velocity = limited(cc_sub(move->velocity, own->deflection), top);
+  move->move_input = limited(cc_sub(move->move_input, own->deflection), top);
+}
+
 void cc_own_move_prepare(cc_own_move *own) {
   cc_config *config = &own->config;
   cc_move *move = &own->move;
   limit_move(config, move, own->max_fall_speed);
+  if (!cc_is_zero(own->deflection)) {
+    deflect(own);
+  }
+  own->frame = limited(own->frame, CC_MAX_SPEED);
+  move->frame = &own->frame;
   own->rising = move->velocity.y;
   own->pull = config->gravity.y;
   /* Whether it jumps is decided here, as rounding gives a level velocity a tiny upward part once it is turned. */
@@ -50,15 +68,15 @@ static double falling_speed(double rising, double pull, double rise) {
 }
 
 cc_own_outcome cc_own_move_outcome(const cc_own_move *own, const cc_result *result) {
-  const cc_vec3 edge = {CC_MAX_COORDINATE, CC_MAX_COORDINATE, CC_MAX_COORDINATE};
   cc_own_outcome outcome = {
-      .feet = cc_lowest(cc_highest(cc_add(own->move.position, result->delta), cc_scale(edge, -1)), edge),
+      .feet = cc_within_world(cc_add(own->move.position, result->delta)),
       .delta = own->axes ? cc_unrotate(own->axes, result->delta) : result->delta,
       .velocity = own->axes ? cc_unrotate(own->axes, result->velocity) : result->velocity,
   };
+  outcome.velocity = cc_add(outcome.velocity, own->deflection);
   if (result->ground.body && !result->sliding) {
     outcome.velocity.y = 0;
   }
-  outcome.falling = falling_speed(own->rising, own->pull, outcome.delta.y);
+  outcome.falling = falling_speed(own->rising, own->pull, outcome.delta.y) - own->deflection.y;
   return outcome;
 }

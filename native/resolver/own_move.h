@@ -24,6 +24,10 @@ typedef struct cc_own_move {
   cc_move move;         /**< as are these velocities. */
   const cc_basis *axes; /**< NULL for the world's. */
   double max_fall_speed;
+  cc_vec3 frame; /**< The velocity of what carries the character, in world space, */
+  /** and what obstacles added to that in this tick's carry through the air. The move is made relative to the carry as
+   * it turned out, so the character meets those obstacles itself, and lands, bonks or slides as ever. */
+  cc_vec3 deflection;
   double rising, pull; /**< Set by preparing: the upward speed and gravity that the move starts with. */
 } cc_own_move;
 

@@ -71,7 +71,7 @@ static void *move_about(void *world) {
   config.corner_correction = 0.2;
   for (int i = 0; i < 200; i++) {
     config.flat_base = i % 3 == 0;
-    cc_move move = {any_vector(-1, 1), any_vector(-9, 9), any_vector(-9, 9), i % 2, 0.03};
+    cc_move move = {any_vector(-1, 1), any_vector(-9, 9), any_vector(-9, 9), i % 2, 0.03, NULL};
     cc_result result;
     cc_resolve(world, &config, NULL, &move, &result, NULL);
     cc_rider rider = {.position = move.position};

@@ -27,15 +27,14 @@ describe("a dash from a platform", function()
     assert.equal("airborne", hero.mode)
   end)
 
-  everywhere("keeps it within detachGrace of a jump, and lands where it was aimed", function(rig)
+  everywhere("keeps it in a jump, and lands where it was aimed", function(rig)
     local hero, deck = onDeck(rig, 9, {})
     tap(hero, "jump")
     rig:wait(0.1)
     tap(hero, "dash")
     rig:wait(1)
     assert.near(-2.8, rig:aboard(hero, deck).z, 1e-3)
-    -- The tick of the landing moves with the deck only in part.
-    assert.near(0, rig:aboard(hero, deck).x, 10 * rig.dt)
+    assert.near(0, rig:aboard(hero, deck).x, 1e-3)
     assert.near(10, rig:velocity(hero).x, 1e-3)
   end)
 
@@ -61,12 +60,12 @@ describe("a kick off a wall that moves", function()
 
   for _, speed in ipairs({ 2, 8, -8 }) do
     everywhere(("leaves one at %d m/s by pushSpeed"):format(speed), function(rig)
-      assert.near(0, (kick(rig, vector(3, 1, speed), {}) - vector(3, 6, speed + 5)):length(), 1e-3)
+      assert.near(0, (kick(rig, vector(3, 1, speed), {}) - vector(3, 7, speed + 5)):length(), 1e-3)
     end)
   end
 
-  everywhere("takes the wall's rise with inheritVelocity full", function(rig)
-    assert.near(8, kick(rig, vector(0, 2, 0), { inheritVelocity = "full" }).y, 1e-3)
+  everywhere("leaves the wall's rise with inheritVelocity horizontal", function(rig)
+    assert.near(6, kick(rig, vector(0, 2, 0), { inheritVelocity = "horizontal" }).y, 1e-3)
   end)
 
   everywhere("takes nothing from a surface that hands on none", function(rig)

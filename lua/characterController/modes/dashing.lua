@@ -29,15 +29,6 @@ local function refusal(character)
   return not state.grounded and AirUses.count(character, "dash") >= tuning.airCount and "airCount" or nil
 end
 
---- The velocity of the support that was left. It lasts the whole dash, even past `detachGrace`.
----@param state CharacterState
----@return number x
----@return number z
-local function carried(state)
-  local inherited = state.inherited
-  return inherited and inherited.x or 0, inherited and inherited.z or 0
-end
-
 ---@param character Character
 local function enter(character)
   local state, tuning, data = character.state, character.settings.dash, character:modeData(NAME)
@@ -46,7 +37,6 @@ local function enter(character)
     Rim.standLevel(character)
   else
     AirUses.spend(character, "dash")
-    Support.inherited(character) -- Forgets one whose grace is over.
   end
   data.x, data.z = Locomotion.heading(character)
   data.left, data.speed, data.keepSpeed = tuning.duration, tuning.speed, tuning.keepSpeed
@@ -67,12 +57,12 @@ local function update(character, dt)
   local data = character:modeData(NAME)
   -- The last tick covers only the time that is left, so the distance is the same at every tick rate.
   local speed = data.speed * Modifiers.speed(character) * math.min(data.left / dt, 1)
-  local x, z = carried(character.state)
-  x, z = x + data.x * speed, z + data.z * speed
+  local x, z = data.x * speed, data.z * speed
   if not character.state.support then
     Rim.stepUp(character, x * dt, z * dt)
   end
   Motion.move(character, dt, x, z, LEVEL)
+  Support.renewGrace(character)
   data.left = character.state.blocked and 0 or data.left - dt
 end
 
@@ -84,8 +74,7 @@ local function exit(character)
   if not state.blocked and (motion.x ~= 0 or motion.z ~= 0) then
     local x, z = Locomotion.wish(character)
     local kept, rest = data.speed * Modifiers.speed(character) * data.keepSpeed, 1 - data.keepSpeed
-    local carriedX, carriedZ = carried(state)
-    motion.x, motion.z = x * rest + data.x * kept + carriedX, z * rest + data.z * kept + carriedZ
+    motion.x, motion.z = x * rest + data.x * kept, z * rest + data.z * kept
   end
   character:setModeData(NAME, { endedAt = state.time })
 end

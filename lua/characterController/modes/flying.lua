@@ -59,6 +59,7 @@ end
 ---@type Mode
 return {
   name = "flying",
+  endsFlight = true,
   outlastsTeleport = true,
   tuning = {
     fly = {

@@ -6,7 +6,6 @@ local Frame = require("characterController.movement.frame")
 local Jump = require("characterController.movement.jump")
 local Locomotion = require("characterController.movement.locomotion")
 local Modifiers = require("characterController.movement.modifiers")
-local Motion = require("characterController.movement.motion")
 local Probe = require("characterController.movement.probe")
 local Timer = require("characterController.movement.timer")
 
@@ -63,13 +62,11 @@ local function kick(character)
   local state, tuning = character.state, character.settings.wallKick
   local motion, x, z, wall = state.motion, awayFromWall(character)
   ---@cast wall Hit
-  Motion.liftOff(character)
-  local wallX, wallY, wallZ = Bodies.inherited(character, wall.id)
-  local leaving = (motion.x - wallX) * x + (motion.z - wallZ) * z
+  Bodies.pushOff(character, wall.id)
+  local leaving = motion.x * x + motion.z * z
   local push = math.max(tuning.pushSpeed * Modifiers.speed(character) - leaving, 0)
   motion.x, motion.z = motion.x + x * push, motion.z + z * push
   Jump.launch(character, Jump.speed(character) * tuning.jumpMultiplier, "wall")
-  motion.y = motion.y + wallY
   Locomotion.coast(character, tuning.coastTime)
   character:modeData(NAME).kickedAt = state.time
 end

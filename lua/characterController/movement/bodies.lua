@@ -1,22 +1,13 @@
 --- Follows a body that a character holds or kicks, and does not stand on. Velocities are along the character's axes.
 local Axes = require("characterController.internal.body.axes")
+local Carrier = require("characterController.internal.body.carrier")
 local Check = require("characterController.internal.base.check")
+local Departure = require("characterController.internal.body.departure")
+local Footing = require("characterController.internal.body.footing")
 local Riding = require("characterController.internal.body.riding")
 local Support = require("characterController.internal.body.support")
 
 local Bodies = {}
-
-local RULES = { inheritVelocity = true, inheritRotation = true }
-
---- `inheritVelocity` or `inheritRotation`: the body's surface's, or else the tuning's.
----@param character Character
----@param id string
----@param key string
----@return string
-function Bodies.rule(character, id, key)
-  Check.choice("key", key, RULES)
-  return Support.rule(character._core, character.sim.world:getSurface(id), key)
-end
 
 --- The body's velocity at the feet. It is zero while the world is paused.
 ---@param character Character
@@ -26,18 +17,36 @@ end
 ---@return number z
 ---@return boolean? dynamic
 function Bodies.velocity(character, id)
-  return Riding.velocityOf(character._core, id)
+  Check.type("id", id, "string")
+  if character._core.context.paused then
+    return 0.0, 0.0, 0.0
+  end
+  return Carrier.velocityOf(character._core, id)
 end
 
---- What a character that leaves the body takes of that velocity, by the rules for leaving a support.
+--- The body carries and turns the character until the mode ends, and `state.motion` is relative to it.
+---@param character Character
+---@param id? string Nil lets go, and so does an id that names no body.
+function Bodies.hold(character, id)
+  local core = character._core
+  if id == core.state.held then
+    return
+  elseif id ~= nil and core.sim.world:has(Check.type("id", id, "string")) then
+    Carrier.hold(core, id)
+  elseif core.state.held then
+    Footing.letGo(core)
+  end
+end
+
+--- Leaves the ground and any body that is held, and takes this body's velocity as from a support. `state.motion` is
+--- then relative to what was taken, and the whole velocity is unchanged.
 ---@param character Character
 ---@param id string
----@return number x
----@return number y
----@return number z
-function Bodies.inherited(character, id)
-  local x, y, z, dynamic = Bodies.velocity(character, id)
-  return Support.inheritable(Bodies.rule(character, id, "inheritVelocity"), dynamic, x, y, z)
+function Bodies.pushOff(character, id)
+  Support.checkBody(character.sim.world, "id", id)
+  Footing.liftOff(character._core)
+  Bodies.hold(character, nil)
+  Departure.pushOff(character._core, id)
 end
 
 --- The velocity that keeps the feet with the body through this tick, and the body's turn about up.
@@ -58,7 +67,13 @@ end
 ---@param turn number Degrees.
 ---@param direction { x?: number, z: number } Left alone if it has no `x`.
 function Bodies.turn(character, id, turn, direction)
-  if Check.number("turn", turn) == 0 then
+  if type(id) == "table" then
+    local ride = character.state.ride
+    if id.x and ride and ride.turn then
+      id.x, id.z = Axes.turn(id.x, -id.z, ride.turn)
+    end
+    return
+  elseif Check.number("turn", turn) == 0 then
     return
   elseif Check.type("direction", direction, "table").x then
     direction.x, direction.z = Axes.turn(direction.x, -direction.z, turn)

@@ -3,11 +3,15 @@
 local AirUses = require("characterController.movement.airUses")
 local Declare = require("characterController.movement.declare")
 local Frame = require("characterController.movement.frame")
+local Locomotion = require("characterController.movement.locomotion")
 local Modifiers = require("characterController.movement.modifiers")
 local Motion = require("characterController.movement.motion")
 local Timer = require("characterController.movement.timer")
 
 local Jump = {}
+
+-- The share of its speed at which a jump leaves a slope at least. Half the speed clears a quarter of the height.
+local LEAST_PARTING = 0.5
 
 --- The take-off speed: `jumpSpeed`, or what peaks at `jumpHeight` under the character's gravity.
 ---@param character Character
@@ -18,12 +22,17 @@ function Jump.speed(character)
   return (settings.jumpSpeed or math.sqrt(2 * math.max(-gravity, 0) * settings.jumpHeight)) * Modifiers.jump(character)
 end
 
---- Takes off now, and uses up the press.
+--- Takes off now, and uses up the press. A run up a slope that would swallow the jump makes it faster.
 ---@param character Character
 ---@param speed number
 ---@param kind string What the `jumped` event calls it.
 function Jump.launch(character, speed, kind)
   Motion.startJump(character, speed)
+  local climb = Locomotion.climbRate(character)
+  if speed > 0 and speed - climb < speed * LEAST_PARTING then
+    speed = climb + speed * LEAST_PARTING
+    Motion.startJump(character, speed, climb)
+  end
   character.input:consume("jump")
   character:emit("jumped", { speed = speed, kind = kind })
 end
@@ -60,9 +69,9 @@ function Jump.update(character)
   local state = character.state
   local input = state.input
   if state.jumping and (state.motion.y <= 0 or not input.down.jump) then
-    local motion = state.motion
+    local motion, kept = state.motion, state.slopeRise or 0
     Motion.endJump(character)
-    motion.y = motion.y > 0 and motion.y * character.settings.jumpCutMultiplier or motion.y
+    motion.y = motion.y > kept and kept + (motion.y - kept) * character.settings.jumpCutMultiplier or motion.y
   end
   if input.pressedAt.jump and Timer.within(character, input.pressedAt.jump, character.settings.jumpBuffer) then
     jumpIfAble(character)

@@ -109,6 +109,20 @@ local function withFriction(character, dt, x, z)
   return Models.friction(vx, vz, x, z, settings.acceleration * grip, settings.friction * grip, dt)
 end
 
+--- How fast a walk through this tick would climb the slope under the feet. It is negative downhill.
+---@param character Character
+---@return number
+function Locomotion.climbRate(character)
+  local state = character.state
+  if not state.grounded or state.blocked then
+    return 0.0
+  end
+  local x, z = withFriction(character, character.sim.dt, Locomotion.wish(character))
+  local ground, knockback, beltX, beltZ = state.ground, state.knockback, Support.conveyor(character)
+  x, z = x + beltX + (knockback and knockback.x or 0), z + beltZ + (knockback and knockback.z or 0)
+  return -(x * ground.nx + z * ground.nz) / ground.ny
+end
+
 --- Moves by the ground model, unless the character has been launched with `coast`.
 ---@param character Character
 ---@param dt number
@@ -146,21 +160,17 @@ function Locomotion.fall(character, dt, gravityScale)
   if state.coastUntil then
     grip = grip * steeredShare(state, dt)
   end
-  local keptX, keptZ = 0.0, 0.0
-  if state.inherited then
-    keptX, keptZ = Support.inherited(character)
-  end
   if settings.airModel == "blend" then
-    return Motion.move(character, dt, x + keptX, z + keptZ, gravityScale, settings.airControlFactor * grip)
+    return Motion.move(character, dt, x, z, gravityScale, settings.airControlFactor * grip)
   end
-  local vx, vz = state.motion.x - keptX, state.motion.z - keptZ
+  local vx, vz = state.motion.x, state.motion.z
   if settings.airModel == "momentum" then
     x, z = Models.momentum(vx, vz, x, z, settings.airControlFactor * grip, dt)
   else
     x, z =
       Models.strafe(vx, vz, x, z, settings.airAcceleration * grip, settings.airSpeedLimit or sqrt(x * x + z * z), dt)
   end
-  return Motion.move(character, dt, x + keptX, z + keptZ, gravityScale)
+  return Motion.move(character, dt, x, z, gravityScale)
 end
 
 return Locomotion

@@ -45,7 +45,7 @@ end
 --- Moves by one tick under gravity, from `state.motion`, and raises the events of what it meets.
 ---@param character Character
 ---@param dt number
----@param x number The horizontal velocity to move at, along the character's axes and relative to its support.
+---@param x number The horizontal velocity to move at, along the character's axes and relative to its carrier.
 ---@param z number
 ---@param options? MoveOptions|number A number is the `gravityScale`, and the other two options may then follow it.
 ---@param airControl? number
@@ -79,10 +79,10 @@ function Motion.place(character, x, y, z)
   Mover.place(character._core, Check.vector("position", { x = x, y = y, z = z }, State.MAX_COORDINATE))
 end
 
---- Takes away all of the character's own velocity: `state.motion`, knockback, and what it took from a platform.
+--- Takes away `state.motion` and knockback, and the velocity of a platform unless that is still beneath.
 ---@param character Character
 function Motion.stop(character)
-  Mover.stop(character.state)
+  Mover.stop(character._core)
 end
 
 --- Leaves the ground with no coyote time, as a launch does.
@@ -94,8 +94,10 @@ end
 --- Rises at this speed, as from a jump that can still be cut. It uses up coyote time.
 ---@param character Character
 ---@param speed number
-function Motion.startJump(character, speed)
-  Footing.startJump(character.state, Check.number("speed", speed))
+---@param slopeRise? number The part of it that only keeps up with a slope. It is kept as `state.slopeRise`.
+function Motion.startJump(character, speed, slopeRise)
+  speed, slopeRise = Check.number("speed", speed), slopeRise ~= nil and Check.number("slopeRise", slopeRise) or nil
+  Footing.startJump(character.state, speed, slopeRise)
 end
 
 --- From now on the rise cannot be cut.
@@ -122,7 +124,7 @@ function Motion.takeOver(character, options)
     Support.checkBody(core.sim.world, "options.support", options.support)
     Footing.liftOff(core)
     Support.change(core, options.support)
-    Mover.stop(state)
+    Mover.stop(core)
   end
   Footing.endJump(state)
   if not options.keepGround then

@@ -3,7 +3,7 @@ local Internal = require("characterController.internal.body.support")
 
 local Support = {}
 
---- The velocity of the ground under the feet, belt included.
+--- The velocity of what carries the character, with that of a belt under its feet.
 ---@param character Character
 ---@return number x
 ---@return number y
@@ -20,13 +20,13 @@ function Support.conveyor(character)
   return Internal.conveyor(character._core)
 end
 
---- The velocity that the character took from its last support, for as long as `detachGrace` lasts. Asking after that
---- forgets it.
+--- Starts `detachGrace` again, for a move that must keep the velocity of the platform that it left.
 ---@param character Character
----@return number x
----@return number z
-function Support.inherited(character)
-  return Internal.inherited(character._core)
+function Support.renewGrace(character)
+  local departure = character.state.departure
+  if departure then
+    departure.alone = 0.0
+  end
 end
 
 --- Makes a body the support, which then carries the character.

@@ -11,10 +11,13 @@ extern "C" {
 
 typedef struct cc_rider {
   cc_vec3 position;         /**< The feet, before the step. */
-  const cc_body *support;   /**< What they stood on. NULL in the air, and if its stamp has changed since. */
+  const cc_body *support;   /**< What they stood on or held. NULL in the air, and if its stamp has changed since. */
   cc_vec3 support_position; /**< The support's pose before the step. */
   cc_quat support_rotation;
   bool paused; /**< The world has not stepped since the last call, so its last step pushes nobody again. */
+  /** For one in the air: how far the velocity that it left its support with takes it, which may be zero. Then even
+   * the slowest kinematic body pushes it here, so that `delta` less this is all that obstacles did. May be NULL. */
+  const cc_vec3 *drift;
 } cc_rider;
 
 typedef struct cc_ride_result {
@@ -24,7 +27,8 @@ typedef struct cc_ride_result {
 } cc_ride_result;
 
 /** Carries a character with its support, and pushes it ahead of moving bodies however fast they are. Bodies that
- * stand still stop both. A dynamic support carries without turning, so that a ball does not throw its rider. */
+ * stand still stop both, and characters stop a carry unless `cc_world_support_character` has them move along. A dynamic
+ * support carries without turning, so that a ball does not throw its rider. */
 CC_API bool cc_ride(const cc_world *world, const cc_config *config, const cc_filter *filter, const cc_rider *rider,
                     cc_ride_result *result, cc_error *error);
 

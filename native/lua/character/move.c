@@ -6,10 +6,10 @@
 #include "resolver/own_move.h"
 
 /* The arguments, and then the two vectors of the state that are read and written. */
-enum { WORLD = 1, ID, CONFIG, STATE, DT, X, Z, OPTIONS, POSITION, MOTION };
+enum { WORLD = 1, ID, CONFIG, STATE, DT, X, Z, OPTIONS, CARRIER, DEFLECTION, POSITION, MOTION };
 
 /* What is read stays on the stack, as one reset costs less than a pop for each. */
-enum { MOST_PUSHED = 32 };
+enum { MOST_PUSHED = 40 };
 
 typedef struct move_options {
   double gravity_scale, air_control, slope_limit;
@@ -74,9 +74,21 @@ static cc_move check_move(lua_State *L) {
   return move;
 }
 
-/* (world, id, config, state, dt, x, z, options): the three hits, the displacement and the falling speed. */
+static void check_carry(lua_State *L, cc_own_move *own) {
+  if (lua_toboolean(L, CARRIER)) {
+    ccl_check_table(L, CARRIER, "carrier");
+    lua_getfield(L, CARRIER, "velocity");
+    own->frame = ccl_check_vec3(L, -1, "carrier.velocity");
+  }
+  if (lua_toboolean(L, DEFLECTION)) {
+    own->deflection = ccl_check_vec3(L, DEFLECTION, "deflection");
+  }
+}
+
+/* (world, id, config, state, dt, x, z, options, carrier, deflection): the three hits, the displacement and the falling
+ * speed. */
 static int move_character(lua_State *L) {
-  lua_settop(L, OPTIONS);
+  lua_settop(L, DEFLECTION);
   luaL_checkstack(L, MOST_PUSHED + LUA_MINSTACK, NULL);
   const ccl_world *handle = ccl_check_self(L);
   const ccl_config_object *object = ccl_check_config_object(L, CONFIG);
@@ -89,6 +101,7 @@ static int move_character(lua_State *L) {
                      .move = check_move(L),
                      .axes = check_axes(L, STATE, &turned),
                      .max_fall_speed = object->max_fall_speed};
+  check_carry(L, &own);
   ccl_filter filter;
   ccl_check_object_filter(L, CONFIG, object, ID, &filter);
   const cc_world *world = ccl_bind_filter(L, handle, &filter);

@@ -28,9 +28,14 @@ static int read_support(lua_State *L) {
   return 12;
 }
 
-/* (pos, supportId, supportPosition, supportRotation, config, state, selfId, paused) */
+/* (pos, supportId, supportPosition, supportRotation, config, state, selfId, paused, drift) */
 static int ride(lua_State *L) {
   cc_rider rider = {.position = ccl_check_vec3(L, 1, "pos"), .paused = lua_toboolean(L, 8)};
+  cc_vec3 drift;
+  if (lua_toboolean(L, 9)) {
+    drift = ccl_check_vec3(L, 9, "drift");
+    rider.drift = &drift;
+  }
   size_t length = 0;
   const char *id = lua_type(L, 2) == LUA_TSTRING ? lua_tolstring(L, 2, &length) : NULL;
   if (id) {

@@ -33,8 +33,10 @@ describe("leaving a support", function()
   end
 
   for _, model in ipairs({ "blend", "momentum", "strafe" }) do
-    everywhere("keeps it through detachGrace in the air model " .. model, function(rig)
+    everywhere("keeps it for detachGrace once the deck is gone, in the air model " .. model, function(rig)
       local hero = jumpFrom(rig, vector(6, 0, 0), { airModel = model, detachGrace = 0.3 })
+      rig:wait(0.4)
+      rig.world:remove("deck")
       rig:wait(0.3, function()
         near("the speed", rig:velocity(hero).x, 6, 1e-4)
       end)

@@ -1,6 +1,8 @@
 --- Keeps a character's state in step with the ground that it has or lacks, and raises the events for it. Only this
 --- module starts and ends a jump or coyote time; `movement.jump` decides when.
 local Axes = require("characterController.internal.body.axes")
+local Carrier = require("characterController.internal.body.carrier")
+local Departure = require("characterController.internal.body.departure")
 local Events = require("characterController.internal.body.events")
 local Knockback = require("characterController.internal.body.knockback")
 local Support = require("characterController.internal.body.support")
@@ -15,13 +17,14 @@ Footing.LOWEST_STEP = LOWEST_STEP
 --- The character rises from a jump, which can be cut until it ends.
 ---@param state CharacterState
 ---@param speed number
-function Footing.startJump(state, speed)
-  state.motion.y, state.jumping, state.coyote = speed, true, false
+---@param slopeRise? number
+function Footing.startJump(state, speed, slopeRise)
+  state.motion.y, state.jumping, state.slopeRise, state.coyote = speed, true, slopeRise, false
 end
 
 ---@param state CharacterState
 function Footing.endJump(state)
-  state.jumping = false
+  state.jumping, state.slopeRise = false, nil
 end
 
 ---@param state CharacterState
@@ -49,16 +52,46 @@ local function loseFooting(state)
   end
 end
 
+--- One that holds a body goes on with that, and any other takes the support's velocity into the air.
+---@param core CharacterCore
+local function leaveSupport(core)
+  local state = core.state
+  local moving = state.ride and state.ride.id or core.surface and core.surface.conveyor and state.support
+  local handsOn = moving and Support.isIntact(core)
+  local x, y, z = Support.velocity(core)
+  loseFooting(state)
+  Support.change(core, false)
+  if state.held then
+    Carrier.rebase(state, x, y, z)
+  elseif handsOn then
+    Departure.start(core, moving --[[@as string]], x, y, z)
+  end
+end
+
 --- The character is in the air from now on, and keeps its coyote time.
 ---@param core CharacterCore
 function Footing.walkOff(core)
   local state = core.state
   if state.support then
-    Support.inherit(core)
-    Support.change(core, false)
+    leaveSupport(core)
   end
   loseFooting(state)
   state.sliding = false
+end
+
+--- Lets go of the body that a mode holds, which hands on its velocity as a support does.
+---@param core CharacterCore
+function Footing.letGo(core)
+  local state = core.state
+  local ride, x, y, z = state.ride, Carrier.velocity(state)
+  state.held = nil
+  Carrier.read(core)
+  Carrier.announce(core)
+  if state.support then
+    Carrier.rebase(state, x, y, z)
+  elseif ride and core.sim.world:has(ride.id) then
+    Departure.start(core, ride.id, x, y, z)
+  end
 end
 
 --- The same with no coyote time, as after a launch.
@@ -71,6 +104,7 @@ end
 ---@param state CharacterState
 local function land(state)
   state.grounded, state.groundSince, state.coyote, state.coastUntil = true, state.time, true, nil
+  state.airTime = 0.0
   Footing.endJump(state)
   Footing.refill(state)
   Knockback.land(state)
@@ -90,10 +124,12 @@ end
 
 --- From here on its own velocity is relative to the ground that it has come down on.
 ---@param core CharacterCore
-local function board(core)
-  local state = core.state
-  local x, _, z = Support.velocity(core)
-  state.motion.x, state.motion.z, state.inherited = state.motion.x - x, state.motion.z - z, nil
+---@param x number The velocity that carried it until now.
+---@param y number
+---@param z number
+local function board(core, x, y, z)
+  local beltX, beltZ = Support.conveyor(core)
+  Carrier.rebase(core.state, x - beltX, y, z - beltZ)
 end
 
 --- Takes in a ground hit. The last four arguments describe the move that found it. A teleport leaves them out, and then
@@ -106,10 +142,14 @@ end
 ---@param fallSpeed? number Its downward speed at the end.
 function Footing.touch(core, hit, dx, dy, dz, fallSpeed)
   local state = core.state
-  local ground, wasGrounded, wasSupported, since = state.ground, state.grounded, state.support, state.groundSince
+  local ground, wasGrounded, wasSupported, airTime = state.ground, state.grounded, state.support, state.airTime
   local id, x, y, z, nx, ny, nz, sliding = unpackHit(hit)
   if state.axes then
     nx, ny, nz = Axes.toLocal(state, nx, ny, nz)
+  end
+  local oldX, oldY, oldZ
+  if not (wasGrounded and wasSupported) then
+    oldX, oldY, oldZ = Carrier.velocity(state)
   end
   if id ~= wasSupported then
     Support.change(core, id)
@@ -131,11 +171,11 @@ function Footing.touch(core, hit, dx, dy, dz, fallSpeed)
   end
   state.sliding, ground.x, ground.y, ground.z, ground.nx, ground.ny, ground.nz = sliding, x, y, z, nx, ny, nz
   if not wasSupported then
-    board(core)
+    board(core, oldX, oldY, oldZ)
   end
   if fallSpeed and not (wasGrounded or sliding) then
-    local _, lifting = Support.velocity(core)
-    Events.emit(core, "landed", { speed = math.max(fallSpeed + lifting, 0.0), id = id, airTime = state.time - since })
+    local _, lifting = Carrier.velocity(state)
+    Events.emit(core, "landed", { speed = math.max(fallSpeed + (lifting - oldY), 0.0), id = id, airTime = airTime })
   end
 end
 

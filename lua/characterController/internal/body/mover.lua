@@ -2,13 +2,17 @@
 local Axes = require("characterController.internal.body.axes")
 local Callbacks = require("characterController.internal.base.callbacks")
 local Capsule = require("characterController.internal.body.capsule")
+local Carrier = require("characterController.internal.body.carrier")
 local Check = require("characterController.internal.base.check")
+local Departure = require("characterController.internal.body.departure")
 local Events = require("characterController.internal.body.events")
 local Footing = require("characterController.internal.body.footing")
 local Knockback = require("characterController.internal.body.knockback")
 local Probes = require("characterController.internal.body.probes")
 local Push = require("characterController.internal.body.push")
 local Support = require("characterController.internal.body.support")
+local Volumes = require("characterController.internal.body.volumes")
+local gravityOf = require("characterController.native").gravityOf
 local moveCharacter = require("characterController.native").moveCharacter
 
 local Mover = {}
@@ -18,6 +22,9 @@ local STALLED = 0.05
 
 -- Metres over the ground within which a character is put down standing.
 local PLACED_ON_GROUND = 0.002
+
+-- m/s. Less is rounding, such as turned axes leave of a level push.
+local TRACE = 1e-9
 
 ---@return number x
 ---@return number z
@@ -67,8 +74,12 @@ end
 
 ---@param core CharacterCore
 ---@param ceiling Hit
----@param speed number
-local function bonk(core, ceiling, speed)
+---@param riseSpeed number
+local function bonk(core, ceiling, riseSpeed)
+  local _, carried = Carrier.velocity(core.state)
+  local _, receding = Carrier.velocityOf(core, ceiling.id)
+  -- Another character's body has no velocity, and is taken to ride along.
+  local speed = core.sim.byId[ceiling.id] and riseSpeed or math.max(riseSpeed + (carried - receding), 0.0)
   core.bonk = { time = core.state.time, y = core.state.position.y, id = ceiling.id, speed = speed }
   Events.emit(core, "bonked", { speed = speed, id = ceiling.id, normal = ceiling.normal })
 end
@@ -82,6 +93,26 @@ local function tellWatchers(core, obstacle, ceiling)
   end
 end
 
+--- The upward speed that gravity takes away in a tick.
+---@param core CharacterCore
+---@param gravityScale number
+---@return number
+local function tickOfGravity(core, gravityScale)
+  local _, gravity = gravityOf(core.sim.world, core.config, core.state)
+  return -gravity * gravityScale * core.context.dt
+end
+
+--- Pushes that were too weak for a walker do lift one that moves with less weight, such as a flyer.
+---@param core CharacterCore
+---@param options? FullMoveOptions
+local function spendUpdraught(core, options)
+  local state = core.state
+  if state.updraught > tickOfGravity(core, options and options.gravityScale or 1) + TRACE then
+    state.motion.y = state.motion.y + state.updraught
+  end
+  state.updraught = nil
+end
+
 --- One resolve, and all that follows from its hits. `Motion.move` describes the arguments.
 ---@param core CharacterCore
 ---@param dt number
@@ -93,15 +124,26 @@ end
 ---@return Hit? ceilHit
 function Mover.move(core, dt, x, z, options)
   local state = core.state
-  local wantedX, wantedZ, riseSpeed = x, z, state.motion.y
+  if state.updraught then
+    spendUpdraught(core, options)
+  end
+  local wantedX, wantedZ, riseSpeed, deflection = x, z, state.motion.y, state.deflection
   if core.surface or state.knockback then
     local beltX, beltZ = Support.conveyor(core)
     local knockX, knockZ = Knockback.fade(core, Check.number("dt", dt, 0))
     wantedX, wantedZ = x + beltX + knockX, z + beltZ + knockZ
   end
 
-  local ground, wall, ceiling, dx, dy, dz, fallSpeed =
-    moveCharacter(core.sim.world, core.id, core.config, state, dt, wantedX, wantedZ, options)
+  -- stylua: ignore
+  local ground, wall, ceiling, dx, dy, dz, fallSpeed = moveCharacter(
+    core.sim.world, core.id, core.config, state, dt, wantedX, wantedZ, options, state.ride or state.departure, deflection
+  )
+  if deflection then
+    state.deflection = nil
+  end
+  if not (state.support or core.mode.endsFlight) then
+    state.airTime = state.airTime + dt
+  end
 
   if wantedX ~= x or wantedZ ~= z then
     keepOwnPart(state, wall, x, z)
@@ -124,7 +166,7 @@ function Mover.move(core, dt, x, z, options)
   return ground, wall, ceiling
 end
 
---- Writes `state.velocity`: the character's own with the knockback and the support's, in world space.
+--- Writes `state.velocity`: the character's own with the knockback and the carrier's, in world space.
 ---@param core CharacterCore
 function Mover.publish(core)
   local state = core.state
@@ -133,7 +175,7 @@ function Mover.publish(core)
   if state.knockback and state.grounded then
     x, z = x + state.knockback.x, z + state.knockback.z
   end
-  if state.ride or core.surface then
+  if state.ride or state.departure or core.surface then
     local groundX, groundY, groundZ = Support.velocity(core)
     x, y, z = x + groundX, y + groundY, z + groundZ
   end
@@ -143,7 +185,22 @@ function Mover.publish(core)
   velocity.x, velocity.y, velocity.z = x, y, z
 end
 
---- Adds a velocity in world space. An upward one leaves the ground.
+--- Upward pushes launch the character once those of a tick outdo its weight. Until then the ground takes them.
+---@param core CharacterCore
+---@param y number
+local function pushUp(core, y)
+  local state = core.state
+  local modifiers, sum = state.modifiers, y + (state.updraught or 0)
+  local launches = sum > tickOfGravity(core, modifiers and modifiers.gravityMultiplier or 1) + TRACE
+  if launches then
+    Footing.liftOff(core)
+    Footing.endJump(state)
+  end
+  state.updraught = state.grounded and sum or nil
+  state.motion.y = state.motion.y + (state.grounded and 0 or sum)
+end
+
+--- Adds a velocity in world space.
 ---@param core CharacterCore
 ---@param x number
 ---@param y number
@@ -151,21 +208,24 @@ end
 function Mover.addVelocity(core, x, y, z)
   local state, size = core.state, math.abs(x) + math.abs(y) + math.abs(z)
   x, y, z = Axes.toLocal(state, x, y, z)
-  -- Turned axes leave a trace of a level push in Y.
-  if y > (state.axes and size * 1e-9 or 0) then
-    Footing.liftOff(core)
-    Footing.endJump(state)
+  if y > (state.axes and size * TRACE or 0) then
+    pushUp(core, y)
+  elseif not state.grounded then
+    state.motion.y = state.motion.y + y
   end
   Knockback.add(state, x, z)
-  state.motion.y = state.motion.y + (state.grounded and 0 or y)
   Mover.publish(core)
 end
 
---- Takes away all of the character's own velocity.
----@param state CharacterState
-function Mover.stop(state)
+--- Takes away all of the character's own velocity, and that of a body that it has left behind.
+---@param core CharacterCore
+function Mover.stop(core)
+  local state = core.state
   local motion = state.motion
-  motion.x, motion.y, motion.z, state.knockback, state.inherited = 0.0, 0.0, 0.0, nil, nil
+  motion.x, motion.y, motion.z, state.knockback, state.updraught = 0.0, 0.0, 0.0, nil, nil
+  if state.departure and state.departure.alone > 0 then
+    Departure.drop(core)
+  end
 end
 
 --- Puts the feet at a world point, at rest: standing, if there is ground right under them.
@@ -174,8 +234,12 @@ end
 ---@param y number
 ---@param z number
 function Mover.place(core, x, y, z)
+  Volumes.breakWay(core, x, y, z)
   local state = core.state
   local ground, position = Probes.ground(core, { x = x, y = y, z = z }), state.position
+  if state.held then
+    Footing.letGo(core)
+  end
   position.x, position.y, position.z = x, y, z
   if ground and ground.distance <= PLACED_ON_GROUND then
     state.grounded = false
@@ -184,8 +248,10 @@ function Mover.place(core, x, y, z)
   else
     Footing.liftOff(core)
   end
-  Mover.stop(state)
+  Departure.drop(core)
+  Mover.stop(core)
   Footing.endJump(state)
+  state.airTime = 0.0
   state.blocked, state.crushed, state.coastUntil, state.push = nil, nil, nil, nil
   Capsule.place(core)
   Mover.publish(core)

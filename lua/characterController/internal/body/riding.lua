@@ -1,15 +1,21 @@
---- How a character follows bodies that move. Its support carries it, and others push or crush it, in the world's step.
---- A body that it only holds, such as a ladder, is followed in its mode's move.
+--- What the world's step does to a character: its carrier takes it along, and other bodies push or crush it.
 local Axes = require("characterController.internal.body.axes")
 local Capsule = require("characterController.internal.body.capsule")
+local Carrier = require("characterController.internal.body.carrier")
+local Departure = require("characterController.internal.body.departure")
 local Events = require("characterController.internal.body.events")
 local Native = require("characterController.native")
+local Quaternion = require("characterController.internal.base.quaternion")
 local Support = require("characterController.internal.body.support")
 
 local Riding = {}
 
-local STILL = { x = 0, y = 0, z = 0 }
-local resolveState = {}
+local STILL, NO_RIDE = { x = 0, y = 0, z = 0 }, {}
+
+-- Metres by which a carry may miss its goal through rounding.
+local ROUNDING = 1e-9
+
+local drift, resolveState = {}, {}
 
 --- Turns the view with a body, if `inheritRotation` says so.
 ---@param core CharacterCore
@@ -31,26 +37,65 @@ local function noteCrush(core, crusher)
   state.crushed = crusher and true
 end
 
---- Moves the character as `support` has moved from the given pose.
+--- Moves the character as its ride has moved, or else by `drift`.
 ---@param core CharacterCore
----@param support? string
----@param position? Vec3
----@param rotation? Quat
----@param unpushed boolean Whether no other body pushes it.
----@return number turn
----@return Hit? crusher
-local function carry(core, support, position, rotation, unpushed)
-  local state, config = core.state, Capsule.config(core)
+---@param free boolean Whether it is in the air and holds nothing.
+---@return number dx
+---@return number dy
+---@return number dz
+local function carry(core, free)
+  local state, config, ride = core.state, Capsule.config(core), core.state.ride or NO_RIDE
   resolveState.world = core.sim.world
-  local dx, dy, dz, turn, crusher =
-    Native.ride(state.position, support, position, rotation, config, resolveState, core.id, unpushed)
+  -- stylua: ignore
+  local dx, dy, dz, turn, crusher = Native.ride(
+    state.position, ride.id, ride.position, ride.rotation, config, resolveState, core.id,
+    core.context.paused, free and drift or nil
+  )
   resolveState.world = nil
   if dx ~= 0 or dy ~= 0 or dz ~= 0 then
     Capsule.shift(core, dx, dy, dz)
     local ground = state.ground
     ground.x, ground.y, ground.z = ground.x + dx, ground.y + dy, ground.z + dz
   end
-  return turn, crusher
+  if state.ride then
+    ride.turn = turn
+    Riding.turnView(core, ride.id == state.support and core.surface or core.sim.world:getSurface(ride.id), turn)
+  end
+  noteCrush(core, crusher)
+  return dx, dy, dz
+end
+
+--- Carries one that is in the air by the velocity that it left with, and notes how far obstacles changed that.
+---@param core CharacterCore
+local function carryFree(core)
+  local state, dt = core.state, core.context.dt
+  if state.departure then
+    Departure.update(core, state.departure, dt)
+  end
+  local frame = Carrier.frame(state) or STILL
+  drift.x, drift.y, drift.z = frame.x * dt, frame.y * dt, frame.z * dt
+  if state.noclip then
+    return Capsule.shift(core, drift.x, drift.y, drift.z)
+  end
+  local x, y, z = carry(core, true)
+  x, y, z = x - drift.x, y - drift.y, z - drift.z
+  state.deflection = x * x + y * y + z * z > ROUNDING ^ 2 and { x = x / dt, y = y / dt, z = z / dt } or nil
+end
+
+--- A body that has been teleported, removed or replaced takes nobody along to its new place.
+---@param core CharacterCore
+local function allowForTeleports(core)
+  local state, world = core.state, core.sim.world
+  if state.support and not Support.isIntact(core) then
+    Support.forget(core)
+  elseif state.ride and state.ride.id ~= state.support then
+    -- Only a support's teleports are counted, so any other body is followed through its last step alone.
+    Carrier.read(core)
+    local ride = state.ride
+    if ride and not core.context.paused then
+      ride.position, ride.rotation = Native.poseInStep(world, ride.id, 0)
+    end
+  end
 end
 
 --- Carries and pushes the character by the world's last step.
@@ -58,60 +103,18 @@ end
 ---@param bodiesChanged boolean Whether one was added, removed or teleported since the last tick.
 function Riding.update(core, bodiesChanged)
   local state = core.state
-  if bodiesChanged and state.support and not Support.isIntact(core) then
-    Support.forget(core)
+  state.deflection = nil
+  if not (state.support or state.held) then
+    return carryFree(core)
+  elseif bodiesChanged then
+    allowForTeleports(core)
   end
-  local ride = state.ride
-  local support = ride and state.support or nil
-  local turn, crusher = carry(core, support, ride and ride.position, ride and ride.rotation, core.context.paused)
-  if ride then
-    Support.read(core)
-    Riding.turnView(core, core.surface, turn)
+  if not state.noclip then
+    carry(core, false)
   end
-  noteCrush(core, crusher)
-end
-
---- The lowest character of those under this one.
----@param core CharacterCore
----@return Character?
-local function bottomOf(core)
-  local byId, bottom = core.sim.byId, nil
-  for _ = 1, #core.sim.cores do -- A bound, should two stand on each other.
-    local below = byId[(bottom or core).state.support]
-    if not below then
-      return bottom
-    end
-    bottom = below
+  if state.ride or state.held or core.sim.byId[state.support] then
+    Carrier.read(core)
   end
-  return nil
-end
-
---- Once all have been carried, one that stands on another character follows it.
----@param core CharacterCore
-function Riding.followStack(core)
-  local bottom = core.sim.byId[core.state.support] and bottomOf(core)
-  if bottom and bottom.state.ride and not core.despawned then
-    local from, to = bottom.state.previous, bottom.state.position
-    local centre, rotation = core.sim.world:getTransform(bottom.id)
-    centre.x, centre.y, centre.z = centre.x + from.x - to.x, centre.y + from.y - to.y, centre.z + from.z - to.z
-    carry(core, bottom.id, centre, rotation, true)
-  end
-end
-
---- Any body's velocity at the feet, along the character's axes. It is zero while the world is paused.
----@param core CharacterCore
----@param id string
----@return number x
----@return number y
----@return number z
----@return boolean? dynamic
-function Riding.velocityOf(core, id)
-  local _, _, _, _, _, _, _, _, x, y, z, dynamic = Native.readSupport(core.sim.world, id, core.state.position)
-  if not x or core.context.paused then
-    return 0, 0, 0
-  end
-  x, y, z = Axes.toLocal(core.state, x, y, z)
-  return x, y, z, dynamic
 end
 
 --- How far a point at `x, y, z` from a centre goes round it in a tick. `spin` is in degrees a second.
@@ -156,14 +159,8 @@ function Riding.follow(core, id, dt)
   local x, y, z = swing(spin, dt, feet.x - cx + linear.x * dt, feet.y - cy + linear.y * dt, feet.z - cz + linear.z * dt)
   local _, turn = Axes.toLocal(core.state, spin.x, spin.y, spin.z)
   x, y, z = Axes.toLocal(core.state, linear.x + x / dt, linear.y + y / dt, linear.z + z / dt)
-  return x, y, z, turn * dt
-end
-
---- Turns a vector by a quaternion, or back when `sign` is -1.
----@param q Quat
-local function rotate(q, sign, x, y, z)
-  local tx, ty, tz, w = 2 * (q.y * z - q.z * y), 2 * (q.z * x - q.x * z), 2 * (q.x * y - q.y * x), q.w * sign
-  return x + w * tx + q.y * tz - q.z * ty, y + w * ty + q.z * tx - q.x * tz, z + w * tz + q.x * ty - q.y * tx
+  local byX, byY, byZ = Carrier.velocity(core.state)
+  return x - byX, y - byY, z - byZ, turn * dt
 end
 
 --- A world point in a body's own frame, where it stays however the body moves.
@@ -173,7 +170,7 @@ end
 ---@return Vec3 pin
 function Riding.pin(world, id, point)
   local origin, rotation = world:getTransform(id)
-  local x, y, z = rotate(rotation, -1, point.x - origin.x, point.y - origin.y, point.z - origin.z)
+  local x, y, z = Quaternion.rotate(rotation, point.x - origin.x, point.y - origin.y, point.z - origin.z, -1)
   return { x = x, y = y, z = z }
 end
 
@@ -184,7 +181,7 @@ end
 ---@return Vec3
 function Riding.locate(world, id, pin)
   local origin, rotation = world:getTransform(id)
-  local x, y, z = rotate(rotation, 1, pin.x, pin.y, pin.z)
+  local x, y, z = Quaternion.rotate(rotation, pin.x, pin.y, pin.z)
   return { x = origin.x + x, y = origin.y + y, z = origin.z + z }
 end
 

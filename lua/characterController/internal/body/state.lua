@@ -28,6 +28,7 @@ State.MAX_COORDINATE = 1e6
 ---@field surface Surface|false The support's.
 ---@field placement integer|false A count that changes when the support is teleported or replaced.
 ---@field turned number Degrees by which moving bodies turned the view in this tick.
+---@field steered? { tick: integer, yaw: number, pitch: number } A stick's turn of the look, for drawing.
 ---@field pending Event[]|false Events that wait for the end of the tick.
 ---@field contactWatchers? Callbacks|false Told of the walls and ceilings that a move meets, for debug drawing.
 ---@field bonk? { time: number, y: number, id: string, speed: number } The last, for `explain`.
@@ -53,11 +54,15 @@ State.MAX_COORDINATE = 1e6
 ---@field time number Seconds since the spawn.
 ---@field position Vec3 The feet.
 ---@field previous Vec3 The position before this tick.
----@field motion Vec3 The character's own velocity: along its axes and relative to its support. Modes write it.
+---@field motion Vec3 The character's own velocity: along its axes and relative to its carrier. Modes write it.
 ---@field knockback? { x: number, z: number } Added velocity, kept apart while on the ground.
----@field inherited? Inherited
+---@field updraught? number The upward pushes of this tick, while they are too weak to lift it off the ground.
 ---@field ride? Ride
+---@field held? string The body that its mode holds.
+---@field departure? Departure Only with no support and nothing held.
+---@field deflection? Vec3 The velocity that obstacles added to this tick's carry through the air, in world space.
 ---@field axes? Axes
+---@field tilt? Tilt
 ---@field modifiers? VolumeModifiers
 ---@field volumes? string[] The sensors that it has `entered`.
 ---@field noclip? true Whether moving bodies pass through it.
@@ -73,12 +78,14 @@ State.MAX_COORDINATE = 1e6
 ---@field sliding boolean
 ---@field blocked? true
 ---@field groundSince number The time at which `grounded` last changed.
+---@field airTime number Seconds of flight since it last stood.
 ---@field support string|false
 ---@field ground GroundContact
 ---@field airUses? table<string, integer> Counts that start again on landing.
 ---@field coastUntil? number The time until which air control is off.
 ---@field coyote boolean Whether an edge gives coyote time: true from a landing until a jump or a launch.
 ---@field jumping boolean Whether it is rising from a jump that can still be cut.
+---@field slopeRise? number The part of that rise that only keeps up with a slope, and is not cut.
 ---@field wantsCrouch boolean
 ---@field crouching boolean
 ---@field radius number The capsule's size now.
@@ -110,6 +117,7 @@ function State.new(settings)
     grounded = false,
     sliding = false,
     groundSince = 0.0,
+    airTime = 0.0,
     support = false,
     ground = { x = 0.0, y = 0.0, z = 0.0, nx = 0.0, ny = 1.0, nz = 0.0 },
     coyote = false,
@@ -123,6 +131,17 @@ function State.new(settings)
     previousEye = settings.eyeHeight,
     input = { right = 0.0, forward = 0.0, held = {}, queued = {}, down = {}, pressedAt = {}, changed = false },
   }
+end
+
+--- The body that the world is told the character moves with. It is a loose one only if the character stands on it.
+---@param state CharacterState
+---@return string|false
+function State.movesWith(state)
+  local ride, departure = state.ride, state.departure
+  if ride and ride.id == state.held and not ride.dynamic then
+    return ride.id
+  end
+  return state.support or departure and departure.body or false
 end
 
 return State

@@ -101,6 +101,9 @@
 ---@field motion? "static"|"kinematic"|"dynamic"
 ---@field mass? number
 ---@field friction? number
+---@field rollingFriction? number
+---@field linearDamping? number
+---@field angularDamping? number
 
 --- A whole tuning. docs/tuning.md describes the keys; modes add their own.
 ---@class Settings: ResolveConfig

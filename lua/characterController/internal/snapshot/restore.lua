@@ -1,6 +1,7 @@
 --- Puts a simulation back as a snapshot has it, and rebuilds what follows from that.
 local Callbacks = require("characterController.internal.base.callbacks")
 local Capsule = require("characterController.internal.body.capsule")
+local Carrier = require("characterController.internal.body.carrier")
 local Characters = require("characterController.internal.tick.character")
 local Check = require("characterController.internal.base.check")
 local Context = require("characterController.internal.tick.context")
@@ -13,6 +14,7 @@ local Roster = require("characterController.internal.tick.roster")
 local Save = require("characterController.internal.snapshot.save")
 local Shape = require("characterController.internal.snapshot.shape")
 local State = require("characterController.internal.body.state")
+local Upgrade = require("characterController.internal.snapshot.upgrade")
 
 local Restore = {}
 
@@ -60,29 +62,19 @@ local function planTuning(sim, id, saved)
   sim.registry:transitionsFor(saved.settings)
 end
 
---- Gives a state from an earlier release the fields that have been added since.
-local function fill(state, fresh)
-  for key, value in pairs(fresh) do
-    if state[key] == nil then
-      state[key] = value
-    elseif type(value) == "table" and type(state[key]) == "table" then
-      fill(state[key], value)
-    end
-  end
-end
-
 ---@param sim Simulation
 ---@param id string
 ---@param saved PlannedCharacter
 local function checkState(sim, id, saved)
   local state = saved.state
   if state.support == nil or Shape.problem(state, Shape.STATE) then
-    fill(state, State.new(saved.settings))
+    Upgrade.addFields(state, State.new(saved.settings))
     local problem = Shape.problem(state, Shape.STATE)
     if problem then
       refuse(id, ".state%s", problem)
     end
   end
+  Upgrade.splitInherited(state)
   local mode, up = sim.registry.modes[state.mode], state.axes and state.axes.y
   if not (mode and mode.update) then
     refuse(id, ".state.mode: the simulation has no mode %s", Check.describe(state.mode))
@@ -206,7 +198,7 @@ local function loadContacts(core, saved)
   local placement = state.support and Native.readSupport(world, state.support, state.position)
   core.placement = saved.intact and placement or saved.stale and Context.OUTDATED
   core.surface = placement and world:getSurface(state.support --[[@as string]]) or false
-  Native.supportCharacter(world, core.id, state.support)
+  Carrier.announce(core)
   Native.setPushed(world, core.id, saved.pushed)
 end
 

@@ -36,6 +36,7 @@ end
 
 local FRESH = State.new({ radius = 1, height = 1, eyeHeight = 1 } --[[@as any]])
 local LEVEL, UNIT = record({ x = SPEED, z = SPEED }), vector(1.001)
+local ROTATION = record({ x = 2, y = 2, z = 2, w = 2 })
 local ACTIONS, COUNTS = mapOf("string", "boolean"), mapOf("string", NUMBER)
 
 Shape.STATE = shapeOf(FRESH)
@@ -51,13 +52,20 @@ input.held, input.down, input.queued, input.pressedAt = ACTIONS, ACTIONS, COUNTS
 Shape.STATE[2] = {
   knockback = LEVEL,
   push = LEVEL,
-  inherited = record({ x = SPEED, z = SPEED, since = NUMBER }),
+  inherited = record({ x = SPEED, z = SPEED, since = NUMBER }), -- Of release 0.1.
+  departure = record({ velocity = vector(SPEED), level = "boolean", alone = NUMBER }, { body = "string" }),
+  deflection = vector(SPEED),
+  updraught = SPEED,
+  slopeRise = SPEED,
+  held = "string",
   ride = record({
+    id = "string",
     position = vector(NUMBER),
     velocity = vector(NUMBER),
-    rotation = record({ x = 2, y = 2, z = 2, w = 2 }),
-  }),
+    rotation = ROTATION,
+  }, { turn = NUMBER }),
   axes = record({ x = UNIT, y = UNIT, z = UNIT }),
+  tilt = record({ from = ROTATION, to = ROTATION, early = vector(NUMBER), late = vector(NUMBER), height = NUMBER }),
   modifiers = record({ depth = "string" }, {
     volume = "string",
     speedMultiplier = NUMBER,

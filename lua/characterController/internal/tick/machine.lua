@@ -30,6 +30,7 @@ end
 local function enter(core, name, from)
   local state, mode = core.state, core.sim.registry.modes[name]
   state.mode, state.modeSince, core.mode = name, state.time, mode
+  state.airTime = mode.endsFlight and 0.0 or state.airTime
   if from then
     Events.emit(core, "modeChanged", { from = from, to = name })
   end
@@ -72,6 +73,9 @@ function Machine.switch(core, name)
     to = core.transitions[name] and name or naturalMode(core)
   end
   Machine.releaseHold(core)
+  if core.state.held then
+    Footing.letGo(core)
+  end
   Footing.handBack(core.state)
   enter(core, to, old.name)
   Callbacks.raise(failure)

@@ -23,6 +23,7 @@ local Schema = require("characterController.internal.tuning.schema")
 ---@field transitions? Transition[]
 ---@field enabled? fun(tuning: Settings): any
 ---@field crouches? boolean Whether the crouch action crouches in this mode.
+---@field endsFlight? boolean Whether the time in it, and before it, is left out of a landing's `airTime`.
 ---@field holdsWalls? boolean Whether it presses against walls on purpose, so that `explain` names no obstacle.
 ---@field keepsSize? boolean Whether a change of the capsule's size waits until this mode ends.
 ---@field outlastsTeleport? boolean Whether a teleport keeps the character in this mode.
@@ -56,6 +57,7 @@ local FIELDS = {
   transitions = "table",
   enabled = "function",
   crouches = "boolean",
+  endsFlight = "boolean",
   holdsWalls = "boolean",
   keepsSize = "boolean",
   outlastsTeleport = "boolean",

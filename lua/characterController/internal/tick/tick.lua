@@ -31,13 +31,26 @@ local beginTick, choose, publish = View.beginTick, Machine.choose, Mover.publish
 ---@field after string and those after it.
 ---@field next? Stage
 
+--- Makes the present the start of the tick, for drawing and for the volumes that the character passes.
+---@param core CharacterCore
+local function begin(core)
+  beginTick(core)
+  if core.context.sensing then
+    Volumes.beginWay(core)
+  end
+end
+
 ---@param core CharacterCore
 ---@param dt number
 local function readInput(core, dt)
   local state = core.state
   state.time = state.time + dt
   if not core.context.carrying then
-    beginTick(core)
+    begin(core)
+    -- One who has left a belt is carried even in a world where no body moves.
+    if state.departure or state.deflection then
+      Riding.update(core, false)
+    end
   end
   if core.provisional or state.mode ~= core.mode.name then
     Retune.settle(core)
@@ -184,10 +197,8 @@ end
 ---@param core CharacterCore
 function Tick.carry(core)
   local context, state = core.context, core.state
-  beginTick(core)
-  if not state.noclip then
-    Riding.update(core, context.bodiesChanged)
-  end
+  begin(core)
+  Riding.update(core, context.bodiesChanged)
   if context.bodiesChanged and (context.sensing or state.volumes) then
     Volumes.sense(core)
   end
@@ -230,7 +241,6 @@ local function runCharacters(sim)
   pass.cores = sim.cores
   if sim.context.carrying then
     failure = forEach(pass, Tick.carry)
-    failure = forEach(pass, Riding.followStack, failure)
   end
   failure = forEach(pass, Tick.runStages, failure)
   return Events.deliver(pass.cores, failure)

@@ -83,9 +83,9 @@ local CORE_KEYS = {
   eyeHeight = number(1.65, 0, 100, "m", "The eyes above the feet. A crouch lowers them with the head."),
   eyeSmoothing = number(14, 0, 1000, "1/s", "How fast the eyes catch up after a step or a crouch; 0 turns it off."),
 
-  inheritVelocity = choice({ "horizontal", "full", "none" }, "How much of a support's velocity is kept on leaving it."),
+  inheritVelocity = choice({ "full", "horizontal", "none" }, "How much of a support's velocity is kept on leaving it."),
   inheritRotation = choice({ "yaw", "none" }, "Whether a turning support turns the character."),
-  detachGrace = number(0.12, 0, 10, "s", "How long air control leaves inherited velocity alone."),
+  detachGrace = number(0.12, 0, 10, "s", "How long inherited velocity outlasts what moves with it beneath."),
   pushMass = number(80, 0, 1000000, "kg", "The character's mass toward dynamic bodies."),
   pushForce = number(500, 0, 10000000, "N", "The hardest that it pushes a dynamic body."),
   group = bits("The groups that the character is in. Without it, 1."),

@@ -12,7 +12,6 @@ return {
   stepHeight = 0.45,
   groundSnapDistance = 0.45,
   externalDamping = 3,
-  inheritVelocity = "full",
   dash = { speed = 22, duration = 0.15, cooldown = 1, keepSpeed = 0.5 },
   wallKick = { pushSpeed = 7 },
   swim = {},

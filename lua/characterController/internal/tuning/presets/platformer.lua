@@ -11,7 +11,6 @@ return {
   coyoteTime = 0.15,
   flatBase = true,
   cornerCorrection = 0.15,
-  inheritVelocity = "full",
   dash = { speed = 18, cooldown = 0.3 },
   wallKick = { pushSpeed = 7, jumpMultiplier = 0.9 },
   swim = {},

@@ -1,0 +1,126 @@
+--- What a character moves along with: a support that can move, a body that its mode holds, or in the air the velocity
+--- that it left one with. The carry at the start of a tick makes that move, so `state.motion` is relative to it, and
+--- neither a mode nor the resolver can tell a steady vehicle from a house.
+local Axes = require("characterController.internal.body.axes")
+local State = require("characterController.internal.body.state")
+local readSupport = require("characterController.native").readSupport
+local supportCharacter = require("characterController.native").supportCharacter
+
+local Carrier = {}
+
+--- The body that carries a character, as it was when last read.
+---@class Ride
+---@field id string
+---@field position Vec3
+---@field rotation Quat
+---@field velocity Vec3 At the feet.
+---@field dynamic boolean
+---@field turn? number Degrees about up by which it turned in this tick.
+
+--- Makes a body the ride, if it is one that can move.
+---@param core CharacterCore
+---@param id string|false|nil
+---@return Ride?
+local function readRide(core, id)
+  if not id then
+    return nil
+  end
+  local state = core.state
+  local _, x, y, z, qx, qy, qz, qw, vx, vy, vz, dynamic = readSupport(core.sim.world, id, state.position)
+  if not x then
+    return nil
+  end
+  local ride = state.ride and state.ride.id == id and state.ride
+    or { id = id, position = {}, rotation = {}, velocity = {} }
+  local position, rotation, velocity = ride.position, ride.rotation, ride.velocity
+  position.x, position.y, position.z, velocity.x, velocity.y, velocity.z = x, y, z, vx, vy, vz
+  rotation.x, rotation.y, rotation.z, rotation.w, ride.dynamic = qx, qy, qz, qw, dynamic
+  return ride
+end
+
+--- The support, or for one who stands on another character, the body that that one moves with.
+---@param core CharacterCore
+---@return string|false|nil
+local function underfoot(core)
+  local below = core.sim.byId[core.state.support]
+  if not below then
+    return core.state.support
+  end
+  local ride, departure = below.state.ride, below.state.departure
+  return ride and ride.id or departure and departure.body
+end
+
+--- Brings `state.ride` up to date. A support that can move comes before a body that is held.
+---@param core CharacterCore
+function Carrier.read(core)
+  local state = core.state
+  state.ride = readRide(core, underfoot(core)) or readRide(core, state.held)
+end
+
+--- Tells the world what the character moves with, for the loose bodies and the characters that meet it.
+---@param core CharacterCore
+function Carrier.announce(core)
+  supportCharacter(core.sim.world, core.id, State.movesWith(core.state))
+end
+
+--- The carrier's velocity in world space; nil when there is no carrier.
+---@param state CharacterState
+---@return Vec3?
+function Carrier.frame(state)
+  local carrier = state.ride or state.departure
+  return carrier and carrier.velocity
+end
+
+--- The same along the character's axes.
+---@param state CharacterState
+---@return number x
+---@return number y
+---@return number z
+function Carrier.velocity(state)
+  local frame = Carrier.frame(state)
+  if not frame then
+    return 0.0, 0.0, 0.0
+  end
+  return Axes.toLocal(state, frame.x, frame.y, frame.z)
+end
+
+--- After a change of carrier, keeps the whole velocity as it was. The ground decides the rise of one who stands.
+---@param state CharacterState
+---@param x number The old carrier's velocity, along the character's axes.
+---@param y number
+---@param z number
+function Carrier.rebase(state, x, y, z)
+  local motion, newX, newY, newZ = state.motion, Carrier.velocity(state)
+  motion.x, motion.z = motion.x + (x - newX), motion.z + (z - newZ)
+  motion.y = state.grounded and motion.y or motion.y + (y - newY)
+end
+
+--- A body carries the character from now on, until its mode ends.
+---@param core CharacterCore
+---@param id string
+function Carrier.hold(core, id)
+  local state = core.state
+  local x, y, z = Carrier.velocity(state)
+  state.held, state.departure, state.deflection = id, nil, nil
+  Carrier.read(core)
+  Carrier.rebase(state, x, y, z)
+  Carrier.announce(core)
+end
+
+--- Any body's velocity at the feet, along the character's axes.
+---@param core CharacterCore
+---@param id string
+---@return number x
+---@return number y
+---@return number z
+---@return boolean? dynamic Nil for a static body and for a character.
+function Carrier.velocityOf(core, id)
+  local _, _, _, _, _, _, _, _, x, y, z, dynamic = readSupport(core.sim.world, id, core.state.position)
+  if not x then
+    return 0.0, 0.0, 0.0
+  end
+  x, y, z = Axes.toLocal(core.state, x, y, z)
+  return x, y, z, dynamic
+end
+
+return Carrier

@@ -1,0 +1,47 @@
+--- Brings a character's state from an earlier release up to this one's.
+local Axes = require("characterController.internal.body.axes")
+
+local Upgrade = {}
+
+--- Adds the fields that a state lacks, from a fresh one.
+---@param state table
+---@param fresh table
+local function fill(state, fresh)
+  for key, value in pairs(fresh) do
+    if state[key] == nil then
+      state[key] = value
+    elseif type(value) == "table" and type(state[key]) == "table" then
+      fill(state[key], value)
+    end
+  end
+end
+
+--- Gives a state, which may be of any shape yet, the fields that have been added since.
+---@param state table
+---@param fresh CharacterState
+function Upgrade.addFields(state, fresh)
+  if state.airTime == nil and not state.grounded then
+    state.airTime = type(state.time) == "number"
+        and type(state.groundSince) == "number"
+        and state.time - state.groundSince
+      or nil
+  end
+  if type(state.ride) == "table" and state.ride.id == nil then
+    state.ride.id = state.support
+  end
+  fill(state, fresh)
+end
+
+--- Release 0.1 kept the velocity from a support inside `motion`, and noted its level part in `inherited`.
+---@param state table One that has been checked.
+function Upgrade.splitInherited(state)
+  local inherited, motion = state.inherited, state.motion
+  state.inherited = nil
+  if inherited and not state.support then
+    local x, y, z = Axes.toWorld(state, inherited.x, 0.0, inherited.z)
+    motion.x, motion.z = motion.x - inherited.x, motion.z - inherited.z
+    state.departure = { velocity = { x = x, y = y, z = z }, level = true, alone = 0.0 }
+  end
+end
+
+return Upgrade
