@@ -4,7 +4,7 @@ local cc = require("characterController")
 local SKY, COAT, VISOR = { 0.62, 0.78, 0.94 }, { 0.95, 0.42, 0.22 }, { 0.12, 0.14, 0.2 }
 local FIELD_OF_VIEW, NEAR, FAR = math.rad(60), 0.1, 200
 local FORMAT = { { "VertexPosition", "float", 3 }, { "VertexNormal", "float", 3 } }
-local DOWN, UNTURNED = { x = 0, y = -1, z = 0 }, { x = 0, y = 0, z = 0, w = 1 }
+local DOWN = { x = 0, y = -1, z = 0 }
 
 local Scene = {}
 Scene.__index = Scene
@@ -16,9 +16,8 @@ local function normalOf(a, b, c)
   return x / length, y / length, z / length
 end
 
---- A flat-shaded mesh of an unturned body, about its own centre.
-local function meshOf(world, id)
-  local centre = world:getTransform(id)
+--- A flat-shaded mesh of an unturned body, about `centre`.
+local function meshOf(world, id, centre)
   local vertices, indices = world:getTriangles(id)
   local corners = {}
   for i, index in ipairs(indices) do
@@ -36,9 +35,15 @@ end
 
 local function meshOfShape(body)
   local world = cc.World.new()
-  local mesh = meshOf(world, world:add(body))
+  local mesh = meshOf(world, world:add(body), { x = 0, y = 0, z = 0 })
   world:close()
   return mesh
+end
+
+--- A turn by `yaw` degrees about Y, and then the rotation `q`.
+local function withYaw(q, yaw)
+  local sin, cos = math.sin(math.rad(yaw) / 2), math.cos(math.rad(yaw) / 2)
+  return { x = q.x * cos - q.z * sin, y = q.y * cos + q.w * sin, z = q.z * cos + q.x * sin, w = q.w * cos - q.y * sin }
 end
 
 local function viewMatrix(view)
@@ -64,9 +69,8 @@ end
 function Scene.new(sim, colors)
   local scene = setmetatable({ sim = sim, colors = colors, meshes = {} }, Scene)
   scene.shader = love.graphics.newShader("scene.glsl")
-  scene.visor = meshOfShape({ shape = "box", size = { x = 0.4, y = 0.14, z = 0.2 } })
   for id in pairs(colors) do
-    scene.meshes[id] = meshOf(sim.world, id)
+    scene.meshes[id] = meshOf(sim.world, id, (sim.world:getTransform(id)))
   end
   return scene
 end
@@ -82,13 +86,14 @@ function Scene:drawHero(hero)
   if self.radius ~= hero.radius or self.height ~= hero.height then -- It crouched, or the tuning changed.
     self.radius, self.height = hero.radius, hero.height
     self.capsule = meshOfShape({ shape = "capsule", radius = hero.radius, height = hero.height })
+    local face = { x = 0, y = hero.height / 2 - 0.35, z = 0.06 - hero.radius }
+    self.visor = meshOfShape({ shape = "box", size = { x = 0.4, y = 0.14, z = 0.2 }, position = face })
   end
-  local feet, yaw, reach = hero:renderPosition(), math.rad((hero:renderLook())), hero.radius - 0.06
-  local face =
-    { x = feet.x - reach * math.sin(yaw), y = feet.y + hero.height - 0.35, z = feet.z - reach * math.cos(yaw) }
+  local centre, tilt = self.sim:renderTransform(hero.id)
+  local rotation = withYaw(tilt, (hero:renderLook()))
   self.shader:send("checks", 0)
-  self:drawMesh(self.capsule, COAT, { x = feet.x, y = feet.y + hero.height / 2, z = feet.z }, UNTURNED)
-  self:drawMesh(self.visor, VISOR, face, { x = 0, y = math.sin(yaw / 2), z = 0, w = math.cos(yaw / 2) })
+  self:drawMesh(self.capsule, COAT, centre, rotation)
+  self:drawMesh(self.visor, VISOR, centre, rotation)
 end
 
 function Scene:placeShadow(hero)
