@@ -23,7 +23,7 @@ static bool is_enclosed(cc_mover *mover, cc_size size, vec3s feet) {
 static bool fits_at_feet(cc_mover *mover) {
   cc_touch touch;
   return !is_enclosed(mover, mover->size, mover->feet) &&
-         !cc_scene_deepest(&mover->scene, mover->size, mover->feet, CC_DEEPEST_TOUCH, &touch);
+         !cc_scene_deepest(&mover->scene, mover->size, mover->feet, CC_OVERLAP, &touch);
 }
 
 /* The ball of the old foot, which is thinner than the capsule if that was squeezed. False if the feet are buried. */

@@ -73,6 +73,24 @@ Character.atEachRate(describe, "the mantle", function(rate)
     assertOnLedge(start(ledge(1, 0.1)):tap("traverse"):wait(0.6))
   end)
 
+  it("goes round a coping, from any distance, but not round a balcony", function()
+    local function mantle(overhang, gap, height, mesh)
+      local coping = Bodies.block("ledge", { -2, height - 0.1, -3 }, { 2, height, -0.3 - gap + overhang })
+      local course =
+        Testing.course():floor(20):add(Bodies.block("wall", { -2, 0, -3 }, { 2, height - 0.1, -0.3 - gap }))
+      local run = start(course:add(mesh and Bodies.toMesh(coping) or coping))
+      run.hero:setTuning({ mantle = { maxHeight = 2.5 } })
+      return run:tap("traverse"):wait(0.6)
+    end
+    for _, overhang in ipairs({ 0.01, 0.05, 0.18, 0.3 }) do
+      for _, gap in ipairs({ 0, 0.04, 0.4 }) do
+        assertOnLedge(mantle(overhang, gap, 1.9))
+        assertOnLedge(mantle(overhang, gap, 2.4, true))
+      end
+    end
+    assert.hasModes(mantle(0.4, 0, 2.4), { "grounded" })
+  end)
+
   it("takes a mesh, and refuses one that is too high", function()
     local function mesh(height)
       local vertices, indices = ledge(height):build():getTriangles("ledge")

@@ -1,6 +1,9 @@
+local Bodies = require("spec.fixtures.bodies")
 local Character = require("spec.fixtures.character")
 local Simulation = require("characterController.simulation")
+local Space = require("spec.fixtures.space")
 local Testing = require("characterController.testing")
+local cc = require("characterController")
 
 local onPlain, vector = Character.onPlain, Character.vector
 
@@ -71,6 +74,127 @@ describe("the eyes of a capsule that waits to grow", function()
     run.hero:setTuning({ eyeHeight = 2.3 })
     assert.near(1.8, run:wait(1).hero:eyePosition().y, 1e-4)
     assert.near(2.3, run:move(0, 1):wait(2).hero:eyePosition().y, 1e-4)
+  end)
+end)
+
+Character.atEachRate(describe, "the eyes", function(rate)
+  --- Checks at many frames in each tick that they are clear of the body "roof".
+  local function watch(hero, seconds)
+    local roof = hero.sim.world:getTriangles("roof")
+    local low, high = math.huge, -math.huge
+    for i = 1, #roof, 3 do
+      low, high = math.min(low, roof[i]), math.max(high, roof[i])
+    end
+    for _ = 1, seconds * 1000 do
+      hero.sim:advance(0.001)
+      local eye = hero:eyePosition()
+      local over = eye.y - (hero.sim:renderTransform("roof").y - 0.5)
+      assert(eye.x < low or eye.x > high or over < -0.02, ("they are %.3f m into the roof"):format(over))
+    end
+  end
+
+  for speed, length in pairs({ [4] = 9, [12] = 9, [40] = 0.05 }) do
+    it(("stay under a roof %g m long after a late crouch at %g m/s"):format(length, speed), function()
+      local roof = Bodies.block("roof", { 1.3, 1.05, -3 }, { 1.3 + length, 2.05, 3 })
+      local tuning = { walkSpeed = speed, crouchMultiplier = 1, eyeSmoothing = 2 }
+      local hero = Character.among({ Bodies.floor(), roof }, { tickRate = rate, tuning = tuning })
+      hero.input:setMove(1, 0)
+      hero.input:press("crouch")
+      watch(hero, 0.6)
+      assert.is_true(hero.position.x > 2)
+    end)
+  end
+
+  it("stay under a roof when the tuning has them over the head", function()
+    local roof = Bodies.block("roof", { 1, 1.2, -3 }, { 9, 2.2, 3 })
+    local hero = Character.among({ Bodies.floor(), roof }, { tickRate = rate, tuning = { height = 1 } })
+    assert.near(1.65, hero:eyePosition().y, 1e-9)
+    hero.input:setMove(1, 0)
+    watch(hero, 1)
+  end)
+
+  it("stay under a press", function()
+    local roof = Bodies.block("roof", { -3, 2, -3 }, { 3, 3, 3 }, { motion = "kinematic" })
+    local hero = Character.among({ Bodies.floor(), roof }, { tickRate = rate })
+    hero.sim.world:setVelocity("roof", vector(0, -1, 0))
+    watch(hero, 1)
+  end)
+end)
+
+describe("as up turns at a steady rate, the camera", function()
+  local function upAt(seconds)
+    return vector(Space.sin(60 * seconds), Space.cos(60 * seconds), 0)
+  end
+
+  for when, attach in pairs({
+    ["in a hook"] = function(hero, turn)
+      hero:before("preMovement", turn)
+    end,
+    ["before each tick"] = function(hero, turn)
+      hero.sim:beforeTick(turn)
+    end,
+    ["after each tick"] = function(hero, turn)
+      hero.sim:afterTick(turn)
+    end,
+  }) do
+    it("tilts and moves evenly, with up set " .. when, function()
+      local hero = Character.among({ Bodies.floor() }, { tuning = { gravity = vector(0, 0, 0) } })
+      local rig, last, lastStep = cc.Camera.firstPerson(hero), nil, nil
+      attach(hero, function()
+        hero:setTuning({ up = upAt(hero.sim.ticks / 60) })
+      end)
+      hero.sim:advance(0.15)
+      for _ = 1, 80 do
+        hero.sim:advance(1 / 144)
+        local view = rig:update(1 / 144)
+        local now = { up = Space.copy(view.up), eye = Space.copy(view.position) }
+        local step = last and now.eye - last.eye
+        if lastStep then
+          assert.near(60 / 144, math.deg(math.asin(now.up:cross(last.up):length())), 1e-6)
+          assert.near(0, (step - lastStep):length(), 3e-4)
+        end
+        last, lastStep = now, step
+      end
+    end)
+  end
+end)
+
+describe("renderTilt", function()
+  it("takes the character's up to the world's, whichever way that is", function()
+    local hero = Character.among({})
+    for _, up in ipairs({ vector(0, -1, 0), vector(1, 0, 0), vector(-1, -2, 3), vector(0, 1, 0), vector(0, -1, -1) }) do
+      hero:setTuning({ up = up })
+      local tilt = setmetatable(hero:renderTilt(), getmetatable(Space.UNTURNED))
+      assert.near(0, (tilt:apply(vector(0, 1, 0)) - Space.copy(up):unit()):length(), 1e-9)
+    end
+  end)
+
+  it("shows a new up at once after a teleport", function()
+    local hero = Character.among({})
+    hero.sim:advance(0.02)
+    hero:setTuning({ up = vector(0, -1, 0) })
+    hero:teleport(vector(0, 0, 0))
+    assert.near(0, hero:renderTilt().w, 1e-9)
+  end)
+end)
+
+describe("a stick that turns the character in each tick", function()
+  it("turns and tilts the view evenly between them", function()
+    local hero = Character.among({ Bodies.floor() })
+    local mapper, yaws, pitches = cc.Input.new({ character = hero }), {}, {}
+    mapper:padAxis(0, "rightx", 0.6)
+    mapper:padAxis(0, "righty", 0.6)
+    hero.sim:advance(0.05)
+    for frame = 1, 20 do
+      hero.sim:advance(1 / 144)
+      yaws[frame], pitches[frame] = hero:renderLook()
+    end
+    for _, angles in ipairs({ yaws, pitches }) do
+      assert.is_true(math.abs(angles[2] - angles[1]) > 0.1)
+      for frame = 3, 20 do
+        assert.near(angles[2] - angles[1], angles[frame] - angles[frame - 1], 1e-6)
+      end
+    end
   end)
 end)
 

@@ -14,6 +14,7 @@ local View = {}
 ---@field to Quat and of the last.
 ---@field early Vec3 How far the change moved the feet before the last tick began,
 ---@field late Vec3 and since it ended.
+---@field height number The capsule's when that tick began: a taller one may not fit along `from`.
 
 local exp, min, max = math.exp, math.min, math.max
 
@@ -37,7 +38,7 @@ function View.beginTick(core)
   state.previousEye, core.turned = state.eye, 0
   local tilt = state.tilt
   if tilt then
-    tilt.early, tilt.late = tilt.late, { x = 0.0, y = 0.0, z = 0.0 }
+    tilt.early, tilt.late, tilt.height = tilt.late, { x = 0.0, y = 0.0, z = 0.0 }, state.height
   end
 end
 
@@ -62,6 +63,7 @@ function View.noteUpturn(core, old, dx, dy, dz)
       to = Quaternion.ofAxes(old),
       early = { x = 0.0, y = 0.0, z = 0.0 },
       late = { x = 0.0, y = 0.0, z = 0.0 },
+      height = state.height,
     }
   local late = state.tilt.late
   late.x, late.y, late.z = late.x + dx, late.y + dy, late.z + dz
@@ -202,7 +204,8 @@ end
 ---@param into? Vec3
 ---@return Vec3
 function View.renderMiddle(core, into)
-  return renderPoint(core, core.state.height / 2, core.state.height / 2, into)
+  local state = core.state
+  return renderPoint(core, (state.tilt or state).height / 2, state.height / 2, into)
 end
 
 --- The same for the eyes, with stairs and crouching smoothed.
