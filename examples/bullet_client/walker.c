@@ -71,7 +71,7 @@ bool walker_move(walker *self, cc_vec3 wanted, double dt, cc_error *error) {
   if (!ride(self, &filter, error)) {
     return false;
   }
-  cc_move move = {self->rider.position, self->velocity, wanted, self->support[0] != '\0', dt};
+  cc_move move = {self->rider.position, self->velocity, wanted, self->support[0] != '\0', dt, NULL};
   cc_result result;
   if (!cc_resolve(self->world, &self->config, &filter, &move, &result, error)) {
     return false;

@@ -11,7 +11,6 @@ local Probe = require("characterController.movement.probe")
 local Volumes = require("characterController.movement.volumes")
 
 ---@class Climb: Clambering
----@field ladder? string
 ---@field x? number The direction into the ladder's wall, if it has one.
 ---@field z number
 ---@field overhang number How far a climber from the top must still move out to clear the edge.
@@ -150,6 +149,14 @@ local function letsGo(character)
 end
 
 ---@param character Character
+local function holdLadder(character)
+  local modifiers = character.state.modifiers
+  if modifiers and modifiers.ladder then
+    Bodies.hold(character, modifiers.ladder)
+  end
+end
+
+---@param character Character
 local function enter(character)
   local state = character.state
   character:setModeData("climbing", nil)
@@ -159,6 +166,7 @@ local function enter(character)
     data.x, data.z, data.hugs, data.overhang = x, z, x ~= nil, x and math.max(state.radius - distance, 0) or 0
   end
   Motion.takeOver(character, { hold = true, refill = true })
+  holdLadder(character)
   character.input:consume("jump")
 end
 
@@ -189,23 +197,16 @@ local function holdOn(character, x, y, z)
   return true
 end
 
---- Turns with the ladder. Returns the direction into it, and the velocity that stays with it.
+--- The direction into the ladder: that of its wall, or else the facing.
 ---@param character Character
 ---@param data Climb
----@param dt number
 ---@return number x
 ---@return number z
----@return number vx
----@return number vy
----@return number vz
-local function followLadder(character, data, dt)
-  local vx, vy, vz, turn = Bodies.carry(character, data.ladder, dt)
-  Bodies.turn(character, data.ladder, turn, data)
-  local x, z = data.x, data.z
-  if not x then
-    x, z = Locomotion.facing(character)
+local function intoLadder(character, data)
+  if data.x then
+    return data.x, data.z
   end
-  return x, z, vx, vy, vz
+  return Locomotion.facing(character)
 end
 
 ---@param character Character
@@ -214,21 +215,20 @@ end
 local function climb(character, data, dt)
   local state = character.state
   local position, motion = state.position, state.motion
-  local x, z, vx, vy, vz = followLadder(character, data, dt)
+  local x, z = intoLadder(character, data)
   local up, side = wish(character, x, z)
   local out = up < 0 and math.min(data.overhang / dt, -up) or 0
   local toward = up > 0 and data.hugs and up or -out
-  local heldX, heldY, heldZ = Frame.toWorld(character, vx * dt, vy * dt, vz * dt)
-  heldX, heldY, heldZ = position.x + heldX, position.y + heldY, position.z + heldZ
-  data.overhang, motion.y = data.overhang - out * dt, vy + up
-  local _, wall = Motion.move(character, dt, vx + x * toward - z * side, vz + z * toward + x * side, WEIGHTLESS)
+  local heldX, heldY, heldZ = position.x, position.y, position.z
+  data.overhang, motion.y = data.overhang - out * dt, up
+  local _, wall = Motion.move(character, dt, x * toward - z * side, z * toward + x * side, WEIGHTLESS)
   if up <= 0 or side ~= 0 and not data.hugs then
     data.tried, data.done = nil, state.grounded and up <= 0 and out == 0 and data.overhang <= 0
     return
   end
   local atTop = holdOn(character, heldX, heldY, heldZ)
   if atTop then
-    motion.x, motion.y, motion.z, data.hugs = vx, vy, vz, false
+    motion.x, motion.y, motion.z, data.hugs = 0.0, 0.0, 0.0, false
   end
   if atTop or (data.touched and not wall) then
     Clamber.tryExit(character, data, x, z, -state.height, state.radius + character.settings.climb.exitHeight)
@@ -240,22 +240,26 @@ end
 ---@param data Climb
 ---@param dt number
 local function jumpOff(character, data, dt)
-  local away, x, z, vx, vy, vz = character.settings.climb.jumpOffSpeed, followLadder(character, data, dt)
+  local away, x, z = character.settings.climb.jumpOffSpeed, intoLadder(character, data)
   Jump.launch(character, Jump.speed(character), "ladder")
-  character.state.motion.y, data.done = character.state.motion.y + vy, true
-  Motion.move(character, dt, vx - x * away, vz - z * away)
+  data.done = true
+  Motion.move(character, dt, -x * away, -z * away)
 end
 
 ---@param character Character
 ---@param dt number
 local function update(character, dt)
   local data = character:modeData("climbing") --[[@as Climb]]
-  local modifiers = character.state.modifiers
-  data.ladder = modifiers and modifiers.ladder or data.ladder
   if data.path then
     Clamber.followExit(character, data, dt)
     data.done = true
-  elseif character.input:wasPressed("jump") then
+    return
+  elseif character.state.time > character.state.modeSince then
+    -- A wall that was found in this tick has made its turn already.
+    Bodies.turn(character, data)
+  end
+  holdLadder(character)
+  if character.input:wasPressed("jump") then
     jumpOff(character, data, dt)
   else
     climb(character, data, dt)
@@ -267,6 +271,7 @@ end
 return {
   name = "climbing",
   holdsWalls = true,
+  endsFlight = true,
   tuning = {
     climb = {
       type = "table",
@@ -285,6 +290,10 @@ return {
   enter = enter,
   resume = function(character)
     Clamber.resume(character:modeData("climbing", FRESH))
+    -- The data may be from a version of the mode that held nothing.
+    if not character.state.held then
+      holdLadder(character)
+    end
   end,
   exit = function(character)
     character:setModeData("climbing", { leftAt = character.state.time })

@@ -132,6 +132,7 @@ return {
   name = NAME,
   crouches = true,
   holdsWalls = true,
+  endsFlight = true,
   keepsSize = true, -- The route is only known to be free for the size that it was found with.
   actions = { "traverse" },
   tuning = {

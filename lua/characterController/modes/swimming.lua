@@ -1,4 +1,5 @@
 --- Swimming, from medium depth in a `swim` volume.
+local Bodies = require("characterController.movement.bodies")
 local Clamber = require("characterController.movement.clamber")
 local Declare = require("characterController.movement.declare")
 local Drift = require("characterController.movement.drift")
@@ -34,6 +35,18 @@ end
 local function startsSwimming(character)
   return inWater(character)
     and (not character.state.crouching or Volumes.wouldSwim(character, character.settings.height))
+end
+
+--- The water carries the swimmer. What that changes of its own speed is no added lift.
+---@param character Character
+---@param data? Swim
+local function holdWater(character, data)
+  local state = character.state
+  local rising = state.motion.y
+  Bodies.hold(character, state.modifiers and state.modifiers.water)
+  if data and data.rising then
+    data.rising = data.rising + (state.motion.y - rising)
+  end
 end
 
 --- How far the swimmer is under its floating height, at which the eyes are out and the centre is well in.
@@ -137,6 +150,7 @@ local function update(character, dt)
     end
     return
   end
+  holdWater(character, data)
   local wall = swim(character, data, dt)
   if not isThrown(character) then
     seekBank(character, data, wall)
@@ -156,6 +170,7 @@ end
 ---@type Mode
 return {
   name = "swimming",
+  endsFlight = true,
   tuning = {
     swim = {
       type = "table",
@@ -176,6 +191,7 @@ return {
   end,
   enter = function(character)
     Motion.takeOver(character, { refill = true })
+    holdWater(character)
   end,
   resume = function(character)
     Clamber.resume(character.state.modeData.swimming or {})

@@ -25,7 +25,7 @@ local Clamber = {}
 ---@field phase "rise"|"over"
 ---@field path? LedgeExit What is left of the exit.
 ---@field refusal? string Why the last search found none.
----@field tried? Vec3 Where that search was made.
+---@field tried? Vec3 Where that search was made, pinned to the body that the character holds.
 
 -- Seconds. Speeds are distances divided by `dt`.
 local SHORTEST_DT = 1e-9
@@ -126,8 +126,8 @@ function Clamber.followRoute(character, data, along, dt)
   return true
 end
 
---- Starts on an exit, as `data.path`, if `Ledge.findExit` finds one. Where one was just refused, it looks no more until
---- `data.tried` is cleared.
+--- Starts on an exit, as `data.path`, if `Ledge.findExit` finds one, and holds its ledge. Where one was just refused, it
+--- looks no more until `data.tried` is cleared.
 ---@param character Character
 ---@param data Clambering
 ---@param x number A unit direction.
@@ -135,12 +135,15 @@ end
 ---@param lowest number The ledge's height over the feet, at least
 ---@param highest number and at most.
 function Clamber.tryExit(character, data, x, z, lowest, highest)
-  local position, tried = character.state.position, data.tried
-  local px, py, pz = Frame.toWorld(character, Check.number("x", x), 0, Check.number("z", z))
-  px, py, pz = position.x + px, position.y + py, position.z + pz
-  if not tried or (px - tried.x) ^ 2 + (py - tried.y) ^ 2 + (pz - tried.z) ^ 2 > RETRY ^ 2 then
-    data.path, data.refusal = Ledge.findExit(character, x, z, lowest, highest)
-    data.tried = not data.path and { x = px, y = py, z = pz } or nil
+  local held, ahead = character.state.held, Frame.offset(character, Check.number("x", x), 0, Check.number("z", z))
+  ahead = held and character.sim.world:has(held) and Bodies.pin(character, held, ahead) or ahead
+  if data.tried and distance(ahead, data.tried) <= RETRY then
+    return
+  end
+  data.path, data.refusal = Ledge.findExit(character, x, z, lowest, highest)
+  data.tried = not data.path and ahead or nil
+  if data.path then
+    Bodies.hold(character, data.path.ledge)
   end
 end
 
@@ -152,8 +155,8 @@ end
 function Clamber.followExit(character, data, dt)
   Check.number("dt", dt, SHORTEST_DT)
   local path = Check.type("data.path", data.path, "table") --[[@as LedgeExit]]
-  local vx, vy, vz, turn = Bodies.carry(character, path.ledge, dt)
-  Bodies.turn(character, path.ledge, turn, path)
+  Bodies.turn(character, path)
+  Bodies.hold(character, path.ledge)
   local step = EXIT_SPEED * Modifiers.progress(character) * dt
   local up = math.max(math.min(path.rise, step), 0)
   local across = up > 0 and 0 or math.min(path.reach, step)
@@ -161,8 +164,8 @@ function Clamber.followExit(character, data, dt)
   if path.reach <= 0 then
     up, data.path = -SET_DOWN, nil
   end
-  character.state.motion.y = vy + up / dt
-  Motion.move(character, dt, vx + path.x * across / dt, vz + path.z * across / dt, WEIGHTLESS)
+  character.state.motion.y = up / dt
+  Motion.move(character, dt, path.x * across / dt, path.z * across / dt, WEIGHTLESS)
 end
 
 --- For a mode's `resume`. A route or an exit that lacks a part gets one that ends it.

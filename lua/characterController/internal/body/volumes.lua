@@ -108,7 +108,7 @@ function Volumes.detectSensors(core, report)
   local sensors = findSensors(
     core.sim.world, core.id, core.config,
     state.position, state.radius, state.height, Volumes.eyeHeight(core), state.axes and state.axes.y, sensed,
-    way, way and way.steps, state.support or nil
+    way, way and way.steps, state.ride and state.ride.id
   )
   for i = 1, VALUES_EACH * sensors, VALUES_EACH do
     report(sensed[i], DEPTHS[sensed[i + 1]], sensed[i + 2], sensed[i + 3], sensed[i + 4], sensed[i + 5])
@@ -214,10 +214,10 @@ local function ladderEnd(core, edge, sign)
   return edge
 end
 
----@return boolean
-local function deepEnoughToSwim()
+---@return string? id Of the water that is deep enough to swim in.
+local function deepWater()
   local water = deepest("swim")
-  return water ~= nil and water.volume.swim and water.rank >= RANKS.medium
+  return water and water.volume.swim and water.rank >= RANKS.medium and water.id or nil
 end
 
 --- `swim` and `climb` are resolved apart from the multipliers, so that a ladder works in a pool.
@@ -229,7 +229,8 @@ local function resolve(core, modifiers, active)
   modifiers.volume, modifiers.depth = active.id, DEPTHS[active.rank]
   modifiers.speedMultiplier, modifiers.gravityMultiplier = volume.speedMultiplier, volume.gravityMultiplier
   modifiers.accelerationMultiplier = volume.accelerationMultiplier
-  modifiers.swim = deepEnoughToSwim()
+  modifiers.water = deepWater()
+  modifiers.swim = modifiers.water ~= nil
   modifiers.waterLevel = modifiers.swim and waterLevel(core) or nil
   modifiers.climb = ladder ~= nil and ladder.volume.climb
   ladder = modifiers.climb and ladder or NONE
@@ -259,7 +260,7 @@ function Volumes.wouldSwim(core, height)
   local failure = Callbacks.try(nil, detect, core)
   state.height = ownHeight
   Callbacks.raise(failure)
-  return deepEnoughToSwim()
+  return deepWater() ~= nil
 end
 
 --- Brings `state.modifiers` up to date with where the character is. It raises no events.

@@ -1,4 +1,5 @@
 --- A character's methods. Scripts get one from `Simulation:spawn`.
+local Carrier = require("characterController.internal.body.carrier")
 local Check = require("characterController.internal.base.check")
 local Context = require("characterController.internal.tick.context")
 local Data = require("characterController.internal.base.data")
@@ -112,6 +113,23 @@ local function place(core, position, yaw)
   View.cut(core)
 end
 
+--- Senses the volumes at a new place. At rest in water or on a ladder means moving with it, as it does on a deck.
+---@param core CharacterCore
+local function arrive(core)
+  Volumes.sense(core)
+  local state, mode = core.state, core.mode
+  local id = state.modifiers and (state.modifiers.water or state.modifiers.ladder)
+  if
+    id
+    and not (state.support or mode and mode.outlastsTeleport)
+    and select(4, Carrier.velocityOf(core, id)) ~= nil
+  then
+    Carrier.hold(core, id)
+    Mover.stop(core)
+    Mover.publish(core)
+  end
+end
+
 --- A character with a fresh state, which is nowhere yet.
 ---@param sim Simulation
 ---@param id string
@@ -152,7 +170,7 @@ function Characters.new(sim, options)
   local id, spawned = chooseId(sim, options.id)
   local core = Characters.blank(sim, id, Layers.share(layers), settings)
   place(core, Check.default(options.position, core.state.position), options.yaw)
-  Volumes.sense(core)
+  arrive(core)
   core.pending = false
   return core, spawned
 end
@@ -182,7 +200,7 @@ end
 function commands.teleport(core, position, yaw)
   place(core, position, yaw)
   Machine.interrupt(core)
-  Volumes.sense(core)
+  arrive(core)
 end
 
 --- Puts the feet somewhere, at rest and with no interpolation from the old place.

@@ -16,7 +16,7 @@ local Handle = {}
 ---@field horizontalSpeed number
 ---@field verticalSpeed number Positive upward.
 ---@field timeGrounded number Seconds since landing; 0 in the air.
----@field timeAirborne number Seconds since leaving the ground; 0 on it.
+---@field timeAirborne number Seconds of this flight; 0 on the ground.
 ---@field timeInMode number
 ---@field slopeAngle number Degrees, of the ground that it stands or slides on; 0 in the air.
 ---@field groundGap number Metres that it would fall; infinite with no ground within 100 m.
@@ -43,7 +43,7 @@ function FIGURES.timeGrounded(state)
 end
 
 function FIGURES.timeAirborne(state)
-  return state.grounded and 0 or state.time - state.groundSince
+  return state.airTime
 end
 
 function FIGURES.timeInMode(state)
