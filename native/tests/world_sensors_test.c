@@ -34,8 +34,27 @@ static void refuses_eyes_outside_the_capsule(void **state) {
   assert_non_null(strstr(error.message, "eye_height"));
 }
 
+static void traces_a_way_through_one(void **state) {
+  const cc_body *cube = add_cube(*state, 2);
+  cc_capsule beyond = STANDING;
+  beyond.feet.x = 50;
+  cc_way way = {.from = {-50, 0, 0}};
+  cc_immersion found;
+  size_t count = 0;
+  assert_true(cc_world_trace_sensors(*state, &beyond, 1.65, &way, NULL, &found, 1, &count, NULL));
+  assert_int_equal(count, 1);
+  assert_ptr_equal(found.sensor, cube);
+  assert_int_equal(found.depth, CC_DEPTH_NONE);
+  assert_within(found.met, 0.487, 1e-4);
+  cc_error error;
+  way.steps = -1;
+  assert_false(cc_world_trace_sensors(*state, &beyond, 1.65, &way, NULL, &found, 1, &count, &error));
+  assert_non_null(strstr(error.message, "way.steps"));
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {WORLD_TEST(counts_all_and_keeps_the_smallest),
-                                     WORLD_TEST(refuses_eyes_outside_the_capsule)};
+                                     WORLD_TEST(refuses_eyes_outside_the_capsule),
+                                     WORLD_TEST(traces_a_way_through_one)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -46,6 +46,18 @@ Character.atEachRate(describe, "climbing", function(rate)
     assert.endsAt(tower(ladder(3.5)):move(0, 1):wait(3.5), "roof")
   end)
 
+  it("gets off over a coping, but waits under a balcony", function()
+    local function under(overhang)
+      local run = tower()
+      run.world:add(Bodies.block("coping", { -9, 4, -40 }, { 9, 4.1, -2 + overhang }))
+      return run:move(0, 1):wait(4)
+    end
+    for _, overhang in ipairs({ 0.02, 0.05, 0.3 }) do
+      assert.endsAt(under(overhang), "coping")
+    end
+    assert.hasModes(under(0.5), { "grounded", "climbing" })
+  end)
+
   it("hangs still, and takes the multiplier", function()
     local run = tower():move(0, 1):wait(1):move(0, 0)
     local y = run.last.position.y

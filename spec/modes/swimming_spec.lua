@@ -72,6 +72,12 @@ Character.atEachRate(describe, "swimming", function(rate)
     assert.endsAt(pool(0.62, -FLOATING, -8):move(0, 1):wait(3), { y = -FLOATING, z = -9.7 }, 0.011)
   end)
 
+  it("climbs out over a coping that overhangs its head", function()
+    local run = pool(0.45, -FLOATING, -8)
+    run.world:add(Bodies.block("coping", { -9, 0.45, -40 }, { 9, 0.55, -9.9 }))
+    assert.endsAt(run:move(0, 1):wait(3), "coping")
+  end)
+
   it("climbs out by jumping beside a bank", function()
     local run = pool(0.3, -FLOATING, -9.4):wait(0.1):tap("jump"):wait(2)
     assert.endsAt(run, "bank")

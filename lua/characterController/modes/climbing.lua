@@ -38,6 +38,12 @@ local CATCH_TIME, UNDER_FEET = 0.5, 0.05
 -- Metres under the ground's plane at which the feet are over an edge.
 local SUNK = 0.002
 
+-- Metres within which two heights count as equal, so that rounding never decides between them.
+local TIE = 0.001
+
+-- The share of its speed under which a climber is held back.
+local STALLED = 0.5
+
 --- The level direction into the wall that a ray from the axis meets, and the distance to that wall.
 ---@param character Character
 ---@return number? x
@@ -71,7 +77,7 @@ end
 ---@return boolean
 local function comesFromTop(character)
   local state = character.state
-  if (state.modifiers.ladderBottom or 0) > -state.height / 2 then
+  if (state.modifiers.ladderBottom or 0) > TIE - state.height / 2 then
     return false
   elseif state.grounded then
     return overEdge(character)
@@ -121,7 +127,8 @@ local function refusal(character)
     return "not heading for it"
   end
   local wallX, wallZ = findWall(character)
-  if state.grounded and top < -(modifiers.ladderBottom or 0) and not (wallX and top > state.height) then
+  local nearerTop = top + TIE < -(modifiers.ladderBottom or 0)
+  if state.grounded and nearerTop and not (wallX and top > state.height + TIE) then
     return "standing at its top"
   end
   local toward = wallX and x * wallX + z * wallZ or state.input.forward
@@ -221,7 +228,7 @@ local function climb(character, data, dt)
   local toward = up > 0 and data.hugs and up or -out
   local heldX, heldY, heldZ = position.x, position.y, position.z
   data.overhang, motion.y = data.overhang - out * dt, up
-  local _, wall = Motion.move(character, dt, x * toward - z * side, z * toward + x * side, WEIGHTLESS)
+  local _, wall, ceiling = Motion.move(character, dt, x * toward - z * side, z * toward + x * side, WEIGHTLESS)
   if up <= 0 or side ~= 0 and not data.hugs then
     data.tried, data.done = nil, state.grounded and up <= 0 and out == 0 and data.overhang <= 0
     return
@@ -230,8 +237,12 @@ local function climb(character, data, dt)
   if atTop then
     motion.x, motion.y, motion.z, data.hugs = 0.0, 0.0, 0.0, false
   end
-  if atTop or (data.touched and not wall) then
-    Clamber.tryExit(character, data, x, z, -state.height, state.radius + character.settings.climb.exitHeight)
+  local exitHeight = character.settings.climb.exitHeight
+  if atTop or (data.touched and not wall and not ceiling) then
+    Clamber.tryExit(character, data, x, z, -state.height, state.radius + exitHeight)
+  elseif motion.y < STALLED * up then
+    -- Something is over the head, which may be the lip of the ledge that the ladder leads to.
+    Clamber.tryExit(character, data, x, z, 0, math.min(state.modifiers.ladderTop or 0, state.height) + exitHeight)
   end
   data.touched = data.touched or wall ~= nil
 end

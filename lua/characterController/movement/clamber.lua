@@ -158,9 +158,15 @@ function Clamber.followExit(character, data, dt)
   Bodies.turn(character, path)
   Bodies.hold(character, path.ledge)
   local step = EXIT_SPEED * Modifiers.progress(character) * dt
-  local up = math.max(math.min(path.rise, step), 0)
-  local across = up > 0 and 0 or math.min(path.reach, step)
-  path.rise, path.reach = path.rise - up, path.reach - across
+  local up, across = 0, 0
+  if path.back then
+    across, path.back = -math.min(path.back, step), path.back > step and path.back - step or nil
+  elseif path.rise > 0 then
+    up = math.min(path.rise, step)
+  else
+    across = math.min(path.reach, step)
+  end
+  path.rise, path.reach = path.rise - up, path.reach - math.max(across, 0)
   if path.reach <= 0 then
     up, data.path = -SET_DOWN, nil
   end
@@ -178,6 +184,7 @@ function Clamber.resume(data)
   end
   if data.path then
     Data.fill(data, { path = { ledge = "", x = 0, z = 0, rise = 0, reach = 0 } })
+    data.path.back = type(data.path.back) == "number" and data.path.back or nil
   end
   if data.tried then
     Data.fill(data, { tried = ORIGIN })

@@ -13,12 +13,13 @@ local Ledge = {}
 ---@field corner Vec3 In front of the lip and level with it.
 ---@field top Vec3
 
---- A way out of water or off a ladder: straight up, and then across.
+--- A way out of water or off a ladder: back from any overhang, straight up, and then across.
 ---@class LedgeExit
 ---@field ledge string The body to get onto.
 ---@field x number The direction across.
 ---@field z number
----@field rise number Metres.
+---@field back? number Metres.
+---@field rise number
 ---@field reach number
 
 ---@alias LedgeRefusal "noWall"|"noTop"|"noRoom"|"blocked"
@@ -77,6 +78,14 @@ function Ledge.top(character, face, lowest, highest)
   return Probes.top(character._core, Check.type("face", face, "table"), lowest, highest)
 end
 
+--- How far back from the wall one of those steps is.
+---@param character Character
+---@param step integer
+---@return number
+local function stepBack(character, step)
+  return character.state.radius * step / OVERHANG_STEPS + CLEARANCE
+end
+
 --- The way up round what overhangs a face: back from it, as the head nears the overhang, and then straight up.
 ---@param character Character
 ---@param face LedgeFace
@@ -85,11 +94,11 @@ end
 ---@return Vec3? out
 ---@return Vec3? corner
 local function roundOverhang(character, face, height, top)
-  local feet, radius = character.state.position, character.state.radius
+  local feet = character.state.position
   local roof = Probe.sweep(character, feet, UP, height)
   local lift = roof and math.max(roof.distance - CLEARANCE, 0)
   for step = 1, roof and OVERHANG_STEPS or 0 do
-    local back = radius * step / OVERHANG_STEPS + CLEARANCE
+    local back = stepBack(character, step)
     local x, z = -face.inX * back, -face.inZ * back
     local out, corner = Frame.offset(character, x, lift, z), Frame.offset(character, x, height, z)
     local rises = Ledge.isFree(character, feet, out) and Ledge.isFree(character, out, corner)
@@ -161,6 +170,28 @@ function Ledge.find(character, x, z, reach, maxHeight)
   return nil, "noTop", face
 end
 
+--- The exit that rises `back` metres behind the feet, or why there is none.
+---@param character Character
+---@return LedgeExit?
+---@return string? refusal
+local function exitFrom(character, x, z, back, lowest, highest)
+  local heading, most = { x = x, y = 0, z = z }, math.max(highest, 0) + EXIT_CLEARANCE
+  local roof = Probe.sweep(character, Frame.offset(character, -x * back, 0, -z * back), UP, most)
+  local lift = roof and roof.distance or most
+  for _, gap in ipairs(EXIT_GAPS) do
+    local reach = 2 * character.state.radius + gap
+    if Probe.sweep(character, Frame.offset(character, -x * back, lift, -z * back), heading, back + reach) then
+      return nil, roof and "no headroom" or "too high"
+    end
+    local ground = Probe.ground(character, Frame.offset(character, x * reach, lift, z * reach))
+    if ground and not ground._sliding and lift - ground.distance > lowest then
+      local rise = math.min(lift - ground.distance + EXIT_CLEARANCE, lift)
+      return { ledge = ground.id, x = x, z = z, back = back > 0 and back or nil, reach = back + reach, rise = rise }
+    end
+  end
+  return nil, "no footing"
+end
+
 --- The way onto footing that lies in a level direction, or why there is none. Unlike `find` it needs no wall, so it
 --- serves a rope or a bank that overhangs.
 ---@param character Character
@@ -173,21 +204,16 @@ end
 function Ledge.findExit(character, x, z, lowest, highest)
   x, z = Check.number("x", x), Check.number("z", z)
   lowest, highest = Check.number("lowest", lowest), Check.number("highest", highest)
-  local state, heading = character.state, { x = x, y = 0, z = z }
-  local roof = Probe.sweep(character, state.position, UP, math.max(highest, 0) + EXIT_CLEARANCE)
-  local lift = roof and roof.distance or math.max(highest, 0) + EXIT_CLEARANCE
-  for _, gap in ipairs(EXIT_GAPS) do
-    local reach = 2 * state.radius + gap
-    if Probe.sweep(character, Frame.offset(character, 0, lift, 0), heading, reach) then
-      return nil, roof and "no headroom" or "too high"
-    end
-    local ground = Probe.ground(character, Frame.offset(character, x * reach, lift, z * reach))
-    if ground and not ground._sliding and lift - ground.distance > lowest then
-      local rise = math.min(lift - ground.distance + EXIT_CLEARANCE, lift)
-      return { ledge = ground.id, x = x, z = z, reach = reach, rise = rise }
+  local exit, refusal = exitFrom(character, x, z, 0, lowest, highest)
+  for step = 1, refusal == "no headroom" and OVERHANG_STEPS or 0 do
+    local back = stepBack(character, step)
+    local isFree = Ledge.isFree(character, character.state.position, Frame.offset(character, -x * back, 0, -z * back))
+    exit = isFree and exitFrom(character, x, z, back, lowest, highest) or nil
+    if exit then
+      return exit
     end
   end
-  return nil, "no footing"
+  return exit, refusal
 end
 
 return Ledge

@@ -38,7 +38,9 @@ function Upturn.turn(core, up)
   if core.despawned then
     return
   elseif not state.noclip then
+    local height = state.height
     dx, dy, dz, state.height = turnUp(state.position, old.y, Capsule.config(core), { world = core.sim.world }, core.id)
+    state.eye = state.height < height and math.max(state.eye - (height - state.height), 0.0) or state.eye
   end
   Capsule.shift(core, dx, dy, dz)
   Volumes.shiftWay(core, dx, dy, dz)
