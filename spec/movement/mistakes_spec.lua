@@ -19,7 +19,7 @@ describe("a call of the kit with a bad argument", function()
     { "support", "change", "id", 5 },
     { "support", "change", "id", "absent" },
     { "airUses", "spend", "name" },
-    { "bodies", "turn", "turn", "floor", NAN, {} },
+    { "bodies", "turn", "direction", "floor" },
     { "drift", "steer", "z", 0.1, 5, 1, 1, NAN },
     { "drift", "steer", "rate", 0.1, -5, 1, 1, 1 },
     { "drift", "speed", "tuning.speed", {} },

@@ -29,11 +29,10 @@ end
 ---@param id? string Nil lets go, and so does an id that names no body.
 function Bodies.hold(character, id)
   local core = character._core
-  if id == core.state.held then
-    return
-  elseif id ~= nil and core.sim.world:has(Check.type("id", id, "string")) then
-    Carrier.hold(core, id)
-  elseif core.state.held then
+  local held, exists = core.state.held, id ~= nil and core.sim.world:has(Check.type("id", id, "string"))
+  if exists and id ~= held then
+    Carrier.hold(core, id --[[@as string]])
+  elseif held and not exists then
     Footing.letGo(core)
   end
 end
@@ -49,36 +48,14 @@ function Bodies.pushOff(character, id)
   Departure.pushOff(character._core, id)
 end
 
---- The velocity that keeps the feet with the body through this tick, and the body's turn about up.
+--- Turns a level direction as far as the body that carries the character turned in this tick.
 ---@param character Character
----@param id? string
----@param dt number
----@return number x
----@return number y
----@return number z
----@return number turn Degrees.
-function Bodies.carry(character, id, dt)
-  return Riding.follow(character._core, id, dt)
-end
-
---- Turns a level direction with the body, and the character too if `inheritRotation` says so.
----@param character Character
----@param id string
----@param turn number Degrees.
 ---@param direction { x?: number, z: number } Left alone if it has no `x`.
-function Bodies.turn(character, id, turn, direction)
-  if type(id) == "table" then
-    local ride = character.state.ride
-    if id.x and ride and ride.turn then
-      id.x, id.z = Axes.turn(id.x, -id.z, ride.turn)
-    end
-    return
-  elseif Check.number("turn", turn) == 0 then
-    return
-  elseif Check.type("direction", direction, "table").x then
-    direction.x, direction.z = Axes.turn(direction.x, -direction.z, turn)
+function Bodies.turn(character, direction)
+  local ride = character.state.ride
+  if Check.type("direction", direction, "table").x and ride and ride.turn then
+    direction.x, direction.z = Axes.turn(direction.x, -direction.z, ride.turn)
   end
-  Riding.turnView(character._core, character.sim.world:getSurface(id), turn)
 end
 
 --- A world point in the body's own frame, where it stays however the body moves.

@@ -6,6 +6,7 @@ local Modifiers = {}
 ---@field volume? string Its id.
 ---@field depth Depth
 ---@field swim? boolean Whether it is at medium depth or deeper in water.
+---@field water? string The id of the volume that it swims in.
 ---@field waterLevel? number The surface, in metres over the feet.
 ---@field ladder? string The id of the `climb` volume.
 ---@field ladderTop? number Metres over the feet.

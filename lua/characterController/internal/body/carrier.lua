@@ -8,6 +8,9 @@ local supportCharacter = require("characterController.native").supportCharacter
 
 local Carrier = {}
 
+-- m/s. A smaller change of velocity is the rounding between two parts of a vehicle, and must not tip a speed of zero.
+local ROUNDING = 1e-6
+
 --- The body that carries a character, as it was when last read.
 ---@class Ride
 ---@field id string
@@ -84,6 +87,11 @@ function Carrier.velocity(state)
   return Axes.toLocal(state, frame.x, frame.y, frame.z)
 end
 
+---@return number
+local function change(old, new)
+  return math.abs(old - new) > ROUNDING and old - new or 0.0
+end
+
 --- After a change of carrier, keeps the whole velocity as it was. The ground decides the rise of one who stands.
 ---@param state CharacterState
 ---@param x number The old carrier's velocity, along the character's axes.
@@ -91,8 +99,8 @@ end
 ---@param z number
 function Carrier.rebase(state, x, y, z)
   local motion, newX, newY, newZ = state.motion, Carrier.velocity(state)
-  motion.x, motion.z = motion.x + (x - newX), motion.z + (z - newZ)
-  motion.y = state.grounded and motion.y or motion.y + (y - newY)
+  motion.x, motion.z = motion.x + change(x, newX), motion.z + change(z, newZ)
+  motion.y = state.grounded and motion.y or motion.y + change(y, newY)
 end
 
 --- A body carries the character from now on, until its mode ends.

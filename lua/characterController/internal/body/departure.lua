@@ -3,6 +3,7 @@
 local Axes = require("characterController.internal.body.axes")
 local Capsule = require("characterController.internal.body.capsule")
 local Carrier = require("characterController.internal.body.carrier")
+local Probes = require("characterController.internal.body.probes")
 local State = require("characterController.internal.body.state")
 local Support = require("characterController.internal.body.support")
 
@@ -12,58 +13,81 @@ local Departure = {}
 ---@field velocity Vec3 In world space.
 ---@field level boolean Whether the vertical part was left behind.
 ---@field alone number Seconds for which nothing beneath has moved with it.
----@field body? string The last kinematic body that did.
+---@field body? string What it keeps pace with: the body that was left, or the last beneath that moved like it.
+---@field loose? true Whether that is a dynamic one.
 
--- A body moves with a velocity that it misses by no more than these m/s plus this share. Smaller: a vehicle that speeds
--- up or turns loses its jumpers. Larger: a deck that stops dead, or the next one, takes them along.
-local SLACK, SLACK_SHARE = 0.5, 0.1
+-- No limit here is a share of a speed, as that would depend on how fast the vehicle around it all is going.
 
--- How far down to look, in metres, and through how many bodies.
-local DEPTH, MOST_BODIES = 100, 8
+-- m/s within which two bodies move together. Smaller: the cars of a train on a bend do not. Larger: a slow deck moves
+-- with the ground.
+local TOGETHER = 0.1
 
---- How a body's top moves at the feet, belt included; nothing for one that can never move.
+-- m/s^2. Smaller: a vehicle that brakes or turns loses its jumpers. Larger: a deck that stops dead steers them.
+local HARDEST_CHANGE = 30
+
+-- How far to look down and up, in metres, and through how many bodies.
+local REACH, MOST_BODIES = 100, 8
+
+local UP = { x = 0, y = 1, z = 0 }
+
+--- How a body's top moves at the feet, belt included.
 ---@param core CharacterCore
 ---@param id string
----@return number? x
+---@return number x
 ---@return number y
 ---@return number z
----@return boolean? dynamic
 local function groundVelocity(core, id)
-  local x, y, z, dynamic = Carrier.velocityOf(core, id)
-  local surface = core.sim.world:getSurface(id)
-  local belt = surface and surface.conveyor
-  if not belt then
-    return dynamic ~= nil and x or nil, y, z, dynamic
-  end
-  local beltX, _, beltZ = Axes.toLocal(core.state, belt.x, belt.y, belt.z)
-  return x + beltX, y, z + beltZ, dynamic
+  local x, y, z = Carrier.velocityOf(core, id)
+  local beltX, beltZ = Support.beltOf(core.state, Support.surfaceOf(core, id))
+  return x + beltX, y, z + beltZ
 end
 
---- The first body beneath the character that moves with a velocity. What lies in between, such as a hurdle that the
---- deck passes under, hides nothing.
 ---@param core CharacterCore
+---@param id string
 ---@param x number Along the character's axes.
 ---@param y? number Nil to compare only the level part.
 ---@param z number
+---@param within number
+---@return boolean
+local function movesAt(core, id, x, y, z, within)
+  local itsX, itsY, itsZ = groundVelocity(core, id)
+  return (itsX - x) ^ 2 + (y and itsY - y or 0) ^ 2 + (itsZ - z) ^ 2 <= within ^ 2
+end
+
+--- The first body beneath the character that moves at a velocity. What lies in between, such as a hurdle that the deck
+--- passes under, hides nothing.
+---@param core CharacterCore
+---@param feet Vec3
+---@param x number
+---@param y? number
+---@param z number
 ---@param except? string
 ---@return string? id
-local function findBeneath(core, x, y, z, except)
-  local state, filter = core.state, Capsule.filter(core)
-  local downX, downY, downZ = Axes.toWorld(state, 0, -1, 0)
-  local down, slack = { x = downX, y = downY, z = downZ }, SLACK + SLACK_SHARE * math.sqrt(x ^ 2 + (y or 0) ^ 2 + z ^ 2)
+local function findBeneath(core, feet, x, y, z, except)
+  local state, filter, down = core.state, Capsule.filter(core), {}
+  down.x, down.y, down.z = Axes.toWorld(state, 0, -1, 0)
   filter.ignore[except or core.id] = true
   for _ = 1, MOST_BODIES do
-    local hit = core.sim.world:sweepCapsule(state.position, state.radius, state.height, down, DEPTH, filter)
-    if not hit then
-      return nil
-    end
-    local itsX, itsY, itsZ = groundVelocity(core, hit.id)
-    if itsX and (itsX - x) ^ 2 + (y and itsY - y or 0) ^ 2 + (itsZ - z) ^ 2 <= slack ^ 2 then
-      return hit.id
+    local hit = core.sim.world:sweepCapsule(feet, state.radius, state.height, down, REACH, filter)
+    if not hit or not core.sim.byId[hit.id] and movesAt(core, hit.id, x, y, z, TOGETHER) then
+      return hit and hit.id
     end
     filter.ignore[hit.id] = true
   end
   return nil
+end
+
+--- What is beneath the character and moves with a kinematic body, whatever the belt on that body does.
+---@param core CharacterCore
+---@param feet Vec3
+---@param id? string
+---@return string?
+local function floorOf(core, feet, id)
+  if not id then
+    return nil
+  end
+  local x, y, z, dynamic = Carrier.velocityOf(core, id)
+  return dynamic == false and findBeneath(core, feet, x, y, z) or nil
 end
 
 ---@param state CharacterState
@@ -73,20 +97,6 @@ local function setVelocity(state, departure, x, y, z)
   velocity.x, velocity.y, velocity.z = Axes.toWorld(state, x, departure.level and 0.0 or y, z)
 end
 
---- A loose body's bounces are never taken, but the rise of a lift that it lies in is.
----@param core CharacterCore
----@param id string
----@return string? lift
----@return number rise
-local function liftUnder(core, id, x, y, z)
-  local lift = findBeneath(core, x, y, z, id)
-  if not lift then
-    return nil, 0.0
-  end
-  local _, rise, _, dynamic = Carrier.velocityOf(core, lift)
-  return dynamic == false and lift or nil, rise
-end
-
 --- Takes what `inheritVelocity` says of a body's velocity, for a character that now has no support and holds nothing.
 ---@param core CharacterCore
 ---@param id string
@@ -94,60 +104,92 @@ end
 ---@param y number
 ---@param z number
 function Departure.start(core, id, x, y, z)
-  local state, rule = core.state, Support.rule(core, core.sim.world:getSurface(id), "inheritVelocity")
+  local state, rule = core.state, Support.rule(core, Support.surfaceOf(core, id), "inheritVelocity")
   state.departure = nil
   if rule ~= "none" then
-    local _, _, _, dynamic = Carrier.velocityOf(core, id)
-    local body = dynamic == false and id or nil
-    if dynamic then
-      body, y = liftUnder(core, id, x, y, z)
+    local _, _, _, loose = Carrier.velocityOf(core, id)
+    -- A loose body's bounces are never taken, but the rise of a lift that it lies in is.
+    local lift = loose and floorOf(core, state.position, findBeneath(core, state.position, x, y, z, id))
+    if lift then
+      id, loose, x, y, z = lift, false, groundVelocity(core, lift)
     end
-    state.departure = { velocity = {}, level = rule ~= "full" or not body, alone = 0.0, body = body }
+    state.departure = { velocity = {}, level = loose or rule ~= "full", alone = 0.0, body = id, loose = loose or nil }
     setVelocity(state, state.departure, x, y, z)
   end
   Carrier.announce(core)
+end
+
+---@param core CharacterCore
+---@param floor? string
+local function restOver(core, floor)
+  if floor then
+    Departure.start(core, floor, groundVelocity(core, floor))
+  else
+    core.state.departure = nil
+    Carrier.announce(core)
+  end
+end
+
+--- What is at rest for a character in the air who has no body to keep pace with: the vehicle that its belt is on, or one
+--- whose floor and roof are around it. Nil stands for the world.
+---@param core CharacterCore
+---@param feet Vec3
+---@return string?
+local function surroundings(core, feet)
+  local left = core.state.departure and core.state.departure.body
+  local surface = left and Support.surfaceOf(core, left)
+  local floor = surface and surface.conveyor and floorOf(core, feet, left)
+  if floor then
+    return floor
+  end
+  local x, y, z = Axes.toWorld(core.state, 0, core.state.height / 2, 0)
+  local roof = Probes.ray(core, { x = feet.x + x, y = feet.y + y, z = feet.z + z }, UP, REACH)
+  return floorOf(core, feet, roof and roof.id)
+end
+
+--- A character in the air loses the velocity, and goes with its surroundings.
+---@param core CharacterCore
+function Departure.drop(core)
+  core.state.deflection = nil
+  restOver(core, surroundings(core, core.state.position))
 end
 
 --- Leaves a body that the character only touches, such as a wall. What it does not take counts as standing still.
 ---@param core CharacterCore
 ---@param id string
 function Departure.pushOff(core, id)
-  local state = core.state
-  local oldX, oldY, oldZ = Carrier.velocity(state)
+  local oldX, oldY, oldZ = Carrier.velocity(core.state)
   local x, y, z, dynamic = Carrier.velocityOf(core, id)
   if dynamic == nil then
-    Departure.drop(core)
+    restOver(core, nil)
   else
     Departure.start(core, id, x, y, z)
   end
-  Carrier.rebase(state, oldX, oldY, oldZ)
+  Carrier.rebase(core.state, oldX, oldY, oldZ)
 end
 
---- The character loses the velocity.
----@param core CharacterCore
-function Departure.drop(core)
-  local state = core.state
-  state.deflection = nil
-  if state.departure then
-    state.departure = nil
-    Carrier.announce(core)
-  end
-end
-
---- Keeps to the pace of what is beneath, so that air control and walls are those of a vehicle that speeds up or turns.
+--- Looks for a body beneath that moves with the one that was left, and keeps to its pace. So air control and walls
+--- are those of the vehicle even while it speeds up or turns.
 ---@param core CharacterCore
 ---@param departure Departure
----@param id string
-local function keepPace(core, departure, id)
-  local x, y, z, dynamic = groundVelocity(core, id)
-  departure.alone = 0.0
-  if not dynamic then
-    setVelocity(core.state, departure, x, y, z)
+---@param feet Vec3
+---@param dt number
+---@return boolean found
+local function keepPace(core, departure, feet, dt)
+  local body, x, y, z = departure.body, Carrier.velocity(core.state)
+  if body and movesAt(core, body, x, not departure.level and y or nil, z, HARDEST_CHANGE * dt) then
+    x, y, z = groundVelocity(core, body)
   end
-  if dynamic == false and departure.body ~= id then
-    departure.body = id
+  local id = findBeneath(core, feet, x, not departure.level and y or nil, z)
+  if not id then
+    return false
+  end
+  setVelocity(core.state, departure, x, y, z)
+  if id ~= body and select(4, Carrier.velocityOf(core, id)) == false then
+    departure.body, departure.loose = id, nil
     Carrier.announce(core)
   end
+  return true
 end
 
 --- Once a tick, before the carry. The character's whole velocity stays as it is.
@@ -157,17 +199,21 @@ end
 function Departure.update(core, departure, dt)
   local state, grace = core.state, core.settings.detachGrace + State.ROUNDING
   local x, y, z = Carrier.velocity(state)
-  local id = departure.alone <= grace and findBeneath(core, x, not departure.level and y or nil, z)
-  if id then
-    keepPace(core, departure, id)
-  else
-    departure.alone = departure.alone + dt
-  end
-  if departure.alone > grace and state.jumping then
-    -- Letting go of the button must not cut a lift's rise.
-    setVelocity(state, departure, 0.0, y, 0.0)
-  elseif departure.alone > grace then
-    Departure.drop(core)
+  -- The world has stepped, so it is looked at from where the carry is about to take the feet.
+  local feet = Axes.offset(state, x * dt, y * dt, z * dt)
+  departure.alone = departure.alone <= grace and keepPace(core, departure, feet, dt) and 0.0 or departure.alone + dt
+  if departure.alone > grace then
+    local floor = surroundings(core, feet)
+    if state.jumping then
+      -- The rise waits for the end of the jump, as letting go of the button must not cut a lift's.
+      local levelX, _, levelZ = 0.0, 0.0, 0.0
+      if floor then
+        levelX, _, levelZ = groundVelocity(core, floor)
+      end
+      setVelocity(state, departure, levelX, y, levelZ)
+    else
+      restOver(core, floor)
+    end
   end
   Carrier.rebase(state, x, y, z)
 end

@@ -247,8 +247,9 @@ function Mover.place(core, x, y, z)
     Support.refresh(core)
   else
     Footing.liftOff(core)
+    state.departure = nil
+    Departure.drop(core)
   end
-  Departure.drop(core)
   Mover.stop(core)
   Footing.endJump(state)
   state.airTime = 0.0

@@ -141,7 +141,7 @@ function State.movesWith(state)
   if ride and ride.id == state.held and not ride.dynamic then
     return ride.id
   end
-  return state.support or departure and departure.body or false
+  return state.support or departure and not departure.loose and departure.body or false
 end
 
 return State

@@ -52,17 +52,35 @@ function Support.change(core, id)
   Support.refresh(core)
 end
 
---- The belt's velocity along the character's axes.
+--- Any body's surface; nil if it has none, or is gone.
+---@param core CharacterCore
+---@param id string
+---@return Surface?
+function Support.surfaceOf(core, id)
+  local world = core.sim.world
+  return world:has(id) and world:getSurface(id) or nil
+end
+
+--- The velocity of a surface's belt, along the character's axes.
+---@param state CharacterState
+---@param surface Surface|false|nil
+---@return number x
+---@return number z
+function Support.beltOf(state, surface)
+  local belt = surface and surface.conveyor
+  if not belt then
+    return 0.0, 0.0
+  end
+  local x, _, z = Axes.toLocal(state, belt.x, belt.y, belt.z)
+  return x, z
+end
+
+--- The same for the belt that the character stands on.
 ---@param core CharacterCore
 ---@return number x
 ---@return number z
 function Support.conveyor(core)
-  local belt = core.surface and core.state.grounded and core.surface.conveyor
-  if not belt then
-    return 0.0, 0.0
-  end
-  local x, _, z = Axes.toLocal(core.state, belt.x, belt.y, belt.z)
-  return x, z
+  return Support.beltOf(core.state, core.state.grounded and core.surface)
 end
 
 --- The carrier's velocity with the belt's, along the character's axes.

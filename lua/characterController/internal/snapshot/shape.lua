@@ -53,7 +53,7 @@ Shape.STATE[2] = {
   knockback = LEVEL,
   push = LEVEL,
   inherited = record({ x = SPEED, z = SPEED, since = NUMBER }), -- Of release 0.1.
-  departure = record({ velocity = vector(SPEED), level = "boolean", alone = NUMBER }, { body = "string" }),
+  departure = record({ velocity = vector(SPEED), level = "boolean", alone = NUMBER }, { body = "string", loose = "boolean" }),
   deflection = vector(SPEED),
   updraught = SPEED,
   slopeRise = SPEED,
@@ -71,6 +71,7 @@ Shape.STATE[2] = {
     speedMultiplier = NUMBER,
     accelerationMultiplier = NUMBER,
     gravityMultiplier = NUMBER,
+    water = "string",
     waterLevel = NUMBER,
     ladder = "string",
     ladderTop = NUMBER,

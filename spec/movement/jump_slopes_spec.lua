@@ -1,0 +1,57 @@
+local Bodies = require("spec.fixtures.bodies")
+local Character = require("spec.fixtures.character")
+local Expect = require("spec.fixtures.expect")
+local Space = require("spec.fixtures.space")
+
+local vector = Character.vector
+
+Character.atEachRate(describe, "a running jump", function(rate)
+  --- The widest gap under a jump along +x, on a slope that rises that way, and the speed that it left with.
+  local function jumpUp(degrees, tuning, tapped, surface)
+    local fields = { rotation = Space.rotation("z", degrees), surface = surface }
+    local slope = Bodies.box("slope", vector(200, 0.01, 20), vector(0, 0, 0), fields)
+    local hero = Character.among({ slope }, { tickRate = rate, tuning = tuning, position = vector(0, 0.5, 0) })
+    local gap, speed = 0, nil
+    hero:on("jumped", function(event)
+      speed = event.speed
+    end)
+    hero.input:setMove(1, 0)
+    hero.input:press("run")
+    Character.wait(hero, 1)
+    hero.input:press("jump")
+    if tapped then
+      hero.input:release("jump")
+    end
+    for _ = 1, rate do
+      hero.sim:tick()
+      gap = math.max(gap, hero.stats.groundGap)
+    end
+    return gap, speed, hero.tuning
+  end
+
+  for _, preset in ipairs({ "first-person", "platformer", "explorer", "arena" }) do
+    it("clears every walkable slope by a fifth of its height, tuned as " .. preset, function()
+      for _, degrees in ipairs({ 10, 20, 30, 40, 45, 55 }) do
+        for _, slopeSpeed in ipairs({ "horizontal", "surface" }) do
+          local gap, _, tuning = jumpUp(degrees, { preset = preset, maxSlopeAngle = 56, slopeSpeed = slopeSpeed })
+          Expect.atLeast(("the gap at %d degrees"):format(degrees), gap, tuning.jumpHeight / 5)
+        end
+      end
+    end)
+  end
+
+  it("clears a belt that runs uphill", function()
+    Expect.atLeast("the gap", (jumpUp(35, {}, false, { conveyor = vector(4, 0, 0) })), 1.1 / 5)
+  end)
+
+  it("clears a steep slope by a fifth of its own height when it is cut", function()
+    local tuning = { jumpCutMultiplier = 0.5 }
+    Expect.atLeast("the gap", (jumpUp(40, tuning, true)), jumpUp(0, tuning, true) / 5)
+  end)
+
+  it("leaves at the tuning's speed downhill, on the level and on a gentle slope", function()
+    for _, degrees in ipairs({ -30, 0, 10, 20 }) do
+      assert.equal(7, select(2, jumpUp(degrees, { jumpSpeed = 7 })))
+    end
+  end)
+end)
