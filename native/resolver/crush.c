@@ -1,7 +1,15 @@
-/* A capsule squeezed by a body that can move. It stays out of the static geometry and lets that body overlap it. */
+/* A capsule squeezed by a body that can move. It stays out of the static geometry and lets that body overlap it.
+ *
+ * Once the body is deep in, the geometry no longer tells which side it came from: the nearest way out of a press that
+ * has come down to the ankles is up. So a character's body remembers the plane that each squeezer presses with, and the
+ * squeeze lasts until that plane has drawn back or the capsule has left by the side. */
 #include "resolver/passes.h"
+#include "resolver/short_ray.h"
+#include "world/inside.h"
+#include "world/store.h"
+#include "world/visit.h"
 
-static bool is_no_crusher(const void *context, const cc_body *body) {
+bool cc_is_no_crusher(const void *context, const cc_body *body) {
   const cc_crush *crush = context;
   for (int i = 0; i < crush->count; i++) {
     if (crush->bodies[i] == body) {
@@ -11,66 +19,132 @@ static bool is_no_crusher(const void *context, const cc_body *body) {
   return true;
 }
 
+void cc_crush_look_past(cc_mover *mover) {
+  cc_scene_see(&mover->scene, mover->crush.count > 0 ? cc_is_no_crusher : NULL, &mover->crush);
+}
+
 static bool may_crush(const void *context, const cc_body *body) {
-  return body->motion != CC_MOTION_STATIC && is_no_crusher(context, body);
+  return body->motion != CC_MOTION_STATIC && cc_is_no_crusher(context, body);
 }
 
-static bool is_no_character(const void *context, const cc_body *body) {
-  (void)context;
-  return !body->character;
+static vec3s middle_of(const cc_mover *mover) {
+  return cc_raised(mover->feet, mover->size.height / 2);
 }
 
-static void see_only(cc_mover *mover, cc_body_test *sees) {
-  mover->scene.view.sees = sees;
-  mover->scene.view.sees_context = &mover->crush;
-  mover->scene.whole = false;
-}
-
-static cc_hit deepest_movable(cc_mover *mover, const cc_body *enclosing) {
-  vec3s middle = cc_raised(mover->feet, mover->size.height / 2);
-  if (enclosing) {
-    return cc_scene_hit(&mover->scene, enclosing, middle, cc_local(0, 1, 0), mover->size.height / 2);
+/* Without the lift under it the character would fall, so it keeps its height until the squeeze is over. */
+static void stand_in(cc_mover *mover, cc_hit crusher) {
+  if (mover->grounded && cc_is_walkable(mover, cc_narrow(cc_view_to_local(&mover->scene.view, crusher.normal)))) {
+    mover->crush.floor = crusher;
+    mover->gravity = cc_vec(0, 0, 0);
+    mover->velocity.y = 0;
+    mover->grounded = mover->may_step = false;
   }
+}
+
+bool cc_crush_add(cc_mover *mover, const cc_body *body) {
+  cc_crush *crush = &mover->crush;
+  CC_ASSERT(cc_is_no_crusher(crush, body));
+  bool fits = crush->count < CC_MOST_CRUSHERS;
+  if (fits) {
+    crush->bodies[crush->count++] = body;
+  }
+  cc_crush_look_past(mover);
+  return fits;
+}
+
+static cc_hit deepest_of(cc_mover *mover, cc_body_test *sees, const void *context) {
   cc_touch touch;
-  see_only(mover, may_crush);
-  if (!cc_scene_deepest(&mover->scene, mover->size, mover->feet, CC_TOUCH, &touch)) {
+  cc_scene_see(&mover->scene, sees, context);
+  bool touches = cc_scene_deepest(&mover->scene, mover->size, mover->feet, CC_TOUCH, &touch);
+  cc_crush_look_past(mover);
+  if (!touches) {
     return (cc_hit){0};
   }
   return cc_scene_hit(&mover->scene, touch.source.body, touch.contact.point, touch.contact.normal, -touch.contact.gap);
 }
 
+cc_hit cc_crush_overlap(cc_mover *mover, const cc_body *body) {
+  cc_vec3 middle = cc_scene_to_world(&mover->scene, middle_of(mover));
+  cc_hit hit = {.body = body};
+  hit.distance = cc_is_convex(body) ? cc_solid_exit(body, middle, middle, &hit.normal) : 0;
+  hit.point = cc_add_scaled(middle, hit.normal, hit.distance);
+  return hit.distance > 0 ? hit : deepest_of(mover, cc_is_this_body, body);
+}
+
 bool cc_crush_set_aside(cc_mover *mover, const cc_body *enclosing) {
-  cc_crush *crush = &mover->crush;
-  cc_hit hit = crush->count < CC_MOST_CRUSHERS ? deepest_movable(mover, enclosing) : (cc_hit){0};
-  see_only(mover, is_no_crusher);
-  if (!hit.body) {
+  cc_hit hit = enclosing ? cc_crush_overlap(mover, enclosing) : deepest_of(mover, may_crush, &mover->crush);
+  if (!hit.body || !cc_crush_add(mover, hit.body)) {
     return false;
   }
-  CC_ASSERT(crush->count < CC_MOST_CRUSHERS);
-  CC_ASSERT(is_no_crusher(crush, hit.body));
-  crush->bodies[crush->count++] = hit.body;
-  /* Without the lift under it the character would fall, so it keeps its height until the squeeze is over. */
-  if (mover->grounded && cc_is_walkable(mover, cc_narrow(cc_view_to_local(&mover->scene.view, hit.normal)))) {
-    crush->floor = hit;
-    mover->gravity = cc_vec(0, 0, 0);
-    mover->velocity.y = 0;
-    mover->grounded = mover->may_step = false;
-  }
+  stand_in(mover, hit);
   return true;
 }
 
-static bool is_no_crusher_or_character(const void *context, const cc_body *body) {
-  return !body->character && is_no_crusher(context, body);
+static bool is_firm(const void *context, const cc_body *body) {
+  const cc_mover *mover = context;
+  return cc_is_no_crusher(&mover->crush, body) && !cc_character_stops(mover->scene.view.filter->self, body);
 }
 
-bool cc_crush_push_into_characters(cc_mover *mover) {
-  see_only(mover, is_no_crusher_or_character);
+bool cc_crush_push_into_loose(cc_mover *mover, const cc_body *pusher) {
+  const cc_filter *filter = mover->scene.view.filter;
+  if (!filter || !filter->self || !is_firm(mover, pusher)) {
+    return false;
+  }
+  cc_scene_see(&mover->scene, is_firm, mover);
   bool freed = cc_push_out(mover, mover->size, &mover->feet);
-  see_only(mover, is_no_crusher);
-  if (freed) {
-    cc_crush_set_aside(mover, NULL);
+  cc_crush_look_past(mover);
+  for (bool more = freed; more;) {
+    more = cc_crush_set_aside(mover, NULL);
   }
   return freed;
+}
+
+cc_hit cc_squeeze_measure(const cc_mover *mover, const cc_squeeze *squeeze) {
+  const cc_body *body = squeeze->body;
+  const cc_view *view = &mover->scene.view;
+  cc_hit hit = {body, cc_add(body->position, cc_rotate(&body->basis, squeeze->point)),
+                cc_rotate(&body->basis, squeeze->normal), 0};
+  double lean = fabs(cc_view_to_local(view, hit.normal).y);
+  double extent = mover->size.radius + lean * (mover->size.height / 2 - mover->size.radius);
+  hit.distance = extent - cc_dot(cc_sub(cc_scene_to_world(&mover->scene, middle_of(mover)), hit.point), hit.normal);
+  return hit;
+}
+
+bool cc_crush_is_in(cc_mover *mover, const cc_body *body) {
+  return cc_crush_overlap(mover, body).body ||
+         cc_body_holds(mover->scene.view.world, body, cc_scene_to_world(&mover->scene, middle_of(mover)));
+}
+
+/* A thin press that has gone right through must not scoop the character up on its way back. */
+static bool has_just_passed(cc_mover *mover, const cc_hit *plane) {
+  cc_short_ray_hit hit;
+  vec3s way = cc_narrow(cc_view_to_local(&mover->scene.view, plane->normal));
+  cc_scene_see(&mover->scene, cc_is_this_body, plane->body);
+  bool passed = cc_short_ray(&mover->scene, middle_of(mover), way, mover->size.height, &hit);
+  cc_crush_look_past(mover);
+  return passed;
+}
+
+void cc_crush_recall(cc_mover *mover, cc_squeezes *lasting) {
+  const cc_view *view = &mover->scene.view;
+  const cc_burden *burden = &view->filter->self->burden;
+  for (int i = 0; i < burden->squeeze_count; i++) {
+    cc_squeeze squeeze = burden->squeezes[i];
+    squeeze.body = cc_store_find_key(&view->world->store, burden->squeezer_keys[i]);
+    if (!squeeze.body || !cc_filter_passes(view->filter, squeeze.body) ||
+        !cc_is_no_crusher(&mover->crush, squeeze.body)) {
+      continue;
+    }
+    cc_hit plane = cc_squeeze_measure(mover, &squeeze);
+    bool is_in = plane.distance > CC_OVERLAP && cc_crush_is_in(mover, squeeze.body);
+    if ((is_in || (plane.distance > CC_OVERLAP && has_just_passed(mover, &plane))) && cc_crush_add(mover, plane.body)) {
+      lasting->items[lasting->count++] = squeeze;
+    }
+    if (is_in) {
+      plane.point = cc_scene_to_world(&mover->scene, mover->feet);
+      stand_in(mover, plane);
+    }
+  }
 }
 
 void cc_crush_report(cc_mover *mover) {
@@ -79,20 +153,4 @@ void cc_crush_report(cc_mover *mover) {
     mover->result->ground.distance = 0;
     mover->result->sliding = false;
   }
-}
-
-/* Other characters are left out: they have not all been carried yet, and they crush nobody. */
-cc_hit cc_crush_find(cc_mover *mover) {
-  see_only(mover, is_no_character);
-  cc_mover_centre(mover);
-  vec3s middle = cc_raised(mover->feet, mover->size.height / 2);
-  const cc_body *enclosing = cc_scene_gather(&mover->scene, cc_capsule_region(mover->feet, mover->size), &middle);
-  vec3s freed = mover->feet;
-  cc_touch touch;
-  if (!enclosing && (!cc_scene_deepest(&mover->scene, mover->size, mover->feet, mover->limits.skin, &touch) ||
-                     cc_push_out(mover, mover->size, &freed))) {
-    return (cc_hit){0};
-  }
-  cc_hit hit = deepest_movable(mover, enclosing);
-  return hit.body && hit.body->motion != CC_MOTION_STATIC && !hit.body->character ? hit : (cc_hit){0};
 }

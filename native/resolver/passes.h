@@ -2,6 +2,7 @@
 #ifndef CC_RESOLVER_PASSES_H
 #define CC_RESOLVER_PASSES_H
 
+#include "character_controller/riding.h"
 #include "resolver/slide.h"
 
 /* arguments.c */
@@ -23,6 +24,50 @@ cc_vec3 cc_ballistic_move(const cc_mover *mover, double time);
 
 /** Gathers the nearby surfaces and frees the capsule from what it starts in. False when it cannot move at all. */
 bool cc_recover(cc_mover *mover);
+
+/** The same, for a mover whose earlier squeezes have been recalled. */
+bool cc_free_capsule(cc_mover *mover);
+
+/* parting.c */
+
+/** From here on the scene shows characters with these manners, as they stand to the capsule now. */
+void cc_meet_characters(cc_mover *mover, cc_manners manners);
+
+/** Walks out of the characters that the capsule overlaps, and marks the light bodies that its feet will kick. */
+void cc_make_room(cc_mover *mover);
+
+/* shove.c */
+
+/** Moves the capsule as far as it can be pushed. One that is grounded walks, and is not pushed down. */
+void cc_shove(cc_mover *mover, cc_vec3 move);
+
+/** How far a capsule that stands or falls at `position` goes when another character shoves it by `move`. */
+bool cc_resolve_shove(const cc_world *world, const cc_config *config, const cc_filter *filter, cc_vec3 position,
+                      cc_vec3 move, cc_vec3 *delta, cc_error *error);
+
+/** For a mover that has not been told whether it stands. */
+bool cc_has_footing(cc_mover *mover);
+
+/** Slides freely, by any distance, among the bodies that pass a test. */
+void cc_slide_among(cc_mover *mover, cc_body_test *sees, const void *context, cc_vec3 move);
+
+/** Moves the capsule, in doubles, with no test for collision. */
+void cc_mover_shift(cc_mover *mover, cc_vec3 move);
+
+/** Sets the mover's `depth` for where it is. */
+void cc_note_depth(cc_mover *mover);
+
+/* ride.c, pushed.c */
+
+/** How far a point went, in world space, if it moved with a body through the last step. */
+cc_vec3 cc_moved_in_step(const cc_body *body, cc_vec3 point);
+
+/** Whether a body is static, or kinematic and at rest. */
+bool cc_stands_still(const cc_body *body);
+
+/** Pushes a rider that has been carried, and fills in the result's `push`, `squeezes` and `crusher`. `wanted_carry` is
+ * how far its support would have taken it, in world space. */
+void cc_be_pushed(cc_mover *mover, const cc_rider *rider, cc_vec3 wanted_carry, cc_ride_result *result);
 
 /* push_out.c */
 
@@ -114,11 +159,35 @@ bool cc_flat_base_rest(cc_mover *mover, vec3s feet, float min_lift, float max_li
 /** Sets aside the movable body that the capsule is deepest in. False when it is in none. */
 bool cc_crush_set_aside(cc_mover *mover, const cc_body *enclosing);
 
-/** Pushes the capsule out of all but characters, who then give way in their own moves. False if it is still held. */
-bool cc_crush_push_into_characters(cc_mover *mover);
+/** Sets aside this body. False when too many are already. */
+bool cc_crush_add(cc_mover *mover, const cc_body *body);
 
-/** The movable body that the capsule is in by more than its skin and cannot be pushed out of, if there is one. */
-cc_hit cc_crush_find(cc_mover *mover);
+/** Passes the bodies that the `cc_crush` in its context has not set aside. */
+cc_body_test cc_is_no_crusher;
+
+/** Makes the scene show all but what has been set aside. */
+void cc_crush_look_past(cc_mover *mover);
+
+/** Pushes the capsule out of `pusher` and into the light bodies in its way, which it sets aside. False if it is still
+ * held. */
+bool cc_crush_push_into_loose(cc_mover *mover, const cc_body *pusher);
+
+/** The way out of one body. It has no body when the capsule is clear of that one's surface and of a solid's inside. */
+cc_hit cc_crush_overlap(cc_mover *mover, const cc_body *body);
+
+/** Whether the capsule overlaps a body, or is inside a closed mesh. */
+bool cc_crush_is_in(cc_mover *mover, const cc_body *body);
+
+static inline bool cc_was_squeezed(const cc_mover *mover) {
+  const cc_filter *filter = mover->scene.view.filter;
+  return filter && filter->self && filter->self->burden.squeeze_count > 0;
+}
+
+/** For a character that was squeezed: sets aside the bodies that still squeeze it, and adds them to `lasting`. */
+void cc_crush_recall(cc_mover *mover, cc_squeezes *lasting);
+
+/** A squeeze's plane in world space, with how far the capsule reaches behind it. */
+cc_hit cc_squeeze_measure(const cc_mover *mover, const cc_squeeze *squeeze);
 
 /** Writes the ground hit of a character that is squeezed from below. */
 void cc_crush_report(cc_mover *mover);

@@ -108,6 +108,53 @@ static bool shrink_to_fit(cc_mover *mover) {
          shrink_toward(mover, (cc_size){thin, size.height}) || shrink_toward(mover, (cc_size){thin, 2 * thin});
 }
 
+static bool push_out_within(cc_mover *mover, float limit) {
+  vec3s feet = mover->feet;
+  bool freed = cc_push_out(mover, mover->size, &feet) && glms_vec3_distance(feet, mover->feet) <= limit;
+  mover->feet = freed ? feet : mover->feet;
+  return freed;
+}
+
+typedef struct all_but {
+  const cc_crush *crush;
+  const cc_body *body;
+} all_but;
+
+static bool is_another(const void *context, const cc_body *body) {
+  const all_but *seen = context;
+  return body != seen->body && cc_is_no_crusher(seen->crush, body);
+}
+
+/* The planes of the contacts know nothing of a kerb that can be stepped up. */
+static bool step_clear(cc_mover *mover, const cc_touch *touch, float limit) {
+  vec3s across = cc_flat(touch->contact.normal);
+  float distance = -touch->contact.gap / glm_max(glms_vec3_norm(across), CC_WALL_COSINE);
+  if (!mover->grounded || touch->contact.pierced || distance > limit) {
+    return false;
+  }
+  cc_vec3 start = cc_mover_delta(mover);
+  cc_scene_see(&mover->scene, is_another, &(all_but){&mover->crush, touch->source.body});
+  cc_shove(mover, cc_widen(glms_vec3_scale(glms_vec3_normalize(across), distance)));
+  cc_crush_look_past(mover);
+  if (push_out_within(mover, limit)) {
+    return true;
+  }
+  cc_mover_shift(mover, cc_sub(start, cc_mover_delta(mover)));
+  return false;
+}
+
+/* A wedge that closes slowly would shoot the capsule out, so the way may be little longer than the overlap is deep. */
+static bool give_way(cc_mover *mover, const cc_touch *touch) {
+  float limit = mover->limits.stride - 2 * touch->contact.gap;
+  return push_out_within(mover, limit) || step_clear(mover, touch, limit) ||
+         cc_crush_push_into_loose(mover, touch->source.body);
+}
+
+/* A capsule that was put into a body is taken out of it. One that a body has come at stays where it is. */
+static bool has_come_at(const cc_mover *mover, const cc_body *body, bool deep) {
+  return !(cc_is_zero(body->linear) && cc_is_zero(body->angular)) && (mover->grounded || !deep);
+}
+
 /* Static geometry comes first: what squeezes the capsule against it is set aside before the capsule is shrunk. */
 static bool get_clear(cc_mover *mover, const cc_body *enclosing, const cc_touch *touch) {
   const cc_contact *deepest = &touch->contact;
@@ -116,18 +163,30 @@ static bool get_clear(cc_mover *mover, const cc_body *enclosing, const cc_touch 
     return search_way_out(mover, up, (float)CC_MAX_TRAVEL, true);
   }
   if (enclosing) {
-    return search_way_out(mover, up, 2 * mover->size.height, false) || cc_crush_set_aside(mover, enclosing);
+    return (!has_come_at(mover, enclosing, true) && search_way_out(mover, up, 2 * mover->size.height, false)) ||
+           cc_crush_set_aside(mover, enclosing);
+  }
+  if (has_come_at(mover, touch->source.body, deepest->pierced)) {
+    return give_way(mover, touch) || cc_crush_set_aside(mover, NULL) || shrink_to_fit(mover);
   }
   return cc_push_out(mover, mover->size, &mover->feet) ||
-         (!touch->source.body->character && cc_crush_push_into_characters(mover)) ||
          (-deepest->gap > mover->limits.skin &&
           search_way_out(mover, deepest->normal, cc_push_limit(mover->size, deepest), false)) ||
          cc_crush_set_aside(mover, NULL) || shrink_to_fit(mover);
 }
 
 bool cc_recover(cc_mover *mover) {
+  if (cc_was_squeezed(mover)) {
+    cc_crush_recall(mover, &(cc_squeezes){0});
+  }
+  return cc_free_capsule(mover);
+}
+
+/* Characters hold nobody in a solid: those that the way out runs into part afterwards. */
+bool cc_free_capsule(cc_mover *mover) {
   /* A long way out is rounded coarsely, so it is checked from where it ends. */
   for (int i = 0; i < ATTEMPTS; i++) {
+    cc_meet_characters(mover, CC_CHARACTERS_MET);
     const cc_body *enclosing = cc_mover_gather(mover);
     cc_touch touch;
     bool touches = cc_scene_deepest(&mover->scene, mover->size, mover->feet, CC_TOUCH - mover->limits.noise, &touch);
@@ -136,6 +195,7 @@ bool cc_recover(cc_mover *mover) {
       mover->ground.point = mover->feet;
       return true;
     }
+    cc_meet_characters(mover, CC_CHARACTERS_PASSED);
     if (!get_clear(mover, enclosing, &touch)) {
       return false;
     }

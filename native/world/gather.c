@@ -2,6 +2,7 @@
 
 #include "geometry/clip.h"
 #include "geometry/prefetch.h"
+#include "world/company.h"
 
 /* m. A cut face reaches this far past the region, so that nothing in the region feels the cut. */
 static const double CUT_MARGIN = 0.05;
@@ -194,6 +195,16 @@ static void collect_extras(collector *c) {
   }
 }
 
+static void collect_character(collector *c, const cc_body *body) {
+  const cc_view *view = c->view;
+  double radius = cc_company_radius_of(view, body, &c->gathering->crowded);
+  if (radius > 0) {
+    c->body = body;
+    add_round(c, &(cc_round){cc_view_to_local(view, cc_sub(body->position, view->origin)),
+                             cc_view_to_local(view, body->basis.y), body->shape.half_length, 0, radius});
+  }
+}
+
 static void note_if_enclosing(collector *c) {
   cc_gathering *gathering = c->gathering;
   const cc_body *body = c->body;
@@ -214,6 +225,10 @@ static void collect_body(void *context, const cc_body *body) {
   collector *c = context;
   const cc_view *view = c->view;
   if (view->sees && !view->sees(view->sees_context, body)) {
+    return;
+  }
+  if (body->character && view->company.manners != CC_CHARACTERS_SOLID) {
+    collect_character(c, body);
     return;
   }
   cc_basis turned;
@@ -250,6 +265,7 @@ bool cc_gather(const cc_view *view, cc_gathering *gathering) {
                     view->turned ? cc_rotate_extents(&view->axes, half) : half,
                     {0, 0, 0}};
   gathering->enclosing = NULL;
+  gathering->crowded = false;
   clear(gathering->pieces);
   cc_world_visit_bodies(view->world, &reach, view->filter, collect_body, &c);
   if (view->extras) {

@@ -43,6 +43,26 @@ typedef struct cc_extra_solids {
   void *context;
 } cc_extra_solids;
 
+typedef enum cc_manners {
+  CC_CHARACTERS_SOLID,  /* Like any other body. */
+  CC_CHARACTERS_MET,    /* Those that it overlaps already hold it no more than to go no deeper. */
+  CC_CHARACTERS_PASSED, /* Only those that it stands on are seen. */
+} cc_manners;
+
+/** How a moving capsule sees the characters round it. See company.h. */
+typedef struct cc_company {
+  cc_manners manners;
+  cc_vec3 feet; /* Where it met them, in world space. */
+  cc_size size;
+  bool walking;
+} cc_company;
+
+/** What a walker's feet kick. See kick.h. */
+typedef struct cc_kick {
+  const cc_body *kicker; /* NULL when they kick nothing. */
+  cc_vec3 point, normal; /* Of the ground that it stands on, in world space. */
+} cc_kick;
+
 /** A world, as one query sees it. */
 typedef struct cc_view {
   const cc_world *world;
@@ -53,6 +73,8 @@ typedef struct cc_view {
   cc_vec3 origin;                /* Of the local frame, */
   bool turned;                   /* and whether it has other axes than the world. */
   cc_basis axes;
+  cc_company company;
+  cc_kick kick;
 } cc_view;
 
 static inline cc_vec3 cc_view_to_local(const cc_view *view, cc_vec3 direction) {
@@ -72,6 +94,7 @@ typedef struct cc_gathering {
   void *context;
   const vec3s *core;        /* A point to look for inside solids. May be NULL. */
   const cc_body *enclosing; /* Out: a solid that holds `core`, or NULL. */
+  bool crowded;             /* Out: whether the view's company overlaps a character. */
 } cc_gathering;
 
 /** Gathers every surface in the region. False when they do not fit `pieces` and there is no visitor to pass them to. */

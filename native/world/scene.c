@@ -8,7 +8,10 @@ void cc_scene_init(cc_scene *scene, const cc_world *world, const cc_filter *filt
   view->world = world;
   view->filter = filter;
   view->sees = NULL;
+  view->sees_context = NULL;
   view->extras = NULL;
+  view->company.manners = CC_CHARACTERS_SOLID;
+  view->kick.kicker = NULL;
   view->origin = origin;
   view->turned = (up.x != 0 || up.y < 0 || up.z != 0) && cc_check_direction("up", up, &up, NULL);
   if (view->turned) {
@@ -22,7 +25,12 @@ const cc_body *cc_scene_gather(cc_scene *scene, cc_region region, const vec3s *c
   cc_gathering gathering = {.region = region, .pieces = &scene->pieces, .core = core};
   scene->region = region;
   scene->whole = cc_gather(&scene->view, &gathering);
+  scene->crowded = gathering.crowded;
   return gathering.enclosing;
+}
+
+bool cc_is_this_body(const void *context, const cc_body *body) {
+  return body == context;
 }
 
 void cc_scene_move_origin(cc_scene *scene, vec3s point) {

@@ -11,7 +11,8 @@
 typedef struct cc_scene {
   cc_view view;
   cc_region region;
-  bool whole; /* `pieces` holds everything in `region`. */
+  bool whole;   /* `pieces` holds everything in `region`. */
+  bool crowded; /* That of its gathering. */
   cc_pieces pieces;
 } cc_scene;
 
@@ -31,6 +32,16 @@ void cc_scene_init(cc_scene *scene, const cc_world *world, const cc_filter *filt
 
 /** Gathers `region`. Returns the solid that holds the point `core`, if that is given and there is one. */
 const cc_body *cc_scene_gather(cc_scene *scene, cc_region region, const vec3s *core);
+
+/** Narrows the scene to the bodies that pass a test, which may be NULL, and forgets the region. */
+static inline void cc_scene_see(cc_scene *scene, cc_body_test *sees, const void *context) {
+  scene->view.sees = sees;
+  scene->view.sees_context = context;
+  scene->whole = false;
+}
+
+/** The test that only the body which is its context passes. */
+bool cc_is_this_body(const void *context, const cc_body *body);
 
 /** Moves the origin to a local point, and forgets the region. */
 void cc_scene_move_origin(cc_scene *scene, vec3s point);

@@ -41,8 +41,63 @@ typedef struct cc_push_result {
  * character's along the push. It never lowers that speed and never turns the body. Other bodies are left alone. */
 CC_API bool cc_world_push(cc_world *world, cc_body *body, const cc_push *push, cc_push_result *result, cc_error *error);
 
-/** Makes a character's body stop the dynamic bodies of up to `mass` kg, except those with these ids, which need not
- * exist yet. Until this is called it stops none. Heavier bodies move on, and `cc_ride` and `cc_resolve` make way. */
+/** A rising head against a body. */
+typedef struct cc_lift {
+  cc_vec3 up;              /**< Of any length. Zero means +Y. */
+  cc_vec3 ground_velocity; /**< Speeds are measured against this. */
+  double speed;            /**< The character's along `up`, as it met the body. */
+  double lifted;           /**< What the last tick's lift left of that speed; 0 if there was none. */
+  double mass, force, dt;  /**< As for a push. The force limits only a lift that goes on from the last tick. */
+} cc_lift;
+
+/** Shares the character's upward momentum with a dynamic body. `speed` is what the character keeps: 0 when the body
+ * cannot be lifted, or has not followed the last lift. */
+CC_API bool cc_world_lift(cc_world *world, cc_body *body, const cc_lift *lift, double *speed, cc_error *error);
+
+/** The most bodies that `cc_world_find_touched` gives. */
+#define CC_MOST_TOUCHED 32
+
+/** The dynamic bodies, but for its support, that are within `reach` of a character's body. Their order depends on their
+ * ids alone, and each `distance` is the gap. */
+CC_API bool cc_world_find_touched(const cc_world *world, const cc_body *character, double reach,
+                                  cc_hit hits[CC_MOST_TOUCHED], size_t *count, cc_error *error);
+
+/** A character as a step of the world has left it. */
+typedef struct cc_struck {
+  cc_vec3 velocity; /**< Its whole velocity, */
+  cc_vec3 own;      /**< and the part of that which is its own doing. */
+  cc_vec3 push;     /**< That of its `cc_ride`. */
+  bool grounded;
+  double dt; /**< The step's. */
+} cc_struck;
+
+/** Shares out the momentum of the dynamic bodies that ran into a character in the last step, and drives on those that
+ * it was pushed into. `knock` is the velocity that the character gains. Call it once, after `cc_ride`. */
+CC_API bool cc_world_take_blows(cc_world *world, const cc_body *character, const cc_struck *struck, cc_vec3 *knock,
+                                cc_error *error);
+
+/** How a character rests on its support. */
+typedef struct cc_stand {
+  cc_vec3 point;
+  cc_vec3 gravity; /**< The part of the character's that the support bears. Zero for none. */
+  double dt;       /**< The last step's. */
+} cc_stand;
+
+/** Has a character's weight act on its support, if that is dynamic, in the steps to come. Call it once after each. */
+CC_API bool cc_world_weigh_character(cc_world *world, cc_body *character, const cc_stand *stand, cc_error *error);
+
+/** Tells a character's body what `cc_ride` found to squeeze it, so that it is not moved out by the wrong side later.
+ * NULL is for nothing, as after a teleport. */
+CC_API bool cc_world_squeeze_character(cc_world *world, cc_body *character, const cc_squeezes *squeezes,
+                                       cc_error *error);
+
+/** Whether light bodies are walls to a character's feet, for it to push, or steps. They are steps until this is
+ * called, and should be again while it is blocked. */
+CC_API bool cc_world_let_kick(cc_world *world, cc_body *character, bool kicks, cc_error *error);
+
+/** Gives a character its `mass`. Its body then stops the dynamic bodies of up to twice that, except those with these
+ * ids, which need not exist yet. Until this is called it stops none. Heavier bodies move on, and `cc_ride` and
+ * `cc_resolve` make way. */
 CC_API bool cc_world_brace_character(cc_world *world, cc_body *character, double mass, const char *const *ignore,
                                      size_t ignore_count, cc_error *error);
 

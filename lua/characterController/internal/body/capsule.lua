@@ -34,6 +34,17 @@ function Capsule.add(core)
   Native.addCharacter(core.sim.world, core.id, core.settings.group, core.settings.mask)
 end
 
+--- Tells the body what the state knows of its weight and its squeezes. A character that a light body has blocked stops
+--- kicking, and so steps over one that is jammed.
+---@param core CharacterCore
+function Capsule.burden(core)
+  local state = core.state
+  if not core.despawned then
+    local kicks = core.settings.pushForce > 0 and not state.blocked
+    Native.burdenCharacter(core.sim.world, core.id, kicks, state.weight, state.squeezes)
+  end
+end
+
 --- Gives a body that has just been added its mass, its support and its place.
 ---@param core CharacterCore
 function Capsule.settle(core)
@@ -42,7 +53,8 @@ function Capsule.settle(core)
     ignored[#ignored + 1] = isIgnored and id or nil
   end
   Native.braceCharacter(core.sim.world, core.id, core.settings.pushMass, ignored)
-  Native.supportCharacter(core.sim.world, core.id, core.state.support)
+  Native.supportCharacter(core.sim.world, core.id, State.movesWith(core.state))
+  Capsule.burden(core)
   Capsule.place(core)
 end
 

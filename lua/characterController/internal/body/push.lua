@@ -1,6 +1,7 @@
---- Pushes the dynamic body that a move ran into. While it does, `state.push` is the velocity that the body holds back.
+--- Pushes the dynamic bodies that a move ran into. While it does, `state.push` is the velocity that they hold back, and
+--- `state.lifted` the upward speed that those overhead have left the character.
 local Axes = require("characterController.internal.body.axes")
-local Capsule = require("characterController.internal.body.capsule")
+local Carrier = require("characterController.internal.body.carrier")
 local Native = require("characterController.native")
 
 local Push = {}
@@ -11,7 +12,10 @@ local STARTS_YIELDING, KEEPS_YIELDING = 0.05, 0.01
 -- Metres within which a body counts as touched.
 local REACH = 0.005
 
-local normal, wanted, heading, resolveState = {}, {}, {}, {}
+-- The upward part of a normal under which a body is a ceiling, and over which it is more of the ground.
+local OVERHEAD, UNDERFOOT = -0.5, 0.95
+
+local normal, wanted = {}, {}
 
 ---@param core CharacterCore
 ---@param hit Hit
@@ -23,27 +27,10 @@ local normal, wanted, heading, resolveState = {}, {}, {}, {}
 local function pushHit(core, hit, dt)
   local state, settings = core.state, core.settings
   local id, _, _, _, nx, ny, nz = Native.unpackHit(hit)
-  local up, ground = state.axes and state.axes.y or nil, state.ride and state.ride.velocity or nil
+  local up, ground = state.axes and state.axes.y or nil, Carrier.frame(state)
   local mass = id == state.support and 0 or settings.pushMass
   normal.x, normal.y, normal.z = nx, ny, nz
   return Native.pushBody(core.sim.world, id, normal, up, wanted, ground, mass, settings.pushForce, dt, core.id)
-end
-
---- A move reports one wall. This finds what stands in the way along that one, such as a crate in a corridor.
----@param core CharacterCore
----@param wall Hit
----@return Hit?
-local function alongside(core, wall, x, z)
-  local nx, _, nz = Axes.normalOf(core.state, wall)
-  local along = z * nx - x * nz
-  if math.abs(along) < STARTS_YIELDING then
-    return nil
-  end
-  heading.x, heading.y, heading.z = Axes.toWorld(core.state, -nz * along, 0.0, nx * along)
-  resolveState.world, resolveState.grounded = core.sim.world, core.state.grounded
-  local hit = Native.castWalls(core.state.position, heading, REACH, Capsule.config(core), resolveState, core.id)
-  resolveState.world = nil
-  return hit
 end
 
 --- The move lost all its velocity into the body. This gives back as much as the body has.
@@ -57,7 +44,24 @@ local function keepPace(state, dx, dz, asked, speed)
   state.push.x, state.push.z = dx * (asked - pace), dz * (asked - pace)
 end
 
---- Pushes what stopped a move, if that is dynamic.
+--- The bodies that the capsule touches with a normal whose upward part is in a range. The hit that a move reported
+--- comes last, and stands for its body.
+---@param core CharacterCore
+---@param reported Hit
+---@param lowest number
+---@param highest number
+---@return Hit[]
+local function touched(core, reported, lowest, highest)
+  local hits, id = {}, reported.id
+  for _, hit in ipairs(Native.findTouched(core.sim.world, core.id, REACH) or hits) do
+    local _, upward = Axes.normalOf(core.state, hit)
+    hits[#hits + 1] = hit.id ~= id and upward >= lowest and upward <= highest and hit or nil
+  end
+  hits[#hits + 1] = reported
+  return hits
+end
+
+--- Pushes every dynamic body that a move has ended against. The one that is most in the way sets the pace.
 ---@param core CharacterCore
 ---@param wall Hit
 ---@param x number The velocity that the move was asked for, along the character's axes.
@@ -66,21 +70,68 @@ end
 ---@return boolean yields Whether a body gives way, so that the character is not blocked.
 function Push.against(core, wall, x, z, dt)
   local state = core.state
-  wanted.x, wanted.y, wanted.z = Axes.toWorld(core.state, x, 0.0, z)
-  local dx, dy, dz, speed = pushHit(core, wall, dt)
-  local other = not dx and alongside(core, wall, x, z)
-  if other then
-    dx, dy, dz, speed = pushHit(core, other, dt)
+  wanted.x, wanted.y, wanted.z = Axes.toWorld(state, x, 0.0, z)
+  local asked, wayX, wayZ, pace = -math.huge, 0, 0, nil
+  for _, hit in ipairs(touched(core, wall, OVERHEAD, UNDERFOOT)) do
+    local dx, dy, dz, speed = pushHit(core, hit, dt)
+    if dx then
+      local alongX, _, alongZ = Axes.toLocal(state, dx, dy, dz)
+      if x * alongX + z * alongZ >= asked then
+        asked, wayX, wayZ, pace = x * alongX + z * alongZ, alongX, alongZ, speed
+      end
+    end
   end
-  if not dx then
+  if not pace then
     state.push = nil
     return false
   end
   -- Whether a first push moves the body shows only after the world's next step.
   local first = not (state.push or state.blocked)
-  local alongX, _, alongZ = Axes.toLocal(core.state, dx, dy, dz)
-  keepPace(state, alongX, alongZ, x * alongX + z * alongZ, speed)
-  return first or speed > (state.blocked and STARTS_YIELDING or KEEPS_YIELDING)
+  keepPace(state, wayX, wayZ, asked, pace)
+  return first or pace > (state.blocked and STARTS_YIELDING or KEEPS_YIELDING)
+end
+
+--- The upward speed at which a move met a ceiling. A first touch loses only the rest of the tick, so that a jump keeps
+--- its height; a longer one loses speed as the time passes, so that nobody hangs under a body.
+---@param core CharacterCore
+---@param speed number At the start of the move.
+---@param rise number How far it rose.
+---@param dt number
+---@param gravityScale number
+---@return number
+local function speedAtCeiling(core, speed, rise, dt, gravityScale)
+  local _, pull = Native.gravityOf(core.sim.world, core.config, core.state)
+  if core.state.lifted then
+    return math.max(speed + pull * gravityScale * dt, 0)
+  end
+  return math.sqrt(math.max(speed * math.abs(speed) + 2 * pull * gravityScale * rise, 0))
+end
+
+--- Lifts every dynamic body that the head has met, and gives the character back the speed that they leave it.
+---@param core CharacterCore
+---@param ceiling? Hit
+---@param speed number The upward speed at the start of the move.
+---@param rise number How far it rose.
+---@param dt number
+---@param gravityScale number
+---@return boolean yields Whether it keeps most of its speed, so that it has not bonked.
+function Push.overhead(core, ceiling, speed, rise, dt, gravityScale)
+  if not ceiling or core.context.dynamic == 0 then
+    core.state.lifted = nil
+    return false
+  end
+  local state, settings, hits = core.state, core.settings, touched(core, ceiling, -math.huge, OVERHEAD)
+  local up, met = state.axes and state.axes.y or nil, speedAtCeiling(core, speed, rise, dt, gravityScale)
+  local kept, lifted, mass, force = met, state.lifted or 0, settings.pushMass, settings.pushForce
+  -- The reported one goes first: if that is fixed, nothing is lifted.
+  for i = #hits, 1, -1 do
+    if kept > 0 then
+      kept = Native.liftBody(core.sim.world, hits[i].id, up, Carrier.frame(state), kept, lifted, mass, force, dt)
+    end
+  end
+  state.lifted = kept > 0 and kept or nil
+  state.motion.y = state.lifted and not state.grounded and kept or state.motion.y
+  return kept > met / 2
 end
 
 return Push

@@ -142,7 +142,8 @@ function Native.limitInput(right, forward) end
 ---@param x number The wanted velocity.
 ---@param z number
 ---@param options? FullMoveOptions
----@param frame? Vec3 The velocity of what carries the character.
+---@param carrier? Ride|Departure
+---@param deflection? Vec3
 ---@return Hit? groundHit
 ---@return Hit? wallHit
 ---@return Hit? ceilHit
@@ -150,7 +151,7 @@ function Native.limitInput(right, forward) end
 ---@return number dy
 ---@return number dz
 ---@return number fallSpeed The downward speed at the end, had it not landed.
-function Native.moveCharacter(world, id, config, state, dt, x, z, options, frame) end
+function Native.moveCharacter(world, id, config, state, dt, x, z, options, carrier, deflection) end
 
 --- The gravity that `moveCharacter` would scale, along the state's axes.
 ---@param world World
@@ -179,7 +180,8 @@ function Native.removeCharacter(world, id) end
 ---@param up? Vec3
 function Native.placeCharacter(world, id, feet, radius, height, up) end
 
---- Writes five values to `into` for each sensor that the capsule is in: id, depth (1 to 3), volume, top and bottom.
+--- Writes six values to `into` for each sensor that the capsule is in or has passed since `from`: id, depth (0 to 3),
+--- volume, top, bottom, and the share of the way at which it was met.
 ---@param world World
 ---@param id string
 ---@param config ConfigObject
@@ -189,8 +191,11 @@ function Native.placeCharacter(world, id, feet, radius, height, up) end
 ---@param eyeHeight number
 ---@param up? Vec3
 ---@param into any[]
+---@param from? Vec3
+---@param steps? integer
+---@param carrier? string
 ---@return integer count
-function Native.findSensors(world, id, config, feet, radius, height, eyeHeight, up, into) end
+function Native.findSensors(world, id, config, feet, radius, height, eyeHeight, up, into, from, steps, carrier) end
 
 --- Makes a character stop the dynamic bodies of up to `mass`.
 ---@param world World
@@ -219,6 +224,90 @@ function Native.supportCharacter(world, id, support) end
 ---@return number z
 ---@return number speed The body's along it, before the push.
 function Native.pushBody(world, id, normal, up, velocity, groundVelocity, mass, force, dt, pusherId) end
+
+--- Shares a rising character's momentum with the body on its head.
+---@param world World
+---@param id string
+---@param up? Vec3
+---@param groundVelocity? Vec3
+---@param speed number The character's.
+---@param lifted number What the last tick's lift left of it, or 0.
+---@param mass number
+---@param force number
+---@param dt number
+---@return number speed What the character keeps.
+function Native.liftBody(world, id, up, groundVelocity, speed, lifted, mass, force, dt) end
+
+--- The dynamic bodies within `reach` of a character, but for its support.
+---@param world World
+---@param id string
+---@param reach number
+---@return Hit[]?
+function Native.findTouched(world, id, reach) end
+
+--- The characters that one was pushed into. Each hit's normal and distance are the move that makes way.
+---@param world World
+---@param id string
+---@param push Vec3
+---@return Hit[]?
+function Native.findShoved(world, id, push) end
+
+--- How far a capsule goes when another character shoves it.
+---@param pos Vec3
+---@param move Vec3
+---@param config ResolveConfig|ConfigObject
+---@param state ResolveState
+---@param selfId? string
+---@return number dx
+---@return number dy
+---@return number dz
+function Native.shove(pos, move, config, state, selfId) end
+
+--- Shares out the momentum of the bodies that ran into a character, and returns the velocity that it gains.
+---@param world World
+---@param id string
+---@param velocity Vec3
+---@param own Vec3 The part of that which is its own doing.
+---@param push? Vec3 How far the step pushed it.
+---@param grounded boolean
+---@param dt number
+---@return number x
+---@return number y
+---@return number z
+function Native.takeBlows(world, id, velocity, own, push, grounded, dt) end
+
+--- Has a character's weight act on its support in the steps to come.
+---@param world World
+---@param id string
+---@param point Vec3
+---@param gravity Vec3
+---@param dt number
+---@return number? x The force; nil if none acts.
+---@return number y
+---@return number z
+---@return number armX From the support's position to where it acts.
+---@return number armY
+---@return number armZ
+function Native.weighCharacter(world, id, point, gravity, dt) end
+
+---@param world World
+---@param id string
+---@param kicks boolean
+---@param weight? Weight
+---@param squeezes? Squeeze[]
+function Native.burdenCharacter(world, id, kicks, weight, squeezes) end
+
+--- Fits in the config's capsule where one stood along `oldUp`: how far the feet move, and the height that has room.
+---@param pos Vec3
+---@param oldUp Vec3
+---@param config ConfigObject
+---@param state ResolveState
+---@param selfId string
+---@return number dx
+---@return number dy
+---@return number dz
+---@return number height
+function Native.turnUp(pos, oldUp, config, state, selfId) end
 
 --- What the world holds besides characters.
 ---@param world World
@@ -258,14 +347,15 @@ function Native.poseInStep(world, id, share) end
 ---@param state ResolveState
 ---@param selfId? string
 ---@param paused? boolean The world has not stepped since the last call.
----@param drift? Vec3 Metres to carry one that has no support.
----@param airborne? boolean
+---@param drift? Vec3 Metres to carry one that is in the air.
 ---@return number dx
 ---@return number dy
 ---@return number dz
 ---@return number turn Degrees about up.
 ---@return Hit? crusher
-function Native.ride(pos, support, supportPosition, supportRotation, config, state, selfId, paused, drift, airborne) end
+---@return Squeeze[]? squeezes
+---@return Vec3? push The part of the move that was no carry.
+function Native.ride(pos, support, supportPosition, supportRotation, config, state, selfId, paused, drift) end
 
 --- The known key that `key` is the nearest miss of; nil if none is near.
 ---@param key string

@@ -1,0 +1,111 @@
+--- What passes between a character and the bodies round it once a step has carried and pushed everyone: it shoves the
+--- characters that it was pushed into, takes the blows of loose bodies, and puts its weight on its support.
+local Axes = require("characterController.internal.body.axes")
+local Capsule = require("characterController.internal.body.capsule")
+local Mover = require("characterController.internal.body.mover")
+local Native = require("characterController.native")
+
+local Impact = {}
+
+--- A character's weight on a dynamic body.
+---@class Weight
+---@field id string
+---@field force Vec3
+---@field arm Vec3 From the body's position to where it acts.
+
+local own, gravity, resolveState = {}, {}, {}
+
+--- Moves a character as far as another's shove can take it.
+---@param core CharacterCore
+---@param hit Hit The way and the distance.
+---@return Vec3 moved
+local function giveWay(core, hit)
+  local _, _, _, _, x, y, z = Native.unpackHit(hit)
+  local state, move = core.state, { x = x * hit.distance, y = y * hit.distance, z = z * hit.distance }
+  resolveState.world = core.sim.world
+  x, y, z = Native.shove(state.position, move, Capsule.config(core), resolveState, core.id)
+  resolveState.world = nil
+  Capsule.shift(core, x, y, z)
+  local ground = state.ground
+  ground.x, ground.y, ground.z = ground.x + x, ground.y + y, ground.z + z
+  move.x, move.y, move.z = x, y, z
+  return move
+end
+
+--- A push goes down a whole row within the tick, whatever the order of the ids. It moves each character once.
+---@param first CharacterCore
+---@param push Vec3
+local function shoveRow(first, push)
+  local sim, row, moves = first.sim, { first }, { [first] = push }
+  for _, core in ipairs(row) do
+    for _, hit in ipairs(Native.findShoved(sim.world, core.id, moves[core]) or {}) do
+      local other = sim.byId[hit.id] and sim.byId[hit.id]._core
+      if other and not moves[other] and not other.state.noclip then
+        row[#row + 1], moves[other], other.pushed = other, giveWay(other, hit), nil
+      end
+    end
+  end
+end
+
+---@param core CharacterCore
+---@param push? Vec3
+local function takeBlows(core, push)
+  local state, motion = core.state, core.state.motion
+  own.x, own.y, own.z = Axes.toWorld(state, motion.x, motion.y, motion.z)
+  local x, y, z = Native.takeBlows(core.sim.world, core.id, state.velocity, own, push, state.grounded, core.context.dt)
+  if x ~= 0 or y ~= 0 or z ~= 0 then
+    Mover.addVelocity(core, x, y, z)
+  end
+end
+
+--- Ground that is stood on bears all of the character's gravity, and ground that is slid down the part across it.
+---@param core CharacterCore
+---@return number x
+---@return number y
+---@return number z
+local function gravityBorne(core)
+  local state, ground = core.state, core.state.ground
+  local x, y, z = Native.gravityOf(core.sim.world, core.config, state)
+  if state.grounded then
+    return Axes.toWorld(state, x, y, z)
+  end
+  local across = state.sliding and math.min(x * ground.nx + y * ground.ny + z * ground.nz, 0) or 0
+  return Axes.toWorld(state, ground.nx * across, ground.ny * across, ground.nz * across)
+end
+
+---@param core CharacterCore
+local function weigh(core)
+  local state = core.state
+  gravity.x, gravity.y, gravity.z = gravityBorne(core)
+  local x, y, z, armX, armY, armZ =
+    Native.weighCharacter(core.sim.world, core.id, state.ground, gravity, core.context.dt)
+  local weight = x and (state.weight or { force = {}, arm = {} })
+  state.weight = weight
+  if weight then
+    local force, arm = weight.force, weight.arm
+    weight.id, force.x, force.y, force.z, arm.x, arm.y, arm.z = state.support, x, y, z, armX, armY, armZ
+  end
+end
+
+---@param core CharacterCore
+function Impact.update(core)
+  local state, context, push = core.state, core.context, core.pushed
+  if core.despawned then
+    return
+  end
+  if push then
+    core.pushed = nil
+    shoveRow(core, push)
+  end
+  if context.dynamic > 0 and not (context.paused or state.noclip) then
+    takeBlows(core, push)
+  end
+  if not context.paused and (state.weight or state.ride and state.ride.dynamic) then
+    weigh(core)
+  end
+  if context.dynamic > 0 or core.burdenChanged then
+    Capsule.burden(core)
+  end
+end
+
+return Impact

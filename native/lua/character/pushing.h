@@ -1,0 +1,11 @@
+/* What a ride found to push and squeeze a character, as Lua takes it. */
+#ifndef CCL_PUSHING_H
+#define CCL_PUSHING_H
+
+#include "character_controller/riding.h"
+#include "lua/binding.h"
+
+/** Pushes the crusher, the list of squeezes and the push, each of which may be nil, and returns 3. */
+int ccl_return_pushes(lua_State *L, const cc_ride_result *result);
+
+#endif

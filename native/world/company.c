@@ -1,0 +1,128 @@
+#include "world/company.h"
+
+#include "world/store.h"
+
+/* m. Deeper than a slide leaves a capsule, and not so deep that the resolver would start to recover. */
+static const float OVERLAP = 2.5F * CC_TOUCH;
+
+/* Upward part of the normal from which one character is on top of another, not beside it. Smaller: one that slides off
+ * a shoulder is thrown up again. Larger: one that stands off the middle of a head sinks into it. */
+static const float STACKED_COSINE = 0.5F;
+
+/* Radii of overlap beyond which a character no longer blocks. Smaller: a jostled one can be walked through. Larger: a
+ * heap fills the buffers, and costs time. */
+static const float BLOCKING_DEPTH = 1.0F / 3;
+
+/* Radii. Axes nearer than this have no side to leave by. */
+static const double SAME_SPOT = 1.0 / 16;
+
+/* A character goes this many times as far as would balance its overlaps. At 1, the last millimetres of a heap take
+ * seconds, as each who gives way overlaps the next. At 2, those who cannot part never come to rest. */
+static const double OVERSHOOT = 1.6;
+
+/* Sums are kept in whole units of this, so that the order in which bodies are visited cannot show in them. */
+static const double GRAIN = 1.0 / (1 << 30);
+
+/* How the capsule that met the company stands to another. */
+typedef struct nearness {
+  cc_vec3 apart; /* From the other's axis to its own, where they are nearest. */
+  double distance, gap;
+} nearness;
+
+/* A heap of a hundred asks this ten thousand times a tick, so two with the same up are spared the general test. */
+static inline nearness nearness_of(const cc_view *view, const cc_body *other) {
+  const cc_company *company = &view->company;
+  double radius = company->size.radius;
+  double width = radius + other->shape.radius;
+  cc_vec3 feet = cc_view_to_local(view, cc_sub(company->feet, other->position));
+  cc_vec3 axis = cc_view_to_local(view, other->basis.y);
+  if (axis.y < 1 - CC_PARALLEL) {
+    cc_round round = cc_round_of(&other->shape, cc_scale(feet, -1), axis);
+    cc_contact contact = cc_round_contact(&round, cc_local(0, 0, 0), company->size);
+    return (nearness){cc_scale(cc_widen(contact.normal), contact.gap + width), contact.gap + width, contact.gap};
+  }
+  double above = feet.y + company->size.height / 2;
+  double level = company->size.height / 2 - radius + other->shape.half_length;
+  cc_vec3 apart = {feet.x, above - cc_clamp(above, -level, level), feet.z};
+  double distance = cc_length(apart);
+  return (nearness){apart, distance, distance - width};
+}
+
+static bool stands_on_a_character(const cc_world *world, const cc_body *body) {
+  const cc_body *support = body->support_key ? cc_store_find_key(&world->store, body->support_key) : NULL;
+  return support && support->character;
+}
+
+double cc_company_radius_of(const cc_view *view, const cc_body *other, bool *crowded) {
+  const cc_company *company = &view->company;
+  nearness near = nearness_of(view, other);
+  if (near.apart.y > STACKED_COSINE * near.distance) {
+    return other->shape.radius;
+  }
+  bool overhead = near.apart.y < -STACKED_COSINE * near.distance;
+  /* Whoever stands on a head rises and sinks as that moves under it. */
+  if (company->manners == CC_CHARACTERS_PASSED ||
+      (overhead && company->walking && stands_on_a_character(view->world, other))) {
+    return 0;
+  }
+  if (near.gap >= -OVERLAP) {
+    return other->shape.radius;
+  }
+  *crowded = *crowded || !overhead;
+  return near.gap > -BLOCKING_DEPTH * company->size.radius ? other->shape.radius + near.gap + CC_TOUCH : 0;
+}
+
+typedef struct tally {
+  const cc_view *view;
+  int64_t x, z;       /* Of the ways out of each overlap. */
+  int64_t xx, xz, zz; /* Of the products of their directions, which tell how fast a move changes them. */
+  int count;
+} tally;
+
+static int64_t grains(double value) {
+  return (int64_t)(value / GRAIN);
+}
+
+/* A level direction that is a pair's own, and opposite for the two. */
+static cc_vec3 side_of(uint64_t key, uint64_t other_key) {
+  uint64_t mixed = (key + other_key) * UINT64_C(0x9E3779B97F4A7C15);
+  cc_vec3 side = {(double)(mixed >> 48) - 32767.5, 0, (double)(mixed >> 32 & 0xFFFF) - 32767.5};
+  return cc_scale(side, (key < other_key ? 1 : -1) / cc_length(side));
+}
+
+static void add_overlap(void *context, const cc_body *other) {
+  tally *sum = context;
+  const cc_view *view = sum->view;
+  if (!other->character) {
+    return;
+  }
+  nearness near = nearness_of(view, other);
+  if (near.gap >= -OVERLAP || fabs(near.apart.y) > STACKED_COSINE * near.distance) {
+    return;
+  }
+  cc_vec3 away = near.distance < SAME_SPOT * view->company.size.radius
+                     ? side_of(view->filter && view->filter->self ? view->filter->self->key : 0, other->key)
+                     : cc_scale(near.apart, 1 / near.distance);
+  sum->x += grains(-near.gap * away.x);
+  sum->z += grains(-near.gap * away.z);
+  sum->xx += grains(away.x * away.x);
+  sum->xz += grains(away.x * away.z);
+  sum->zz += grains(away.z * away.z);
+  sum->count++;
+}
+
+cc_parting cc_company_parting(const cc_view *view) {
+  const cc_company *company = &view->company;
+  cc_vec3 up = cc_view_to_world(view, cc_vec(0, 1, 0));
+  double radius = company->size.radius;
+  cc_reach reach = {cc_add_scaled(company->feet, up, company->size.height / 2),
+                    cc_add_scaled(cc_vec(radius, radius, radius), cc_abs(up), company->size.height / 2 - radius),
+                    {0, 0, 0}};
+  tally sum = {.view = view};
+  cc_world_visit_bodies(view->world, &reach, view->filter, add_overlap, &sum);
+  cc_vec3 pressure = {(double)sum.x * GRAIN, 0, (double)sum.z * GRAIN};
+  cc_vec3 way = cc_unit_or(pressure, pressure);
+  double stiffness =
+      (double)sum.xx * way.x * way.x + 2 * (double)sum.xz * way.x * way.z + (double)sum.zz * way.z * way.z;
+  return (cc_parting){cc_scale(pressure, OVERSHOOT / cc_max(stiffness * GRAIN, 1)), sum.count};
+}

@@ -1,0 +1,95 @@
+/* Dynamic bodies that run into a character. The engine has stopped a light one dead and let a heavy one go on. Here
+ * both get the speed that their mass leaves them, so it does not show which of the two happened. */
+#include "world/error.h"
+#include "world/push.h"
+#include "world/store.h"
+
+/* m. How near a body that the engine stopped may end. Smaller: its blow is missed. Larger: it strikes from afar. */
+static const double REACH = 0.02;
+
+/* m/s. A slower body gives no blow. Smaller: one that leans on a character never sleeps. */
+static const double SLOWEST_BLOW = 0.05;
+
+/* The share of its mass that a character stops without giving ground. */
+static const double BRACED_SHARE = 0.25;
+
+/* Downward part of the normal from which a blow on one who stands goes into the ground, 45 degrees. */
+static const double OVERHEAD_COSINE = 0.707;
+
+/* The share of an overlap that one step is to undo. */
+static const double CLEARING_SHARE = 0.25;
+
+/* How much of the speed at which they close is left to both. It grows smoothly from nothing toward that of two lumps of
+ * clay. */
+static double share_kept(const cc_body *character, const cc_body *body) {
+  double unbraced = cc_max(body->mass - BRACED_SHARE * character->mass, 0);
+  return unbraced > 0 ? unbraced / (unbraced + character->mass) : 0;
+}
+
+/* A body that was squeezing it before has had its blow. */
+static bool was_squeezing(const cc_body *character, const cc_body *body) {
+  for (int i = 0; i < character->burden.squeeze_count; i++) {
+    if (character->burden.squeezer_keys[i] == body->key) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/* The way that a blow along this normal drives the two: along the ground for one who stands, unless from above. */
+static cc_vec3 line_of(const cc_body *character, cc_vec3 normal, bool grounded) {
+  double upward = cc_dot(normal, character->basis.y);
+  cc_vec3 level = cc_add_scaled(normal, character->basis.y, -upward);
+  return grounded && upward > -OVERHEAD_COSINE ? cc_unit_or(level, level) : normal;
+}
+
+/* Returns what the body gains. What the character walks into is a push and no blow, so that speed does not count. */
+static cc_vec3 take_blow(const cc_body *character, const cc_hit *hit, const cc_struck *struck, cc_vec3 *knock) {
+  const cc_body *body = hit->body;
+  cc_vec3 line = line_of(character, hit->normal, struck->grounded);
+  bool stopped = cc_character_can_stop(character, body);
+  bool into_ground = struck->grounded && cc_dot(line, character->basis.y) <= -OVERHEAD_COSINE;
+  double now = cc_dot(body->linear, line);
+  double before = stopped ? cc_max(cc_dot(body->journey->start.linear, line), now) : now;
+  double own = cc_dot(cc_add(struck->velocity, *knock), line) - cc_min(cc_dot(struck->own, line), 0);
+  double gain = (before - own) * share_kept(character, body);
+  if (before - own < SLOWEST_BLOW || gain == 0 || (stopped && into_ground) || was_squeezing(character, body)) {
+    return cc_vec(0, 0, 0);
+  }
+  *knock = cc_add_scaled(*knock, line, into_ground ? 0 : gain);
+  return cc_scale(line, own + gain - now);
+}
+
+/* What pushes the character is not held up by a light body beyond it. Returns what that body gains. */
+static cc_vec3 pass_push_on(const cc_body *character, const cc_hit *hit, const cc_struck *struck) {
+  cc_vec3 line = cc_scale(line_of(character, hit->normal, struck->grounded), -1);
+  double pushed = cc_dot(struck->push, line);
+  if (pushed <= 0 || hit->distance >= 0 || !cc_character_can_stop(character, hit->body)) {
+    return cc_vec(0, 0, 0);
+  }
+  double speed = (pushed + cc_min(-hit->distance, pushed) * CLEARING_SHARE) / struck->dt;
+  cc_vec3 ground = cc_sub(struck->velocity, struck->own);
+  return cc_scale(line, cc_max(speed - cc_dot(cc_sub(hit->body->linear, ground), line), 0));
+}
+
+bool cc_world_take_blows(cc_world *world, const cc_body *character, const cc_struck *struck, cc_vec3 *knock,
+                         cc_error *error) {
+  cc_hit hits[CC_MOST_TOUCHED];
+  size_t count = 0;
+  if (!cc_check_vector("velocity", struck->velocity, CC_ANY_SIZE, error) ||
+      !cc_check_vector("own", struck->own, CC_ANY_SIZE, error) ||
+      !cc_check_vector("push", struck->push, CC_ANY_SIZE, error) ||
+      !cc_check_range("dt", struck->dt, CC_SHORTEST_STEP, CC_MAX_STEP, error) ||
+      !cc_world_find_touched(world, character, REACH, hits, &count, error)) {
+    return false;
+  }
+  *knock = cc_vec(0, 0, 0);
+  for (size_t i = 0; i < count; i++) {
+    cc_vec3 gain = pass_push_on(character, &hits[i], struck);
+    gain = cc_is_zero(gain) ? take_blow(character, &hits[i], struck, knock) : gain;
+    if (!cc_is_zero(gain) && !cc_add_speed(world, (cc_body *)hits[i].body, gain, error)) {
+      return false;
+    }
+  }
+  return true;
+}

@@ -1,0 +1,29 @@
+/* What the rules for characters among other bodies share. */
+#ifndef CC_WORLD_PUSH_H
+#define CC_WORLD_PUSH_H
+
+#include "world/burden.h"
+
+/* Bounds on arguments, far beyond any game's, under which no product overflows. */
+#define CC_ANY_SIZE 1e30
+#define CC_SHORTEST_STEP 1e-9
+
+bool cc_check_character(const cc_body *body, cc_error *error);
+
+/** Checks a burden and gives it to a character's body, unless that is pinned. */
+bool cc_character_set_burden(cc_body *character, const cc_burden *burden, cc_error *error);
+
+bool cc_character_ignores(const cc_body *character, const cc_body *body);
+
+/** Whether a dynamic body is light enough for a character to hold it up, or to stop it. */
+bool cc_character_can_stop(const cc_body *character, const cc_body *body);
+
+/** Adds to a dynamic body's velocity, within the world's limit, and does not turn it. */
+bool cc_add_speed(cc_world *world, cc_body *body, cc_vec3 gain, cc_error *error);
+
+/** The characters that one was pushed into, by the level part of `push`, on its way to where it is. Each hit's `normal`
+ * is the way that the other must go, and `distance` how far. Returns the count. */
+size_t cc_world_find_shoved(const cc_world *world, const cc_body *character, cc_vec3 push,
+                            cc_hit hits[CC_MOST_TOUCHED]);
+
+#endif
