@@ -2,6 +2,7 @@
 #ifndef CHARACTER_CONTROLLER_RIDING_H
 #define CHARACTER_CONTROLLER_RIDING_H
 
+#include "character_controller/pushing.h"
 #include "character_controller/resolver.h"
 #include "character_controller/world.h"
 
@@ -22,8 +23,10 @@ typedef struct cc_rider {
 
 typedef struct cc_ride_result {
   cc_vec3 delta;
-  double turn;    /**< Degrees that the support turned about the character's up. */
-  cc_hit crusher; /**< What squeezes it by more than its skin; `distance` is the depth. */
+  double turn;          /**< Degrees that the support turned about the character's up. */
+  cc_hit crusher;       /**< What squeezes it by more than its skin; `distance` is the depth. */
+  cc_vec3 push;         /**< The part of `delta` that was no carry. */
+  cc_squeezes squeezes; /**< For `cc_world_squeeze_character`. */
 } cc_ride_result;
 
 /** Carries a character with its support, and pushes it ahead of moving bodies however fast they are. Bodies that

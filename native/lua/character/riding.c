@@ -4,6 +4,7 @@
 #include "character_controller/saving.h"
 #include "lua/api/hit.h"
 #include "lua/api/mover.h"
+#include "lua/character/pushing.h"
 #include "world/pose.h"
 
 /* (world, id, point): a number that changes when the body is teleported, and unless it is static its pose and its
@@ -50,7 +51,7 @@ static int ride(lua_State *L) {
   ccl_check_call(L, cc_ride(m.world, &m.config, &m.filter.bound, &rider, &result, &error), &error);
   ccl_push_components(L, result.delta);
   lua_pushnumber(L, result.turn);
-  return 4 + ccl_return_hit(L, &result.crusher, false);
+  return 4 + ccl_return_pushes(L, &result);
 }
 
 /* (world, id, share): the body's position and rotation that far through the world's last step. */

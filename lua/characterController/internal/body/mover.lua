@@ -4,6 +4,7 @@ local Callbacks = require("characterController.internal.base.callbacks")
 local Capsule = require("characterController.internal.body.capsule")
 local Carrier = require("characterController.internal.body.carrier")
 local Check = require("characterController.internal.base.check")
+local Crush = require("characterController.internal.body.crush")
 local Departure = require("characterController.internal.body.departure")
 local Events = require("characterController.internal.body.events")
 local Footing = require("characterController.internal.body.footing")
@@ -155,10 +156,10 @@ function Mover.move(core, dt, x, z, options)
   elseif state.support then
     Footing.walkOff(core)
   end
-  if wall or ceiling or state.blocked or state.push then
+  if wall or ceiling or state.blocked or state.push or state.lifted then
     local obstacle = pushWall(core, wall, dt, wantedX, wantedZ)
     meetObstacle(core, obstacle, dx * dx + dz * dz < (wantedX ^ 2 + wantedZ ^ 2) * (STALLED * dt) ^ 2)
-    if ceiling then
+    if not Push.overhead(core, ceiling, riseSpeed, dy, dt, options and options.gravityScale or 1) and ceiling then
       bonk(core, ceiling, riseSpeed)
     end
     tellWatchers(core, obstacle, ceiling)
@@ -253,7 +254,8 @@ function Mover.place(core, x, y, z)
   Mover.stop(core)
   Footing.endJump(state)
   state.airTime = 0.0
-  state.blocked, state.crushed, state.coastUntil, state.push = nil, nil, nil, nil
+  state.blocked, state.coastUntil, state.push, state.lifted = nil, nil, nil, nil
+  Crush.forget(core)
   Capsule.place(core)
   Mover.publish(core)
 end

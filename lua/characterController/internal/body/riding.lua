@@ -2,8 +2,8 @@
 local Axes = require("characterController.internal.body.axes")
 local Capsule = require("characterController.internal.body.capsule")
 local Carrier = require("characterController.internal.body.carrier")
+local Crush = require("characterController.internal.body.crush")
 local Departure = require("characterController.internal.body.departure")
-local Events = require("characterController.internal.body.events")
 local Native = require("characterController.native")
 local Quaternion = require("characterController.internal.base.quaternion")
 local Support = require("characterController.internal.body.support")
@@ -27,16 +27,6 @@ function Riding.turnView(core, surface, turn)
   end
 end
 
----@param core CharacterCore
----@param crusher? Hit
-local function noteCrush(core, crusher)
-  local state = core.state
-  if crusher and not state.crushed then
-    Events.emit(core, "crushed", { id = crusher.id, normal = crusher.normal, depth = crusher.distance })
-  end
-  state.crushed = crusher and true
-end
-
 --- Moves the character as its ride has moved, or else by `drift`.
 ---@param core CharacterCore
 ---@param free boolean Whether it is in the air and holds nothing.
@@ -47,7 +37,7 @@ local function carry(core, free)
   local state, config, ride = core.state, Capsule.config(core), core.state.ride or NO_RIDE
   resolveState.world = core.sim.world
   -- stylua: ignore
-  local dx, dy, dz, turn, crusher = Native.ride(
+  local dx, dy, dz, turn, crusher, squeezes, push = Native.ride(
     state.position, ride.id, ride.position, ride.rotation, config, resolveState, core.id,
     core.context.paused, free and drift or nil
   )
@@ -61,7 +51,7 @@ local function carry(core, free)
     ride.turn = turn
     Riding.turnView(core, ride.id == state.support and core.surface or core.sim.world:getSurface(ride.id), turn)
   end
-  noteCrush(core, crusher)
+  Crush.note(core, crusher, squeezes, push)
   return dx, dy, dz
 end
 

@@ -32,6 +32,8 @@ State.MAX_COORDINATE = 1e6
 ---@field pending Event[]|false Events that wait for the end of the tick.
 ---@field contactWatchers? Callbacks|false Told of the walls and ceilings that a move meets, for debug drawing.
 ---@field bonk? { time: number, y: number, id: string, speed: number } The last, for `explain`.
+---@field pushed? Vec3 How far this tick's step pushed it, until that has been passed on.
+---@field burdenChanged? boolean Whether this tick's step changed its squeezes.
 ---@field birth? number The tick of its spawn, once a snapshot has held it.
 
 ---@class InputState
@@ -67,6 +69,9 @@ State.MAX_COORDINATE = 1e6
 ---@field volumes? string[] The sensors that it has `entered`.
 ---@field noclip? true Whether moving bodies pass through it.
 ---@field crushed? true
+---@field squeezes? Squeeze[]
+---@field weight? Weight
+---@field lifted? number The upward speed that the bodies on its head left it in the last move.
 ---@field push? { x: number, z: number } The velocity that a pushed body holds back.
 ---@field velocity Vec3 The whole velocity.
 ---@field yaw number

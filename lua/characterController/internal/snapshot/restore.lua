@@ -199,6 +199,7 @@ local function loadContacts(core, saved)
   core.placement = saved.intact and placement or saved.stale and Context.OUTDATED
   core.surface = placement and world:getSurface(state.support --[[@as string]]) or false
   Carrier.announce(core)
+  Capsule.burden(core)
   Native.setPushed(world, core.id, saved.pushed)
 end
 

@@ -7,6 +7,7 @@ local Context = require("characterController.internal.tick.context")
 local Crouch = require("characterController.internal.body.crouch")
 local Events = require("characterController.internal.body.events")
 local Footing = require("characterController.internal.body.footing")
+local Impact = require("characterController.internal.body.impact")
 local Machine = require("characterController.internal.tick.machine")
 local Mover = require("characterController.internal.body.mover")
 local Retune = require("characterController.internal.tick.retune")
@@ -241,6 +242,7 @@ local function runCharacters(sim)
   pass.cores = sim.cores
   if sim.context.carrying then
     failure = forEach(pass, Tick.carry)
+    failure = forEach(pass, Impact.update, failure)
   end
   failure = forEach(pass, Tick.runStages, failure)
   return Events.deliver(pass.cores, failure)
