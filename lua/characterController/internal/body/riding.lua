@@ -1,5 +1,4 @@
 --- What the world's step does to a character: its carrier takes it along, and other bodies push or crush it.
-local Axes = require("characterController.internal.body.axes")
 local Capsule = require("characterController.internal.body.capsule")
 local Carrier = require("characterController.internal.body.carrier")
 local Crush = require("characterController.internal.body.crush")
@@ -21,7 +20,7 @@ local drift, resolveState = {}, {}
 ---@param core CharacterCore
 ---@param surface Surface|false|nil The body's.
 ---@param turn number Degrees.
-function Riding.turnView(core, surface, turn)
+local function turnView(core, surface, turn)
   if Support.rule(core, surface, "inheritRotation") == "yaw" then
     core.state.yaw, core.turned = core.state.yaw + turn, core.turned + turn
   end
@@ -49,7 +48,7 @@ local function carry(core, free)
   end
   if state.ride then
     ride.turn = turn
-    Riding.turnView(core, ride.id == state.support and core.surface or core.sim.world:getSurface(ride.id), turn)
+    turnView(core, ride.id ~= state.support and Support.surfaceOf(core, ride.id) or core.surface, turn)
   end
   Crush.note(core, crusher, squeezes, push)
   return dx, dy, dz
@@ -105,52 +104,6 @@ function Riding.update(core, bodiesChanged)
   if state.ride or state.held or core.sim.byId[state.support] then
     Carrier.read(core)
   end
-end
-
---- How far a point at `x, y, z` from a centre goes round it in a tick. `spin` is in degrees a second.
----@param spin Vec3
----@param dt number
----@return number x
----@return number y
----@return number z
-local function swing(spin, dt, x, y, z)
-  local rate = math.sqrt(spin.x * spin.x + spin.y * spin.y + spin.z * spin.z)
-  if rate == 0 then
-    return 0, 0, 0
-  end
-  local ax, ay, az, angle = spin.x / rate, spin.y / rate, spin.z / rate, math.rad(rate * dt)
-  local tx, ty, tz = ay * z - az * y, az * x - ax * z, ax * y - ay * x
-  local along, inward = math.sin(angle), 1 - math.cos(angle)
-  return tx * along + (ay * tz - az * ty) * inward,
-    ty * along + (az * tx - ax * tz) * inward,
-    tz * along + (ax * ty - ay * tx) * inward
-end
-
---- The velocity that takes the feet where their point on the body went in this tick, along the arc, and the body's turn
---- about up. All is zero while a support carries the character or the world is paused. A loose body does not turn it.
----@param core CharacterCore
----@param id? string
----@param dt number
----@return number x
----@return number y
----@return number z
----@return number turn Degrees.
-function Riding.follow(core, id, dt)
-  local world, feet = core.sim.world, core.state.position
-  if not id or core.state.ride or core.context.paused then
-    return 0, 0, 0, 0
-  end
-  local _, cx, cy, cz, _, _, _, _, _, _, _, dynamic = Native.readSupport(world, id, feet)
-  if not cx then
-    return 0, 0, 0, 0
-  end
-  local linear, angular = world:getVelocity(id)
-  local spin = dynamic and STILL or angular
-  local x, y, z = swing(spin, dt, feet.x - cx + linear.x * dt, feet.y - cy + linear.y * dt, feet.z - cz + linear.z * dt)
-  local _, turn = Axes.toLocal(core.state, spin.x, spin.y, spin.z)
-  x, y, z = Axes.toLocal(core.state, linear.x + x / dt, linear.y + y / dt, linear.z + z / dt)
-  local byX, byY, byZ = Carrier.velocity(core.state)
-  return x - byX, y - byY, z - byZ, turn * dt
 end
 
 --- A world point in a body's own frame, where it stays however the body moves.
