@@ -17,7 +17,7 @@ typedef struct cc_rider {
   cc_quat support_rotation;
   bool paused; /**< The world has not stepped since the last call, so its last step pushes nobody again. */
   /** For one in the air: how far the velocity that it left its support with takes it, which may be zero. Then even
-   * the slowest kinematic body pushes it here, so that `delta` less this is all that obstacles did. May be NULL. */
+   * the slowest kinematic body pushes it here, which `struck` then reports. May be NULL. */
   const cc_vec3 *drift;
 } cc_rider;
 
@@ -26,6 +26,7 @@ typedef struct cc_ride_result {
   double turn;          /**< Degrees that the support turned about the character's up. */
   cc_hit crusher;       /**< What squeezes it by more than its skin; `distance` is the depth. */
   cc_vec3 push;         /**< The part of `delta` that was no carry. */
+  cc_vec3 struck;       /**< The part of `push` that kinematic bodies swept it along. The rest only made room. */
   cc_squeezes squeezes; /**< For `cc_world_squeeze_character`. */
 } cc_ride_result;
 

@@ -56,7 +56,10 @@ Shape.STATE[2] = {
   weight = record({ id = "string", force = vector(1e30), arm = vector(1e30) }),
   squeezes = mapOf("number", record({ id = "string", point = vector(1e30), normal = UNIT, depth = NUMBER })),
   inherited = record({ x = SPEED, z = SPEED, since = NUMBER }), -- Of release 0.1.
-  departure = record({ velocity = vector(SPEED), level = "boolean", alone = NUMBER }, { body = "string", loose = "boolean" }),
+  departure = record(
+    { velocity = vector(SPEED), level = "boolean", alone = NUMBER },
+    { body = "string", loose = "boolean" }
+  ),
   deflection = vector(SPEED),
   updraught = SPEED,
   slopeRise = SPEED,
