@@ -126,8 +126,8 @@ function Clamber.followRoute(character, data, along, dt)
   return true
 end
 
---- Starts on an exit, as `data.path`, if `Ledge.findExit` finds one, and holds its ledge. Where one was just refused, it
---- looks no more until `data.tried` is cleared.
+--- Starts on an exit, as `data.path`, if `Ledge.findExit` finds one, and holds its ledge. Where one was just refused,
+--- it looks no more until `data.tried` is cleared.
 ---@param character Character
 ---@param data Clambering
 ---@param x number A unit direction.

@@ -96,8 +96,11 @@ end
 local function roundOverhang(character, face, height, top)
   local feet = character.state.position
   local roof = Probe.sweep(character, feet, UP, height)
-  local lift = roof and math.max(roof.distance - CLEARANCE, 0)
-  for step = 1, roof and OVERHANG_STEPS or 0 do
+  if not roof then
+    return nil
+  end
+  local lift = math.max(roof.distance - CLEARANCE, 0)
+  for step = 1, OVERHANG_STEPS do
     local back = stepBack(character, step)
     local x, z = -face.inX * back, -face.inZ * back
     local out, corner = Frame.offset(character, x, lift, z), Frame.offset(character, x, height, z)

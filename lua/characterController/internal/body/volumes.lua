@@ -97,13 +97,20 @@ function Volumes.eyeHeight(core)
   return math.max(0, math.min(settings.eyeHeight - (settings.height - height), height))
 end
 
+---@param core CharacterCore
+---@return Way?
+local function openWay(core)
+  local way = ways[core]
+  return way and way.open and way or nil
+end
+
 --- The default detector: it reports the world's sensors, the smallest first. The volumes are the world's own tables,
 --- so never write to one.
 ---@param core CharacterCore
 ---@param report Report
 function Volumes.detectSensors(core, report)
-  local state, way = core.state, ways[core]
-  way, usesSensors = way and way.open and way or nil, true
+  local state, way = core.state, openWay(core)
+  usesSensors = true
   -- stylua: ignore
   local sensors = findSensors(
     core.sim.world, core.id, core.config,
@@ -356,8 +363,8 @@ end
 ---@param y number
 ---@param z number
 function Volumes.breakWay(core, x, y, z)
-  local way = ways[core]
-  if way and way.open and (core.sim.ticking or core.sim.predicting) then
+  local way = openWay(core)
+  if way and (core.sim.ticking or core.sim.predicting) then
     Volumes.update(core)
     way.x, way.y, way.z, way.steps, way.open = x, y, z, 0, true
   end
@@ -369,7 +376,7 @@ end
 ---@param dy number
 ---@param dz number
 function Volumes.shiftWay(core, dx, dy, dz)
-  local way, edge = ways[core], State.MAX_COORDINATE
+  local way, edge = openWay(core), State.MAX_COORDINATE
   if way and math.max(math.abs(way.x + dx), math.abs(way.y + dy), math.abs(way.z + dz)) <= edge then
     way.x, way.y, way.z = way.x + dx, way.y + dy, way.z + dz
   end
