@@ -8,7 +8,7 @@ local Scenes = require("bench.scenes")
 local measure = require("bench.measure")
 
 local BASELINE = "bullet"
-local PARTS = { "steps", "crowd", "scale", "rollback" }
+local PARTS = { "steps", "crowd", "heap", "scale", "rollback" }
 local ROW = "%-8s  %-9s  %9s  %7s  %9s  %7s"
 
 ---@return table<string, bench.Subject> subjects, string[] names
@@ -123,6 +123,7 @@ end
 local run = {
   steps = timeSteps,
   crowd = require("bench.crowd"),
+  heap = require("bench.heap"),
   scale = require("bench.scale"),
   rollback = require("bench.rollback"),
 }

@@ -7,8 +7,8 @@
  * a jump from one place to another. */
 static const double PARTING_RATE = 19;
 
-/* One with this many overlaps rebounds from a wall, or a heap would be pressed into a line along it. Fewer: a few in
- * too small a room never come to rest. More: that line takes long to clear. */
+/* One with this many overlaps is in a heap. Nobody blocks it, and it rebounds from a wall, or the heap would be pressed
+ * into a line along that. Fewer: a few in too small a room never come to rest. More: that line takes long to clear. */
 enum { HEAP = 6 };
 
 void cc_meet_characters(cc_mover *mover, cc_manners manners) {
@@ -30,10 +30,11 @@ static void move_apart(cc_mover *mover) {
   if (parting.overlaps >= HEAP && cc_length(rebound) > CC_TOUCH) {
     cc_shove(mover, rebound);
   }
-  cc_meet_characters(mover, CC_CHARACTERS_MET);
-  cc_mover_gather(mover);
-  cc_note_depth(mover);
-  cc_mover_touch_nothing(mover);
+  if (parting.overlaps < HEAP) {
+    cc_meet_characters(mover, CC_CHARACTERS_MET);
+    cc_mover_gather(mover);
+    cc_note_depth(mover);
+  }
   cc_ground_find_contact(mover);
 }
 

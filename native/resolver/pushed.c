@@ -164,11 +164,11 @@ static void recover(cc_mover *mover, const cc_rider *rider, cc_squeezes *squeeze
   }
 }
 
-/* A light body that the character has been pushed into gets a tick to give way. */
+/* A light body crushes only if something drives it, or the character, further in from one tick to the next. */
 static bool is_giving_way(const cc_mover *mover, const cc_squeeze *squeeze, double depth) {
   const cc_filter *filter = mover->scene.view.filter;
   bool is_light = filter && filter->self && cc_character_stops(filter->self, squeeze->body);
-  return is_light && (squeeze->depth == 0 || depth < squeeze->depth - CC_TOUCH);
+  return is_light && (squeeze->depth == 0 || depth < squeeze->depth + CC_OVERLAP);
 }
 
 static void report(const cc_mover *mover, cc_ride_result *result) {
@@ -209,7 +209,12 @@ void cc_be_pushed(cc_mover *mover, const cc_rider *rider, cc_vec3 wanted_carry, 
     be_swept(mover, rider, rider->support, wanted_carry, squeezes);
   }
   for (int i = 0; i < fast.count; i++) {
+    cc_vec3 before = cc_mover_delta(mover);
     be_swept(mover, rider, fast.bodies[i], cc_moved_in_step(fast.bodies[i], rider->position), squeezes);
+    if (fast.bodies[i]->motion == CC_MOTION_KINEMATIC) {
+      cc_vec3 gone = cc_sub(cc_mover_delta(mover), before);
+      result->struck = cc_add(result->struck, cc_view_to_world(&mover->scene.view, gone));
+    }
   }
   cc_mover_centre(mover);
   if (is_in_a_movable_body(mover)) {

@@ -195,13 +195,20 @@ static void collect_extras(collector *c) {
   }
 }
 
+/* The engine's candidates reach well past the region, which in a throng would fill the buffers. */
 static void collect_character(collector *c, const cc_body *body) {
   const cc_view *view = c->view;
-  double radius = cc_company_radius_of(view, body, &c->gathering->crowded);
-  if (radius > 0) {
+  cc_round round = cc_round_of(&body->shape, cc_view_to_local(view, cc_sub(body->position, view->origin)),
+                               cc_view_to_local(view, body->basis.y));
+  cc_vec3 girth = {round.rounding, round.rounding, round.rounding};
+  cc_vec3 half = cc_add_scaled(girth, cc_abs(round.axis), round.half_length);
+  if (any_above(cc_sub(round.centre, half), c->high) || any_above(c->low, cc_add(round.centre, half))) {
+    return;
+  }
+  round.rounding = cc_company_radius_of(view, body, &c->gathering->crowded);
+  if (round.rounding > 0) {
     c->body = body;
-    add_round(c, &(cc_round){cc_view_to_local(view, cc_sub(body->position, view->origin)),
-                             cc_view_to_local(view, body->basis.y), body->shape.half_length, 0, radius});
+    add_round(c, &round);
   }
 }
 

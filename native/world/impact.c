@@ -1,5 +1,6 @@
 /* Dynamic bodies that run into a character. The engine has stopped a light one dead and let a heavy one go on. Here
  * both get the speed that their mass leaves them, so it does not show which of the two happened. */
+#include "geometry/tolerances.h"
 #include "world/error.h"
 #include "world/push.h"
 #include "world/store.h"
@@ -43,21 +44,28 @@ static cc_vec3 line_of(const cc_body *character, cc_vec3 normal, bool grounded) 
   return grounded && upward > -OVERHEAD_COSINE ? cc_unit_or(level, level) : normal;
 }
 
-/* Returns what the body gains. What the character walks into is a push and no blow, so that speed does not count. */
-static cc_vec3 take_blow(const cc_body *character, const cc_hit *hit, const cc_struck *struck, cc_vec3 *knock) {
+/* Returns what the body gains. What the character walks into is a push and no blow, so that speed does not count.
+ * While it gives ground, its capsule lets the body go on: in the engine it stands still, and would stop that again. */
+static cc_vec3 take_blow(cc_body *character, const cc_hit *hit, const cc_struck *struck, cc_vec3 *knock) {
   const cc_body *body = hit->body;
   cc_vec3 line = line_of(character, hit->normal, struck->grounded);
-  bool stopped = cc_character_can_stop(character, body);
+  double giving = cc_dot(struck->knockback, line);
+  bool stopped = cc_character_can_stop(character, body) && giving < SLOWEST_BLOW;
   bool into_ground = struck->grounded && cc_dot(line, character->basis.y) <= -OVERHEAD_COSINE;
-  double now = cc_dot(body->linear, line);
-  double before = stopped ? cc_max(cc_dot(body->journey->start.linear, line), now) : now;
-  double own = cc_dot(cc_add(struck->velocity, *knock), line) - cc_min(cc_dot(struck->own, line), 0);
-  double gain = (before - own) * share_kept(character, body);
-  if (before - own < SLOWEST_BLOW || gain == 0 || (stopped && into_ground) || was_squeezing(character, body)) {
+  double ground = cc_dot(struck->ground_velocity, line);
+  double now = cc_dot(body->linear, line) - ground;
+  double before = stopped ? cc_max(cc_dot(body->journey->start.linear, line) - ground, now) : now;
+  double own = cc_max(cc_dot(struck->velocity, line), 0) + cc_dot(*knock, line);
+  double share = share_kept(character, body);
+  if (before < SLOWEST_BLOW || share == 0 || (stopped && into_ground) || was_squeezing(character, body)) {
     return cc_vec(0, 0, 0);
   }
+  double gain = cc_max(before - own, 0) * share;
   *knock = cc_add_scaled(*knock, line, into_ground ? 0 : gain);
-  return cc_scale(line, own + gain - now);
+  if (!into_ground && giving + gain >= SLOWEST_BLOW && hit->distance > -CC_DEEPEST_TOUCH) {
+    character->pushed_key = body->key;
+  }
+  return cc_scale(line, cc_min(own + gain, before) - now);
 }
 
 /* What pushes the character is not held up by a light body beyond it. Returns what that body gains. */
@@ -68,16 +76,16 @@ static cc_vec3 pass_push_on(const cc_body *character, const cc_hit *hit, const c
     return cc_vec(0, 0, 0);
   }
   double speed = (pushed + cc_min(-hit->distance, pushed) * CLEARING_SHARE) / struck->dt;
-  cc_vec3 ground = cc_sub(struck->velocity, struck->own);
-  return cc_scale(line, cc_max(speed - cc_dot(cc_sub(hit->body->linear, ground), line), 0));
+  return cc_scale(line, cc_max(speed - cc_dot(cc_sub(hit->body->linear, struck->ground_velocity), line), 0));
 }
 
-bool cc_world_take_blows(cc_world *world, const cc_body *character, const cc_struck *struck, cc_vec3 *knock,
+bool cc_world_take_blows(cc_world *world, cc_body *character, const cc_struck *struck, cc_vec3 *knock,
                          cc_error *error) {
   cc_hit hits[CC_MOST_TOUCHED];
   size_t count = 0;
   if (!cc_check_vector("velocity", struck->velocity, CC_ANY_SIZE, error) ||
-      !cc_check_vector("own", struck->own, CC_ANY_SIZE, error) ||
+      !cc_check_vector("ground_velocity", struck->ground_velocity, CC_ANY_SIZE, error) ||
+      !cc_check_vector("knockback", struck->knockback, CC_ANY_SIZE, error) ||
       !cc_check_vector("push", struck->push, CC_ANY_SIZE, error) ||
       !cc_check_range("dt", struck->dt, CC_SHORTEST_STEP, CC_MAX_STEP, error) ||
       !cc_world_find_touched(world, character, REACH, hits, &count, error)) {

@@ -14,6 +14,10 @@
  * seesaw cannot lift a crate that is lighter than itself. Larger: a light support shakes, and is flung when it tips. */
 static const double MOST_GRAVITIES = 12;
 
+/* A weight is left as it was unless it changes by this share, or moves by this many metres. Smaller: rounding keeps its
+ * support awake. Larger: it stops short of the whole weight. */
+static const double LEAST_CHANGE = 1e-3, LEAST_MOVE = 1e-3;
+
 /* m. How far from a cylinder's end its side begins. */
 static const double RIM = 1e-3;
 
@@ -57,15 +61,19 @@ bool cc_world_weigh_character(cc_world *world, cc_body *character, const cc_stan
   }
   cc_burden *burden = &character->burden;
   cc_body *support = character->support_key ? cc_store_find_key(&world->store, character->support_key) : NULL;
-  cc_vec3 last = burden->bearer_key == character->support_key ? burden->weight : cc_vec(0, 0, 0);
-  burden->bearer_key = 0;
-  burden->weight = burden->arm = cc_vec(0, 0, 0);
   if (!support || support->motion != CC_MOTION_DYNAMIC || support->mirrored || character->mass == 0 ||
       cc_length(stand->gravity) < CC_NOISE) {
+    burden->bearer_key = 0;
     return true;
   }
+  cc_vec3 last = burden->bearer_key == support->key ? burden->weight : cc_vec(0, 0, 0);
+  cc_vec3 weight = next_weight(character, support, last, stand);
+  cc_vec3 arm = cc_sub(point_of_action(support, stand->point), support->position);
+  if (cc_length(cc_sub(weight, last)) >= LEAST_CHANGE * cc_length(last) ||
+      cc_length(cc_sub(arm, burden->arm)) >= LEAST_MOVE) {
+    burden->weight = weight;
+    burden->arm = arm;
+  }
   burden->bearer_key = support->key;
-  burden->weight = next_weight(character, support, last, stand);
-  burden->arm = cc_sub(point_of_action(support, stand->point), support->position);
   return true;
 }

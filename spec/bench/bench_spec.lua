@@ -62,6 +62,11 @@ describe("the benchmark #lua54", function()
     assert.near(rows.passing1, rows.blocking1, 0.1)
   end)
 
+  it("times a heap of a hundred, which parts", function()
+    local run = bench("--part heap --runs 1")
+    assert.matches("the worst tick +[%d.]+ ms %([%d.]+x%)\nall apart after +[01]%.%d+ s", run.output .. run.errors)
+  end)
+
   it("times a rollback", function()
     local run = bench("--part rollback --runs 1 --ticks 2")
     assert.matches("Rollback, 16 characters.*\nrestore and 8 ticks +[%d.]+ ms", run.output .. run.errors)

@@ -64,16 +64,17 @@ CC_API bool cc_world_find_touched(const cc_world *world, const cc_body *characte
 
 /** A character as a step of the world has left it. */
 typedef struct cc_struck {
-  cc_vec3 velocity; /**< Its whole velocity, */
-  cc_vec3 own;      /**< and the part of that which is its own doing. */
-  cc_vec3 push;     /**< That of its `cc_ride`. */
+  cc_vec3 ground_velocity; /**< That of what carries it. */
+  cc_vec3 velocity;        /**< Its own, relative to that, with its knockback. */
+  cc_vec3 knockback;       /**< What is left of the earlier knocks. */
+  cc_vec3 push;            /**< That of its `cc_ride`. */
   bool grounded;
   double dt; /**< The step's. */
 } cc_struck;
 
 /** Shares out the momentum of the dynamic bodies that ran into a character in the last step, and drives on those that
  * it was pushed into. `knock` is the velocity that the character gains. Call it once, after `cc_ride`. */
-CC_API bool cc_world_take_blows(cc_world *world, const cc_body *character, const cc_struck *struck, cc_vec3 *knock,
+CC_API bool cc_world_take_blows(cc_world *world, cc_body *character, const cc_struck *struck, cc_vec3 *knock,
                                 cc_error *error);
 
 /** How a character rests on its support. */

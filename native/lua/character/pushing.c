@@ -110,12 +110,16 @@ static int shove(lua_State *L) {
   return 3;
 }
 
-/* (world, id, velocity, own, push, grounded, dt): the velocity that the character gains. */
+/* (world, id, groundVelocity, velocity, knockback, push, grounded, dt): the velocity that the character gains. */
 static int take_blows(lua_State *L) {
   const ccl_world *handle = ccl_check_self(L);
-  cc_struck struck = {ccl_check_vec3(L, 3, "velocity"), ccl_check_vec3(L, 4, "own"), optional_vec3(L, 5, "push"),
-                      lua_toboolean(L, 6), ccl_check_number(L, 7, "dt")};
-  const cc_body *body = ccl_check_body(L, handle);
+  cc_struck struck = {ccl_check_vec3(L, 3, "groundVelocity"),
+                      ccl_check_vec3(L, 4, "velocity"),
+                      ccl_check_vec3(L, 5, "knockback"),
+                      optional_vec3(L, 6, "push"),
+                      lua_toboolean(L, 7),
+                      ccl_check_number(L, 8, "dt")};
+  cc_body *body = ccl_check_body(L, handle);
   cc_vec3 knock;
   cc_error error;
   ccl_check_call(L, cc_world_take_blows(handle->world, body, &struck, &knock, &error), &error);

@@ -4,6 +4,7 @@ local Axes = require("characterController.internal.body.axes")
 local Capsule = require("characterController.internal.body.capsule")
 local Mover = require("characterController.internal.body.mover")
 local Native = require("characterController.native")
+local Support = require("characterController.internal.body.support")
 
 local Impact = {}
 
@@ -13,7 +14,9 @@ local Impact = {}
 ---@field force Vec3
 ---@field arm Vec3 From the body's position to where it acts.
 
-local own, gravity, resolveState = {}, {}, {}
+local NO_KNOCKBACK = { x = 0.0, z = 0.0 }
+
+local carried, own, knocked, gravity, resolveState = {}, {}, {}, {}, {}
 
 --- Moves a character as far as another's shove can take it.
 ---@param core CharacterCore
@@ -51,8 +54,13 @@ end
 ---@param push? Vec3
 local function takeBlows(core, push)
   local state, motion = core.state, core.state.motion
-  own.x, own.y, own.z = Axes.toWorld(state, motion.x, motion.y, motion.z)
-  local x, y, z = Native.takeBlows(core.sim.world, core.id, state.velocity, own, push, state.grounded, core.context.dt)
+  local knockback = state.knockback or NO_KNOCKBACK
+  local apart = state.grounded and knockback or NO_KNOCKBACK
+  carried.x, carried.y, carried.z = Axes.toWorld(state, Support.velocity(core))
+  own.x, own.y, own.z = Axes.toWorld(state, motion.x + apart.x, motion.y, motion.z + apart.z)
+  knocked.x, knocked.y, knocked.z = Axes.toWorld(state, knockback.x, 0.0, knockback.z)
+  local x, y, z =
+    Native.takeBlows(core.sim.world, core.id, carried, own, knocked, push, state.grounded, core.context.dt)
   if x ~= 0 or y ~= 0 or z ~= 0 then
     Mover.addVelocity(core, x, y, z)
   end

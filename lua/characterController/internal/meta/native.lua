@@ -266,15 +266,16 @@ function Native.shove(pos, move, config, state, selfId) end
 --- Shares out the momentum of the bodies that ran into a character, and returns the velocity that it gains.
 ---@param world World
 ---@param id string
----@param velocity Vec3
----@param own Vec3 The part of that which is its own doing.
+---@param groundVelocity Vec3
+---@param velocity Vec3 Relative to that, with the knockback.
+---@param knockback Vec3
 ---@param push? Vec3 How far the step pushed it.
 ---@param grounded boolean
 ---@param dt number
 ---@return number x
 ---@return number y
 ---@return number z
-function Native.takeBlows(world, id, velocity, own, push, grounded, dt) end
+function Native.takeBlows(world, id, groundVelocity, velocity, knockback, push, grounded, dt) end
 
 --- Has a character's weight act on its support in the steps to come.
 ---@param world World
@@ -355,6 +356,7 @@ function Native.poseInStep(world, id, share) end
 ---@return Hit? crusher
 ---@return Squeeze[]? squeezes
 ---@return Vec3? push The part of the move that was no carry.
+---@return Vec3? deflection Metres by which obstacles changed a `drift`.
 function Native.ride(pos, support, supportPosition, supportRotation, config, state, selfId, paused, drift) end
 
 --- The known key that `key` is the nearest miss of; nil if none is near.

@@ -1,7 +1,8 @@
 local Expect = require("spec.fixtures.expect")
 local PlatformRig = require("spec.fixtures.platform_rig")
-local vector = require("spec.fixtures.space").vector
+local Space = require("spec.fixtures.space")
 
+local vector = Space.vector
 local near, everywhere = Expect.near, PlatformRig.everywhere(it)
 
 local SKIN = 0.01
@@ -44,9 +45,7 @@ describe("a moving body", function()
       rig:mover("press", { -5, 5, 2, 12 }, vector(0, -speed, 0))
       local hero = rig:spawn(0, 0, 0)
       rig:wait(math.max(2 / speed, 0.1), function()
-        Expect.atLeast("y", rig:feet(hero).y, -SKIN)
-        -- A mesh has no inside: once its face is past the capsule's middle, the near side is on top.
-        Expect.atMost("y", rig:feet(hero).y, rig.variant.mesh and 0.9 or SKIN)
+        near("y", rig:feet(hero).y, 0, SKIN)
       end)
       assert.equal(1, #rig.events.crushed)
       assert.equal("press", rig.events.crushed[1].id)
@@ -111,5 +110,144 @@ describe("a moving body", function()
     local hero = rig:spawn(1, 0, 0)
     rig.sim:tick()
     near("x", rig:feet(hero).x, 1, 1e-6)
+  end)
+end)
+
+describe("a squeeze", function()
+  local function staysAt(rig, character, x, y)
+    return function()
+      near("the distance from its place", (rig:feet(character) - vector(x, y, 0)):length(), 0, SKIN)
+    end
+  end
+
+  for _, case in ipairs({
+    { thickness = 3, lowest = 0.1, speed = 1 },
+    { thickness = 3, lowest = -0.5, speed = 25 },
+    { thickness = 0.05, lowest = 0.1, speed = 2 },
+    { thickness = 0.05, lowest = -0.5, speed = 5 },
+    { thickness = 0.5, lowest = 1, speed = 10 },
+  }) do
+    local what = ("%g m thick that comes down to %g m at %g m/s"):format(case.thickness, case.lowest, case.speed)
+    everywhere("leaves a character on its floor under a press " .. what, function(rig)
+      rig:floor()
+      local press, hero = rig:mover("press", { -0.8, 0.8, 2, 2 + case.thickness }), rig:spawn(0, 0, 0)
+      for _, share in ipairs({ -1, 0, 1 }) do
+        press.linear = vector(0, share * case.speed, 0)
+        rig:wait((2 - case.lowest) / case.speed, staysAt(rig, hero, 0, 0))
+      end
+      press.linear = vector(0, 0, 0)
+      rig:wait(0.1, staysAt(rig, hero, 0, 0))
+      assert.equal(1, #rig.events.crushed)
+      assert.is_nil(hero.state.crushed)
+      assert.equal("floor", hero.support)
+    end)
+  end
+
+  everywhere("lets a character walk out by the side, and not back in", function(rig)
+    rig:floor()
+    local press, hero = rig:mover("press", { -1, 1, 2, 5 }, vector(0, -3, 0)), rig:spawn(0, 0, 0)
+    rig:wait(0.5)
+    press.linear = vector(0, 0, 0)
+    hero.input:setMove(1, 0)
+    rig:wait(0.5)
+    staysAt(rig, hero, 2, 0)()
+    hero.input:setMove(-1, 0)
+    rig:wait(0.5)
+    staysAt(rig, hero, 1.3, 0)()
+  end)
+
+  everywhere("leaves a rider on its lift once that has come down from the ceiling", function(rig)
+    rig:box("ceiling", { -9, 9, 2, 3 })
+    local lift, hero = rig:mover("lift", { -5, 5, -3, 0 }, vector(0, 3, 0)), rig:spawn(0, 0, 0)
+    rig:wait(0.1)
+    rig:wait(0.5, staysAt(rig, hero, 0, 0.2))
+    lift.linear = vector(0, -3, 0)
+    rig:wait(0.5, staysAt(rig, hero, 0, 0.2))
+    rig:wait(0.5)
+    staysAt(rig, hero, 0, -1.2)()
+    assert.equal("lift", hero.support)
+    assert.equal(1, #rig.events.crushed)
+  end)
+
+  everywhere("keeps a character on a deck that moves", function(rig)
+    local deck = rig:mover("deck", { -5, 5, -0.2, 0 }, vector(8, 2, 0))
+    local press, hero = rig:mover("press", { -2, 2, 2, 5 }, vector(8, -1, 0)), rig:spawn(0, 0, 0)
+    local check = rig:keepsPlace(hero, deck, SKIN)
+    rig:wait(0.6, check)
+    press.linear = vector(8, 5, 0)
+    rig:wait(0.7, check)
+    assert.equal(1, #rig.events.crushed)
+  end)
+
+  everywhere("ends with a teleport", function(rig)
+    rig:floor()
+    local press, hero = rig:mover("press", { -1, 1, 2, 2.5 }, vector(0, -3, 0)), rig:spawn(0, 0, 0)
+    rig:wait(0.5)
+    press.linear = vector(0, 0, 0)
+    hero:teleport(rig:point(0, 1.2, 0))
+    rig:wait(0.5)
+    assert.equal("press", hero.support)
+  end)
+
+  for _, speed in ipairs({ 0.3, 2, 20 }) do
+    for _, radius in ipairs({ 0.15, 0.25, 0.4 }) do
+      everywhere(("is none up a kerb at %g m/s, with a radius of %g"):format(speed, radius), function(rig)
+        rig:floor()
+        rig:box("kerb", { 0.5, 50, 0, 0.25 })
+        rig:mover("wall", { -1.5, -radius, 0.4, 3 }, vector(speed, 0, 0))
+        local hero = rig:spawn(0, 0, 0, { radius = radius })
+        rig:wait(math.max(0.6 / speed, 0.2))
+        near("y", rig:feet(hero).y, 0.25, 0.001)
+        assert.equal(0, #rig.events.crushed)
+      end)
+    end
+
+    everywhere(("is none for one who slides clear along a slanted wall at %g m/s"):format(speed), function(rig)
+      rig:floor()
+      local side = { shape = "box", size = vector(30, 3, 0.2) }
+      rig:add("side", side, vector(0, 1.5, 0.5))
+      rig.world:setTransform("side", rig:point(0, 1.5, 0.5), rig.placement.turn * Space.rotation("y", 30))
+      local wall, hero = rig:mover("wall", { -1, -0.3, 0, 3, -20, 20 }, vector(speed, 0, 0)), rig:spawn(0, 0, 0)
+      rig:wait(math.max(0.6 / speed, 0.2))
+      near("x", rig:feet(hero).x, wall.centre.x + 0.65, SKIN)
+      assert.equal(0, #rig.events.crushed)
+    end)
+  end
+
+  for _, speed in ipairs({ 1, 6 }) do
+    everywhere(("is none against a crate that slides, at %g m/s, until that meets a wall"):format(speed), function(rig)
+      rig:floor()
+      rig:box("end", { 4.5, 5, 0, 3 })
+      rig:box("crate", { 0.5, 1.5, 0, 1, -0.5, 0.5 }, { motion = "dynamic", mass = 10 })
+      local wall, hero = rig:mover("wall", { -4, -0.3, 0, 3 }, vector(speed, 0, 0)), rig:spawn(0, 0, 0)
+      rig:wait(2.8 / speed)
+      near("x", rig:feet(hero).x, wall.centre.x + 2.15, SKIN)
+      assert.equal(0, #rig.events.crushed)
+      rig:wait(0.8 / speed)
+      assert.equal(1, #rig.events.crushed)
+    end)
+  end
+
+  everywhere("is none for one spawned in a platform, who is taken out of it", function(rig)
+    rig:mover("deck", { -5, 5, -3, 0 }, vector(1, 0, 0))
+    local hero = rig:spawn(0, -0.5, 0)
+    rig:wait(0.3)
+    near("y", rig:feet(hero).y, 0, SKIN)
+    assert.equal(0, #rig.events.crushed)
+  end)
+
+  it("lasts through a restore and a prediction", function()
+    local rig = PlatformRig.new(60, { mesh = true })
+    rig:floor()
+    local press, hero = rig:mover("press", { -5, 5, 2, 5 }, vector(0, -3.8, 0)), rig:spawn(0, 0, 0)
+    rig:wait(0.5)
+    press.linear = vector(0, 0, 0)
+    rig:tick()
+    local snapshot = rig.sim:snapshot()
+    near("the predicted y", hero:predict(0.5).position.y, 0, SKIN)
+    hero:teleport(vector(20, 0, 0))
+    rig:tick()
+    rig.sim:restore(snapshot)
+    rig:wait(0.2, staysAt(rig, hero, 0, 0))
   end)
 end)
