@@ -15,11 +15,25 @@ static bool is_crest(cc_mover *mover, const cc_rest *rest) {
          cc_is_walkable(mover, hit.surface);
 }
 
+/* Faces that share an edge tie for it, and rounding would pick a different one, and so another height, on each tick. */
+static vec3s flattest_surface(cc_mover *mover, vec3s feet, const cc_rest *edge) {
+  cc_rest_query query;
+  cc_firm_query(mover, feet, CC_FOOT, edge->lift - CC_TOUCH, &query);
+  query.max_lift = edge->lift + CC_TOUCH;
+  query.max_reach = edge->point.y - feet.y + CC_HEIGHT_SLACK;
+  cc_rest flattest = *edge;
+  do {
+    query.min_flatness = flattest.surface.y + CC_NOISE;
+  } while (query.min_flatness <= 1 && cc_find_rest(&mover->scene, mover->size, &query, &flattest));
+  return flattest.surface;
+}
+
 bool cc_flat_base_rest(cc_mover *mover, vec3s feet, float min_lift, float max_lift, cc_rest *rest) {
   if (!mover->limits.flat_base) {
     return true;
   }
   if (!rest->on_face && !is_crest(mover, rest)) {
+    rest->surface = flattest_surface(mover, feet, rest);
     /* As on the surface's plane, but never higher than the edge itself. */
     float under_axis = glms_vec3_dot(cc_gradient(rest->surface), glms_vec3_sub(feet, rest->point));
     float on_plane = under_axis + mover->size.radius * (1 / rest->surface.y - 1);

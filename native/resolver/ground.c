@@ -20,7 +20,7 @@ static bool find_walkable_contact(cc_mover *mover) {
   if (!cc_find_rest(&mover->scene, mover->size, &query, &mover->ground)) {
     return false;
   }
-  if (!cc_flat_base_rest(mover, mover->feet, -CC_CONTACT_REACH, CC_CONTACT_REACH, &mover->ground)) {
+  if (!cc_flat_base_rest(mover, mover->feet, -CC_CONTACT_REACH, FLT_MAX, &mover->ground)) {
     cc_mover_touch_nothing(mover);
     return false;
   }

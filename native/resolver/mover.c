@@ -1,6 +1,7 @@
 #include "resolver/mover.h"
 
 #include "resolver/passes.h"
+#include "resolver/take_off.h"
 
 /* More would make every look at the world test triangles that are nowhere near. */
 enum { STRIDES_PER_GATHER = 3 };
@@ -39,17 +40,6 @@ static void set_limits(cc_limits *limits, const cc_config *config) {
   CC_ASSERT(limits->stride > 0 && limits->stride < radius);
 }
 
-/* As `up` turns on a planet, a velocity along the ground leans away from it, and that is no jump. An `up` that lies
- * exactly along an axis is a host's convention, and does not turn. */
-static bool is_jump(const cc_config *config, cc_vec3 velocity, double dt) {
-  cc_vec3 up = config->up;
-  if (velocity.y <= 0 || config->any_rise_jumps || (up.x != 0) + (up.y != 0) + (up.z != 0) < 2) {
-    return velocity.y > 0;
-  }
-  double speed = cc_length(cc_horizontal(velocity));
-  return velocity.y > speed * cc_min(speed * dt / CC_SMALLEST_PLANET + CC_PLANE_SLACK, CC_HOLD_SINE);
-}
-
 void cc_mover_init(cc_mover *mover, const cc_world *world, const cc_config *config, const cc_filter *filter,
                    const cc_move *move, cc_result *result) {
   cc_scene_init(&mover->scene, world, filter, move->position, config->up);
@@ -69,7 +59,7 @@ void cc_mover_init(cc_mover *mover, const cc_world *world, const cc_config *conf
   mover->result = result;
   cc_mover_leave_ground(mover);
   mover->grounded = mover->may_step =
-      move->grounded && !is_jump(config, mover->velocity, move->dt) && mover->gravity.y <= 0;
+      move->grounded && mover->gravity.y <= 0 && (mover->velocity.y <= 0 || !cc_is_take_off(mover, config, move->dt));
   result->delta = cc_vec(0, 0, 0);
   result->velocity = move->velocity;
   result->ground = result->wall = result->ceiling = (cc_hit){0};

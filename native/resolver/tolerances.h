@@ -55,8 +55,4 @@
  * slow slide counts as one. */
 #define CC_BLOCKED_SHARE 1e-3
 
-/* m. The tightest curve that a character with its own `up` walks round. Smaller: a slow hop at speed is taken for the
- * curve and swallowed. Larger: walking on a small planet is taken for jumping. */
-#define CC_SMALLEST_PLANET 1.5
-
 #endif
