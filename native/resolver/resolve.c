@@ -1,4 +1,5 @@
 /* One move, as the list of its passes. */
+#include "resolver/obstacles.h"
 #include "resolver/passes.h"
 
 void cc_take_stride(cc_mover *mover) {
@@ -48,13 +49,16 @@ bool cc_resolve_among(const cc_world *world, const cc_extra_solids *extras, cons
     cc_land_if_overtaken(&mover);
   }
   cc_ground_find_contact(&mover);
+  cc_make_room(&mover);
   cc_steep_cancel_control(&mover, control);
+  cc_vec3 asked = mover.velocity;
   while (mover.time_left > 0) {
     cc_take_stride(&mover);
   }
   cc_steep_report(&mover);
   cc_ground_report(&mover);
   cc_crush_report(&mover);
+  cc_allow_for_obstacle_speeds(&mover, move, asked);
   result->delta = cc_view_to_world(&mover.scene.view, cc_mover_delta(&mover));
   result->velocity = cc_view_to_world(&mover.scene.view, mover.velocity);
   CC_ASSERT(cc_is_finite(result->delta) && cc_is_finite(result->velocity));

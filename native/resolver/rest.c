@@ -1,6 +1,9 @@
 #include "resolver/rest.h"
 
+#include "world/kick.h"
+
 typedef struct search {
+  const cc_view *view;
   const cc_rest_query *query;
   cc_drop drop;
   float tip; /* Like the kernel's heights, multiplied by the drop's side. */
@@ -14,7 +17,8 @@ static inline void consider(search *s, cc_source source, float level, vec3s poin
   float lift = level - s->drop.radius - s->tip;
   if (level < s->level || lift < query->min_lift || lift > query->max_lift || point.y - s->tip > query->max_reach ||
       surface.y < query->min_flatness || surface.y >= query->max_flatness ||
-      level - point.y < query->min_grip * s->drop.radius) {
+      level - point.y < query->min_grip * s->drop.radius ||
+      (query->end == CC_FOOT && cc_view_kicks(s->view, source.body))) {
     return;
   }
   if (level > s->level || cc_source_before(source, s->source)) {
@@ -67,7 +71,11 @@ bool cc_find_rest(cc_scene *scene, cc_size size, const cc_rest_query *query, cc_
   CC_ASSERT(query->end == CC_FOOT || query->end == CC_HEAD);
   float side = (float)query->end;
   vec3s tip = query->end == CC_FOOT ? query->feet : cc_raised(query->feet, size.height);
-  search s = {.query = query, .drop = {tip.x, tip.z, size.radius, side}, .tip = tip.y * side, .level = CC_NO_LEVEL};
+  search s = {.view = &scene->view,
+              .query = query,
+              .drop = {tip.x, tip.z, size.radius, side},
+              .tip = tip.y * side,
+              .level = CC_NO_LEVEL};
   cc_region column = cc_region_between(cc_raised(tip, side * query->min_lift), cc_raised(tip, side * query->max_reach));
   cc_scene_visit(scene, cc_region_widened(column, size.radius), consider_pieces, &s);
   if (!s.source.body) {

@@ -135,7 +135,8 @@ bool cc_step_find_footing(cc_mover *mover, vec3s feet, cc_rest *footing) {
   float min_lift = -mover->limits.snap - CC_HEIGHT_SLACK;
   cc_rest_query query;
   cc_firm_query(mover, feet, CC_FOOT, min_lift - cc_flat_base_reach(mover), &query);
-  query.max_reach = glm_min(plain_reach + cc_slope_allowance(mover, furthest), mover->size.height + mover->limits.step);
+  /* What is as high as the head is a ceiling: a step onto it would take the whole capsule through. */
+  query.max_reach = glm_min(plain_reach + cc_slope_allowance(mover, furthest), mover->size.height - CC_CONTACT_REACH);
   for (int refusals = 0; cc_find_rest(&mover->scene, mover->size, &query, footing); refusals++) {
     bool low = footing->point.y - feet.y <= plain_reach + fall_to(mover, footing->point) ||
                continues_ground(&mover->ground, footing) || is_within_step(mover, footing, step_at(mover, feet));
