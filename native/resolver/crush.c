@@ -4,7 +4,6 @@
  * has come down to the ankles is up. So a character's body remembers the plane that each squeezer presses with, and the
  * squeeze lasts until that plane has drawn back or the capsule has left by the side. */
 #include "resolver/passes.h"
-#include "resolver/short_ray.h"
 #include "world/inside.h"
 #include "world/store.h"
 #include "world/visit.h"
@@ -85,13 +84,13 @@ static bool is_firm(const void *context, const cc_body *body) {
   return cc_is_no_crusher(&mover->crush, body) && !cc_character_stops(mover->scene.view.filter->self, body);
 }
 
-bool cc_crush_push_into_loose(cc_mover *mover, const cc_body *pusher) {
+bool cc_crush_push_into_loose(cc_mover *mover, const cc_body *pusher, float limit) {
   const cc_filter *filter = mover->scene.view.filter;
   if (!filter || !filter->self || !is_firm(mover, pusher)) {
     return false;
   }
   cc_scene_see(&mover->scene, is_firm, mover);
-  bool freed = cc_push_out(mover, mover->size, &mover->feet);
+  bool freed = cc_push_out_within(mover, limit);
   cc_crush_look_past(mover);
   for (bool more = freed; more;) {
     more = cc_crush_set_aside(mover, NULL);
@@ -117,10 +116,12 @@ bool cc_crush_is_in(cc_mover *mover, const cc_body *body) {
 
 /* A thin press that has gone right through must not scoop the character up on its way back. */
 static bool has_just_passed(cc_mover *mover, const cc_hit *plane) {
-  cc_short_ray_hit hit;
+  cc_touch touch;
+  float share = 0;
   vec3s way = cc_narrow(cc_view_to_local(&mover->scene.view, plane->normal));
   cc_scene_see(&mover->scene, cc_is_this_body, plane->body);
-  bool passed = cc_short_ray(&mover->scene, middle_of(mover), way, mover->size.height, &hit);
+  bool passed = cc_scene_sweep(&mover->scene, mover->size, mover->feet, cc_along(mover->feet, way, mover->size.height),
+                               CC_DEEPEST_TOUCH, &touch, &share);
   cc_crush_look_past(mover);
   return passed;
 }

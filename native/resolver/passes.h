@@ -75,6 +75,9 @@ void cc_be_pushed(cc_mover *mover, const cc_rider *rider, cc_vec3 wanted_carry, 
  * when the capsule's axis is in a solid, so that the contacts do not tell the way. */
 bool cc_push_out(cc_mover *mover, cc_size size, vec3s *feet);
 
+/** The same for the mover itself, if that place is no further than `limit`. */
+bool cc_push_out_within(cc_mover *mover, float limit);
+
 /** The furthest that an overlap may throw the capsule. Further would be a teleport out of a tight place. */
 static inline float cc_push_limit(cc_size size, const cc_contact *contact) {
   return size.radius - 2 * contact->gap;
@@ -170,7 +173,7 @@ void cc_crush_look_past(cc_mover *mover);
 
 /** Pushes the capsule out of `pusher` and into the light bodies in its way, which it sets aside. False if it is still
  * held. */
-bool cc_crush_push_into_loose(cc_mover *mover, const cc_body *pusher);
+bool cc_crush_push_into_loose(cc_mover *mover, const cc_body *pusher, float limit);
 
 /** The way out of one body. It has no body when the capsule is clear of that one's surface and of a solid's inside. */
 cc_hit cc_crush_overlap(cc_mover *mover, const cc_body *body);

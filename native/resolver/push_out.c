@@ -43,3 +43,10 @@ bool cc_push_out(cc_mover *mover, cc_size size, vec3s *feet) {
   *feet = end;
   return true;
 }
+
+bool cc_push_out_within(cc_mover *mover, float limit) {
+  vec3s feet = mover->feet;
+  bool freed = cc_push_out(mover, mover->size, &feet) && glms_vec3_distance(feet, mover->feet) <= limit;
+  mover->feet = freed ? feet : mover->feet;
+  return freed;
+}

@@ -1,7 +1,7 @@
 /* What the bodies that moved in a step do to a character: they push it ahead of them, or squeeze it. */
 #include "character_controller/riding.h"
 #include "resolver/passes.h"
-#include "world/error.h"
+#include "world/push.h"
 #include "world/store.h"
 
 /* Fast bodies that may strike one character in one step. Any more are left to recovery. */
@@ -39,13 +39,15 @@ static void add_squeeze(cc_squeezes *squeezes, const cc_hit *plane) {
                    cc_unrotate(&body->basis, plane->normal), 0};
 }
 
-/* A body that is set aside still presses the capsule on wherever room opens, though never by a leap. */
+/* A body that is set aside still presses the capsule on wherever room opens, though never by a leap. What presses
+ * down does not make it creep along its floor. */
 static void be_pressed(cc_mover *mover, const cc_squeeze *squeeze) {
   const cc_view *view = &mover->scene.view;
   cc_hit plane = cc_squeeze_measure(mover, squeeze);
   double reach = mover->limits.stride + cc_length(cc_moved_in_step(plane.body, plane.point));
-  if (cc_crush_is_in(mover, plane.body)) {
-    cc_shove(mover, cc_scale(cc_view_to_local(view, plane.normal), cc_min(plane.distance, reach)));
+  cc_vec3 way = cc_view_to_local(view, plane.normal);
+  if (!(mover->grounded && way.y < -CC_CEILING_COSINE) && cc_crush_is_in(mover, plane.body)) {
+    cc_shove(mover, cc_scale(way, cc_min(plane.distance, reach)));
   }
 }
 
@@ -98,7 +100,9 @@ static cc_hit plane_ahead(const cc_mover *mover, const cc_body *body, cc_vec3 pu
 /* What is left of the push is for recovery, unless the body has gone so far that an overlap would not tell of it. */
 static void be_swept(cc_mover *mover, const cc_rider *rider, const cc_body *body, cc_vec3 moved,
                      cc_squeezes *squeezes) {
-  if (!cc_is_no_crusher(&mover->crush, body)) {
+  /* One that has just drawn back out of the capsule came from behind it, and must not take it along. */
+  if (!cc_is_no_crusher(&mover->crush, body) ||
+      (cc_was_squeezed(mover) && cc_was_squeezing(mover->scene.view.filter->self, body))) {
     return;
   }
   const sweep blockers = {body, rider->support};

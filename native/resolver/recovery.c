@@ -108,13 +108,6 @@ static bool shrink_to_fit(cc_mover *mover) {
          shrink_toward(mover, (cc_size){thin, size.height}) || shrink_toward(mover, (cc_size){thin, 2 * thin});
 }
 
-static bool push_out_within(cc_mover *mover, float limit) {
-  vec3s feet = mover->feet;
-  bool freed = cc_push_out(mover, mover->size, &feet) && glms_vec3_distance(feet, mover->feet) <= limit;
-  mover->feet = freed ? feet : mover->feet;
-  return freed;
-}
-
 typedef struct all_but {
   const cc_crush *crush;
   const cc_body *body;
@@ -125,29 +118,30 @@ static bool is_another(const void *context, const cc_body *body) {
   return body != seen->body && cc_is_no_crusher(seen->crush, body);
 }
 
-/* The planes of the contacts know nothing of a kerb that can be stepped up. */
+/* The planes of the contacts know nothing of a kerb that can be stepped up, or of an edge that the head rounds. */
 static bool step_clear(cc_mover *mover, const cc_touch *touch, float limit) {
   vec3s across = cc_flat(touch->contact.normal);
-  float distance = -touch->contact.gap / glm_max(glms_vec3_norm(across), CC_WALL_COSINE);
-  if (!mover->grounded || touch->contact.pierced || distance > limit) {
+  if (!mover->grounded || touch->contact.pierced || glms_vec3_norm(across) < CC_WALL_COSINE) {
     return false;
   }
+  float distance = glm_min(-touch->contact.gap / glms_vec3_norm(across), limit);
   cc_vec3 start = cc_mover_delta(mover);
   cc_scene_see(&mover->scene, is_another, &(all_but){&mover->crush, touch->source.body});
   cc_shove(mover, cc_widen(glms_vec3_scale(glms_vec3_normalize(across), distance)));
   cc_crush_look_past(mover);
-  if (push_out_within(mover, limit)) {
+  if (cc_push_out_within(mover, -touch->contact.gap)) {
     return true;
   }
   cc_mover_shift(mover, cc_sub(start, cc_mover_delta(mover)));
   return false;
 }
 
-/* A wedge that closes slowly would shoot the capsule out, so the way may be little longer than the overlap is deep. */
+/* A wedge that closes slowly would shoot the capsule out, so the way is no longer than that round an edge
+ * which is as deep in the head. */
 static bool give_way(cc_mover *mover, const cc_touch *touch) {
-  float limit = mover->limits.stride - 2 * touch->contact.gap;
-  return push_out_within(mover, limit) || step_clear(mover, touch, limit) ||
-         cc_crush_push_into_loose(mover, touch->source.body);
+  float limit = sqrtf(-2 * mover->size.radius * touch->contact.gap) - touch->contact.gap;
+  return cc_push_out_within(mover, limit) || step_clear(mover, touch, limit) ||
+         cc_crush_push_into_loose(mover, touch->source.body, limit);
 }
 
 /* A capsule that was put into a body is taken out of it. One that a body has come at stays where it is. */

@@ -27,16 +27,6 @@ static double share_kept(const cc_body *character, const cc_body *body) {
   return unbraced > 0 ? unbraced / (unbraced + character->mass) : 0;
 }
 
-/* A body that was squeezing it before has had its blow. */
-static bool was_squeezing(const cc_body *character, const cc_body *body) {
-  for (int i = 0; i < character->burden.squeeze_count; i++) {
-    if (character->burden.squeezer_keys[i] == body->key) {
-      return true;
-    }
-  }
-  return false;
-}
-
 /* The way that a blow along this normal drives the two: along the ground for one who stands, unless from above. */
 static cc_vec3 line_of(const cc_body *character, cc_vec3 normal, bool grounded) {
   double upward = cc_dot(normal, character->basis.y);
@@ -45,7 +35,10 @@ static cc_vec3 line_of(const cc_body *character, cc_vec3 normal, bool grounded) 
 }
 
 /* Returns what the body gains. What the character walks into is a push and no blow, so that speed does not count.
- * While it gives ground, its capsule lets the body go on: in the engine it stands still, and would stop that again. */
+ * One that was squeezing it has had its blow.
+ *
+ * While the character gives ground, its capsule lets the body go on: in the engine it stands still, and would stop that
+ * again. */
 static cc_vec3 take_blow(cc_body *character, const cc_hit *hit, const cc_struck *struck, cc_vec3 *knock) {
   const cc_body *body = hit->body;
   cc_vec3 line = line_of(character, hit->normal, struck->grounded);
@@ -57,7 +50,7 @@ static cc_vec3 take_blow(cc_body *character, const cc_hit *hit, const cc_struck 
   double before = stopped ? cc_max(cc_dot(body->journey->start.linear, line) - ground, now) : now;
   double own = cc_max(cc_dot(struck->velocity, line), 0) + cc_dot(*knock, line);
   double share = share_kept(character, body);
-  if (before < SLOWEST_BLOW || share == 0 || (stopped && into_ground) || was_squeezing(character, body)) {
+  if (before < SLOWEST_BLOW || share == 0 || (stopped && into_ground) || cc_was_squeezing(character, body)) {
     return cc_vec(0, 0, 0);
   }
   double gain = cc_max(before - own, 0) * share;

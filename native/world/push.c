@@ -176,6 +176,15 @@ bool cc_world_let_kick(cc_world *world, cc_body *character, bool kicks, cc_error
   return cc_character_set_burden(character, &burden, error);
 }
 
+bool cc_was_squeezing(const cc_body *character, const cc_body *body) {
+  for (int i = 0; i < character->burden.squeeze_count; i++) {
+    if (character->burden.squeezer_keys[i] == body->key) {
+      return true;
+    }
+  }
+  return false;
+}
+
 bool cc_character_ignores(const cc_body *character, const cc_body *body) {
   for (size_t i = 0; i < character->ignored_count; i++) {
     if (character->ignored_keys[i] == body->key) {

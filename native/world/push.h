@@ -13,6 +13,9 @@ bool cc_check_character(const cc_body *body, cc_error *error);
 /** Checks a burden and gives it to a character's body, unless that is pinned. */
 bool cc_character_set_burden(cc_body *character, const cc_burden *burden, cc_error *error);
 
+/** Whether a body is among those that the character's was last told squeeze it. */
+bool cc_was_squeezing(const cc_body *character, const cc_body *body);
+
 bool cc_character_ignores(const cc_body *character, const cc_body *body);
 
 /** Whether a dynamic body is light enough for a character to hold it up, or to stop it. */

@@ -156,6 +156,20 @@ describe("a character's head", function()
     assert.equal(1, bonks.count)
   end)
 
+  for mass, stands in pairs({ [0.1] = true, [15] = true, [60] = false }) do
+    everywhere(("%s up from a crouch under %g kg"):format(stands and "stands" or "does not stand", mass), function(rig)
+      rig:floor()
+      local hero = rig:spawn(0, 0, 0)
+      hero.input:press("crouch")
+      rig:tick()
+      loose(rig, "box", { -0.15, 0.15, hero.state.height + 0.02, hero.state.height + 0.32, -0.15, 0.15 }, mass)
+      rig:wait(0.2)
+      hero.input:release("crouch")
+      rig:wait(0.4)
+      assert.equal(not stands, hero.crouching)
+    end)
+  end
+
   for _, mass in ipairs({ 79, 81 }) do
     everywhere(("bears %d kg"):format(mass), function(rig)
       rig:floor()

@@ -1,7 +1,9 @@
 --- Pushes the dynamic bodies that a move ran into. While it does, `state.push` is the velocity that they hold back, and
 --- `state.lifted` the upward speed that those overhead have left the character.
 local Axes = require("characterController.internal.body.axes")
+local Capsule = require("characterController.internal.body.capsule")
 local Carrier = require("characterController.internal.body.carrier")
+local Check = require("characterController.internal.base.check")
 local Native = require("characterController.native")
 
 local Push = {}
@@ -14,6 +16,10 @@ local REACH = 0.005
 
 -- The upward part of a normal under which a body is a ceiling, and over which it is more of the ground.
 local OVERHEAD, UNDERFOOT = -0.5, 0.95
+
+-- Metres within which a body rests on the head; the share of `pushMass` that standing up tosses; and how many times as
+-- high as it must.
+local ON_THE_HEAD, TOSSED_SHARE, TOSS_MARGIN = 0.03, 0.25, 1.25
 
 local normal, wanted = {}, {}
 
@@ -132,6 +138,36 @@ function Push.overhead(core, ceiling, speed, rise, dt, gravityScale)
   state.lifted = kept > 0 and kept or nil
   state.motion.y = state.lifted and not state.grounded and kept or state.motion.y
   return kept > met / 2
+end
+
+--- Tosses up the light bodies on the head, if they are all that keeps the capsule from growing to this size. It can
+--- then grow under them.
+---@param core CharacterCore
+---@param radius number
+---@param height number
+function Push.toss(core, radius, height)
+  local state, settings, world = core.state, core.settings, core.sim.world
+  local hits = core.context.dynamic > 0 and height > state.height and Native.findTouched(world, core.id, ON_THE_HEAD)
+  if not hits then
+    return
+  end
+  local filter, masses = Capsule.filter(core), {}
+  for i, hit in ipairs(hits) do
+    local _, upward = Axes.normalOf(state, hit)
+    local mass = upward <= OVERHEAD and world:getDefinition(hit.id).mass
+    if mass and mass <= TOSSED_SHARE * settings.pushMass then
+      masses[i], filter.ignore[hit.id] = mass, true
+    end
+  end
+  if next(masses) and not world:overlapCapsule(state.position, radius, height, filter) then
+    local _, fall = Axes.toLocal(state, Check.vector("gravity", world:getGravity()))
+    local speed, up =
+      math.sqrt(2 * math.max(-fall, 1) * (height - state.height) * TOSS_MARGIN), state.axes and state.axes.y
+    for i, mass in pairs(masses) do
+      local thrust = speed * (1 + mass / settings.pushMass)
+      Native.liftBody(world, hits[i].id, up, Carrier.frame(state), thrust, 0, settings.pushMass, settings.pushForce, 0)
+    end
+  end
 end
 
 return Push

@@ -143,6 +143,26 @@ describe("a squeeze", function()
     end)
   end
 
+  everywhere("does not shoot a character out from under a press that is nearly level", function(rig)
+    rig:floor()
+    local press, hero = rig:mover("press", { -3, 3, 2, 3 }, vector(0, -2, 0)), rig:spawn(0, 0, 0)
+    press.rotation = Space.rotation("z", 3)
+    rig.world:setTransform("press", rig:point(0, 2.5, 0), rig.placement.turn * press.rotation)
+    rig:wait(0.7)
+    near("the way that it went", rig:feet(hero):length(), 0, 0.2)
+    assert.equal(1, #rig.events.crushed)
+  end)
+
+  everywhere("leaves a character where it is when a thin bar goes through it and back", function(rig)
+    rig:floor()
+    rig:box("wall", { 0.3, 0.32, 0, 3 })
+    local bar, hero = rig:mover("bar", { -0.52, -0.5, 0, 0.6 }), rig:spawn(0, 0, 0)
+    for _, speed in ipairs({ 15, -15 }) do
+      bar.linear = vector(speed, 0, 0)
+      rig:wait(0.1, staysAt(rig, hero, 0, 0))
+    end
+  end)
+
   everywhere("lets a character walk out by the side, and not back in", function(rig)
     rig:floor()
     local press, hero = rig:mover("press", { -1, 1, 2, 5 }, vector(0, -3, 0)), rig:spawn(0, 0, 0)
