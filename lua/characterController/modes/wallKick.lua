@@ -18,6 +18,10 @@ local MOST_LEAN = math.sin(math.rad(15))
 -- Metres past the reach within which a refusal names the wall, and the steps in which it is looked for.
 local NEAR_MISS, SEARCH_STEP = 0.5, 0.1
 
+-- In a corner, rounding must not choose the wall. So it is looked for from this many metres along the heading, turned
+-- by this many degrees for a heading that points right into the corner.
+local TIE_BREAK, TIE_TURN = 2e-4, 10
+
 --- The level direction away from the nearest wall within reach, on any side.
 ---@param character Character
 ---@param reach? number The tuning's by default.
@@ -27,7 +31,10 @@ local NEAR_MISS, SEARCH_STEP = 0.5, 0.1
 local function awayFromWall(character, reach)
   local state = character.state
   local radius = state.radius + (reach or character.settings.wallKick.reach)
-  local hit = Probe.overlap(character, state.position, radius, math.max(state.height, 2 * radius))
+  local headX, headZ = Locomotion.heading(character)
+  local leanX, leanZ = Frame.turn(headX * TIE_BREAK, -headZ * TIE_BREAK, TIE_TURN)
+  local hit =
+    Probe.overlap(character, Frame.offset(character, leanX, 0, leanZ), radius, math.max(state.height, 2 * radius))
   if not hit or character.sim:get(hit.id) then
     return nil
   end
