@@ -32,22 +32,6 @@ bool cc_stands_still(const cc_body *body) {
   return !body->character && body->motion != CC_MOTION_DYNAMIC && cc_is_zero(body->linear) && cc_is_zero(body->angular);
 }
 
-static bool is_other_and_still(const void *context, const cc_body *body) {
-  return body != context && cc_stands_still(body);
-}
-
-/* Slides, and says whether it met nothing. Then the move is taken in doubles, so that a rider does not drift. */
-static bool move_among(cc_mover *mover, cc_body_test *sees, const void *context, cc_vec3 move) {
-  cc_vec3 goal = cc_add(cc_mover_delta(mover), move);
-  cc_slide_among(mover, sees, context, move);
-  cc_vec3 missing = cc_sub(goal, cc_mover_delta(mover));
-  bool arrived = cc_length(missing) < CC_NOISE;
-  if (arrived) {
-    cc_mover_shift(mover, missing);
-  }
-  return arrived;
-}
-
 typedef struct carry_sweep {
   const cc_mover *mover;
   const cc_rider *rider;
@@ -79,25 +63,16 @@ static bool is_bystander(const carry_sweep *sweep, const cc_body *other) {
 
 static bool stops_carry(const void *context, const cc_body *body) {
   const carry_sweep *sweep = context;
-  return body->character ? body != sweep->rider->support && is_bystander(sweep, body)
-                         : is_other_and_still(sweep->rider->support, body);
+  return body != sweep->rider->support && (body->character ? is_bystander(sweep, body) : cc_stands_still(body));
 }
 
-static bool is_this_or_still(const void *context, const cc_body *body) {
-  return body == context || cc_stands_still(body);
-}
-
-/* A bystander holds the rider back only as far as the support has room: it never presses it into a floor or a wall. */
+/* Where something holds the rider back, the support may then push it on as any moving body does. */
 static void be_carried(cc_mover *mover, const cc_rider *rider, cc_vec3 carry) {
-  if (move_among(mover, stops_carry, &(carry_sweep){mover, rider}, carry) || !rider->support) {
-    return;
-  }
-  cc_vec3 held_at = cc_mover_delta(mover);
-  cc_mover_shift(mover, cc_scale(held_at, -1));
-  move_among(mover, is_other_and_still, rider->support, carry);
-  cc_vec3 back = cc_sub(held_at, cc_mover_delta(mover));
-  if (cc_length(back) > CC_TOUCH) {
-    move_among(mover, is_this_or_still, rider->support, back);
+  cc_slide_among(mover, stops_carry, &(carry_sweep){mover, rider}, carry);
+  /* Nearly every carry meets nothing, and then it is taken in doubles, so that a rider does not drift. */
+  cc_vec3 missing = cc_sub(carry, cc_mover_delta(mover));
+  if (cc_length(missing) < CC_NOISE) {
+    cc_mover_shift(mover, missing);
   }
 }
 

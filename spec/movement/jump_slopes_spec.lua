@@ -49,6 +49,22 @@ Character.atEachRate(describe, "a running jump", function(rate)
     Expect.atLeast("the gap", (jumpUp(40, tuning, true)), jumpUp(0, tuning, true) / 5)
   end)
 
+  it("is not thrown higher by the side of a stone", function()
+    local stone = Bodies.box("stone", vector(0.6, 0.01, 4), vector(0, 0.2, 0), { rotation = Space.rotation("z", 40) })
+    local options = { tickRate = rate, tuning = { jumpSpeed = 7 }, position = vector(-0.2, 0.3, 0) }
+    local hero, speed = Character.among({ Bodies.floor(), stone }, options), nil
+    hero:on("jumped", function(event)
+      speed = event.speed
+    end)
+    Character.wait(hero, 0.3)
+    assert.near(40, hero.stats.slopeAngle, 0.1)
+    hero.input:setMove(1, 0)
+    hero.input:press("run")
+    hero.input:press("jump")
+    hero.sim:tick()
+    assert.equal(7, speed)
+  end)
+
   it("leaves at the tuning's speed downhill, on the level and on a gentle slope", function()
     for _, degrees in ipairs({ -30, 0, 10, 20 }) do
       assert.equal(7, select(2, jumpUp(degrees, { jumpSpeed = 7 })))

@@ -4,11 +4,17 @@ local Check = require("characterController.internal.base.check")
 local Models = require("characterController.movement.models")
 local Modifiers = require("characterController.movement.modifiers")
 local Motion = require("characterController.movement.motion")
+local Probe = require("characterController.movement.probe")
 local Support = require("characterController.movement.support")
 
 local Locomotion = {}
 
 local sqrt, turn = math.sqrt, Axes.turn
+
+-- The seconds of walking over which a climb is measured, and the metres over the slope from which its end is looked for.
+local LOOK_AHEAD, OVER_SLOPE = 0.15, 0.05
+
+local DOWN = { x = 0, y = -1, z = 0 }
 
 --- The move input turned by the yaw. Its length is 1 at most.
 ---@param character Character
@@ -109,7 +115,8 @@ local function withFriction(character, dt, x, z)
   return Models.friction(vx, vz, x, z, settings.acceleration * grip, settings.friction * grip, dt)
 end
 
---- How fast a walk through this tick would climb the slope under the feet. It is negative downhill.
+--- How fast a walk from here would climb. A slope that soon ends, such as the side of a stone, counts for that much
+--- less. It is negative downhill.
 ---@param character Character
 ---@return number
 function Locomotion.climbRate(character)
@@ -120,7 +127,14 @@ function Locomotion.climbRate(character)
   local x, z = withFriction(character, character.sim.dt, Locomotion.wish(character))
   local ground, knockback, beltX, beltZ = state.ground, state.knockback, Support.conveyor(character)
   x, z = x + beltX + (knockback and knockback.x or 0), z + beltZ + (knockback and knockback.z or 0)
-  return -(x * ground.nx + z * ground.nz) / ground.ny
+  local climb = -(x * ground.nx + z * ground.nz) / ground.ny
+  if climb <= 0 then
+    return climb
+  end
+  local height = climb * LOOK_AHEAD + OVER_SLOPE
+  local dx, dy, dz = Axes.toWorld(state, x * LOOK_AHEAD, height, z * LOOK_AHEAD)
+  local ahead = Probe.ray(character, { x = ground.x + dx, y = ground.y + dy, z = ground.z + dz }, DOWN, height)
+  return ahead and math.min((height - ahead.distance) / LOOK_AHEAD, climb) or 0.0
 end
 
 --- Moves by the ground model, unless the character has been launched with `coast`.

@@ -2,6 +2,7 @@
 #include "character_controller/riding.h"
 
 #include "character_controller/saving.h"
+#include "geometry/tolerances.h"
 #include "lua/api/hit.h"
 #include "lua/api/mover.h"
 #include "lua/character/pushing.h"
@@ -51,7 +52,17 @@ static int ride(lua_State *L) {
   ccl_check_call(L, cc_ride(m.world, &m.config, &m.filter.bound, &rider, &result, &error), &error);
   ccl_push_components(L, result.delta);
   lua_pushnumber(L, result.turn);
-  return 4 + ccl_return_pushes(L, &result);
+  int count = 4 + ccl_return_pushes(L, &result);
+  if (!rider.drift) {
+    return count;
+  }
+  cc_vec3 carry = cc_sub(result.delta, result.push);
+  cc_vec3 deflection = cc_add(cc_sub(carry, drift), result.struck);
+  if (cc_length(deflection) < CC_NOISE) {
+    return count;
+  }
+  ccl_push_vec3(L, deflection);
+  return count + 1;
 }
 
 /* (world, id, share): the body's position and rotation that far through the world's last step. */

@@ -233,6 +233,13 @@ describe("in a cab", function()
 end)
 
 describe("an obstacle that moves", function()
+  everywhere("gives no speed to one whom it only makes room for", function(rig)
+    rig:mover("block", { 0.1, 3, -20, 9 }, vector(0, 0, 0.5))
+    local hero = rig:spawn(0, 0, 0, { airModel = "momentum" })
+    rig:wait(0.3)
+    near("x", rig:feet(hero).x, -0.2, 0.002)
+  end)
+
   everywhere("leaves a head that bumps it its own rise", function(rig)
     rig:floor()
     rig:mover("roof", { -5, 5, 1.9, 2 }, vector(0, 2, 0))

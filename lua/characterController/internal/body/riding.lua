@@ -11,9 +11,6 @@ local Riding = {}
 
 local STILL, NO_RIDE = { x = 0, y = 0, z = 0 }, {}
 
--- Metres by which a carry may miss its goal through rounding.
-local ROUNDING = 1e-9
-
 local drift, resolveState = {}, {}
 
 --- Turns the view with a body, if `inheritRotation` says so.
@@ -29,14 +26,11 @@ end
 --- Moves the character as its ride has moved, or else by `drift`.
 ---@param core CharacterCore
 ---@param free boolean Whether it is in the air and holds nothing.
----@return number dx
----@return number dy
----@return number dz
 local function carry(core, free)
   local state, config, ride = core.state, Capsule.config(core), core.state.ride or NO_RIDE
   resolveState.world = core.sim.world
   -- stylua: ignore
-  local dx, dy, dz, turn, crusher, squeezes, push = Native.ride(
+  local dx, dy, dz, turn, crusher, squeezes, push, deflection = Native.ride(
     state.position, ride.id, ride.position, ride.rotation, config, resolveState, core.id,
     core.context.paused, free and drift or nil
   )
@@ -51,24 +45,10 @@ local function carry(core, free)
     turnView(core, ride.id ~= state.support and Support.surfaceOf(core, ride.id) or core.surface, turn)
   end
   Crush.note(core, crusher, squeezes, push)
-  return dx, dy, dz
-end
-
---- Carries one that is in the air by the velocity that it left with, and notes how far obstacles changed that.
----@param core CharacterCore
-local function carryFree(core)
-  local state, dt = core.state, core.context.dt
-  if state.departure then
-    Departure.update(core, state.departure, dt)
+  if deflection then
+    local dt = core.context.dt
+    state.deflection = { x = deflection.x / dt, y = deflection.y / dt, z = deflection.z / dt }
   end
-  local frame = Carrier.frame(state) or STILL
-  drift.x, drift.y, drift.z = frame.x * dt, frame.y * dt, frame.z * dt
-  if state.noclip then
-    return Capsule.shift(core, drift.x, drift.y, drift.z)
-  end
-  local x, y, z = carry(core, true)
-  x, y, z = x - drift.x, y - drift.y, z - drift.z
-  state.deflection = x * x + y * y + z * z > ROUNDING ^ 2 and { x = x / dt, y = y / dt, z = z / dt } or nil
 end
 
 --- A body that has been teleported, removed or replaced takes nobody along to its new place.
@@ -93,13 +73,20 @@ end
 function Riding.update(core, bodiesChanged)
   local state = core.state
   state.deflection = nil
-  if not (state.support or state.held) then
-    return carryFree(core)
-  elseif bodiesChanged then
+  local free, dt = not (state.support or state.held), core.context.dt
+  if state.departure then
+    Departure.update(core, state.departure, dt)
+  elseif bodiesChanged and not free then
     allowForTeleports(core)
   end
-  if not state.noclip then
-    carry(core, false)
+  if free or state.noclip then
+    local frame = Carrier.frame(state) or STILL
+    drift.x, drift.y, drift.z = frame.x * dt, frame.y * dt, frame.z * dt
+  end
+  if state.noclip then
+    Capsule.shift(core, drift.x, drift.y, drift.z)
+  else
+    carry(core, free)
   end
   if state.ride or state.held or core.sim.byId[state.support] then
     Carrier.read(core)
