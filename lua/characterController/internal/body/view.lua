@@ -42,10 +42,10 @@ function View.beginTick(core)
   end
 end
 
---- Leaves nothing to draw from, as after a teleport.
+--- Leaves nothing to draw from, as after a teleport. The new place may be too low for the capsule.
 ---@param core CharacterCore
 function View.cut(core)
-  core.state.tilt, core.steered = nil, nil
+  core.state.tilt, core.state.cramped, core.steered = nil, true, nil
   View.beginTick(core)
 end
 
@@ -117,8 +117,19 @@ local function headroomOnWay(core, dt, distance)
   return distance
 end
 
---- Eyes that lag over the head, or that a press has come down on, go no higher than the ceiling lets them. That holds
---- for the last tick's too, as the frames between are drawn from there.
+--- The highest that the eyes can be under a ceiling that cuts through the capsule; nil if none does.
+---@param core CharacterCore
+---@return number?
+local function squeezedEye(core)
+  local state = core.state
+  local brow = state.radius * BROW
+  local hit = Probes.ray(core, Axes.offset(state, 0, brow, 0), UP, state.height - 2 * brow)
+  -- A ray that starts inside a body has found no ceiling, unless that is a press which has reached the floor.
+  return hit and not core.sim.byId[hit.id] and (hit.distance > 0 or state.crushed) and hit.distance or nil
+end
+
+--- Eyes that lag over the head, or whose capsule is squeezed, go no higher than the ceiling lets them. That holds for
+--- the last tick's too, as the frames between are drawn from there.
 ---@param core CharacterCore
 ---@param dt number
 ---@param safe number The height up to which they are well inside the capsule.
@@ -126,9 +137,10 @@ local function keepUnderCeiling(core, dt, safe)
   local state = core.state
   local highest = max(state.eye, state.previousEye)
   local limit = highest > safe + SETTLED and safe + headroomOnWay(core, dt, highest - safe) or highest
-  local brow = state.radius * BROW
-  local press = state.crushed and Probes.ray(core, Axes.offset(state, 0, brow, 0), UP, max(limit, 0))
-  limit = press and press.distance or limit
+  if state.crushed or state.cramped then
+    local squeezed = squeezedEye(core)
+    limit, state.cramped = min(squeezed or limit, limit), squeezed and true
+  end
   state.eye, state.previousEye = min(state.eye, limit), min(state.previousEye, limit)
 end
 
@@ -144,7 +156,7 @@ function View.smoothEye(core, dt)
     lag = rate > 0 and lag * exp(-rate * dt) or 0
     state.eye = (lag > SETTLED or lag < -SETTLED) and wanted + lag or wanted
   end
-  if state.eye > safe or state.previousEye > safe or state.crushed then
+  if state.eye > safe or state.previousEye > safe or state.crushed or state.cramped then
     keepUnderCeiling(core, dt, safe)
   end
   if state.tilt then
