@@ -42,7 +42,7 @@ static bool ride(walker *self, const cc_filter *filter, cc_error *error) {
     return false;
   }
   self->rider.position = sum(self->rider.position, carried.delta);
-  return true;
+  return cc_world_squeeze_character(self->world, self->body, &carried.squeezes, error);
 }
 
 static bool stand_on(walker *self, const cc_body *support, cc_error *error) {

@@ -4,6 +4,7 @@ local Axes = require("characterController.internal.body.axes")
 local Capsule = require("characterController.internal.body.capsule")
 local Events = require("characterController.internal.body.events")
 local Probes = require("characterController.internal.body.probes")
+local Push = require("characterController.internal.body.push")
 
 local Crouch = {}
 
@@ -30,6 +31,7 @@ local function resize(core, radius, height)
   local state = core.state
   height = math.max(height, 2 * radius)
   if Crouch.obstacle(core, radius, height) then
+    Push.toss(core, radius, height)
     return false
   end
   if radius ~= state.radius or height ~= state.height then
