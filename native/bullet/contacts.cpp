@@ -25,6 +25,9 @@ constexpr int most_advances = 8;
 // How strongly a round face leads toward a body that is off its middle. Its tilt leads too, by the sine.
 constexpr btScalar lead_to_body = btScalar(0.05);
 
+// The radius of the ball inside a body, as a share of the largest that fits. It must not touch while the body rests.
+constexpr btScalar kernel_share = btScalar(0.7);
+
 btScalar closing(const btVector3 &normal, const btVector3 &travel) {
   return btMax(-normal.dot(travel), btScalar(0));
 }
@@ -102,6 +105,7 @@ int ContactFinder::barrier_before(const Obstacle &obstacle) const {
 
 void ContactFinder::try_face(size_t index) {
   Obstacle &obstacle = obstacles[index];
+  obstacle.barrier = undecided;
   const btVector3 normal = obstacle.convex.front(own.centre);
   if (normal.fuzzyZero()) {
     return;
@@ -126,7 +130,7 @@ void ContactFinder::try_face(size_t index) {
     return;
   }
   const btVector3 point = landing + normal * (level - normal.dot(landing));
-  const Barrier barrier = {index, {normal, point, gap + normal.dot(shift)}, shift, approach + obstacle.margin, true};
+  const Barrier barrier = {index, {normal, point, gap + normal.dot(shift)}, shift, approach + obstacle.margin};
   const auto is_hidden = [&](const Barrier &earlier) { return hides(barrier, obstacles[earlier.obstacle]); };
   barriers.erase(std::remove_if(barriers.begin(), barriers.end(), is_hidden), barriers.end());
   barriers.push_back(barrier);
@@ -149,7 +153,7 @@ void ContactFinder::slide_along_faces() {
 void ContactFinder::try_edges(size_t index) {
   const Obstacle &obstacle = obstacles[index];
   const btVector3 relative = travel - obstacle.travel;
-  Barrier barrier = {index, {}, {0, 0, 0}, 0, false};
+  Barrier barrier = {index, {}, {0, 0, 0}, 0};
   btScalar elapsed = 0;
   for (int i = 0; i < most_advances; i++) {
     barrier.shift = relative * elapsed;
@@ -226,7 +230,6 @@ void ContactFinder::add_patch(const Barrier &barrier, Rigid &other, Contacts &co
   }
   const size_t begin = contacts.points.size();
   touching.each(add);
-  const bool rolls = contacts.points.size() - begin < 3;
   coming.each([&](int index) {
     add(index);
     nearest = index == nearest ? -1 : nearest;
@@ -234,13 +237,8 @@ void ContactFinder::add_patch(const Barrier &barrier, Rigid &other, Contacts &co
   if (nearest >= 0) {
     add(nearest);
   }
-  // A thin body that strikes with one end would swing the rest through the face.
-  const btScalar centre_gap = -normal.dot(barrier.separation.point) - own.solid->inner_radius;
-  if (barrier.is_face && rolls && centre_gap < barrier.reach && centre_gap > gap_at({{}, least}) + own.solid->skin) {
-    contacts.points.push_back({own.centre, -other_centre, btMax(centre_gap, btScalar(0)), {0, 0, 0}});
-  }
   if (contacts.points.size() > begin) {
-    contacts.patches.push_back({body, &other, normal, begin, contacts.points.size(), rolls});
+    contacts.patches.push_back({body, &other, normal, begin, contacts.points.size()});
   }
 }
 
@@ -275,15 +273,10 @@ void ContactFinder::add_patches(int index, Contacts &contacts) {
   }
 }
 
-void ContactFinder::find(Rigid &body, const std::vector<Rigid *> &others, btScalar dt, Contacts &contacts) {
-  this->body = &body;
-  own = {&*body.solid, body.rotation, {0, 0, 0}};
-  travel = body.foreseen * dt;
-  obstacles.clear();
+void ContactFinder::meet_obstacles(const Solid &solid, btScalar dt, Contacts &contacts) {
+  own.solid = &solid;
+  travel = body->foreseen * dt;
   barriers.clear();
-  for (Rigid *other : others) {
-    gather(*other, dt);
-  }
   for (size_t i = 0; i < obstacles.size(); i++) {
     try_face(i);
   }
@@ -291,6 +284,26 @@ void ContactFinder::find(Rigid &body, const std::vector<Rigid *> &others, btScal
   decide_the_rest();
   for (int i = 0; i < int(barriers.size()); i++) {
     add_patches(i, contacts);
+  }
+}
+
+void ContactFinder::find(Rigid &body, const std::vector<Rigid *> &others, btScalar dt, Contacts &contacts) {
+  this->body = &body;
+  own = {&*body.solid, body.rotation, {0, 0, 0}};
+  obstacles.clear();
+  btScalar fastest = 0;
+  for (Rigid *other : others) {
+    gather(*other, dt);
+    fastest = btMax(fastest, body.foreseen.distance(other->foreseen));
+  }
+  meet_obstacles(*body.solid, dt, contacts);
+  // A turn is foreseen only roughly, and a thin body that strikes with one end may swing the rest through. A ball inside
+  // it cannot be fooled so, and keeps its centre on the side that it came from.
+  const double radius = body.solid->inner_radius * kernel_share;
+  if (body.source.fixed.shape->kind != CC_SHAPE_SPHERE && fastest * dt + body.margin > radius) {
+    const cc_vec3 half = {radius, radius, radius};
+    const cc_shape kernel = {CC_SHAPE_SPHERE, cc_scale(half, -1), half, radius, 0, nullptr, nullptr, 0, 0};
+    meet_obstacles(Solid(kernel, cc_vec(0, 0, 0), true), dt, contacts);
   }
 }
 

@@ -21,7 +21,6 @@ struct Patch {
   Rigid *body, *other;
   btVector3 normal; // Toward the body.
   size_t begin, end;
-  bool rolls; // Whether they touch in a point or a line.
 };
 
 struct Contacts {
@@ -50,7 +49,6 @@ private:
     Separation separation; // With the body moved by `shift`, to where it meets the obstacle.
     btVector3 shift;
     btScalar reach; // A wider gap cannot close in this step.
-    bool is_face;
   };
 
   static constexpr int undecided = -1, out_of_reach = -2;
@@ -65,6 +63,7 @@ private:
   void decide_the_rest();
   void add_patches(int index, Contacts &contacts);
   void add_patch(const Barrier &barrier, Rigid &other, Contacts &contacts);
+  void meet_obstacles(const Solid &solid, btScalar dt, Contacts &contacts);
 
   Rigid *body = nullptr;
   Convex own{};

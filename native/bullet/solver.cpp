@@ -96,7 +96,7 @@ void Solver::add_rows(const Patch &patch, const Contact &contact, Rows &rows) {
 // A body cannot be held back from rolling harder than from sliding.
 void Solver::add_rolling(const Patch &patch, const Contact &contact, Rolling &rolling) {
   const btScalar friction = btMin(btScalar(patch.body->source.fixed.rolling_friction), friction_of(patch));
-  rolling.lever = patch.rolls ? friction * btFabs(contact.arm.dot(patch.normal)) : 0;
+  rolling.lever = friction * btFabs(contact.arm.dot(patch.normal));
   for (int i = 0; i < 3 && rolling.lever > 0; i++) {
     btManifoldPoint unused;
     setupTorsionalFrictionConstraint(rolling.rows[i], btMatrix3x3::getIdentity()[i], patch.body->solver_slot,
