@@ -8,8 +8,9 @@ namespace {
 // A face that is turned less than this toward the other is seen edge on. A cosine.
 constexpr btScalar least_facing = btScalar(0.05);
 
-// Two lines lie along each other while the sine between them is under this.
-constexpr btScalar parallel_sine = btScalar(0.02);
+// Two lines lie along each other while the sine between them, seen from above, is under this. Less: a can that lies on
+// another rocks from end to end. More: a log is held up where it has left the one beneath.
+constexpr btScalar parallel_sine = btScalar(0.15);
 
 // Keeps the part of `from` that is behind the plane through `origin`.
 void cut(const Feature &from, const btVector3 &origin, const btVector3 &outward, Feature &kept) {
@@ -50,7 +51,8 @@ bool lie_along(const Feature &a, const Feature &b, const btVector3 &up) {
   }
   const btVector3 first = (a[1] - a[0]).safeNormalize();
   const btVector3 second = (b[1] - b[0]).safeNormalize();
-  return first.cross(second).length() < parallel_sine && btFabs(second.dot(up)) < parallel_sine;
+  return btFabs(first.cross(second).dot(up)) < parallel_sine && btFabs(second.dot(up)) < SIMDSQRT12 &&
+         btFabs(first.dot(second)) > SIMDSQRT12;
 }
 
 } // namespace

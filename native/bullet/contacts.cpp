@@ -16,9 +16,6 @@
 namespace cc {
 namespace {
 
-// What differs by less than this share of the body's skin is flush.
-constexpr btScalar flush_share = btScalar(0.25);
-
 // Moves toward an edge. A body that grazes one would need many more, and gains nothing from them.
 constexpr int most_advances = 8;
 
@@ -42,7 +39,7 @@ bool is_lower(const Span &a, const Span &b) {
 
 } // namespace
 
-void ContactFinder::gather_triangles(const Obstacle &mesh) {
+void ContactFinder::gather_triangles(const Obstacle &mesh, btScalar dt) {
   struct Delivery {
     std::vector<Obstacle> &obstacles;
     const Obstacle &mesh;
@@ -56,7 +53,7 @@ void ContactFinder::gather_triangles(const Obstacle &mesh) {
   const cc_vec3 half =
       cc_add_scaled(cc_vec(mesh.margin, mesh.margin, mesh.margin), cc_sub(bounds.high, bounds.low), 0.5);
   const cc_reach reach = {local(cc_scale(cc_add(bounds.low, bounds.high), 0.5)), cc_unrotate_extents(&basis, half),
-                          cc_unrotate(&basis, from_bullet(travel - mesh.travel))};
+                          cc_unrotate(&basis, from_bullet(body->foreseen * dt - mesh.travel))};
   Delivery delivery = {obstacles, mesh, basis, local(body->centre)};
   const auto deliver = [](void *context, const uint32_t *triangles, size_t count) {
     const Delivery &to = *static_cast<Delivery *>(context);
@@ -84,7 +81,7 @@ void ContactFinder::gather(Rigid &other, btScalar dt) {
   if (other.solid) {
     obstacles.push_back(obstacle);
   } else {
-    gather_triangles(obstacle);
+    gather_triangles(obstacle, dt);
   }
 }
 
@@ -94,7 +91,7 @@ bool ContactFinder::hides(const Barrier &barrier, const Obstacle &obstacle) cons
   const btVector3 &normal = barrier.separation.normal;
   return (is_dynamic(obstacle.owner->source) || !is_dynamic(front.owner->source)) &&
          obstacle.convex.extent(normal) + closing(normal, front.travel - obstacle.travel) <=
-             normal.dot(barrier.separation.point) + own.solid->skin * flush_share;
+             normal.dot(barrier.separation.point) + own.solid->flush();
 }
 
 int ContactFinder::barrier_before(const Obstacle &obstacle) const {
@@ -126,7 +123,7 @@ void ContactFinder::try_face(size_t index) {
   // Of a body that reaches through the plane, what counts is where it does so.
   const btVector3 landing = shift + lowest * (level / btMin(normal.dot(lowest), level));
   const Feature face = obstacle.convex.feature(normal, lead_of(obstacle.convex, normal, landing));
-  if (!is_over(face, landing, own.solid->skin * flush_share) || barrier_before(obstacle) != undecided) {
+  if (!is_over(face, landing, own.solid->flush()) || barrier_before(obstacle) != undecided) {
     return;
   }
   const btVector3 point = landing + normal * (level - normal.dot(landing));
@@ -224,12 +221,13 @@ void ContactFinder::add_patch(const Barrier &barrier, Rigid &other, Contacts &co
     if (gap_at(span) > barrier.reach) {
       continue;
     }
-    const bool touches = span.height <= least + own.solid->skin * flush_share;
+    const bool touches = span.height <= least + own.solid->flush();
     (touches ? touching : coming).offer(span.point, i);
     nearest = !touches && (nearest < 0 || is_lower(span, spans[size_t(nearest)])) ? i : nearest;
   }
   const size_t begin = contacts.points.size();
   touching.each(add);
+  const bool rolls = contacts.points.size() - begin < 3;
   coming.each([&](int index) {
     add(index);
     nearest = index == nearest ? -1 : nearest;
@@ -238,7 +236,7 @@ void ContactFinder::add_patch(const Barrier &barrier, Rigid &other, Contacts &co
     add(nearest);
   }
   if (contacts.points.size() > begin) {
-    contacts.patches.push_back({body, &other, normal, begin, contacts.points.size()});
+    contacts.patches.push_back({body, &other, normal, begin, contacts.points.size(), rolls});
   }
 }
 
@@ -262,7 +260,7 @@ void ContactFinder::add_patches(int index, Contacts &contacts) {
       // The nearest points count too, if the features have missed them.
       const Span nearest = {point - normal * front.convex.rounding(),
                             distance + own.rounding() + front.convex.rounding()};
-      const btScalar flush = nearest.height + own.solid->skin * flush_share;
+      const btScalar flush = nearest.height + own.solid->flush();
       if (std::none_of(spans.begin(), spans.end(), [&](const Span &span) { return span.height <= flush; })) {
         spans.push_back(nearest);
       }
@@ -297,12 +295,14 @@ void ContactFinder::find(Rigid &body, const std::vector<Rigid *> &others, btScal
     fastest = btMax(fastest, body.foreseen.distance(other->foreseen));
   }
   meet_obstacles(*body.solid, dt, contacts);
-  // A turn is foreseen only roughly, and a thin body that strikes with one end may swing the rest through. A ball inside
-  // it cannot be fooled so, and keeps its centre on the side that it came from.
+  // A turn is foreseen only roughly, and a thin body that strikes with one end may swing the rest through. A ball
+  // inside it cannot be fooled so, and keeps its centre on its own side of the level.
   const double radius = body.solid->inner_radius * kernel_share;
   if (body.source.fixed.shape->kind != CC_SHAPE_SPHERE && fastest * dt + body.margin > radius) {
     const cc_vec3 half = {radius, radius, radius};
     const cc_shape kernel = {CC_SHAPE_SPHERE, cc_scale(half, -1), half, radius, 0, nullptr, nullptr, 0, 0};
+    const auto is_loose = [](const Obstacle &obstacle) { return is_dynamic(obstacle.owner->source); };
+    obstacles.erase(std::remove_if(obstacles.begin(), obstacles.end(), is_loose), obstacles.end());
     meet_obstacles(Solid(kernel, cc_vec(0, 0, 0), true), dt, contacts);
   }
 }

@@ -21,6 +21,7 @@ struct Patch {
   Rigid *body, *other;
   btVector3 normal; // Toward the body.
   size_t begin, end;
+  bool rolls; // Whether they touch in a point or a line.
 };
 
 struct Contacts {
@@ -54,7 +55,7 @@ private:
   static constexpr int undecided = -1, out_of_reach = -2;
 
   void gather(Rigid &other, btScalar dt);
-  void gather_triangles(const Obstacle &mesh);
+  void gather_triangles(const Obstacle &mesh, btScalar dt);
   bool hides(const Barrier &barrier, const Obstacle &obstacle) const;
   int barrier_before(const Obstacle &obstacle) const;
   void try_face(size_t index);

@@ -84,6 +84,11 @@ public:
   // The part of a spin that changes the space that the solid takes up.
   btVector3 sway(const btVector3 &spin) const;
 
+  // Surfaces that differ by less than this are level with each other.
+  btScalar flush() const {
+    return skin / 4;
+  }
+
   btScalar rounding = 0;
   btScalar inner_radius = 0, outer_radius = 0; // Of the balls about the centre that it holds, and that hold it.
   btScalar skin = 0;                           // Nearer than this, it touches.

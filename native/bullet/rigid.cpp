@@ -23,6 +23,10 @@ constexpr btScalar least_turn = btScalar(1e-3);
 // The least moment of inertia, as a share of the largest. A needle's would overflow the solver.
 constexpr btScalar least_moment = btScalar(1e-6);
 
+// A body stays in one place while no point of it gets this far, or this fast. Speed alone would be fooled both ways: by
+// a coin that trembles in a hollow, and by a ball that is starting to roll. Metres, and metres a second.
+constexpr double calm_distance = 0.003, calm_speed = 0.05;
+
 // Multiples of a power of two add up exactly, and so in any order. Newtons, and newton metres.
 constexpr double force_grain = 1.0 / 1024;
 
@@ -93,9 +97,20 @@ btScalar Rigid::swing(btScalar dt) const {
   return btMin(sway().length() * dt, widest_sway) * solid->outer_radius;
 }
 
-btScalar Rigid::top_speed() const {
-  return (object.getLinearVelocity() + correction.linear).length() +
-         (object.getAngularVelocity() + correction.angular).length() * solid->outer_radius;
+Memory::Calm Rigid::calm_after(double dt) const {
+  const auto farthest = [&](cc_vec3 way, cc_vec3 turn) {
+    return cc_length(way) + cc_length(turn) * solid->outer_radius;
+  };
+  const cc_vec3 linear = from_bullet(object.getLinearVelocity() + correction.linear);
+  const cc_vec3 angular = from_bullet(object.getAngularVelocity() + correction.angular);
+  const Memory::Calm calm = {memory.calm.time + dt, cc_add_scaled(memory.calm.drift, linear, dt),
+                             cc_add_scaled(memory.calm.turn, angular, dt)};
+  const bool stays = farthest(linear, angular) < calm_speed && farthest(calm.drift, calm.turn) < calm_distance;
+  return stays && among_the_still ? calm : Memory::Calm{};
+}
+
+void Rigid::halt() {
+  correction.linear = -object.getLinearVelocity();
 }
 
 cc_body_state Rigid::advanced(double dt) const {

@@ -33,8 +33,11 @@ public:
   // How far that moves its surface in a step, at most.
   btScalar swing(btScalar dt) const;
 
-  // The speed of its fastest point, with that of leaving an overlap.
-  btScalar top_speed() const;
+  // What `memory.calm` becomes with this step.
+  Memory::Calm calm_after(double dt) const;
+
+  // Keeps it from travelling in this step.
+  void halt();
 
   // Where its velocity and `correction` take it.
   cc_body_state advanced(double dt) const;
@@ -55,8 +58,8 @@ public:
   uint64_t step = 0, round = 0; // The last that it took part in.
   size_t slot = 0;              // In the list of dynamic bodies.
   int solver_slot = -1;         // During a solve.
-  bool calm = false;            // Whether it is all but still in this step,
-  bool drowsy = false;          // and its whole island has been so for long enough.
+  bool among_the_still = false; // Whether all that is near it and not loose stands still.
+  bool drowsy = false;          // Whether its island falls asleep in this step.
   bool stepped = false;         // Whether it was awake in the last step,
   cc_body_state outcome{};      // and what came of that.
 

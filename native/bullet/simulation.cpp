@@ -3,6 +3,8 @@
 #include "bullet/convert.hpp"
 #include "character_controller/pushing.h"
 
+#include "world/body.h"
+
 #include <algorithm>
 #include <cstring>
 
@@ -17,15 +19,16 @@ constexpr btScalar margin_share = btScalar(0.25);
 // Bodies are neighbours when their paths come this near. It covers that margin and a step's fall. Metres.
 constexpr double neighbourhood = 0.03;
 
-// A body that is knocked off its path has its contacts found and solved again, up to so many times in a step.
-constexpr uint64_t most_rounds = 4;
+// A body that is knocked off its path has its contacts found and solved again, in another round of the step. A heavy
+// body can squeeze a light one out at any speed, so in the last rounds only the level counts, and never gives way.
+constexpr uint64_t shared_rounds = 3, most_rounds = 8;
 
-// An island sleeps once no point of it has been faster than this for so long. Metres a second, and seconds.
-constexpr btScalar calm_speed = btScalar(0.01);
+// An island sleeps once all of it has stayed in one place for so long. Seconds.
 constexpr double time_to_sleep = 1;
 
-// A character that moves less than this may wake nothing. Metres.
-constexpr double character_grain = 1.0 / 1024;
+// A character shares the last tremors of the body that it stands on. So that they keep no island awake, it counts as
+// still below this speed, and a sleeper sees its place in steps of this size. Metres a second, and metres.
+constexpr double tremor_speed = 0.01, character_grain = 1.0 / 1024;
 
 // A load passes to the nearest new contact whose normal is as good as the same. A cosine.
 constexpr btScalar same_normal = btScalar(0.95);
@@ -34,9 +37,8 @@ bool is_solid(const Body &body) {
   return !body.fixed.sensor || is_character(body);
 }
 
-// A character shares the last tremors of the body that it stands on, which must not keep that one's island awake.
 bool is_still(const Body &body) {
-  return is_character(body) ? cc_length(body.state.linear) < calm_speed
+  return is_character(body) ? cc_length(body.state.linear) < tremor_speed
                             : cc_is_zero(body.state.linear) && cc_is_zero(body.state.angular);
 }
 
@@ -78,13 +80,20 @@ uint64_t hash_of(const Body &body) {
                             : mixed(mixed(hash, low), high);
 }
 
+double name_of(const Rigid &rigid) {
+  return double(rigid.source.fixed.body->key >> 16);
+}
+
 void recall_loads(const Rigid &body, Contacts &contacts, size_t first_patch, btScalar dt) {
   for (const Memory::Load &load : body.memory.loads) {
     Contact *nearest = nullptr;
     btScalar least = body.solid->outer_radius * body.solid->outer_radius / 4;
     for (size_t index = first_patch; index < contacts.patches.size(); index++) {
       const Patch &patch = contacts.patches[index];
-      for (size_t i = patch.begin; i < patch.end && patch.normal.dot(to_bullet(load.normal)) > same_normal; i++) {
+      if (name_of(*patch.other) != load.partner || patch.normal.dot(to_bullet(load.normal)) < same_normal) {
+        continue;
+      }
+      for (size_t i = patch.begin; i < patch.end; i++) {
         Contact &contact = contacts.points[i];
         if (const btScalar apart = contact.arm.distance2(to_bullet(load.arm)); apart < least) {
           least = apart;
@@ -107,7 +116,7 @@ void remember_loads(const std::vector<Rigid *> &island, const Contacts &contacts
     for (size_t i = patch.begin; i < patch.end && loads.size() < Memory::most_loads; i++) {
       const cc_vec3 force = from_bullet(contacts.points[i].impulse / dt);
       if (!cc_is_zero(force) && cc_is_finite(force)) {
-        loads.push_back({from_bullet(contacts.points[i].arm), from_bullet(patch.normal), force});
+        loads.push_back({name_of(*patch.other), from_bullet(contacts.points[i].arm), from_bullet(patch.normal), force});
       }
     }
   }
@@ -164,6 +173,10 @@ Rigid &Simulation::enter(Body &body) {
   return rigid;
 }
 
+bool Simulation::is_shared_round() const {
+  return round_count - first_round < shared_rounds;
+}
+
 void Simulation::grow_island(Body &seed) {
   island.clear();
   const auto join = [&](Body &body) {
@@ -173,7 +186,7 @@ void Simulation::grow_island(Body &seed) {
     }
   };
   join(seed);
-  for (size_t i = 0; i < island.size(); i++) {
+  for (size_t i = 0; i < island.size() && is_shared_round(); i++) {
     visit_neighbours(island[i]->source, join);
   }
   std::sort(island.begin(), island.end(), precedes);
@@ -189,13 +202,16 @@ void Simulation::find_contacts() {
   }
   for (Rigid *body : island) {
     others.clear();
-    body->calm = true;
+    body->among_the_still = true;
     visit_neighbours(body->source, [&](Body &neighbour) {
+      if (is_dynamic(neighbour) && !is_shared_round()) {
+        return;
+      }
       Rigid &other = enter(neighbour);
       if (precedes(body, &other)) {
         others.push_back(&other);
       }
-      body->calm = body->calm && (is_still(neighbour) || is_dynamic(neighbour));
+      body->among_the_still = body->among_the_still && (is_still(neighbour) || is_dynamic(neighbour));
     });
     std::sort(others.begin(), others.end(), precedes);
     const size_t first_patch = contacts.patches.size();
@@ -213,11 +229,8 @@ void Simulation::solve_island() {
   if (round_count == first_round) {
     remember_loads(island, contacts, btScalar(dt));
   }
-  bool drowsy = true;
-  for (Rigid *body : island) {
-    body->calm = body->calm && body->top_speed() < calm_speed;
-    drowsy = drowsy && body->calm && body->memory.calm_time >= time_to_sleep;
-  }
+  const bool drowsy = std::all_of(island.begin(), island.end(),
+                                  [&](const Rigid *body) { return body->calm_after(dt).time > time_to_sleep; });
   for (Rigid *body : island) {
     body->drowsy = drowsy;
   }
@@ -246,7 +259,7 @@ void Simulation::finish() {
       bodies.update(source, source.state.linear, source.state.angular);
       body->memory.loads.clear();
     }
-    body->memory.calm_time = body->calm && !body->drowsy ? body->memory.calm_time + dt : 0;
+    body->memory.calm = body->drowsy ? Memory::Calm{} : body->calm_after(dt);
     body->outcome = body->drowsy ? source.state : body->advanced(dt);
   }
   for (Rigid *body : awake) {
@@ -280,6 +293,9 @@ void Simulation::step(cc_vec3 gravity, double dt) {
       }
     }
     look_again();
+  }
+  for (Body *seed : seeds) {
+    seed->rigid->halt(); // Its path is still not known to be clear.
   }
   finish();
 }

@@ -23,6 +23,7 @@ private:
   template <class Report> void visit_neighbours(const Body &body, const Report &report) const;
   double hash_surroundings(const Body &body) const;
   Rigid &enter(Body &body);
+  bool is_shared_round() const;
   void grow_island(Body &seed);
   void find_contacts();
   void solve_island();

@@ -8,11 +8,14 @@
 namespace cc {
 namespace {
 
-// Fewer: a tall stack sways, and a heavy crate sinks into a light one.
-constexpr int most_iterations = 50;
-constexpr int most_correcting_iterations = 10;
+// A solve stops after so many sweeps. Fewer: a tall stack sways, and a heavy crate sinks into a light one. A large pile
+// gets only its share of the budget, which counts each contact in each sweep.
+constexpr size_t most_sweeps = 200, least_sweeps = 30, sweep_budget = 20000;
 
-// An iteration that changes no speed by more than this is the last. Metres a second.
+// The same for leaving overlaps, and for the level's last word.
+constexpr int most_short_sweeps = 10;
+
+// A sweep that changes no speed by more than this is the last. Metres a second.
 constexpr btScalar precision = btScalar(1e-4);
 
 // The share of an overlap that one step removes. More makes a pile tremble.
@@ -30,6 +33,12 @@ btScalar friction_of(const Patch &patch) {
 // The last contact to be solved wins when not all can hold, as under a press. That must be the level's.
 bool yields_to(const Patch &a, const Patch &b) {
   return std::pair(b.other->source.fixed.motion, a.begin) < std::pair(a.other->source.fixed.motion, b.begin);
+}
+
+size_t first_unyielding(const Contacts &contacts) {
+  const auto yields = [](const Patch &patch) { return is_dynamic(patch.other->source); };
+  return size_t(std::partition_point(contacts.patches.begin(), contacts.patches.end(), yields) -
+                contacts.patches.begin());
 }
 
 // Cuts an absurd velocity down to size, and drops one that has overflowed.
@@ -72,44 +81,55 @@ void Solver::apply(btSolverConstraint &row, btScalar impulse) {
   row.m_appliedImpulse = row.m_appliedImpulse + impulse;
 }
 
+// The speed that a row still asks for.
+btScalar Solver::shortfall(const btSolverConstraint &row) const {
+  const btSolverBody &a = bodies[size_t(row.m_solverBodyIdA)];
+  const btSolverBody &b = bodies[size_t(row.m_solverBodyIdB)];
+  return row.m_rhs / row.m_jacDiagABInv - row.m_contactNormal1.dot(a.m_deltaLinearVelocity) -
+         row.m_relpos1CrossNormal.dot(a.m_deltaAngularVelocity) - row.m_contactNormal2.dot(b.m_deltaLinearVelocity) -
+         row.m_relpos2CrossNormal.dot(b.m_deltaAngularVelocity);
+}
+
+void Solver::start(btSolverConstraint &row, btScalar impulse) {
+  apply(row, impulse);
+  trends.push_back({&row, impulse, 0});
+}
+
 void Solver::add_rows(const Patch &patch, const Contact &contact, Rows &rows) {
   const int a = rows.normal.m_solverBodyIdA = patch.body->solver_slot;
   const int b = rows.normal.m_solverBodyIdB = patch.other->solver_slot;
-  btManifoldPoint point(contact.arm, contact.other_arm, patch.normal, contact.gap);
+  // Closing every last gap would feed the sway of a stack.
+  const btScalar gap = btFabs(contact.gap) < patch.body->solid->flush() ? 0 : contact.gap;
+  btManifoldPoint point(contact.arm, contact.other_arm, patch.normal, gap);
   point.m_combinedFriction = friction_of(patch);
   btScalar relaxation = 1;
   setupContactConstraint(rows.normal, a, b, point, settings, relaxation, contact.arm, contact.other_arm);
-  if (contact.gap >= 0) {
-    // Bullet would skip the row, and correct one overlap by making another.
-    rows.normal.m_rhsPenetration = -(contact.gap + SIMD_EPSILON) / settings.m_timeStep * rows.normal.m_jacDiagABInv;
-  }
-  apply(rows.normal, btMax(contact.impulse.dot(patch.normal), btScalar(0)));
+  start(rows.normal, btMax(contact.impulse.dot(patch.normal), btScalar(0)));
   btVector3 across[2];
   btPlaneSpace1(patch.normal, across[0], across[1]);
   for (size_t i = 0; i < 2; i++) {
     setupFrictionConstraint(rows.sliding[i], across[i], a, b, point, contact.arm, contact.other_arm, nullptr, nullptr,
                             relaxation, settings);
-    apply(rows.sliding[i], contact.impulse.dot(across[i]));
+    start(rows.sliding[i], contact.impulse.dot(across[i]));
   }
 }
 
 // A body cannot be held back from rolling harder than from sliding.
 void Solver::add_rolling(const Patch &patch, const Contact &contact, Rolling &rolling) {
   const btScalar friction = btMin(btScalar(patch.body->source.fixed.rolling_friction), friction_of(patch));
-  rolling.lever = friction * btFabs(contact.arm.dot(patch.normal));
+  rolling.lever = patch.rolls ? friction * btFabs(contact.arm.dot(patch.normal)) : 0;
   for (int i = 0; i < 3 && rolling.lever > 0; i++) {
     btManifoldPoint unused;
     setupTorsionalFrictionConstraint(rolling.rows[i], btMatrix3x3::getIdentity()[i], patch.body->solver_slot,
                                      patch.other->solver_slot, unused, friction, contact.arm, contact.other_arm,
                                      nullptr, nullptr, 1);
+    start(rolling.rows[i], 0);
   }
 }
 
 // Brings the rows' motion toward rest, with an impulse no longer than `limit`. All take one step size, or the impulse
 // would not end up straight against the motion. Returns the change of speed.
 template <size_t count> btScalar Solver::resist(btSolverConstraint (&rows)[count], btScalar limit) {
-  const btSolverBody &a = bodies[size_t(rows[0].m_solverBodyIdA)];
-  const btSolverBody &b = bodies[size_t(rows[0].m_solverBodyIdB)];
   btScalar step = rows[0].m_jacDiagABInv;
   for (const btSolverConstraint &row : rows) {
     step = btMin(step, row.m_jacDiagABInv);
@@ -117,12 +137,8 @@ template <size_t count> btScalar Solver::resist(btSolverConstraint (&rows)[count
   btVector3 before(0, 0, 0);
   btVector3 after(0, 0, 0);
   for (size_t i = 0; i < count; i++) {
-    const btSolverConstraint &row = rows[i];
-    const btScalar gained =
-        row.m_contactNormal1.dot(a.m_deltaLinearVelocity) + row.m_relpos1CrossNormal.dot(a.m_deltaAngularVelocity) +
-        row.m_contactNormal2.dot(b.m_deltaLinearVelocity) + row.m_relpos2CrossNormal.dot(b.m_deltaAngularVelocity);
-    before[i] = row.m_appliedImpulse;
-    after[i] = before[i] + (row.m_rhs / row.m_jacDiagABInv - gained) * step;
+    before[i] = rows[i].m_appliedImpulse;
+    after[i] = before[i] + shortfall(rows[i]) * step;
   }
   if (after.length2() > limit * limit) {
     after *= limit / after.length();
@@ -133,13 +149,13 @@ template <size_t count> btScalar Solver::resist(btSolverConstraint (&rows)[count
   return after.distance(before) / step;
 }
 
-btScalar Solver::improve_velocities(const Contacts &contacts) {
+btScalar Solver::improve_velocities(const Contacts &contacts, size_t first_patch) {
   btScalar change = 0;
-  for (size_t index = 0; index < contacts.patches.size(); index++) {
+  for (size_t index = first_patch; index < contacts.patches.size(); index++) {
     const Patch &patch = contacts.patches[index];
     btScalar load = 0;
     for (size_t i = patch.begin; i < patch.end; i++) {
-      const btScalar pressure = rows[i].normal.m_appliedImpulse;
+      const btScalar pressure = btMax(btScalar(rows[i].normal.m_appliedImpulse), btScalar(0));
       if (pressure > 0 || rows[i].sliding[0].m_appliedImpulse != 0 || rows[i].sliding[1].m_appliedImpulse != 0) {
         change = btMax(change, resist(rows[i].sliding, rows[i].normal.m_friction * pressure));
       }
@@ -157,9 +173,43 @@ btScalar Solver::improve_velocities(const Contacts &contacts) {
   return change;
 }
 
-btScalar Solver::improve_corrections(const Contacts &contacts) {
+// Sweeps alone pass a load down a stack so slowly that it sways and falls. So the impulses also keep going the way that
+// the sweeps have been taking them: the nonsmooth nonlinear conjugate gradient method. Returns a measure of the
+// last sweep's progress, for the next call.
+btScalar Solver::follow_trends(btScalar last_progress) {
+  btScalar progress = 0;
+  for (const Trend &trend : trends) {
+    const btScalar change = trend.row->m_appliedImpulse - trend.before;
+    progress += change * change / trend.row->m_jacDiagABInv;
+  }
+  const btScalar momentum = progress < last_progress ? progress / last_progress : 0;
+  for (Trend &trend : trends) {
+    const btScalar change = trend.row->m_appliedImpulse - trend.before;
+    apply(*trend.row, momentum * trend.heading);
+    trend.heading = momentum * trend.heading + change;
+    trend.before = trend.row->m_appliedImpulse;
+  }
+  return progress;
+}
+
+void Solver::solve_velocities(const Contacts &contacts) {
+  btScalar progress = 0;
+  const size_t sweeps = std::clamp(sweep_budget / contacts.points.size(), least_sweeps, most_sweeps);
+  for (size_t i = 0; i < sweeps; i++) {
+    if (improve_velocities(contacts, 0) <= precision) {
+      return;
+    }
+    progress = follow_trends(progress);
+  }
+  improve_velocities(contacts, 0);
+  for (int i = 0; i < most_short_sweeps && improve_velocities(contacts, first_unyielding(contacts)) > precision; i++) {
+  }
+}
+
+btScalar Solver::improve_corrections(const Contacts &contacts, size_t first_patch) {
   btScalar change = 0;
-  for (const Patch &patch : contacts.patches) {
+  for (size_t index = first_patch; index < contacts.patches.size(); index++) {
+    const Patch &patch = contacts.patches[index];
     btSolverBody &a = bodies[size_t(patch.body->solver_slot)];
     btSolverBody &b = bodies[size_t(patch.other->solver_slot)];
     for (size_t i = patch.begin; i < patch.end; i++) {
@@ -167,6 +217,23 @@ btScalar Solver::improve_corrections(const Contacts &contacts) {
     }
   }
   return change;
+}
+
+void Solver::solve_corrections(const Contacts &contacts) {
+  const auto end = rows.begin() + ptrdiff_t(contacts.points.size());
+  if (std::none_of(rows.begin(), end, [](const Rows &of) { return of.normal.m_rhsPenetration > 0; })) {
+    return;
+  }
+  // Bullet skips a contact that is no overlap, and would mend one overlap by making another.
+  std::for_each(rows.begin(), end, [&](Rows &of) {
+    if (of.normal.m_rhsPenetration == 0) {
+      of.normal.m_rhsPenetration = btMin(shortfall(of.normal), -SIMD_EPSILON) * of.normal.m_jacDiagABInv;
+    }
+  });
+  for (const size_t first_patch : {size_t(0), first_unyielding(contacts)}) {
+    for (int i = 0; i < most_short_sweeps && improve_corrections(contacts, first_patch) > precision; i++) {
+    }
+  }
 }
 
 void Solver::solve(const std::vector<Rigid *> &island, Contacts &contacts, btScalar dt) {
@@ -177,6 +244,7 @@ void Solver::solve(const std::vector<Rigid *> &island, Contacts &contacts, btSca
   std::sort(contacts.patches.begin(), contacts.patches.end(), yields_to);
   rows.resize(btMax(rows.size(), contacts.points.size()));
   rollings.resize(btMax(rollings.size(), contacts.patches.size()));
+  trends.clear();
   add_bodies(island, contacts);
   for (size_t index = 0; index < contacts.patches.size(); index++) {
     const Patch &patch = contacts.patches[index];
@@ -185,9 +253,9 @@ void Solver::solve(const std::vector<Rigid *> &island, Contacts &contacts, btSca
       add_rows(patch, contacts.points[i], rows[i]);
     }
   }
-  for (int i = 0; i < most_iterations && improve_velocities(contacts) > precision; i++) {
-  }
-  for (int i = 0; i < most_correcting_iterations && improve_corrections(contacts) > precision; i++) {
+  if (!contacts.points.empty()) {
+    solve_velocities(contacts);
+    solve_corrections(contacts);
   }
   for (size_t i = 0; i < contacts.points.size(); i++) {
     const auto impulse_of = [](const btSolverConstraint &row) { return row.m_contactNormal1 * row.m_appliedImpulse; };

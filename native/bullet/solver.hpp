@@ -30,18 +30,30 @@ private:
     btScalar lever; // The torque that it may give for each newton of load. Metres.
   };
 
+  // How one row's impulse has been changing.
+  struct Trend {
+    btSolverConstraint *row;
+    btScalar before, heading;
+  };
+
   void add_bodies(const std::vector<Rigid *> &island, const Contacts &contacts);
   void add_rows(const Patch &patch, const Contact &contact, Rows &rows);
   void add_rolling(const Patch &patch, const Contact &contact, Rolling &rolling);
   void apply(btSolverConstraint &row, btScalar impulse);
+  btScalar shortfall(const btSolverConstraint &row) const;
+  void start(btSolverConstraint &row, btScalar impulse);
   template <size_t count> btScalar resist(btSolverConstraint (&rows)[count], btScalar limit);
-  btScalar improve_velocities(const Contacts &contacts);
-  btScalar improve_corrections(const Contacts &contacts);
+  btScalar improve_velocities(const Contacts &contacts, size_t first_patch);
+  btScalar follow_trends(btScalar last_progress);
+  void solve_velocities(const Contacts &contacts);
+  btScalar improve_corrections(const Contacts &contacts, size_t first_patch);
+  void solve_corrections(const Contacts &contacts);
 
   btContactSolverInfo settings;
   std::vector<btSolverBody> bodies;
   std::vector<Rows> rows;
   std::vector<Rolling> rollings;
+  std::vector<Trend> trends;
 };
 
 } // namespace cc

@@ -13,7 +13,7 @@ extern "C" {
 #endif
 
 #define CC_LEAST_STEP_RATE 60.0 /**< Dynamic bodies take this many steps a second, or more. */
-#define CC_MAX_ENGINE_MEMORY 290
+#define CC_MAX_ENGINE_MEMORY 327
 
 /** Where a body is and how it moves, in world space. */
 typedef struct cc_body_state {

@@ -10,7 +10,7 @@ static void assert_same(const people *a, const people *b) {
 static void resolve_each(const cc_world *world, people *p) {
   cc_config config = cc_config_defaults();
   for (size_t i = 0; i < p->count; i++) {
-    cc_move move = {p->positions[i], p->velocities[i], p->inputs[i], p->flags[i] & CC_CROWD_GROUNDED, TICK};
+    cc_move move = {p->positions[i], p->velocities[i], p->inputs[i], p->flags[i] & CC_CROWD_GROUNDED, TICK, NULL};
     cc_result r;
     assert_true(cc_resolve(world, &config, NULL, &move, &r, NULL));
     p->positions[i] = cc_add(move.position, r.delta);
