@@ -85,7 +85,8 @@ describe("characters on one spot", function()
 
   everywhere("come to rest in a room too small for them", function(rig)
     rig:floor()
-    for i, side in ipairs({ { -1, -0.5, 0, 3 }, { 0.5, 1, 0, 3 }, { -1, 1, 0, 3, -1, -0.5 }, { -1, 1, 0, 3, 0.5, 1 } }) do
+    local sides = { { -1, -0.5, 0, 3 }, { 0.5, 1, 0, 3 }, { -1, 1, 0, 3, -1, -0.5 }, { -1, 1, 0, 3, 0.5, 1 } }
+    for i, side in ipairs(sides) do
       rig:box("side" .. i, side)
     end
     local all = heap(rig, 4)

@@ -87,12 +87,14 @@ local function weigh(core)
   gravity.x, gravity.y, gravity.z = gravityBorne(core)
   local x, y, z, armX, armY, armZ =
     Native.weighCharacter(core.sim.world, core.id, state.ground, gravity, core.context.dt)
-  local weight = x and (state.weight or { force = {}, arm = {} })
-  state.weight = weight
-  if weight then
-    local force, arm = weight.force, weight.arm
-    weight.id, force.x, force.y, force.z, arm.x, arm.y, arm.z = state.support, x, y, z, armX, armY, armZ
+  if not x then
+    state.weight = nil
+    return
   end
+  local weight = state.weight or { force = {}, arm = {} }
+  local force, arm = weight.force, weight.arm
+  force.x, force.y, force.z, arm.x, arm.y, arm.z = x, y, z, armX, armY, armZ
+  state.weight, weight.id = weight, state.support --[[@as string]]
 end
 
 ---@param core CharacterCore
