@@ -5,7 +5,7 @@
 #include "resolver/passes.h"
 #include "resolver/short_ray.h"
 
-enum { SAMPLES = 8, BISECTIONS = 6 };
+enum { SAMPLES = 8 };
 
 /* The gentlest slope that is searched across its whole width. */
 static const float GENTLEST = 0.25F;
@@ -22,37 +22,19 @@ static bool look_down(const face *f, float along, float top, float depth, cc_sho
   return cc_short_ray(&f->mover->scene, above, cc_local(0, -1, 0), depth, hit);
 }
 
-/* Whether the face is still underfoot this far downhill. If not, `hit` is what lies there, if anything. */
-static bool face_reaches(const face *f, float downhill, cc_short_ray_hit *hit) {
-  return look_down(f, -downhill, f->rest->point.y + CC_HEIGHT_SLACK, f->mover->limits.step + 3 * CC_HEIGHT_SLACK,
-                   hit) &&
-         !cc_is_walkable(f->mover, hit->surface) && glms_vec3_dot(hit->surface, f->uphill) < 0;
-}
-
-/* The face ends on walkable ground, or in the bottom of a groove. */
+/* Follows the face down for a step's height, to whatever it ends on. */
 static bool find_base(const face *f, cc_short_ray_hit *base) {
-  cc_short_ray_hit below;
-  float on = 0;
-  float off = CC_HEIGHT_SLACK;
-  for (int i = 1; face_reaches(f, off, &below); i++) {
-    if (i > SAMPLES) {
+  const cc_limits *limits = &f->mover->limits;
+  for (int i = 1; i <= SAMPLES; i++) {
+    if (!look_down(f, -f->width * (float)i / SAMPLES, f->rest->point.y + CC_HEIGHT_SLACK,
+                   limits->step + 3 * CC_HEIGHT_SLACK, base)) {
       return false;
     }
-    on = off;
-    off = f->width * (float)i / SAMPLES;
-  }
-  for (int i = 0; i < BISECTIONS && on > 0 && below.surface.y < 1; i++) {
-    cc_short_ray_hit hit;
-    float middle = (on + off) / 2;
-    if (face_reaches(f, middle, &hit)) {
-      on = middle;
-    } else {
-      off = middle;
-      below = hit;
+    if (cc_is_walkable(f->mover, base->surface) || glms_vec3_dot(base->surface, f->uphill) >= 0) {
+      return cc_is_walkable(f->mover, base->surface);
     }
   }
-  *base = below;
-  return below.body != NULL;
+  return false;
 }
 
 static bool is_same_face(const cc_rest *rest, const cc_short_ray_hit *hit) {
@@ -92,7 +74,7 @@ static face face_of(cc_mover *mover, const cc_rest *rest) {
 bool cc_bevel_has_way_down(cc_mover *mover, cc_rest *rest) {
   face f = face_of(mover, rest);
   cc_short_ray_hit base;
-  if (!find_base(&f, &base) || !cc_is_walkable(mover, base.surface)) {
+  if (!find_base(&f, &base)) {
     return false;
   }
   rest->surface = base.surface;
@@ -101,14 +83,10 @@ bool cc_bevel_has_way_down(cc_mover *mover, cc_rest *rest) {
 }
 
 bool cc_bevel_leads_to_step(cc_mover *mover, cc_rest *rest) {
-  const cc_limits *limits = &mover->limits;
   face f = face_of(mover, rest);
-  const cc_rest *ground = &mover->ground;
-  cc_short_ray_hit base = {.point = ground->point};
-  bool from_level_floor = ground->on_face && ground->normal.y == 1 && base.point.y < rest->point.y;
+  float limit = cc_step_limit(mover, rest);
   cc_short_ray_hit top;
-  if ((!from_level_floor && !find_base(&f, &base)) || rest->point.y > base.point.y + limits->step + CC_HEIGHT_SLACK ||
-      !find_top(&f, base.point.y + limits->step + 2 * CC_HEIGHT_SLACK, &top)) {
+  if (rest->point.y > limit || !find_top(&f, limit + CC_HEIGHT_SLACK, &top)) {
     return false;
   }
   rest->surface = top.surface;

@@ -29,6 +29,9 @@ static look look_at(const line *l, float along, cc_rest *rest) {
   cc_mover *mover = l->mover;
   float slope = cc_slope_allowance(mover, mover->limits.stride);
   vec3s feet = cc_at_height(cc_along(l->start, l->direction, along), l->lowest - slope - mover->size.radius);
+  cc_region column = cc_capsule_region(feet, mover->size);
+  column.high.y = l->highest + slope + mover->size.height;
+  cc_mover_gather_also(mover, column);
   cc_rest_query query;
   cc_firm_query(mover, feet, CC_FOOT, 0, &query);
   query.max_reach = l->highest + slope - feet.y;
@@ -45,15 +48,6 @@ static look look_at(const line *l, float along, cc_rest *rest) {
   return !steep && cc_is_exposed(mover, rest, CC_FOOT) ? LOOK_FIRM : LOOK_STEEP;
 }
 
-/* Where the planes of two contacts meet, which does not depend on where on them the looks happened to fall. */
-static float meeting_height(const cc_rest *steep, const cc_rest *firm) {
-  vec3s way = glms_vec3_sub(steep->point, firm->point);
-  float firm_rise = glms_vec3_dot(cc_gradient(firm->surface), way);
-  float steep_rise = glms_vec3_dot(cc_gradient(steep->normal), way);
-  float share = firm_rise != steep_rise ? glm_clamp((way.y - steep_rise) / (firm_rise - steep_rise), 0, 1) : 0;
-  return firm->point.y + share * firm_rise;
-}
-
 /* Rolls the foot along the line to walkable ground. */
 static bool roll_to_ground(const line *l, cc_rest last, cc_rest *ground) {
   float along = 0;
@@ -61,7 +55,7 @@ static bool roll_to_ground(const line *l, cc_rest last, cc_rest *ground) {
   for (int i = 0, halvings = 0; i < LOOKS && halvings <= HALVINGS; i++) {
     look seen = look_at(l, along + pace, ground);
     if (seen == LOOK_FIRM) {
-      float height = meeting_height(&last, ground);
+      float height = cc_rest_meeting_height(&last, ground);
       return height >= l->lowest && height <= l->highest;
     }
     if (seen == LOOK_STEEP && ground->point.y >= l->lowest) {
@@ -75,20 +69,10 @@ static bool roll_to_ground(const line *l, cc_rest last, cc_rest *ground) {
   return false;
 }
 
-/* The height of the ground where the bump begins. */
-static float base_of(const cc_mover *mover, const cc_rest *bump) {
-  const cc_rest *ground = &mover->ground;
-  if (ground->steep || !ground->on_face) {
-    return ground->point.y;
-  }
-  float rise = glms_vec3_dot(cc_gradient(ground->surface), glms_vec3_sub(bump->point, ground->point));
-  return glm_min(meeting_height(bump, ground), ground->point.y + rise);
-}
-
 bool cc_bump_is_passable(cc_mover *mover, vec3s feet, cc_rest *rest) {
   float step = mover->limits.step + CC_HEIGHT_SLACK;
   vec3s way = cc_flat(glms_vec3_sub(feet, mover->feet));
-  line onward = {mover, feet, glms_vec3_normalize(way), rest->point.y - step, base_of(mover, rest) + step};
+  line onward = {mover, feet, glms_vec3_normalize(way), rest->point.y - step, cc_step_limit(mover, rest)};
   cc_rest ground;
   if (glms_vec3_norm2(onward.direction) == 0 || rest->point.y > onward.highest ||
       !roll_to_ground(&onward, *rest, &ground)) {

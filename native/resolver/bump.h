@@ -9,5 +9,6 @@
 bool cc_bump_is_passable(cc_mover *mover, vec3s feet, cc_rest *rest);
 
 bool cc_bevel_has_way_down(cc_mover *mover, cc_rest *rest);
+float cc_step_limit(const cc_mover *mover, const cc_rest *face);
 
 #endif

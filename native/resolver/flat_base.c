@@ -28,6 +28,13 @@ static vec3s flattest_surface(cc_mover *mover, vec3s feet, const cc_rest *edge) 
   return flattest.surface;
 }
 
+/* Under a low ceiling the base stays round, and so goes wherever a round one would. */
+static bool has_headroom(cc_mover *mover, vec3s feet) {
+  cc_touch touch;
+  return !cc_scene_deepest(&mover->scene, mover->size, feet, CC_TOUCH, &touch) ||
+         touch.contact.normal.y > -CC_WALL_COSINE;
+}
+
 bool cc_flat_base_rest(cc_mover *mover, vec3s feet, float min_lift, float max_lift, cc_rest *rest) {
   if (!mover->limits.flat_base) {
     return true;
@@ -38,7 +45,7 @@ bool cc_flat_base_rest(cc_mover *mover, vec3s feet, float min_lift, float max_li
     float under_axis = glms_vec3_dot(cc_gradient(rest->surface), glms_vec3_sub(feet, rest->point));
     float on_plane = under_axis + mover->size.radius * (1 / rest->surface.y - 1);
     float lift = rest->point.y + glm_min(on_plane, 0) - feet.y;
-    if (lift > rest->lift && lift <= max_lift) {
+    if (lift > rest->lift && lift <= max_lift && has_headroom(mover, cc_raised(feet, lift))) {
       rest->lift = lift;
       rest->normal = rest->surface;
     }

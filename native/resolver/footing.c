@@ -29,28 +29,39 @@ static bool is_seam_in_wall(cc_mover *mover, const cc_rest *rest) {
                       glms_vec3_normalize(glms_vec3_negate(outward)), radius, &hit);
 }
 
-/* Looks for a steep rest above `min_lift` that leads to walkable ground. `barrier` is the highest that does not. */
-static bool find_passable(cc_mover *mover, vec3s feet, float min_lift, cc_rest *passable, cc_rest *barrier) {
+/* The lift that would keep the foot on the plane of its walkable ground, or level on steep ground. */
+static float onward_lift(const cc_mover *mover, vec3s feet) {
+  const cc_rest *ground = &mover->ground;
+  return ground->steep ? 0 : glms_vec3_dot(cc_gradient(ground->normal), glms_vec3_sub(feet, mover->feet));
+}
+
+static bool is_passable(cc_mover *mover, vec3s feet, cc_rest *steep) {
+  bool climbs = steep->lift > glm_min(onward_lift(mover, feet), 0);
+  return cc_step_has_headroom(mover, feet, steep) &&
+         ((climbs && cc_bevel_leads_to_step(mover, steep)) || cc_bump_is_passable(mover, feet, steep));
+}
+
+/* Raises the footing to a steep rest over it that leads to walkable ground. `barrier` is a higher one that does not. */
+static void mount_steep(cc_mover *mover, vec3s feet, cc_rest *footing, cc_rest *barrier) {
   cc_rest_query query;
-  cc_steep_query(mover, feet, CC_FOOT, min_lift, &query);
+  cc_steep_query(mover, feet, CC_FOOT, footing->body ? footing->lift + CC_TOUCH / 2 : -mover->limits.snap, &query);
   query.max_reach = cc_step_reach(mover, feet);
   query.min_grip = CC_RISER_COSINE;
   barrier->body = NULL;
   cc_rest steep;
   for (int i = 0; i < STEEP_TRIES && cc_find_rest(&mover->scene, mover->size, &query, &steep); i++) {
     query.max_lift = steep.lift - CC_TOUCH;
-    if ((barrier->body && glms_vec3_dot(steep.normal, barrier->normal) > SAME_OBSTACLE_COSINE) ||
+    bool only_touched = footing->body && (steep.lift - footing->lift) * steep.normal.y < CC_TOUCH - mover->limits.noise;
+    if (only_touched || (barrier->body && glms_vec3_dot(steep.normal, barrier->normal) > SAME_OBSTACLE_COSINE) ||
         is_seam_in_wall(mover, &steep)) {
       continue;
     }
-    if (cc_step_has_headroom(mover, feet, &steep) &&
-        (cc_bevel_leads_to_step(mover, &steep) || cc_bump_is_passable(mover, feet, &steep))) {
-      *passable = steep;
-      return true;
+    if (is_passable(mover, feet, &steep)) {
+      *footing = steep;
+      return;
     }
     *barrier = barrier->body ? *barrier : steep;
   }
-  return false;
 }
 
 /* A drop is measured between the two grounds: sinking round an edge adds nothing to the snap. */
@@ -101,9 +112,8 @@ static void meet_on_plane(cc_mover *mover, vec3s feet, float lift, cc_rest *foot
 
 /* The foot does not rise on a barrier. It keeps its height, and so slides along it. */
 static void keep_off(cc_mover *mover, vec3s feet, cc_rest *barrier, cc_rest *footing) {
-  const cc_rest *ground = &mover->ground;
-  float onward = ground->steep ? 0 : glms_vec3_dot(cc_gradient(ground->normal), glms_vec3_sub(feet, mover->feet));
-  if (!ground->steep && barrier->lift > onward - CC_TOUCH) {
+  float onward = onward_lift(mover, feet);
+  if (!mover->ground.steep && barrier->lift > onward - CC_TOUCH) {
     meet_on_plane(mover, feet, onward, footing);
   } else if (footing->body && footing->lift > 0) {
     return;
@@ -122,8 +132,7 @@ void cc_ground_place(cc_mover *mover, cc_stance *stance) {
     footing->body = NULL;
   }
   cc_rest barrier;
-  find_passable(mover, stance->feet, footing->body ? footing->lift + CC_TOUCH / 2 : -mover->limits.snap, footing,
-                &barrier);
+  mount_steep(mover, stance->feet, footing, &barrier);
   if (barrier.body) {
     keep_off(mover, stance->feet, &barrier, footing);
   }

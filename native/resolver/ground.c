@@ -6,6 +6,7 @@
 static void prefer_lower_contact(cc_mover *mover, cc_rest_query *query) {
   const cc_rest *higher = &mover->ground;
   query->min_lift = -CC_CONTACT_REACH;
+  query->max_lift = FLT_MAX;
   query->max_reach = higher->point.y - mover->feet.y - CC_HEIGHT_SLACK;
   cc_rest lower;
   if (cc_find_rest(&mover->scene, mover->size, query, &lower) &&
@@ -17,25 +18,30 @@ static void prefer_lower_contact(cc_mover *mover, cc_rest_query *query) {
 static bool find_walkable_contact(cc_mover *mover) {
   cc_rest_query query;
   cc_firm_query(mover, mover->feet, CC_FOOT, -CC_CONTACT_REACH - cc_flat_base_reach(mover), &query);
-  if (!cc_find_rest(&mover->scene, mover->size, &query, &mover->ground)) {
-    return false;
-  }
-  if (!cc_flat_base_rest(mover, mover->feet, -CC_CONTACT_REACH, FLT_MAX, &mover->ground)) {
+  /* The edge that holds a flat base need not be the first that a round one would come to. */
+  for (int refusals = 0; cc_find_rest(&mover->scene, mover->size, &query, &mover->ground); refusals++) {
+    cc_look_below(&mover->ground, refusals, &query);
+    if (cc_flat_base_rest(mover, mover->feet, -CC_CONTACT_REACH, FLT_MAX, &mover->ground)) {
+      if (mover->ground.point.y > mover->feet.y + CC_HEIGHT_SLACK) {
+        prefer_lower_contact(mover, &query);
+      }
+      return true;
+    }
     cc_mover_touch_nothing(mover);
-    return false;
   }
-  if (mover->ground.point.y > mover->feet.y + CC_HEIGHT_SLACK) {
-    prefer_lower_contact(mover, &query);
-  }
-  return true;
+  return false;
 }
 
+/* Walkable ground that is only near does not count while steep ground holds the foot above it. */
 void cc_ground_find_contact(cc_mover *mover) {
-  if (!mover->grounded || !find_walkable_contact(mover)) {
-    cc_rest_query query;
-    cc_steep_query(mover, mover->feet, CC_FOOT, -CC_CONTACT_REACH, &query);
-    cc_find_rest(&mover->scene, mover->size, &query, &mover->ground);
+  bool near = mover->grounded && find_walkable_contact(mover);
+  if (near && mover->ground.lift >= -CC_TOUCH / 2) {
+    return;
   }
+  cc_rest_query query;
+  cc_steep_query(mover, mover->feet, CC_FOOT, near ? mover->ground.lift + CC_TOUCH / 2 : -CC_CONTACT_REACH, &query);
+  query.min_grip = mover->grounded && !near ? CC_RISER_COSINE : query.min_grip;
+  cc_find_rest(&mover->scene, mover->size, &query, &mover->ground);
 }
 
 /* The ledge is real if the sphere's centre can see a point just above it, a tread behind the edge. */

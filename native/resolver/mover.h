@@ -66,6 +66,9 @@ const cc_body *cc_mover_gather(cc_mover *mover);
 /** Gathers again if the next stride would leave what was gathered. */
 void cc_mover_gather_if_needed(cc_mover *mover, double time);
 
+/** Gathers again if the scene lacks this region, and keeps what it has. It saves many questions from each gathering. */
+void cc_mover_gather_also(cc_mover *mover, cc_region region);
+
 /** Asserts what holds before and after every stride. */
 static inline void cc_mover_assert_sound(const cc_mover *mover) {
   CC_ASSERT(cc_is_finite(cc_widen(mover->feet)) && cc_is_finite(mover->travelled));

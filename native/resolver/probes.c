@@ -1,4 +1,5 @@
 /* The Ground, Walls and Ceiling probes: the resolver's own questions, asked without moving anyone. */
+#include "resolver/bump.h"
 #include "resolver/passes.h"
 #include "world/error.h"
 
@@ -48,7 +49,7 @@ bool cc_probe_ground(const cc_world *world, const cc_config *config, const cc_fi
     cc_vec3 downhill;
     bool held = cc_steep_test_hold(&mover, &faces, &downhill) == CC_STEEP_HELD;
     ground = held ? faces : ground;
-    *sliding = !held && !cc_bevel_leads_to_step(&mover, &ground);
+    *sliding = !held && !(cc_bevel_has_way_down(&mover, &ground) && cc_bevel_leads_to_step(&mover, &ground));
   }
   *hit = cc_scene_hit(&mover.scene, ground.body, ground.point, ground.surface, gap);
   return true;

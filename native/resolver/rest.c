@@ -93,3 +93,11 @@ bool cc_find_rest(cc_scene *scene, cc_size size, const cc_rest_query *query, cc_
   CC_ASSERT(rest->lift >= query->min_lift && rest->lift <= query->max_lift);
   return true;
 }
+
+float cc_rest_meeting_height(const cc_rest *steep, const cc_rest *firm) {
+  vec3s way = glms_vec3_sub(steep->point, firm->point);
+  float firm_rise = glms_vec3_dot(cc_gradient(firm->surface), way);
+  float steep_rise = glms_vec3_dot(cc_gradient(steep->normal), way);
+  float share = firm_rise != steep_rise ? glm_clamp((way.y - steep_rise) / (firm_rise - steep_rise), 0, 1) : 0;
+  return firm->point.y + share * firm_rise;
+}

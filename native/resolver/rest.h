@@ -31,4 +31,7 @@ typedef struct cc_rest {
 /** The highest rest that the query allows. */
 bool cc_find_rest(cc_scene *scene, cc_size size, const cc_rest_query *query, cc_rest *rest);
 
+/** The height at which the planes of a steep contact and a walkable one meet, wherever on them the two lie. */
+float cc_rest_meeting_height(const cc_rest *steep, const cc_rest *firm);
+
 #endif

@@ -15,6 +15,12 @@ typedef struct cc_stance {
   float depth;
 } cc_stance;
 
+static inline void cc_mover_take_stance(cc_mover *mover, const cc_stance *stance) {
+  mover->feet = stance->feet;
+  mover->ground = stance->follows;
+  mover->depth = stance->depth;
+}
+
 /** Chooses the height of the capsule at `stance->feet`, where a horizontal move has taken it. */
 typedef void cc_placer(cc_mover *mover, cc_stance *stance);
 

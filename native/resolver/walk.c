@@ -1,5 +1,5 @@
 /* A stride on the ground: footing sets the height, and everything else pushes horizontally. */
-#include "resolver/brink.h"
+#include "resolver/dead_end.h"
 #include "resolver/passes.h"
 
 /* With `surface_speed`, the horizontal part of a velocity that runs along the ground. */
@@ -24,8 +24,7 @@ void cc_stride_on_ground(cc_mover *mover, double time) {
   if ((!slide.end.follows.body || (pinned && mover->ground.steep)) && cc_steep_walk(mover, move, &slide)) {
     return;
   }
-  if (!slide.end.follows.body && cc_brink_leads_back(mover, &slide)) {
-    cc_brink_hold(mover, move);
+  if (cc_stop_at_dead_end(mover, move, &slide)) {
     return;
   }
   cc_wall_slide(mover, move, &slide);

@@ -149,7 +149,9 @@ describe("steps", function()
     end
 
     scenario(("refuses 1.1 of the limit on a ramp of %d degrees"):format(degrees), function(scene, config)
-      local walker = steppedRamp(scene, config.stepHeight * 1.1)
+      -- Going downhill, the foot stands above the bottom of the step, and the limit counts from there.
+      local furthestContact = config.radius * (1 + Space.sin(math.abs(degrees))) + 4 * scene.dt
+      local walker = steppedRamp(scene, config.stepHeight * 1.1 + math.max(-furthestContact * tan(degrees), 0))
       Expect.grounded(walker:walkTo(1, 4))
       Expect.atMost("x", walker.position.x, 0)
     end, stepsWellOverTheSkin)
