@@ -1,6 +1,7 @@
 /* Making room before a move: from the characters that the capsule overlaps, and among the light bodies at its feet. */
+#include "resolver/parting.h"
+
 #include "resolver/passes.h"
-#include "world/company.h"
 #include "world/store.h"
 
 /* Radii a second at which characters part. Smaller: a hundred in a corner take over two seconds. Larger: it looks like
@@ -19,8 +20,7 @@ void cc_meet_characters(cc_mover *mover, cc_manners manners) {
 
 /* The walk passes through the other characters: one that it comes to overlap parts in turn, where blocking would cage a
  * heap for good. */
-static void move_apart(cc_mover *mover) {
-  cc_parting parting = cc_company_parting(&mover->scene.view);
+static void walk_apart(cc_mover *mover, cc_parting parting) {
   double reach = PARTING_RATE * mover->size.radius * mover->time_left;
   cc_vec3 move = cc_scale(parting.move, reach / cc_max(cc_length(parting.move), reach));
   cc_vec3 goal = cc_add(cc_mover_delta(mover), move);
@@ -30,6 +30,24 @@ static void move_apart(cc_mover *mover) {
   if (parting.overlaps >= HEAP && cc_length(rebound) > CC_TOUCH) {
     cc_shove(mover, rebound);
   }
+}
+
+double cc_parting_reach(double radius, double dt) {
+  return 2 * PARTING_RATE * radius * dt; /* There, and back from a wall. */
+}
+
+cc_vec3 cc_resolve_parting(const cc_world *world, const cc_config *config, const cc_filter *filter, const cc_move *move,
+                           cc_parting parting) {
+  cc_mover mover;
+  cc_result unused;
+  cc_mover_init(&mover, world, config, filter, move, &unused);
+  walk_apart(&mover, parting);
+  return cc_view_to_world(&mover.scene.view, cc_mover_delta(&mover));
+}
+
+static void move_apart(cc_mover *mover) {
+  cc_parting parting = cc_company_parting(&mover->scene.view);
+  walk_apart(mover, parting);
   if (parting.overlaps < HEAP) {
     cc_meet_characters(mover, CC_CHARACTERS_MET);
     cc_mover_gather(mover);

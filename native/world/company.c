@@ -72,13 +72,6 @@ double cc_company_radius_of(const cc_view *view, const cc_body *other, bool *cro
   return near.gap > -BLOCKING_DEPTH * company->size.radius ? other->shape.radius + near.gap + CC_TOUCH : 0;
 }
 
-typedef struct tally {
-  const cc_view *view;
-  int64_t x, z;       /* Of the ways out of each overlap. */
-  int64_t xx, xz, zz; /* Of the products of their directions, which tell how fast a move changes them. */
-  int count;
-} tally;
-
 static int64_t grains(double value) {
   return (int64_t)(value / GRAIN);
 }
@@ -90,25 +83,42 @@ static cc_vec3 side_of(uint64_t key, uint64_t other_key) {
   return cc_scale(side, (key < other_key ? 1 : -1) / cc_length(side));
 }
 
-static void add_overlap(void *context, const cc_body *other) {
-  tally *sum = context;
-  const cc_view *view = sum->view;
-  if (!other->character) {
+void cc_overlaps_add(cc_overlaps *sum, cc_vec3 apart, double gap, uint64_t other_key) {
+  if (gap >= -OVERLAP) {
     return;
   }
-  nearness near = nearness_of(view, other);
-  if (near.gap >= -OVERLAP || fabs(near.apart.y) > STACKED_COSINE * near.distance) {
+  double distance = cc_length(apart);
+  if (fabs(apart.y) > STACKED_COSINE * distance) {
     return;
   }
-  cc_vec3 away = near.distance < SAME_SPOT * view->company.size.radius
-                     ? side_of(view->filter && view->filter->self ? view->filter->self->key : 0, other->key)
-                     : cc_scale(near.apart, 1 / near.distance);
-  sum->x += grains(-near.gap * away.x);
-  sum->z += grains(-near.gap * away.z);
+  cc_vec3 away = distance < SAME_SPOT * sum->radius ? side_of(sum->key, other_key) : cc_scale(apart, 1 / distance);
+  sum->x += grains(-gap * away.x);
+  sum->z += grains(-gap * away.z);
   sum->xx += grains(away.x * away.x);
   sum->xz += grains(away.x * away.z);
   sum->zz += grains(away.z * away.z);
   sum->count++;
+}
+
+cc_parting cc_overlaps_parting(const cc_overlaps *sum) {
+  cc_vec3 pressure = {(double)sum->x * GRAIN, 0, (double)sum->z * GRAIN};
+  cc_vec3 way = cc_unit_or(pressure, pressure);
+  double stiffness =
+      (double)sum->xx * way.x * way.x + 2 * (double)sum->xz * way.x * way.z + (double)sum->zz * way.z * way.z;
+  return (cc_parting){cc_scale(pressure, OVERSHOOT / cc_max(stiffness * GRAIN, 1)), sum->count};
+}
+
+typedef struct tally {
+  const cc_view *view;
+  cc_overlaps overlaps;
+} tally;
+
+static void add_overlap(void *context, const cc_body *other) {
+  tally *sum = context;
+  if (other->character) {
+    nearness near = nearness_of(sum->view, other);
+    cc_overlaps_add(&sum->overlaps, near.apart, near.gap, other->key);
+  }
 }
 
 cc_parting cc_company_parting(const cc_view *view) {
@@ -118,11 +128,7 @@ cc_parting cc_company_parting(const cc_view *view) {
   cc_reach reach = {cc_add_scaled(company->feet, up, company->size.height / 2),
                     cc_add_scaled(cc_vec(radius, radius, radius), cc_abs(up), company->size.height / 2 - radius),
                     {0, 0, 0}};
-  tally sum = {.view = view};
+  tally sum = {view, {.radius = radius, .key = view->filter && view->filter->self ? view->filter->self->key : 0}};
   cc_world_visit_bodies(view->world, &reach, view->filter, add_overlap, &sum);
-  cc_vec3 pressure = {(double)sum.x * GRAIN, 0, (double)sum.z * GRAIN};
-  cc_vec3 way = cc_unit_or(pressure, pressure);
-  double stiffness =
-      (double)sum.xx * way.x * way.x + 2 * (double)sum.xz * way.x * way.z + (double)sum.zz * way.z * way.z;
-  return (cc_parting){cc_scale(pressure, OVERSHOOT / cc_max(stiffness * GRAIN, 1)), sum.count};
+  return cc_overlaps_parting(&sum.overlaps);
 }

@@ -14,6 +14,20 @@ typedef struct cc_parting {
   int overlaps;
 } cc_parting;
 
+/** The sum of one character's overlaps with others. Start with `radius` and `key`, and the rest zero. */
+typedef struct cc_overlaps {
+  double radius;
+  uint64_t key;
+  int64_t x, z;       /* Of the ways out of each overlap. */
+  int64_t xx, xz, zz; /* Of the products of their directions, which tell how fast a move changes them. */
+  int count;
+} cc_overlaps;
+
+/** Counts another character, if the two must part. `apart` runs from the other's axis to its own, in the local frame.
+ */
+void cc_overlaps_add(cc_overlaps *sum, cc_vec3 apart, double gap, uint64_t other_key);
+cc_parting cc_overlaps_parting(const cc_overlaps *sum);
+
 /** How the view's company best gets out of the characters that it overlaps. */
 cc_parting cc_company_parting(const cc_view *view);
 
