@@ -22,7 +22,7 @@ local carried, own, knocked, gravity, resolveState = {}, {}, {}, {}, {}
 ---@param core CharacterCore
 ---@param hit Hit The way and the distance.
 ---@return Vec3 moved
-local function giveWay(core, hit)
+function Impact.giveWay(core, hit)
   local _, _, _, _, x, y, z = Native.unpackHit(hit)
   local state, move = core.state, { x = x * hit.distance, y = y * hit.distance, z = z * hit.distance }
   resolveState.world = core.sim.world
@@ -44,7 +44,7 @@ local function shoveRow(first, push)
     for _, hit in ipairs(Native.findShoved(sim.world, core.id, moves[core]) or {}) do
       local other = sim.byId[hit.id] and sim.byId[hit.id]._core
       if other and not moves[other] and not other.state.noclip then
-        row[#row + 1], moves[other], other.pushed = other, giveWay(other, hit), nil
+        row[#row + 1], moves[other], other.pushed = other, Impact.giveWay(other, hit), nil
       end
     end
   end

@@ -357,6 +357,7 @@ function Native.poseInStep(world, id, share) end
 ---@return Squeeze[]? squeezes
 ---@return Vec3? push The part of the move that was no carry.
 ---@return Vec3? deflection Metres by which obstacles changed a `drift`.
+---@return Vec3? heldBack Metres by which obstacles held the carry back.
 function Native.ride(pos, support, supportPosition, supportRotation, config, state, selfId, paused, drift) end
 
 --- The known key that `key` is the nearest miss of; nil if none is near.
