@@ -66,14 +66,16 @@ static bool stops_carry(const void *context, const cc_body *body) {
   return body != sweep->rider->support && (body->character ? is_bystander(sweep, body) : cc_stands_still(body));
 }
 
-/* Where something holds the rider back, the support may then push it on as any moving body does. */
-static void be_carried(cc_mover *mover, const cc_rider *rider, cc_vec3 carry) {
+/* Returns how far something held the rider back. The support may then push it on, as any moving body does. */
+static cc_vec3 be_carried(cc_mover *mover, const cc_rider *rider, cc_vec3 carry) {
   cc_slide_among(mover, stops_carry, &(carry_sweep){mover, rider}, carry);
   /* Nearly every carry meets nothing, and then it is taken in doubles, so that a rider does not drift. */
   cc_vec3 missing = cc_sub(carry, cc_mover_delta(mover));
   if (cc_length(missing) < CC_NOISE) {
     cc_mover_shift(mover, missing);
+    return cc_vec(0, 0, 0);
   }
+  return cc_view_to_world(&mover->scene.view, cc_scale(missing, -1));
 }
 
 /* The twist of the support's turn about `up`. */
@@ -103,10 +105,10 @@ bool cc_ride(const cc_world *world, const cc_config *config, const cc_filter *fi
   cc_vec3 carry = {0, 0, 0};
   if (rider->support && (!filter || rider->support->sensor || cc_filter_passes(filter, rider->support))) {
     carry = carried(rider->support, pose.position, pose.rotation, rider->position);
-    be_carried(&mover, rider, cc_view_to_local(view, carry));
+    result->held_back = be_carried(&mover, rider, cc_view_to_local(view, carry));
     result->turn = turn_about(rider, cc_view_to_world(view, cc_vec(0, 1, 0)));
   } else if (!rider->support && rider->drift) {
-    be_carried(&mover, rider, cc_view_to_local(view, *rider->drift));
+    result->held_back = be_carried(&mover, rider, cc_view_to_local(view, *rider->drift));
   }
   cc_be_pushed(&mover, rider, carry, result);
   result->delta = cc_view_to_world(view, cc_mover_delta(&mover));

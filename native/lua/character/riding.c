@@ -2,7 +2,6 @@
 #include "character_controller/riding.h"
 
 #include "character_controller/saving.h"
-#include "geometry/tolerances.h"
 #include "lua/api/hit.h"
 #include "lua/api/mover.h"
 #include "lua/character/pushing.h"
@@ -30,6 +29,14 @@ static int read_support(lua_State *L) {
   return 12;
 }
 
+static void push_unless_zero(lua_State *L, cc_vec3 v) {
+  if (cc_is_zero(v)) {
+    lua_pushnil(L);
+  } else {
+    ccl_push_vec3(L, v);
+  }
+}
+
 /* (pos, supportId, supportPosition, supportRotation, config, state, selfId, paused, drift) */
 static int ride(lua_State *L) {
   cc_rider rider = {.position = ccl_check_vec3(L, 1, "pos"), .paused = lua_toboolean(L, 8)};
@@ -53,16 +60,9 @@ static int ride(lua_State *L) {
   ccl_push_components(L, result.delta);
   lua_pushnumber(L, result.turn);
   int count = 4 + ccl_return_pushes(L, &result);
-  if (!rider.drift) {
-    return count;
-  }
-  cc_vec3 carry = cc_sub(result.delta, result.push);
-  cc_vec3 deflection = cc_add(cc_sub(carry, drift), result.struck);
-  if (cc_length(deflection) < CC_NOISE) {
-    return count;
-  }
-  ccl_push_vec3(L, deflection);
-  return count + 1;
+  push_unless_zero(L, rider.drift ? cc_add(result.held_back, result.struck) : cc_vec(0, 0, 0));
+  push_unless_zero(L, result.held_back);
+  return count + 2;
 }
 
 /* (world, id, share): the body's position and rotation that far through the world's last step. */

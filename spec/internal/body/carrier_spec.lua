@@ -60,6 +60,22 @@ describe("a carry", function()
     end)
   end)
 
+  for _, speed in ipairs({ 2, 10, 25 }) do
+    for _, ids in ipairs({ { "a", "b", "c" }, { "c", "b", "a" } }) do
+      everywhere(("at %d m/s lines riders up behind %s, whom a wall stops"):format(speed, ids[1]), function(rig)
+        rig:mover("deck", LANE, vector(speed, 0, 0))
+        rig:box("wall", { 3, 3.1, 0.05, 3 })
+        local row = { rig:spawn(2, 0, 0, {}, ids[1]), rig:spawn(1, 0, 0, {}, ids[2]), rig:spawn(0, 0, 0, {}, ids[3]) }
+        rig:wait(1.5 / speed + 0.05, function()
+          for i = 2, 3 do
+            Expect.atLeast("the gap", (rig:feet(row[i - 1]) - rig:feet(row[i])):length(), 0.598)
+          end
+        end)
+        near("the last", rig:feet(row[3]).x, 1.5, 0.01)
+      end)
+    end
+  end
+
   everywhere("is not held down into a rising lift by one who falls on the rider", function(rig)
     local lift, hero = rig:mover("lift", { -5, 5, -0.05, 0 }, vector(0, 20, 0)), rig:spawn(0, 0, 0)
     rig:spawn(0, 3, 0)

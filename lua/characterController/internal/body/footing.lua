@@ -122,7 +122,7 @@ local function noteStep(core, x, y, z, nx, ny, nz)
   end
 end
 
---- From here on its own velocity is relative to the ground that it has come down on.
+--- From here on its own velocity is relative to the ground that it has come down on, belt included.
 ---@param core CharacterCore
 ---@param x number The velocity that carried it until now.
 ---@param y number

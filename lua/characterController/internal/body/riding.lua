@@ -30,7 +30,7 @@ local function carry(core, free)
   local state, config, ride = core.state, Capsule.config(core), core.state.ride or NO_RIDE
   resolveState.world = core.sim.world
   -- stylua: ignore
-  local dx, dy, dz, turn, crusher, squeezes, push, deflection = Native.ride(
+  local dx, dy, dz, turn, crusher, squeezes, push, deflection, heldBack = Native.ride(
     state.position, ride.id, ride.position, ride.rotation, config, resolveState, core.id,
     core.context.paused, free and drift or nil
   )
@@ -44,6 +44,7 @@ local function carry(core, free)
     ride.turn = turn
     turnView(core, ride.id ~= state.support and Support.surfaceOf(core, ride.id) or core.surface, turn)
   end
+  core.heldBack = heldBack
   Crush.note(core, crusher, squeezes, push)
   if deflection then
     local dt = core.context.dt
@@ -72,7 +73,7 @@ end
 ---@param bodiesChanged boolean Whether one was added, removed or teleported since the last tick.
 function Riding.update(core, bodiesChanged)
   local state = core.state
-  state.deflection = nil
+  state.deflection, core.heldBack = nil, nil
   local free, dt = not (state.support or state.held), core.context.dt
   if state.departure then
     Departure.update(core, state.departure, dt)

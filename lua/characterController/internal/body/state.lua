@@ -29,6 +29,7 @@ State.MAX_COORDINATE = 1e6
 ---@field placement integer|false A count that changes when the support is teleported or replaced.
 ---@field turned number Degrees by which moving bodies turned the view in this tick.
 ---@field steered? { tick: integer, yaw: number, pitch: number } A stick's turn of the look, for drawing.
+---@field heldBack? Vec3 How far obstacles held this tick's carry back, until those behind it have been lined up.
 ---@field pending Event[]|false Events that wait for the end of the tick.
 ---@field contactWatchers? Callbacks|false Told of the walls and ceilings that a move meets, for debug drawing.
 ---@field bonk? { time: number, y: number, id: string, speed: number } The last, for `explain`.

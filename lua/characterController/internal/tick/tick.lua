@@ -10,6 +10,7 @@ local Footing = require("characterController.internal.body.footing")
 local Impact = require("characterController.internal.body.impact")
 local Machine = require("characterController.internal.tick.machine")
 local Mover = require("characterController.internal.body.mover")
+local Queue = require("characterController.internal.body.queue")
 local Retune = require("characterController.internal.tick.retune")
 local Riding = require("characterController.internal.body.riding")
 local View = require("characterController.internal.body.view")
@@ -32,22 +33,16 @@ local beginTick, choose, publish = View.beginTick, Machine.choose, Mover.publish
 ---@field after string and those after it.
 ---@field next? Stage
 
---- Makes the present the start of the tick, for drawing and for the volumes that the character passes.
----@param core CharacterCore
-local function begin(core)
-  beginTick(core)
-  if core.context.sensing then
-    Volumes.beginWay(core)
-  end
-end
-
 ---@param core CharacterCore
 ---@param dt number
 local function readInput(core, dt)
-  local state = core.state
+  local state, context = core.state, core.context
   state.time = state.time + dt
-  if not core.context.carrying then
-    begin(core)
+  if not context.carrying then
+    beginTick(core)
+    if context.sensing then
+      Volumes.beginWay(core)
+    end
     -- One who has left a belt is carried even in a world where no body moves.
     if state.departure or state.deflection then
       Riding.update(core, false)
@@ -198,7 +193,10 @@ end
 ---@param core CharacterCore
 function Tick.carry(core)
   local context, state = core.context, core.state
-  begin(core)
+  beginTick(core)
+  if context.sensing then
+    Volumes.beginWay(core)
+  end
   Riding.update(core, context.bodiesChanged)
   if context.bodiesChanged and (context.sensing or state.volumes) then
     Volumes.sense(core)
@@ -242,6 +240,7 @@ local function runCharacters(sim)
   pass.cores = sim.cores
   if sim.context.carrying then
     failure = forEach(pass, Tick.carry)
+    Queue.form(pass.cores)
     failure = forEach(pass, Impact.update, failure)
   end
   failure = forEach(pass, Tick.runStages, failure)
