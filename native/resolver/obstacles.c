@@ -42,7 +42,7 @@ void cc_allow_for_obstacle_speeds(cc_mover *mover, const cc_move *move, cc_vec3 
   if (result->ceiling.body && !mover->grounded) {
     allow_for(mover, move, &result->ceiling, cc_vec(0, -1, 0), asked);
   }
-  if (result->sliding) {
+  if (result->ground.body && result->sliding) {
     allow_for(mover, move, &result->ground, cc_view_to_local(view, result->ground.normal), asked);
   }
 }

@@ -11,7 +11,7 @@ local Locomotion = {}
 
 local sqrt, turn = math.sqrt, Axes.turn
 
--- The seconds of walking over which a climb is measured, and the metres over the slope from which its end is looked for.
+-- The seconds of walking over which a climb is measured, and the metres over the slope from which its end is sought.
 local LOOK_AHEAD, OVER_SLOPE = 0.15, 0.05
 
 local DOWN = { x = 0, y = -1, z = 0 }

@@ -212,6 +212,15 @@ describe("in a cab", function()
     near("the landing", rig.events.landed[1].speed, math.sqrt(40 * 0.4), 0.01)
   end)
 
+  everywhere("a jump is predicted as at rest", function(rig)
+    cab(rig, vector(15, -9, 0), 4)
+    local hero = rig:spawn(0, 0, 0)
+    rig:wait(0.1)
+    local landing = hero:predict(2, { press = "jump" }, { untilLanding = true }).landing
+    near("the time", landing.time, math.sqrt(44) / 10, rig.dt)
+    near("the miss", (rig.placement:localPoint(landing.position) - rig:feet(hero)):length(), 0, 0.002)
+  end)
+
   everywhere("a teleport into the air falls straight down", function(rig)
     local deck, hero = cab(rig, vector(15, 3, 0), 4), rig:spawn(0, 0, 0)
     rig:wait(0.1)

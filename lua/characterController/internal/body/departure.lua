@@ -113,7 +113,8 @@ function Departure.start(core, id, x, y, z)
     if lift then
       id, loose, x, y, z = lift, false, groundVelocity(core, lift)
     end
-    state.departure = { velocity = {}, level = loose or rule ~= "full", alone = 0.0, body = id, loose = loose or nil }
+    local velocity, level = { x = 0.0, y = 0.0, z = 0.0 }, loose or rule ~= "full"
+    state.departure = { velocity = velocity, level = level, alone = 0.0, body = id, loose = loose or nil }
     setVelocity(state, state.departure, x, y, z)
   end
   Carrier.announce(core)
@@ -130,21 +131,25 @@ local function restOver(core, floor)
   end
 end
 
---- What is at rest for a character in the air who has no body to keep pace with: the vehicle that its belt is on, or one
---- whose floor and roof are around it. Nil stands for the world.
+--- The floor of the vehicle that a character is inside: one that moves with the roof.
+---@param core CharacterCore
+---@param feet Vec3
+---@return string?
+function Departure.vehicleAround(core, feet)
+  local x, y, z = Axes.toWorld(core.state, 0, core.state.height / 2, 0)
+  local roof = Probes.ray(core, { x = feet.x + x, y = feet.y + y, z = feet.z + z }, UP, REACH)
+  return floorOf(core, feet, roof and roof.id)
+end
+
+--- What is at rest for a character in the air who has no body to keep pace with: the vehicle that its belt is on, or
+--- the one around it. Nil stands for the world.
 ---@param core CharacterCore
 ---@param feet Vec3
 ---@return string?
 local function surroundings(core, feet)
   local left = core.state.departure and core.state.departure.body
   local surface = left and Support.surfaceOf(core, left)
-  local floor = surface and surface.conveyor and floorOf(core, feet, left)
-  if floor then
-    return floor
-  end
-  local x, y, z = Axes.toWorld(core.state, 0, core.state.height / 2, 0)
-  local roof = Probes.ray(core, { x = feet.x + x, y = feet.y + y, z = feet.z + z }, UP, REACH)
-  return floorOf(core, feet, roof and roof.id)
+  return surface and surface.conveyor and floorOf(core, feet, left) or Departure.vehicleAround(core, feet)
 end
 
 --- A character in the air loses the velocity, and goes with its surroundings.

@@ -137,7 +137,8 @@ function Mover.move(core, dt, x, z, options)
 
   -- stylua: ignore
   local ground, wall, ceiling, dx, dy, dz, fallSpeed = moveCharacter(
-    core.sim.world, core.id, core.config, state, dt, wantedX, wantedZ, options, state.ride or state.departure, deflection
+    core.sim.world, core.id, core.config, state, dt, wantedX, wantedZ, options,
+    state.ride or state.departure, deflection
   )
   if deflection then
     state.deflection = nil
