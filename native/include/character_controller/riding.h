@@ -25,7 +25,7 @@ typedef struct cc_ride_result {
   cc_vec3 delta;
   double turn;          /**< Degrees that the support turned about the character's up. */
   cc_hit crusher;       /**< What squeezes it by more than its skin; `distance` is the depth. */
-  cc_vec3 held_back;    /**< The carry as it turned out, less the carry as it would have been with nothing in the way. */
+  cc_vec3 held_back;    /**< What obstacles added to the carry by holding it back. */
   cc_vec3 push;         /**< The part of `delta` that was no carry. */
   cc_vec3 struck;       /**< The part of `push` that kinematic bodies swept it along. The rest only made room. */
   cc_squeezes squeezes; /**< For `cc_world_squeeze_character`. */

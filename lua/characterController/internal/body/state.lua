@@ -70,6 +70,7 @@ State.MAX_COORDINATE = 1e6
 ---@field volumes? string[] The sensors that it has `entered`.
 ---@field noclip? true Whether moving bodies pass through it.
 ---@field crushed? true
+---@field cramped? true Whether a ceiling may cut through the capsule, so that the eyes must look for it.
 ---@field squeezes? Squeeze[]
 ---@field weight? Weight
 ---@field lifted? number The upward speed that the bodies on its head left it in the last move.
