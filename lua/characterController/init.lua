@@ -1,6 +1,6 @@
 --- A 3D character controller. Each field but `version` is also a module of its own.
 return {
-  version = "0.2.0",
+  version = require("characterController.internal.base.release"),
   World = require("characterController.world"),
   Input = require("characterController.input"),
   Velocity = require("characterController.movement.velocity"),

@@ -12,6 +12,7 @@ local World = require("characterController.world")
 
 --- Recorded ticks. A recording never changes.
 ---@class Recording
+---@field release string The version of the library that made it.
 ---@field ticks integer
 ---@field tickRate number
 ---@field seconds number
@@ -35,6 +36,7 @@ Recording.__index = Recording
 
 ---@class ReplayResult
 ---@field ticks integer
+---@field tolerance number The one that it was judged by.
 ---@field difference? Difference The first.
 ---@field paths table<string, ReplayedPath> By id.
 ---@field sim? Simulation As the replay left it.
@@ -85,7 +87,7 @@ local function playToEnd(recording, sim, options, kept)
       error(problem, 0)
     end
   end
-  return { ticks = player.tick, difference = player.difference, paths = paths, sim = sim }
+  return { ticks = player.tick, tolerance = player.tolerance, difference = player.difference, paths = paths, sim = sim }
 end
 
 local REPLAY_OPTIONS = Data.set({ "sim", "setup", "tuning", "keepTuning", "tolerance" })
@@ -103,6 +105,7 @@ local function newRecording(start, entries)
     end
   end
   return setmetatable({
+    release = start.release,
     ticks = #entries,
     tickRate = start.tickRate,
     seconds = #entries / start.tickRate,
@@ -302,7 +305,7 @@ function Recording.history(sim, options)
 end
 
 --- Reruns what it holds, muted, with the modes, jump and tuning that the simulation has now. It does so in a world of
---- its own, as no snapshot could put the rigid bodies' contacts back.
+--- its own, so that the live simulation stays as it is.
 ---@param earlier? Recording What `getRecording` gave before, to rerun in place of what it holds now.
 ---@return ReplayResult
 function History:rerun(earlier)

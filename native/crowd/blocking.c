@@ -2,6 +2,7 @@
  * are by then. No two that could touch ever move at once, so none can step into another. */
 #include "crowd/tick.h"
 #include "resolver/mover.h"
+#include "world/pose.h"
 
 /* Radii a second at which overlapping characters part. */
 static const double PARTING_RATE = 5;
@@ -154,7 +155,7 @@ static void move_apart(const turn *t) {
   weightless.gravity = cc_vec(0, 0, 0);
   cc_result result;
   if (cc_resolve(tick->world, &weightless, tick->filter, &move, &result, NULL)) {
-    tick->arrays.positions[t->self->index] = cc_add(move.position, result.delta);
+    tick->arrays.positions[t->self->index] = cc_within_world(cc_add(move.position, result.delta));
     note_position(t);
   }
 }

@@ -3,8 +3,12 @@
 #include "crowd/tick.h"
 #include "resolver/passes.h"
 #include "world/error.h"
+#include "world/pose.h"
 
 #include <stdlib.h>
+
+/* m in one step. The rest of what a resolve may travel is left for gravity and the move input. */
+static const double LONGEST_FALL = CC_MAX_TRAVEL / 2;
 
 struct cc_crowd {
   cc_crowd_options options;
@@ -51,6 +55,27 @@ static double taxicab(cc_vec3 v) {
   return fabs(v.x) + fabs(v.y) + fabs(v.z);
 }
 
+/* On its way to the edge of the world a character gains a speed that a long step could not take. */
+static cc_vec3 with_fall_limited(const cc_crowd_tick *tick, cc_vec3 velocity) {
+  cc_vec3 travel = cc_scale(velocity, tick->dt);
+  if (!(taxicab(travel) > LONGEST_FALL)) {
+    return velocity;
+  }
+  cc_vec3 down = cc_unit_or(tick->config->gravity, cc_vec(0, 0, 0));
+  double excess = cc_dot(travel, down) - LONGEST_FALL;
+  return excess > 0 && isfinite(excess) ? cc_add_scaled(velocity, down, -excess / tick->dt) : velocity;
+}
+
+cc_move cc_crowd_move_of(const cc_crowd_tick *tick, size_t index) {
+  CC_ASSERT(index < tick->arrays.count);
+  const cc_crowd_arrays *arrays = &tick->arrays;
+  return (cc_move){.position = arrays->positions[index],
+                   .velocity = with_fall_limited(tick, arrays->velocities[index]),
+                   .move_input = arrays->move_inputs[index],
+                   .grounded = (arrays->flags[index] & CC_CROWD_GROUNDED) != 0,
+                   .dt = tick->dt};
+}
+
 /* The checks of cc_resolve. */
 static bool check_exactly(const cc_crowd_tick *tick, size_t index, cc_error *error) {
   cc_move move = cc_crowd_move_of(tick, index);
@@ -88,13 +113,16 @@ static bool check_arrays(const cc_crowd_arrays *arrays, cc_error *error) {
 void cc_crowd_move_one(const cc_crowd_tick *tick, size_t index, const cc_extra_solids *extras) {
   cc_move move = cc_crowd_move_of(tick, index);
   cc_result result;
-  /* Only one that has just been nudged over the limit of the coordinates can fail. The next step names it. */
+  /* The move has been checked, and making room for others changes only its position. */
   if (!cc_resolve_among(tick->world, extras, tick->config, tick->filter, &move, &result, NULL)) {
     return;
   }
   int footing = result.sliding ? CC_CROWD_SLIDING : CC_CROWD_GROUNDED;
-  tick->arrays.positions[index] = cc_add(move.position, result.delta);
-  tick->arrays.velocities[index] = result.velocity;
+  cc_vec3 goal = cc_add(move.position, result.delta);
+  cc_vec3 feet = tick->arrays.positions[index] = cc_within_world(goal);
+  /* At the edge of the world it stops, or its speed would grow until no step could take it. */
+  tick->arrays.velocities[index] = cc_vec(feet.x == goal.x ? result.velocity.x : 0, feet.y == goal.y ? result.velocity.y : 0,
+                                          feet.z == goal.z ? result.velocity.z : 0);
   tick->arrays.flags[index] = (uint8_t)((result.ground.body ? footing : 0) + (result.blocked ? CC_CROWD_BLOCKED : 0) +
                                         (result.ceiling.body ? CC_CROWD_BONKED : 0));
 }

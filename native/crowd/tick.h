@@ -14,15 +14,7 @@ typedef struct cc_crowd_tick {
   double dt;
 } cc_crowd_tick;
 
-static inline cc_move cc_crowd_move_of(const cc_crowd_tick *tick, size_t index) {
-  CC_ASSERT(index < tick->arrays.count);
-  const cc_crowd_arrays *arrays = &tick->arrays;
-  return (cc_move){.position = arrays->positions[index],
-                   .velocity = arrays->velocities[index],
-                   .move_input = arrays->move_inputs[index],
-                   .grounded = (arrays->flags[index] & CC_CROWD_GROUNDED) != 0,
-                   .dt = tick->dt};
-}
+cc_move cc_crowd_move_of(const cc_crowd_tick *tick, size_t index);
 
 /** Resolves one character and stores the result. `extras` may be NULL. */
 void cc_crowd_move_one(const cc_crowd_tick *tick, size_t index, const cc_extra_solids *extras);

@@ -3,6 +3,7 @@ local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Files = require("characterController.internal.base.files")
 local Outcome = require("characterController.internal.recording.outcome")
+local RELEASE = require("characterController.internal.base.release")
 local Recording = require("characterController.recording")
 local Rig = require("characterController.internal.sheet.rig")
 local Sheet = require("characterController.sheet")
@@ -103,6 +104,9 @@ function replay.run(options)
   print(
     ("%s: %d ticks at %g Hz, %.2f s"):format(options.recording, result.ticks, recording.tickRate, recording.seconds)
   )
+  if recording.release ~= RELEASE then
+    print(("  Release %s made it, and this is %s."):format(recording.release, RELEASE))
+  end
   for _, id in ipairs(Data.sortedKeys(result.paths)) do
     print(("  %q %s"):format(id, summarise(result.paths[id])))
   end
@@ -113,7 +117,7 @@ function replay.run(options)
     end
     return DIFFERS
   end
-  print(options.tolerance and ("Every tick is within %g m."):format(options.tolerance) or "Every tick matches exactly.")
+  print(result.tolerance > 0 and ("Every tick is within %g m."):format(result.tolerance) or "Every tick matches exactly.")
   if options.spec then
     orRaise(writeSpec(options.spec, {
       recording = options.recording,

@@ -17,6 +17,9 @@ local MAGIC = "characterController recording "
 local LONGEST_HEADER = #MAGIC + 40
 local TOO_LARGE = "the recording is too large: the limit is 64 MiB"
 
+-- The one release whose recordings do not name it.
+local FIRST_RELEASE = "0.1.0"
+
 local END_OF_TICK, SAME = 0, true
 
 --- Unlike `==`, it tells 0 from -0.
@@ -83,9 +86,13 @@ local function checkBody(id, body)
   demand(body.file == nil, "a body's file", "nothing", body.file)
 end
 
-local function checkStart(start)
+--- It also fills in what an earlier release left out.
+local function readStart(start)
   local rate = typed("start", start, "table").tickRate
   demand(Check.isFinite(rate) and rate >= 1 and rate <= 10000, "tickRate", "a number from 1 to 10000", rate)
+  local release = typed("release", Check.default(start.release, FIRST_RELEASE), "string")
+  demand(#release <= 64 and release:find("^%d[%w.+-]*$"), "release", "a version such as 0.1.0", release)
+  start.release = release
   typed("stepWorld", start.stepWorld, "boolean")
   typed("snapshot", start.snapshot, "string")
   checkMap("gravity", start.gravity, "number")
@@ -134,7 +141,7 @@ end
 ---@return Start
 ---@return Entry[][]
 local function unpackTicks(packed)
-  checkStart(typed("data", packed, "table").start)
+  readStart(typed("data", packed, "table").start)
   typed("heads", packed.heads, "table")
   local stream = typed("stream", packed.stream, "table")
   local ticks, entries, lasts, place, size = {}, {}, {}, 1, 0

@@ -6,6 +6,7 @@ local Entries = require("characterController.internal.recording.entries")
 local Input = require("characterController.internal.recording.input")
 local Monitor = require("characterController.internal.recording.monitor")
 local Outcome = require("characterController.internal.recording.outcome")
+local RELEASE = require("characterController.internal.base.release")
 local Start = require("characterController.internal.recording.start")
 
 local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
@@ -13,7 +14,7 @@ local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
 ---@class PlayOptions
 ---@field tuning? table|string A tuning or the path of its script, for the recorded characters' file layer.
 ---@field keepTuning? boolean Whether the simulation's characters keep the tuning that they have.
----@field tolerance? number Metres from the recorded path that are no difference. 0 by default.
+---@field tolerance? number Metres from the recorded path that are no difference: by default 0, or 1 mm under another release.
 
 ---@class Player
 ---@field sim Simulation
@@ -37,6 +38,9 @@ Player.__index = Player
 
 local OPTIONS = Data.set({ "tuning", "keepTuning", "tolerance" })
 local BEFORE_THE_TICK = ""
+
+-- Metres. Another release rounds differently, so only this one can match bit for bit.
+local TOLERANCE_ACROSS_RELEASES = 0.001
 
 ---@param id string
 ---@param stage string
@@ -162,7 +166,8 @@ end
 ---@param options PlayOptions
 local function readOptions(self, options)
   Check.keys("options", options, OPTIONS)
-  self.tolerance = Check.number("options.tolerance", Check.default(options.tolerance, 0), 0)
+  local usual = self.recording.release == RELEASE and 0 or TOLERANCE_ACROSS_RELEASES
+  self.tolerance = Check.number("options.tolerance", Check.default(options.tolerance, usual), 0)
   self.file = options.tuning ~= nil and Start.readTuning(self.sim, options.tuning) or nil
   if Check.type("options.keepTuning", Check.default(options.keepTuning, false), "boolean") then
     for id, character in pairs(self.sim.byId) do

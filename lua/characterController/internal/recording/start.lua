@@ -4,6 +4,7 @@ local Context = require("characterController.internal.tick.context")
 local Data = require("characterController.internal.base.data")
 local Layers = require("characterController.internal.tuning.layers")
 local Native = require("characterController.native")
+local RELEASE = require("characterController.internal.base.release")
 local Sandbox = require("characterController.internal.reload.sandbox")
 local Save = require("characterController.internal.snapshot.save")
 local Source = require("characterController.internal.reload.source")
@@ -11,6 +12,7 @@ local Source = require("characterController.internal.reload.source")
 local Start = {}
 
 ---@class Start
+---@field release string The version of the library that made it.
 ---@field tickRate number
 ---@field stepWorld boolean
 ---@field actions table<string, true>
@@ -51,6 +53,7 @@ end
 ---@return Start
 function Start.take(sim, chosen, bodies, lenient)
   local start = {
+    release = RELEASE,
     tickRate = sim.tickRate,
     stepWorld = sim.stepWorld,
     actions = Data.set(sim.registry.ownActions),
