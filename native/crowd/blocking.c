@@ -2,16 +2,15 @@
  * are by then. No two that could touch ever move at once, so none can step into another. */
 #include "crowd/tick.h"
 #include "resolver/mover.h"
+#include "resolver/parting.h"
 #include "world/pose.h"
 
-/* Radii a second at which overlapping characters part. */
-static const double PARTING_RATE = 5;
+/* s. A longer step parts no further, so that the cells need not grow. */
+static const double LONGEST_PARTING = 0.1;
 /* m. Deeper than a slide leaves a capsule, and not so deep that the resolver would start to recover. */
 static const double OVERLAP = 2.0 * CC_TOUCH;
 /* Radii. Axes nearer than this have no side to block on. */
 static const double SAME_SPOT = 1.0 / 16;
-/* Radians. Its multiples spread evenly round a circle. */
-static const double GOLDEN_ANGLE = 2.399963;
 
 /* In a heap, only so many of those that a character overlaps block it. */
 enum { MOST_OVERLAPS = 8 };
@@ -19,27 +18,30 @@ enum { MOST_OVERLAPS = 8 };
 /* What the resolver takes every neighbour for. */
 static const cc_body NEIGHBOUR = {.motion = CC_MOTION_KINEMATIC, .character = true, .id = ""};
 
+typedef struct turn turn;
+
 /* What the turns of one tick share. */
 typedef struct turns {
   const cc_crowd_tick *tick;
   cc_grid *grid;
   cc_view view; /* For its axes. */
   double radius, axis_length;
-  size_t first_bucket; /* Of the colour that is moving. */
+  void (*take)(turn *t); /* What each does in its turn. */
+  size_t first_bucket;   /* Of the colour that is moving. */
 } turns;
 
 /* One character's turn. */
-typedef struct turn {
+struct turn {
   const turns *all;
   cc_member *self;
   bool has_neighbours;
-  cc_vec3 parting; /* The way out of those that it overlaps. */
+  cc_overlaps overlaps;
   int overlaps_left;
   cc_vec3 origin; /* Of the gathering, along the crowd's axes. */
   const cc_region *region;
   cc_round_sink *sink;
   void *collector;
-} turn;
+};
 
 typedef void neighbour_visitor(turn *t, const cc_member *other);
 
@@ -77,26 +79,21 @@ static inline void visit_neighbours(turn *t, neighbour_visitor *visit) {
   }
 }
 
-static double axis_distance(const turn *t, const cc_member *other) {
+/* From the other's axis to its own, where they are nearest. */
+static cc_vec3 apart_from(const turn *t, const cc_member *other) {
   cc_vec3 apart = cc_sub(t->self->feet, other->feet);
-  apart.y = cc_max(fabs(apart.y) - t->all->axis_length, 0);
-  return cc_length(apart);
+  apart.y -= cc_clamp(apart.y, -t->all->axis_length, t->all->axis_length);
+  return apart;
 }
 
 static void note_neighbour(turn *t, const cc_member *other) {
   double width = 2 * t->all->radius;
   cc_vec3 away = cc_horizontal(cc_sub(t->self->feet, other->feet));
   double reach = width + t->self->travel;
-  if (cc_dot(away, away) > reach * reach) {
-    return;
-  }
-  t->has_neighbours = true;
-  double depth = width - axis_distance(t, other);
-  if (depth > OVERLAP) {
-    if (cc_length(away) < CC_NOISE) {
-      away = cc_vec(cos(GOLDEN_ANGLE * t->self->index), 0, sin(GOLDEN_ANGLE * t->self->index));
-    }
-    t->parting = cc_add_scaled(t->parting, away, depth / cc_length(away));
+  if (cc_dot(away, away) <= reach * reach) {
+    cc_vec3 apart = apart_from(t, other);
+    t->has_neighbours = true;
+    cc_overlaps_add(&t->overlaps, apart, cc_length(apart) - width, other->index);
   }
 }
 
@@ -112,7 +109,7 @@ static void offer(turn *t, const cc_member *other) {
     return;
   }
   cc_round capsule = {cc_vec(feet.x, feet.y + radius + length / 2, feet.z), cc_vec(0, 1, 0), length / 2, 0, radius};
-  double distance = axis_distance(t, other);
+  double distance = cc_length(apart_from(t, other));
   if (2 * radius - distance > OVERLAP) {
     if (distance < SAME_SPOT * radius || t->overlaps_left == 0) {
       return;
@@ -134,40 +131,32 @@ static void offer_neighbours(void *context, const cc_view *view, const cc_region
   visit_neighbours(t, offer);
 }
 
-static double parting_reach(const turns *all) {
-  return all->radius * cc_min(PARTING_RATE * all->tick->dt, 1);
-}
-
 static void note_position(const turn *t) {
   t->self->feet = cc_view_to_local(&t->all->view, t->all->tick->arrays.positions[t->self->index]);
 }
 
-/* A walk of its own, so that it respects the world, no input can cancel it, and it never becomes velocity. It
- * ignores the crowd: a bystander is overlapped a little and parts in turn, where blocking would cage a heap for good.
- */
-static void move_apart(const turn *t) {
+static void move(turn *t) {
+  const cc_extra_solids extras = {&NEIGHBOUR, offer_neighbours, t};
+  cc_crowd_move_one(t->all->tick, t->self->index, t->has_neighbours ? &extras : NULL);
+}
+
+/* A walk of its own, so that no input can cancel it and it never becomes velocity. */
+static void part(turn *t) {
   const cc_crowd_tick *tick = t->all->tick;
-  cc_vec3 way = cc_scale(t->parting, cc_min(parting_reach(t->all) / cc_length(t->parting), 1));
-  cc_move move = cc_crowd_move_of(tick, t->self->index);
-  move.velocity = move.move_input = cc_view_to_world(&t->all->view, way);
-  move.dt = 1;
-  cc_config weightless = *tick->config;
-  weightless.gravity = cc_vec(0, 0, 0);
-  cc_result result;
-  if (cc_resolve(tick->world, &weightless, tick->filter, &move, &result, NULL)) {
-    tick->arrays.positions[t->self->index] = cc_within_world(cc_add(move.position, result.delta));
-    note_position(t);
+  if (t->overlaps.count > 0) {
+    cc_move from = cc_crowd_move_of(tick, t->self->index);
+    from.dt = cc_min(from.dt, LONGEST_PARTING);
+    cc_vec3 delta =
+        cc_resolve_parting(tick->world, tick->config, tick->filter, &from, cc_overlaps_parting(&t->overlaps));
+    tick->arrays.positions[t->self->index] = cc_within_world(cc_add(from.position, delta));
   }
 }
 
 static void take_turn(const turns *all, cc_member *member) {
-  turn t = {.all = all, .self = member};
-  const cc_extra_solids extras = {&NEIGHBOUR, offer_neighbours, &t};
+  turn t = {.all = all, .self = member, .overlaps = {.radius = all->radius, .key = member->index}};
   visit_neighbours(&t, note_neighbour);
-  if (cc_length(t.parting) > CC_NOISE) {
-    move_apart(&t);
-  }
-  cc_crowd_move_one(all->tick, member->index, t.has_neighbours ? &extras : NULL);
+  member->overlapped = t.overlaps.count > 0;
+  all->take(&t);
   note_position(&t);
 }
 
@@ -184,10 +173,10 @@ static void move_buckets(void *context, size_t begin, size_t end) {
 }
 
 /* A steep face can turn a fall sideways, so the vertical speed counts too. */
-static void fill_grid(const turns *all) {
+static void fill_grid_for_moves(const turns *all) {
   const cc_crowd_tick *tick = all->tick;
   double gained = cc_length(tick->config->gravity) * tick->dt;
-  double aside = parting_reach(all) + cc_min(tick->config->corner_correction, all->radius) + CC_HOLD_GAP;
+  double aside = cc_min(tick->config->corner_correction, all->radius) + CC_HOLD_GAP;
   for (size_t i = 0; i < tick->arrays.count; i++) {
     cc_vec3 velocity = cc_view_to_local(&all->view, tick->arrays.velocities[i]);
     cc_vec3 wanted = cc_view_to_local(&all->view, tick->arrays.move_inputs[i]);
@@ -196,6 +185,32 @@ static void fill_grid(const turns *all) {
     all->grid->unsorted[i].feet = cc_view_to_local(&all->view, tick->arrays.positions[i]);
     all->grid->unsorted[i].travel = cc_min(speed * tick->dt, 2 * CC_MAX_TRAVEL) + aside;
   }
+}
+
+static void fill_grid_for_parting(const turns *all) {
+  const cc_crowd_tick *tick = all->tick;
+  for (size_t i = 0; i < tick->arrays.count; i++) {
+    all->grid->unsorted[i].feet = cc_view_to_local(&all->view, tick->arrays.positions[i]);
+    all->grid->unsorted[i].travel = cc_parting_reach(all->radius, cc_min(tick->dt, LONGEST_PARTING)) + CC_HOLD_GAP;
+  }
+}
+
+/* Returns whether anyone overlapped another as its turn began. */
+static bool take_turns(turns *all, cc_parallel_for *parallel_for, void *host) {
+  cc_grid *grid = all->grid;
+  cc_grid_sort(grid, all->radius);
+  for (size_t colour = 0; colour < CC_COLOURS; colour++) {
+    all->first_bucket = colour * grid->buckets;
+    parallel_for(host, move_buckets, all, grid->buckets);
+  }
+  bool overlapped = false;
+  for (size_t i = 0; i < grid->count; i++) {
+    if (is_runaway(grid, &grid->members[i])) {
+      take_turn(all, &grid->members[i]);
+    }
+    overlapped = overlapped || grid->members[i].overlapped;
+  }
+  return overlapped;
 }
 
 static cc_view view_of(const cc_crowd_tick *tick) {
@@ -208,16 +223,12 @@ void cc_crowd_move_blocking(const cc_crowd_tick *tick, cc_grid *grid, cc_paralle
   CC_ASSERT(grid->count == tick->arrays.count);
   CC_ASSERT(tick->dt > 0);
   const cc_config *config = tick->config;
-  turns all = {tick, grid, view_of(tick), config->radius, config->height - 2 * config->radius, 0};
-  fill_grid(&all);
-  cc_grid_sort(grid, all.radius);
-  for (size_t colour = 0; colour < CC_COLOURS; colour++) {
-    all.first_bucket = colour * grid->buckets;
-    parallel_for(host, move_buckets, &all, grid->buckets);
-  }
-  for (size_t i = 0; i < grid->count; i++) {
-    if (is_runaway(grid, &grid->members[i])) {
-      take_turn(&all, &grid->members[i]);
-    }
+  turns all = {tick, grid, view_of(tick), config->radius, config->height - 2 * config->radius, move, 0};
+  fill_grid_for_moves(&all);
+  /* Parting needs wider cells, which a crowd without overlaps must not pay for. */
+  if (take_turns(&all, parallel_for, host)) {
+    all.take = part;
+    fill_grid_for_parting(&all);
+    take_turns(&all, parallel_for, host);
   }
 }

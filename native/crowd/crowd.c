@@ -121,8 +121,9 @@ void cc_crowd_move_one(const cc_crowd_tick *tick, size_t index, const cc_extra_s
   cc_vec3 goal = cc_add(move.position, result.delta);
   cc_vec3 feet = tick->arrays.positions[index] = cc_within_world(goal);
   /* At the edge of the world it stops, or its speed would grow until no step could take it. */
-  tick->arrays.velocities[index] = cc_vec(feet.x == goal.x ? result.velocity.x : 0, feet.y == goal.y ? result.velocity.y : 0,
-                                          feet.z == goal.z ? result.velocity.z : 0);
+  tick->arrays.velocities[index] =
+      cc_vec(feet.x == goal.x ? result.velocity.x : 0, feet.y == goal.y ? result.velocity.y : 0,
+             feet.z == goal.z ? result.velocity.z : 0);
   tick->arrays.flags[index] = (uint8_t)((result.ground.body ? footing : 0) + (result.blocked ? CC_CROWD_BLOCKED : 0) +
                                         (result.ceiling.body ? CC_CROWD_BONKED : 0));
 }

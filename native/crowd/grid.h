@@ -14,10 +14,11 @@ typedef struct cc_cell {
 } cc_cell;
 
 typedef struct cc_member {
-  cc_vec3 feet;  /* Along the crowd's axes, where Y is up. Only this changes while the members move. */
+  cc_vec3 feet;  /* Along the crowd's axes, where Y is up. Others read it while the members move. */
   double travel; /* The furthest that it can get in this step. */
   cc_cell cell;  /* Where it began. */
   uint32_t index;
+  bool overlapped; /* As its turn began. */
 } cc_member;
 
 typedef struct cc_grid {

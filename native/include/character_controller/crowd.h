@@ -20,7 +20,7 @@ typedef struct cc_crowd cc_crowd;
 typedef void cc_job(void *context, size_t begin, size_t end);
 
 /** A host's job system. It cuts 0 to `count` into ranges as it likes, calls `job` once for each, on any threads and in
- * any order, and returns when all are done. A step calls it up to four times. */
+ * any order, and returns when all are done. A step calls it up to eight times. */
 typedef void cc_parallel_for(void *host, cc_job *job, void *context, size_t count);
 
 /** Start from `cc_crowd_defaults`. */
@@ -57,9 +57,9 @@ CC_API void cc_crowd_free(cc_crowd *crowd);
 
 /** Runs one tick for every character, and updates the positions, velocities and flags in place.
  *
- * Without `blocking` each gets the very result of `cc_resolve`. With it they are solid to each other, and the step
- * allocates when the count is higher than ever before. A step that returns false has changed nothing, and `error` names
- * the character. `filter` may be NULL. Nothing may change the world meanwhile. */
+ * Without `blocking` each gets the very result of `cc_resolve`, but stops at CC_MAX_COORDINATE. With it they are solid
+ * to each other, and the step allocates when the count is higher than ever before. A step that returns false has
+ * changed nothing, and `error` names the character. `filter` may be NULL. Nothing may change the world meanwhile. */
 CC_API bool cc_crowd_step(cc_crowd *crowd, const cc_world *world, const cc_config *config, const cc_filter *filter,
                           const cc_crowd_arrays *arrays, bool blocking, double dt, cc_error *error);
 
