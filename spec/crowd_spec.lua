@@ -47,6 +47,52 @@ describe("a crowd", function()
     assert.near(5.4, crowd:getPosition(1), 1e-3)
   end)
 
+  for _, dt in ipairs({ DT, 0.25 }) do
+    it(("stops one that falls off the world at its edge, in steps of %.2f s"):format(dt), function()
+      crowd:setPosition(2, 500, -999000, 0)
+      crowd:setVelocity(2, 0, -6300, 0)
+      crowd:setMoveInput(1, 1, 0, 0)
+      for _ = 1, 2 / dt do
+        crowd:step(dt)
+      end
+      assert.same({ 500, -1e6, 0 }, { crowd:getPosition(2) })
+      assert.same({ 0, 0, 0 }, { crowd:getVelocity(2) })
+      assert.near(1, crowd:getPosition(1), 0.25)
+    end)
+  end
+
+  it("keeps those that part at the edge of the world inside it", function()
+    crowd:setPositions({ 1e6, 0, -1e6, 1e6, 0, -1e6 })
+    run(30)
+    for _, coordinate in ipairs(crowd:getPositions()) do
+      assert.is_true(math.abs(coordinate) <= 1e6)
+    end
+  end)
+
+  for _, scene in ipairs({ { "in the open", 100 }, { "in a corner", 30 } }) do
+    for _, rate in ipairs(Character.RATES) do
+      it(("parts %d on one spot %s within two seconds at %d Hz"):format(scene[2], scene[1], rate), function()
+        if scene[1] == "in a corner" then
+          world:add(Bodies.block(nil, { -1.3, 0, -20 }, { -0.3, 3, 20 }))
+          world:add(Bodies.block(nil, { -20, 0, -1.3 }, { 20, 3, -0.3 }))
+        end
+        crowd:resize(0)
+        crowd:resize(scene[2])
+        for _ = 1, 2 * rate do
+          crowd:step(1 / rate)
+        end
+        for i = 1, #crowd do
+          local x, y, z = crowd:getPosition(i)
+          assert.near(0, y, 1e-3)
+          for j = 1, i - 1 do
+            local otherX, _, otherZ = crowd:getPosition(j)
+            assert.is_true(math.sqrt((x - otherX) ^ 2 + (z - otherZ) ^ 2) > 0.599)
+          end
+        end
+      end)
+    end
+  end
+
   it("jumps from the ground only, which a teleport leaves", function()
     run(1)
     crowd:setPosition(2, 3, 0, 0)

@@ -1,5 +1,6 @@
 /* Blocking, judged by comparing every pair after every step. */
-#include "fixture.h"
+#include "crowd/fixture.h"
+#include "resolver/parting.h"
 
 /* m. A tenth of the default skin. */
 static const double ALLOWED = 1e-3;
@@ -99,7 +100,7 @@ static void a_head_is_footing(void **state) {
   assert_true(p.flags[1] & CC_CROWD_BONKED);
 }
 
-static void a_heap_parts_gently_beside_a_wall(void **state) {
+static void a_heap_parts_beside_a_wall(void **state) {
   add_floor(*state);
   add(*state, box(cc_vec(1, 2, 0), cc_vec(1, 4, 40), CC_MOTION_STATIC));
   cc_crowd *crowd = with_threads(2);
@@ -109,7 +110,7 @@ static void a_heap_parts_gently_beside_a_wall(void **state) {
     step(crowd, *state, &p, true);
     assert_clear_of_world(*state, &p);
     for (size_t i = 0; i < p.count; i++) {
-      assert_at(p.positions[i], before.positions[i], 1.501 * TICK);
+      assert_at(p.positions[i], before.positions[i], cc_parting_reach(0.3, TICK));
       assert_at(p.velocities[i], zero, 0);
     }
   }
@@ -136,7 +137,7 @@ int main(void) {
       WORLD_TEST(slopes_jumps_and_speed_make_no_overlap),
       WORLD_TEST(a_fast_one_stops_at_a_slow_one),
       WORLD_TEST(a_head_is_footing),
-      WORLD_TEST(a_heap_parts_gently_beside_a_wall),
+      WORLD_TEST(a_heap_parts_beside_a_wall),
       WORLD_TEST(a_heap_parts_although_it_presses_together),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -25,10 +25,28 @@ describe("a recording's file", function()
 
   it("of version 1 still opens and replays", function()
     local old = assert(Recording.load("spec/internal/recording/version1.rec"))
-    local result = old:replay({ tolerance = 0.001 })
+    local result = old:replay()
+    assert.same({ "0.1.0", 0.001 }, { old.release, result.tolerance })
     assert.equal(90, result.ticks)
     assert.is_nil(result.difference)
     assert.near(-2, result.paths.hero.old[30].z, 1e-4)
+  end)
+
+  it("names the release that made it, also after another has saved it again", function()
+    assert.equal(require("characterController").version, Recording.decode(bytes).release)
+    assert.equal("0.1.0", Recording.decode(Recording.load("spec/internal/recording/version1.rec"):encode()).release)
+  end)
+
+  it("replays exactly under its own release, and within a millimetre under another", function()
+    local slightly, more = { walkSpeed = 4.0001 }, { walkSpeed = 4.01 }
+    local foreign = Recording.decode(edited(function(data)
+      data.start.release = "9.0.0"
+    end))
+    assert.is_table(recording:replay({ tuning = slightly }).difference)
+    assert.is_nil(foreign:replay({ tuning = slightly }).difference)
+    assert.is_table(foreign:replay({ tuning = more }).difference)
+    assert.is_table(foreign:replay({ tuning = slightly, tolerance = 0 }).difference)
+    assert.equal(0.001, foreign:play(foreign:newSimulation()).tolerance)
   end)
 
   it("comes back byte for byte", function()
@@ -66,6 +84,9 @@ describe("a recording's file", function()
     ["data: expected a table, got 5"] = sealed(Data.encode(5)),
     ["tickRate: expected a number from 1 to 10000, got 0"] = edited(function(data)
       data.start.tickRate = 0
+    end),
+    ['release: expected a version such as 0.1.0, got "new"'] = edited(function(data)
+      data.start.release = "new"
     end),
     ['expected a known kind, got "close"'] = edited(function(data)
       data.heads[1][1] = "close"

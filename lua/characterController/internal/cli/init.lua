@@ -117,7 +117,9 @@ function replay.run(options)
     end
     return DIFFERS
   end
-  print(result.tolerance > 0 and ("Every tick is within %g m."):format(result.tolerance) or "Every tick matches exactly.")
+  print(
+    result.tolerance > 0 and ("Every tick is within %g m."):format(result.tolerance) or "Every tick matches exactly."
+  )
   if options.spec then
     orRaise(writeSpec(options.spec, {
       recording = options.recording,
