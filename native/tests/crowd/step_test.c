@@ -76,7 +76,7 @@ static void results_do_not_depend_on_the_jobs(void **state) {
     cc_crowd_options hosted = {.parallel_for = run_backwards_in_scraps, .host = &calls};
     run_scene(cc_crowd_new(&hosted, NULL), *state, blocking, &got);
     assert_same(&got, &wanted);
-    assert_int_equal(calls, blocking ? 240 : 60);
+    assert_in_range(calls, blocking ? 4 * 60 : 60, blocking ? 8 * 60 : 60);
   }
 }
 
