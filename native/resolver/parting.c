@@ -18,6 +18,18 @@ void cc_meet_characters(cc_mover *mover, cc_manners manners) {
   scene->whole = false;
 }
 
+const cc_body *cc_gather_in_company(cc_mover *mover) {
+  cc_meet_characters(mover, CC_CHARACTERS_MET);
+  const cc_body *enclosing = cc_mover_gather(mover);
+  if (mover->scene.overlaps.count >= HEAP) {
+    cc_overlaps overlaps = mover->scene.overlaps;
+    cc_meet_characters(mover, CC_CHARACTERS_PASSED);
+    cc_mover_gather(mover);
+    mover->scene.overlaps = overlaps;
+  }
+  return enclosing;
+}
+
 /* The walk passes through the other characters: one that it comes to overlap parts in turn, where blocking would cage a
  * heap for good. */
 static void walk_apart(cc_mover *mover, cc_parting parting) {
@@ -46,11 +58,10 @@ cc_vec3 cc_resolve_parting(const cc_world *world, const cc_config *config, const
 }
 
 static void move_apart(cc_mover *mover) {
-  cc_parting parting = cc_company_parting(&mover->scene.view);
+  cc_parting parting = cc_overlaps_parting(&mover->scene.overlaps);
   walk_apart(mover, parting);
   if (parting.overlaps < HEAP) {
-    cc_meet_characters(mover, CC_CHARACTERS_MET);
-    cc_mover_gather(mover);
+    cc_gather_in_company(mover);
     cc_note_depth(mover);
   }
   cc_ground_find_contact(mover);
@@ -67,7 +78,7 @@ static void start_kicking(cc_mover *mover) {
 }
 
 void cc_make_room(cc_mover *mover) {
-  if (mover->scene.crowded) {
+  if (mover->scene.overlaps.count > 0) {
     move_apart(mover);
   }
   if (mover->scene.view.world->counts.dynamic > 0) {

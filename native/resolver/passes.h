@@ -33,6 +33,9 @@ bool cc_free_capsule(cc_mover *mover);
 /** From here on the scene shows characters with these manners, as they stand to the capsule now. */
 void cc_meet_characters(cc_mover *mover, cc_manners manners);
 
+/** `cc_mover_gather`, with the characters as a move from here meets them, and their overlaps in the scene. */
+const cc_body *cc_gather_in_company(cc_mover *mover);
+
 /** Walks out of the characters that the capsule overlaps, and marks the light bodies that its feet will kick. */
 void cc_make_room(cc_mover *mover);
 

@@ -180,8 +180,7 @@ bool cc_recover(cc_mover *mover) {
 bool cc_free_capsule(cc_mover *mover) {
   /* A long way out is rounded coarsely, so it is checked from where it ends. */
   for (int i = 0; i < ATTEMPTS; i++) {
-    cc_meet_characters(mover, CC_CHARACTERS_MET);
-    const cc_body *enclosing = cc_mover_gather(mover);
+    const cc_body *enclosing = cc_gather_in_company(mover);
     cc_touch touch;
     bool touches = cc_scene_deepest(&mover->scene, mover->size, mover->feet, CC_TOUCH - mover->limits.noise, &touch);
     mover->depth = touches ? -touch.contact.gap : 0;

@@ -53,7 +53,16 @@ static bool stands_on_a_character(const cc_world *world, const cc_body *body) {
   return support && support->character;
 }
 
-double cc_company_radius_of(const cc_view *view, const cc_body *other, bool *crowded) {
+/* The sum is started here, so that one who is alone does not pay for it. */
+static void note_overlap(const cc_view *view, cc_overlaps *sum, nearness near, const cc_body *other) {
+  if (sum->count == 0) {
+    const cc_body *self = view->filter ? view->filter->self : NULL;
+    *sum = (cc_overlaps){.radius = view->company.size.radius, .key = self ? self->key : 0};
+  }
+  cc_overlaps_add(sum, near.apart, near.gap, other->key);
+}
+
+double cc_company_radius_of(const cc_view *view, const cc_body *other, cc_overlaps *overlaps) {
   const cc_company *company = &view->company;
   nearness near = nearness_of(view, other);
   if (near.apart.y > STACKED_COSINE * near.distance) {
@@ -68,7 +77,9 @@ double cc_company_radius_of(const cc_view *view, const cc_body *other, bool *cro
   if (near.gap >= -OVERLAP) {
     return other->shape.radius;
   }
-  *crowded = *crowded || !overhead;
+  if (overlaps) {
+    note_overlap(view, overlaps, near, other);
+  }
   return near.gap > -BLOCKING_DEPTH * company->size.radius ? other->shape.radius + near.gap + CC_TOUCH : 0;
 }
 
@@ -106,29 +117,4 @@ cc_parting cc_overlaps_parting(const cc_overlaps *sum) {
   double stiffness =
       (double)sum->xx * way.x * way.x + 2 * (double)sum->xz * way.x * way.z + (double)sum->zz * way.z * way.z;
   return (cc_parting){cc_scale(pressure, OVERSHOOT / cc_max(stiffness * GRAIN, 1)), sum->count};
-}
-
-typedef struct tally {
-  const cc_view *view;
-  cc_overlaps overlaps;
-} tally;
-
-static void add_overlap(void *context, const cc_body *other) {
-  tally *sum = context;
-  if (other->character) {
-    nearness near = nearness_of(sum->view, other);
-    cc_overlaps_add(&sum->overlaps, near.apart, near.gap, other->key);
-  }
-}
-
-cc_parting cc_company_parting(const cc_view *view) {
-  const cc_company *company = &view->company;
-  cc_vec3 up = cc_view_to_world(view, cc_vec(0, 1, 0));
-  double radius = company->size.radius;
-  cc_reach reach = {cc_add_scaled(company->feet, up, company->size.height / 2),
-                    cc_add_scaled(cc_vec(radius, radius, radius), cc_abs(up), company->size.height / 2 - radius),
-                    {0, 0, 0}};
-  tally sum = {view, {.radius = radius, .key = view->filter && view->filter->self ? view->filter->self->key : 0}};
-  cc_world_visit_bodies(view->world, &reach, view->filter, add_overlap, &sum);
-  return cc_overlaps_parting(&sum.overlaps);
 }

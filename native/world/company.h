@@ -5,30 +5,26 @@
 
 #include "world/gather.h"
 
-/** The radius that another character has for the view's company; 0 or less if that does not see it. Sets `crowded` if
- * the two overlap and must part. */
-double cc_company_radius_of(const cc_view *view, const cc_body *other, bool *crowded);
+/** A quick test for most of those that `cc_company_radius_of` would leave out: only a lower one can be stood on. */
+static inline bool cc_company_passes(const cc_view *view, const cc_body *other) {
+  return view->company.manners == CC_CHARACTERS_PASSED &&
+         cc_view_to_local(view, cc_sub(other->position, view->company.feet)).y > view->company.size.radius;
+}
+
+/** The radius that another character has for the view's company; 0 or less if that does not see it. If the two must
+ * part, it is added to `overlaps`, which may be NULL. */
+double cc_company_radius_of(const cc_view *view, const cc_body *other, cc_overlaps *overlaps);
 
 typedef struct cc_parting {
   cc_vec3 move; /* Level, and in the local frame. */
   int overlaps;
 } cc_parting;
 
-/** The sum of one character's overlaps with others. Start with `radius` and `key`, and the rest zero. */
-typedef struct cc_overlaps {
-  double radius;
-  uint64_t key;
-  int64_t x, z;       /* Of the ways out of each overlap. */
-  int64_t xx, xz, zz; /* Of the products of their directions, which tell how fast a move changes them. */
-  int count;
-} cc_overlaps;
-
 /** Counts another character, if the two must part. `apart` runs from the other's axis to its own, in the local frame.
  */
 void cc_overlaps_add(cc_overlaps *sum, cc_vec3 apart, double gap, uint64_t other_key);
-cc_parting cc_overlaps_parting(const cc_overlaps *sum);
 
-/** How the view's company best gets out of the characters that it overlaps. */
-cc_parting cc_company_parting(const cc_view *view);
+/** How the character best gets out of them. */
+cc_parting cc_overlaps_parting(const cc_overlaps *sum);
 
 #endif

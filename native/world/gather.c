@@ -198,6 +198,9 @@ static void collect_extras(collector *c) {
 /* The engine's candidates reach well past the region, which in a throng would fill the buffers. */
 static void collect_character(collector *c, const cc_body *body) {
   const cc_view *view = c->view;
+  if (cc_company_passes(view, body)) {
+    return;
+  }
   cc_round round = cc_round_of(&body->shape, cc_view_to_local(view, cc_sub(body->position, view->origin)),
                                cc_view_to_local(view, body->basis.y));
   cc_vec3 girth = {round.rounding, round.rounding, round.rounding};
@@ -205,7 +208,7 @@ static void collect_character(collector *c, const cc_body *body) {
   if (any_above(cc_sub(round.centre, half), c->high) || any_above(c->low, cc_add(round.centre, half))) {
     return;
   }
-  round.rounding = cc_company_radius_of(view, body, &c->gathering->crowded);
+  round.rounding = cc_company_radius_of(view, body, c->gathering->overlaps);
   if (round.rounding > 0) {
     c->body = body;
     add_round(c, &round);
@@ -272,7 +275,6 @@ bool cc_gather(const cc_view *view, cc_gathering *gathering) {
                     view->turned ? cc_rotate_extents(&view->axes, half) : half,
                     {0, 0, 0}};
   gathering->enclosing = NULL;
-  gathering->crowded = false;
   clear(gathering->pieces);
   cc_world_visit_bodies(view->world, &reach, view->filter, collect_body, &c);
   if (view->extras) {

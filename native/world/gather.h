@@ -57,6 +57,15 @@ typedef struct cc_company {
   bool walking;
 } cc_company;
 
+/** The sum of one character's overlaps with others. Start with `radius` and `key`, and the rest zero. */
+typedef struct cc_overlaps {
+  double radius;
+  uint64_t key;
+  int64_t x, z;       /* Of the ways out of each overlap. */
+  int64_t xx, xz, zz; /* Of the products of their directions, which tell how fast a move changes them. */
+  int count;
+} cc_overlaps;
+
 /** What a walker's feet kick. See kick.h. */
 typedef struct cc_kick {
   const cc_body *kicker; /* NULL when they kick nothing. */
@@ -94,7 +103,7 @@ typedef struct cc_gathering {
   void *context;
   const vec3s *core;        /* A point to look for inside solids. May be NULL. */
   const cc_body *enclosing; /* Out: a solid that holds `core`, or NULL. */
-  bool crowded;             /* Out: whether the view's company overlaps a character. */
+  cc_overlaps *overlaps;    /* Out: those of the view's company. May be NULL. */
 } cc_gathering;
 
 /** Gathers every surface in the region. False when they do not fit `pieces` and there is no visitor to pass them to. */

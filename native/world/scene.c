@@ -22,10 +22,10 @@ void cc_scene_init(cc_scene *scene, const cc_world *world, const cc_filter *filt
 }
 
 const cc_body *cc_scene_gather(cc_scene *scene, cc_region region, const vec3s *core) {
-  cc_gathering gathering = {.region = region, .pieces = &scene->pieces, .core = core};
+  cc_gathering gathering = {.region = region, .pieces = &scene->pieces, .core = core, .overlaps = &scene->overlaps};
+  scene->overlaps.count = 0;
   scene->region = region;
   scene->whole = cc_gather(&scene->view, &gathering);
-  scene->crowded = gathering.crowded;
   return gathering.enclosing;
 }
 

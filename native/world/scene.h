@@ -11,8 +11,8 @@
 typedef struct cc_scene {
   cc_view view;
   cc_region region;
-  bool whole;   /* `pieces` holds everything in `region`. */
-  bool crowded; /* That of its gathering. */
+  bool whole;           /* `pieces` holds everything in `region`. */
+  cc_overlaps overlaps; /* Those that its gathering found. */
   cc_pieces pieces;
 } cc_scene;
 
