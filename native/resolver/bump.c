@@ -1,12 +1,10 @@
-/* A steep contact is footing while the foot is rolling over it from one walkable ground to the next, and no contact on
- * the way is more than a step above the first:
+/* A steep contact is footing while the foot is rolling over it, if no contact on the way is more than a step up:
  *
  *              .-o-.
  *     o - - - '  ^  ' - - - o
  *     __________/ \__________
  *
- * Both grounds are found from the contact and the direction alone, so the answer is the same all the way across,
- * however long the strides are. */
+ * The foot is set down ahead, a stride at a time, until it is on walkable ground or past a ridge. */
 #include "resolver/bump.h"
 
 #include "resolver/passes.h"
@@ -48,12 +46,24 @@ static look look_at(const line *l, float along, cc_rest *rest) {
   return !steep && cc_is_exposed(mover, rest, CC_FOOT) ? LOOK_FIRM : LOOK_STEEP;
 }
 
-/* Rolls the foot along the line to walkable ground. */
+static float centre_of(const cc_mover *mover, const cc_rest *rest) {
+  return rest->point.y + rest->normal.y * mover->size.radius;
+}
+
+/* On top of a ridge the foot stands as it would on a round one, however steep its sides are. */
+static bool is_past_ridge(const cc_mover *mover, const cc_rest *last, const cc_rest *rest) {
+  return cc_is_walkable(mover, rest->normal) && centre_of(mover, rest) <= centre_of(mover, last);
+}
+
 static bool roll_to_ground(const line *l, cc_rest last, cc_rest *ground) {
   float along = 0;
   float pace = l->mover->limits.stride;
   for (int i = 0, halvings = 0; i < LOOKS && halvings <= HALVINGS; i++) {
     look seen = look_at(l, along + pace, ground);
+    if (seen == LOOK_STEEP && is_past_ridge(l->mover, &last, ground)) {
+      ground->surface = ground->normal;
+      seen = LOOK_FIRM;
+    }
     if (seen == LOOK_FIRM) {
       float height = cc_rest_meeting_height(&last, ground);
       return height >= l->lowest && height <= l->highest;

@@ -21,7 +21,8 @@ static bool find_walkable_contact(cc_mover *mover) {
   /* The edge that holds a flat base need not be the first that a round one would come to. */
   for (int refusals = 0; cc_find_rest(&mover->scene, mover->size, &query, &mover->ground); refusals++) {
     cc_look_below(&mover->ground, refusals, &query);
-    if (cc_flat_base_rest(mover, mover->feet, -CC_CONTACT_REACH, FLT_MAX, &mover->ground)) {
+    float max_lift = mover->ground.lift >= -CC_CONTACT_REACH ? CC_CONTACT_REACH : FLT_MAX;
+    if (cc_flat_base_rest(mover, mover->feet, -CC_CONTACT_REACH, max_lift, &mover->ground)) {
       if (mover->ground.point.y > mover->feet.y + CC_HEIGHT_SLACK) {
         prefer_lower_contact(mover, &query);
       }
