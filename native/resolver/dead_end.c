@@ -10,7 +10,6 @@
  * walker that is stopped stays at rest. */
 #include "resolver/dead_end.h"
 
-#include "resolver/bump.h"
 #include "resolver/passes.h"
 
 #include <stddef.h>
@@ -31,6 +30,13 @@ static const double LEAST_GAIN = 0.25;
 
 /* Only a stride that walls have turned by over 60 degrees is checked for a zigzag, as the check costs another. */
 static const float SIDEWAYS_COSINE = 0.5F;
+
+/* On steep ground, a slide that keeps less of the move than this is a stop. Smaller: it creeps to and fro between cuts
+ * that nearly agree. Larger: it is held by what it could slide past. */
+static const float CREEP_SHARE = 0.05F;
+
+/* How far from walkable ground a bump may have led. Smaller: a walker falls back from where it was stopped. */
+static const float BUMP_RADII = 4;
 
 static bool gains_nothing(cc_mover *mover, cc_vec3 start) {
   double speed = cc_length(mover->walk_velocity);
@@ -78,6 +84,9 @@ static bool zigzags(cc_mover *mover, vec3s move, const cc_slide *slide) {
   if (glms_vec3_dot(way, move) >= SIDEWAYS_COSINE * length * glms_vec3_norm(move)) {
     return false;
   }
+  if (mover->ground.steep && length < CREEP_SHARE * glms_vec3_norm(move)) {
+    return true;
+  }
   cc_stance start = {mover->feet, mover->ground, mover->depth};
   cc_mover_take_stance(mover, &slide->end);
   cc_slide next;
@@ -86,7 +95,8 @@ static bool zigzags(cc_mover *mover, vec3s move, const cc_slide *slide) {
   return glms_vec3_dot(way, glms_vec3_sub(next.end.feet, slide->end.feet)) < -CC_TOUCH * length;
 }
 
-/* Pushing uphill must not hold a character that has been put on a cliff, or whose ground has tilted. */
+/* Steep ground holds a walker only where it could have walked to: in a trough, or a bump's width from walkable ground.
+ * Pushing uphill must not hold one that has been put on a cliff, or whose ground has tilted. */
 static bool can_stay(cc_mover *mover, cc_rest *ground) {
   *ground = mover->ground;
   if (!ground->body || cc_is_walkable(mover, ground->surface)) {
@@ -94,14 +104,15 @@ static bool can_stay(cc_mover *mover, cc_rest *ground) {
   }
   cc_rest_query query;
   cc_firm_query(mover, mover->feet, CC_FOOT, -mover->limits.step - mover->size.radius, &query);
+  cc_size wide = {BUMP_RADII * mover->size.radius, 2 * BUMP_RADII * mover->size.radius};
   cc_rest near;
   cc_vec3 downhill;
-  if (cc_find_rest(&mover->scene, mover->size, &query, &near) ||
+  if (cc_find_rest(&mover->scene, wide, &query, &near) ||
       cc_steep_test_hold(mover, &near, &downhill) == CC_STEEP_HELD) {
     ground->surface = near.surface;
     return true;
   }
-  return cc_bevel_has_way_down(mover, ground);
+  return false;
 }
 
 bool cc_stop_at_dead_end(cc_mover *mover, vec3s move, const cc_slide *slide) {

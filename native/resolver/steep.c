@@ -4,6 +4,9 @@
 /* How hard a walk along a trough is pressed into it, as a share of the move. Less lets it ride up a side. */
 static const float TROUGH_PRESSURE = 1.5F;
 
+/* A trough that changes a move by more than this share is a wall. Smaller: a level one that is walked along is. */
+static const float TURNED_SHARE = 0.05F;
+
 static int flattest(const cc_slide *slide) {
   CC_ASSERT(slide->count > 0);
   int best = 0;
@@ -110,6 +113,14 @@ static bool follow_crease(cc_mover *mover, vec3s move, cc_rest *faces) {
   return false;
 }
 
+/* The side of a trough turns a walk as a wall does, also where the walk did not run into it. */
+static void report_side(cc_mover *mover, const cc_rest *faces, vec3s turn, float length) {
+  if (!mover->result->wall.body && glms_vec3_norm(turn) > TURNED_SHARE * length) {
+    mover->result->wall =
+        cc_scene_hit(&mover->scene, faces->body, faces->point, glms_vec3_normalize(turn), mover->walked);
+  }
+}
+
 bool cc_steep_walk(cc_mover *mover, vec3s move, const cc_slide *walls) {
   cc_rest faces;
   cc_vec3 downhill;
@@ -130,6 +141,7 @@ bool cc_steep_walk(cc_mover *mover, vec3s move, const cc_slide *walls) {
     mover->velocity = cc_scale(cc_widen(way), cc_length(mover->walk_velocity) / length);
     mover->walked += glms_vec3_norm(way);
     cc_report_wall(mover, walls, move, mover->walked);
+    report_side(mover, &faces, glms_vec3_sub(way, move), length);
   }
   cc_mover_stand(mover, &faces);
   return true;

@@ -1,6 +1,5 @@
 /* Step climb. A step is the height between two contacts that no walkable slope accounts for, so it is measured to the
- * step's top, up a ramp as on a floor, and the round base adds nothing to it. Ground that falls away from the foot
- * takes nothing from it: on a steep slope, a stone that is level with the foot would stop it. */
+ * step's top, on a ramp as on a floor, and the round base adds nothing to it. */
 #include "resolver/bump.h"
 #include "resolver/passes.h"
 #include "resolver/short_ray.h"
@@ -8,10 +7,15 @@
 /* Rays for one profile. Rough ground that needs more counts as a step from there on. */
 enum { PROFILE_RAYS = 48 };
 
+/* Ground that falls away under the foot makes a step higher by at most this share of the limit. Smaller: a step well
+ * over the limit is climbed from a ramp. Larger: on a steep slope, a stone barely above the foot stops it. */
+static const float MOST_FALL = 0.2F;
+
 /* The ground under a horizontal line from the contact left behind to the new one. */
 typedef struct profile {
   cc_mover *mover;
   vec3s start, heading;
+  float fall; /* The slope of the ground left behind, if it falls along the line. */
   float top;
   float step;
   float allowance; /* What is left of the step. */
@@ -28,16 +32,27 @@ static float slope_along(const profile *p, vec3s surface) {
   return cc_is_walkable(p->mover, surface) ? glms_vec3_dot(cc_gradient(surface), p->heading) : 0;
 }
 
-/* A hollow is stepped across, so it reads as level with the contact left behind. */
+/* A hollow is stepped across, so it reads as more of the ground left behind. */
 static sample sample_at(profile *p, float along) {
   vec3s above = cc_at_height(cc_along(p->start, p->heading, along), p->top);
-  float bottom = p->start.y;
+  float bottom = p->start.y + p->fall * along;
   cc_short_ray_hit hit;
   p->rays++;
   if (p->top <= bottom || !cc_short_ray(&p->mover->scene, above, cc_local(0, -1, 0), p->top - bottom, &hit)) {
-    return (sample){along, bottom, 0};
+    return (sample){along, bottom, p->fall};
   }
   return (sample){along, hit.point.y, slope_along(p, hit.surface)};
+}
+
+/* How much lower the ground left behind would be at `point`, if it went on. */
+static float fall_to(const cc_mover *mover, vec3s point) {
+  const cc_rest *behind = &mover->ground;
+  float rise = glms_vec3_dot(cc_gradient(behind->surface), glms_vec3_sub(point, behind->point));
+  return behind->on_face && cc_is_walkable(mover, behind->surface) ? glm_min(rise, 0) : 0;
+}
+
+static float counted_fall(const cc_mover *mover, vec3s point) {
+  return glm_max(fall_to(mover, point), -MOST_FALL * mover->limits.step);
 }
 
 /* A wide foot can meet the second stair before the first, so each tread starts a new step. */
@@ -82,6 +97,7 @@ static bool is_within_step(cc_mover *mover, const cc_rest *rest, float step) {
   profile p = {.mover = mover,
                .start = behind->point,
                .heading = heading,
+               .fall = fall_to(mover, rest->point) / length,
                .top = rest->point.y + 2 * CC_HEIGHT_SLACK,
                .step = step + CC_HEIGHT_SLACK,
                .allowance = step + CC_HEIGHT_SLACK};
@@ -119,9 +135,9 @@ float cc_step_reach(const cc_mover *mover, vec3s feet) {
 
 float cc_step_limit(const cc_mover *mover, const cc_rest *face) {
   const cc_rest *behind = &mover->ground;
-  float base = behind->point.y;
+  float base = behind->point.y + counted_fall(mover, face->point);
   if (behind->on_face && !behind->steep) {
-    base = glm_max(base, cc_rest_meeting_height(face, behind));
+    base += glm_max(cc_rest_meeting_height(face, behind) - behind->point.y, 0);
   }
   return base + mover->limits.step + CC_HEIGHT_SLACK;
 }
@@ -140,7 +156,7 @@ bool cc_step_find_footing(cc_mover *mover, vec3s feet, cc_rest *footing) {
   /* What is as high as the head is a ceiling: a step onto it would take the whole capsule through. */
   query.max_reach = glm_min(plain_reach + cc_slope_allowance(mover, furthest), mover->size.height - CC_CONTACT_REACH);
   for (int refusals = 0; cc_find_rest(&mover->scene, mover->size, &query, footing); refusals++) {
-    bool low = footing->point.y - feet.y <= plain_reach ||
+    bool low = footing->point.y - feet.y <= plain_reach + counted_fall(mover, footing->point) ||
                continues_ground(&mover->ground, footing) || is_within_step(mover, footing, step_at(mover, feet));
     if (!low || !cc_step_has_headroom(mover, feet, footing)) {
       /* Whatever else is about as high will not do either. */

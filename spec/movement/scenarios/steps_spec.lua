@@ -148,10 +148,10 @@ describe("steps", function()
       end, stepsWellOverTheSkin)
     end
 
-    scenario(("refuses 1.1 of the limit on a ramp of %d degrees"):format(degrees), function(scene, config)
-      -- Going downhill, the foot stands above the bottom of the step, and the limit counts from there.
+    scenario(("refuses a step over the limit on a ramp of %d degrees"):format(degrees), function(scene, config)
+      -- Going downhill, a top within four fifths of the limit above the foot's own contact is always climbed.
       local furthestContact = config.radius * (1 + Space.sin(math.abs(degrees))) + 4 * scene.dt
-      local walker = steppedRamp(scene, config.stepHeight * 1.1 + math.max(-furthestContact * tan(degrees), 0))
+      local walker = steppedRamp(scene, math.max(config.stepHeight * 1.1, config.stepHeight * 0.81 - furthestContact * tan(degrees)))
       Expect.grounded(walker:walkTo(1, 4))
       Expect.atMost("x", walker.position.x, 0)
     end, stepsWellOverTheSkin)
