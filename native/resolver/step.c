@@ -51,8 +51,22 @@ static float fall_to(const cc_mover *mover, vec3s point) {
   return behind->on_face && cc_is_walkable(mover, behind->surface) ? glm_min(rise, 0) : 0;
 }
 
-static float counted_fall(const cc_mover *mover, vec3s point) {
-  return glm_max(fall_to(mover, point), -MOST_FALL * mover->limits.step);
+/* The part of that fall which makes a step at `lip` higher. What the foot goes down before it touches the lip counts in
+ * full, so that the length of a stride does not. */
+static float counted_fall(const cc_mover *mover, vec3s lip) {
+  float fall = fall_to(mover, lip);
+  if (fall == 0) {
+    return 0;
+  }
+  const cc_rest *behind = &mover->ground;
+  float radius = mover->size.radius;
+  vec3s offset = glms_vec3_sub(lip, behind->point);
+  float height = glms_vec3_dot(offset, behind->surface);
+  vec3s along = cc_along(offset, behind->surface, -height);
+  float under_centre = radius - glm_clamp(height, 0, radius);
+  float reach = sqrtf(radius * radius - under_centre * under_centre);
+  float until_touch = along.y * glm_max(1 - reach / glm_max(glms_vec3_norm(along), CC_NOISE), 0);
+  return glm_max(fall, glm_min(until_touch, 0) - MOST_FALL * mover->limits.step);
 }
 
 /* A wide foot can meet the second stair before the first, so each tread starts a new step. */
