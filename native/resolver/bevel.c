@@ -89,6 +89,10 @@ bool cc_bevel_leads_to_step(cc_mover *mover, cc_rest *rest) {
   if (rest->point.y > limit || !find_top(&f, limit + CC_HEIGHT_SLACK, &top)) {
     return false;
   }
+  /* On steep ground the limit rises with the foot, which ground below it must not let climb for ever. */
+  if (mover->ground.steep && top.point.y < rest->point.y - CC_HEIGHT_SLACK) {
+    return false;
+  }
   rest->surface = top.surface;
   rest->on_face = false;
   return true;

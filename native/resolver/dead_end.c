@@ -105,6 +105,7 @@ static bool can_stay(cc_mover *mover, cc_rest *ground) {
   cc_rest_query query;
   cc_firm_query(mover, mover->feet, CC_FOOT, -mover->limits.step - mover->size.radius, &query);
   cc_size wide = {BUMP_RADII * mover->size.radius, 2 * BUMP_RADII * mover->size.radius};
+  query.max_reach = wide.radius;
   cc_rest near;
   cc_vec3 downhill;
   if (cc_find_rest(&mover->scene, wide, &query, &near) ||
