@@ -156,8 +156,14 @@ static bool is_in_a_movable_body(cc_mover *mover) {
   return is_in;
 }
 
+/* A foot that only grazes the edge of a step has no rest to find, but its body knows that it has a support. */
+static bool stands(cc_mover *mover, const cc_rider *rider) {
+  const cc_filter *filter = mover->scene.view.filter;
+  return !rider->drift && ((filter && filter->self && filter->self->support_key) || cc_has_footing(mover));
+}
+
 static void recover(cc_mover *mover, const cc_rider *rider, cc_squeezes *squeezes) {
-  mover->grounded = !rider->drift && cc_has_footing(mover);
+  mover->grounded = stands(mover, rider);
   cc_free_capsule(mover);
   for (int i = squeezes->count; i < mover->crush.count; i++) {
     const cc_body *body = mover->crush.bodies[i];
@@ -204,7 +210,7 @@ void cc_be_pushed(cc_mover *mover, const cc_rider *rider, cc_vec3 wanted_carry, 
     cc_crush_recall(mover, squeezes);
   }
   if (squeezes->count > 0 || fast.count > 0 || held_back) {
-    mover->grounded = !rider->drift && cc_has_footing(mover);
+    mover->grounded = stands(mover, rider);
   }
   for (int i = 0; i < squeezes->count; i++) {
     be_pressed(mover, &squeezes->items[i]);

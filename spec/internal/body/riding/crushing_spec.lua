@@ -209,8 +209,8 @@ describe("a squeeze", function()
     assert.equal("press", hero.support)
   end)
 
-  for _, speed in ipairs({ 0.3, 2, 20 }) do
-    for _, radius in ipairs({ 0.15, 0.25, 0.4 }) do
+  for _, speed in ipairs({ 0.3, 2, 12, 20 }) do
+    for _, radius in ipairs({ 0.1, 0.25, 0.4 }) do
       everywhere(("is none up a kerb at %g m/s, with a radius of %g"):format(speed, radius), function(rig)
         rig:floor()
         rig:box("kerb", { 0.5, 50, 0, 0.25 })
