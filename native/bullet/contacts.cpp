@@ -39,7 +39,7 @@ bool is_lower(const Span &a, const Span &b) {
 
 } // namespace
 
-void ContactFinder::gather_triangles(const Obstacle &mesh, btScalar dt) {
+void ContactFinder::gather_triangles(const Obstacle &mesh) {
   struct Delivery {
     std::vector<Obstacle> &obstacles;
     const Obstacle &mesh;
@@ -69,7 +69,7 @@ void ContactFinder::gather_triangles(const Obstacle &mesh, btScalar dt) {
   source.triangles->visit(reach, nullptr, deliver, &delivery);
 }
 
-void ContactFinder::gather(Rigid &other, btScalar dt) {
+void ContactFinder::gather(Rigid &other) {
   const btVector3 centre = to_bullet(cc_sub(other.centre, body->centre));
   const btVector3 sway = other.sway() * dt;
   const btScalar swing = btMin(sway.length(), btScalar(1)) * own.solid->outer_radius;
@@ -81,7 +81,7 @@ void ContactFinder::gather(Rigid &other, btScalar dt) {
   if (other.solid) {
     obstacles.push_back(obstacle);
   } else {
-    gather_triangles(obstacle, dt);
+    gather_triangles(obstacle);
   }
 }
 
@@ -171,6 +171,28 @@ void ContactFinder::try_edges(size_t index) {
   candidates.push_back(barrier);
 }
 
+// An edge in a crease, such as the foot of a ramp, is no step: the body meets the face that rises from it.
+ContactFinder::Barrier ContactFinder::smoothed(const Barrier &edge) const {
+  const Obstacle &obstacle = obstacles[edge.obstacle];
+  const Separation &nearest = edge.separation;
+  const btVector3 relative = travel - obstacle.travel;
+  const auto buries = [&](const Barrier &barrier) {
+    return !is_dynamic(obstacles[barrier.obstacle].owner->source) &&
+           barrier.separation.normal.dot(nearest.point - barrier.separation.point) <= own.solid->flush();
+  };
+  if (closing(nearest.normal, relative - edge.shift) <= nearest.distance ||
+      std::none_of(barriers.begin(), barriers.end(), buries)) {
+    return edge;
+  }
+  const btVector3 normal = obstacle.convex.front(own.centre);
+  const btVector3 lowest = own.support(-normal) + edge.shift;
+  const btScalar height = normal.dot(lowest) - obstacle.convex.extent(normal);
+  if (normal.fuzzyZero() || height < 0) {
+    return edge;
+  }
+  return {edge.obstacle, {normal, lowest - normal * height, height - own.rounding()}, edge.shift, edge.reach};
+}
+
 void ContactFinder::decide_the_rest() {
   candidates.clear();
   for (size_t i = 0; i < obstacles.size(); i++) {
@@ -191,7 +213,7 @@ void ContactFinder::decide_the_rest() {
     obstacle.barrier = barrier_before(obstacle);
     if (obstacle.barrier == undecided) {
       obstacle.barrier = int(barriers.size());
-      barriers.push_back(candidate);
+      barriers.push_back(smoothed(candidate));
     }
   }
 }
@@ -201,14 +223,17 @@ void ContactFinder::add_patch(const Barrier &barrier, Rigid &other, Contacts &co
   const btVector3 &normal = barrier.separation.normal;
   const btVector3 other_centre = to_bullet(cc_sub(other.centre, body->centre));
   const btScalar other_rounding = other.solid ? other.solid->rounding : 0;
+  // A turntable carries along the chord of its step. Along the tangent, its cargo would spiral off.
+  const btVector3 half_turn = other.object.getAngularVelocity() * (is_dynamic(other.source) ? 0 : dt / 2);
   const auto gap_at = [&](const Span &span) {
     const btScalar gap = span.height - own.rounding() - other_rounding - normal.dot(barrier.shift);
     return barrier.shift.isZero() ? gap : btMax(gap, btScalar(0));
   };
   const auto add = [&](int index) {
     const Span &span = spans[size_t(index)];
+    const btVector3 other_arm = span.point + normal * other_rounding - other_centre;
     contacts.points.push_back({span.point + normal * (span.height - own.rounding()) - barrier.shift,
-                               span.point + normal * other_rounding - other_centre,
+                               other_arm + half_turn.cross(other_arm),
                                gap_at(span),
                                {0, 0, 0}});
   };
@@ -271,7 +296,7 @@ void ContactFinder::add_patches(int index, Contacts &contacts) {
   }
 }
 
-void ContactFinder::meet_obstacles(const Solid &solid, btScalar dt, Contacts &contacts) {
+void ContactFinder::meet_obstacles(const Solid &solid, Contacts &contacts) {
   own.solid = &solid;
   travel = body->foreseen * dt;
   barriers.clear();
@@ -287,14 +312,15 @@ void ContactFinder::meet_obstacles(const Solid &solid, btScalar dt, Contacts &co
 
 void ContactFinder::find(Rigid &body, const std::vector<Rigid *> &others, btScalar dt, Contacts &contacts) {
   this->body = &body;
+  this->dt = dt;
   own = {&*body.solid, body.rotation, {0, 0, 0}};
   obstacles.clear();
   btScalar fastest = 0;
   for (Rigid *other : others) {
-    gather(*other, dt);
+    gather(*other);
     fastest = btMax(fastest, body.foreseen.distance(other->foreseen));
   }
-  meet_obstacles(*body.solid, dt, contacts);
+  meet_obstacles(*body.solid, contacts);
   // A turn is foreseen only roughly, and a thin body that strikes with one end may swing the rest through. A ball
   // inside it cannot be fooled so, and keeps its centre on its own side of the level.
   const double radius = body.solid->inner_radius * kernel_share;
@@ -303,7 +329,7 @@ void ContactFinder::find(Rigid &body, const std::vector<Rigid *> &others, btScal
     const cc_shape kernel = {CC_SHAPE_SPHERE, cc_scale(half, -1), half, radius, 0, nullptr, nullptr, 0, 0};
     const auto is_loose = [](const Obstacle &obstacle) { return is_dynamic(obstacle.owner->source); };
     obstacles.erase(std::remove_if(obstacles.begin(), obstacles.end(), is_loose), obstacles.end());
-    meet_obstacles(Solid(kernel, cc_vec(0, 0, 0), true), dt, contacts);
+    meet_obstacles(Solid(kernel, cc_vec(0, 0, 0), true), contacts);
   }
 }
 

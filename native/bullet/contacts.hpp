@@ -54,19 +54,21 @@ private:
 
   static constexpr int undecided = -1, out_of_reach = -2;
 
-  void gather(Rigid &other, btScalar dt);
-  void gather_triangles(const Obstacle &mesh, btScalar dt);
+  void gather(Rigid &other);
+  void gather_triangles(const Obstacle &mesh);
   bool hides(const Barrier &barrier, const Obstacle &obstacle) const;
   int barrier_before(const Obstacle &obstacle) const;
   void try_face(size_t index);
   void slide_along_faces();
   void try_edges(size_t index);
+  Barrier smoothed(const Barrier &edge) const;
   void decide_the_rest();
   void add_patches(int index, Contacts &contacts);
   void add_patch(const Barrier &barrier, Rigid &other, Contacts &contacts);
-  void meet_obstacles(const Solid &solid, btScalar dt, Contacts &contacts);
+  void meet_obstacles(const Solid &solid, Contacts &contacts);
 
   Rigid *body = nullptr;
+  btScalar dt = 0;
   Convex own{};
   btVector3 travel{0, 0, 0};
   std::vector<Obstacle> obstacles;

@@ -33,7 +33,7 @@ class Core final : public btConvexInternalShape {
 public:
   Core(const Convex &convex, const btVector3 &shift) : convex(convex), shift(shift) {
     m_shapeType = CUSTOM_CONVEX_SHAPE_TYPE;
-    m_collisionMargin = 0;
+    m_collisionMargin = convex.rounding();
   }
 
   btVector3 localGetSupportingVertexWithoutMargin(const btVector3 &direction) const override {
@@ -274,19 +274,15 @@ bool find_separation(const Convex &first, const btVector3 &shift, const Convex &
   btVector3 guess = second.solid ? first.centre + shift - second.centre : second.front(first.centre + shift);
   guess = guess.fuzzyZero() ? btVector3(0, 1, 0) : guess.normalized();
   btGjkEpaSolver2::sResults results;
-  const bool measured = btGjkEpaSolver2::Distance(&a, unmoved, &b, unmoved, guess, results) ||
-                        btGjkEpaSolver2::Penetration(&a, unmoved, &b, unmoved, guess, results, false);
-  if (!measured && results.status == btGjkEpaSolver2::sResults::GJK_Failed) {
+  const auto has_normal = [&] { return cc_is_unit(from_bullet(results.normal)); };
+  if (btGjkEpaSolver2::Distance(&a, unmoved, &b, unmoved, guess, results) && has_normal()) {
+    found = {results.normal, results.witnesses[1] + results.normal * second.rounding(),
+             results.distance - first.rounding() - second.rounding()};
+  } else if (btGjkEpaSolver2::Penetration(&a, unmoved, &b, unmoved, guess, results) && has_normal()) {
+    found = {results.normal, results.witnesses[1], results.distance};
+  } else {
     return false;
   }
-  if (!measured || !cc_is_unit(from_bullet(results.normal))) {
-    // The cores just meet, as do those of two balls on one spot. Any way out will do.
-    results.normal = guess;
-    results.distance = 0;
-    results.witnesses[1] = first.support(-guess) + shift;
-  }
-  found = {results.normal, results.witnesses[1] + results.normal * second.rounding(),
-           results.distance - first.rounding() - second.rounding()};
   return true;
 }
 

@@ -134,6 +134,44 @@ for _, rate in ipairs(Character.RATES) do
       end
     end)
 
+    it("slides onto a ramp without catching on its foot", function()
+      local ramp = Loose.grid(40, 0.5, function(x)
+        return 0.2 * math.max(x, 0)
+      end)
+      local world, highest = worldOf(ramp, body("crate", { friction = 0, position = vec(-2, 0.5, 0.1) })), 0
+      world:setVelocity("it", vec(6, 0, 0))
+      run(world, 3, rate, function()
+        highest = math.max(highest, position(world).y)
+      end)
+      assert.near(0.5 + 6 * 6 / (2 * GRAVITY), highest, 0.06)
+    end)
+
+    it("lands on a fast deck as it does on a still one", function()
+      local function landing(velocity)
+        local deck = Bodies.toMesh(Bodies.floor(20, { motion = "kinematic" }))
+        local world = worldOf(deck, body("plate", { position = vec(0, 1, 0), rotation = turn("x", 10) }))
+        world:setVelocity("floor", velocity)
+        world:setVelocity("it", velocity)
+        local at, deckAt = position(run(world, 3, rate)), position(world, "floor")
+        return vec(at.x - deckAt.x, at.y - deckAt.y, at.z - deckAt.z)
+      end
+      assert.near(0, Loose.distance(landing(vec(0, 0, 0)), landing(vec(15, -12, 5))), 0.001)
+    end)
+
+    it("keeps its place on a turntable", function()
+      local world = worldOf(Bodies.floor(10, { motion = "kinematic" }), body("crate", { position = vec(3, 0.5, 0) }))
+      world:setVelocity("floor", vec(0, 0, 0), vec(0, 30, 0))
+      world:setVelocity("it", vec(0, 0, -3 * math.rad(30)), vec(0, 30, 0))
+      assert.near(0, Loose.distance(vec(3, 0.5, 0), position(run(world, 12, rate))), 0.01)
+    end)
+
+    it("is woken and struck by a thin, fast bat", function()
+      local bat = Bodies.box("bat", vec(0.02, 2, 4), vec(-5, 0.5, 0), { motion = "kinematic" })
+      local world = worldOf("solid", bat, body("ball", { position = vec(0, 0.11, 0) }))
+      run(world, 2, rate):setVelocity("bat", vec(50, 0, 0))
+      assert.near(20.12, position(run(world, 0.5, rate)).x, 0.005)
+    end)
+
     it("stands in a stack", function()
       for shape, stack in pairs({ crate = { 10, 1 }, can = { 5, 0.12 }, plate = { 12, 0.02 }, die = { 6, 0.016 } }) do
         local world, count, height = worldOf("coarse mesh"), stack[1], stack[2]
@@ -181,6 +219,19 @@ describe("a loose body", function()
     for shape in pairs(Loose.SHAPES) do
       assertInside(world, 2.5, shape .. 1)
       assertInside(world, 2.5, shape .. 2)
+    end
+  end)
+
+  it("leaves an overlap without being thrown", function()
+    for _, shape in ipairs({ "crate", "can", "ball", "log" }) do
+      local world = worldOf("fine mesh", body(shape, { position = vec(0.03, 0.02, 0.01), rotation = ON_ITS_SIDE }))
+      run(world, 1, 60, function()
+        assert.near(0, speed(world), 0.1, shape)
+      end)
+      assert.is_true(Loose.span(world, 2) > -0.001, shape)
+      world = run(Worlds.of({ body(shape), body(shape, { id = "twin" }) }, vec(0, 0, 0)), 1)
+      local width = 2 * (Loose.SHAPES[shape].radius or 0.5)
+      assert.near(width, Loose.distance(position(world), position(world, "twin")), 0.003, shape)
     end
   end)
 

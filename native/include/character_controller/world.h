@@ -87,7 +87,8 @@ CC_API cc_body_def cc_body_defaults(cc_shape_kind shape);
  * - A mesh or heightfield cannot be dynamic. A dynamic body is of even density, so a hull's centre of mass need not
  *   be its `position`.
  * - Two bodies collide when one is dynamic, neither is a sensor, and each one's group has a bit of the other's mask.
- *   The friction between them is the product of their own, up to 10. */
+ *   The friction between them is the product of their own, up to 10. The rolling friction is that of the dynamic
+ *   one, or of the smaller of two, and no more than that product. */
 CC_API cc_body *cc_world_add(cc_world *world, const cc_body_def *def, cc_error *error);
 CC_API void cc_world_remove(cc_world *world, cc_body *body);
 
