@@ -34,12 +34,20 @@ void cc_world_save_memory(const cc_world *world, const cc_body *body, cc_engine_
   }
 }
 
-static bool check_memory(const cc_engine_memory *memory, cc_error *error) {
+bool cc_check_memory(const cc_engine_memory *memory, cc_error *error) {
   bool valid = cc_check_range("the length of its memory", (double)memory->count, 0, CC_MAX_ENGINE_MEMORY, error);
   for (size_t i = 0; valid && i < memory->count; i++) {
     valid = cc_check_range("memory", memory->numbers[i], -DBL_MAX, DBL_MAX, error);
   }
   return valid;
+}
+
+bool cc_world_load_memory(cc_world *world, cc_body *body, const cc_engine_memory *memory, cc_error *error) {
+  if (!cc_check_memory(memory, error)) {
+    return false;
+  }
+  return !cc_is_simulated(body) || !world->engine.load_memory || world->engine.load_memory(body->handle, memory) ||
+         cc_fail(error, "out of memory while loading a dynamic body");
 }
 
 static bool check_state(const cc_body_state *state, cc_error *error) {
@@ -51,20 +59,17 @@ static bool check_state(const cc_body_state *state, cc_error *error) {
           cc_fail(error, "rotation: expected a quaternion of length 1"));
 }
 
-bool cc_body_check_saved(const cc_body *body, const cc_saved_body *saved, const cc_engine_memory *memory,
-                         cc_error *error) {
+bool cc_body_check_saved(const cc_body *body, const cc_saved_body *saved, cc_error *error) {
   if (!cc_is_stepped(body->motion, body->character)) {
     return cc_fail(error, "expected a kinematic or dynamic body, got %s",
                    body->character ? "a character" : "a static one");
   }
   return cc_check_range("drive", saved->drive, 0, body->motion == CC_MOTION_KINEMATIC ? CC_DRIVE_ARRIVED : 0, error) &&
-         check_state(&saved->now, error) && check_state(&saved->start, error) && check_state(&saved->course, error) &&
-         check_memory(memory, error);
+         check_state(&saved->now, error) && check_state(&saved->start, error) && check_state(&saved->course, error);
 }
 
-bool cc_world_load_body(cc_world *world, cc_body *body, const cc_saved_body *saved, const cc_engine_memory *memory,
-                        cc_error *error) {
-  if (!cc_body_check_saved(body, saved, memory, error)) {
+bool cc_world_load_body(cc_world *world, cc_body *body, const cc_saved_body *saved, cc_error *error) {
+  if (!cc_body_check_saved(body, saved, error)) {
     return false;
   }
   body->journey->start = saved->start;
@@ -73,8 +78,8 @@ bool cc_world_load_body(cc_world *world, cc_body *body, const cc_saved_body *sav
   cc_body_set_state(body, &saved->now);
   cc_bounds bounds = cc_body_bounds(body);
   world->engine.set_state(world->engine.self, body->handle, &saved->now, &bounds);
-  return !cc_is_simulated(body) || !world->engine.load_memory || world->engine.load_memory(body->handle, memory) ||
-         cc_fail(error, "out of memory while loading a dynamic body");
+  static const cc_engine_memory EMPTY = {0};
+  return cc_world_load_memory(world, body, &EMPTY, error);
 }
 
 const cc_body *cc_world_pushed_by(const cc_world *world, const cc_body *character) {

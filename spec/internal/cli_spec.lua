@@ -61,6 +61,10 @@ describe("the replay command", function()
     assert.equal(status, run.status)
   end
 
+  it("says that another release made a recording, and allows for that", function()
+    expect(0, "Release 0.1.0 made it.*Every tick is within 0.001 m", "spec/internal/recording/version1.rec")
+  end)
+
   it("says what happened", function()
     expect(0, '90 ticks at 60 Hz.*"hero" went .*jumped 1, landed 1.*Every tick matches exactly', "@walk.rec")
     expect(0, "set up at\t60", "@walk.rec --setup @setup.lua")

@@ -21,16 +21,20 @@ cc_body *cc_world_moving_body_at(const cc_world *world, size_t index);
 
 cc_saved_body cc_body_save(const cc_body *body);
 
-/** What the engine keeps of a body beside that. It is empty unless the engine simulates the body. */
-void cc_world_save_memory(const cc_world *world, const cc_body *body, cc_engine_memory *memory);
-
 /** Whether `cc_world_load_body` would take this. */
-bool cc_body_check_saved(const cc_body *body, const cc_saved_body *saved, const cc_engine_memory *memory,
-                         cc_error *error);
+bool cc_body_check_saved(const cc_body *body, const cc_saved_body *saved, cc_error *error);
 
 /** Puts a body back bit for bit. It is no teleport: its stamp and the world's revision stay. */
-bool cc_world_load_body(cc_world *world, cc_body *body, const cc_saved_body *saved, const cc_engine_memory *memory,
-                        cc_error *error);
+bool cc_world_load_body(cc_world *world, cc_body *body, const cc_saved_body *saved, cc_error *error);
+
+/** What the engine keeps of a body beside that, such as its sleep. It is empty unless the engine moves the body. */
+void cc_world_save_memory(const cc_world *world, const cc_body *body, cc_engine_memory *memory);
+
+/** Whether `cc_world_load_memory` would take this. */
+bool cc_check_memory(const cc_engine_memory *memory, cc_error *error);
+
+/** Follows `cc_world_load_body`, which leaves the memory empty. With both, the world goes on exactly as it did. */
+bool cc_world_load_memory(cc_world *world, cc_body *body, const cc_engine_memory *memory, cc_error *error);
 
 /** The dynamic body that a character has pushed since the last step, or NULL. */
 const cc_body *cc_world_pushed_by(const cc_world *world, const cc_body *character);

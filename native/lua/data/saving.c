@@ -118,7 +118,7 @@ static int check_saved_body(lua_State *L) {
     lua_pushliteral(L, "the world has no such body");
   } else if (dynamic != (cc_body_motion(body) == CC_MOTION_DYNAMIC)) {
     lua_pushstring(L, dynamic ? "it was dynamic, and is not in this world" : "it was kinematic, and is dynamic now");
-  } else if (!cc_body_check_saved(body, &saved, &memory, &error)) {
+  } else if (!cc_body_check_saved(body, &saved, &error) || !cc_check_memory(&memory, &error)) {
     lua_pushstring(L, error.message);
   } else {
     return 0;
@@ -134,7 +134,8 @@ static int load_body(lua_State *L) {
   (void)read_saved(L, &saved, &memory);
   cc_body *body = ccl_check_body(L, handle);
   cc_error error;
-  ccl_check_call(L, cc_world_load_body(handle->world, body, &saved, &memory, &error), &error);
+  ccl_check_call(L, cc_world_load_body(handle->world, body, &saved, &error), &error);
+  ccl_check_call(L, cc_world_load_memory(handle->world, body, &memory, &error), &error);
   return 0;
 }
 

@@ -13,7 +13,6 @@
 #include <string.h>
 
 enum { CASES = 1, CASE, NAME, ATTEMPT, CHECK };
-enum { BUDGET_STEP = 32 * 1024 };
 
 int luaopen_characterController_levelReader(lua_State *L);
 
@@ -66,20 +65,13 @@ static void check_failure(lua_State *L, long turn) {
   call(L, 0);
 }
 
-/* Returns whether memory ran out. Only a step may use Bullet's allocator, which cannot survive a failure: there
- * the check made ahead has to notice that a budget is too small. */
+/* Returns whether memory ran out. */
 static bool run_short(lua_State *L, heap which, long turn) {
-  lua_getfield(L, CASE, "steps");
-  bool by_budget = which == BULLET_HEAP && lua_toboolean(L, -1);
   lua_settop(L, NAME);
   lua_getfield(L, CASE, "build");
   call(L, 2);
   lua_pushvalue(L, ATTEMPT);
-  if (by_budget) {
-    limit_growth((size_t)turn * BUDGET_STEP);
-  } else {
-    fail_after(which, turn);
-  }
+  fail_after(which, turn);
   int status = lua_pcall(L, 0, 0, 0);
   bool ran_out = stop_failing();
   if (status != 0) {
@@ -88,7 +80,8 @@ static bool run_short(lua_State *L, heap which, long turn) {
   return ran_out;
 }
 
-static void run_cases(lua_State *L, heap which) {
+/* Returns how many runs were short of memory. */
+static long run_cases(lua_State *L, heap which) {
   long failures = 0;
   for (int i = 1; lua_settop(L, CASES), lua_rawgeti(L, CASES, i), !lua_isnil(L, CASE); i++) {
     lua_getfield(L, CASE, "name");
@@ -102,25 +95,26 @@ static void run_cases(lua_State *L, heap which) {
     }
   }
   print_message("%ld runs were short of memory\n", failures);
-  assert_true(failures > 0);
+  return failures;
 }
 
 static void our_allocations_fail(void **state) {
-  run_cases(*state, OUR_HEAP);
+  assert_true(run_cases(*state, OUR_HEAP) > 0);
 }
 
-static void bullets_allocations_fail(void **state) {
-  run_cases(*state, BULLET_HEAP);
+/* It would crash on a failure. */
+static void bullet_never_allocates(void **state) {
+  assert_int_equal(run_cases(*state, BULLET_HEAP), 0);
 }
 
 static void luas_allocations_fail(void **state) {
-  run_cases(*state, LUA_HEAP);
+  assert_true(run_cases(*state, LUA_HEAP) > 0);
 }
 
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(our_allocations_fail),
-      cmocka_unit_test(bullets_allocations_fail),
+      cmocka_unit_test(bullet_never_allocates),
       cmocka_unit_test(luas_allocations_fail),
   };
   return cmocka_run_group_tests(tests, open_state, close_state);

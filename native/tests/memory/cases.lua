@@ -19,9 +19,9 @@ local function furnished()
   return world
 end
 
---- `build` may also return a check that a failure changed nothing. `steps`: Bullet's solver runs.
-local function add(name, build, steps)
-  cases[#cases + 1] = { name = name, build = build, steps = steps }
+--- `build` may also return a check that a failure changed nothing.
+local function add(name, build)
+  cases[#cases + 1] = { name = name, build = build }
 end
 
 local function addBody(name, body)
@@ -56,7 +56,7 @@ add("a step", function()
   return function()
     world:step(1)
   end
-end, true)
+end)
 
 add("a pile's step", function()
   local world = furnished()
@@ -66,7 +66,7 @@ add("a pile's step", function()
   return function()
     world:step(0.05)
   end
-end, true)
+end)
 
 add("a spawn", function()
   local sim = cc.Simulation.new({ world = furnished() })
@@ -85,7 +85,7 @@ add("a tick and a rollback", function()
     sim:tick()
     sim:restore(snapshot)
   end
-end, true)
+end)
 
 add("a crowd", function()
   local world = furnished()

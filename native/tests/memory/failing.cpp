@@ -3,9 +3,7 @@
 #include <LinearMath/btAlignedAllocator.h>
 
 #include <algorithm>
-#include <cstdint>
 #include <cstdlib>
-#include <malloc.h>
 #include <new>
 
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's --wrap fixes these names.
@@ -20,24 +18,21 @@ namespace {
 
 heap failing = HEAP_COUNT;
 long left, live;
-size_t bytes_held, byte_limit = SIZE_MAX;
 bool failed;
 
-bool allows(heap which, size_t size) {
-  const bool refused = (which == failing && left-- <= 0) || (which != LUA_HEAP && bytes_held + size > byte_limit);
+bool allows(heap which) {
+  const bool refused = which == failing && left-- <= 0;
   failed = failed || refused;
   return !refused;
 }
 
 void *counted(void *block) {
   live += block ? 1 : 0;
-  bytes_held += malloc_usable_size(block);
   return block;
 }
 
 void *uncounted(void *block) {
   live -= block ? 1 : 0;
-  bytes_held -= malloc_usable_size(block);
   return block;
 }
 
@@ -46,12 +41,12 @@ void release(void *block) {
 }
 
 void *allocate_for_bullet(size_t size) {
-  return allows(BULLET_HEAP, size) ? counted(__real_malloc(size)) : nullptr;
+  return allows(BULLET_HEAP) ? counted(__real_malloc(size)) : nullptr;
 }
 
 void *allocate_or_throw(size_t size, size_t alignment) {
   void *block = nullptr;
-  if (!allows(OUR_HEAP, size) || posix_memalign(&block, std::max(alignment, sizeof block), size) != 0) {
+  if (!allows(OUR_HEAP) || posix_memalign(&block, std::max(alignment, sizeof block), size) != 0) {
     throw std::bad_alloc();
   }
   return counted(block);
@@ -67,15 +62,15 @@ void *allocate_or_throw(size_t size, size_t alignment) {
 extern "C" {
 
 void *__wrap_malloc(size_t size) {
-  return allows(OUR_HEAP, size) ? counted(__real_malloc(size)) : nullptr;
+  return allows(OUR_HEAP) ? counted(__real_malloc(size)) : nullptr;
 }
 
 void *__wrap_calloc(size_t count, size_t size) {
-  return allows(OUR_HEAP, count * size) ? counted(__real_calloc(count, size)) : nullptr;
+  return allows(OUR_HEAP) ? counted(__real_calloc(count, size)) : nullptr;
 }
 
 void *__wrap_realloc(void *block, size_t size) {
-  return allows(OUR_HEAP, size) ? counted(__real_realloc(uncounted(block), size)) : nullptr;
+  return allows(OUR_HEAP) ? counted(__real_realloc(uncounted(block), size)) : nullptr;
 }
 
 void __wrap_free(void *block) {
@@ -117,14 +112,9 @@ void fail_after(heap which, long allowed) {
   left = allowed;
 }
 
-void limit_growth(size_t bytes) {
-  byte_limit = bytes_held + bytes;
-}
-
 bool stop_failing(void) {
   const bool any = failed;
   failing = HEAP_COUNT;
-  byte_limit = SIZE_MAX;
   failed = false;
   return any;
 }
@@ -138,5 +128,5 @@ void *failing_lua_allocator(void * /*unused*/, void *block, size_t old_size, siz
     __real_free(block);
     return nullptr;
   }
-  return (block && new_size <= old_size) || allows(LUA_HEAP, new_size) ? __real_realloc(block, new_size) : nullptr;
+  return (block && new_size <= old_size) || allows(LUA_HEAP) ? __real_realloc(block, new_size) : nullptr;
 }

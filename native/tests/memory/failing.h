@@ -14,9 +14,6 @@ typedef enum heap { OUR_HEAP, BULLET_HEAP, LUA_HEAP, HEAP_COUNT } heap;
 /** Lets `allowed` more allocations from the heap succeed. Those after them fail, until `stop_failing`. */
 void fail_after(heap which, long allowed);
 
-/** Fails whatever would have our code and Bullet hold more than `bytes` above what they hold now. */
-void limit_growth(size_t bytes);
-
 /** Returns whether any allocation has failed. */
 bool stop_failing(void);
 

@@ -14,7 +14,7 @@ local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
 ---@class PlayOptions
 ---@field tuning? table|string A tuning or the path of its script, for the recorded characters' file layer.
 ---@field keepTuning? boolean Whether the simulation's characters keep the tuning that they have.
----@field tolerance? number Metres from the recorded path that are no difference: by default 0, or 1 mm under another release.
+---@field tolerance? number Metres from the recorded path that are no difference: 0, or 1 mm across releases.
 
 ---@class Player
 ---@field sim Simulation
