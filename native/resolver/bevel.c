@@ -1,7 +1,5 @@
-/* Steps whose face is bevelled, round or steep. The foot meets such a face before it can reach the top, so the face is
- * footing too, if it has ground below it and walkable ground no more than a step above that. Both are found from the
- * face alone, so the answer is the same going up, going down and standing halfway. */
-#include "resolver/bump.h"
+/* Steps whose face is bevelled, round or steep. The foot meets such a face before it can reach the top, so rays look up
+ * and down the face for its two ends. They find a tread that is too narrow for the foot itself to come down on. */
 #include "resolver/passes.h"
 #include "resolver/short_ray.h"
 

@@ -5,8 +5,6 @@
  *     __________/ \__________
  *
  * The foot is set down ahead, a stride at a time, until it is on walkable ground or past a ridge. */
-#include "resolver/bump.h"
-
 #include "resolver/passes.h"
 
 /* A bump is at most three radii across, in strides of a third. Each halving takes a look too. */

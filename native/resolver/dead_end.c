@@ -8,8 +8,6 @@
  *
  * So what follows such a stride is tried before the stride is taken. The answer is the same on the next tick, so a
  * walker that is stopped stays at rest. */
-#include "resolver/dead_end.h"
-
 #include "resolver/passes.h"
 
 #include <stddef.h>

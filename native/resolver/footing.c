@@ -3,7 +3,6 @@
  *
  * Steep ground may hold the foot higher than that. It is footing too where it is low: the foot may rise on it when that
  * leads to walkable ground within a step, and stay or sink on it when there is walkable ground within a step below. */
-#include "resolver/bump.h"
 #include "resolver/passes.h"
 #include "resolver/short_ray.h"
 

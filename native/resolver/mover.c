@@ -1,7 +1,6 @@
 #include "resolver/mover.h"
 
 #include "resolver/passes.h"
-#include "resolver/take_off.h"
 
 /* More would make every look at the world test triangles that are nowhere near. */
 enum { STRIDES_PER_GATHER = 3 };

@@ -94,9 +94,6 @@ bool cc_crosses_surface(cc_mover *mover, cc_size size, vec3s from, vec3s to);
 /** Finds what the foot touches as the tick begins. */
 void cc_ground_find_contact(cc_mover *mover);
 
-/** Chooses the feet's height at each point that a walk tries, which is how it snaps down and follows slopes. */
-cc_placer cc_ground_place;
-
 /** The nearest floor or ceiling within `distance` of that end: a face, or an edge that is no seam in a wall. */
 bool cc_find_firm(cc_mover *mover, cc_end end, float distance, cc_rest *rest);
 
@@ -109,6 +106,11 @@ void cc_look_below(const cc_rest *refused, int refusals, cc_rest_query *query);
 /** Writes the ground hit of a character that stands. */
 void cc_ground_report(cc_mover *mover);
 
+/* footing.c */
+
+/** Chooses the feet's height at each point that a walk tries, which is how it snaps down and follows slopes. */
+cc_placer cc_ground_place;
+
 /* step.c */
 
 /** Step climb: the highest walkable rest at `feet` that is no more than a step above the ground left behind. */
@@ -120,10 +122,31 @@ bool cc_step_has_headroom(cc_mover *mover, vec3s feet, const cc_rest *edge);
 /** How high the next contact may be before the ground in between must be looked at. */
 float cc_step_reach(const cc_mover *mover, vec3s feet);
 
-/* bevel.c */
+/** The greatest height that a step may reach if it begins with this steep contact. */
+float cc_step_limit(const cc_mover *mover, const cc_rest *face);
 
-/** Whether a steep rest is on the face of a step. If so, its surface becomes that of the step's top. */
+/* bevel.c, bump.c. Each asks about a steep rest. If it holds, the rest takes the surface of the ground that it found.
+ */
+
+/** Whether there is a step's top straight uphill. */
 bool cc_bevel_leads_to_step(cc_mover *mover, cc_rest *rest);
+
+/** Whether there is walkable ground within a step straight downhill. */
+bool cc_bevel_has_way_down(cc_mover *mover, cc_rest *rest);
+
+/** Whether the way to `feet`, if it went on, would lead over the rest. */
+bool cc_bump_is_passable(cc_mover *mover, vec3s feet, cc_rest *rest);
+
+/* dead_end.c */
+
+/** Stops the walker where it stands, as at a wall, if this slide of `move` leads nowhere. False, with nothing changed,
+ * when the slide should be taken. */
+bool cc_stop_at_dead_end(cc_mover *mover, vec3s move, const cc_slide *slide);
+
+/* take_off.c */
+
+/** For a grounded mover whose velocity has an upward part. False if that only comes of `up` turning. */
+bool cc_is_take_off(const cc_mover *mover, const cc_config *config, double dt);
 
 /* steep.c */
 

@@ -1,5 +1,4 @@
 /* The Ground, Walls and Ceiling probes: the resolver's own questions, asked without moving anyone. */
-#include "resolver/bump.h"
 #include "resolver/passes.h"
 #include "world/error.h"
 

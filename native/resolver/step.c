@@ -1,6 +1,5 @@
 /* Step climb. A step is the height between two contacts that no walkable slope accounts for, so it is measured to the
  * step's top, on a ramp as on a floor, and the round base adds nothing to it. */
-#include "resolver/bump.h"
 #include "resolver/passes.h"
 #include "resolver/short_ray.h"
 

@@ -6,7 +6,7 @@
  *         /\      /\       a ray behind and a ray ahead, both aimed at its centre
  *        |     +    |
  */
-#include "resolver/take_off.h"
+#include "resolver/passes.h"
 
 /* m. The tightest curve that a character with its own `up` walks round. */
 static const double SMALLEST_PLANET = 1.5;

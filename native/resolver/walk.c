@@ -1,5 +1,4 @@
 /* A stride on the ground: footing sets the height, and everything else pushes horizontally. */
-#include "resolver/dead_end.h"
 #include "resolver/passes.h"
 
 /* With `surface_speed`, the horizontal part of a velocity that runs along the ground. */

@@ -151,7 +151,8 @@ describe("steps", function()
     scenario(("refuses a step over the limit on a ramp of %d degrees"):format(degrees), function(scene, config)
       -- Going downhill, a top within four fifths of the limit above the foot's own contact is always climbed.
       local furthestContact = config.radius * (1 + Space.sin(math.abs(degrees)))
-      local walker = steppedRamp(scene, math.max(config.stepHeight * 1.1, config.stepHeight * 0.81 - furthestContact * tan(degrees)))
+      local walker =
+        steppedRamp(scene, math.max(config.stepHeight * 1.1, config.stepHeight * 0.81 - furthestContact * tan(degrees)))
       Expect.grounded(walker:walkTo(1, 4))
       Expect.atMost("x", walker.position.x, 0)
     end, stepsWellOverTheSkin)
