@@ -22,7 +22,7 @@ static const double TRIAL_TICK = 1.0 / 60;
 /* A fall that is still ahead after this many strides is well away. */
 enum { TRIAL_STRIDES = 200 };
 
-/* A fall must keep this share of the walk's speed, or gain a tread. Smaller: the real fall, which air control bends,
+/* A fall that slides must keep this share of the walk's speed, or gain a tread. Smaller: the real fall, which air control bends,
  * comes back after all. Larger: a slow walker is held where it could drop into a hollow. */
 static const double LEAST_GAIN = 0.25;
 
@@ -42,6 +42,7 @@ static bool gains_nothing(cc_mover *mover, cc_vec3 start) {
   /* A longer drop is a way down, such as a chute under the ledge, whichever way it leads. */
   double deepest = 2 * mover->size.radius + mover->limits.step;
   double time = 0;
+  bool slid = false;
   mover->time_left = 0;
   for (int i = 0; i < TRIAL_STRIDES && time < TRIAL_TIME; i++) {
     if (mover->time_left == 0) {
@@ -51,8 +52,13 @@ static bool gains_nothing(cc_mover *mover, cc_vec3 start) {
     cc_take_stride(mover);
     cc_vec3 way = cc_sub(cc_mover_delta(mover), start);
     double gained = cc_dot(way, heading);
-    if (gained < -CC_HOLD_GAP || mover->grounded || way.y < -deepest) {
+    slid = slid || mover->result->ground.body;
+    if (slid && (gained < -CC_HOLD_GAP || mover->grounded || way.y < -deepest)) {
       return gained < cc_min(mover->limits.tread, LEAST_GAIN * speed * time);
+    }
+    /* A wall takes the speed of a fall beside it, but gives no ground back. */
+    if (mover->grounded || way.y < -deepest) {
+      return mover->grounded && gained < CC_HOLD_GAP;
     }
   }
   return false;

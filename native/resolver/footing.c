@@ -35,7 +35,7 @@ static float onward_lift(const cc_mover *mover, vec3s feet) {
 }
 
 static bool is_passable(cc_mover *mover, vec3s feet, cc_rest *steep) {
-  bool climbs = steep->lift > glm_min(onward_lift(mover, feet), 0);
+  bool climbs = steep->lift > glm_min(onward_lift(mover, feet), 0) - CC_TOUCH;
   return cc_step_has_headroom(mover, feet, steep) &&
          ((climbs && cc_bevel_leads_to_step(mover, steep)) || cc_bump_is_passable(mover, feet, steep));
 }

@@ -105,6 +105,27 @@ describe("dead ends", function()
     Expect.near("y", walker.position.y, 0, 0.002)
   end)
 
+  for _, depth in ipairs({ 1.6, 10 }) do
+    scenario(("drops %g radii down a shaft that it barely fits"):format(depth), function(scene, config)
+      config.groundSnapDistance, config.stepHeight = 0.05, 0.05
+      scene:floor()
+      scene:box(-9, 0, 0, depth * config.radius)
+      scene:box(2 * config.radius + 0.005, 9, 0, 20)
+      local walker = scene:stand(-0.1, depth * config.radius)
+      walker:walk(2.5, 2)
+      Expect.near("y", walker.position.y, 0, 0.002)
+    end)
+  end
+
+  scenario("slides off the end of a ledge along a wall that it pushes nearly head on", function(scene, config)
+    scene:floor()
+    scene:box(-9, 0, 0, 3, -9, 0)
+    scene:box(0, 9, 0, 20)
+    local walker = scene:stand(-config.radius - 0.01, 3, 0)
+    walker:walk(4 * config.radius + 1.5, 4, 5)
+    Expect.near("y", walker.position.y, 0, 0.002)
+  end)
+
   scenario("drops into a chute that leads back under the ledge", function(scene, config)
     local width = 3 * config.radius
     local depth = config.height + 2 * config.radius + config.stepHeight
