@@ -52,7 +52,7 @@ static void look_at(const line *l, float along, look *seen) {
 
 /* Among spikes the foot may never reach the floor, so it is enough that it is on its way down to it. */
 static bool is_coming_down(const look *last, const look *seen) {
-  return last->ground.body && seen->ground.body &&
+  return last->ground.body && seen->ground.body && seen->ground.point.y < seen->rest.point.y &&
          seen->rest.lift - seen->ground.lift < last->rest.lift - last->ground.lift - CC_HEIGHT_SLACK;
 }
 

@@ -22,8 +22,8 @@ static const double TRIAL_TICK = 1.0 / 60;
 /* A fall that is still ahead after this many strides is well away. */
 enum { TRIAL_STRIDES = 200 };
 
-/* A fall that slides must keep this share of the walk's speed, or gain a tread. Smaller: the real fall, which air control bends,
- * comes back after all. Larger: a slow walker is held where it could drop into a hollow. */
+/* A fall that slides must keep this share of the walk's speed, or gain a tread. Smaller: the real fall, which air
+ * control bends, comes back after all. Larger: a slow walker is held where it could drop into a hollow. */
 static const double LEAST_GAIN = 0.25;
 
 /* Only a stride that walls have turned by over 60 degrees is checked for a zigzag, as the check costs another. */

@@ -60,6 +60,9 @@ static void mount_steep(cc_mover *mover, vec3s feet, cc_rest *footing, cc_rest *
       return;
     }
     *barrier = barrier->body ? *barrier : steep;
+    if (cc_rolls_off(mover, feet, barrier)) {
+      return; /* It is not in the way, so no cut will clear it from what lies lower. */
+    }
   }
 }
 
@@ -120,7 +123,7 @@ static void keep_off(cc_mover *mover, vec3s feet, cc_rest *barrier, cc_rest *foo
     *footing = *barrier;
     footing->normal = barrier->lift > 0 ? cc_local(0, 1, 0) : barrier->normal;
     footing->lift = glm_min(barrier->lift, 0);
-  } else if (barrier->lift > 0) {
+  } else if (barrier->lift > 0 || cc_rolls_off(mover, feet, barrier)) {
     footing->body = NULL;
   }
 }

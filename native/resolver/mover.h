@@ -125,6 +125,13 @@ static inline float cc_slope_allowance(const cc_mover *mover, float travel) {
   return travel * mover->limits.rise + CC_HEIGHT_SLACK;
 }
 
+/** Whether the foot, on its way to `feet`, sinks round a rest that it leaves within 60 degrees of straight behind. */
+static inline bool cc_rolls_off(const cc_mover *mover, vec3s feet, const cc_rest *rest) {
+  vec3s way = cc_flat(glms_vec3_sub(feet, mover->feet));
+  vec3s away = cc_flat(rest->normal);
+  return rest->lift < 0 && 2 * glms_vec3_dot(way, away) > glms_vec3_norm(way) * glms_vec3_norm(away);
+}
+
 static inline cc_vec3 cc_mover_delta(const cc_mover *mover) {
   return cc_add(mover->travelled, cc_widen(mover->feet));
 }

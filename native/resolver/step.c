@@ -176,7 +176,7 @@ bool cc_step_find_footing(cc_mover *mover, vec3s feet, cc_rest *footing) {
       float reach = footing->point.y - feet.y;
       query.max_reach =
           glm_max(reach - ldexpf(CC_HEIGHT_SLACK, refusals), reach > plain_reach + CC_NOISE ? plain_reach : -FLT_MAX);
-    } else if (cc_is_exposed(mover, footing, CC_FOOT)) {
+    } else if (cc_is_exposed(mover, footing, CC_FOOT) || cc_rolls_off(mover, feet, footing)) {
       return cc_flat_base_rest(mover, feet, min_lift, FLT_MAX, footing);
     } else {
       cc_look_below(footing, refusals, &query);
