@@ -49,6 +49,75 @@ Character.atEachRate(describe, "a running jump", function(rate)
     Expect.atLeast("the gap", (jumpUp(40, tuning, true)), jumpUp(0, tuning, true) / 5)
   end)
 
+  --- A mesh whose height along +x is `profile`.
+  local function hillside(profile)
+    local vertices, indices = {}, {}
+    for i = 0, 200 do
+      local x = i / 10 - 8
+      for _, value in ipairs({ x, profile(x), -5, x, profile(x), 5 }) do
+        table.insert(vertices, value)
+      end
+      for _, corner in ipairs(i < 200 and { 1, 2, 3, 2, 4, 3 } or {}) do
+        table.insert(indices, 2 * i + corner)
+      end
+    end
+    return { id = "hill", shape = "mesh", vertices = vertices, indices = indices }
+  end
+
+  --- The widest gap under one jump from `x`, and the speed that it left with.
+  local function jumpFrom(x, profile)
+    local hero = Character.among(
+      { hillside(profile) },
+      { tickRate = rate, position = vector(-6, profile(-6) + 0.2, 0) }
+    )
+    local gap, speed = 0, nil
+    hero:on("jumped", function(event)
+      speed = event.speed
+    end)
+    hero.input:setMove(1, 0)
+    hero.input:press("run")
+    for _ = 1, 2 * rate do
+      if hero.position.x >= x then
+        hero.input:press("jump")
+      end
+      hero.sim:tick()
+      gap = speed and math.max(gap, hero.stats.groundGap) or gap
+    end
+    return gap, speed
+  end
+
+  it("clears a slope that steepens or ripples, wherever it starts", function()
+    local profiles = {
+      function(x)
+        return x * (x < 0 and 0.55 or 0.95)
+      end,
+      function(x)
+        return 0.75 * x + 0.1 * math.sin(2 * x)
+      end,
+      function(x)
+        return 0.8 * x + 0.02 * math.sin(7 * x)
+      end,
+    }
+    for i, profile in ipairs(profiles) do
+      for x = -2, 0.5, 0.25 do
+        Expect.atLeast(("the gap on slope %d from %g"):format(i, x), (jumpFrom(x, profile)), 1.1 / 5)
+      end
+    end
+  end)
+
+  it("is not thrown higher by a step or a cliff on the slope", function()
+    local function speedBefore(rise)
+      return select(
+        2,
+        jumpFrom(-0.9, function(x)
+          return 0.7 * x + (x > 0 and rise or 0)
+        end)
+      )
+    end
+    assert.near(speedBefore(0), speedBefore(0.5), 1e-3)
+    assert.near(speedBefore(0), speedBefore(5), 1e-3)
+  end)
+
   it("is not thrown higher by the side of a stone", function()
     local stone = Bodies.box("stone", vector(0.6, 0.01, 4), vector(0, 0.2, 0), { rotation = Space.rotation("z", 40) })
     local options = { tickRate = rate, tuning = { jumpSpeed = 7 }, position = vector(-0.2, 0.3, 0) }

@@ -11,8 +11,11 @@ local Locomotion = {}
 
 local sqrt, turn = math.sqrt, Axes.turn
 
--- The seconds of walking over which a climb is measured, and the metres over the slope from which its end is sought.
-local LOOK_AHEAD, OVER_SLOPE = 0.15, 0.05
+-- The seconds of walking over which a climb is measured, and the metres by which a slope may be uneven.
+local LOOK_AHEAD, ROUGHNESS = 0.15, 0.1
+
+-- A slope ahead counts as at most this many times as steep as the one underfoot, so gentle ground stays gentle.
+local MOST_STEEPENING = 2
 
 local DOWN = { x = 0, y = -1, z = 0 }
 
@@ -115,8 +118,42 @@ local function withFriction(character, dt, x, z)
   return Models.friction(vx, vz, x, z, settings.acceleration * grip, settings.friction * grip, dt)
 end
 
---- How fast a walk from here would climb. A slope that soon ends, such as the side of a stone, counts for that much
---- less. It is negative downhill.
+--- How fast a level velocity climbs a plane with this normal.
+---@return number
+local function climbOn(nx, ny, nz, x, z)
+  return -(x * nx + z * nz) / ny
+end
+
+--- The mean rate of a walk that starts to climb at `climb`. A step or a wall on the way makes it no steeper.
+---@param character Character
+---@param x number The walk's velocity.
+---@param z number
+---@param climb number
+---@return number
+local function climbAhead(character, x, z, climb)
+  local state = character.state
+  local ground, height = state.ground, climb * MOST_STEEPENING * LOOK_AHEAD
+  local upX, upY, upZ = Axes.toWorld(state, 0, ROUGHNESS, 0)
+  local from = { x = ground.x + upX, y = ground.y + upY, z = ground.z + upZ }
+  local way = { x = x * LOOK_AHEAD, y = height, z = z * LOOK_AHEAD }
+  if Probe.ray(character, from, way, sqrt(way.x ^ 2 + way.y ^ 2 + way.z ^ 2)) then
+    return climb
+  end
+  local dx, dy, dz = Axes.toWorld(state, way.x, way.y, way.z)
+  local ahead = Probe.ray(character, { x = from.x + dx, y = from.y + dy, z = from.z + dz }, DOWN, height + ROUGHNESS)
+  if not ahead then
+    return 0.0
+  end
+  local nx, ny, nz = Axes.normalOf(state, ahead)
+  local isWalkable = ny > math.cos(math.rad(character.settings.maxSlopeAngle))
+  local steepest = isWalkable and math.max(climbOn(nx, ny, nz, x, z), climb) or climb
+  local mean = (height + ROUGHNESS - ahead.distance) / LOOK_AHEAD
+  local isStep = (mean - steepest) * LOOK_AHEAD > ROUGHNESS
+  return isStep and steepest or mean
+end
+
+--- How fast a walk from here would climb, by the slope just ahead. So one that soon ends, such as the side of a stone,
+--- counts for less, and one that steepens for more. It is negative downhill.
 ---@param character Character
 ---@return number
 function Locomotion.climbRate(character)
@@ -127,14 +164,8 @@ function Locomotion.climbRate(character)
   local x, z = withFriction(character, character.sim.dt, Locomotion.wish(character))
   local ground, knockback, beltX, beltZ = state.ground, state.knockback, Support.conveyor(character)
   x, z = x + beltX + (knockback and knockback.x or 0), z + beltZ + (knockback and knockback.z or 0)
-  local climb = -(x * ground.nx + z * ground.nz) / ground.ny
-  if climb <= 0 then
-    return climb
-  end
-  local height = climb * LOOK_AHEAD + OVER_SLOPE
-  local dx, dy, dz = Axes.toWorld(state, x * LOOK_AHEAD, height, z * LOOK_AHEAD)
-  local ahead = Probe.ray(character, { x = ground.x + dx, y = ground.y + dy, z = ground.z + dz }, DOWN, height)
-  return ahead and math.min((height - ahead.distance) / LOOK_AHEAD, climb) or 0.0
+  local climb = climbOn(ground.nx, ground.ny, ground.nz, x, z)
+  return climb > 0 and climbAhead(character, x, z, climb) or climb
 end
 
 --- Moves by the ground model, unless the character has been launched with `coast`.
