@@ -40,6 +40,17 @@ Character.atEachRate(describe, "the view", function(rate)
     assert.same(vector(50, 1.65, 50), run.hero:eyePosition())
   end)
 
+  it("keeps the eyes under a ceiling that is added or teleported through the head", function()
+    local run = onPlain({}, rate):wait(0.1)
+    local world = run.sim.world
+    world:add(Bodies.block("slab", { -20, 1.3, -20 }, { 20, 3.3, 20 }))
+    assert.near(1.2, run:tick().hero:eyePosition().y, 1e-4)
+    world:setTransform("slab", vector(0, 9, 0))
+    assert.near(1.65, run:wait(1).hero:eyePosition().y, 1e-4)
+    world:setTransform("slab", vector(0, 2.5, 0))
+    assert.near(1.4, run:tick().hero:eyePosition().y, 1e-4)
+  end)
+
   it("lowers the eyes smoothly with the head", function()
     local run = onPlain({}, rate):press("crouch")
     assert.is_true(fastestEye(run, 1) < 0.8 * 14)

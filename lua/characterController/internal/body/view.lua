@@ -42,10 +42,17 @@ function View.beginTick(core)
   end
 end
 
---- Leaves nothing to draw from, as after a teleport. The new place may be too low for the capsule.
+--- The character or a body has been put somewhere without a sweep, so a ceiling may now cut through the capsule.
+---@param core CharacterCore
+function View.suspectCeiling(core)
+  core.state.cramped = true
+end
+
+--- Leaves nothing to draw from, as after a teleport.
 ---@param core CharacterCore
 function View.cut(core)
-  core.state.tilt, core.state.cramped, core.steered = nil, true, nil
+  core.state.tilt, core.steered = nil, nil
+  View.suspectCeiling(core)
   View.beginTick(core)
 end
 
