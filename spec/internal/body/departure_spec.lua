@@ -170,6 +170,32 @@ describe("a jumper that a deck has thrown", function()
   end)
 end)
 
+describe("a standing jump lands where it began when the host", function()
+  local schedules = {
+    ["steps the world on every other tick"] = { 0, 2 },
+    ["steps it for an uneven time"] = { 0.4, 1.7, 0.9 },
+    ["has paused it"] = { 0 },
+  }
+  for what, lengths in pairs(schedules) do
+    for _, roofed in ipairs({ false, true }) do
+      it(what .. (roofed and ", under a roof" or ", on an open deck"), function()
+        local rig, linear = PlatformRig.new(60, { hostSteps = true }), vector(8, -5, 3)
+        local _, hero = roofed and cab(rig, linear, 4) or rig:mover("deck", DECK, linear), rig:spawn(0, 0, 0)
+        jump(rig, hero)
+        local peak = 0
+        for tick = 1, 60 do
+          rig.world:step(lengths[tick % #lengths + 1] * rig.dt)
+          rig.sim:tick()
+          local aboard = rig:feet(hero) - rig.world:getTransform("deck")
+          near("the drift", vector(aboard.x, 0, aboard.z):length(), 0, 0.002)
+          peak = math.max(peak, aboard.y - 0.25)
+        end
+        near("the peak", peak, 1.1, 0.005)
+      end)
+    end
+  end
+end)
+
 describe("a flyer", function()
   for _, noclip in ipairs({ false, true }) do
     everywhere("hovers over one spot of a deck, with noclip " .. tostring(noclip), function(rig)

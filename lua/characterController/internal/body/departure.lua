@@ -6,6 +6,7 @@ local Carrier = require("characterController.internal.body.carrier")
 local Probes = require("characterController.internal.body.probes")
 local State = require("characterController.internal.body.state")
 local Support = require("characterController.internal.body.support")
+local poseInStep = require("characterController.native").poseInStep
 
 local Departure = {}
 
@@ -135,7 +136,7 @@ end
 ---@param core CharacterCore
 ---@param feet Vec3
 ---@return string?
-function Departure.vehicleAround(core, feet)
+local function vehicleAround(core, feet)
   local x, y, z = Axes.toWorld(core.state, 0, core.state.height / 2, 0)
   local roof = Probes.ray(core, { x = feet.x + x, y = feet.y + y, z = feet.z + z }, UP, REACH)
   return floorOf(core, feet, roof and roof.id)
@@ -149,7 +150,7 @@ end
 local function surroundings(core, feet)
   local left = core.state.departure and core.state.departure.body
   local surface = left and Support.surfaceOf(core, left)
-  return surface and surface.conveyor and floorOf(core, feet, left) or Departure.vehicleAround(core, feet)
+  return surface and surface.conveyor and floorOf(core, feet, left) or vehicleAround(core, feet)
 end
 
 --- A character in the air loses the velocity, and goes with its surroundings.
@@ -197,6 +198,56 @@ local function keepPace(core, departure, feet, dt)
   return true
 end
 
+--- The body whose time a character in the air keeps. A prediction over an open deck keeps its own, so that it shows
+--- where the flight goes in the world.
+---@param core CharacterCore
+---@param departure Departure
+---@return string?
+local function timekeeper(core, departure)
+  local isBeneath = departure.alone == 0 and not (departure.loose or core.sim.predicting)
+  local id = isBeneath and departure.body or vehicleAround(core, core.state.position)
+  return id and select(4, Carrier.velocityOf(core, id)) == false and id or nil
+end
+
+--- How much further than in a tick the world's steps have moved a body, along the character's axes.
+---@param core CharacterCore
+---@param id string
+---@param dt number
+---@return number x
+---@return number y
+---@return number z
+local function leadOf(core, id, dt)
+  if core.context.paused then
+    local x, y, z = Carrier.velocityOf(core, id)
+    return -x * dt, -y * dt, -z * dt
+  end
+  local world = core.sim.world
+  local from, to, velocity = poseInStep(world, id, 0), world:getTransform(id), world:getVelocity(id)
+  local x, y, z = velocity.x, velocity.y, velocity.z
+  local along = (to.x - from.x) * x + (to.y - from.y) * y + (to.z - from.z) * z
+  local seconds = along > 0 and core.context.newSteps * along / (x * x + y * y + z * z) - dt or 0
+  seconds = math.abs(seconds) > State.ROUNDING and seconds or 0
+  return Axes.toLocal(core.state, x * seconds, y * seconds, z * seconds)
+end
+
+--- How far the velocity carries the character in this tick, in world space. A deck that the host has stepped for more
+--- or less than a tick, or not at all, has gone that much more or less far, and so does its jumper.
+---@param core CharacterCore
+---@param departure Departure
+---@param dt number
+---@return number x
+---@return number y
+---@return number z
+function Departure.drift(core, departure, dt)
+  local velocity, x, y, z = departure.velocity, 0, 0, 0
+  local deck = (core.context.paused or not core.sim.stepWorld) and timekeeper(core, departure)
+  if deck then
+    x, y, z = leadOf(core, deck, dt)
+    x, y, z = Axes.toWorld(core.state, x, departure.level and 0 or y, z)
+  end
+  return x + velocity.x * dt, y + velocity.y * dt, z + velocity.z * dt
+end
+
 --- Once a tick, before the carry. The character's whole velocity stays as it is.
 ---@param core CharacterCore
 ---@param departure Departure
@@ -205,7 +256,8 @@ function Departure.update(core, departure, dt)
   local state, grace = core.state, core.settings.detachGrace + State.ROUNDING
   local x, y, z = Carrier.velocity(state)
   -- The world has stepped, so it is looked at from where the carry is about to take the feet.
-  local feet = Axes.offset(state, x * dt, y * dt, z * dt)
+  local position, dx, dy, dz = state.position, Departure.drift(core, departure, dt)
+  local feet = { x = position.x + dx, y = position.y + dy, z = position.z + dz }
   departure.alone = departure.alone <= grace and keepPace(core, departure, feet, dt) and 0.0 or departure.alone + dt
   if departure.alone > grace then
     local floor = surroundings(core, feet)

@@ -75,15 +75,15 @@ function Riding.update(core, bodiesChanged)
   local state = core.state
   state.deflection, core.heldBack = nil, nil
   local free, dt = not (state.support or state.held), core.context.dt
-  -- A vehicle that is not being stepped, as in a prediction, must not have its jumper thrown through it.
-  local frozen = state.departure and core.context.paused and Departure.vehicleAround(core, state.position)
-  if state.departure and not frozen then
+  if state.departure then
     Departure.update(core, state.departure, dt)
   elseif bodiesChanged and not free then
     allowForTeleports(core)
   end
-  if free or state.noclip then
-    local frame = not frozen and Carrier.frame(state) or STILL
+  if state.departure then
+    drift.x, drift.y, drift.z = Departure.drift(core, state.departure, dt)
+  elseif free or state.noclip then
+    local frame = Carrier.frame(state) or STILL
     drift.x, drift.y, drift.z = frame.x * dt, frame.y * dt, frame.z * dt
   end
   if state.noclip then
