@@ -132,15 +132,12 @@ end
 ---@return number
 local function climbAhead(character, x, z, climb)
   local state = character.state
-  local ground, height = state.ground, climb * MOST_STEEPENING * LOOK_AHEAD
-  local upX, upY, upZ = Axes.toWorld(state, 0, ROUGHNESS, 0)
-  local from = { x = ground.x + upX, y = ground.y + upY, z = ground.z + upZ }
+  local from, height = Axes.offset(state, 0, ROUGHNESS, 0, state.ground), climb * MOST_STEEPENING * LOOK_AHEAD
   local way = { x = x * LOOK_AHEAD, y = height, z = z * LOOK_AHEAD }
   if Probe.ray(character, from, way, sqrt(way.x ^ 2 + way.y ^ 2 + way.z ^ 2)) then
     return climb
   end
-  local dx, dy, dz = Axes.toWorld(state, way.x, way.y, way.z)
-  local ahead = Probe.ray(character, { x = from.x + dx, y = from.y + dy, z = from.z + dz }, DOWN, height + ROUGHNESS)
+  local ahead = Probe.ray(character, Axes.offset(state, way.x, way.y, way.z, from), DOWN, height + ROUGHNESS)
   if not ahead then
     return 0.0
   end

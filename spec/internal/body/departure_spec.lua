@@ -196,6 +196,32 @@ describe("a standing jump lands where it began when the host", function()
   end
 end)
 
+describe("at the edge of the world", function()
+  local EDGE = 1e6
+
+  it("a jumper stops there, and the tick goes on", function()
+    for _, axis in ipairs({ "x", "y" }) do
+      local way = vector(0, 0, 0)
+      way[axis] = 1
+      local rig = PlatformRig.new(60, { origin = way * (EDGE - 12) })
+      rig:mover("deck", DECK, way * 40)
+      local hero, furthest = rig:spawn(0, 0, 0), 0
+      jump(rig, hero)
+      rig:wait(1, function()
+        furthest = math.max(furthest, hero.position[axis])
+      end)
+      assert.equal(EDGE, furthest)
+    end
+  end)
+
+  it("a character can be spawned in the air", function()
+    local rig = PlatformRig.new(60, {})
+    local hero = rig:spawn(EDGE, EDGE, EDGE, { eyeHeight = 3 })
+    rig:wait(0.5)
+    near("the fall", EDGE - hero.position.y, 2.5, 1e-3)
+  end)
+end)
+
 describe("a flyer", function()
   for _, noclip in ipairs({ false, true }) do
     everywhere("hovers over one spot of a deck, with noclip " .. tostring(noclip), function(rig)

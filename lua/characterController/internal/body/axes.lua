@@ -1,6 +1,7 @@
 --- A character's own axes. Modes always work in them, with +Y up; they are the world's unless the tuning has an `up`.
 local turnByYaw = require("characterController.native").turnByYaw
 local unpackHit = require("characterController.native").unpackHit
+local withinWorld = require("characterController.internal.body.state").withinWorld
 
 local Axes = {}
 
@@ -42,16 +43,18 @@ function Axes.toLocal(state, x, y, z)
   return a.x * x + a.y * y + a.z * z, b.x * x + b.y * y + b.z * z, c.x * x + c.y * y + c.z * z
 end
 
---- The world point at this offset from the feet, along the character's axes.
+--- The world point at this offset from the feet, along the character's axes. It stops at the edge of the world, beyond
+--- which no query can start.
 ---@param state CharacterState
 ---@param x number
 ---@param y number
 ---@param z number
+---@param from? Vec3 A world point to start from, in place of the feet.
 ---@return Vec3
-function Axes.offset(state, x, y, z)
-  local position = state.position
+function Axes.offset(state, x, y, z, from)
+  from = from or state.position
   x, y, z = Axes.toWorld(state, x, y, z)
-  return { x = position.x + x, y = position.y + y, z = position.z + z }
+  return { x = withinWorld(from.x + x), y = withinWorld(from.y + y), z = withinWorld(from.z + z) }
 end
 
 --- A hit's normal along the character's axes.

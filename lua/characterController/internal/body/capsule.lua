@@ -22,10 +22,8 @@ end
 ---@param dy number
 ---@param dz number
 function Capsule.shift(core, dx, dy, dz)
-  local position, edge = core.state.position, State.MAX_COORDINATE
-  position.x = math.max(-edge, math.min(position.x + dx, edge))
-  position.y = math.max(-edge, math.min(position.y + dy, edge))
-  position.z = math.max(-edge, math.min(position.z + dz, edge))
+  local position, within = core.state.position, State.withinWorld
+  position.x, position.y, position.z = within(position.x + dx), within(position.y + dy), within(position.z + dz)
   Capsule.place(core)
 end
 

@@ -137,8 +137,7 @@ end
 ---@param feet Vec3
 ---@return string?
 local function vehicleAround(core, feet)
-  local x, y, z = Axes.toWorld(core.state, 0, core.state.height / 2, 0)
-  local roof = Probes.ray(core, { x = feet.x + x, y = feet.y + y, z = feet.z + z }, UP, REACH)
+  local roof = Probes.ray(core, Axes.offset(core.state, 0, core.state.height / 2, 0, feet), UP, REACH)
   return floorOf(core, feet, roof and roof.id)
 end
 
@@ -196,6 +195,20 @@ local function keepPace(core, departure, feet, dt)
     Carrier.announce(core)
   end
   return true
+end
+
+--- Gives up the level part for that of a floor, or of the world. The rise waits for the end of the jump, as letting go
+--- of the button must not cut a lift's.
+---@param core CharacterCore
+---@param departure Departure
+---@param rise number
+---@param floor? string
+local function keepOnlyRise(core, departure, rise, floor)
+  local x, _, z = 0.0, 0.0, 0.0
+  if floor then
+    x, _, z = groundVelocity(core, floor)
+  end
+  setVelocity(core.state, departure, x, rise, z)
 end
 
 --- The body whose time a character in the air keeps. A prediction over an open deck keeps its own, so that it shows
@@ -256,18 +269,12 @@ function Departure.update(core, departure, dt)
   local state, grace = core.state, core.settings.detachGrace + State.ROUNDING
   local x, y, z = Carrier.velocity(state)
   -- The world has stepped, so it is looked at from where the carry is about to take the feet.
-  local position, dx, dy, dz = state.position, Departure.drift(core, departure, dt)
-  local feet = { x = position.x + dx, y = position.y + dy, z = position.z + dz }
+  local feet = Axes.offset(state, Axes.toLocal(state, Departure.drift(core, departure, dt)))
   departure.alone = departure.alone <= grace and keepPace(core, departure, feet, dt) and 0.0 or departure.alone + dt
   if departure.alone > grace then
     local floor = surroundings(core, feet)
     if state.jumping then
-      -- The rise waits for the end of the jump, as letting go of the button must not cut a lift's.
-      local levelX, _, levelZ = 0.0, 0.0, 0.0
-      if floor then
-        levelX, _, levelZ = groundVelocity(core, floor)
-      end
-      setVelocity(state, departure, levelX, y, levelZ)
+      keepOnlyRise(core, departure, y, floor)
     else
       restOver(core, floor)
     end

@@ -7,6 +7,14 @@ State.ROUNDING = 1e-7
 --- The edge of the world, in metres. A character stops there, so that a long fall cannot break a tick.
 State.MAX_COORDINATE = 1e6
 
+--- The nearest coordinate that is inside the world.
+---@param value number
+---@return number
+function State.withinWorld(value)
+  local edge = State.MAX_COORDINATE
+  return value > edge and edge or value < -edge and -edge or value
+end
+
 --- A character's internals. The library works on this record, and scripts get its `handle`.
 ---@class CharacterCore: Listened, Hooked
 ---@field handle Character
