@@ -1,6 +1,7 @@
 /* What the bodies that moved in a step do to a character: they push it ahead of them, or squeeze it. */
 #include "character_controller/riding.h"
 #include "resolver/passes.h"
+#include "resolver/wedge.h"
 #include "world/push.h"
 #include "world/store.h"
 
@@ -39,16 +40,34 @@ static void add_squeeze(cc_squeezes *squeezes, const cc_hit *plane) {
                    cc_unrotate(&body->basis, plane->normal), 0};
 }
 
+static cc_vec3 shove(cc_mover *mover, cc_vec3 push) {
+  cc_vec3 before = cc_mover_delta(mover);
+  cc_shove(mover, push);
+  return cc_sub(cc_mover_delta(mover), before);
+}
+
+/* Takes back a move that went far aside for the `relief` that it brought. */
+static bool undo_if_wedged(cc_mover *mover, cc_vec3 gone, double relief, double leverage) {
+  bool wedged = cc_length(cc_horizontal(gone)) > leverage * cc_max(relief, 0);
+  if (wedged) {
+    cc_mover_shift(mover, cc_scale(gone, -1));
+  }
+  return wedged;
+}
+
 /* A body that is set aside still presses the capsule on wherever room opens, though never by a leap. What presses
- * down does not make it creep along its floor. */
+ * down does not make it creep along its floor, and a loose body that is thrown about in it does not take it along. */
 static void be_pressed(cc_mover *mover, const cc_squeeze *squeeze) {
   const cc_view *view = &mover->scene.view;
   cc_hit plane = cc_squeeze_measure(mover, squeeze);
-  double reach = mover->limits.stride + cc_length(cc_moved_in_step(plane.body, plane.point));
+  bool is_driven = plane.body->motion == CC_MOTION_KINEMATIC;
+  double reach = mover->limits.stride + (is_driven ? cc_length(cc_moved_in_step(plane.body, plane.point)) : 0);
   cc_vec3 way = cc_view_to_local(view, plane.normal);
-  if (!(mover->grounded && way.y < -CC_CEILING_COSINE) && cc_crush_is_in(mover, plane.body)) {
-    cc_shove(mover, cc_scale(way, cc_min(plane.distance, reach)));
+  if ((mover->grounded && way.y < -CC_CEILING_COSINE) || !cc_crush_is_in(mover, plane.body)) {
+    return;
   }
+  cc_vec3 gone = shove(mover, cc_scale(way, cc_min(plane.distance, reach)));
+  undo_if_wedged(mover, gone, cc_dot(gone, way), cc_wedge_leverage(mover, plane.body, plane.distance));
 }
 
 /* The list is kept in order of key. */
@@ -108,15 +127,18 @@ static void be_swept(cc_mover *mover, const cc_rider *rider, const cc_body *body
   const sweep blockers = {body, rider->support};
   cc_vec3 along = cc_view_to_local(&mover->scene.view, moved);
   cc_vec3 push = push_of(mover, body, along);
+  double leverage = cc_wedge_leverage(mover, body, cc_length(push));
   for (int i = 0; i < PUSH_TRIES && cc_length(push) > CC_TOUCH; i++) {
-    cc_vec3 before = cc_mover_delta(mover);
     cc_scene_see(&mover->scene, stops_push, &blockers);
-    cc_shove(mover, push);
-    cc_vec3 gone = cc_sub(cc_mover_delta(mover), before);
+    cc_vec3 gone = shove(mover, push);
     if (cc_length(gone) < CC_TOUCH) {
       break;
     }
-    push = cc_length(cc_sub(gone, push)) < CC_TOUCH ? cc_vec(0, 0, 0) : push_of(mover, body, along);
+    cc_vec3 left = cc_length(cc_sub(gone, push)) < CC_TOUCH ? cc_vec(0, 0, 0) : push_of(mover, body, along);
+    if (undo_if_wedged(mover, gone, cc_length(push) - cc_length(left), leverage)) {
+      break;
+    }
+    push = left;
   }
   cc_crush_look_past(mover);
   if (cc_length(push) > mover->size.radius / 2 && cc_crush_add(mover, body)) {
@@ -199,6 +221,16 @@ static void report(const cc_mover *mover, cc_ride_result *result) {
   squeezes->count = kept;
 }
 
+/* A lift that has crushed its rider goes on rising, and that must not slide the rider along a slanted ceiling. */
+static void undo_deflection(cc_mover *mover, cc_vec3 wanted_carry) {
+  cc_vec3 wanted = cc_view_to_local(&mover->scene.view, wanted_carry);
+  cc_vec3 carry = cc_mover_delta(mover);
+  if (wanted.y > carry.y + CC_TOUCH && cc_length(cc_horizontal(cc_sub(wanted, carry))) > CC_NOISE) {
+    cc_mover_shift(mover, cc_scale(carry, -1));
+    cc_shove(mover, cc_horizontal(wanted));
+  }
+}
+
 void cc_be_pushed(cc_mover *mover, const cc_rider *rider, cc_vec3 wanted_carry, cc_ride_result *result) {
   cc_squeezes *squeezes = &result->squeezes;
   cc_vec3 carry = cc_mover_delta(mover);
@@ -211,6 +243,11 @@ void cc_be_pushed(cc_mover *mover, const cc_rider *rider, cc_vec3 wanted_carry, 
   }
   if (squeezes->count > 0 || fast.count > 0 || held_back) {
     mover->grounded = stands(mover, rider);
+  }
+  for (int i = 0; i < squeezes->count; i++) {
+    if (squeezes->items[i].body == rider->support) {
+      undo_deflection(mover, wanted_carry);
+    }
   }
   for (int i = 0; i < squeezes->count; i++) {
     be_pressed(mover, &squeezes->items[i]);

@@ -3,6 +3,7 @@
  * A shallow overlap is pushed out of. From a deep one, the nearest way out is searched for. Where there is none, as in
  * a crawlspace, the largest capsule that fits moves in its place, so the character can still walk out. */
 #include "resolver/passes.h"
+#include "resolver/wedge.h"
 
 enum { LATTICE_DIRECTIONS = 27, SEARCH_STEPS = 96, FIT_BISECTIONS = 20, ATTEMPTS = 3 + CC_MOST_CRUSHERS };
 
@@ -124,7 +125,7 @@ static bool step_clear(cc_mover *mover, const cc_touch *touch, float limit) {
   if (!mover->grounded || touch->contact.pierced || glms_vec3_norm(across) < CC_WALL_COSINE) {
     return false;
   }
-  float distance = glm_min(-touch->contact.gap / glms_vec3_norm(across), limit);
+  float distance = glm_min(-touch->contact.gap / glms_vec3_norm(across), limit + touch->contact.gap);
   cc_vec3 start = cc_mover_delta(mover);
   cc_scene_see(&mover->scene, is_another, &(all_but){&mover->crush, touch->source.body});
   cc_shove(mover, cc_widen(glms_vec3_scale(glms_vec3_normalize(across), distance)));
@@ -136,10 +137,9 @@ static bool step_clear(cc_mover *mover, const cc_touch *touch, float limit) {
   return false;
 }
 
-/* A wedge that closes slowly would shoot the capsule out, so the way is no longer than that round an edge
- * which is as deep in the head. */
 static bool give_way(cc_mover *mover, const cc_touch *touch) {
-  float limit = sqrtf(-2 * mover->size.radius * touch->contact.gap) - touch->contact.gap;
+  float depth = -touch->contact.gap;
+  float limit = depth * (float)cc_wedge_leverage(mover, touch->source.body, depth);
   return cc_push_out_within(mover, limit) || step_clear(mover, touch, limit) ||
          cc_crush_push_into_loose(mover, touch->source.body, limit);
 }

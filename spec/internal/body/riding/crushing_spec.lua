@@ -120,6 +120,21 @@ describe("a squeeze", function()
     end
   end
 
+  local function turn(rig, pose, axis, degrees)
+    pose.rotation = Space.rotation(axis, degrees)
+    rig.world:setTransform(pose.id, rig.placement:worldPoint(pose.centre), rig.placement.turn * pose.rotation)
+  end
+
+  --- A check that the character goes at no more than a run, or twice the speed of what squeezes it.
+  local function neverLeaps(rig, character, speed)
+    local last = rig:feet(character)
+    return function()
+      local feet = rig:feet(character)
+      Expect.atMost("the speed", (feet - last):length() / rig.dt, math.max(2 * speed, 6) * 1.1)
+      last = feet
+    end
+  end
+
   for _, case in ipairs({
     { thickness = 3, lowest = 0.1, speed = 1 },
     { thickness = 3, lowest = -0.5, speed = 25 },
@@ -146,11 +161,60 @@ describe("a squeeze", function()
   everywhere("does not shoot a character out from under a press that is nearly level", function(rig)
     rig:floor()
     local press, hero = rig:mover("press", { -3, 3, 2, 3 }, vector(0, -2, 0)), rig:spawn(0, 0, 0)
-    press.rotation = Space.rotation("z", 3)
-    rig.world:setTransform("press", rig:point(0, 2.5, 0), rig.placement.turn * press.rotation)
+    turn(rig, press, "z", 3)
     rig:wait(0.7)
     near("the way that it went", rig:feet(hero):length(), 0, 0.2)
     assert.equal(1, #rig.events.crushed)
+  end)
+
+  for _, case in ipairs({
+    { degrees = 3, speed = 0.3, crushes = true },
+    { degrees = 10, speed = 4, crushes = true },
+    { degrees = 20, speed = 1 },
+    { degrees = 20, speed = 12, crushes = true },
+    { degrees = 35, speed = 12 },
+  }) do
+    local what = ("a press at %d degrees and %g m/s"):format(case.degrees, case.speed)
+    everywhere((case.crushes and "holds a character under " or "is none for one who slips from ") .. what, function(rig)
+      rig:floor()
+      local press, hero = rig:mover("press", { -3, 3, 2.2, 3.2 }, vector(0, -case.speed, 0)), rig:spawn(0, 0, 0)
+      turn(rig, press, "z", case.degrees)
+      rig:wait(2 / case.speed, neverLeaps(rig, hero, case.speed))
+      assert.equal(case.crushes and 1 or 0, #rig.events.crushed)
+      assert.equal(case.crushes or false, rig:feet(hero):length() < 0.3)
+    end)
+  end
+
+  for _, speed in ipairs({ 1, 4, 12 }) do
+    for _, edge in ipairs({ 0.02, 0.1, 0.2 }) do
+      everywhere(("by an edge %g m aside at %g m/s crushes or nudges, not both"):format(edge, speed), function(rig)
+        rig:floor()
+        rig:mover("press", { -3, -edge, 2, 5 }, vector(0, -speed, 0))
+        local hero = rig:spawn(0, 0, 0)
+        rig:wait(1.6 / speed, neverLeaps(rig, hero, speed))
+        assert.equal(rig:feet(hero).x > 0.3 - edge - SKIN and 0 or 1, #rig.events.crushed)
+        assert.is_true(edge < 0.2 or #rig.events.crushed == 0)
+      end)
+    end
+  end
+
+  everywhere("by a door that shuts against a wall keeps one whom it has crushed", function(rig)
+    rig:floor()
+    rig:box("wall", { -9, 9, 0, 3, -1, 0 })
+    local door, hero = rig:mover("door", { -2, 2, 0, 3, -0.03, 0.03 }), rig:spawn(0.8, 0, 0.4)
+    turn(rig, door, "y", -90)
+    door.spin = 180
+    rig:wait(0.5)
+    assert.equal(#rig.events.crushed == 1, rig:feet(hero).x < 2)
+  end)
+
+  everywhere("does not slide a lift's rider along a slanted ceiling", function(rig)
+    turn(rig, rig:box("ceiling", { -3, 3, 2.2, 2.7 }), "z", 10)
+    rig:mover("lift", { -5, 5, -3, 0 }, vector(0, 4, 0))
+    local hero = rig:spawn(0, 0, 0)
+    rig:wait(0.2)
+    assert.equal(1, #rig.events.crushed)
+    rig:wait(0.3, staysAt(rig, hero, rig:feet(hero).x, rig:feet(hero).y))
   end)
 
   everywhere("leaves a character where it is when a thin bar goes through it and back", function(rig)
