@@ -16,9 +16,10 @@ static const float BLOCKING_DEPTH = 1.0F / 3;
 /* Radii. Axes nearer than this have no side to leave by. */
 static const double SAME_SPOT = 1.0 / 16;
 
-/* A character goes this many times as far as would balance its overlaps. At 1, the last millimetres of a heap take
- * seconds, as each who gives way overlaps the next. At 2, those who cannot part never come to rest. */
-static const double OVERSHOOT = 1.6;
+/* A character goes further than would balance its overlaps, or the last millimetres of a heap would take seconds, as
+ * each who gives way overlaps the next. This is how many times further, for one overlap and for several that are all on
+ * one side. Smaller: a hundred in a corner take over two seconds. Larger: it shows as a hop. */
+static const double PAIR_OVERSHOOT = 0.6, HEAP_OVERSHOOT = 4;
 
 /* Sums are kept in whole units of this, so that the order in which bodies are visited cannot show in them. */
 static const double GRAIN = 1.0 / (1 << 30);
@@ -108,6 +109,7 @@ void cc_overlaps_add(cc_overlaps *sum, cc_vec3 apart, double gap, uint64_t other
   sum->xx += grains(away.x * away.x);
   sum->xz += grains(away.x * away.z);
   sum->zz += grains(away.z * away.z);
+  sum->depth += grains(-gap);
   sum->count++;
 }
 
@@ -116,5 +118,8 @@ cc_parting cc_overlaps_parting(const cc_overlaps *sum) {
   cc_vec3 way = cc_unit_or(pressure, pressure);
   double stiffness =
       (double)sum->xx * way.x * way.x + 2 * (double)sum->xz * way.x * way.z + (double)sum->zz * way.z * way.z;
-  return (cc_parting){cc_scale(pressure, OVERSHOOT / cc_max(stiffness * GRAIN, 1)), sum->count};
+  /* One that is pressed from all sides has no room to overshoot into, and would only shake. */
+  double one_sidedness = cc_length(pressure) / cc_max((double)sum->depth * GRAIN, GRAIN);
+  double overshoot = one_sidedness * (sum->count > 1 ? HEAP_OVERSHOOT : PAIR_OVERSHOOT);
+  return (cc_parting){cc_scale(pressure, (1 + overshoot) / cc_max(stiffness * GRAIN, 1)), sum->count};
 }

@@ -63,6 +63,7 @@ typedef struct cc_overlaps {
   uint64_t key;
   int64_t x, z;       /* Of the ways out of each overlap. */
   int64_t xx, xz, zz; /* Of the products of their directions, which tell how fast a move changes them. */
+  int64_t depth;
   int count;
 } cc_overlaps;
 
