@@ -86,6 +86,9 @@ static void refuses_bad_arguments_by_name(void **state) {
   assert_non_null(strstr(error.message, "squeezes.normal"));
   assert_false(cc_world_take_blows(*state, h.body, &(cc_struck){.dt = 0}, &knock, &error));
   assert_non_null(strstr(error.message, "dt"));
+  const cc_struck overfull = {.dt = TICK, .squeezes = &(cc_squeezes){.count = CC_MOST_SQUEEZES + 1}};
+  assert_false(cc_world_take_blows(*state, h.body, &overfull, &knock, &error));
+  assert_non_null(strstr(error.message, "squeezes.count"));
   assert_false(cc_world_weigh_character(*state, h.body, &(cc_stand){.gravity = {NAN, 0, 0}, .dt = TICK}, &error));
   assert_non_null(strstr(error.message, "gravity"));
   assert_false(cc_world_lift(*state, crate, &(cc_lift){.speed = -1}, &speed, &error));

@@ -3,23 +3,20 @@
 #include "world/inertia.h"
 #include "world/push.h"
 
-/* The share of a character's mass up to which it kicks a body that is wider than itself. Smaller: it climbs onto
- * cartons. Larger: it shoves away the low, heavy crate that was meant for a step. */
-static const double LIGHT_SHARE = 0.25;
-
 /* A body this many times as long as it is thick is a slab. Smaller: a flat carton is stepped on. Larger: a pallet is
  * pushed along. */
 static const double SLAB_RATIO = 5;
 
-/* One too small to stand on is kicked if it can be moved at all, and a plank or a pallet never. */
+/* A small ball is no step, and gives way even when it is heavy. A plank or a pallet is always a step. */
 static bool is_for_kicking(const cc_body *kicker, const cc_body *body) {
   cc_vec3 size = cc_sub(body->shape.high, body->shape.low);
   double longest = cc_max(size.x, cc_max(size.y, size.z));
   double thinnest = cc_min(size.x, cc_min(size.y, size.z));
-  if (longest <= 2 * kicker->shape.radius) {
+  bool is_small = longest <= 2 * kicker->shape.radius;
+  if (is_small && body->shape.kind == CC_SHAPE_SPHERE) {
     return cc_character_can_stop(kicker, body);
   }
-  return body->mass <= LIGHT_SHARE * kicker->mass && longest < SLAB_RATIO * thinnest;
+  return body->mass <= CC_LIGHT_SHARE * kicker->mass && (is_small || longest < SLAB_RATIO * thinnest);
 }
 
 /* What lies under the ground's plane is more ground, as the next crate in a row is to one who walks on them. */

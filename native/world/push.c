@@ -14,9 +14,6 @@ static const double LEAST_ACROSS = 1e-3;
 /* m/s. A body that comes at its pusher faster than this is still stopped by it. */
 static const double ONCOMING_SPEED = 0.5;
 
-/* A character holds up this many times its own mass. A heavier body can crush it. */
-static const double STRENGTH = 2;
-
 static bool check_push(const cc_push *push, cc_vec3 *normal, cc_vec3 *up, cc_error *error) {
   return cc_check_direction("normal", push->normal, normal, error) &&
          (cc_is_zero(push->up) || cc_check_direction("up", push->up, up, error)) &&
@@ -195,7 +192,7 @@ bool cc_character_ignores(const cc_body *character, const cc_body *body) {
 }
 
 bool cc_character_can_stop(const cc_body *character, const cc_body *body) {
-  return body->mass <= STRENGTH * character->mass;
+  return body->mass <= CC_STRENGTH * character->mass;
 }
 
 bool cc_character_stops(const cc_body *character, const cc_body *body) {

@@ -8,6 +8,13 @@
 #define CC_ANY_SIZE 1e30
 #define CC_SHORTEST_STEP 1e-9
 
+/* A body of up to this share of a character's mass is light: the feet kick it, and it strikes no blow. Smaller: a
+ * walker climbs onto cartons. Larger: it shoves away the low, heavy crate that was meant for a step. */
+#define CC_LIGHT_SHARE 0.25
+
+/* A character holds up this many times its own mass. A heavier body can crush it. */
+#define CC_STRENGTH 2
+
 bool cc_check_character(const cc_body *body, cc_error *error);
 
 /** Checks a burden and gives it to a character's body, unless that is pinned. */

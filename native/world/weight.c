@@ -11,8 +11,8 @@
 #include "world/store.h"
 
 /* The most gravities that a weight may give the point under it, were the support free. Smaller: a rider on a light
- * seesaw cannot lift a crate that is lighter than itself. Larger: a light support shakes, and is flung when it tips. */
-static const double MOST_GRAVITIES = 12;
+ * seesaw cannot lift a crate that is lighter than itself. Larger: a light support shakes at 30 Hz. */
+static const double MOST_GRAVITIES = 40;
 
 /* A weight is left as it was unless it changes by this share, or moves by this many metres. Smaller: rounding keeps its
  * support awake. Larger: it stops short of the whole weight. */
@@ -39,15 +39,27 @@ static double acceleration_along(const cc_body *body, cc_vec3 point, cc_vec3 dir
   return cc_dot(gain, direction) / dt;
 }
 
-static cc_vec3 next_weight(const cc_body *character, const cc_body *support, cc_vec3 last, const cc_stand *stand) {
+/* With those who stand on it. Whole grams add up the same in any order. */
+static double grams_of_stack(const cc_world *world, const cc_body *character) {
+  const cc_body_list *characters = &world->store.lists[CC_CHARACTERS];
+  double grams = round(character->mass * 1000);
+  for (size_t i = 0; i < characters->count; i++) {
+    if (characters->items[i]->support_key == character->key) {
+      grams += grams_of_stack(world, characters->items[i]);
+    }
+  }
+  return grams;
+}
+
+static cc_vec3 next_weight(double mass, const cc_body *support, cc_vec3 last, const cc_stand *stand) {
   double gravity = cc_length(stand->gravity);
   cc_vec3 down = cc_scale(stand->gravity, 1 / gravity);
   cc_vec3 point = point_of_action(support, stand->point);
   double response = cc_body_response(support, point, down);
   double force = cc_max(cc_dot(last, down), 0);
-  double unmatched = gravity - acceleration_along(support, point, down, stand->dt) - force / character->mass;
-  force += unmatched / (response + 1 / character->mass);
-  return cc_scale(down, cc_clamp(force, 0, gravity * cc_min(character->mass, MOST_GRAVITIES / response)));
+  double unmatched = gravity - acceleration_along(support, point, down, stand->dt) - force / mass;
+  force += unmatched / (response + 1 / mass);
+  return cc_scale(down, cc_clamp(force, 0, gravity * cc_min(mass, MOST_GRAVITIES / response)));
 }
 
 bool cc_world_weigh_character(cc_world *world, cc_body *character, const cc_stand *stand, cc_error *error) {
@@ -61,13 +73,14 @@ bool cc_world_weigh_character(cc_world *world, cc_body *character, const cc_stan
   }
   cc_burden *burden = &character->burden;
   cc_body *support = character->support_key ? cc_store_find_key(&world->store, character->support_key) : NULL;
-  if (!support || support->motion != CC_MOTION_DYNAMIC || support->mirrored || character->mass == 0 ||
-      cc_length(stand->gravity) < CC_NOISE) {
+  bool bears = support && support->motion == CC_MOTION_DYNAMIC && !support->mirrored;
+  double mass = bears ? grams_of_stack(world, character) / 1000 : 0;
+  if (!bears || mass == 0 || cc_length(stand->gravity) < CC_NOISE) {
     burden->bearer_key = 0;
     return true;
   }
   cc_vec3 last = burden->bearer_key == support->key ? burden->weight : cc_vec(0, 0, 0);
-  cc_vec3 weight = next_weight(character, support, last, stand);
+  cc_vec3 weight = next_weight(mass, support, last, stand);
   cc_vec3 arm = cc_sub(point_of_action(support, stand->point), support->position);
   if (cc_length(cc_sub(weight, last)) >= LEAST_CHANGE * cc_length(last) ||
       cc_length(cc_sub(arm, burden->arm)) >= LEAST_MOVE) {

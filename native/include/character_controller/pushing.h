@@ -69,11 +69,13 @@ typedef struct cc_struck {
   cc_vec3 knockback;       /**< What is left of the earlier knocks. */
   cc_vec3 push;            /**< That of its `cc_ride`. */
   bool grounded;
-  double dt; /**< The step's. */
+  double dt;                   /**< The step's. */
+  const cc_squeezes *squeezes; /**< Those of its `cc_ride`, or NULL. */
 } cc_struck;
 
-/** Shares out the momentum of the dynamic bodies that ran into a character in the last step, and drives on those that
- * it was pushed into. `knock` is the velocity that the character gains. Call it once, after `cc_ride`. */
+/** Shares out the momentum of the dynamic bodies that ran into a character in the last step, drives on those that
+ * it was pushed into, and brakes those that crush it. `knock` is the velocity that the character gains. Call it once,
+ * after `cc_ride`. */
 CC_API bool cc_world_take_blows(cc_world *world, cc_body *character, const cc_struck *struck, cc_vec3 *knock,
                                 cc_error *error);
 

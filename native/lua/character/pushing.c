@@ -110,23 +110,6 @@ static int shove(lua_State *L) {
   return 3;
 }
 
-/* (world, id, groundVelocity, velocity, knockback, push, grounded, dt): the velocity that the character gains. */
-static int take_blows(lua_State *L) {
-  const ccl_world *handle = ccl_check_self(L);
-  cc_struck struck = {ccl_check_vec3(L, 3, "groundVelocity"),
-                      ccl_check_vec3(L, 4, "velocity"),
-                      ccl_check_vec3(L, 5, "knockback"),
-                      optional_vec3(L, 6, "push"),
-                      lua_toboolean(L, 7),
-                      ccl_check_number(L, 8, "dt")};
-  cc_body *body = ccl_check_body(L, handle);
-  cc_vec3 knock;
-  cc_error error;
-  ccl_check_call(L, cc_world_take_blows(handle->world, body, &struck, &knock, &error), &error);
-  ccl_push_components(L, knock);
-  return 3;
-}
-
 /* (world, id, point, gravity, dt): the weight and its arm; nothing if none acts. */
 static int weigh_character(lua_State *L) {
   const ccl_world *handle = ccl_check_self(L);
@@ -179,6 +162,35 @@ static void read_squeezes(lua_State *L, int index, cc_burden *burden) {
     burden->squeezes[i].depth = ccl_check_number(L, -1, "depth");
     burden->squeeze_count++;
   }
+}
+
+/* (world, id, groundVelocity, velocity, knockback, push, grounded, dt, squeezes): the velocity that the character
+ * gains. */
+static int take_blows(lua_State *L) {
+  const ccl_world *handle = ccl_check_self(L);
+  cc_squeezes squeezes = {0};
+  cc_struck struck = {ccl_check_vec3(L, 3, "groundVelocity"),
+                      ccl_check_vec3(L, 4, "velocity"),
+                      ccl_check_vec3(L, 5, "knockback"),
+                      optional_vec3(L, 6, "push"),
+                      lua_toboolean(L, 7),
+                      ccl_check_number(L, 8, "dt"),
+                      &squeezes};
+  cc_burden pressed = {0};
+  if (lua_toboolean(L, 9)) {
+    read_squeezes(L, 9, &pressed);
+  }
+  cc_body *body = ccl_check_body(L, handle);
+  for (; squeezes.count < pressed.squeeze_count; squeezes.count++) {
+    squeezes.items[squeezes.count] = pressed.squeezes[squeezes.count];
+    squeezes.items[squeezes.count].body =
+        cc_store_find_key(&handle->world->store, pressed.squeezer_keys[squeezes.count]);
+  }
+  cc_vec3 knock;
+  cc_error error;
+  ccl_check_call(L, cc_world_take_blows(handle->world, body, &struck, &knock, &error), &error);
+  ccl_push_components(L, knock);
+  return 3;
 }
 
 /* (world, id, kicks, weight, squeezes) */

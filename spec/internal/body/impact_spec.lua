@@ -71,6 +71,7 @@ describe("a character's feet", function()
   for name, case in pairs({
     ["a light pallet"] = { bounds = { 1, 2.2, 0, 0.15, -0.4, 0.4 }, mass = 15 },
     ["a heavy block"] = { bounds = { 1, 1.5, 0, 0.15, -0.25, 0.25 }, mass = 300 },
+    ["a small block of its own mass"] = { bounds = { 1, 1.5, 0, 0.15, -0.25, 0.25 }, mass = 80 },
     ["a box, when pushing is off"] = { bounds = { 1, 1.5, 0, 0.15, -0.25, 0.25 }, mass = 5, force = 0 },
   }) do
     everywhere("step onto " .. name, function(rig)
@@ -233,6 +234,41 @@ describe("a body that hits a character", function()
     assert.equal("heavy", rig.events.crushed[1].id)
   end)
 
+  everywhere("sinks into one who is pinned the further the heavier it is", function(rig)
+    rig:floor()
+    rig:box("wall", { 0.3, 1, 0, 3 })
+    for id, mass in pairs({ barely = 161, well = 250 }) do
+      local z = id == "well" and 2 or -2
+      rig:spawn(0, 0, z)
+      loose(rig, id, { -2, -1, 0, 1, z - 0.5, z + 0.5 }, mass)
+      rig.world:setVelocity(id, rig:direction(5, 0, 0))
+    end
+    rig:wait(1)
+    near("the depth of 161 kg", place(rig, "barely").x + 0.8, 0, 0.01 + 4 * rig.dt)
+    near("the depth of 250 kg", place(rig, "well").x + 0.8, 0.2, 0.12)
+  end)
+
+  for mass, fall in pairs({ [161] = 0.016, [200] = 0.5, [400] = 1.5 }) do
+    everywhere(("sinks %g m through it in half a second at %d kg"):format(fall, mass), function(rig)
+      rig:floor()
+      rig:spawn(0, 0, 0)
+      loose(rig, "crate", { -0.4, 0.4, 1.8, 2.3, -0.4, 0.4 }, mass)
+      rig:wait(0.5)
+      -- A step moves the crate before the character brakes it, which leaves it one tick of gravity.
+      near("its fall", 2.05 - place(rig, "crate").y, fall, 0.02 + 20 * rig.dt * 0.5)
+    end)
+  end
+
+  for mass, kept in pairs({ [5] = 0, [79] = 4.24, [159] = 6.35, [161] = 6.38 }) do
+    everywhere(("gives one who falls %g of 10 m/s from below at %d kg"):format(kept, mass), function(rig)
+      local hero = rig:spawn(0, 20, 0)
+      loose(rig, "crate", { -0.5, 0.5, 18.5, 19, -0.5, 0.5 }, mass)
+      rig.world:setVelocity("crate", rig:direction(0, 10, 0))
+      rig:wait(0.3)
+      near("the speed", rig:velocity(hero).y, kept - 20 * 0.3, 0.15 + 20 * rig.dt)
+    end)
+  end
+
   everywhere("gives no blow when both ride one deck", function(rig)
     local deck = rig:mover("deck", { -5, 5, -1, 0 }, vector(12, 0, 0))
     local hero = rig:spawn(0, 0, 0)
@@ -269,6 +305,17 @@ describe("a character's weight", function()
       near("y", rig:feet(hero).y, tips and 0.21 or 1.08, 0.06)
     end)
   end
+
+  everywhere("includes that of someone on its head", function(rig)
+    seesaw(rig)
+    loose(rig, "crate", { -2.3, -1.7, 0.6, 0.9, -0.3, 0.3 }, 120, 1)
+    rig:wait(1)
+    local hero = rig:spawn(2, 1.1, 0)
+    rig:wait(0.5)
+    rig:spawn(2, 2.9, 0)
+    rig:wait(5)
+    near("y", rig:feet(hero).y, 0.21, 0.06)
+  end)
 
   everywhere("is none at a pushMass of 0", function(rig)
     seesaw(rig)

@@ -65,6 +65,20 @@ describe("characters on one spot", function()
     end
   end
 
+  for _, prefix in ipairs({ "a", "b", "c" }) do
+    it(("part in a corner: 100 at 30 Hz, with ids from %s1"):format(prefix), function()
+      local rig, all = PlatformRig.new(30, {}), {}
+      rig:floor()
+      rig:box("east", { 0.3, 2, 0, 3, -50, 50 })
+      rig:box("south", { -50, 50, 0, 3, 0.3, 2 })
+      for i = 1, 100 do
+        all[i] = rig:spawn(0, 0, 0, nil, prefix .. i)
+      end
+      rig:wait(2, walksAtMost(rig, all, 6))
+      Expect.atLeast("the least distance", leastDistance(rig, all), 0.599)
+    end)
+  end
+
   everywhere("part along a corridor, on a deck that moves", function(rig)
     rig:mover("deck", { -20, 20, -1, 0 }, vector(9, 0, 0))
     rig:mover("left", { -20, 20, 0, 3, -1, -0.35 }, vector(9, 0, 0))
@@ -150,6 +164,22 @@ describe("a row of characters", function()
         assert.equal(0, #rig.events.crushed)
       end)
     end
+  end
+
+  for _, speed in ipairs({ 2, 5 }) do
+    everywhere(("is not thrown about by a crate that is crushed with it at %g m/s"):format(speed), function(rig)
+      rig:floor()
+      rig:box("end", { 3, 5, 0, 3 })
+      rig:box("left", { -9, 9, 0, 3, -1, -0.4 })
+      rig:box("right", { -9, 9, 0, 3, 0.4, 1 })
+      rig:box("crate", { 2, 2.6, 0, 1, -0.3, 0.3 }, { motion = "dynamic", mass = 50 })
+      local wall = rig:mover("wall", { -6, -1, 0, 3 }, vector(speed, 0, 0))
+      local row = { rig:spawn(-0.5, 0, 0.05), rig:spawn(0.2, 0, -0.1), rig:spawn(0.9, 0, 0) }
+      local check = walksAtMost(rig, row, 2 * speed + 6 + 0.1 / rig.dt)
+      rig:wait(3.9 / speed, check)
+      wall.linear = vector(0, 0, 0)
+      rig:wait(0.3, check)
+    end)
   end
 
   everywhere("is pressed together in a dead end, and parts when the wall draws back", function(rig)

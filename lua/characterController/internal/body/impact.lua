@@ -35,7 +35,8 @@ function Impact.giveWay(core, hit)
   return move
 end
 
---- A push goes down a whole row within the tick, whatever the order of the ids. It moves each character once.
+--- A push goes down a whole row within the tick, whatever the order of the ids. It moves each character once, and
+--- leaves one that is crushed where it is.
 ---@param first CharacterCore
 ---@param push Vec3
 local function shoveRow(first, push)
@@ -43,7 +44,7 @@ local function shoveRow(first, push)
   for _, core in ipairs(row) do
     for _, hit in ipairs(Native.findShoved(sim.world, core.id, moves[core]) or {}) do
       local other = sim.byId[hit.id] and sim.byId[hit.id]._core
-      if other and not moves[other] and not other.state.noclip then
+      if other and not (moves[other] or other.state.noclip or other.state.crushed) then
         row[#row + 1], moves[other], other.pushed = other, Impact.giveWay(other, hit), nil
       end
     end
@@ -59,8 +60,8 @@ local function takeBlows(core, push)
   carried.x, carried.y, carried.z = Axes.toWorld(state, Support.velocity(core))
   own.x, own.y, own.z = Axes.toWorld(state, motion.x + apart.x, motion.y, motion.z + apart.z)
   knocked.x, knocked.y, knocked.z = Axes.toWorld(state, knockback.x, 0.0, knockback.z)
-  local x, y, z =
-    Native.takeBlows(core.sim.world, core.id, carried, own, knocked, push, state.grounded, core.context.dt)
+  local world, dt = core.sim.world, core.context.dt
+  local x, y, z = Native.takeBlows(world, core.id, carried, own, knocked, push, state.grounded, dt, state.squeezes)
   if x ~= 0 or y ~= 0 or z ~= 0 then
     Mover.addVelocity(core, x, y, z)
   end

@@ -272,10 +272,11 @@ function Native.shove(pos, move, config, state, selfId) end
 ---@param push? Vec3 How far the step pushed it.
 ---@param grounded boolean
 ---@param dt number
+---@param squeezes? Squeeze[]
 ---@return number x
 ---@return number y
 ---@return number z
-function Native.takeBlows(world, id, groundVelocity, velocity, knockback, push, grounded, dt) end
+function Native.takeBlows(world, id, groundVelocity, velocity, knockback, push, grounded, dt, squeezes) end
 
 --- Has a character's weight act on its support in the steps to come.
 ---@param world World
