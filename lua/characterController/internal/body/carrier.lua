@@ -131,4 +131,13 @@ function Carrier.velocityOf(core, id)
   return x, y, z, dynamic
 end
 
+--- How a body moves; nil for a static one, a character and one that is gone.
+---@param core CharacterCore
+---@param id string
+---@return "kinematic"|"dynamic"|nil
+function Carrier.motionOf(core, id)
+  local _, _, _, dynamic = Carrier.velocityOf(core, id)
+  return dynamic ~= nil and (dynamic and "dynamic" or "kinematic") or nil
+end
+
 return Carrier

@@ -84,11 +84,11 @@ end
 ---@param id? string
 ---@return string?
 local function floorOf(core, feet, id)
-  if not id then
+  if not (id and Carrier.motionOf(core, id) == "kinematic") then
     return nil
   end
-  local x, y, z, dynamic = Carrier.velocityOf(core, id)
-  return dynamic == false and findBeneath(core, feet, x, y, z) or nil
+  local x, y, z = Carrier.velocityOf(core, id)
+  return findBeneath(core, feet, x, y, z)
 end
 
 ---@param state CharacterState
@@ -108,7 +108,7 @@ function Departure.start(core, id, x, y, z)
   local state, rule = core.state, Support.rule(core, Support.surfaceOf(core, id), "inheritVelocity")
   state.departure = nil
   if rule ~= "none" then
-    local _, _, _, loose = Carrier.velocityOf(core, id)
+    local loose = Carrier.motionOf(core, id) == "dynamic"
     -- A loose body's bounces are never taken, but the rise of a lift that it lies in is.
     local lift = loose and floorOf(core, state.position, findBeneath(core, state.position, x, y, z, id))
     if lift then
@@ -190,7 +190,7 @@ local function keepPace(core, departure, feet, dt)
     return false
   end
   setVelocity(core.state, departure, x, y, z)
-  if id ~= body and select(4, Carrier.velocityOf(core, id)) == false then
+  if id ~= body and Carrier.motionOf(core, id) == "kinematic" then
     departure.body, departure.loose = id, nil
     Carrier.announce(core)
   end
@@ -219,7 +219,7 @@ end
 local function timekeeper(core, departure)
   local isBeneath = departure.alone == 0 and not (departure.loose or core.sim.predicting)
   local id = isBeneath and departure.body or vehicleAround(core, core.state.position)
-  return id and select(4, Carrier.velocityOf(core, id)) == false and id or nil
+  return id and Carrier.motionOf(core, id) == "kinematic" and id or nil
 end
 
 --- How much further than in a tick the world's steps have moved a body, along the character's axes.

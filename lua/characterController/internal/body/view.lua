@@ -42,7 +42,7 @@ function View.beginTick(core)
   end
 end
 
---- The character or a body has been put somewhere without a sweep, so a ceiling may now cut through the capsule.
+--- A ceiling may now cut through the capsule: in a crush, or when either was put there without a sweep.
 ---@param core CharacterCore
 function View.suspectCeiling(core)
   core.state.cramped = true
@@ -144,7 +144,7 @@ local function keepUnderCeiling(core, dt, safe)
   local state = core.state
   local highest = max(state.eye, state.previousEye)
   local limit = highest > safe + SETTLED and safe + headroomOnWay(core, dt, highest - safe) or highest
-  if state.crushed or state.cramped then
+  if state.cramped then
     local squeezed = squeezedEye(core)
     limit, state.cramped = min(squeezed or limit, limit), squeezed and true
   end
@@ -156,14 +156,15 @@ end
 ---@param dt number
 function View.smoothEye(core, dt)
   local state, settings = core.state, core.settings
-  local wanted = state.height == settings.height and settings.eyeHeight or loweredEye(state, settings)
-  local lag, safe = state.eye - wanted, state.height - state.radius * BROW
-  if lag ~= 0 then
+  local eye, height = state.eye, state.height
+  local wanted = height == settings.height and settings.eyeHeight or loweredEye(state, settings)
+  if eye ~= wanted then
     local rate = settings.eyeSmoothing
-    lag = rate > 0 and lag * exp(-rate * dt) or 0
+    local lag = rate > 0 and (eye - wanted) * exp(-rate * dt) or 0
     state.eye = (lag > SETTLED or lag < -SETTLED) and wanted + lag or wanted
   end
-  if state.eye > safe or state.previousEye > safe or state.crushed or state.cramped then
+  local safe = height - state.radius * BROW
+  if state.eye > safe or state.previousEye > safe or state.cramped then
     keepUnderCeiling(core, dt, safe)
   end
   if state.tilt then

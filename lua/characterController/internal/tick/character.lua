@@ -119,11 +119,7 @@ local function arrive(core)
   Volumes.sense(core)
   local state, mode = core.state, core.mode
   local id = state.modifiers and (state.modifiers.water or state.modifiers.ladder)
-  if
-    id
-    and not (state.support or mode and mode.outlastsTeleport)
-    and select(4, Carrier.velocityOf(core, id)) ~= nil
-  then
+  if id and not (state.support or mode and mode.outlastsTeleport) and Carrier.motionOf(core, id) then
     Carrier.hold(core, id)
     Mover.stop(core)
     Mover.publish(core)

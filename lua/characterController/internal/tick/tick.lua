@@ -198,11 +198,11 @@ function Tick.carry(core)
     Volumes.beginWay(core)
   end
   Riding.update(core, context.bodiesChanged)
-  if context.bodiesChanged then
+  if context.bodiesChanged or state.crushed then
     View.suspectCeiling(core)
-    if context.sensing or state.volumes then
-      Volumes.sense(core)
-    end
+  end
+  if context.bodiesChanged and (context.sensing or state.volumes) then
+    Volumes.sense(core)
   end
 end
 
