@@ -16,6 +16,7 @@ struct Body {
   std::unique_ptr<MeshTree> triangles; // Hull, mesh, heightfield.
   cc_body_state state;
   cc_bounds bounds;
+  uint64_t form;     // `hash_of_form` of its shape.
   cc_bounds swept{}; // The bounds of all that it passes through in the longest step.
   btDbvtNode *leaf = nullptr;
   std::unique_ptr<Rigid> rigid{}; // A dynamic body's. Another gets one when such a body first comes near.

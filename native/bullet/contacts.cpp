@@ -116,12 +116,12 @@ void ContactFinder::try_face(size_t index) {
     obstacle.barrier = out_of_reach;
     return;
   }
-  if (level >= 0) {
-    return; // The centre is not in front.
+  if (level > 0) {
+    return; // The centre is behind it.
   }
   const btVector3 shift = relative * (gap > own.solid->skin ? gap / btMax(approach, gap) : 0);
   // Of a body that reaches through the plane, what counts is where it does so.
-  const btVector3 landing = shift + lowest * (level / btMin(normal.dot(lowest), level));
+  const btVector3 landing = shift + lowest * (normal.dot(lowest) < level ? level / normal.dot(lowest) : 1);
   const Feature face = obstacle.convex.feature(normal, lead_of(obstacle.convex, normal, landing));
   if (!is_over(face, landing, own.solid->flush()) || barrier_before(obstacle) != undecided) {
     return;
@@ -187,8 +187,8 @@ ContactFinder::Barrier ContactFinder::smoothed(const Barrier &edge) const {
   const btVector3 normal = obstacle.convex.front(own.centre);
   const btVector3 lowest = own.support(-normal) + edge.shift;
   const btScalar height = normal.dot(lowest) - obstacle.convex.extent(normal);
-  if (normal.fuzzyZero() || height < 0) {
-    return edge;
+  if (normal.fuzzyZero() || height - own.rounding() < -own.solid->skin) {
+    return edge; // It reaches through that face's plane already, as a large ball does on rough ground.
   }
   return {edge.obstacle, {normal, lowest - normal * height, height - own.rounding()}, edge.shift, edge.reach};
 }

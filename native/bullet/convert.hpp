@@ -4,7 +4,7 @@
 
 #include "character_controller/types.h"
 
-#include <LinearMath/btQuaternion.h>
+#include <LinearMath/btVector3.h>
 
 #include <cmath>
 
@@ -14,16 +14,8 @@ inline btVector3 to_bullet(cc_vec3 v) {
   return {btScalar(v.x), btScalar(v.y), btScalar(v.z)};
 }
 
-inline btQuaternion to_bullet(cc_quat q) {
-  return {btScalar(q.x), btScalar(q.y), btScalar(q.z), btScalar(q.w)};
-}
-
 inline cc_vec3 from_bullet(const btVector3 &v) {
   return {v.x(), v.y(), v.z()};
-}
-
-inline cc_quat from_bullet(const btQuaternion &q) {
-  return {q.x(), q.y(), q.z(), q.w()};
 }
 
 // The nearest multiples of `grain`.

@@ -1,6 +1,7 @@
 // The engine table, filled in with Bullet. No exception gets past these functions.
 #include "character_controller/bullet.h"
 
+#include "bullet/hash.hpp"
 #include "bullet/simulation.hpp"
 
 #include <cstdio>
@@ -32,7 +33,7 @@ void *add(void *self, const cc_engine_body *fixed, const cc_body_state *state, c
   Engine &engine = *static_cast<Engine *>(self);
   Body *body = nullptr;
   try {
-    body = new Body{*fixed, nullptr, *state, *bounds};
+    body = new Body{*fixed, nullptr, *state, *bounds, hash_of_form(*fixed->shape)};
     if (fixed->shape->triangle_count > 0) {
       body->triangles = std::make_unique<MeshTree>(*fixed->shape);
     }

@@ -27,6 +27,9 @@ constexpr btScalar least_moment = btScalar(1e-6);
 // a coin that trembles in a hollow, and by a ball that is starting to roll. Metres, and metres a second.
 constexpr double calm_distance = 0.003, calm_speed = 0.05;
 
+// The errors of an unfinished solve make a deep pile creep and tremble for ever, so its bounds are so many times wider.
+constexpr double estimate_allowance = 5;
+
 // Multiples of a power of two add up exactly, and so in any order. Newtons, and newton metres.
 constexpr double force_grain = 1.0 / 1024;
 
@@ -105,7 +108,9 @@ Memory::Calm Rigid::calm_after(double dt) const {
   const cc_vec3 angular = from_bullet(object.getAngularVelocity() + correction.angular);
   const Memory::Calm calm = {memory.calm.time + dt, cc_add_scaled(memory.calm.drift, linear, dt),
                              cc_add_scaled(memory.calm.turn, angular, dt)};
-  const bool stays = farthest(linear, angular) < calm_speed && farthest(calm.drift, calm.turn) < calm_distance;
+  const double allowance = estimated ? estimate_allowance : 1;
+  const bool stays =
+      farthest(linear, angular) < calm_speed * allowance && farthest(calm.drift, calm.turn) < calm_distance * allowance;
   return stays && among_the_still ? calm : Memory::Calm{};
 }
 

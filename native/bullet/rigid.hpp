@@ -59,6 +59,7 @@ public:
   size_t slot = 0;              // In the list of dynamic bodies.
   int solver_slot = -1;         // During a solve.
   bool among_the_still = false; // Whether all that is near it and not loose stands still.
+  bool estimated = false;       // Whether the solver ran out of sweeps on its island.
   bool drowsy = false;          // Whether its island falls asleep in this step.
   bool stepped = false;         // Whether it was awake in the last step,
   cc_body_state outcome{};      // and what came of that.

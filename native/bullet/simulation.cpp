@@ -1,8 +1,8 @@
 #include "bullet/simulation.hpp"
 
 #include "bullet/convert.hpp"
+#include "bullet/hash.hpp"
 #include "character_controller/pushing.h"
-
 #include "world/body.h"
 
 #include <algorithm>
@@ -33,6 +33,9 @@ constexpr double tremor_speed = 0.01, character_grain = 1.0 / 1024;
 // A load passes to the nearest new contact whose normal is as good as the same. A cosine.
 constexpr btScalar same_normal = btScalar(0.95);
 
+// A shorter step leaves the loads as they were: its impulses are too small to tell from the solver's errors. Seconds.
+constexpr double shortest_telling_step = 5e-5;
+
 bool is_solid(const Body &body) {
   return !body.fixed.sensor || is_character(body);
 }
@@ -59,23 +62,11 @@ bool precedes(const Rigid *a, const Rigid *b) {
   return std::strcmp(cc_body_id(a->source.fixed.body), cc_body_id(b->source.fixed.body)) < 0;
 }
 
-uint64_t mixed(uint64_t hash, double value) {
-  uint64_t bits = 0;
-  value += 0.0; // Makes -0 into 0.
-  std::memcpy(&bits, &value, sizeof bits);
-  hash = (hash ^ bits) * 0x9e3779b97f4a7c15U;
-  return hash ^ (hash >> 32);
-}
-
-uint64_t mixed(uint64_t hash, cc_vec3 v) {
-  return mixed(mixed(mixed(hash, v.x), v.y), v.z);
-}
-
 // The swept bounds stand for the size, the place and the velocity.
 uint64_t hash_of(const Body &body) {
   const cc_quat &turn = body.state.rotation;
   const auto &[low, high] = body.swept;
-  const uint64_t hash = mixed(mixed(1, cc_vec(turn.x, turn.y, turn.z)), body.fixed.friction);
+  const uint64_t hash = mixed(mixed(mixed(body.form, cc_vec(turn.x, turn.y, turn.z)), turn.w), body.fixed.friction);
   return is_character(body) ? mixed(mixed(hash, rounded(low, character_grain)), rounded(high, character_grain))
                             : mixed(mixed(hash, low), high);
 }
@@ -225,8 +216,11 @@ void Simulation::find_contacts() {
 // A later round starts from the velocities that the last one left, so its impulses are only additions.
 void Simulation::solve_island() {
   find_contacts();
-  solver.solve(island, contacts, btScalar(dt));
-  if (round_count == first_round) {
+  const bool finished = solver.solve(island, contacts, btScalar(dt));
+  for (Rigid *body : island) {
+    body->estimated = !finished;
+  }
+  if (round_count == first_round && dt >= shortest_telling_step) {
     remember_loads(island, contacts, btScalar(dt));
   }
   const bool drowsy = std::all_of(island.begin(), island.end(),

@@ -8,11 +8,14 @@
 namespace cc {
 namespace {
 
-// A solve stops after so many sweeps. Fewer: a tall stack sways, and a heavy crate sinks into a light one. A large pile
-// gets only its share of the budget, which counts each contact in each sweep.
-constexpr size_t most_sweeps = 200, least_sweeps = 30, sweep_budget = 20000;
+// A solve stops after so many sweeps. Fewer: a tall stack sways. A large pile gets only its share of the budget, which
+// counts each contact in each sweep.
+constexpr double usual_sweeps = 200, least_sweeps = 30, sweep_budget = 20000;
 
-// The same for leaving overlaps, and for the level's last word.
+// A heavy body on a light one needs more: so many for each time that it is as heavy. Fewer: it squeezes that one out.
+constexpr double sweeps_per_mass_ratio = 4;
+
+// The most sweeps for leaving overlaps, and for the level's last word.
 constexpr int most_short_sweeps = 10;
 
 // A sweep that changes no speed by more than this is the last. Metres a second.
@@ -39,6 +42,17 @@ size_t first_unyielding(const Contacts &contacts) {
   const auto yields = [](const Patch &patch) { return is_dynamic(patch.other->source); };
   return size_t(std::partition_point(contacts.patches.begin(), contacts.patches.end(), yields) -
                 contacts.patches.begin());
+}
+
+int most_sweeps(const Contacts &contacts) {
+  double wanted = usual_sweeps;
+  for (const Patch &patch : contacts.patches) {
+    if (is_dynamic(patch.other->source)) {
+      const double ratio = patch.body->source.fixed.mass / patch.other->source.fixed.mass;
+      wanted = cc_max(wanted, sweeps_per_mass_ratio * cc_max(ratio, 1 / ratio));
+    }
+  }
+  return int(std::clamp(sweep_budget / double(contacts.points.size()), least_sweeps, wanted));
 }
 
 // Cuts an absurd velocity down to size, and drops one that has overflowed.
@@ -192,18 +206,18 @@ btScalar Solver::follow_trends(btScalar last_progress) {
   return progress;
 }
 
-void Solver::solve_velocities(const Contacts &contacts) {
+bool Solver::solve_velocities(const Contacts &contacts) {
   btScalar progress = 0;
-  const size_t sweeps = std::clamp(sweep_budget / contacts.points.size(), least_sweeps, most_sweeps);
-  for (size_t i = 0; i < sweeps; i++) {
+  for (int left = most_sweeps(contacts); left > 0; left--) {
     if (improve_velocities(contacts, 0) <= precision) {
-      return;
+      return true;
     }
     progress = follow_trends(progress);
   }
   improve_velocities(contacts, 0);
   for (int i = 0; i < most_short_sweeps && improve_velocities(contacts, first_unyielding(contacts)) > precision; i++) {
   }
+  return false;
 }
 
 btScalar Solver::improve_corrections(const Contacts &contacts, size_t first_patch) {
@@ -236,7 +250,7 @@ void Solver::solve_corrections(const Contacts &contacts) {
   }
 }
 
-void Solver::solve(const std::vector<Rigid *> &island, Contacts &contacts, btScalar dt) {
+bool Solver::solve(const std::vector<Rigid *> &island, Contacts &contacts, btScalar dt) {
   settings.m_timeStep = dt;
   settings.m_solverMode = 0; // `add_rows` gives the first guess.
   settings.m_erp2 = correction_share;
@@ -253,10 +267,8 @@ void Solver::solve(const std::vector<Rigid *> &island, Contacts &contacts, btSca
       add_rows(patch, contacts.points[i], rows[i]);
     }
   }
-  if (!contacts.points.empty()) {
-    solve_velocities(contacts);
-    solve_corrections(contacts);
-  }
+  const bool finished = contacts.points.empty() || solve_velocities(contacts);
+  solve_corrections(contacts);
   for (size_t i = 0; i < contacts.points.size(); i++) {
     const auto impulse_of = [](const btSolverConstraint &row) { return row.m_contactNormal1 * row.m_appliedImpulse; };
     contacts.points[i].impulse =
@@ -269,6 +281,7 @@ void Solver::solve(const std::vector<Rigid *> &island, Contacts &contacts, btSca
     rigid->correction = {tamed(solved.m_pushVelocity), tamed(solved.m_turnVelocity)};
   }
   m_tmpSolverBodyPool.clear();
+  return finished;
 }
 
 } // namespace cc

@@ -14,8 +14,9 @@ namespace cc {
 
 class Solver : btSequentialImpulseConstraintSolver {
 public:
-  // Gives the island's bodies their new velocities and corrections, and the contacts their impulses.
-  void solve(const std::vector<Rigid *> &island, Contacts &contacts, btScalar dt);
+  // Gives the island's bodies their new velocities and corrections, and the contacts their impulses. Returns false if
+  // it ran out of sweeps, and they are only estimates.
+  bool solve(const std::vector<Rigid *> &island, Contacts &contacts, btScalar dt);
 
 private:
   // Those of one contact.
@@ -45,7 +46,7 @@ private:
   template <size_t count> btScalar resist(btSolverConstraint (&rows)[count], btScalar limit);
   btScalar improve_velocities(const Contacts &contacts, size_t first_patch);
   btScalar follow_trends(btScalar last_progress);
-  void solve_velocities(const Contacts &contacts);
+  bool solve_velocities(const Contacts &contacts);
   btScalar improve_corrections(const Contacts &contacts, size_t first_patch);
   void solve_corrections(const Contacts &contacts);
 

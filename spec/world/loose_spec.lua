@@ -184,10 +184,28 @@ for _, rate in ipairs(Character.RATES) do
       end
     end)
 
-    it("bears one that is a hundred times as heavy", function()
-      local light = body("crate", { id = "light", mass = 1, position = vec(0, 0.5, 0) })
-      local world = worldOf("solid", light, body("crate", { mass = 100, position = vec(0.1, 1.7, 0) }))
-      assert.near(0, Loose.distance(vec(0.1, 1.5, 0), position(settle(world, 5, rate))), 0.005)
+    it("bears one that is a thousand times as heavy", function()
+      for _, mass in ipairs({ 100, 1000 }) do
+        for _, side in ipairs({ 0.5, 1, 2 }) do
+          local light = body("crate", { id = "light", size = vec(side, 1, side), mass = 1, position = vec(0, 0.5, 0) })
+          local world = worldOf("solid", light, body("crate", { mass = mass, position = vec(0.1, 1.7, 0) }))
+          assert.near(0, Loose.distance(vec(0.1, 1.5, 0), position(settle(world, 5, rate))), 0.005)
+        end
+      end
+    end)
+
+    it("is not thrown aside by bumps that are small beside it", function()
+      local random = Random.new(rate)
+      local world = worldOf(Loose.grid(40, 0.25, function()
+        return random:between(0, 0.1)
+      end))
+      for _ = 1, 10 do
+        local from = Tables.with(anyVector(random, 2), { y = random:between(5.2, 5.6) })
+        world:add(body("boulder", { radius = 5, position = from }))
+        world:setVelocity("it", vec(0, -30, 0))
+        assert.is_true(speed(run(world, 0.1, rate)) < 2.5)
+        world:remove("it")
+      end
     end)
 
     it("is not knocked through a wall", function()
@@ -232,6 +250,38 @@ describe("a loose body", function()
       world = run(Worlds.of({ body(shape), body(shape, { id = "twin" }) }, vec(0, 0, 0)), 1)
       local width = 2 * (Loose.SHAPES[shape].radius or 0.5)
       assert.near(width, Loose.distance(position(world), position(world, "twin")), 0.003, shape)
+    end
+  end)
+
+  it("comes up out of a mesh that passes through its very centre", function()
+    for _, shape in ipairs({ "crate", "barrel", "plate", "ball", "log" }) do
+      local world = worldOf(Loose.grid(10, 1), body(shape, { position = vec(-3, 0, -3) }))
+      assert.is_true(Loose.span(run(world, 1), 2) > -0.001, shape)
+    end
+  end)
+
+  it("falls asleep in a wall that is too tall to solve exactly", function()
+    local world, brick = worldOf("solid"), { shape = "box", size = vec(1, 0.5, 0.5) }
+    for row = 0, 11 do
+      for column = 0, 5 - row % 2 do
+        local at = vec(column + row % 2 / 2, 0.25 + row / 2, 0)
+        world:add(body(brick, { id = row .. "," .. column, position = at }))
+      end
+    end
+    assert.near(0, Loose.distance(vec(2.5, 5.75, 0), position(settle(world, 4), "11,2")), 0.02)
+  end)
+
+  it("stands in a stack when every other step is a sliver", function()
+    for _, sliver in ipairs({ 1e-5, 1e-8 }) do
+      local world = worldOf("solid")
+      for i = 1, 6 do
+        world:add(body("crate", { id = "b" .. i, position = vec(0.02 * i, 1.05 * i - 0.5, 0) }))
+      end
+      run(world, 5, 60, function()
+        world:step(sliver)
+      end)
+      assert.is_true(isAtRest(world, "b6"))
+      assert.near(0, Loose.distance(vec(0.12, 5.5, 0), position(world, "b6")), 0.02)
     end
   end)
 
@@ -307,4 +357,27 @@ describe("a loose body", function()
       assert.is_false(world:has("it"))
     end)
   end
+end)
+
+describe("a sleeper", function()
+  local function heightAfterSwap(old, new, at)
+    local world = settle(worldOf(old, body("crate", { size = vec(0.2, 0.2, 0.2), position = at })), 3)
+    world:remove("floor")
+    world:add(new)
+    return position(run(world, 1)).y
+  end
+
+  it("falls into a crater that leaves the terrain's bounds as they were", function()
+    local function withPitAt(pit)
+      return Loose.grid(20, 1, function(x)
+        return math.abs(x - pit) < 2 and -3 or 0
+      end)
+    end
+    assert.near(-2.9, heightAfterSwap(withPitAt(7), withPitAt(0), vec(0, 0.1, 0)), 0.001)
+  end)
+
+  it("falls off the corner of a cube that becomes a ball", function()
+    local cube, ball = Bodies.box("floor", vec(2, 2, 2), vec(0, 0, 0)), { id = "floor", shape = "sphere", radius = 1 }
+    assert.is_true(heightAfterSwap(cube, ball, vec(0.85, 1.1, 0.85)) < -2)
+  end)
 end)

@@ -12,8 +12,8 @@
 extern "C" {
 #endif
 
-#define CC_LEAST_STEP_RATE 60.0 /**< Dynamic bodies take this many steps a second, or more. */
-#define CC_MAX_ENGINE_MEMORY 327
+#define CC_LEAST_STEP_RATE 60.0  /**< Dynamic bodies take this many steps a second, or more. */
+#define CC_MAX_ENGINE_MEMORY 327 /**< Numbers for one body in a snapshot. */
 
 /** Where a body is and how it moves, in world space. */
 typedef struct cc_body_state {
@@ -60,7 +60,8 @@ typedef struct cc_reach {
 typedef void cc_body_visitor(void *context, const cc_body *body);
 typedef void cc_triangle_visitor(void *context, const uint32_t *triangles, size_t count);
 
-/** The functions before `restart` are required. None may throw or jump out. */
+/** The functions before `restart` are required, and any other that is left out must be NULL. None may throw or jump
+ * out. */
 struct cc_engine {
   void *self;
 

@@ -114,8 +114,8 @@ CC_API cc_vec3 cc_body_position(const cc_body *body);
 CC_API cc_quat cc_body_rotation(const cc_body *body);
 
 /** The body's velocity: `linear` is that of a dynamic body's centre of mass, and `angular` is in degrees a second about
- * each world axis. After a step that carried out a
- * `cc_world_move_to` it is the velocity of that move, until the next step. */
+ * each world axis. After a step that carried out a `cc_world_move_to` it is the velocity of that move, until the next
+ * step. */
 CC_API void cc_body_velocity(const cc_body *body, cc_vec3 *linear, cc_vec3 *angular);
 
 /** The velocity at which a support carries a rider whose feet are at `point`. */
