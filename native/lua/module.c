@@ -1,6 +1,7 @@
 /* The entry point of characterController.native. It keeps nothing outside the Lua state. */
 #include "lua/api/config.h"
 #include "lua/binding.h"
+#include "world/push.h"
 
 #if defined(_WIN32)
 #define CCL_EXPORT __declspec(dllexport)
@@ -78,6 +79,8 @@ int luaopen_characterController_native(lua_State *L) {
   add_functions(L, module, ccl_mismatch_functions, upvalues);
   add_functions(L, module, ccl_saving_functions, upvalues);
   add_functions(L, module, ccl_hit_functions, upvalues);
+  lua_pushnumber(L, CC_LIGHT_SHARE);
+  lua_setfield(L, module, "LIGHT_SHARE");
 
   lua_newtable(L);
   int world = lua_gettop(L);

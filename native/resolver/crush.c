@@ -114,8 +114,12 @@ bool cc_crush_is_in(cc_mover *mover, const cc_body *body) {
          cc_body_holds(mover->scene.view.world, body, cc_scene_to_world(&mover->scene, middle_of(mover)));
 }
 
-/* A thin press that has gone right through must not scoop the character up on its way back. */
+/* A thin press that has gone right through must not scoop the character up on its way back. A loose body that
+ * has been driven through stays where it ends, and squeezes no more. */
 static bool has_just_passed(cc_mover *mover, const cc_hit *plane) {
+  if (plane->body->motion != CC_MOTION_KINEMATIC) {
+    return false;
+  }
   cc_touch touch;
   float share = 0;
   vec3s way = cc_narrow(cc_view_to_local(&mover->scene.view, plane->normal));

@@ -18,8 +18,8 @@ typedef struct pushers {
   cc_vec3 carry;
   double stride; /* Recovery is enough for a body that moves less than this as the character sees it, */
   double least;  /* or than this if it is kinematic. */
-  int count;
-  const cc_body *bodies[MOST_PUSHERS];
+  size_t count;
+  cc_hit hits[MOST_PUSHERS];
 } pushers;
 
 typedef struct sweep {
@@ -70,7 +70,6 @@ static void be_pressed(cc_mover *mover, const cc_squeeze *squeeze) {
   undo_if_wedged(mover, gone, cc_dot(gone, way), cc_wedge_leverage(mover, plane.body, plane.distance));
 }
 
-/* The list is kept in order of key. */
 static void note_if_fast(void *context, const cc_body *body) {
   pushers *p = context;
   if (!cc_is_stepped(body->motion, body->character) || body == p->support || cc_stands_still(body)) {
@@ -82,15 +81,7 @@ static void note_if_fast(void *context, const cc_body *body) {
       (p->self && cc_character_stops(p->self, body) && cc_length(step) >= cc_length(p->carry))) {
     return;
   }
-  int place = p->count < MOST_PUSHERS ? p->count++ : MOST_PUSHERS;
-  for (; place > 0 && p->bodies[place - 1]->key > body->key; place--) {
-    if (place < MOST_PUSHERS) {
-      p->bodies[place] = p->bodies[place - 1];
-    }
-  }
-  if (place < MOST_PUSHERS) {
-    p->bodies[place] = body;
-  }
+  cc_insert_by_key(p->hits, &p->count, MOST_PUSHERS, (cc_hit){.body = body});
 }
 
 /* Seen from the body, the character came from `along`, where it would be had it moved with it. This is by how much the
@@ -255,10 +246,11 @@ void cc_be_pushed(cc_mover *mover, const cc_rider *rider, cc_vec3 wanted_carry, 
   if (held_back) {
     be_swept(mover, rider, rider->support, wanted_carry, squeezes);
   }
-  for (int i = 0; i < fast.count; i++) {
+  for (size_t i = 0; i < fast.count; i++) {
+    const cc_body *body = fast.hits[i].body;
     cc_vec3 before = cc_mover_delta(mover);
-    be_swept(mover, rider, fast.bodies[i], cc_moved_in_step(fast.bodies[i], rider->position), squeezes);
-    if (fast.bodies[i]->motion == CC_MOTION_KINEMATIC) {
+    be_swept(mover, rider, body, cc_moved_in_step(body, rider->position), squeezes);
+    if (body->motion == CC_MOTION_KINEMATIC) {
       cc_vec3 gone = cc_sub(cc_mover_delta(mover), before);
       result->struck = cc_add(result->struck, cc_view_to_world(&mover->scene.view, gone));
     }

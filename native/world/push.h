@@ -2,6 +2,7 @@
 #ifndef CC_WORLD_PUSH_H
 #define CC_WORLD_PUSH_H
 
+#include "world/body.h"
 #include "world/burden.h"
 
 /* Bounds on arguments, far beyond any game's, under which no product overflows. */
@@ -35,5 +36,19 @@ bool cc_add_speed(cc_world *world, cc_body *body, cc_vec3 gain, cc_error *error)
  * is the way that the other must go, and `distance` how far. Returns the count. */
 size_t cc_world_find_shoved(const cc_world *world, const cc_body *character, cc_vec3 push,
                             cc_hit hits[CC_MOST_TOUCHED]);
+
+/** Keeps a list in order of key, so that the order of adding bodies never shows. What does not fit falls off its end.
+ */
+static inline void cc_insert_by_key(cc_hit *hits, size_t *count, size_t most, cc_hit hit) {
+  size_t place = *count < most ? (*count)++ : most;
+  for (; place > 0 && hits[place - 1].body->key > hit.body->key; place--) {
+    if (place < most) {
+      hits[place] = hits[place - 1];
+    }
+  }
+  if (place < most) {
+    hits[place] = hit;
+  }
+}
 
 #endif

@@ -17,19 +17,6 @@ typedef struct listing {
   size_t count;
 } listing;
 
-/* Keeps the list in order of key. What does not fit falls off its end. */
-static void insert(listing *list, cc_hit hit) {
-  size_t place = list->count < CC_MOST_TOUCHED ? list->count++ : CC_MOST_TOUCHED;
-  for (; place > 0 && list->hits[place - 1].body->key > hit.body->key; place--) {
-    if (place < CC_MOST_TOUCHED) {
-      list->hits[place] = list->hits[place - 1];
-    }
-  }
-  if (place < CC_MOST_TOUCHED) {
-    list->hits[place] = hit;
-  }
-}
-
 static size_t list_around(listing *list, cc_body_visitor *visit) {
   const cc_body *character = list->character;
   double girth = character->shape.radius + list->reach;
@@ -57,8 +44,9 @@ static void note_if_touched(void *context, const cc_body *body) {
   cc_scene_see(&scene, cc_is_this_body, body);
   cc_touch touch;
   if (cc_scene_deepest(&scene, (cc_size){(float)radius, (float)(2 * half)}, cc_local(0, 0, 0), 0, &touch)) {
-    insert(list,
-           cc_scene_hit(&scene, body, touch.contact.point, touch.contact.normal, touch.contact.gap + list->reach));
+    cc_insert_by_key(
+        list->hits, &list->count, CC_MOST_TOUCHED,
+        cc_scene_hit(&scene, body, touch.contact.point, touch.contact.normal, touch.contact.gap + list->reach));
   }
 }
 
@@ -99,7 +87,7 @@ static void note_if_shoved(void *context, const cc_body *other) {
   cc_vec3 way = cc_unit_or(cc_add_scaled(apart, list->push, -clear_way / length), up);
   double distance = cc_dot(list->push, way) * (1 - clear_way / length);
   if (distance > CC_TOUCH) {
-    insert(list, (cc_hit){other, other->position, way, distance});
+    cc_insert_by_key(list->hits, &list->count, CC_MOST_TOUCHED, (cc_hit){other, other->position, way, distance});
   }
 }
 

@@ -17,9 +17,8 @@ local REACH = 0.005
 -- The upward part of a normal under which a body is a ceiling, and over which it is more of the ground.
 local OVERHEAD, UNDERFOOT = -0.5, 0.95
 
--- Metres within which a body rests on the head; the share of `pushMass` that standing up tosses; and how many times as
--- high as it must.
-local ON_THE_HEAD, TOSSED_SHARE, TOSS_MARGIN = 0.03, 0.25, 1.25
+-- Metres within which a body rests on the head, and how many times as high as it must standing up tosses it.
+local ON_THE_HEAD, TOSS_MARGIN = 0.03, 1.25
 
 local normal, wanted = {}, {}
 
@@ -155,7 +154,7 @@ function Push.toss(core, radius, height)
   for i, hit in ipairs(hits) do
     local _, upward = Axes.normalOf(state, hit)
     local mass = upward <= OVERHEAD and world:getDefinition(hit.id).mass
-    if mass and mass <= TOSSED_SHARE * settings.pushMass then
+    if mass and mass <= Native.LIGHT_SHARE * settings.pushMass then
       masses[i], filter.ignore[hit.id] = mass, true
     end
   end

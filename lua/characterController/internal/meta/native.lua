@@ -4,6 +4,7 @@
 ---@class Native
 ---@field World World
 ---@field Crowd Crowd
+---@field LIGHT_SHARE number The share of a character's mass up to which a body is light.
 local Native = {}
 
 --- Runs one tick and changes nothing: the caller adds the delta and keeps the velocity.

@@ -312,6 +312,26 @@ describe("a squeeze", function()
     end)
   end
 
+  it("is over for all in a row once the crate that was driven through them lies clear", function()
+    local rig, row = PlatformRig.new(60, {}), {}
+    rig:floor()
+    rig:box("end", { 3, 5, 0, 4 })
+    rig:box("left", { -9, 9, 0, 4, -5, -0.4 })
+    rig:box("right", { -9, 9, 0, 4, 0.4, 5 })
+    rig:box("crate", { 2, 2.6, 0, 0.6, -0.3, 0.3 }, { motion = "dynamic", mass = 2 })
+    local ram = rig:mover("ram", { -6, -2, 0, 4 }, vector(5, 0, 0))
+    for i = 1, 3 do
+      row[i] = rig:spawn(0.62 * i - 1.12, 0, (-1) ^ i * 0.1)
+    end
+    rig:wait(0.9)
+    Expect.atLeast("crushes", #rig.events.crushed, 1)
+    ram.linear = vector(-5, 0, 0)
+    rig:wait(1.4)
+    for _, character in ipairs(row) do
+      assert.is_nil(character.state.crushed)
+    end
+  end)
+
   everywhere("is none for one spawned in a platform, who is taken out of it", function(rig)
     rig:mover("deck", { -5, 5, -3, 0 }, vector(1, 0, 0))
     local hero = rig:spawn(0, -0.5, 0)
