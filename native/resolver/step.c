@@ -160,6 +160,17 @@ static bool continues_ground(const cc_rest *behind, const cc_rest *rest) {
          fabsf(glms_vec3_dot(rest->surface, glms_vec3_sub(rest->point, behind->point))) < CC_TOUCH;
 }
 
+/* A foot that stands against a refused edge rests as high on its floor as on the edge, so looking below would miss it.
+ */
+static bool find_floor_beside(cc_mover *mover, cc_rest_query query, cc_rest *edge) {
+  query.min_lift = glm_max(query.min_lift, edge->lift - CC_TOUCH);
+  query.max_reach = edge->point.y - query.feet.y - CC_HEIGHT_SLACK;
+  cc_rest floor;
+  bool found = cc_find_rest(&mover->scene, mover->size, &query, &floor) && floor.on_face;
+  *edge = found ? floor : *edge;
+  return found;
+}
+
 bool cc_step_find_footing(cc_mover *mover, vec3s feet, cc_rest *footing) {
   float plain_reach = cc_step_reach(mover, feet);
   float furthest = 2 * mover->size.radius + cc_flat_distance(feet, mover->feet);
@@ -176,7 +187,8 @@ bool cc_step_find_footing(cc_mover *mover, vec3s feet, cc_rest *footing) {
       float reach = footing->point.y - feet.y;
       query.max_reach =
           glm_max(reach - ldexpf(CC_HEIGHT_SLACK, refusals), reach > plain_reach + CC_NOISE ? plain_reach : -FLT_MAX);
-    } else if (cc_is_exposed(mover, footing, CC_FOOT) || cc_rolls_off(mover, feet, footing)) {
+    } else if (cc_is_exposed(mover, footing, CC_FOOT) || cc_rolls_off(mover, feet, footing) ||
+               find_floor_beside(mover, query, footing)) {
       return cc_flat_base_rest(mover, feet, min_lift, FLT_MAX, footing);
     } else {
       cc_look_below(footing, refusals, &query);

@@ -216,3 +216,21 @@ describe("a ceiling that the head touches", function()
     Expect.atMost("highest point", walker:walk(0.1, 2).highest, 0.001)
   end)
 end)
+
+describe("a sliver of a ledge that the foot stands against", function()
+  scenario("does not hide the floor", function(scene, config)
+    local r = config.radius
+    local top, depth = r / 2, math.min(0.02, r / 10) / 2
+    config.stepHeight = r
+    local reach = math.sqrt(r * r - (r - top) ^ 2)
+    scene:floor()
+    scene:box(0, 5, 0, top)
+    scene:box(depth, 5, top, top + 1.4 * depth)
+    for i = -4, 4 do
+      local walker = scene:place(-reach + i * 1e-6, 0, 0)
+      walker.grounded = true
+      Expect.unhindered(walker:walk(0.1, 1, 90))
+      Expect.near("y", walker.position.y, 0, 0.002)
+    end
+  end)
+end)
