@@ -75,8 +75,7 @@ bool cc_bevel_has_way_down(cc_mover *mover, cc_rest *rest) {
   if (!find_base(&f, &base)) {
     return false;
   }
-  rest->surface = base.surface;
-  rest->on_face = false;
+  cc_rest_lead_to(rest, base.surface);
   return true;
 }
 
@@ -91,7 +90,6 @@ bool cc_bevel_leads_to_step(cc_mover *mover, cc_rest *rest) {
   if (mover->ground.steep && top.point.y < rest->point.y - CC_HEIGHT_SLACK) {
     return false;
   }
-  rest->surface = top.surface;
-  rest->on_face = false;
+  cc_rest_lead_to(rest, top.surface);
   return true;
 }

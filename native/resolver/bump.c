@@ -90,7 +90,6 @@ bool cc_bump_is_passable(cc_mover *mover, vec3s feet, cc_rest *rest) {
       !roll_to_ground(&onward, rest, &surface)) {
     return false;
   }
-  rest->surface = surface;
-  rest->on_face = false;
+  cc_rest_lead_to(rest, surface);
   return true;
 }

@@ -26,10 +26,6 @@ static bool may_crush(const void *context, const cc_body *body) {
   return body->motion != CC_MOTION_STATIC && cc_is_no_crusher(context, body);
 }
 
-static vec3s middle_of(const cc_mover *mover) {
-  return cc_raised(mover->feet, mover->size.height / 2);
-}
-
 /* Without the lift under it the character would fall, so it keeps its height until the squeeze is over. */
 static void stand_in(cc_mover *mover, cc_hit crusher) {
   if (mover->grounded && cc_is_walkable(mover, cc_narrow(cc_view_to_local(&mover->scene.view, crusher.normal)))) {
@@ -63,7 +59,7 @@ static cc_hit deepest_of(cc_mover *mover, cc_body_test *sees, const void *contex
 }
 
 cc_hit cc_crush_overlap(cc_mover *mover, const cc_body *body) {
-  cc_vec3 middle = cc_scene_to_world(&mover->scene, middle_of(mover));
+  cc_vec3 middle = cc_scene_to_world(&mover->scene, cc_mover_middle(mover));
   cc_hit hit = {.body = body};
   hit.distance = cc_is_convex(body) ? cc_solid_exit(body, middle, middle, &hit.normal) : 0;
   hit.point = cc_add_scaled(middle, hit.normal, hit.distance);
@@ -105,13 +101,14 @@ cc_hit cc_squeeze_measure(const cc_mover *mover, const cc_squeeze *squeeze) {
                 cc_rotate(&body->basis, squeeze->normal), 0};
   double lean = fabs(cc_view_to_local(view, hit.normal).y);
   double extent = mover->size.radius + lean * (mover->size.height / 2 - mover->size.radius);
-  hit.distance = extent - cc_dot(cc_sub(cc_scene_to_world(&mover->scene, middle_of(mover)), hit.point), hit.normal);
+  hit.distance =
+      extent - cc_dot(cc_sub(cc_scene_to_world(&mover->scene, cc_mover_middle(mover)), hit.point), hit.normal);
   return hit;
 }
 
 bool cc_crush_is_in(cc_mover *mover, const cc_body *body) {
   return cc_crush_overlap(mover, body).body ||
-         cc_body_holds(mover->scene.view.world, body, cc_scene_to_world(&mover->scene, middle_of(mover)));
+         cc_body_holds(mover->scene.view.world, body, cc_scene_to_world(&mover->scene, cc_mover_middle(mover)));
 }
 
 /* A thin press that has gone right through must not scoop the character up on its way back. A loose body that

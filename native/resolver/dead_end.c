@@ -120,11 +120,17 @@ static bool can_stay(cc_mover *mover, cc_rest *ground) {
   return false;
 }
 
+/* The trial of a fall costs the most, so it comes last. */
+static bool is_dead_end(cc_mover *mover, vec3s move, const cc_slide *slide, cc_rest *ground) {
+  if (slide->end.follows.body) {
+    return slide->count > 0 && zigzags(mover, move, slide) && can_stay(mover, ground);
+  }
+  return can_stay(mover, ground) && falls_back(mover, *slide);
+}
+
 bool cc_stop_at_dead_end(cc_mover *mover, vec3s move, const cc_slide *slide) {
-  bool falls = !slide->end.follows.body;
   cc_rest ground;
-  if ((!falls && (slide->count == 0 || !zigzags(mover, move, slide))) || glms_vec3_norm2(move) == 0 ||
-      !can_stay(mover, &ground) || (falls && !falls_back(mover, *slide))) {
+  if (glms_vec3_norm2(move) == 0 || !is_dead_end(mover, move, slide, &ground)) {
     return false;
   }
   cc_mover_stand(mover, &ground);

@@ -132,6 +132,10 @@ static inline bool cc_rolls_off(const cc_mover *mover, vec3s feet, const cc_rest
   return rest->lift < 0 && 2 * glms_vec3_dot(way, away) > glms_vec3_norm(way) * glms_vec3_norm(away);
 }
 
+static inline vec3s cc_mover_middle(const cc_mover *mover) {
+  return cc_raised(mover->feet, mover->size.height / 2);
+}
+
 static inline cc_vec3 cc_mover_delta(const cc_mover *mover) {
   return cc_add(mover->travelled, cc_widen(mover->feet));
 }

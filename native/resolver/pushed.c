@@ -142,7 +142,7 @@ static pushers find_pushers(const cc_mover *mover, const cc_rider *rider) {
   const cc_view *view = &mover->scene.view;
   pushers p = {.support = rider->support,
                .self = view->filter ? view->filter->self : NULL,
-               .middle = cc_scene_to_world(&mover->scene, cc_raised(mover->feet, mover->size.height / 2)),
+               .middle = cc_scene_to_world(&mover->scene, cc_mover_middle(mover)),
                .carry = cc_view_to_world(view, cc_mover_delta(mover)),
                .stride = mover->limits.stride,
                .least = rider->drift ? CC_TOUCH : mover->limits.stride};
@@ -160,7 +160,7 @@ static bool can_move(const void *context, const cc_body *body) {
 }
 
 static bool is_in_a_movable_body(cc_mover *mover) {
-  vec3s middle = cc_raised(mover->feet, mover->size.height / 2);
+  vec3s middle = cc_mover_middle(mover);
   cc_touch touch;
   cc_scene_see(&mover->scene, can_move, &mover->crush);
   bool is_in = cc_scene_gather(&mover->scene, cc_capsule_region(mover->feet, mover->size), &middle) ||

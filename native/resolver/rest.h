@@ -28,6 +28,12 @@ typedef struct cc_rest {
   bool steep; /* On ground over the slope limit. As footing, it has the `surface` of the ground that it leads to. */
 } cc_rest;
 
+/** Makes a steep rest footing, with the surface of the walkable ground that it leads to. */
+static inline void cc_rest_lead_to(cc_rest *steep, vec3s surface) {
+  steep->surface = surface;
+  steep->on_face = false;
+}
+
 /** The highest rest that the query allows. */
 bool cc_find_rest(cc_scene *scene, cc_size size, const cc_rest_query *query, cc_rest *rest);
 

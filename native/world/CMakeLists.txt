@@ -1,5 +1,4 @@
-target_sources(character_controller PRIVATE error.c)
-target_sources(character_controller PRIVATE capsule_query.c gather.c gather_solid.c scene.c scene_contact.c)
-target_sources(character_controller PRIVATE body.c moving.c pose.c push.c raycast.c shape.c store.c triangles.c visit.c world.c)
-target_sources(character_controller PRIVATE inertia.c inside.c saving.c sensor_contact.c sensors.c)
-target_sources(character_controller PRIVATE company.c impact.c kick.c touching.c weight.c)
+target_sources(character_controller PRIVATE
+  body.c capsule_query.c company.c error.c gather.c gather_solid.c impact.c inertia.c inside.c kick.c moving.c pose.c
+  push.c raycast.c saving.c scene.c scene_contact.c sensor_contact.c sensors.c shape.c store.c touching.c triangles.c
+  visit.c weight.c world.c)

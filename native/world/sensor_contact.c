@@ -33,15 +33,10 @@ typedef struct pass {
   cc_vec3 start; /* Where the feet would be now had they only been carried. */
 } pass;
 
-static bool is_body(const void *context, const cc_body *body) {
-  return body == context;
-}
-
 static void look_at(cc_scene *scene, const cc_world *world, const cc_body *sensor, const cc_capsule *capsule) {
   static const cc_filter everything = {.group = UINT32_MAX, .mask = UINT32_MAX, .sensors = true};
   cc_scene_init(scene, world, &everything, capsule->feet, capsule->up);
-  scene->view.sees = is_body;
-  scene->view.sees_context = sensor;
+  cc_scene_see(scene, cc_is_this_body, sensor);
 }
 
 static cc_size size_of(const cc_capsule *capsule) {

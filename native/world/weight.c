@@ -73,7 +73,7 @@ bool cc_world_weigh_character(cc_world *world, cc_body *character, const cc_stan
   }
   cc_burden *burden = &character->burden;
   cc_body *support = character->support_key ? cc_store_find_key(&world->store, character->support_key) : NULL;
-  bool bears = support && support->motion == CC_MOTION_DYNAMIC && !support->mirrored;
+  bool bears = support && cc_is_simulated(support);
   double mass = bears ? grams_of_stack(world, character) / 1000 : 0;
   if (!bears || mass == 0 || cc_length(stand->gravity) < CC_NOISE) {
     burden->bearer_key = 0;

@@ -1,4 +1,5 @@
 --- A character as the world and the resolver see it: its capsule, and what that collides with.
+local Carrier = require("characterController.internal.body.carrier")
 local Native = require("characterController.native")
 local State = require("characterController.internal.body.state")
 
@@ -51,7 +52,7 @@ function Capsule.settle(core)
     ignored[#ignored + 1] = isIgnored and id or nil
   end
   Native.braceCharacter(core.sim.world, core.id, core.settings.pushMass, ignored)
-  Native.supportCharacter(core.sim.world, core.id, State.movesWith(core.state))
+  Carrier.announce(core)
   Capsule.burden(core)
   Capsule.place(core)
 end
