@@ -71,12 +71,32 @@ end
 --- The one rule by which a yaw becomes a direction: `x, z` for `right, forward, yaw`.
 Axes.turn = turnByYaw
 
+--- Sets the view's yaw. A move that was given along the axes stays as it is, so its `right` and `forward` change.
+---@param state CharacterState
+---@param yaw number
+function Axes.setYaw(state, yaw)
+  state.yaw = yaw
+  local input = state.input
+  if input.world then
+    local right, back = turnByYaw(input.world.x, -input.world.z, -yaw)
+    input.right, input.forward = right, 0 - back
+  end
+end
+
 --- The move input turned by the yaw. Its length is 1 at most.
 ---@param state CharacterState
 ---@return number x
 ---@return number z
 function Axes.direction(state)
   return turnByYaw(state.input.right, state.input.forward, state.yaw)
+end
+
+--- The way that the body faces, of length 1.
+---@param state CharacterState
+---@return number x
+---@return number z
+function Axes.facing(state)
+  return turnByYaw(0, 1, state.facing or state.yaw)
 end
 
 --- The way of the move input, or else the facing, of length 1.
@@ -87,7 +107,7 @@ function Axes.heading(state)
   local x, z = Axes.direction(state)
   local length = math.sqrt(x * x + z * z)
   if length < 1e-6 then
-    return turnByYaw(0, 1, state.yaw)
+    return Axes.facing(state)
   end
   return x / length, z / length
 end

@@ -1,0 +1,117 @@
+--- Which way the body faces, and what turns it. Under the tuning's `facing = "view"` the body has no yaw of its own:
+--- `state.facing` is nil, and the view's stands for it. Neither yaw is ever wrapped, so both change without a jump.
+local Axes = require("characterController.internal.body.axes")
+
+local Facing = {}
+
+local atan2 = math.atan2 or math.atan ---@diagnostic disable-line: deprecated
+
+-- Degrees from a half turn within which it goes left, so that rounding never chooses the side.
+local TIE = 1e-6
+
+--- The body's yaw in degrees.
+---@param core CharacterCore
+---@return number
+function Facing.of(core)
+  local state = core.state
+  return state.facing or state.yaw
+end
+
+--- The turn from one yaw to another by the short way.
+---@param from number
+---@param to number
+---@return number
+function Facing.between(from, to)
+  local turn = (to % 360 - from % 360) % 360
+  return turn > 180 + TIE and turn - 360 or turn
+end
+
+--- Turns the body within this tick, so that the frames show it bit by bit. Under "view" that turns the view.
+---@param core CharacterCore
+---@param degrees number
+function Facing.turn(core, degrees)
+  local state = core.state
+  if state.facing then
+    state.facing = state.facing + degrees
+  else
+    Axes.setYaw(state, state.yaw + degrees)
+    core.turned = core.turned + degrees
+  end
+end
+
+--- The same for a turn of what carries the character, which is none of its own.
+---@param core CharacterCore
+---@param degrees number
+function Facing.carry(core, degrees)
+  Facing.turn(core, degrees)
+  core.state.lastFacing = core.state.lastFacing + degrees
+end
+
+--- A script's turn. One between two ticks shows at once, as a look does.
+---@param core CharacterCore
+---@param degrees number
+function Facing.set(core, degrees)
+  local state = core.state
+  if state.facing then
+    state.facing, state.previousFacing = degrees, core.sim.ticking and state.previousFacing or degrees
+  else
+    Axes.setYaw(state, degrees)
+  end
+end
+
+--- Gives the view and the body their yaws with no turn on the way, as a spawn and a teleport do.
+---@param state CharacterState
+---@param yaw number
+---@param facing number
+function Facing.place(state, yaw, facing)
+  Axes.setYaw(state, yaw)
+  state.facing = state.facing and facing
+  state.previousFacing, state.lastFacing, state.turnRate = state.facing, state.facing or yaw, nil
+end
+
+--- Whether the body has a yaw of its own just if the tuning asks for one.
+---@param core CharacterCore
+---@return boolean
+function Facing.fitsTuning(core)
+  return (core.state.facing == nil) == (core.settings.facing == "view")
+end
+
+--- A body that gets a yaw of its own starts from the view's, and one that loses it takes the view's at once.
+---@param core CharacterCore
+function Facing.followTuning(core)
+  local state = core.state
+  if not Facing.fitsTuning(core) then
+    state.facing, state.steeredAt = not state.facing and state.yaw or nil, nil
+    Facing.place(state, state.yaw, state.yaw)
+  end
+end
+
+--- Under "move", makes this tick's turn toward a level direction. With none, the body stays as it is.
+---@param core CharacterCore
+---@param x number
+---@param z number
+---@param rate number Degrees a second.
+function Facing.steer(core, x, z, rate)
+  local state = core.state
+  if not state.facing or core.settings.facing ~= "move" then
+    return
+  end
+  state.steeredAt = state.time
+  if x ~= 0 or z ~= 0 then
+    local left, most = Facing.between(state.facing, math.deg(atan2(-x, -z))), rate * core.context.dt
+    Facing.turn(core, math.abs(left) > TIE and math.max(-most, math.min(left, most)) or 0)
+  end
+end
+
+--- Steers toward the move input, unless the mode has steered in this tick.
+---@param core CharacterCore
+function Facing.followMove(core)
+  local state = core.state
+  if state.steeredAt ~= state.time then
+    local x, z = Axes.direction(state)
+    Facing.steer(core, x, z, core.settings.turnRate)
+  end
+  state.steeredAt = nil
+end
+
+return Facing
