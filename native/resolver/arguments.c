@@ -5,6 +5,9 @@
 /* m/s and m/s2. Far past any game, and far short of overflowing a float when squared. */
 static const double MAX_RATE = 1e12;
 
+/* The most that a plane's unit normal may lie along `up`. It allows for vectors that were typed to three places. */
+static const double MOST_LEAN = 2e-3;
+
 cc_config cc_config_defaults(void) {
   return (cc_config){
       .height = 1.8,
@@ -16,6 +19,22 @@ cc_config cc_config_defaults(void) {
       .gravity = {0, -20, 0},
       .air_control_factor = 0.3,
   };
+}
+
+static bool check_plane(const cc_config *config, cc_error *error) {
+  cc_vec3 normal;
+  cc_vec3 up = {0, 1, 0};
+  if (!cc_check_direction("config.plane.normal", config->plane.normal, &normal, error) ||
+      !cc_check_vector("config.plane.point", config->plane.point, CC_MAX_COORDINATE, error) ||
+      !(cc_is_zero(config->up) || cc_check_direction("config.up", config->up, &up, error))) {
+    return false;
+  }
+  double lean = cc_min(fabs(cc_dot(normal, up)), 1);
+  return lean <= MOST_LEAN ||
+         cc_fail(error,
+                 "config.plane.normal: expected an upright plane, whose normal is at right angles to up, got one that "
+                 "leans by %.3g degrees",
+                 asin(lean) / CC_RADIANS_PER_DEGREE);
 }
 
 bool cc_config_check(const cc_config *config, cc_error *error) {
@@ -30,7 +49,8 @@ bool cc_config_check(const cc_config *config, cc_error *error) {
          cc_check_vector("config.gravity", config->gravity, MAX_RATE, error) &&
          cc_check_vector("config.up", config->up, DBL_MAX, error) &&
          cc_check_range("config.cornerCorrection", config->corner_correction, 0, CC_MAX_CAPSULE_HEIGHT, error) &&
-         cc_check_range("config.airControlFactor", config->air_control_factor, 0, DBL_MAX, error);
+         cc_check_range("config.airControlFactor", config->air_control_factor, 0, DBL_MAX, error) &&
+         (cc_is_zero(config->plane.normal) || check_plane(config, error));
 }
 
 /* Gravity counts even on the ground, which the character may walk off. */

@@ -41,6 +41,9 @@ typedef struct cc_mover {
   bool grounded;
   bool may_step;
   bool began_sliding;
+  bool guarded;   /* Its strides on the ground stop at drops. */
+  bool locked;    /* It cannot move along `across`, */
+  cc_vec3 across; /* which is level and of unit length. */
   double time_left;
   double walked;     /* The horizontal path so far. */
   cc_vec3 travelled; /* From the start to the scene's origin. */
@@ -142,6 +145,11 @@ static inline cc_vec3 cc_mover_delta(const cc_mover *mover) {
 
 static inline cc_vec3 cc_horizontal(cc_vec3 v) {
   return cc_vec(v.x, 0, v.z);
+}
+
+/** The part of a vector that lies in the mover's plane, which is all of it if there is none. */
+static inline cc_vec3 cc_confine(const cc_mover *mover, cc_vec3 v) {
+  return mover->locked ? cc_add_scaled(v, mover->across, -cc_dot(v, mover->across)) : v;
 }
 
 #endif

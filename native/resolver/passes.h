@@ -28,6 +28,30 @@ bool cc_recover(cc_mover *mover);
 /** The same, for a mover whose earlier squeezes have been recalled. */
 bool cc_free_capsule(cc_mover *mover);
 
+/* plane_lock.c */
+
+/** Gives a new mover its plane, and takes from its velocity and its gravity what lies across that. */
+void cc_lock_to_plane(cc_mover *mover, const cc_plane_lock *plane);
+
+/** The length of the part of a unit vector that lies in the mover's plane. */
+float cc_share_in_plane(const cc_mover *mover, vec3s direction);
+
+/** Replaces a cut with one that allows the same moves within the mover's plane, and turns none out of it. False, with
+ * nothing changed, when the two are parallel. */
+bool cc_confine_cut(const cc_mover *mover, cc_plane *cut);
+
+/** Takes a capsule that has recovered straight to its plane, as far as it can go. It returns what `cc_recover` does. */
+bool cc_approach_plane(cc_mover *mover, const cc_plane_lock *plane);
+
+/* edge_guard.c */
+
+/** From here on the mover's strides on the ground are guarded. */
+void cc_start_guarding(cc_mover *mover);
+
+/** Gives a slide of `move` that would end over a drop a safe end, and takes away the velocity toward the drop. False,
+ * with nothing changed, when it is safe already. */
+bool cc_guard_edge(cc_mover *mover, vec3s move, cc_slide *slide);
+
 /* parting.c */
 
 /** From here on the scene shows characters with these manners, as they stand to the capsule now. */

@@ -11,6 +11,12 @@
 extern "C" {
 #endif
 
+/** An upright plane that the feet stay in. */
+typedef struct cc_plane_lock {
+  cc_vec3 normal; /**< At right angles to `up`, and of any length. Zero means no plane. */
+  cc_vec3 point;
+} cc_plane_lock;
+
 /** A character's shape and limits. Start from `cc_config_defaults`. */
 typedef struct cc_config {
   double height, radius;       /**< The outer size. */
@@ -25,6 +31,8 @@ typedef struct cc_config {
   bool surface_speed;       /**< Keep the speed along a slope instead of the horizontal speed. */
   double corner_correction; /**< A rise that clips a ceiling's edge by less than this slips past. */
   bool any_rise_jumps;      /**< With a slanted `up`, even a slight upward velocity is a jump, not a planet's curve. */
+  bool edge_guard;          /**< Do not walk off a drop that is deeper than a step. */
+  cc_plane_lock plane;
 } cc_config;
 
 /** One character at the start of a tick. */
@@ -45,6 +53,7 @@ typedef struct cc_result {
   cc_hit ground, wall, ceiling;
   bool sliding; /**< `ground` is too steep to stand on. */
   bool blocked; /**< Walls cancelled the horizontal move. */
+  bool guarded; /**< The edge guard changed the move. */
 } cc_result;
 
 CC_API cc_config cc_config_defaults(void);

@@ -5,7 +5,7 @@
 #include "geometry/vector.h"
 #include "lua/arguments.h"
 
-typedef enum field_kind { NUMBER, BOOLEAN, UP, GRAVITY, SLOPE_SPEED } field_kind;
+typedef enum field_kind { NUMBER, BOOLEAN, UP, GRAVITY, SLOPE_SPEED, EDGE_GUARD, PLANE } field_kind;
 
 typedef struct config_field {
   const char *name;
@@ -31,6 +31,8 @@ static const config_field FIELDS[] = {
     FIELD("flatBase", BOOLEAN, flat_base),
     FIELD("slopeSpeed", SLOPE_SPEED, surface_speed),
     FIELD("cornerCorrection", NUMBER, corner_correction),
+    FIELD("edgeGuard", EDGE_GUARD, edge_guard),
+    FIELD("plane", PLANE, plane),
 };
 
 /* Lua reads a field several times faster than its C API does. This gives the values of FIELDS and then whether there
@@ -38,13 +40,15 @@ static const config_field FIELDS[] = {
 static const char READER[] =
     "return function(c)\n"
     "local up, flat, slope, corner = c.up, c.flatBase, c.slopeSpeed, c.cornerCorrection\n"
+    "local guard, plane = c.edgeGuard, c.plane\n"
     "local filter = c.group ~= nil or c.mask ~= nil or c.ignore ~= nil\n"
-    "if up == nil and flat == nil and slope == nil and corner == nil and not filter then\n"
+    "if up == nil and flat == nil and slope == nil and corner == nil and guard == nil and plane == nil and not filter "
+    "then\n"
     "  return c.height, c.radius, c.skinWidth, c.maxSlopeAngle, c.stepHeight, c.groundSnapDistance, c.gravity,\n"
     "    c.airControlFactor\n"
     "end\n"
     "return c.height, c.radius, c.skinWidth, c.maxSlopeAngle, c.stepHeight, c.groundSnapDistance, c.gravity,\n"
-    "  c.airControlFactor, up, flat, slope, corner, filter\n"
+    "  c.airControlFactor, up, flat, slope, corner, guard, plane, filter\n"
     "end";
 
 static const char *const SLOPE_SPEEDS[] = {"horizontal", "surface", NULL};
@@ -71,6 +75,31 @@ static void store_gravity(lua_State *L, int index, int type, cc_config *config, 
   *strength = NAN;
 }
 
+ccl_edge_guard ccl_check_edge_guard(lua_State *L, int index) {
+  static const char *const CHOICES[] = {"never", "crouching", "always", NULL};
+  if (lua_isboolean(L, index)) {
+    return lua_toboolean(L, index) ? CCL_GUARD_ALWAYS : CCL_GUARD_NEVER;
+  }
+  return (ccl_edge_guard)ccl_check_choice(L, index, "config.edgeGuard", CHOICES);
+}
+
+/* As in a tuning, `false` is no plane. */
+static cc_plane_lock check_plane(lua_State *L, int index) {
+  cc_plane_lock plane = {{0, 0, 0}, {0, 0, 0}};
+  if (!lua_toboolean(L, index)) {
+    return plane;
+  }
+  ccl_check_table(L, index, "config.plane");
+  int top = lua_gettop(L);
+  lua_getfield(L, index, "normal");
+  plane.normal = ccl_check_direction(L, top + 1, "config.plane.normal");
+  if (ccl_push_optional(L, index, "point")) {
+    plane.point = ccl_check_vec3(L, lua_gettop(L), "config.plane.point");
+  }
+  lua_settop(L, top);
+  return plane;
+}
+
 static void store(lua_State *L, int index, int type, const config_field *field, cc_config *config, double *strength) {
   void *member = (char *)config + field->offset;
   switch (field->kind) {
@@ -88,6 +117,12 @@ static void store(lua_State *L, int index, int type, const config_field *field, 
     break;
   case SLOPE_SPEED:
     *(bool *)member = ccl_check_choice(L, index, field->name, SLOPE_SPEEDS) == 1;
+    break;
+  case EDGE_GUARD:
+    config->edge_guard = ccl_check_edge_guard(L, index) == CCL_GUARD_ALWAYS;
+    break;
+  case PLANE:
+    config->plane = check_plane(L, index);
     break;
   }
 }

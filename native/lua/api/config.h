@@ -5,12 +5,15 @@
 #include "lua/api/filter.h"
 #include "resolver/own_move.h"
 
+typedef enum ccl_edge_guard { CCL_GUARD_NEVER, CCL_GUARD_CROUCHING, CCL_GUARD_ALWAYS } ccl_edge_guard;
+
 /** A userdata. With `has_ignore`, its user value is that set. */
 typedef struct ccl_config_object {
   cc_config config;
   double skin_width, max_slope_angle; /* As they were given: characters of several sizes shape one object. */
   cc_own_gravity gravity;             /* For a spawned character, */
-  double max_fall_speed;              /* as is this. */
+  double max_fall_speed;              /* as is this, */
+  bool guards_a_crouch;               /* and this. */
   uint32_t group, mask;
   bool has_group, has_mask, has_ignore;
 } ccl_config_object;
@@ -29,6 +32,9 @@ static inline void ccl_shape_config(cc_config *config, double skin_width, double
   /* A capsule that waits to grow may be thinner than its tuning's skin. */
   config->skin_width = skin_width < radius ? skin_width : radius / 2;
 }
+
+/** A flag, or one of a tuning's words. Only a spawned character crouches. */
+ccl_edge_guard ccl_check_edge_guard(lua_State *L, int index);
 
 /** Pushes the function that is the upvalue CCL_CONFIG_READER. */
 void ccl_push_config_reader(lua_State *L);

@@ -70,6 +70,10 @@ static int new_character_config(lua_State *L) {
     object->gravity = (cc_own_gravity){CC_GRAVITY_IN_WORLD_SPACE, ccl_check_vec3(L, -1, "gravity")};
   }
   lua_pop(L, 2);
+  if (ccl_push_optional(L, 1, "edgeGuard")) {
+    object->guards_a_crouch = ccl_check_edge_guard(L, -1) == CCL_GUARD_CROUCHING;
+    lua_pop(L, 1);
+  }
   return 1;
 }
 

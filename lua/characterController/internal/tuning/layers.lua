@@ -80,7 +80,9 @@ end
 ---@param settings Settings
 ---@return Settings
 function Layers.viewOf(settings)
-  return getmetatable(settings).view
+  local shared = getmetatable(settings)
+  shared.view = shared.view or deepView(settings)
+  return shared.view
 end
 
 --- The resolver's config for these settings.
@@ -255,6 +257,14 @@ local function blame(list, first, second)
   return first
 end
 
+--- What the resolver has against the plane of these settings.
+---@param settings Settings
+---@return string?
+local function planeProblem(settings)
+  local fits, problem = pcall(Layers.configOf, settings)
+  return not fits and tostring(problem):gsub("^.-config%.", "") or nil
+end
+
 ---@return string? message
 ---@return string? key
 local function conflict(settings, list)
@@ -266,7 +276,44 @@ local function conflict(settings, list)
     key = blame(list, "skinWidth", "radius")
     rule = ("skinWidth (%.10g) must be less than radius (%.10g)"):format(settings.skinWidth, settings.radius)
   end
+  local problem = not key and settings.plane and planeProblem(settings)
+  if problem then
+    return problem, blame(list, "plane", "up")
+  end
   return key and key .. ": " .. rule, key
+end
+
+---@param a table
+---@param b table
+---@return boolean
+local function agreesButForPlane(a, b)
+  for key, value in pairs(a) do
+    if key ~= "plane" and value ~= b[key] and fingerprint(value) ~= fingerprint(b[key]) then
+      return false
+    end
+  end
+  return true
+end
+
+--- A short cut for `Layers.resolve`, as a game that follows a curve moves its plane on every tick. It gives nil unless
+--- the two top layers differ only in where the plane is, and the new one is valid.
+---@param settings Settings What the layers came to with `old` on top.
+---@param old? table
+---@param new? table
+---@return Settings?
+function Layers.movePlane(settings, old, new)
+  if not (old and new and old.plane and new.plane and agreesButForPlane(old, new) and agreesButForPlane(new, old)) then
+    return nil
+  end
+  local moved = setmetatable(Data.shallow(settings), {})
+  moved.plane = {}
+  for key, value in pairs(settings.plane) do
+    moved.plane[key] = new.plane[key] or (new.plane[key] == old.plane[key] and value)
+    if not moved.plane[key] then
+      return nil
+    end
+  end
+  return not planeProblem(moved) and moved or nil
 end
 
 --- The complete settings and their read-only view; or nil, a message and the key at fault. Equal layers give the same
