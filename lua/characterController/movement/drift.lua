@@ -9,7 +9,8 @@ local Drift = {}
 -- m/s from the wanted velocity at which easing ends, so that a character comes to rest.
 local ARRIVED = 1e-4
 
---- The input as a direction of length 1 at most. Forward follows `pitch`; `ascend` and `jump` go up, `crouch` down.
+--- The input as a direction of length 1 at most. Forward follows `pitch`, unless the move is from `setWorldMove`.
+--- `ascend` and `jump` go up, and `crouch` down.
 ---@param character Character
 ---@param pitch number Degrees.
 ---@return number x
@@ -18,6 +19,7 @@ local ARRIVED = 1e-4
 function Drift.direction(character, pitch)
   local input = character.state.input
   local down = input.down
+  pitch = input.world and 0 or pitch
   local x, z = Frame.turn(input.right, input.forward * math.cos(math.rad(pitch)), character.state.yaw)
   local y = input.forward * math.sin(math.rad(pitch))
   y = y + ((down.ascend or down.jump) and 1 or 0) - (down.crouch and 1 or 0)

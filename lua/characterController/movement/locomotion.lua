@@ -1,6 +1,7 @@
 --- Turns the move input into a move, through the model that the tuning selects.
 local Axes = require("characterController.internal.body.axes")
 local Check = require("characterController.internal.base.check")
+local Facing = require("characterController.internal.body.facing")
 local Models = require("characterController.movement.models")
 local Modifiers = require("characterController.movement.modifiers")
 local Motion = require("characterController.movement.motion")
@@ -27,12 +28,29 @@ function Locomotion.direction(character)
   return Axes.direction(character.state)
 end
 
---- The way that the character faces, of length 1.
+--- The way that the body faces, of length 1.
 ---@param character Character
 ---@return number x
 ---@return number z
 function Locomotion.facing(character)
-  return turn(0, 1, character.state.yaw)
+  return Axes.facing(character.state)
+end
+
+--- Under `facing = "move"`, the body turns toward a level direction in this tick, and not toward the move input.
+---@param character Character
+---@param x number
+---@param z number
+---@param rate? number Degrees a second: the tuning's `turnRate` by default, and `math.huge` for at once.
+function Locomotion.face(character, x, z, rate)
+  local core = character._core
+  rate = rate == math.huge and rate or Check.number("rate", Check.default(rate, core.settings.turnRate), 0)
+  Facing.steer(core, Check.number("x", x), Check.number("z", z), rate)
+end
+
+--- The move input does not turn the body in this tick.
+---@param character Character
+function Locomotion.holdFacing(character)
+  Facing.steer(character._core, 0, 0, 0)
 end
 
 --- The way of the move input, or else the facing, of length 1.

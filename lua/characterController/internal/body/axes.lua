@@ -1,4 +1,5 @@
 --- A character's own axes. Modes always work in them, with +Y up; they are the world's unless the tuning has an `up`.
+local limitInput = require("characterController.native").limitInput
 local turnByYaw = require("characterController.native").turnByYaw
 local unpackHit = require("characterController.native").unpackHit
 local withinWorld = require("characterController.internal.body.state").withinWorld
@@ -71,15 +72,16 @@ end
 --- The one rule by which a yaw becomes a direction: `x, z` for `right, forward, yaw`.
 Axes.turn = turnByYaw
 
---- Sets the view's yaw. A move that was given along the axes stays as it is, so its `right` and `forward` change.
+--- Sets the view's yaw, and has the next tick measure the turn. A move that was given along the axes stays as it is,
+--- so its `right` and `forward` change.
 ---@param state CharacterState
 ---@param yaw number
 function Axes.setYaw(state, yaw)
-  state.yaw = yaw
+  state.yaw, state.turnRate = yaw, state.turnRate or yaw ~= state.yaw and 0.0 or nil
   local input = state.input
   if input.world then
     local right, back = turnByYaw(input.world.x, -input.world.z, -yaw)
-    input.right, input.forward = right, 0 - back
+    input.right, input.forward = limitInput(right, -back)
   end
 end
 

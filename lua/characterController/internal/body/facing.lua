@@ -9,6 +9,9 @@ local atan2 = math.atan2 or math.atan ---@diagnostic disable-line: deprecated
 -- Degrees from a half turn within which it goes left, so that rounding never chooses the side.
 local TIE = 1e-6
 
+-- A shorter direction is rounding, and points nowhere.
+local SHORTEST = 1e-6
+
 --- The body's yaw in degrees.
 ---@param core CharacterCore
 ---@return number
@@ -35,8 +38,8 @@ function Facing.turn(core, degrees)
     state.facing = state.facing + degrees
   else
     Axes.setYaw(state, state.yaw + degrees)
-    core.turned = core.turned + degrees
   end
+  core.turned = core.turned + degrees
 end
 
 --- The same for a turn of what carries the character, which is none of its own.
@@ -53,20 +56,22 @@ end
 function Facing.set(core, degrees)
   local state = core.state
   if state.facing then
-    state.facing, state.previousFacing = degrees, core.sim.ticking and state.previousFacing or degrees
+    core.turned = core.sim.ticking and core.turned + Facing.between(state.facing, degrees) or 0
+    state.facing = degrees
   else
     Axes.setYaw(state, degrees)
   end
 end
 
 --- Gives the view and the body their yaws with no turn on the way, as a spawn and a teleport do.
----@param state CharacterState
+---@param core CharacterCore
 ---@param yaw number
 ---@param facing number
-function Facing.place(state, yaw, facing)
+function Facing.place(core, yaw, facing)
+  local state = core.state
   Axes.setYaw(state, yaw)
   state.facing = state.facing and facing
-  state.previousFacing, state.lastFacing, state.turnRate = state.facing, state.facing or yaw, nil
+  state.lastFacing, state.turnRate, core.turned = state.facing or yaw, state.facing and 0.0, 0
 end
 
 --- Whether the body has a yaw of its own just if the tuning asks for one.
@@ -81,8 +86,8 @@ end
 function Facing.followTuning(core)
   local state = core.state
   if not Facing.fitsTuning(core) then
-    state.facing, state.steeredAt = not state.facing and state.yaw or nil, nil
-    Facing.place(state, state.yaw, state.yaw)
+    state.facing = not state.facing and state.yaw or nil
+    Facing.place(core, state.yaw, state.yaw)
   end
 end
 
@@ -97,21 +102,25 @@ function Facing.steer(core, x, z, rate)
     return
   end
   state.steeredAt = state.time
-  if x ~= 0 or z ~= 0 then
+  if x * x + z * z > SHORTEST ^ 2 then
     local left, most = Facing.between(state.facing, math.deg(atan2(-x, -z))), rate * core.context.dt
     Facing.turn(core, math.abs(left) > TIE and math.max(-most, math.min(left, most)) or 0)
   end
 end
 
---- Steers toward the move input, unless the mode has steered in this tick.
+--- Steers toward the move input, unless the mode has steered in this tick, and measures the tick's turn. It is needed
+--- only while `state.turnRate` is set: once the view has turned, and all the time for a body with a yaw of its own.
 ---@param core CharacterCore
-function Facing.followMove(core)
+---@param dt number
+function Facing.update(core, dt)
   local state = core.state
-  if state.steeredAt ~= state.time then
+  if state.facing and state.steeredAt ~= state.time then
     local x, z = Axes.direction(state)
     Facing.steer(core, x, z, core.settings.turnRate)
   end
-  state.steeredAt = nil
+  local facing = Facing.of(core)
+  local rate = Facing.between(state.lastFacing, facing) / dt
+  state.lastFacing, state.turnRate, state.steeredAt = facing, (state.facing or rate ~= 0) and rate or nil, nil
 end
 
 return Facing

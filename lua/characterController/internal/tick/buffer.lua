@@ -1,4 +1,5 @@
 --- What a player or an AI wants of one character. Writes are kept until the next tick reads them.
+local Axes = require("characterController.internal.body.axes")
 local Check = require("characterController.internal.base.check")
 local State = require("characterController.internal.body.state")
 local limitInput = require("characterController.native").limitInput
@@ -69,8 +70,31 @@ function Buffer:setMove(right, forward)
   end
   local input = self.core.state.input
   input.right, input.forward = x, z
+  if input.world then
+    input.world = nil
+  end
 end
 
+--- A move along the character's axes, which stays the same when the view turns. It is kept until this or `setMove` is
+--- called again. A length over 1 is cut to 1.
+---@param x number
+---@param z number
+function Buffer:setWorldMove(x, z)
+  x, z = limitInput(Check.number("x", x), Check.number("z", z))
+  Buffer.putWorldMove(self.core.state, x --[[@as number]], z --[[@as number]])
+end
+
+--- The same with no check and no cut.
+---@param state CharacterState
+---@param x number
+---@param z number
+function Buffer.putWorldMove(state, x, z)
+  local world = state.input.world or {}
+  state.input.world, world.x, world.z = world, x, z
+  Axes.setYaw(state, state.yaw)
+end
+
+--- Relative to the yaw, however it was given.
 ---@return number right
 ---@return number forward
 function Buffer:getMove()
@@ -104,7 +128,8 @@ end
 function Buffer:setLook(yaw, pitch)
   local state = self.core.state
   yaw, pitch = Check.number("yaw", yaw), Check.number("pitch", Check.default(pitch, state.pitch))
-  state.yaw, state.pitch = yaw + 0.0, math.max(-90, math.min(pitch, 90)) + 0.0
+  state.pitch = math.max(-90, math.min(pitch, 90)) + 0.0
+  Axes.setYaw(state, yaw + 0.0)
 end
 
 ---@param dYaw number
@@ -146,6 +171,6 @@ function Buffer:consume(action)
   stateFor(self, action).input.pressedAt[action] = nil
 end
 
-Check.guardMethods(Buffer, NAME, "latch", "setMove")
+Check.guardMethods(Buffer, NAME, "latch", "putWorldMove", "setMove")
 
 return Buffer

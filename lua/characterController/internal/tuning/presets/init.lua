@@ -39,4 +39,16 @@ function Presets.names()
   return names
 end
 
+--- Gives a layer that release 0.1 stored the facing that its preset had then, so that it plays as it did.
+---@param layer table
+function Presets.upgradeLayer(layer)
+  local preset, seen = layer, {}
+  while preset and preset.facing == nil and not seen[preset] do
+    seen[preset], preset = true, type(preset.preset) == "string" and Presets.get(preset.preset) or nil
+  end
+  if preset and preset.facing and preset ~= layer then
+    layer.facing = "view"
+  end
+end
+
 return Presets
