@@ -36,6 +36,10 @@ function View.beginTick(core)
   local position, previous = state.position, state.previous
   previous.x, previous.y, previous.z = position.x, position.y, position.z
   state.previousEye, core.turned = state.eye, 0
+  if state.stepLag then
+    local lag = state.stepLag ~= 0 and state.stepLag or nil
+    state.stepLag, state.previousStepLag = lag, lag
+  end
   local tilt = state.tilt
   if tilt then
     tilt.early, tilt.late, tilt.height = tilt.late, { x = 0.0, y = 0.0, z = 0.0 }, state.height
@@ -51,9 +55,35 @@ end
 --- Leaves nothing to draw from, as after a teleport.
 ---@param core CharacterCore
 function View.cut(core)
-  core.state.tilt, core.steered = nil, nil
+  local state = core.state
+  state.tilt, state.stepLag, state.previousStepLag = nil, nil, nil
+  core.steered, core.cuts = nil, (core.cuts or 0) + 1
   View.suspectCeiling(core)
   View.beginTick(core)
+end
+
+--- The feet have risen this far at a stroke, as on a step. The model stays behind, and eases after them.
+---@param core CharacterCore
+---@param rise number
+function View.noteStep(core, rise)
+  local state, most = core.state, core.settings.stepHeight
+  most = max(most, core.settings.groundSnapDistance, math.abs(rise))
+  state.stepLag = max(-most, min((state.stepLag or 0) - rise, most))
+end
+
+--- A walk has moved the feet by `dx, dy, dz`, from `state.ground` onto ground with this normal. The eyes stay
+--- behind by all the rise that this slope does not explain, which also rounds a crease off. The model must keep to a
+--- slope, so for it any rise between those of the two slopes and the level is explained.
+---@param core CharacterCore
+function View.noteWalk(core, dx, dy, dz, nx, ny, nz)
+  local state = core.state
+  local last = state.ground
+  local before, after = -(last.nx * dx + last.nz * dz) / last.ny, -(nx * dx + nz * dz) / ny
+  state.eye = state.eye - dy + after
+  local rise = dy - max(min(before, after, 0), min(dy, max(before, after, 0)))
+  if rise > SETTLED or rise < -SETTLED then
+    View.noteStep(core, rise)
+  end
 end
 
 --- The axes have just turned from `old`, which has moved the feet this far.
@@ -151,7 +181,19 @@ local function keepUnderCeiling(core, dt, safe)
   state.eye, state.previousEye = min(state.eye, limit), min(state.previousEye, limit)
 end
 
---- Eases the eye to its height, from which stairs and crouching move it, and takes in a change of `up`.
+--- What one tick of easing leaves of a lag.
+---@param settings Settings
+---@param lag number
+---@param dt number
+---@return number
+local function eased(settings, lag, dt)
+  local rate = settings.eyeSmoothing
+  lag = rate > 0 and lag * exp(-rate * dt) or 0.0
+  return (lag > SETTLED or lag < -SETTLED) and lag or 0.0
+end
+
+--- Eases the eye to its height, from which stairs and crouching move it, and the model to the feet. It also takes in a
+--- change of `up`.
 ---@param core CharacterCore
 ---@param dt number
 function View.smoothEye(core, dt)
@@ -159,9 +201,10 @@ function View.smoothEye(core, dt)
   local eye, height = state.eye, state.height
   local wanted = height == settings.height and settings.eyeHeight or loweredEye(state, settings)
   if eye ~= wanted then
-    local rate = settings.eyeSmoothing
-    local lag = rate > 0 and (eye - wanted) * exp(-rate * dt) or 0
-    state.eye = (lag > SETTLED or lag < -SETTLED) and wanted + lag or wanted
+    state.eye = wanted + eased(settings, eye - wanted, dt)
+  end
+  if state.stepLag then
+    state.stepLag = eased(settings, state.stepLag, dt)
   end
   local safe = height - state.radius * BROW
   if state.eye > safe or state.previousEye > safe or state.cramped then
@@ -219,6 +262,14 @@ function View.renderPosition(core, into)
   return renderPoint(core, 0, 0, into)
 end
 
+--- The same with stairs eased.
+---@param core CharacterCore
+---@param into? Vec3
+---@return Vec3
+function View.modelPosition(core, into)
+  return renderPoint(core, core.state.previousStepLag or 0, core.state.stepLag or 0, into)
+end
+
 --- The same for the capsule's middle.
 ---@param core CharacterCore
 ---@param into? Vec3
@@ -254,11 +305,22 @@ end
 ---@return number pitch
 function View.renderLook(core)
   local steered, back = core.steered, 1 - core.sim.alpha
-  local yaw, pitch = core.state.yaw - core.turned * back, core.state.pitch
+  local yaw, pitch = core.state.yaw - (core.state.facing and 0 or core.turned) * back, core.state.pitch
   if steered and steered.tick == core.sim.ticks then
     return yaw - steered.yaw * back, max(-90, min(pitch - steered.pitch * back, 90))
   end
   return yaw, pitch
+end
+
+--- The body's yaw for this frame.
+---@param core CharacterCore
+---@return number
+function View.renderFacing(core)
+  local state = core.state
+  if not state.facing then
+    return (View.renderLook(core))
+  end
+  return state.facing - core.turned * (1 - core.sim.alpha)
 end
 
 --- A body's pose at the same moment as `renderPosition`.

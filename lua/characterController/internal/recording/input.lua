@@ -48,7 +48,11 @@ end
 function Input.addChanges(entries, copy, character)
   local id, state = character.id, character.state
   local old, new = copy.input, state.input
-  if old.right ~= new.right or old.forward ~= new.forward then
+  if new.world then
+    if not (old.world and old.world.x == new.world.x and old.world.z == new.world.z) then
+      entries[#entries + 1] = { "worldMove", id, new.world.x, new.world.z }
+    end
+  elseif old.world or old.right ~= new.right or old.forward ~= new.forward then
     entries[#entries + 1] = { "move", id, new.right, new.forward }
   end
   if copy.yaw ~= state.yaw or copy.pitch ~= state.pitch then
