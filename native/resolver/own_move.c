@@ -1,5 +1,7 @@
 #include "resolver/own_move.h"
 
+#include "resolver/integration.h"
+#include "resolver/mover.h"
 #include "world/pose.h"
 
 /* m/s. Turned axes leave this much of a level velocity in Y, which must count neither as a rise nor as a fall. */
@@ -19,11 +21,15 @@ static cc_vec3 limited(cc_vec3 v, double top) {
   return cc_scale(cc_unit_or(cc_scale(v, 1 / largest), v), top);
 }
 
+static double top_speed(const cc_move *move) {
+  return move->dt > 0 ? CC_MAX_TRAVEL / 2 / move->dt : 0;
+}
+
 static void limit_move(cc_config *config, cc_move *move, double max_fall_speed) {
   if (!(move->dt > 0)) {
     return;
   }
-  double top = CC_MAX_TRAVEL / 2 / move->dt;
+  double top = top_speed(move);
   move->velocity = limited(move->velocity, top);
   move->move_input = limited(move->move_input, top);
   config->gravity = limited(config->gravity, top / move->dt);
@@ -33,21 +39,35 @@ static void limit_move(cc_config *config, cc_move *move, double max_fall_speed) 
   }
 }
 
+/* To the input as well, so that air control steers the sum as it would have steered the character's own part. */
+static void add_velocity(cc_move *move, cc_vec3 added) {
+  move->velocity = limited(cc_add(move->velocity, added), top_speed(move));
+  move->move_input = limited(cc_add(move->move_input, added), top_speed(move));
+}
+
+static void add_extra(cc_own_move *own) {
+  cc_move *move = &own->move;
+  cc_vec3 steered = cc_steered(&own->config, move, move->velocity, move->move_input);
+  own->unhindered = cc_add_scaled(steered, own->config.gravity, move->dt);
+  own->extra = limited(own->extra, top_speed(move));
+  add_velocity(move, own->extra);
+}
+
 /* Turns `deflection` onto the axes, and moves it from the velocities to the frame. */
 static void deflect(cc_own_move *own) {
-  cc_move *move = &own->move;
-  double top = move->dt > 0 ? CC_MAX_TRAVEL / 2 / move->dt : 0;
-  own->deflection = limited(own->deflection, top);
+  own->deflection = limited(own->deflection, top_speed(&own->move));
   own->frame = cc_add(own->frame, own->deflection);
   own->deflection = own->axes ? cc_unrotate(own->axes, own->deflection) : own->deflection;
-  move->velocity = limited(cc_sub(move->velocity, own->deflection), top);
-  move->move_input = limited(cc_sub(move->move_input, own->deflection), top);
+  add_velocity(&own->move, cc_scale(own->deflection, -1));
 }
 
 void cc_own_move_prepare(cc_own_move *own) {
   cc_config *config = &own->config;
   cc_move *move = &own->move;
   limit_move(config, move, own->max_fall_speed);
+  if (!cc_is_zero(own->extra)) {
+    add_extra(own);
+  }
   if (!cc_is_zero(own->deflection)) {
     deflect(own);
   }
@@ -70,6 +90,26 @@ static double falling_speed(double rising, double pull, double rise) {
   return rising > 0 && rise >= 0 ? -rising : sqrt(cc_max(rising * rising + 2 * pull * cc_min(rise, 0), 0));
 }
 
+/* Takes from `velocity` what it has against the direction `way`, and no more than `change` has along it. */
+static cc_vec3 hindered(cc_vec3 velocity, cc_vec3 change, cc_vec3 way) {
+  way = cc_unit_or(way, way);
+  return cc_add_scaled(velocity, way, cc_max(cc_min(cc_dot(change, way), -cc_dot(velocity, way)), 0));
+}
+
+/* The character's part of the `whole` velocity that a move with an extra one ended with. It loses to obstacles only
+ * what it has toward them, and gains nothing from what they do to the extra, which so leaves nothing behind. */
+static cc_vec3 own_part(const cc_own_move *own, const cc_result *result, cc_vec3 whole) {
+  cc_vec3 change = cc_sub(whole, cc_add(own->unhindered, own->extra));
+  /* Steep ground also undoes the character's steering, so there it is the extra whose loss is known. */
+  if (result->sliding) {
+    return cc_sub(whole, hindered(own->extra, change, change));
+  }
+  /* A wall and a ceiling may both be met, so each acts alone. A corner has no one direction: it only slows. */
+  cc_vec3 level = cc_horizontal(own->unhindered);
+  level = hindered(level, change, result->blocked ? cc_scale(level, -1) : cc_horizontal(change));
+  return cc_add(level, hindered(cc_vec(0, own->unhindered.y, 0), change, cc_vec(0, change.y, 0)));
+}
+
 cc_own_outcome cc_own_move_outcome(const cc_own_move *own, const cc_result *result) {
   cc_own_outcome outcome = {
       .feet = cc_within_world(cc_add(own->move.position, result->delta)),
@@ -77,9 +117,14 @@ cc_own_outcome cc_own_move_outcome(const cc_own_move *own, const cc_result *resu
       .velocity = own->axes ? cc_unrotate(own->axes, result->velocity) : result->velocity,
   };
   outcome.velocity = cc_add(outcome.velocity, own->deflection);
+  cc_vec3 whole = outcome.velocity;
+  if (!cc_is_zero(own->extra)) {
+    outcome.velocity = own_part(own, result, whole);
+  }
   if ((result->ground.body && !result->sliding) || fabs(outcome.velocity.y) < LEVEL_SPEED) {
     outcome.velocity.y = 0;
   }
+  outcome.extra = cc_sub(whole, outcome.velocity);
   outcome.falling = falling_speed(own->rising, own->pull, outcome.delta.y) - own->deflection.y;
   return outcome;
 }

@@ -28,12 +28,17 @@ typedef struct cc_own_move {
   /** and what obstacles added to that in this tick's carry through the air. The move is made relative to the carry as
    * it turned out, so the character meets those obstacles itself, and lands, bonks or slides as ever. */
   cc_vec3 deflection;
-  double rising, pull; /**< Set by preparing: the upward speed and gravity that the move starts with. */
+  /** A velocity along the axes that goes on top of the character's own for this move alone: that of a belt, of
+   * knockback and of layered moves. */
+  cc_vec3 extra;
+  double rising, pull; /**< Set by preparing: the upward speed and gravity that the move starts with, */
+  cc_vec3 unhindered;  /**< and, if there is an extra, the own velocity that it would end with in the open. */
 } cc_own_move;
 
 typedef struct cc_own_outcome {
   cc_vec3 feet;            /**< In world space. */
-  cc_vec3 delta, velocity; /**< Along the axes. */
+  cc_vec3 delta, velocity; /**< Along the axes. The velocity is the character's own, */
+  cc_vec3 extra;           /**< and this is what obstacles left of the extra one. */
   double falling;          /**< The downward speed at its end, had it not landed. */
 } cc_own_outcome;
 

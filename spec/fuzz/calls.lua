@@ -93,7 +93,8 @@ return function(scene)
       moveCharacter = { world, "hero", object,
         { position = vec(at.x, at.y, at.z), motion = vec(1, 0, 1), radius = 0.3, height = 1.8, grounded = true,
           axes = { x = vec(1, 0, 0), y = up, z = vec(0, 0, 1) } },
-        dt, 2, 2, { gravityScale = 1, airControl = 0.3, slopeLimit = 45, flatBase = true }, { velocity = way }, way },
+        dt, 2, 2, { gravityScale = 1, airControl = 0.3, slopeLimit = 45, flatBase = true }, { velocity = way }, way,
+        vec(1, 1, 0) },
       gravityOf = { world, object, { axes = { x = vec(1, 0, 0), y = up, z = vec(0, 0, 1) } } },
       newCharacterConfig = { { maxFallSpeed = 50, gravity = random:pick({ 9, way }) } }, limitInput = { 3, 4 },
       addCharacter = { world, "ghost", 1, 1 }, removeCharacter = { world, random:pick({ "ghost", "rider" }) },
@@ -134,6 +135,8 @@ return function(scene)
       watchMode = { "absent.lua" }, watchJump = { "absent.lua" },
     } },
     { "hero", scene.hero, true, {
+      move = { way, { mix = "replace", space = "body", turn = 5 } }, removeMove = { 1 }, hasMove = { 1 },
+      addMove = { { [random:pick({ "displacement", "velocity", "to" })] = way, duration = 0.2, mix = "replace" } },
       teleport = { at, 90 }, addVelocity = { way }, setTuning = { tuning }, setTuningLayer = { "boots", tuning },
       on = { random:pick(EVENTS), meddle }, emit = { "landed", { speed = 1 } }, explain = {},
       modeData = { random:pick({ "dashing", "odd" }), { fuel = 1 } }, setModeData = { "odd", { fuel = 1 } },

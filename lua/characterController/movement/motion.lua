@@ -5,6 +5,7 @@ local Footing = require("characterController.internal.body.footing")
 local Machine = require("characterController.internal.tick.machine")
 local Modifiers = require("characterController.movement.modifiers")
 local Mover = require("characterController.internal.body.mover")
+local Moves = require("characterController.internal.body.moves")
 local State = require("characterController.internal.body.state")
 local Support = require("characterController.internal.body.support")
 
@@ -59,6 +60,14 @@ function Motion.move(character, dt, x, z, options, airControl, flatBase)
     return Mover.move(core, dt, x, z, completeOptions(character, options, airControl, flatBase))
   end
   return Mover.move(core, dt, x, z)
+end
+
+--- The `mix` of the layered move that replaces the mode's own move, or nil if none does.
+---@param character Character
+---@return "replace"|"replaceHorizontal"|nil
+function Motion.replaced(character)
+  local move = Moves.replacing(character.state)
+  return move and move.mix --[[@as "replace"|"replaceHorizontal"]]
 end
 
 --- Moves the feet with no test for collision. The move is in world space.

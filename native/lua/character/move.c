@@ -6,7 +6,7 @@
 #include "resolver/own_move.h"
 
 /* The arguments, and then the two vectors of the state that are read and written. */
-enum { WORLD = 1, ID, CONFIG, STATE, DT, X, Z, OPTIONS, CARRIER, DEFLECTION, POSITION, MOTION };
+enum { WORLD = 1, ID, CONFIG, STATE, DT, X, Z, OPTIONS, CARRIER, DEFLECTION, EXTRA, POSITION, MOTION };
 
 /* What is read stays on the stack, as one reset costs less than a pop for each. */
 enum { MOST_PUSHED = 40 };
@@ -85,10 +85,10 @@ static void check_carry(lua_State *L, cc_own_move *own) {
   }
 }
 
-/* (world, id, config, state, dt, x, z, options, carrier, deflection): the three hits, the displacement and the falling
- * speed. */
+/* (world, id, config, state, dt, x, z, options, carrier, deflection, extra): the three hits, the displacement and the
+ * falling speed. */
 static int move_character(lua_State *L) {
-  lua_settop(L, DEFLECTION);
+  lua_settop(L, EXTRA);
   luaL_checkstack(L, MOST_PUSHED + LUA_MINSTACK, NULL);
   const ccl_world *handle = ccl_check_self(L);
   const ccl_config_object *object = ccl_check_config_object(L, CONFIG);
@@ -102,6 +102,11 @@ static int move_character(lua_State *L) {
                      .axes = check_axes(L, STATE, &turned),
                      .max_fall_speed = object->max_fall_speed};
   check_carry(L, &own);
+  bool has_extra = lua_toboolean(L, EXTRA);
+  if (has_extra) {
+    ccl_check_table(L, EXTRA, "extra");
+    own.extra = ccl_check_vec3(L, EXTRA, "extra");
+  }
   ccl_filter filter;
   ccl_check_object_filter(L, CONFIG, object, ID, &filter);
   const cc_world *world = ccl_bind_filter(L, handle, &filter);
@@ -120,6 +125,9 @@ static int move_character(lua_State *L) {
   int hits = ccl_push_hits(L, &result); /* First, as storing may run a script that removes a body. */
   ccl_set_vec3(L, POSITION, outcome.feet);
   ccl_set_vec3(L, MOTION, outcome.velocity);
+  if (has_extra) {
+    ccl_set_vec3(L, EXTRA, outcome.extra);
+  }
   ccl_push_components(L, outcome.delta);
   lua_pushnumber(L, outcome.falling);
   return hits + 4;

@@ -16,6 +16,7 @@ local Events = {}
 ---| "exited" # `id` of the volume.
 ---| "entered" # `id` of the volume.
 ---| "crushed" # `id`, `normal` and `depth`.
+---| "moveEnded" # `id` and `reason`: "finished", "removed" or "interrupted".
 
 ---@class Event
 ---@field name string
@@ -39,6 +40,7 @@ Events.ORDER = {
   "exited",
   "entered",
   "crushed",
+  "moveEnded",
 }
 
 Events.OF_SIMULATION = { "longFrame", "reloaded", "reloadFailed", "warning" }

@@ -35,6 +35,15 @@ function Knockback.add(state, x, z)
   end
 end
 
+--- A wall takes what is headed into it.
+---@param knockback { x: number, z: number }
+---@param nx number The wall's normal, along the character's axes.
+---@param nz number
+function Knockback.meetWall(knockback, nx, nz)
+  local into = math.min(knockback.x * nx + knockback.z * nz, 0) / math.max(nx * nx + nz * nz, 1e-12)
+  knockback.x, knockback.z = knockback.x - nx * into, knockback.z - nz * into
+end
+
 --- For a mode that wears `motion` down to a share in the air: a landing must not take its own speed for knockback.
 ---@param state CharacterState
 ---@param left number

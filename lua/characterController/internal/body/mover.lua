@@ -9,8 +9,10 @@ local Departure = require("characterController.internal.body.departure")
 local Events = require("characterController.internal.body.events")
 local Footing = require("characterController.internal.body.footing")
 local Knockback = require("characterController.internal.body.knockback")
+local Moves = require("characterController.internal.body.moves")
 local Probes = require("characterController.internal.body.probes")
 local Push = require("characterController.internal.body.push")
+local State = require("characterController.internal.body.state")
 local Support = require("characterController.internal.body.support")
 local Volumes = require("characterController.internal.body.volumes")
 local gravityOf = require("characterController.native").gravityOf
@@ -27,27 +29,11 @@ local PLACED_ON_GROUND = 0.002
 -- m/s. Less is rounding, such as turned axes leave of a level push.
 local TRACE = 1e-9
 
----@return number x
----@return number z
-local function alongWall(x, z, nx, nz)
-  local into = math.min(x * nx + z * nz, 0) / math.max(nx * nx + nz * nz, 1e-12)
-  return x - nx * into, z - nz * into
-end
+-- m/s away from the ground under which a layered move does not lift a weightless character off it.
+local PARTING = 1e-3
 
---- The resolver saw one velocity, with the knockback and the belt in it. This keeps the character's own part.
----@param state CharacterState
----@param wall? Hit
-local function keepOwnPart(state, wall, x, z)
-  local knockback = state.knockback
-  if wall then
-    local nx, _, nz = Axes.normalOf(state, wall)
-    x, z = alongWall(x, z, nx, nz)
-    if knockback then
-      knockback.x, knockback.z = alongWall(knockback.x, knockback.z, nx, nz)
-    end
-  end
-  state.motion.x, state.motion.z = x, z
-end
+-- The velocity that goes on top of a move's own. Every move fills this one table, so that a tick makes no garbage.
+local extra = { x = 0.0, y = 0.0, z = 0.0 }
 
 --- Takes in what stood in the way, or the lack of it.
 ---@param core CharacterCore
@@ -114,6 +100,73 @@ local function spendUpdraught(core, options)
   state.updraught = nil
 end
 
+--- The options of a move that gravity has no part in. Its flat base keeps it from sinking round the rim of a gap.
+---@param core CharacterCore
+---@return FullMoveOptions
+local function weightless(core)
+  return { gravityScale = 0, airControl = false, slopeLimit = Capsule.slopeLimit(core), flatBase = true }
+end
+
+--- Takes away the character's own velocity, or its level part, for a layered move that replaces it.
+---@param state CharacterState
+---@param mix Mix
+local function dropOwnVelocity(state, mix)
+  local motion = state.motion
+  motion.x, motion.y, motion.z = 0.0, mix == "replace" and 0.0 or motion.y, 0.0
+  state.knockback = state.grounded and state.knockback or nil
+end
+
+--- The velocity of the layered moves. The ground takes a rise that only keeps up with it, or that gravity undoes.
+---@param core CharacterCore
+---@param dt number
+---@param gravityScale number
+---@return number x
+---@return number y
+---@return number z
+local function layeredVelocity(core, dt, gravityScale)
+  local state, x, y, z = core.state, Moves.play(core, dt)
+  local ground = state.ground
+  x, y, z = x / dt, y / dt, z / dt
+  if state.grounded and state.motion.y <= 0 then
+    local parting = math.min(y, y + (x * ground.nx + z * ground.nz) / ground.ny)
+    y = parting > tickOfGravity(core, gravityScale) + PARTING and y or 0.0
+  end
+  return x, y, z
+end
+
+--- Fills `extra`: a belt, knockback and layered moves all go on top of the character's own velocity in the same way.
+---@param core CharacterCore
+---@param dt number
+---@param options? FullMoveOptions
+---@return number x The part of the belt and the knockback.
+---@return number z
+local function sumExtra(core, dt, options)
+  local beltX, beltZ = Support.conveyor(core)
+  local knockX, knockZ = Knockback.fade(core, dt)
+  local x, y, z = 0.0, 0.0, 0.0
+  if core.state.moves and dt > 0 then
+    x, y, z = layeredVelocity(core, dt, options and options.gravityScale or 1)
+  end
+  extra.x, extra.y, extra.z = beltX + knockX + x, y, beltZ + knockZ + z
+  return beltX + knockX, beltZ + knockZ
+end
+
+--- Takes in what obstacles left of `extra`.
+---@param state CharacterState
+---@param wall? Hit
+---@param x number The part of the belt and the knockback.
+---@param z number
+local function settleExtra(state, wall, x, z)
+  if wall and state.knockback then
+    local nx, _, nz = Axes.normalOf(state, wall)
+    Knockback.meetWall(state.knockback, nx, nz)
+  end
+  if state.moves then
+    local velocity = state.moves.velocity
+    velocity.x, velocity.y, velocity.z = extra.x - x, extra.y, extra.z - z
+  end
+end
+
 --- One resolve, and all that follows from its hits. `Motion.move` describes the arguments.
 ---@param core CharacterCore
 ---@param dt number
@@ -129,16 +182,22 @@ function Mover.move(core, dt, x, z, options)
     spendUpdraught(core, options)
   end
   local wantedX, wantedZ, riseSpeed, deflection = x, z, state.motion.y, state.deflection
-  if core.surface or state.knockback then
-    local beltX, beltZ = Support.conveyor(core)
-    local knockX, knockZ = Knockback.fade(core, Check.number("dt", dt, 0))
-    wantedX, wantedZ = x + beltX + knockX, z + beltZ + knockZ
+  local driftX, driftZ
+  if core.surface or state.knockback or state.moves then
+    dt, x, z = Check.number("dt", dt, 0), Check.number("x", x), Check.number("z", z)
+    local replacing = Moves.replacing(state)
+    if replacing then
+      dropOwnVelocity(state, replacing.mix)
+      x, z, options = 0.0, 0.0, replacing.mix == "replace" and weightless(core) or options
+    end
+    driftX, driftZ = sumExtra(core, dt, options)
+    wantedX, wantedZ, riseSpeed = x + extra.x, z + extra.z, state.motion.y + extra.y
   end
 
   -- stylua: ignore
   local ground, wall, ceiling, dx, dy, dz, fallSpeed = moveCharacter(
-    core.sim.world, core.id, core.config, state, dt, wantedX, wantedZ, options,
-    state.ride or state.departure, deflection
+    core.sim.world, core.id, core.config, state, dt, x, z, options,
+    state.ride or state.departure, deflection, driftX and extra
   )
   if deflection then
     state.deflection = nil
@@ -147,8 +206,8 @@ function Mover.move(core, dt, x, z, options)
     state.airTime = state.airTime + dt
   end
 
-  if wantedX ~= x or wantedZ ~= z then
-    keepOwnPart(state, wall, x, z)
+  if driftX then
+    settleExtra(state, wall, driftX, driftZ)
   end
   if ground then
     Footing.touch(core, ground, dx, dy, dz, fallSpeed)
@@ -168,7 +227,42 @@ function Mover.move(core, dt, x, z, options)
   return ground, wall, ceiling
 end
 
---- Writes `state.velocity`: the character's own with the knockback and the carrier's, in world space.
+--- Plays the layered moves by themselves, as no move of the mode's took them along.
+---@param core CharacterCore
+---@param dt number
+local function playAlone(core, dt)
+  local state = core.state
+  local motion = state.motion
+  local x, y, z = motion.x, motion.y, motion.z
+  if state.noclip then
+    local velocity, dx, dy, dz = state.moves.velocity, Moves.play(core, dt)
+    velocity.x, velocity.y, velocity.z = dx / dt, dy / dt, dz / dt
+    return Capsule.shift(core, Axes.toWorld(state, dx, dy, dz))
+  end
+  motion.y = 0.0
+  Mover.move(core, dt, 0.0, 0.0, weightless(core))
+  motion.x, motion.y, motion.z = x, y, z
+end
+
+--- Ends a tick's movement while layered moves run. They also move a character whose mode stays still or only shifts it.
+---@param core CharacterCore
+---@param from? Vec3 Where the feet were before the mode's update, if a layered move ran then.
+function Mover.finishMoves(core, from)
+  local state = core.state
+  local played, replacing = state.moves.played, Moves.replacing(state)
+  if played == 0 and replacing then
+    local feet, start = state.position, from or state.position
+    local x, y, z = Axes.toLocal(state, start.x - feet.x, start.y - feet.y, start.z - feet.z)
+    Capsule.shift(core, Axes.toWorld(state, x, replacing.mix == "replace" and y or 0, z))
+    dropOwnVelocity(state, replacing.mix)
+  end
+  if played < core.context.dt - State.ROUNDING then
+    playAlone(core, core.context.dt - played)
+  end
+  Moves.endTick(core)
+end
+
+--- Writes `state.velocity`: the character's own with the knockback, the layered moves' and the carrier's, in world space.
 ---@param core CharacterCore
 function Mover.publish(core)
   local state = core.state
@@ -176,6 +270,10 @@ function Mover.publish(core)
   local x, y, z = motion.x, motion.y, motion.z
   if state.knockback and state.grounded then
     x, z = x + state.knockback.x, z + state.knockback.z
+  end
+  if state.moves then
+    local layered = state.moves.velocity
+    x, y, z = x + layered.x, y + layered.y, z + layered.z
   end
   if state.ride or state.departure or core.surface then
     local groundX, groundY, groundZ = Support.velocity(core)

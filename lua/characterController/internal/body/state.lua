@@ -7,6 +7,9 @@ State.ROUNDING = 1e-7
 --- The edge of the world, in metres. A character stops there, so that a long fall cannot break a tick.
 State.MAX_COORDINATE = 1e6
 
+--- Metres that what scripts add may cover in a tick: well inside what one resolve takes.
+State.MOST_TRAVEL = 250
+
 --- The nearest coordinate that is inside the world.
 ---@param value number
 ---@return number
@@ -67,6 +70,8 @@ end
 ---@field previous Vec3 The position before this tick.
 ---@field motion Vec3 The character's own velocity: along its axes and relative to its carrier. Modes write it.
 ---@field knockback? { x: number, z: number } Added velocity, kept apart while on the ground.
+---@field moves? Moves
+---@field movesAdded? integer The id of the last layered move.
 ---@field updraught? number The upward pushes of this tick, while they are too weak to lift it off the ground.
 ---@field ride? Ride
 ---@field held? string The body that its mode holds.

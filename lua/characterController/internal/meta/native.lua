@@ -145,6 +145,7 @@ function Native.limitInput(right, forward) end
 ---@param options? FullMoveOptions
 ---@param carrier? Ride|Departure
 ---@param deflection? Vec3
+---@param extra? Vec3 A velocity on top of the motion, for this move alone. It becomes what obstacles left of it.
 ---@return Hit? groundHit
 ---@return Hit? wallHit
 ---@return Hit? ceilHit
@@ -152,7 +153,7 @@ function Native.limitInput(right, forward) end
 ---@return number dy
 ---@return number dz
 ---@return number fallSpeed The downward speed at the end, had it not landed.
-function Native.moveCharacter(world, id, config, state, dt, x, z, options, carrier, deflection) end
+function Native.moveCharacter(world, id, config, state, dt, x, z, options, carrier, deflection, extra) end
 
 --- The gravity that `moveCharacter` would scale, along the state's axes.
 ---@param world World

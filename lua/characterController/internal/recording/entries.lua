@@ -50,6 +50,9 @@ local Entries = {
   teleport = { names = 1, numbers = 4 },
   addVelocity = { names = 1, numbers = 3 },
   setMode = { names = 2, numbers = 0 },
+  rootMotion = { names = 1, numbers = 3, data = "table" },
+  addMove = { names = 1, numbers = 0, data = "table" },
+  removeMove = { names = 1, numbers = 1 },
 
   add = { names = 1, numbers = 0, data = "table" },
   remove = { names = 1, numbers = 0 },
@@ -93,6 +96,18 @@ end
 
 function Entries.setMode.character(character, name)
   character:setMode(name)
+end
+
+function Entries.rootMotion.character(character, x, y, z, options)
+  character:move(vector(x, y, z), options)
+end
+
+function Entries.addMove.character(character, move)
+  character:addMove(move)
+end
+
+function Entries.removeMove.character(character, id)
+  character:removeMove(id)
 end
 
 -- A game's own listener may have added or removed the body just before.

@@ -1,6 +1,7 @@
 --- A simulation's observer while it is recorded or plays a recording. It tells the recorders and the player what
 --- scripts do.
 local Data = require("characterController.internal.base.data")
+local Moves = require("characterController.internal.body.moves")
 local Tick = require("characterController.internal.tick.tick")
 local observeWorld = require("characterController.native").observeWorld
 
@@ -31,6 +32,15 @@ local COMMANDS = {
   setMode = function(core, name)
     return { "setMode", core.id, name }
   end,
+  move = function(core, displacement, options)
+    return { "rootMotion", core.id, displacement.x, displacement.y, displacement.z, Data.copy(options or {}) }
+  end,
+  addMove = function(core, move)
+    return { "addMove", core.id, Moves.read(move) }
+  end,
+  removeMove = function(core, id)
+    return { "removeMove", core.id, id }
+  end,
   setTuning = function(core)
     return { "layer", core.id, "set", core.layers.set or {} }
   end,
@@ -40,7 +50,7 @@ local COMMANDS = {
 }
 
 -- The recording has these calls already, so a game's listener that made them again would double them.
-local PLAYER_ONLY = Data.set({ "teleport", "addVelocity", "setMode" })
+local PLAYER_ONLY = Data.set({ "teleport", "addVelocity", "setMode", "move", "addMove", "removeMove" })
 
 ---@param monitor Monitor
 ---@param method string
@@ -76,7 +86,7 @@ local function command(monitor, name, run, core, ...)
   if monitor.inside then
     return run(core, ...)
   elseif PLAYER_ONLY[name] and player and player:drives(core.id) then
-    return
+    return name == "addMove" and Moves.nextId(core.state) or nil
   end
   tell(monitor, "noteInput", core.handle)
   local done, problem, key = callInside(monitor, run, core, ...)

@@ -8,6 +8,7 @@ local Context = require("characterController.internal.tick.context")
 local Data = require("characterController.internal.base.data")
 local Layers = require("characterController.internal.tuning.layers")
 local Machine = require("characterController.internal.tick.machine")
+local Moves = require("characterController.internal.body.moves")
 local Native = require("characterController.native")
 local Retune = require("characterController.internal.tick.retune")
 local Roster = require("characterController.internal.tick.roster")
@@ -76,7 +77,10 @@ local function checkState(sim, id, saved)
   end
   Upgrade.splitInherited(state)
   local mode, up = sim.registry.modes[state.mode], state.axes and state.axes.y
-  if not (mode and mode.update) then
+  local problem = state.moves and Moves.problem(state.moves, sim.dt)
+  if problem then
+    refuse(id, ".state.moves%s", problem)
+  elseif not (mode and mode.update) then
     refuse(id, ".state.mode: the simulation has no mode %s", Check.describe(state.mode))
   elseif state.support ~= false and type(state.support) ~= "string" then
     refuse(id, "%s", Check.mismatch(".state.support", "an id or false", state.support))

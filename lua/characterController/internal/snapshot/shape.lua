@@ -39,6 +39,14 @@ local LEVEL, UNIT = record({ x = SPEED, z = SPEED }), vector(1.001)
 local ROTATION = record({ x = 2, y = 2, z = 2, w = 2 })
 local ACTIONS, COUNTS = mapOf("string", "boolean"), mapOf("string", NUMBER)
 
+local MOVE = record({ mix = "string", turn = SPEED, duration = SPEED, elapsed = SPEED }, {
+  displacement = vector(SPEED),
+  velocity = vector(SPEED),
+  to = vector(SPEED),
+  pace = NUMBER,
+  path = mapOf("number", vector(SPEED)),
+})
+
 Shape.STATE = shapeOf(FRESH)
 
 local fields = Shape.STATE[1]
@@ -51,6 +59,8 @@ input.held, input.down, input.queued, input.pressedAt = ACTIONS, ACTIONS, COUNTS
 
 Shape.STATE[2] = {
   knockback = LEVEL,
+  moves = record({ list = mapOf("number", MOVE), played = NUMBER, velocity = vector(SPEED) }),
+  movesAdded = 2 ^ 53,
   push = LEVEL,
   lifted = SPEED,
   weight = record({ id = "string", force = vector(1e30), arm = vector(1e30) }),

@@ -9,6 +9,7 @@ local Handle = require("characterController.internal.tick.handle")
 local Layers = require("characterController.internal.tuning.layers")
 local Machine = require("characterController.internal.tick.machine")
 local Mover = require("characterController.internal.body.mover")
+local Moves = require("characterController.internal.body.moves")
 local Retune = require("characterController.internal.tick.retune")
 local State = require("characterController.internal.body.state")
 local Tick = require("characterController.internal.tick.tick")
@@ -55,9 +56,6 @@ local Characters = {}
 local OPTIONS = Data.set({ "id", "position", "yaw", "tuning", "group", "mask", "ignore" })
 local LAYERS = Data.set({ "spawn", "file", "set" })
 local MAX_ID_LENGTH = 255
-
--- Metres that added velocity may cover in a tick, on each axis: well inside what one resolve takes.
-local MOST_ADDED = 250
 
 ---@param id any
 ---@return boolean
@@ -195,6 +193,8 @@ end
 ---@param core CharacterCore
 function commands.teleport(core, position, yaw)
   place(core, position, yaw)
+  Moves.interrupt(core, Moves.ALL)
+  Mover.publish(core)
   Machine.interrupt(core)
   arrive(core)
 end
@@ -210,7 +210,10 @@ end
 function commands.addVelocity(core, added)
   local velocity, x, y, z = core.state.velocity, Check.vector("velocity", added)
   local sum = { x = velocity.x + x, y = velocity.y + y, z = velocity.z + z }
-  Check.vector("the resulting velocity", sum, MOST_ADDED * core.sim.tickRate)
+  Check.vector("the resulting velocity", sum, State.MOST_TRAVEL * core.sim.tickRate)
+  if x * x + y * y + z * z >= core.settings.interruptSpeed ^ 2 then
+    Moves.interrupt(core, Moves.REPLACING)
+  end
   Mover.addVelocity(core, Machine.resist(core, x, y, z))
 end
 
@@ -218,6 +221,43 @@ end
 ---@param velocity Vec3
 function Character:addVelocity(velocity)
   command(self, "addVelocity", velocity)
+end
+
+commands.move, commands.addMove = Moves.addRootMotion, Moves.add
+
+--- Root motion: moves this far in the next tick, through collisions. Calls add up.
+---@param displacement Vec3
+---@param options? RootMotionOptions
+function Character:move(displacement, options)
+  command(self, "move", displacement, options)
+end
+
+--- Lays a move over whatever the mode does, for its duration.
+---@param move MoveDefinition
+---@return integer id
+function Character:addMove(move)
+  return (command(self, "addMove", move))
+end
+
+---@param core CharacterCore
+function commands.removeMove(core, id)
+  local removed = Moves.remove(core, Check.number("id", id))
+  Mover.publish(core)
+  return removed
+end
+
+--- Ends a layered move now.
+---@param id integer
+---@return boolean removed False if it had ended already.
+function Character:removeMove(id)
+  return command(self, "removeMove", id) or false
+end
+
+--- Whether a layered move still runs.
+---@param id integer?
+---@return boolean
+function Character:hasMove(id)
+  return id ~= nil and Moves.has(self.state, Check.number("id", id))
 end
 
 ---@param core CharacterCore

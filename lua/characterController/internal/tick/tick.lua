@@ -5,6 +5,7 @@ local Callbacks = require("characterController.internal.base.callbacks")
 local Check = require("characterController.internal.base.check")
 local Context = require("characterController.internal.tick.context")
 local Crouch = require("characterController.internal.body.crouch")
+local Data = require("characterController.internal.base.data")
 local Events = require("characterController.internal.body.events")
 local Footing = require("characterController.internal.body.footing")
 local Impact = require("characterController.internal.body.impact")
@@ -70,7 +71,12 @@ end
 ---@param core CharacterCore
 ---@param dt number
 local function movement(core, dt)
+  local state = core.state
+  local from = state.moves and Data.shallow(state.position)
   core.mode.update(core.handle, dt)
+  if state.moves then
+    Mover.finishMoves(core, from)
+  end
 end
 
 --- Choosing again lets `mode` agree with where the move ended.

@@ -1,0 +1,452 @@
+--- Layered moves and root motion: what scripts lay over a mode's own move, and how far that goes in each tick.
+local Axes = require("characterController.internal.body.axes")
+local Carrier = require("characterController.internal.body.carrier")
+local Check = require("characterController.internal.base.check")
+local Data = require("characterController.internal.base.data")
+local Events = require("characterController.internal.body.events")
+local Facing = require("characterController.internal.body.facing")
+local State = require("characterController.internal.body.state")
+local Support = require("characterController.internal.body.support")
+
+local Moves = {}
+
+---@alias Mix "add"|"replace"|"replaceHorizontal"
+
+---@class RootMotionOptions
+---@field mix? Mix "add" by default.
+---@field space? "world"|"body" "world" by default. In the body's, -Z is the facing.
+---@field turn? number Degrees to turn the body by.
+
+--- It has one of `displacement`, `velocity`, `to` and `path`.
+---@class MoveDefinition: RootMotionOptions
+---@field duration number Seconds.
+---@field displacement? Vec3
+---@field velocity? Vec3
+---@field to? Vec3 A world point.
+---@field path? Vec3[] Displacements from the start, at even times.
+
+--- A definition that has been checked. Root motion is one with no id, that lasts a tick.
+---@class LayeredMove: MoveDefinition
+---@field id integer|false
+---@field mix Mix
+---@field turn number
+---@field elapsed number
+---@field pace? number With `to`: the speed that would have taken it straight there.
+
+--- `state.moves`, which is nil while none runs.
+---@class Moves
+---@field list LayeredMove[] The oldest first.
+---@field played number The seconds of this tick that they have been played for.
+---@field velocity Vec3 What they added to the last move, along the character's axes.
+
+local MOST_MOVES, MOST_POINTS, LONGEST, MOST_TURN = 64, 10000, 1e9, 1e9
+
+-- How many times its pace a move `to` a point goes at most, to make up for being held back.
+local CATCH_UP = 2
+
+local SOURCES = { "displacement", "velocity", "to", "path" }
+local MIXES, SPACES = Data.set({ "add", "replace", "replaceHorizontal" }), Data.set({ "world", "body" })
+local OPTION_KEYS = Data.set({ "mix", "space", "turn" })
+local MOVE_KEYS = Data.set({ "mix", "space", "turn", "duration", "displacement", "velocity", "to", "path" })
+local NONE = {}
+
+local sqrt, min = math.sqrt, math.min
+
+---@param name string
+---@param value any
+---@param limit? number
+---@return Vec3
+local function readVector(name, value, limit)
+  local x, y, z = Check.vector(name, value, limit)
+  return { x = x, y = y, z = z }
+end
+
+---@param name string
+---@param options RootMotionOptions
+---@return MoveDefinition
+local function readOptions(name, options)
+  local mix, space = Check.default(options.mix, "add"), Check.default(options.space, "world")
+  Check.choice(name .. ".mix", mix, MIXES)
+  Check.choice(name .. ".space", space, SPACES)
+  local turn = Check.number(name .. ".turn", Check.default(options.turn, 0), -MOST_TURN, MOST_TURN) + 0.0
+  return { mix = mix, space = space, turn = turn }
+end
+
+--- Unlike `#`, it counts what lies beyond a hole.
+---@param list table
+---@return integer
+local function countOf(list)
+  local count = 0
+  for _ in pairs(list) do
+    count = count + 1
+  end
+  return count
+end
+
+--- The points with the start before them, unless the first is that already.
+---@param name string
+---@param points any
+---@return Vec3[]
+local function readPath(name, points)
+  local count, path = countOf(Check.type(name, points, "table")), { { x = 0.0, y = 0.0, z = 0.0 } }
+  if count == 0 or count > MOST_POINTS then
+    Check.fail("%s: expected a list of 1 to %d points, got %d", name, MOST_POINTS, count)
+  end
+  for i = 1, count do
+    local point = readVector(("%s[%d]"):format(name, i), points[i], State.MAX_COORDINATE)
+    local isStart = i == 1 and count > 1 and point.x == 0 and point.y == 0 and point.z == 0
+    path[#path + 1] = not isStart and point or nil
+  end
+  return path
+end
+
+---@param move MoveDefinition
+---@return string
+local function sourceOf(move)
+  local found = {}
+  for _, key in ipairs(SOURCES) do
+    found[#found + 1] = move[key] ~= nil and key or nil
+  end
+  if #found ~= 1 then
+    local got = found[1] and table.concat(found, " and ") or "none"
+    Check.fail("move: expected one of displacement, velocity, to and path, got %s", got)
+  end
+  return found[1]
+end
+
+--- A script's definition as plain data, with its defaults.
+---@param given any
+---@return MoveDefinition
+function Moves.read(given)
+  Check.keys("move", given, MOVE_KEYS)
+  local move, source = readOptions("move", given), sourceOf(given)
+  move.duration = Check.number("move.duration", given.duration, 0, LONGEST) + 0.0
+  if move.duration == 0 then
+    Check.fail(Check.mismatch("move.duration", "a number above 0", 0))
+  elseif source == "to" and move.space == "body" then
+    Check.fail('move.space: expected "world", as `to` is a world point')
+  end
+  local name = "move." .. source
+  move[source] = source == "path" and readPath(name, given.path)
+    or readVector(name, given[source], State.MAX_COORDINATE)
+  return move
+end
+
+--- The same for root motion, which has no duration.
+---@param displacement any
+---@param options any
+---@return MoveDefinition
+function Moves.readRootMotion(displacement, options)
+  options = Check.default(options, NONE)
+  Check.keys("options", options, OPTION_KEYS)
+  local move = readOptions("options", options)
+  move.displacement = readVector("displacement", displacement, State.MOST_TRAVEL)
+  return move
+end
+
+---@param from Vec3
+---@param to Vec3
+---@return number
+local function distance(from, to)
+  return sqrt((to.x - from.x) ^ 2 + (to.y - from.y) ^ 2 + (to.z - from.z) ^ 2)
+end
+
+local ORIGIN = { x = 0, y = 0, z = 0 }
+
+--- Refuses a move that some tick could not hold, as it would fall short.
+---@param core CharacterCore
+---@param move MoveDefinition
+local function checkSpeed(core, move)
+  local path, dt = move.path or NONE, core.context.dt
+  local whole = move.to and distance(core.state.position, move.to) or distance(ORIGIN, move.displacement or ORIGIN)
+  for i = 2, #path do
+    whole = math.max(whole, distance(path[i - 1], path[i]) * (#path - 1))
+  end
+  local travel = move.velocity and distance(ORIGIN, move.velocity) * dt or whole * min(dt / move.duration, 1)
+  if travel > State.MOST_TRAVEL then
+    Check.fail("move.%s: it would go %.4g m in a tick, and the limit is %d", sourceOf(move), travel, State.MOST_TRAVEL)
+  end
+end
+
+---@param state CharacterState
+---@param move MoveDefinition
+---@param id integer|false
+local function append(state, move, id)
+  ---@cast move LayeredMove
+  move.id, move.elapsed = id, 0.0
+  state.moves = state.moves or { list = {}, played = 0.0, velocity = { x = 0.0, y = 0.0, z = 0.0 } }
+  table.insert(state.moves.list, move)
+end
+
+--- The id that the next move gets.
+---@param state CharacterState
+---@return integer
+function Moves.nextId(state)
+  return math.floor(state.movesAdded or 0) + 1
+end
+
+---@param core CharacterCore
+---@param definition any
+---@return integer id
+function Moves.add(core, definition)
+  local state, move, count = core.state, Moves.read(definition), 0
+  checkSpeed(core, move)
+  for _, other in ipairs(state.moves and state.moves.list or NONE) do
+    count = count + (other.id and 1 or 0)
+  end
+  if count >= MOST_MOVES then
+    Check.fail("move: at most %d layers run on a character", MOST_MOVES)
+  end
+  ---@cast move LayeredMove
+  move.pace = move.to and distance(state.position, move.to) / move.duration
+  state.movesAdded = Moves.nextId(state)
+  append(state, move, state.movesAdded)
+  return state.movesAdded
+end
+
+--- A displacement in the body's space, for a body at this yaw.
+---@return number x
+---@return number y
+---@return number z
+local function turned(yaw, x, y, z)
+  x, z = Axes.turn(x, -z, yaw)
+  return x, y, z
+end
+
+--- Calls with the same mix and space add up, each from where the one before has turned the body.
+---@param core CharacterCore
+---@param displacement any
+---@param options any
+function Moves.addRootMotion(core, displacement, options)
+  local state, move = core.state, Moves.readRootMotion(displacement, options)
+  local list, sum = state.moves and state.moves.list or NONE, move.displacement --[[@as Vec3]]
+  for i, earlier in ipairs(list) do
+    if not earlier.id and earlier.elapsed == 0 and earlier.mix == move.mix and earlier.space == move.space then
+      local before = earlier.displacement --[[@as Vec3]]
+      local x, y, z = turned(move.space == "body" and earlier.turn or 0, sum.x, sum.y, sum.z)
+      sum.x, sum.y, sum.z, move.turn = before.x + x, before.y + y, before.z + z, earlier.turn + move.turn
+      Check.vector("the resulting displacement", sum, State.MOST_TRAVEL)
+      Check.number("the resulting turn", move.turn, -MOST_TURN, MOST_TURN)
+      table.remove(list, i)
+      break
+    end
+  end
+  move.duration = core.context.dt
+  append(state, move, false)
+end
+
+--- Ends the moves for which `ends` holds.
+---@param core CharacterCore
+---@param reason "finished"|"removed"|"interrupted"
+---@param ends fun(move: LayeredMove, argument: any): any
+---@param argument? any
+---@return boolean any
+local function finish(core, reason, ends, argument)
+  local moves = core.state.moves
+  local list, kept = moves and moves.list or NONE, 0
+  local count = #list
+  for i = 1, count do
+    local move = list[i]
+    list[i] = nil
+    if not ends(move, argument) then
+      kept = kept + 1
+      list[kept] = move
+    elseif move.id then
+      Events.emit(core, "moveEnded", { id = move.id, reason = reason })
+    end
+  end
+  -- In the middle of a tick the record stays, so that one added now is not played for that time again.
+  core.state.moves = moves and (kept > 0 or moves.played > 0) and moves or nil
+  return kept < count
+end
+
+local function hasId(move, id)
+  return move.id == id
+end
+
+local function isOver(move)
+  return move.elapsed >= move.duration
+end
+
+local function isMixed(move, mixes)
+  return mixes[move.mix]
+end
+
+---@param state CharacterState
+---@param id integer?
+---@return boolean
+function Moves.has(state, id)
+  for _, move in ipairs(state.moves and state.moves.list or NONE) do
+    if move.id == id then
+      return not isOver(move)
+    end
+  end
+  return false
+end
+
+---@param core CharacterCore
+---@param id integer
+---@return boolean removed
+function Moves.remove(core, id)
+  return Moves.has(core.state, id) and finish(core, "removed", hasId, id)
+end
+
+--- The kinds of move that `interrupt` can end: all, those that replace any velocity, and those that replace the rise.
+Moves.ALL, Moves.REPLACING, Moves.WEIGHTLESS = MIXES, { replace = true, replaceHorizontal = true }, { replace = true }
+
+---@param core CharacterCore
+---@param mixes table<Mix, true>
+function Moves.interrupt(core, mixes)
+  finish(core, "interrupted", isMixed, mixes)
+end
+
+--- The move that replaces the mode's: the newest that would.
+---@param state CharacterState
+---@return LayeredMove?
+function Moves.replacing(state)
+  local list = state.moves and state.moves.list or NONE
+  for i = #list, 1, -1 do
+    if list[i].mix ~= "add" then
+      return list[i]
+    end
+  end
+end
+
+--- The point of a path at this share of its time.
+---@param path Vec3[]
+---@param share number
+---@return number x
+---@return number y
+---@return number z
+local function pointOn(path, share)
+  local along = share * (#path - 1)
+  local index = min(math.floor(along), #path - 2)
+  local from, to, part = path[index + 1], path[index + 2], along - index
+  return from.x + (to.x - from.x) * part, from.y + (to.y - from.y) * part, from.z + (to.z - from.z) * part
+end
+
+--- The next piece of the way to a point. It aims anew, so a glancing wall does not make it miss, and it undoes what
+--- carries the character, so that the way through the world is straight.
+---@param core CharacterCore
+---@param move LayeredMove
+---@param time number
+---@param span number The seconds of the tick in which it does, which may be more at its end.
+---@return number x
+---@return number y
+---@return number z
+local function toward(core, move, time, span)
+  local state, left = core.state, move.duration - move.elapsed
+  local to, feet, motion = move.to, state.position, state.motion
+  ---@cast to Vec3
+  local x, y, z = Axes.toLocal(state, to.x - feet.x, to.y - feet.y, to.z - feet.z)
+  -- This tick's carry has been made, and its belt's move is yet to come.
+  local carriedX, carriedY, carriedZ = Carrier.velocity(state)
+  local beltX, beltZ = Support.conveyor(core)
+  x, y, z = (x + carriedX * span) / left, (y + carriedY * span) / left, (z + carriedZ * span) / left
+  local most, level = CATCH_UP * (move.pace + distance(ORIGIN, motion)), sqrt(x * x + z * z)
+  local cut = level > most and most / level or 1
+  x, y, z = x * cut, math.max(-most, min(y, most)), z * cut
+  return x * time - (carriedX + beltX) * span, y * time - carriedY * span, z * time - (carriedZ + beltZ) * span
+end
+
+--- How far a move goes in its next `time`, along the character's axes.
+---@param core CharacterCore
+---@param move LayeredMove
+---@param time number
+---@param span number The seconds of the tick in which it does, which may be more at its end.
+---@return number x
+---@return number y
+---@return number z
+local function advance(core, move, time, span)
+  if move.to then
+    return toward(core, move, time, span)
+  end
+  local done, share = move.elapsed / move.duration, time / move.duration
+  -- A way that is laid out from the start is not bent by the move's own turn.
+  local x, y, z, yaw = 0, 0, 0, -move.turn * done
+  if move.path then
+    local fromX, fromY, fromZ = pointOn(move.path, done)
+    x, y, z = pointOn(move.path, min(done + share, 1))
+    x, y, z = x - fromX, y - fromY, z - fromZ
+  elseif move.displacement then
+    x, y, z = move.displacement.x * share, move.displacement.y * share, move.displacement.z * share
+  elseif move.velocity then
+    -- A velocity is bent. This is the chord of the arc, so the arc is the same at any tick rate.
+    yaw = move.space == "body" and move.turn * share / 2 or 0
+    local chord = yaw ~= 0 and time * math.sin(math.rad(yaw)) / math.rad(yaw) or time
+    x, y, z = move.velocity.x * chord, move.velocity.y * time, move.velocity.z * chord
+  end
+  if move.space == "body" then
+    return turned(Facing.of(core) + yaw, x, y, z)
+  end
+  return Axes.toLocal(core.state, x, y, z)
+end
+
+--- Plays the moves for `dt`, or for what is left of the tick, and turns the body. One that a newer one replaces only
+--- loses the time.
+---@param core CharacterCore
+---@param dt number
+---@return number x Their displacement, along the character's axes.
+---@return number y
+---@return number z
+function Moves.play(core, dt)
+  local moves, winner = core.state.moves, Moves.replacing(core.state)
+  ---@cast moves Moves
+  local span = min(dt, core.context.dt - moves.played)
+  local x, y, z, turn = 0.0, 0.0, 0.0, 0.0
+  moves.played = moves.played + span
+  for _, move in ipairs(span > 0 and moves.list or NONE) do
+    local left = move.duration - move.elapsed
+    local time = left < span + State.ROUNDING and left or span
+    -- Root motion in both spaces is one move, as its calls add up.
+    if time > 0 and (move.mix == "add" or winner and move.id == winner.id and move.mix == winner.mix) then
+      local dx, dy, dz = advance(core, move, time, span)
+      x, y, z = x + dx, y + (move.mix == "replaceHorizontal" and 0 or dy), z + dz
+      turn = turn + move.turn * (time / move.duration)
+    end
+    move.elapsed = time == left and move.duration or move.elapsed + time
+  end
+  if turn ~= 0 then
+    Facing.turn(core, turn)
+  end
+  return x, y, z
+end
+
+--- Ends the moves that have run their time.
+---@param core CharacterCore
+function Moves.endTick(core)
+  core.state.moves.played = 0.0
+  finish(core, "finished", isOver)
+end
+
+---@param move LayeredMove?
+---@return any
+local function isPlayable(move)
+  if not (move and MIXES[move.mix] and move.duration > 0 and move.elapsed >= 0 and move.elapsed <= move.duration) then
+    return false
+  end
+  local path = move.path or NONE
+  for i = 1, countOf(path) do
+    if not path[i] then
+      return false
+    end
+  end
+  return (move.pace or not move.to) and (path[2] or not move.path)
+end
+
+--- What is wrong with the moves of a snapshot, whose fields have the right types.
+---@param moves Moves
+---@param dt number
+---@return string?
+function Moves.problem(moves, dt)
+  if moves.played < 0 or moves.played > dt + State.ROUNDING then
+    return Check.mismatch(".played", "a part of a tick", moves.played)
+  end
+  for i = 1, countOf(moves.list) do
+    if not isPlayable(moves.list[i]) then
+      return (".list.%d: expected a layered move"):format(i)
+    end
+  end
+end
+
+return Moves
