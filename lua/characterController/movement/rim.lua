@@ -5,19 +5,21 @@ local Ledge = require("characterController.movement.ledge")
 local Motion = require("characterController.movement.motion")
 local Probe = require("characterController.movement.probe")
 local Probes = require("characterController.internal.body.probes")
+local View = require("characterController.internal.body.view")
 
 local Rim = {}
 
 -- Metres. A smaller rise is rounding.
 local LEAST_RISE = 0.001
 
---- Raises the feet if there is headroom. The eyes follow smoothly, as on a step.
+--- Raises the feet if there is headroom. The eyes and the model follow smoothly, as on a step.
 ---@param character Character
 ---@param rise number
 local function raise(character, rise)
   if rise > LEAST_RISE and not Probe.ceiling(character, rise) then
     Motion.shift(character, Frame.toWorld(character, 0, rise, 0))
     character.state.eye = character.state.eye - rise
+    View.noteStep(character._core, rise)
   end
 end
 
