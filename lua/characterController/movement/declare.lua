@@ -1,5 +1,44 @@
 --- Short forms of what a mode or a jump module declares.
+local Check = require("characterController.internal.base.check")
 local JumpSlot = require("characterController.internal.tick.jumpSlot")
+local Timer = require("characterController.movement.timer")
 local Values = require("characterController.internal.tuning.values")
 
-return { number = Values.declareNumber, integer = Values.declareInteger, jump = JumpSlot.makeReplaceable }
+local Declare = { number = Values.declareNumber, integer = Values.declareInteger, jump = JumpSlot.makeReplaceable }
+
+--- A mode's `tuning` and `enabled`, for one that is off until the tuning has a table under `key`.
+---@param key string
+---@param fields table<string, TuningDeclaration>
+---@return table<string, TuningDeclaration> tuning
+---@return fun(tuning: Settings): table? enabled
+function Declare.ability(key, fields)
+  local description = ("Switches `%s` on."):format(Check.type("key", key, "string"))
+  local function enabled(tuning)
+    return tuning[key]
+  end
+  return { [key] = { type = "table", description = description, fields = Check.type("fields", fields, "table") } },
+    enabled
+end
+
+--- A transition's `when` that holds while a press of the action waits, as one of `jump` does, for `jumpBuffer`.
+---@param action string
+---@return fun(character: Character): boolean
+function Declare.pressed(action)
+  Check.type("action", action, "string")
+  return function(character)
+    return character.input:isBuffered(action, character.settings.jumpBuffer)
+  end
+end
+
+--- A transition's `when` that holds once the countdown `left` in a mode's data has run out, or is missing.
+---@param mode string
+---@return fun(character: Character): boolean
+function Declare.timeUp(mode)
+  Check.type("mode", mode, "string")
+  return function(character)
+    local data = character.state.modeData[mode]
+    return Timer.isOver(data and data.left or 0)
+  end
+end
+
+return Declare

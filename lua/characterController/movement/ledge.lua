@@ -22,6 +22,14 @@ local Ledge = {}
 ---@field rise number
 ---@field reach number
 
+--- A lip to hang from. `x, z` is the level way into its wall.
+---@class LedgeGrip
+---@field id string The body whose top it is.
+---@field x number
+---@field z number
+---@field gap number From the capsule to the wall.
+---@field height number Over the feet.
+
 ---@alias LedgeRefusal "noWall"|"noTop"|"noRoom"|"blocked"
 
 local UP, DOWN = { x = 0, y = 1, z = 0 }, { x = 0, y = -1, z = 0 }
@@ -35,6 +43,10 @@ local LIP_DEPTHS, STAND_DEPTHS = { 0, 0.25, 0.5, 1 }, { 1, 0.5, 0 }
 
 -- The widest overhang is a radius. The way round one is looked for in this many steps back from the wall.
 local OVERHANG_STEPS = 6
+
+-- The cosine of the widest angle at which a wall gives a grip. It is a little over 45 degrees, so that a key for a
+-- diagonal counts. At a ledge's end the round capsule meets the corner at a wider one, so the grip ends there.
+local LEAST_SQUARENESS = 0.7
 
 --- Whether the capsule can go straight from one place to another.
 ---@param character Character
@@ -65,6 +77,22 @@ local function topAt(character, x, z, lowest, highest)
   end
   local height = highest - hit.distance
   return { id = hit.id, height = height, rest = height + character.state.radius * (1 / level - 1) }
+end
+
+--- The footing just behind a face, between two heights over the feet.
+---@param character Character
+---@param face { x: number, z: number, inX: number, inZ: number }
+---@return { id: string, height: number, rest: number }? lip
+---@return number depth How far behind the face it is.
+local function findLip(character, face, lowest, highest)
+  for _, lipDepth in ipairs(LIP_DEPTHS) do
+    local depth = LIP + lipDepth * character.state.radius
+    local lip = topAt(character, face.x + face.inX * depth, face.z + face.inZ * depth, lowest, highest + TOLERANCE)
+    if lip and lip.height > TOLERANCE then
+      return lip, depth
+    end
+  end
+  return nil, 0
 end
 
 --- The height over the feet of a face's lowest open top, whether or not that gives footing.
@@ -154,23 +182,53 @@ function Ledge.find(character, x, z, reach, maxHeight)
   if not face then
     return nil, "noWall"
   end
-  for _, lipDepth in ipairs(LIP_DEPTHS) do
-    local depth = LIP + lipDepth * radius
-    local lip = topAt(character, face.x + face.inX * depth, face.z + face.inZ * depth, 0, maxHeight + TOLERANCE)
-    if lip and lip.height > TOLERANCE then
-      local reason
-      for _, standDepth in ipairs(STAND_DEPTHS) do
-        local route, why = routeTo(character, face, lip, depth + standDepth * radius)
-        if route then
-          return route, nil, face
-        end
-        -- Once a place with room is found, what is wrong is the way there.
-        reason = reason == "blocked" and reason or why
-      end
-      return nil, reason, face
-    end
+  local lip, depth = findLip(character, face, 0, maxHeight)
+  if not lip then
+    return nil, "noTop", face
   end
-  return nil, "noTop", face
+  local reason
+  for _, standDepth in ipairs(STAND_DEPTHS) do
+    local route, why = routeTo(character, face, lip, depth + standDepth * radius)
+    if route then
+      return route, nil, face
+    end
+    -- Once a place with room is found, what is wrong is the way there.
+    reason = reason == "blocked" and reason or why
+  end
+  return nil, reason, face
+end
+
+--- A lip to hang from, on a wall that lies squarely enough in a level direction. There need be no room on top.
+---@param character Character
+---@param x number The direction, of length 1 and along the character's axes.
+---@param z number
+---@param reach number The widest gap between the capsule and the wall.
+---@param lowest number The lip's height over the feet, at least
+---@param highest number and at most.
+---@param side? number Looks from this many metres to the right.
+---@return LedgeGrip?
+function Ledge.findGrip(character, x, z, reach, lowest, highest, side)
+  x, z, side = Check.number("x", x), Check.number("z", z), Check.number("side", Check.default(side, 0))
+  highest = Check.number("highest", highest, Check.number("lowest", lowest))
+  local feet, from = character.state.position, Frame.offset(character, -z * side, 0, x * side)
+  local wall = Probe.sweep(character, from, { x = x, y = 0, z = z }, Check.number("reach", reach, 0))
+  if not wall then
+    return nil
+  end
+  local point, nx, _, nz = wall.point, Frame.normalOf(character, wall)
+  local length, squareness = math.sqrt(nx * nx + nz * nz), -(nx * x + nz * z)
+  if squareness < LEAST_SQUARENESS then
+    return nil
+  end
+  local faceX, _, faceZ = Frame.toLocal(character, point.x - feet.x, point.y - feet.y, point.z - feet.z)
+  local face = { x = faceX, z = faceZ, inX = -nx / length, inZ = -nz / length }
+  local lip = findLip(character, face, lowest, highest)
+  -- A face inside a stack of meshes is no lip.
+  local before = lip and Frame.offset(character, faceX - face.inX * LIP, lip.height + LIP, faceZ - face.inZ * LIP)
+  if not lip or Probe.ray(character, before, { x = face.inX, z = face.inZ }, LIP + CLEARANCE) then
+    return nil
+  end
+  return { id = lip.id, x = face.inX, z = face.inZ, gap = wall.distance * squareness / length, height = lip.height }
 end
 
 --- The exit that rises `back` metres behind the feet, or why there is none.

@@ -1,8 +1,12 @@
 --- Questions about a character's surroundings, asked with its own capsule, world and filter. Directions are along the
 --- character's axes; points and hits are in world space.
+local Frame = require("characterController.movement.frame")
 local Probes = require("characterController.internal.body.probes")
 
 local Probe = {}
+
+-- A face that leans more than 15 degrees is a slope or a roof: moves on walls must not climb steep ground.
+local MOST_LEAN = math.sin(math.rad(15))
 
 --- What the capsule would land on, within 100 m.
 ---@param character Character
@@ -19,6 +23,23 @@ end
 ---@return Hit?
 function Probe.wall(character, direction, distance)
   return Probes.wall(character._core, direction, distance)
+end
+
+--- The level direction away from a hit that is an upright wall; nil for any other, and for a character.
+---@param character Character
+---@param hit? Hit
+---@return number? x
+---@return number? z
+function Probe.awayFrom(character, hit)
+  if not hit or character.sim:get(hit.id) then
+    return nil
+  end
+  local x, y, z = Frame.normalOf(character, hit)
+  if math.abs(y) > MOST_LEAN then
+    return nil
+  end
+  local length = math.sqrt(x * x + z * z)
+  return x / length, z / length
 end
 
 --- The first thing within `distance` over the head.

@@ -31,4 +31,20 @@ function Timer.wait(character, since, seconds)
   return not Timer.isOver(left) and left or nil
 end
 
+--- Serves as a mode's `exit`. It replaces the mode's data with the time, as `leftAt`.
+---@param character Character
+function Timer.noteExit(character)
+  character:setModeData(character.state.mode, { leftAt = character.state.time })
+end
+
+--- The seconds still to wait since `noteExit` saw the character leave a mode; nil once they are over.
+---@param character Character
+---@param mode string
+---@param seconds number
+---@return number?
+function Timer.waitAfter(character, mode, seconds)
+  local data = character.state.modeData[Check.type("mode", mode, "string")]
+  return Timer.wait(character, data and data.leftAt, seconds)
+end
+
 return Timer
