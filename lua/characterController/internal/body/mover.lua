@@ -167,6 +167,20 @@ local function settleExtra(state, wall, x, z)
   end
 end
 
+--- How far a move went by the character's own doing, layers included. One whom a belt holds against a wall goes nowhere.
+---@param dt number
+---@param dx number How far it went in all.
+---@param dz number
+---@param x number The velocity that it asked for,
+---@param z number
+---@param driftX number and the part of that from a belt and knockback.
+---@param driftZ number
+---@return number
+local function walkedOverDrift(dt, dx, dz, x, z, driftX, driftZ)
+  local made = (dx - driftX * dt) ^ 2 + (dz - driftZ * dt) ^ 2
+  return math.sqrt(math.min(made, ((x - driftX) ^ 2 + (z - driftZ) ^ 2) * dt * dt))
+end
+
 --- One resolve, and all that follows from its hits. `Motion.move` describes the arguments.
 ---@param core CharacterCore
 ---@param dt number
@@ -211,6 +225,10 @@ function Mover.move(core, dt, x, z, options)
   end
   if ground then
     Footing.touch(core, ground, dx, dy, dz, fallSpeed)
+    if state.grounded then
+      local walked = driftX and walkedOverDrift(dt, dx, dz, wantedX, wantedZ, driftX, driftZ)
+      state.distance = state.distance + (walked or math.sqrt(dx * dx + dz * dz))
+    end
   elseif state.support and riseSpeed > 0 then
     Footing.liftOff(core)
   elseif state.support then

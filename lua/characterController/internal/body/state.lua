@@ -38,8 +38,9 @@ end
 ---@field provisional boolean Whether a restored state needs a tuning that the character does not have yet.
 ---@field surface Surface|false The support's.
 ---@field placement integer|false A count that changes when the support is teleported or replaced.
----@field turned number Degrees by which moving bodies turned the view in this tick.
+---@field turned number Degrees by which the body was turned in this tick.
 ---@field steered? { tick: integer, yaw: number, pitch: number } A stick's turn of the look, for drawing.
+---@field cuts? integer How often it was teleported, for cameras.
 ---@field heldBack? Vec3 How far obstacles held this tick's carry back, until those behind it have been lined up.
 ---@field pending Event[]|false Events that wait for the end of the tick.
 ---@field contactWatchers? Callbacks|false Told of the walls and ceilings that a move meets, for debug drawing.
@@ -51,6 +52,7 @@ end
 ---@class InputState
 ---@field right number
 ---@field forward number
+---@field world? { x: number, z: number } The move along the axes, if it was given so. The two above then follow it.
 ---@field held table<string, true> As last written.
 ---@field queued table<string, integer> Presses that no tick has seen.
 ---@field down table<string, true> As this tick sees them.
@@ -89,8 +91,14 @@ end
 ---@field lifted? number The upward speed that the bodies on its head left it in the last move.
 ---@field push? { x: number, z: number } The velocity that a pushed body holds back.
 ---@field velocity Vec3 The whole velocity.
----@field yaw number
+---@field previousVelocity Vec3 The same before this tick.
+---@field distance number Metres walked.
+---@field yaw number The view's.
 ---@field pitch number
+---@field facing? number The body's yaw, unless that is the view's.
+---@field lastFacing number The body's yaw at the end of the last tick, with its carrier's turns since.
+---@field turnRate? number Degrees a second of its own turn in that tick; nil while a tick has none to measure.
+---@field steeredAt? number The time of the tick in which a mode steered the body, until that tick is over.
 ---@field mode string
 ---@field modeSince number The time at which the mode was entered.
 ---@field modeData table<string, table>
@@ -113,6 +121,8 @@ end
 ---@field standingHeight number The last full height that fitted.
 ---@field eye number The eyes' height over the feet.
 ---@field previousEye number
+---@field stepLag? number The model's height over the feet, while it eases after a step.
+---@field previousStepLag? number
 ---@field input InputState
 
 ---@return Vec3
@@ -129,7 +139,10 @@ function State.new(settings)
     previous = zero(),
     motion = zero(),
     velocity = zero(),
+    previousVelocity = zero(),
+    distance = 0.0,
     yaw = 0.0,
+    lastFacing = 0.0,
     pitch = 0.0,
     mode = "",
     modeSince = 0.0,

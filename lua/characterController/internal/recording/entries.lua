@@ -1,4 +1,5 @@
 --- The kinds of entry that a recorded tick is a list of, and what each does when it is played.
+local Buffer = require("characterController.internal.tick.buffer")
 local Check = require("characterController.internal.base.check")
 
 --- Its kind, then its names, then its numbers, then its data if the kind has any.
@@ -43,11 +44,15 @@ local Entries = {
   layer = { names = 2, numbers = 0, data = "table" },
 
   move = { names = 1, numbers = 2 },
+  worldMove = { names = 1, numbers = 2 },
   look = { names = 1, numbers = 2 },
   hold = { names = 2, numbers = 1 },
   queue = { names = 2, numbers = 1 },
   consume = { names = 2, numbers = 0 },
   teleport = { names = 1, numbers = 4 },
+  relocate = { names = 1, numbers = 3 }, -- A teleport with no yaw.
+  portal = { names = 1, numbers = 4 }, -- One that keeps the velocity.
+  setFacing = { names = 1, numbers = 1 },
   addVelocity = { names = 1, numbers = 3 },
   setMode = { names = 2, numbers = 0 },
   rootMotion = { names = 1, numbers = 3, data = "table" },
@@ -68,6 +73,11 @@ function Entries.move.character(character, right, forward)
   local input = character.state.input
   input.right = Check.number("right", right, -1, 1) + 0.0
   input.forward = Check.number("forward", forward, -1, 1) + 0.0
+  input.world = nil
+end
+
+function Entries.worldMove.character(character, x, z)
+  Buffer.putWorldMove(character.state, Check.number("x", x, -1, 1) + 0.0, Check.number("z", z, -1, 1) + 0.0)
 end
 
 function Entries.look.character(character, yaw, pitch)
@@ -88,6 +98,16 @@ end
 
 function Entries.teleport.character(character, x, y, z, yaw)
   character:teleport(vector(x, y, z), yaw)
+end
+
+Entries.relocate.character = Entries.teleport.character
+
+function Entries.portal.character(character, x, y, z, yaw)
+  character:teleport(vector(x, y, z), yaw, { keepVelocity = true })
+end
+
+function Entries.setFacing.character(character, degrees)
+  character:setFacing(degrees)
 end
 
 function Entries.addVelocity.character(character, x, y, z)

@@ -7,6 +7,7 @@ local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Entries = require("characterController.internal.recording.entries")
 local Native = require("characterController.native")
+local Presets = require("characterController.internal.tuning.presets")
 
 local Format = { VERSION = 1, MOST_BYTES = 64 * 1024 * 1024, MOST_ENTRIES = 1000000 }
 
@@ -136,6 +137,24 @@ local function unpackEntry(packed, lasts, place)
   return entry, place
 end
 
+--- The first release's presets all faced the view.
+---@param start Start
+---@param ticks Entry[][]
+local function upgradeLayers(start, ticks)
+  for _, layers in pairs(start.layers) do
+    for _, layer in pairs(layers) do
+      Presets.upgradeLayer(layer)
+    end
+  end
+  for _, entries in ipairs(ticks) do
+    for _, entry in ipairs(entries) do
+      if entry[1] == "spawn" or entry[1] == "layer" then
+        Presets.upgradeLayer(entry[#entry])
+      end
+    end
+  end
+end
+
 --- Raises an error that says what is wrong, unless `packed` has the form that `packTicks` gives.
 ---@param packed any
 ---@return Start
@@ -155,6 +174,9 @@ local function unpackTicks(packed)
     end
   end
   demand(entries[1] == nil, "the last tick", "an end", nil)
+  if packed.start.release == FIRST_RELEASE then
+    upgradeLayers(packed.start, ticks)
+  end
   return packed.start, ticks
 end
 

@@ -23,8 +23,12 @@ local monitorsByWorld = setmetatable({}, { __mode = "kv" })
 --- Each makes the entry for a call that has succeeded.
 ---@type table<string, fun(core: CharacterCore, ...): Entry>
 local COMMANDS = {
-  teleport = function(core, position)
-    return { "teleport", core.id, position.x, position.y, position.z, core.state.yaw }
+  teleport = function(core, position, yaw, options)
+    local kind = options and options.keepVelocity and "portal" or yaw and "teleport" or "relocate"
+    return { kind, core.id, position.x, position.y, position.z, kind ~= "relocate" and core.state.yaw or nil }
+  end,
+  setFacing = function(core, degrees)
+    return { "setFacing", core.id, degrees }
   end,
   addVelocity = function(core, velocity)
     return { "addVelocity", core.id, velocity.x, velocity.y, velocity.z }
@@ -49,8 +53,8 @@ local COMMANDS = {
   end,
 }
 
--- The recording has these calls already, so a game's listener that made them again would double them.
-local PLAYER_ONLY = Data.set({ "teleport", "addVelocity", "setMode", "move", "addMove", "removeMove" })
+-- The recording has every call already, so a game's listener that made any but these again would double it.
+local REPEATABLE = Data.set({ "setTuning", "setTuningLayer" })
 
 ---@param monitor Monitor
 ---@param method string
@@ -85,7 +89,7 @@ local function command(monitor, name, run, core, ...)
   local player = not monitor.playing and monitor.player
   if monitor.inside then
     return run(core, ...)
-  elseif PLAYER_ONLY[name] and player and player:drives(core.id) then
+  elseif not REPEATABLE[name] and player and player:drives(core.id) then
     return name == "addMove" and Moves.nextId(core.state) or nil
   end
   tell(monitor, "noteInput", core.handle)

@@ -104,6 +104,7 @@ local function planCharacter(sim, data, id)
     end
   end
   saved.core = Roster.find(sim, id, saved.birth)
+  Upgrade.keepFacing(saved)
   planTuning(sim, id, saved)
   checkState(sim, id, saved)
   local support = saved.state.support

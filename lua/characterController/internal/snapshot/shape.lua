@@ -56,6 +56,7 @@ fields.position, fields.motion = vector(State.MAX_COORDINATE), vector(SPEED)
 fields.modeData =
   mapOf("string", record({}, { heldAgainst = record({ x = SPEED, y = SPEED, z = SPEED, time = NUMBER }) }))
 input.held, input.down, input.queued, input.pressedAt = ACTIONS, ACTIONS, COUNTS, COUNTS
+fields.input[2] = { world = record({ x = 1, z = 1 }) }
 
 Shape.STATE[2] = {
   knockback = LEVEL,
@@ -96,6 +97,10 @@ Shape.STATE[2] = {
   volumes = mapOf("number", "string"),
   airUses = COUNTS,
   coastUntil = NUMBER,
+  facing = NUMBER,
+  turnRate = NUMBER,
+  stepLag = SPEED,
+  previousStepLag = SPEED,
 }
 
 Shape.SIMULATION = record({

@@ -1,5 +1,7 @@
 --- Brings a character's state from an earlier release up to this one's.
 local Axes = require("characterController.internal.body.axes")
+local Data = require("characterController.internal.base.data")
+local Presets = require("characterController.internal.tuning.presets")
 
 local Upgrade = {}
 
@@ -29,7 +31,24 @@ function Upgrade.addFields(state, fresh)
   if type(state.ride) == "table" and state.ride.id == nil then
     state.ride.id = state.support
   end
+  state.lastFacing = state.lastFacing or state.yaw
+  state.previousVelocity = state.previousVelocity or Data.copy(state.velocity)
   fill(state, fresh)
+end
+
+--- Release 0.1 had no facing, which shows in its states. Its presets all faced the view.
+---@param saved SavedCharacter
+function Upgrade.keepFacing(saved)
+  if saved.state.lastFacing ~= nil then
+    return
+  end
+  for _, name in ipairs({ "spawn", "set" }) do
+    local layer = Data.decode(saved[name] --[[@as string]])
+    if type(layer) == "table" then
+      Presets.upgradeLayer(layer)
+      saved[name] = Data.encode(layer, "tuning", true)
+    end
+  end
 end
 
 --- Release 0.1 kept the velocity from a support inside `motion`, and noted its level part in `inherited`.

@@ -5,11 +5,13 @@ local Context = require("characterController.internal.tick.context")
 local Data = require("characterController.internal.base.data")
 local Events = require("characterController.internal.body.events")
 local Explain = require("characterController.internal.tick.explain")
+local Facing = require("characterController.internal.body.facing")
 local Handle = require("characterController.internal.tick.handle")
 local Layers = require("characterController.internal.tuning.layers")
 local Machine = require("characterController.internal.tick.machine")
 local Mover = require("characterController.internal.body.mover")
 local Moves = require("characterController.internal.body.moves")
+local Portal = require("characterController.internal.body.portal")
 local Retune = require("characterController.internal.tick.retune")
 local State = require("characterController.internal.body.state")
 local Tick = require("characterController.internal.tick.tick")
@@ -30,7 +32,8 @@ local predict = require("characterController.internal.tick.predict")
 ---@field input InputBuffer
 ---@field position Vec3 The feet. Live and read-only.
 ---@field velocity Vec3 Live and read-only.
----@field yaw number
+---@field yaw number The view's.
+---@field facing number The body's yaw.
 ---@field pitch number
 ---@field mode string
 ---@field grounded boolean
@@ -54,6 +57,7 @@ local CLASS = Handle.class(Character)
 local Characters = {}
 
 local OPTIONS = Data.set({ "id", "position", "yaw", "tuning", "group", "mask", "ignore" })
+local TELEPORT_OPTIONS = { keepVelocity = true }
 local LAYERS = Data.set({ "spawn", "file", "set" })
 local MAX_ID_LENGTH = 255
 
@@ -102,13 +106,17 @@ end
 
 ---@param core CharacterCore
 ---@param position any
----@param yaw any
-local function place(core, position, yaw)
+---@param yaw any For the view and the body. Without one, each keeps its own.
+---@param turns? boolean Whether the body only turns as far as the view does.
+---@return number turn The view's.
+local function place(core, position, yaw, turns)
   local x, y, z = Check.vector("position", position, State.MAX_COORDINATE)
-  yaw = Check.number("yaw", Check.default(yaw, core.state.yaw))
+  local view = Check.number("yaw", Check.default(yaw, core.state.yaw)) + 0.0
+  local turn = Facing.between(core.state.yaw, view)
   Mover.place(core, x, y, z)
-  core.state.yaw = yaw + 0.0
+  Facing.place(core, view, yaw and not turns and view or Facing.of(core) + turn)
   View.cut(core)
+  return turn
 end
 
 --- Senses the volumes at a new place. At rest in water or on a ladder means moving with it, as it does on a deck.
@@ -191,19 +199,39 @@ local function command(character, name, ...)
 end
 
 ---@param core CharacterCore
-function commands.teleport(core, position, yaw)
-  place(core, position, yaw)
+function commands.teleport(core, position, yaw, options)
+  options = Check.default(options, {})
+  Check.keys("options", options, TELEPORT_OPTIONS)
+  local keeps = Check.type("options.keepVelocity", Check.default(options.keepVelocity, false), "boolean")
+  local passage = keeps and Portal.enter(core)
+  local turn = place(core, position, yaw, keeps)
   Moves.interrupt(core, Moves.ALL)
   Mover.publish(core)
   Machine.interrupt(core)
   arrive(core)
+  if passage then
+    Portal.leave(core, passage, turn)
+  end
 end
 
---- Puts the feet somewhere, at rest and with no interpolation from the old place.
+--- Puts the feet somewhere, with no interpolation from the old place. The character is at rest, unless it keeps its
+--- velocity, which then turns as the yaw does.
 ---@param position Vec3
 ---@param yaw? number Kept if left out.
-function Character:teleport(position, yaw)
-  command(self, "teleport", position, yaw)
+---@param options? { keepVelocity?: boolean }
+function Character:teleport(position, yaw, options)
+  command(self, "teleport", position, yaw, options)
+end
+
+---@param core CharacterCore
+function commands.setFacing(core, degrees)
+  Facing.set(core, Check.number("degrees", degrees) + 0.0)
+end
+
+--- Turns the body to this yaw at once. Under `facing = "view"` that turns the view.
+---@param degrees number
+function Character:setFacing(degrees)
+  command(self, "setFacing", degrees)
 end
 
 ---@param core CharacterCore
@@ -410,7 +438,20 @@ function Character:renderPosition(into)
   return View.renderPosition(self._core, into)
 end
 
---- The eyes, interpolated in the same way, with stairs and crouching smoothed.
+--- The same with stairs eased, for drawing the body.
+---@param into? Vec3 A table to fill in place of a new one.
+---@return Vec3
+function Character:modelPosition(into)
+  return View.modelPosition(self._core, into)
+end
+
+--- The body's yaw, between the last two ticks as the frame is.
+---@return number
+function Character:renderFacing()
+  return View.renderFacing(self._core)
+end
+
+--- The eyes, interpolated as the feet are, with stairs and crouching smoothed.
 ---@param into? Vec3 A table to fill in place of a new one.
 ---@return Vec3
 function Character:eyePosition(into)

@@ -7,6 +7,7 @@ local Context = require("characterController.internal.tick.context")
 local Crouch = require("characterController.internal.body.crouch")
 local Data = require("characterController.internal.base.data")
 local Events = require("characterController.internal.body.events")
+local Facing = require("characterController.internal.body.facing")
 local Footing = require("characterController.internal.body.footing")
 local Impact = require("characterController.internal.body.impact")
 local Machine = require("characterController.internal.tick.machine")
@@ -81,8 +82,13 @@ end
 
 --- Choosing again lets `mode` agree with where the move ended.
 ---@param core CharacterCore
-local function postMovement(core)
-  if core.context.sensing or core.state.volumes then
+---@param dt number
+local function postMovement(core, dt)
+  local state = core.state
+  if state.turnRate then
+    Facing.update(core, dt)
+  end
+  if core.context.sensing or state.volumes then
     Volumes.update(core)
   end
   choose(core)

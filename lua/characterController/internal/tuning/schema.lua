@@ -63,6 +63,9 @@ local CORE_KEYS = {
   externalDamping = number(6, 0, 1000, "1/s", "How fast added velocity fades on the ground."),
   interruptSpeed = number(2, 0, 1e6, "m/s", "The velocity, added in one tick, that ends a dash, a mantle or a climb."),
 
+  facing = choice({ "view", "move", "manual" }, "What turns the body: the view, the move input or only `setFacing`."),
+  turnRate = number(720, 0, 1e6, "degrees/s", "How fast the body turns toward the move input."),
+
   airModel = choice({ "blend", "momentum", "strafe" }, "How input becomes velocity in the air."),
   airControlFactor = number(0.3, 0, 100, nil, "How strongly input steers in the `blend` and `momentum` models."),
   airAcceleration = number(10, 0, 10000, "m/s²", "How fast the `strafe` model gains speed."),
