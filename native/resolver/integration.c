@@ -5,7 +5,8 @@
 
 cc_vec3 cc_integrate_input(cc_mover *mover, const cc_config *config, const cc_move *move) {
   cc_vec3 before = mover->velocity;
-  mover->velocity = cc_steered(config, move, before, cc_view_to_local(&mover->scene.view, move->move_input));
+  cc_vec3 input = cc_confine(mover, cc_view_to_local(&mover->scene.view, move->move_input));
+  mover->velocity = cc_steered(config, move, before, input);
   mover->walk_velocity = cc_horizontal(mover->velocity);
   return move->grounded ? cc_vec(0, 0, 0) : cc_sub(mover->velocity, before);
 }

@@ -6,6 +6,7 @@ local Machine = require("characterController.internal.tick.machine")
 local Modifiers = require("characterController.movement.modifiers")
 local Mover = require("characterController.internal.body.mover")
 local Moves = require("characterController.internal.body.moves")
+local Plane = require("characterController.internal.body.plane")
 local State = require("characterController.internal.body.state")
 local Support = require("characterController.internal.body.support")
 
@@ -70,13 +71,15 @@ function Motion.replaced(character)
   return move and move.mix --[[@as "replace"|"replaceHorizontal"]]
 end
 
---- Moves the feet with no test for collision. The move is in world space.
+--- Moves the feet with no test for collision, but not across their plane. The move is in world space.
 ---@param character Character
 ---@param dx number
 ---@param dy number
 ---@param dz number
 function Motion.shift(character, dx, dy, dz)
-  Capsule.shift(character._core, Check.number("dx", dx), Check.number("dy", dy), Check.number("dz", dz))
+  local core = character._core
+  dx, dy, dz = Check.number("dx", dx), Check.number("dy", dy), Check.number("dz", dz)
+  Capsule.shift(core, Plane.confineInWorld(core, dx, dy, dz))
 end
 
 --- Puts the feet at a world point, at rest: standing, if there is ground right under them.

@@ -60,6 +60,10 @@ static cc_config check_config(lua_State *L, const ccl_config_object *object, con
   ccl_shape_config(&config, object->skin_width, radius, height, options->slope_limit);
   config.air_control_factor = options->air_control;
   config.flat_base |= options->flat_base;
+  if (object->guards_a_crouch) {
+    lua_getfield(L, STATE, "crouching");
+    config.edge_guard = lua_toboolean(L, -1);
+  }
   return config;
 }
 

@@ -10,6 +10,7 @@ local Events = require("characterController.internal.body.events")
 local Footing = require("characterController.internal.body.footing")
 local Knockback = require("characterController.internal.body.knockback")
 local Moves = require("characterController.internal.body.moves")
+local Plane = require("characterController.internal.body.plane")
 local Probes = require("characterController.internal.body.probes")
 local Push = require("characterController.internal.body.push")
 local State = require("characterController.internal.body.state")
@@ -147,19 +148,20 @@ local function sumExtra(core, dt, options)
   if core.state.moves and dt > 0 then
     x, y, z = layeredVelocity(core, dt, options and options.gravityScale or 1)
   end
-  extra.x, extra.y, extra.z = beltX + knockX + x, y, beltZ + knockZ + z
-  return beltX + knockX, beltZ + knockZ
+  extra.y, extra.x, extra.z = y, Plane.confine(core, beltX + knockX + x, beltZ + knockZ + z)
+  return Plane.confine(core, beltX + knockX, beltZ + knockZ)
 end
 
 --- Takes in what obstacles left of `extra`.
----@param state CharacterState
+---@param core CharacterCore
 ---@param wall? Hit
 ---@param x number The part of the belt and the knockback.
 ---@param z number
-local function settleExtra(state, wall, x, z)
+local function settleExtra(core, wall, x, z)
+  local state = core.state
   if wall and state.knockback then
     local nx, _, nz = Axes.normalOf(state, wall)
-    Knockback.meetWall(state.knockback, nx, nz)
+    Knockback.meetWall(state.knockback, Plane.align(core, nx, nz))
   end
   if state.moves then
     local velocity = state.moves.velocity
@@ -198,7 +200,7 @@ function Mover.move(core, dt, x, z, options)
   local wantedX, wantedZ, riseSpeed, deflection = x, z, state.motion.y, state.deflection
   local driftX, driftZ
   if core.surface or state.knockback or state.moves then
-    dt, x, z = Check.number("dt", dt, 0), Check.number("x", x), Check.number("z", z)
+    dt, x, z = Check.number("dt", dt, 0), Plane.confine(core, Check.number("x", x), Check.number("z", z))
     local replacing = Moves.replacing(state)
     if replacing then
       dropOwnVelocity(state, replacing.mix)
@@ -221,7 +223,7 @@ function Mover.move(core, dt, x, z, options)
   end
 
   if driftX then
-    settleExtra(state, wall, driftX, driftZ)
+    settleExtra(core, wall, driftX, driftZ)
   end
   if ground then
     Footing.touch(core, ground, dx, dy, dz, fallSpeed)
@@ -254,6 +256,7 @@ local function playAlone(core, dt)
   local x, y, z = motion.x, motion.y, motion.z
   if state.noclip then
     local velocity, dx, dy, dz = state.moves.velocity, Moves.play(core, dt)
+    dx, dz = Plane.confine(core, dx, dz)
     velocity.x, velocity.y, velocity.z = dx / dt, dy / dt, dz / dt
     return Capsule.shift(core, Axes.toWorld(state, dx, dy, dz))
   end
@@ -297,6 +300,9 @@ function Mover.publish(core)
     local groundX, groundY, groundZ = Support.velocity(core)
     x, y, z = x + groundX, y + groundY, z + groundZ
   end
+  if core.settings.plane then
+    x, z = Plane.confine(core, x, z)
+  end
   if state.axes then
     x, y, z = Axes.toWorld(state, x, y, z)
   end
@@ -331,7 +337,7 @@ function Mover.addVelocity(core, x, y, z)
   elseif not state.grounded then
     state.motion.y = state.motion.y + y
   end
-  Knockback.add(state, x, z)
+  Knockback.add(state, Plane.confine(core, x, z))
   Mover.publish(core)
 end
 

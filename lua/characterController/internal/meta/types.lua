@@ -10,6 +10,11 @@
 --- A vector of which only the horizontal part is read.
 ---@alias Horizontal { x: number, z: number }|Vec3
 
+--- An upright plane that the feet stay in.
+---@class PlaneLock
+---@field normal Vec3
+---@field point? Vec3 The origin by default.
+
 --- A quaternion. It need not be of unit length.
 ---@class Quat: Vec3
 ---@field w number
@@ -52,6 +57,8 @@
 ---@field flatBase? boolean
 ---@field slopeSpeed? "horizontal"|"surface"
 ---@field cornerCorrection? number 0
+---@field edgeGuard? boolean|"never"|"crouching"|"always"
+---@field plane? PlaneLock
 
 --- From `Velocity.newConfig`.
 ---@class ConfigObject: userdata
@@ -147,6 +154,8 @@
 ---@field flatBase boolean
 ---@field slopeSpeed "horizontal"|"surface"
 ---@field cornerCorrection number
+---@field edgeGuard "never"|"crouching"|"always"
+---@field plane? PlaneLock
 ---@field group? integer
 ---@field mask? integer
 ---@field ignore? table<string, boolean>

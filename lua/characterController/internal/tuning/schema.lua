@@ -54,6 +54,22 @@ local CORE_KEYS = {
   },
   slopeSpeed = choice({ "horizontal", "surface" }, "Which speed is kept on a slope."),
   cornerCorrection = number(0, 0, 50, "m", "A jump that clips a ceiling's edge by less than this slips past."),
+  edgeGuard = choice({ "never", "crouching", "always" }, "When it does not walk off a drop deeper than a step."),
+  plane = {
+    type = "table",
+    description = "An upright plane that the feet stay in.",
+    fields = {
+      normal = { type = "direction", description = "At right angles to `up`." },
+      point = {
+        type = "vector",
+        default = { x = 0, y = 0, z = 0 },
+        min = -1e6,
+        max = 1e6,
+        unit = "m",
+        description = "Any point in the plane.",
+      },
+    },
+  },
 
   walkSpeed = number(4, 0, 1000, "m/s", "The speed at full tilt."),
   runMultiplier = number(1.8, 0, 20, nil, "Scales the speed while running."),
