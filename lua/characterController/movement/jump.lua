@@ -6,6 +6,7 @@ local Frame = require("characterController.movement.frame")
 local Locomotion = require("characterController.movement.locomotion")
 local Modifiers = require("characterController.movement.modifiers")
 local Motion = require("characterController.movement.motion")
+local Ramp = require("characterController.movement.ramp")
 local Timer = require("characterController.movement.timer")
 
 local Jump = {}
@@ -22,16 +23,20 @@ function Jump.speed(character)
   return (settings.jumpSpeed or math.sqrt(2 * math.max(-gravity, 0) * settings.jumpHeight)) * Modifiers.jump(character)
 end
 
---- Takes off now, and uses up the press. A run up a slope that would swallow the jump makes it faster.
+--- Takes off now, and uses up the press. A run up a slope adds `slopeJump` of its rise, or more if the slope would
+--- swallow the jump.
 ---@param character Character
 ---@param speed number
 ---@param kind string What the `jumped` event calls it.
 function Jump.launch(character, speed, kind)
+  local share, grounded = character.settings.slopeJump, character.state.grounded
+  local rise = (share > 0 or not grounded) and Ramp.rise(character) or 0
   Motion.startJump(character, speed)
-  local climb = Locomotion.climbRate(character)
-  if speed > 0 and speed - climb < speed * LEAST_PARTING then
-    speed = climb + speed * LEAST_PARTING
-    Motion.startJump(character, speed, climb)
+  local climb = grounded and Locomotion.climbRate(character) or rise
+  local added, isSteep = share * math.max(climb, rise), speed - climb < speed * LEAST_PARTING
+  if speed > 0 and (isSteep or added > 0) then
+    speed = math.max(speed + added, climb + speed * LEAST_PARTING)
+    Motion.startJump(character, speed, isSteep and math.max(climb, added) or added)
   end
   character.input:consume("jump")
   character:emit("jumped", { speed = speed, kind = kind })

@@ -6,7 +6,7 @@
 #include "lua/arguments.h"
 #include "lua/keys.h"
 
-typedef enum field_kind { NUMBER, NOT_NEGATIVE, BOOLEAN, VECTOR, CHOICE } field_kind;
+typedef enum field_kind { NUMBER, NOT_NEGATIVE, SPEED, BOOLEAN, VECTOR, CHOICE } field_kind;
 
 typedef struct trait_field {
   const char *key; /* NULL after the last. */
@@ -15,6 +15,9 @@ typedef struct trait_field {
 } trait_field;
 
 enum { MOST_FIELDS = 16, NAME_SIZE = 64 };
+
+/* m/s, as for a tuning's speeds. */
+static const double TOP_SPEED = 1000;
 
 typedef struct trait {
   const char *name;
@@ -30,6 +33,7 @@ static const trait SURFACE = {"surface",
                                   {"speedMultiplier", NOT_NEGATIVE, NULL},
                                   {"accelerationMultiplier", NOT_NEGATIVE, NULL},
                                   {"jumpMultiplier", NOT_NEGATIVE, NULL},
+                                  {"bounce", SPEED, NULL},
                                   {"slideOnly", BOOLEAN, NULL},
                                   {"conveyor", VECTOR, NULL},
                                   {"inheritVelocity", CHOICE, INHERITED_VELOCITIES},
@@ -54,6 +58,11 @@ static void check_field(lua_State *L, const trait *kind, const trait_field *fiel
   case NOT_NEGATIVE:
     if (ccl_check_number(L, -1, name) < 0 && field->kind == NOT_NEGATIVE) {
       ccl_refuse(L, -1, name, "", "0 or more");
+    }
+    break;
+  case SPEED:
+    if (ccl_check_number(L, -1, name) < 0 || lua_tonumber(L, -1) > TOP_SPEED) {
+      ccl_refuse(L, -1, name, "", "a number from 0 to 1000");
     }
     break;
   case BOOLEAN:

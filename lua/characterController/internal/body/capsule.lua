@@ -30,7 +30,7 @@ end
 
 ---@param core CharacterCore
 function Capsule.add(core)
-  Native.addCharacter(core.sim.world, core.id, core.settings.group, core.settings.mask)
+  Native.addCharacter(core.sim.world, core.id, core.form.group, core.form.mask)
 end
 
 --- Tells the body what the state knows of its weight and its squeezes. A character that a light body has blocked stops
@@ -44,14 +44,20 @@ function Capsule.burden(core)
   end
 end
 
---- Gives a body that has just been added its mass, its support and its place.
+--- Tells the body its mass, and the bodies that it passes through.
 ---@param core CharacterCore
-function Capsule.settle(core)
+local function brace(core)
   local ignored = {}
-  for id, isIgnored in pairs(core.settings.ignore or {}) do
+  for id, isIgnored in pairs(core.form.ignore or {}) do
     ignored[#ignored + 1] = isIgnored and id or nil
   end
   Native.braceCharacter(core.sim.world, core.id, core.settings.pushMass, ignored)
+end
+
+--- Gives a body that has just been added its mass, its support and its place.
+---@param core CharacterCore
+function Capsule.settle(core)
+  brace(core)
   Carrier.announce(core)
   Capsule.burden(core)
   Capsule.place(core)
@@ -61,6 +67,22 @@ end
 function Capsule.remove(core)
   if not core.sim.world:isClosed() then
     Native.removeCharacter(core.sim.world, core.id)
+  end
+end
+
+--- Brings the body's filter and mass up to date. The engine knows a body's groups only from when it is added.
+---@param core CharacterCore
+---@param old Settings The form that the body has.
+function Capsule.refilter(core, old)
+  local form, world = core.form, core.sim.world
+  if old.group ~= form.group or old.mask ~= form.mask then
+    local pushed = Native.getPushed(world, core.id)
+    Capsule.remove(core)
+    Capsule.add(core)
+    Capsule.settle(core)
+    Native.setPushed(world, core.id, pushed)
+  elseif old.ignore ~= form.ignore or old.pushMass ~= form.pushMass then
+    brace(core)
   end
 end
 
@@ -82,9 +104,10 @@ end
 
 --- A new filter for world queries that sees what the character collides with.
 ---@param core CharacterCore
+---@param form? Settings Its own by default.
 ---@return QueryFilter
-function Capsule.filter(core)
-  local settings, axes = core.settings, core.state.axes
+function Capsule.filter(core, form)
+  local settings, axes = form or core.form, core.state.axes
   local ignore = { [core.id] = true }
   for id, ignored in pairs(settings.ignore or {}) do
     ignore[id] = ignore[id] or ignored

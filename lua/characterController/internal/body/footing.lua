@@ -14,6 +14,9 @@ local Footing = {}
 local LOWEST_STEP = 0.02
 Footing.LOWEST_STEP = LOWEST_STEP
 
+--- Seconds of a coast that no time ends. It is finite, as a snapshot holds only such numbers.
+Footing.UNTIL_LANDING = 1e300
+
 --- The character rises from a jump, which can be cut until it ends.
 ---@param state CharacterState
 ---@param speed number
@@ -41,7 +44,13 @@ end
 --- Gives back the air jumps and whatever else is counted until a landing.
 ---@param state CharacterState
 function Footing.refill(state)
-  state.airUses = nil
+  state.airUses, state.tucked = nil, nil
+end
+
+--- For when a flight ends in something other than a landing, which may then never come.
+---@param state CharacterState
+function Footing.endEndlessCoast(state)
+  state.coastUntil = state.coastUntil ~= Footing.UNTIL_LANDING and state.coastUntil or nil
 end
 
 ---@param state CharacterState
@@ -132,6 +141,14 @@ local function board(core, x, y, z)
   Carrier.rebase(core.state, x - beltX, y, z - beltZ)
 end
 
+--- A launch that never got clear of the ground goes on along it as knockback, less the share that the tick has covered.
+---@param core CharacterCore
+local function skid(core)
+  local motion, left = core.state.motion, math.max(1 - core.settings.externalDamping * core.context.dt, 0)
+  Knockback.add(core.state, motion.x * left, motion.z * left)
+  motion.x, motion.z = 0.0, 0.0
+end
+
 --- Takes in a ground hit. The last four arguments describe the move that found it. A teleport leaves them out, and then
 --- there is no `landed`.
 ---@param core CharacterCore
@@ -147,7 +164,7 @@ function Footing.touch(core, hit, dx, dy, dz, fallSpeed)
   if state.axes then
     nx, ny, nz = Axes.toLocal(state, nx, ny, nz)
   end
-  local oldX, oldY, oldZ
+  local oldX, oldY, oldZ, skids
   if not (wasGrounded and wasSupported) then
     oldX, oldY, oldZ = Carrier.velocity(state)
   end
@@ -160,6 +177,7 @@ function Footing.touch(core, hit, dx, dy, dz, fallSpeed)
   if sliding then
     loseFooting(state)
     Footing.endCoyoteTime(state)
+    Footing.endEndlessCoast(state)
   elseif wasGrounded then
     -- The eyes stay behind by the rise that the slope does not explain.
     state.eye = state.eye - dy - (nx * dx + nz * dz) / ny
@@ -167,11 +185,15 @@ function Footing.touch(core, hit, dx, dy, dz, fallSpeed)
       noteStep(core, x, y, z, nx, ny, nz)
     end
   else
+    skids = state.coastUntil and fallSpeed and airTime == core.context.dt
     land(state)
   end
   state.sliding, ground.x, ground.y, ground.z, ground.nx, ground.ny, ground.nz = sliding, x, y, z, nx, ny, nz
   if not wasSupported then
     board(core, oldX, oldY, oldZ)
+  end
+  if skids then
+    skid(core)
   end
   if fallSpeed and not (wasGrounded or sliding) then
     local _, lifting = Carrier.velocity(state)

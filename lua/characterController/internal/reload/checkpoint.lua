@@ -2,6 +2,7 @@
 local Capsule = require("characterController.internal.body.capsule")
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
+local Form = require("characterController.internal.body.form")
 local Shape = require("characterController.internal.snapshot.shape")
 local Support = require("characterController.internal.body.support")
 
@@ -33,6 +34,7 @@ function Checkpoint:undo()
   core.pending = self.pending and Data.without(self.pending --[[@as table]])
   core.mode = core.sim.registry.modes[core.state.mode] or core.mode
   Data.overwrite(core.context.runningJump, self.running)
+  Form.apply(core)
   Support.refresh(core)
   Capsule.place(core)
 end

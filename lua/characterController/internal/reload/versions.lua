@@ -31,7 +31,14 @@ local Source = require("characterController.internal.reload.source")
 local Versions = {}
 Versions.__index = Versions
 
-local FUNCTIONS = { mode = { "enter", "resume", "update", "exit", "explain", "enabled" }, jump = JumpSlot.FUNCTIONS }
+local FUNCTIONS = {
+  mode = { "enter", "resume", "update", "exit", "explain", "enabled", "capsule", "filter" },
+  jump = JumpSlot.FUNCTIONS,
+}
+
+-- A mode's keys that are asked about a tuning, and not about a character. A capsule or a filter may also be a table.
+local OF_TUNING = { enabled = true, capsule = true, filter = true }
+
 local WEAK_KEYS = { __mode = "k" }
 
 -- How many versions are kept to go back to.
@@ -200,12 +207,12 @@ end
 --- Calls a function of `version`. If that has failed, or fails now, the last good version's `name` runs instead.
 ---@private
 ---@param version Version
----@param subject table The character; for `enabled`, its tuning.
+---@param subject table The character; for a key of `OF_TUNING`, its tuning.
 function Versions:call(version, name, fn, subject, ...)
-  local sim = name == "enabled" and self.sim or subject.sim
+  local sim = OF_TUNING[name] and self.sim or subject.sim
   if not hasFailedIn(version, sim) then
     local succeeded, result
-    if name == "enabled" then
+    if OF_TUNING[name] then
       succeeded, result = Guard.call(self.path, fn, subject)
     else
       succeeded, result = self:attemptFairly(version, name, fn, subject, ...)
@@ -219,13 +226,14 @@ function Versions:call(version, name, fn, subject, ...)
     end
     self:reject(version, sim, result)
   end
-  if name ~= "enabled" and sim == self.sim then -- `enabled` runs while tuning changes: no time to change the schema.
+  if not OF_TUNING[name] and sim == self.sim then -- Those run while tuning changes: no time to change the schema.
     self:settle()
   end
   local good = lastGood(self.current, sim)
   local hasLeft = self.kind == "mode" and name == "update" and subject.mode ~= self.name
   if good and good.guarded[name] and not hasLeft then
-    return good.guarded[name](subject, ...)
+    local fallback = good.guarded[name]
+    return type(fallback) == "table" and OF_TUNING[name] and fallback or fallback(subject, ...)
   end
   return name == "enabled" and good ~= nil
 end
@@ -243,8 +251,10 @@ function Versions:prepare(module, text)
   end
   local function wrap(owner, name)
     local fn = owner[name]
-    owner[name] = fn and function(...)
-      return self:call(version, name, fn, ...)
+    if fn and not (OF_TUNING[name] and type(fn) == "table") then
+      owner[name] = function(...)
+        return self:call(version, name, fn, ...)
+      end
     end
   end
   for _, name in ipairs(FUNCTIONS[self.kind]) do

@@ -1,7 +1,10 @@
 --- The state machine: which mode a character is in, and what ends it.
 local Callbacks = require("characterController.internal.base.callbacks")
+local Crouch = require("characterController.internal.body.crouch")
 local Events = require("characterController.internal.body.events")
 local Footing = require("characterController.internal.body.footing")
+local Form = require("characterController.internal.body.form")
+local Launch = require("characterController.internal.body.launch")
 
 local Machine = {}
 
@@ -31,6 +34,14 @@ local function enter(core, name, from)
   local state, mode = core.state, core.sim.registry.modes[name]
   state.mode, state.modeSince, core.mode = name, state.time, mode
   state.airTime = mode.endsFlight and 0.0 or state.airTime
+  if mode.endsFlight then
+    Footing.endEndlessCoast(state)
+  end
+  local form = core.form
+  if form ~= core.settings or mode.capsule or mode.filter then
+    Form.change(core, core.settings)
+    Crouch.refit(core, form)
+  end
   if from then
     Events.emit(core, "modeChanged", { from = from, to = name })
   end
@@ -142,6 +153,7 @@ end
 --- A hold is kept in the mode's data as `heldAgainst`: the sum of the pushes that came at its `time`.
 ---@param core CharacterCore
 function Machine.takeHold(core)
+  Footing.endEndlessCoast(core.state)
   Machine.dataOf(core, core.state.mode).heldAgainst = { x = 0.0, y = 0.0, z = 0.0, time = core.state.time }
 end
 
@@ -178,6 +190,33 @@ function Machine.resist(core, x, y, z)
   Machine.releaseHold(core)
   Machine.switch(core, Machine.AUTO)
   return x, y, z
+end
+
+--- A launch breaks any hold, as the mode would set the velocity again. Other modes go on from the new velocity.
+---@param core CharacterCore
+---@param launch Launch
+function Machine.launch(core, launch)
+  local name = core.state.mode
+  local data, wasOnGround = core.state.modeData[name], name == "grounded" or name == "sliding"
+  Footing.liftOff(core)
+  local failure
+  if (wasOnGround or data and data.heldAgainst) and not core.nextMode then
+    Machine.releaseHold(core)
+    failure = Callbacks.try(nil, Machine.switch, core, Machine.AUTO)
+  end
+  Launch.start(core, launch)
+  Callbacks.raise(failure)
+end
+
+--- Launches a character that has come onto a surface with a `bounce`.
+---@param core CharacterCore
+function Machine.bounce(core)
+  local launch, id = Launch.ofSurface(core), core.state.support
+  if launch and not core.despawned then
+    Footing.refill(core.state)
+    Events.emit(core, "bounced", { id = id, speed = launch.y })
+    Machine.launch(core, launch)
+  end
 end
 
 return Machine

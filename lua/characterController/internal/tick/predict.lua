@@ -4,6 +4,7 @@ local Check = require("characterController.internal.base.check")
 local Context = require("characterController.internal.tick.context")
 local Data = require("characterController.internal.base.data")
 local Handle = require("characterController.internal.tick.handle")
+local Launch = require("characterController.internal.body.launch")
 local Native = require("characterController.native")
 local State = require("characterController.internal.body.state")
 local Tick = require("characterController.internal.tick.tick")
@@ -38,8 +39,10 @@ local Tick = require("characterController.internal.tick.tick")
 local INPUT_KEYS = Data.set({ "move", "yaw", "pitch", "release", "hold", "press", "tap" })
 ---@class PredictOptions
 ---@field untilLanding? boolean Ends the path at the first landing.
+---@field position? Vec3 Where the copy's feet start, as after a teleport.
+---@field velocity? Vec3 Its whole velocity at the start.
 
-local OPTIONS = { untilLanding = true }
+local OPTIONS = { untilLanding = true, position = true, velocity = true }
 local MOST_SECONDS = 600
 local NONE = {}
 
@@ -143,10 +146,16 @@ end
 ---@param core CharacterCore
 ---@param ticks number
 ---@param input PredictedInput|fun(copy: Character, tick: integer)|nil
----@param untilLanding boolean
+---@param options PredictOptions
 ---@return Prediction
-local function run(core, ticks, input, untilLanding)
-  local copy, dt = copyOf(core), core.sim.dt
+local function run(core, ticks, input, options)
+  local copy, dt, untilLanding = copyOf(core), core.sim.dt, options.untilLanding
+  if options.position then
+    copy.handle:teleport(options.position)
+  end
+  if options.velocity then
+    Launch.assume(copy, options.velocity)
+  end
   local state, steer = copy.state, type(input) == "function" and input
   if type(input) == "table" then
     write(copy.handle, input)
@@ -187,13 +196,19 @@ return function(core, seconds, input, options)
   end
   options = Check.default(options, NONE)
   Check.keys("options", options, OPTIONS)
-  local untilLanding = Check.type("options.untilLanding", Check.default(options.untilLanding, false), "boolean")
+  Check.type("options.untilLanding", Check.default(options.untilLanding, false), "boolean")
+  if options.position ~= nil then
+    Check.vector("options.position", options.position, State.MAX_COORDINATE)
+  end
+  if options.velocity ~= nil then
+    Check.vector("options.velocity", options.velocity, Launch.MOST_TRAVEL * core.sim.tickRate)
+  end
   -- The copy shares the id, so that it passes through the real capsule. That must not follow it.
   local sim, world = core.sim, core.sim.world
   local wasPinned = Native.pinCharacter(world, core.id, true)
   local wasPredicting, now = sim.predicting, sim.ticks
   sim.predicting = true
-  local finished, result = pcall(run, core, ticks, input, untilLanding)
+  local finished, result = pcall(run, core, ticks, input, options)
   sim.predicting, sim.ticks = wasPredicting, now
   if not world:isClosed() and world:has(core.id) then
     Native.pinCharacter(world, core.id, wasPinned)

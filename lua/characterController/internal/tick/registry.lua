@@ -3,6 +3,7 @@
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Events = require("characterController.internal.body.events")
+local Form = require("characterController.internal.body.form")
 local Schema = require("characterController.internal.tuning.schema")
 
 ---@class Transition
@@ -22,6 +23,8 @@ local Schema = require("characterController.internal.tuning.schema")
 ---@field explain? fun(character: Character, refuse: Refuse) Says what it refused, in whichever mode the character is.
 ---@field transitions? Transition[]
 ---@field enabled? fun(tuning: Settings): any
+---@field capsule? ModeCapsule|fun(tuning: Settings): ModeCapsule? The capsule's size in this mode.
+---@field filter? ModeFilter|fun(tuning: Settings): ModeFilter? What the character collides with in this mode.
 ---@field crouches? boolean Whether the crouch action crouches in this mode.
 ---@field endsFlight? boolean Whether the time in it, and before it, is left out of a landing's `airTime`.
 ---@field holdsWalls? boolean Whether it presses against walls on purpose, so that `explain` names no obstacle.
@@ -30,6 +33,11 @@ local Schema = require("characterController.internal.tuning.schema")
 ---@field tuning? table<string, table> The tuning keys that it adds.
 ---@field actions? string[] The input actions that it adds.
 ---@field events? string[] The events that it adds.
+
+--- What the modes that one tuning switches on come to, by their names.
+---@class CompiledModes
+---@field transitions table<string, Transition[]> Those that leave each.
+---@field forms table<string, Settings> Of each that asks for a capsule or a filter.
 
 ---@class Registry
 ---@field modes table<string, Mode>
@@ -41,7 +49,7 @@ local Schema = require("characterController.internal.tuning.schema")
 ---@field simulationEvents table<string, true> Those, and the simulation's own.
 ---@field removed table<string, true> The modes that were taken out on purpose.
 ---@field ownActions string[]
----@field package compiled table<Settings, table<string, Transition[]>>
+---@field package compiled table<Settings, CompiledModes>
 local Registry = {}
 Registry.__index = Registry
 
@@ -67,7 +75,7 @@ local FIELDS = {
 }
 
 local KEYS = Data.shallow(FIELDS)
-KEYS.like = true
+KEYS.like, KEYS.capsule, KEYS.filter = true, true, true
 
 local TRANSITION_FIELDS = { when = true, from = true, to = true, run = true, priority = true }
 
@@ -127,6 +135,7 @@ function Registry.checkMode(mode)
     Check.fail(Check.mismatch("mode.name", 'a name other than "", "any" and "auto"', mode.name))
   end
   listOf("mode.like", mode.like)
+  Form.check(mode)
   Check.names("mode.actions", mode.actions or {})
   Check.names("mode.events", mode.events or {})
   for key, transition in pairs(mode.transitions or {}) do
@@ -324,15 +333,16 @@ local function leaving(name, kin, transitions)
   return list
 end
 
---- The transitions out of each mode that this tuning switches on. A mode that is off costs a tick nothing.
+--- A mode that this tuning leaves off costs a tick nothing.
 ---@param registry Registry
 ---@param settings Settings
----@return table<string, Transition[]>
-local function listTransitions(registry, settings)
-  local enabled, byMode, transitions = {}, {}, {}
+---@return CompiledModes
+local function compile(registry, settings)
+  local enabled, byMode, transitions, forms = {}, {}, {}, {}
   for _, mode in ipairs(registry.list) do
     if not mode.enabled or mode.enabled(settings) then
       enabled[#enabled + 1], byMode[mode.name] = mode, mode.update and {} or nil
+      forms[mode.name] = (mode.capsule or mode.filter) and Form.of(mode, settings) or nil
     end
   end
   if next(byMode) == nil then
@@ -349,14 +359,28 @@ local function listTransitions(registry, settings)
   for name in pairs(byMode) do
     byMode[name] = leaving(name, registry.kin, transitions)
   end
-  return byMode
+  return { transitions = byMode, forms = forms }
 end
 
+---@param registry Registry
+---@param settings Settings
+---@return CompiledModes
+local function compiledFor(registry, settings)
+  registry.compiled[settings] = registry.compiled[settings] or compile(registry, settings)
+  return registry.compiled[settings]
+end
+
+--- It raises an error if the modes do not fit the tuning.
 ---@param settings Settings
 ---@return table<string, Transition[]> By the mode that they leave.
 function Registry:transitionsFor(settings)
-  self.compiled[settings] = self.compiled[settings] or listTransitions(self, settings)
-  return self.compiled[settings]
+  return compiledFor(self, settings).transitions
+end
+
+---@param settings Settings
+---@return table<string, Settings> By the mode that asks for each.
+function Registry:formsFor(settings)
+  return compiledFor(self, settings).forms
 end
 
 return Registry

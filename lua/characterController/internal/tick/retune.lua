@@ -1,7 +1,7 @@
 --- Changes to tuning and to the set of modes. Each is worked out in full before anything takes it.
 local Callbacks = require("characterController.internal.base.callbacks")
-local Capsule = require("characterController.internal.body.capsule")
 local Check = require("characterController.internal.base.check")
+local Form = require("characterController.internal.body.form")
 local Layers = require("characterController.internal.tuning.layers")
 local Machine = require("characterController.internal.tick.machine")
 local Upturn = require("characterController.internal.body.upturn")
@@ -31,16 +31,10 @@ end
 function Retune.use(core, layers, settings)
   local old = core.settings or {}
   core.layers, core.settings, core.shown.settings = layers, settings, settings
-  core.config, core.transitions = Layers.configOf(settings), core.sim.registry:transitionsFor(settings)
+  core.transitions, core.keepsRise = core.sim.registry:transitionsFor(settings), (settings.rampLaunch or 0) > 0
+  Form.change(core, old)
   if not sameVector(old.up, settings.up) then
     followUp(core)
-  end
-  local filtered = old.group ~= settings.group or old.mask ~= settings.mask or old.ignore ~= settings.ignore
-  local inWorld = not core.despawned and core.context == core.sim.context -- A prediction's copy has no body.
-  if inWorld and (filtered or old.pushMass ~= settings.pushMass) then
-    Capsule.remove(core)
-    Capsule.add(core)
-    Capsule.settle(core)
   end
 end
 
@@ -48,6 +42,7 @@ end
 --- that does not agree with the tuning is left as it is until the next tick.
 ---@param core CharacterCore
 function Retune.afterRestore(core)
+  Form.apply(core)
   core.provisional = not (core.transitions[core.state.mode] and sameVector(core.up, core.settings.up))
 end
 

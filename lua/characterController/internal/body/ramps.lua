@@ -1,0 +1,211 @@
+--- Ramps and their lips. The ground is measured with rays under the capsule's axis, so where a flight starts depends on
+--- the level alone, and not on where the ticks happen to fall.
+---
+---                  . - ~ ~ - .
+---         lip  . '             ' .
+---           ./'''''''|
+---        ./'  ^      |        a ramp rises all along the stretch behind the lip, and the ground beyond is flatter
+---   __./'  beyond    |
+local Axes = require("characterController.internal.body.axes")
+local Capsule = require("characterController.internal.body.capsule")
+local Footing = require("characterController.internal.body.footing")
+local Probes = require("characterController.internal.body.probes")
+local gravityOf = require("characterController.native").gravityOf
+
+local Ramps = {}
+
+--- A straight, level line through the feet, along the character's axes.
+---@class Track
+---@field core CharacterCore
+---@field x number Its direction.
+---@field z number
+
+--- The ground under a track.
+---@class Spot
+---@field along number Metres ahead of the feet.
+---@field height number Over the feet.
+---@field slope number Its rise for each metre along the track.
+
+-- In radii: the shortest ramp, under which it is a pebble or a bevel; how far past a lip the ground is looked at, which
+-- bridges a seam; the spacing of looks along a move; and how far over and under its expected height ground is seen.
+local SHORTEST, BEYOND, SPACING, WINDOW = 1.5, 1, 0.5, 1
+
+-- Slopes, and heights in metres, that differ by less are the same.
+local SAME_SLOPE, SAME_HEIGHT = 0.01, 0.002
+
+local LOOKS_BEHIND, MOST_LOOKS, BISECTIONS = 3, 64, 10
+
+local DOWN = { x = 0, y = -1, z = 0 }
+
+--- The ground near a height, if it is gentle enough to walk on; and whether anything solid is there at all.
+---@param track Track
+---@return Spot?
+---@return boolean solid
+local function look(track, along, height)
+  local core, window = track.core, track.core.state.radius * WINDOW
+  local from = Axes.offset(core.state, track.x * along, height + window, track.z * along)
+  local hit = Probes.ray(core, from, DOWN, 2 * window)
+  if not hit or hit.distance == 0 then
+    return nil, hit ~= nil
+  end
+  local nx, ny, nz = Axes.normalOf(core.state, hit)
+  local slope = -(nx * track.x + nz * track.z) / math.max(ny, SAME_SLOPE)
+  if ny < math.cos(math.rad(Capsule.slopeLimit(core))) - SAME_SLOPE then
+    return nil, slope > 0
+  end
+  return { along = along, height = height + window - hit.distance, slope = slope }, true
+end
+
+--- The height of a spot's plane at another place on the track.
+---@param spot Spot
+---@return number
+local function planeAt(spot, along)
+  return spot.height + spot.slope * (along - spot.along)
+end
+
+--- The ground that follows on from a spot, ahead of it or behind.
+---@param track Track
+---@param spot Spot
+---@return Spot?
+---@return boolean solid
+local function lookFrom(track, spot, along)
+  return look(track, along, planeAt(spot, along))
+end
+
+--- The slope of the ramp that leads up to a spot; 0 if none does. A bump on a ramp is no steeper than the ramp.
+---@param track Track
+---@param spot Spot
+---@return number
+local function rampSlope(track, spot)
+  local step, steepest, last, gaps = track.core.state.radius * SHORTEST / LOOKS_BEHIND, 0, spot, 0
+  for i = 1, LOOKS_BEHIND do
+    local behind = lookFrom(track, last, spot.along - i * step)
+    if behind and behind.slope > SAME_SLOPE then
+      steepest, last = math.max(steepest, behind.slope), behind
+    elseif behind or gaps > 0 then
+      return 0
+    else
+      gaps = 1 -- One look may fall into a seam.
+    end
+  end
+  return math.max(math.min(spot.slope, steepest), 0)
+end
+
+--- Whether the ground goes on rising as it does at a spot, or faster.
+---@param spot Spot
+---@param ahead? Spot
+---@return boolean
+local function keepsRising(spot, ahead)
+  return ahead ~= nil
+    and ahead.slope > spot.slope - SAME_SLOPE
+    and ahead.height > planeAt(spot, ahead.along) - SAME_HEIGHT
+end
+
+--- The last spot before `along` up to which the ground keeps rising.
+---@param track Track
+---@param spot Spot
+---@return Spot
+local function findLip(track, spot, along)
+  local lip = spot
+  for _ = 1, BISECTIONS do
+    local middle = (lip.along + along) / 2
+    local ahead = lookFrom(track, lip, middle)
+    if keepsRising(spot, ahead) then
+      lip = ahead --[[@as Spot]]
+    else
+      along = middle
+    end
+  end
+  return lip
+end
+
+--- Whether a flight from a lip would clear the ground beyond it by more than a crease.
+---@param track Track
+---@param lip Spot
+---@param slope number The ramp's.
+---@param speed number Level.
+---@param rise number The flight's upward speed.
+---@param gravity number Its strength.
+---@return boolean
+local function clears(track, lip, slope, speed, rise, gravity)
+  local beyond, solid = look(track, lip.along + track.core.state.radius * BEYOND, lip.height)
+  if not beyond then
+    return not solid
+  end
+  local parting, stepUp = math.max(rise - beyond.slope * speed, 0), math.max(planeAt(beyond, lip.along) - lip.height, 0)
+  return beyond.slope < slope - SAME_SLOPE and parting ^ 2 / (2 * gravity) - stepUp >= Footing.LOWEST_STEP
+end
+
+--- Takes off from a lip that the feet passed in this move, unless the flight would be no flight or is over already.
+---@param track Track
+---@param lip Spot
+---@param asked number The level speed that the move was asked for,
+---@param made number and that it made.
+---@param gravity number
+---@return boolean
+local function flyFrom(track, lip, asked, made, gravity)
+  local core, slope = track.core, rampSlope(track, lip)
+  local keepsSurfaceSpeed = core.settings.slopeSpeed == "surface"
+  local speed = math.min(keepsSurfaceSpeed and asked / math.sqrt(1 + slope * slope) or asked, made)
+  local rise, time = core.settings.rampLaunch * slope * speed, -lip.along / made
+  local lift = lip.height + (rise - gravity * time / 2) * time
+  if rise <= 0 or lift < -SAME_HEIGHT or not clears(track, lip, slope, speed, rise, gravity) then
+    return false
+  end
+  local motion, roof = core.state.motion, lift > 0 and Probes.ceiling(core, lift)
+  Capsule.shift(core, Axes.toWorld(core.state, 0, roof and roof.distance or math.max(lift, 0), 0))
+  motion.y = roof and 0.0 or rise - gravity * time
+  if keepsSurfaceSpeed then
+    local share = math.min(speed / math.sqrt(motion.x ^ 2 + motion.z ^ 2), 1)
+    motion.x, motion.z = motion.x * share, motion.z * share
+  end
+  return true
+end
+
+--- For a move that began on the ground, before its ground hit is taken in. If it ran off a ramp's lip, this puts the
+--- character where the flight from there has got to.
+---@param core CharacterCore
+---@param dt number
+---@param asked number The level speed that the move was asked for.
+---@param dx number How far it went, along the character's axes.
+---@param dy number
+---@param dz number
+---@param gravityScale number
+---@return boolean tookOff
+function Ramps.takeOff(core, dt, asked, dx, dy, dz, gravityScale)
+  local state, length = core.state, math.sqrt(dx * dx + dz * dz)
+  local _, pull = gravityOf(core.sim.world, core.config, state)
+  -- A flat base is level with the top before the axis has left the ramp.
+  local stayedLevel = math.abs(dy) < 1e-6 and state.ground.ny > 1 - 1e-6 and not core.settings.flatBase
+  if stayedLevel or length < 1e-6 or pull * gravityScale >= 0 then
+    return false
+  end
+  local track, looks = { core = core, x = dx / length, z = dz / length }, math.ceil(length / (state.radius * SPACING))
+  local spot = look(track, -length, -dy)
+  looks = math.min(looks, MOST_LOOKS)
+  for left = looks - 1, 0, -1 do
+    local along = -length * left / looks
+    local ahead = look(track, along, spot and planeAt(spot, along) or -dy * left / looks)
+    if spot and spot.slope > SAME_SLOPE and not keepsRising(spot, ahead) then
+      if flyFrom(track, findLip(track, spot, along), asked, length / dt, -pull * gravityScale) then
+        return true
+      end
+    end
+    spot = ahead
+  end
+  return false
+end
+
+--- How fast the ramp under the feet lifts a level velocity; 0 on anything but a ramp.
+---@param core CharacterCore
+---@param x number Along the character's axes.
+---@param z number
+---@return number
+function Ramps.riseAt(core, x, z)
+  local speed = math.sqrt(x * x + z * z)
+  local track = { core = core, x = x / speed, z = z / speed }
+  local spot = speed > 0 and look(track, 0, 0)
+  return spot and rampSlope(track, spot) * speed or 0.0
+end
+
+return Ramps
