@@ -29,7 +29,7 @@ end
 ---@param speed number
 ---@param kind string What the `jumped` event calls it.
 function Jump.launch(character, speed, kind)
-  local share, grounded = character.settings.slopeJump, character.state.grounded
+  local share, grounded = character.settings.slopeJump or 0, character.state.grounded
   local rise = (share > 0 or not grounded) and Ramp.rise(character) or 0
   Motion.startJump(character, speed)
   local climb = grounded and Locomotion.climbRate(character) or rise
