@@ -36,25 +36,7 @@ end
 ---@param core CharacterCore
 ---@param velocity any
 ---@param options any
----@--- Gives the character a whole velocity in world space, as if it had come by it itself: it keeps its mode and its air
---- control, and stays on the ground unless the velocity rises from that.
----@param core CharacterCore
----@param velocity Vec3
-function Launch.assume(core, velocity)
-  local state, motion = core.state, core.state.motion
-  local x, y, z = Axes.toLocal(state, velocity.x + 0.0, velocity.y + 0.0, velocity.z + 0.0)
-  Mover.stop(core)
-  local _, carried = Support.velocity(core)
-  if state.grounded and withoutTrace(math.abs(x) + math.abs(carried), y - carried, z) > 0 then
-    Footing.liftOff(core)
-    Footing.endJump(state)
-  end
-  local groundX, groundY, groundZ = Support.velocity(core)
-  motion.x, motion.y, motion.z = x - groundX, state.grounded and 0.0 or y - groundY, z - groundZ
-  Mover.publish(core)
-end
-
-return Launch
+---@return Launch
 function Launch.read(core, velocity, options)
   local x, y, z = Axes.toLocal(core.state, Check.vector("velocity", velocity, Launch.MOST_TRAVEL * core.sim.tickRate))
   options = Check.default(options, NONE)
@@ -104,6 +86,24 @@ function Launch.start(core, launch)
   -- Neither letting go of the button nor a press that was waiting for the ground may change the flight.
   Footing.endJump(state)
   state.input.pressedAt.jump = nil
+  Mover.publish(core)
+end
+
+--- Gives the character a whole velocity in world space, as if it had come by it itself: it keeps its mode and its air
+--- control, and stays on the ground unless the velocity rises from that.
+---@param core CharacterCore
+---@param velocity Vec3
+function Launch.assume(core, velocity)
+  local state, motion = core.state, core.state.motion
+  local x, y, z = Axes.toLocal(state, velocity.x + 0.0, velocity.y + 0.0, velocity.z + 0.0)
+  Mover.stop(core)
+  local _, carried = Support.velocity(core)
+  if state.grounded and withoutTrace(math.abs(x) + math.abs(carried), y - carried, z) > 0 then
+    Footing.liftOff(core)
+    Footing.endJump(state)
+  end
+  local groundX, groundY, groundZ = Support.velocity(core)
+  motion.x, motion.y, motion.z = x - groundX, state.grounded and 0.0 or y - groundY, z - groundZ
   Mover.publish(core)
 end
 
