@@ -98,6 +98,75 @@ describe("a camera rig", function()
     assertAt(20, 1.65, 4, rig:update(1 / 60).position)
   end)
 
+  describe("with a follow lag", function()
+    local function play(rig, seconds, rate)
+      local view
+      for _ = 1, seconds * rate do
+        rig.character.sim:advance(1 / rate)
+        view = rig:update(1 / rate)
+      end
+      return view.position
+    end
+
+    local function trailing(character, lag)
+      character.input:setMove(1, 0)
+      character.sim:advance(0.1)
+      local rig = cc.Camera.thirdPerson(character, { followLag = lag })
+      rig:update(0)
+      return rig
+    end
+
+    it("trails alike at any frame rate, and catches up", function()
+      for _, rate in ipairs({ 10, 60, 500 }) do
+        local walker = Character.among({ Bodies.floor() })
+        local rig = trailing(walker, 0.25)
+        local at = play(rig, 0.5, rate)
+        assertAt(walker:renderPosition().x - (1 - math.exp(-2)), 1.65, 4, at)
+        walker.input:setMove(0, 0)
+        at = play(rig, 3, rate)
+        assertAt(walker.position.x, 1.65, 4, at)
+      end
+    end)
+
+    it("trails under another up", function()
+      local walker = Character.amongZUp({ Bodies.floor() })
+      local at = play(trailing(walker, 0.1), 1, 60)
+      assertAt(walker:renderPosition().x - 0.4, -4, 1.65, at)
+    end)
+
+    it("trails by half its distance at most", function()
+      local at = play(trailing(hero, 5), 2, 60)
+      assertAt(hero:renderPosition().x - 2, 1.65, 4, at)
+    end)
+
+    it("does not trail across a teleport, however short", function()
+      local rig = trailing(hero, 0.25)
+      play(rig, 1, 60)
+      hero:teleport(vector(hero.position.x + 0.2, 0, 0), nil, { keepVelocity = true })
+      assertAt(hero.position.x, 1.65, 4, rig:update(1 / 60).position)
+    end)
+
+    it("keeps its trail across a rollback", function()
+      local rig = trailing(hero, 0.25)
+      local before = play(rig, 1, 60).x
+      local snapshot = sim:snapshot()
+      sim:resimulate(5)
+      sim:restore(snapshot)
+      assert.is.near(before, rig:update(0).position.x, 0.07)
+    end)
+
+    it("never has a wall between it and the character", function()
+      world:add(Bodies.block("screen", { -9, 0, 1 }, { 3, 5, 1.2 }))
+      local rig = trailing(hero, 0.5)
+      for _ = 1, 120 do
+        local at, eye = play(rig, 1 / 64, 64), hero:eyePosition()
+        local way = vector(at.x - eye.x, at.y - eye.y, at.z - eye.z)
+        assert.is_nil(world:raycast(eye, way, rig.length, { ignore = { [hero.id] = true } }))
+      end
+      assert.is_true(rig.length > 3)
+    end)
+  end)
+
   it("zooms within its limits", function()
     local rig = cc.Camera.thirdPerson(hero, { easing = 0, maxDistance = 6 })
     rig:zoom(100)
@@ -121,6 +190,7 @@ describe("a camera rig", function()
       ['did you mean "distance"'] = { distnce = 1 },
       ["options.radius: expected a number from 0.01 to 100, got 0"] = { radius = 0 },
       ["options.distance: expected a number from 0 to 2, got 3"] = { distance = 3, maxDistance = 2 },
+      ["options.followLag: expected a number from 0 to 100, got -1"] = { followLag = -1 },
       ["options.mask: expected a whole number"] = { mask = 0.5 },
     }) do
       Character.refuses(function()

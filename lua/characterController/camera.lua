@@ -143,6 +143,7 @@ end
 ---@field height? number Metres above the eyes, of the point that it orbits.
 ---@field radius? number Of the sphere that is kept clear round the camera.
 ---@field easing? number How fast it goes back out, and zooms: a rate per second. 0 is at once.
+---@field followLag? number Seconds by which it trails the character. 0 follows rigidly.
 ---@field mask? integer The groups that pull it in. The character's own mask by default.
 
 --- A camera that orbits a character by its own yaw and pitch, and is pulled in by walls.
@@ -154,6 +155,8 @@ end
 ---@field private view CameraView
 ---@field private boom Boom
 ---@field private pivot Vec3
+---@field private trail Vec3 From the pivot to the point that lags behind it.
+---@field private cuts? integer The character's count of teleports at the last update.
 ---@field private feet Vec3 At the last update.
 ---@field private speed number At the last update.
 ---@field private zoomed number The distance, eased.
@@ -166,6 +169,9 @@ local FARTHEST = 500
 -- Metres beyond what its velocity explains at which a character counts as teleported.
 local CUT = 1
 
+-- The share of its distance by which it trails at most, so that a fast character neither leaves nor passes it.
+local MOST_TRAIL = 0.5
+
 --- Each option's default, least and greatest value.
 local NUMBERS = {
   distance = { 4, 0, FARTHEST },
@@ -175,6 +181,7 @@ local NUMBERS = {
   height = { 0, -100, 100 },
   radius = { 0.2, 0.01, 100 },
   easing = { 6, 0 },
+  followLag = { 0, 0, 100 },
   mask = { nil, -2 ^ 31, 2 ^ 32 - 1 },
 }
 
@@ -214,6 +221,7 @@ function ThirdPerson.new(character, options)
     view = newView(),
     boom = Boom.new(character, read.mask --[[@as integer?]]),
     pivot = character:renderPosition(),
+    trail = { x = 0.0, y = 0.0, z = 0.0 },
     feet = character:renderPosition(),
     speed = 0,
     distance = read.distance,
@@ -260,6 +268,26 @@ function ThirdPerson:placePivot(radius)
   pivot.x, pivot.y, pivot.z = pivot.x + x * share, pivot.y + y * share, pivot.z + z * share
 end
 
+--- Lets the trail follow the pivot, which has just moved this far. This is the exact answer for a steady move, so the
+--- frame rate does not matter.
+---@private
+---@param seconds number
+---@param dx number
+---@param dy number
+---@param dz number
+function ThirdPerson:follow(seconds, dx, dy, dz)
+  local trail, lag, cuts = self.trail, self.options.followLag, self.character._core.cuts
+  local x, y, z = 0.0, 0.0, 0.0
+  if lag > 0 and self.share and cuts == self.cuts then
+    local left = math.exp(-seconds / lag)
+    local missed = seconds > SHORTEST * lag and (1 - left) * lag / seconds or 1
+    x, y, z = trail.x * left - dx * missed, trail.y * left - dy * missed, trail.z * left - dz * missed
+  end
+  local length, most = math.sqrt(x * x + y * y + z * z), MOST_TRAIL * self.zoomed
+  local share = length > most and most / length or 1
+  self.cuts, trail.x, trail.y, trail.z = cuts, x * share, y * share, z * share
+end
+
 ---@param seconds number Since the last call.
 ---@return CameraView view The same table each time.
 function ThirdPerson:update(seconds)
@@ -269,16 +297,20 @@ function ThirdPerson:update(seconds)
   local radius = math.min(options.radius, self.character.radius)
   aimFromEyes(view, self.character)
   self:noticeTeleport(seconds)
+  local fromX, fromY, fromZ = pivot.x, pivot.y, pivot.z
   self:placePivot(radius)
 
   local lag = self.share and options.easing > 0 and math.exp(-options.easing * seconds) or 0
   self.zoomed = self.distance + (self.zoomed - self.distance) * lag
-  local back, side, forward, right = self.zoomed, options.shoulder, view.forward, view.right
-  local x, y, z =
-    right.x * side - forward.x * back, right.y * side - forward.y * back, right.z * side - forward.z * back
+  self:follow(seconds, pivot.x - fromX, pivot.y - fromY, pivot.z - fromZ)
+  -- The trail is part of the boom, so that no wall can come between the camera and the character.
+  local back, side, forward, right, trail = self.zoomed, options.shoulder, view.forward, view.right, self.trail
+  local x = trail.x + right.x * side - forward.x * back
+  local y = trail.y + right.y * side - forward.y * back
+  local z = trail.z + right.z * side - forward.z * back
   local free = self.boom:reach(pivot, radius, x, y, z)
   local share = free - math.max(free - (self.share or free), 0) * lag
-  self.share, self.length = share, share * math.sqrt(back * back + side * side)
+  self.share, self.length = share, share * math.sqrt(x * x + y * y + z * z)
   view.position.x, view.position.y, view.position.z = pivot.x + x * share, pivot.y + y * share, pivot.z + z * share
   return view
 end
