@@ -2,6 +2,7 @@
 local AirUses = require("characterController.movement.airUses")
 local Declare = require("characterController.movement.declare")
 local Explain = require("characterController.movement.explain")
+local Frame = require("characterController.movement.frame")
 local Locomotion = require("characterController.movement.locomotion")
 local Modifiers = require("characterController.movement.modifiers")
 local Motion = require("characterController.movement.motion")
@@ -57,6 +58,7 @@ local function update(character, dt)
   local data = character:modeData(NAME)
   -- The last tick covers only the time that is left, so the distance is the same at every tick rate.
   local speed = data.speed * Modifiers.speed(character) * math.min(data.left / dt, 1)
+  data.x, data.z = Frame.alongPlane(character, data.x, data.z)
   local x, z = data.x * speed, data.z * speed
   if not character.state.support then
     Rim.stepUp(character, x * dt, z * dt)

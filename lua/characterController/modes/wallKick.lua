@@ -15,6 +15,9 @@ local FROM = { "airborne", "sliding" }
 -- A face that leans more than 15 degrees is a slope or a roof: kicks must not climb steep ground.
 local MOST_LEAN = math.sin(math.rad(15))
 
+-- A wall within 15 degrees of the character's plane is a backdrop, which it has no way to push off from.
+local BACKDROP = math.sin(math.rad(15))
+
 -- Metres past the reach within which a refusal names the wall, and the steps in which it is looked for.
 local NEAR_MISS, SEARCH_STEP = 0.5, 0.1
 
@@ -43,7 +46,11 @@ local function awayFromWall(character, reach)
     return nil
   end
   local length = math.sqrt(x * x + z * z)
-  return x / length, z / length, hit
+  local awayX, awayZ = Frame.alongPlane(character, x / length, z / length)
+  if awayX * x + awayZ * z < BACKDROP then
+    return nil
+  end
+  return awayX, awayZ, hit
 end
 
 --- Why the character cannot kick now; nil when it can.

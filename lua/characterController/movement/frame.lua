@@ -1,5 +1,6 @@
 --- A character's own axes. Modes always work in them, with +Y up; they are the world's unless the tuning has an `up`.
 local Axes = require("characterController.internal.body.axes")
+local Plane = require("characterController.internal.body.plane")
 local gravityOf = require("characterController.native").gravityOf
 
 local Frame = {}
@@ -54,6 +55,17 @@ end
 function Frame.gravity(character)
   local core = character._core
   return gravityOf(core.sim.world, core.config, core.state)
+end
+
+--- A level vector turned into the tuning's `plane`, at its whole length; zero if it points straight across. With no
+--- plane it stays as it is.
+---@param character Character
+---@param x number
+---@param z number
+---@return number x
+---@return number z
+function Frame.alongPlane(character, x, z)
+  return Plane.align(character._core, x, z)
 end
 
 --- The `x, z` of a level vector that is given as `right, forward` at a `yaw` in degrees.

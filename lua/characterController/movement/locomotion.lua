@@ -5,6 +5,7 @@ local Facing = require("characterController.internal.body.facing")
 local Models = require("characterController.movement.models")
 local Modifiers = require("characterController.movement.modifiers")
 local Motion = require("characterController.movement.motion")
+local Plane = require("characterController.internal.body.plane")
 local Probe = require("characterController.movement.probe")
 local Support = require("characterController.movement.support")
 
@@ -97,6 +98,9 @@ function Locomotion.wish(character)
     speed = speed * Modifiers.speed(character)
   end
   local x, z = turn(input.right, input.forward, state.yaw)
+  if settings.plane then
+    x, z = Plane.confine(core, x, z)
+  end
   return x * speed, z * speed
 end
 
