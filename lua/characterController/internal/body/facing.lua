@@ -1,6 +1,7 @@
 --- Which way the body faces, and what turns it. Under the tuning's `facing = "view"` the body has no yaw of its own:
 --- `state.facing` is nil, and the view's stands for it. Neither yaw is ever wrapped, so both change without a jump.
 local Axes = require("characterController.internal.body.axes")
+local Plane = require("characterController.internal.body.plane")
 
 local Facing = {}
 
@@ -115,7 +116,7 @@ end
 function Facing.update(core, dt)
   local state = core.state
   if state.facing and state.steeredAt ~= state.time then
-    local x, z = Axes.direction(state)
+    local x, z = Plane.confine(core, Axes.direction(state))
     Facing.steer(core, x, z, core.settings.turnRate)
   end
   local facing = Facing.of(core)
