@@ -131,8 +131,10 @@ local function refusal(character)
   if state.grounded and nearerTop and not (wallX and top > state.height + TIE) then
     return "standing at its top"
   end
-  local toward = wallX and x * wallX + z * wallZ or state.input.forward
-  return toward < HEADING * length and "not heading for it" or nil
+  if not wallX then
+    wallX, wallZ = Locomotion.facing(character)
+  end
+  return x * wallX + z * wallZ < HEADING * length and "not heading for it" or nil
 end
 
 ---@param character Character
@@ -171,6 +173,11 @@ local function enter(character)
   if onLadder(character) then
     local x, z, distance = findWall(character)
     data.x, data.z, data.hugs, data.overhang = x, z, x ~= nil, x and math.max(state.radius - distance, 0) or 0
+  end
+  if not data.x then
+    -- A free ladder is climbed along the facing, which may still be on its way to the input.
+    local x, z = Locomotion.direction(character)
+    Locomotion.face(character, x, z, math.huge)
   end
   Motion.takeOver(character, { hold = true, refill = true })
   holdLadder(character)
@@ -262,6 +269,7 @@ end
 local function update(character, dt)
   local data = character:modeData("climbing") --[[@as Climb]]
   if data.path then
+    Locomotion.face(character, data.path.x, data.path.z)
     Clamber.followExit(character, data, dt)
     data.done = true
     return
@@ -270,6 +278,7 @@ local function update(character, dt)
     Bodies.turn(character, data)
   end
   holdLadder(character)
+  Locomotion.face(character, intoLadder(character, data))
   if character.input:wasPressed("jump") then
     jumpOff(character, data, dt)
   else

@@ -60,6 +60,7 @@ local function update(character, dt)
   local speed = data.speed * Modifiers.speed(character) * math.min(data.left / dt, 1)
   data.x, data.z = Frame.alongPlane(character, data.x, data.z)
   local x, z = data.x * speed, data.z * speed
+  Locomotion.face(character, data.x, data.z, math.huge)
   if not character.state.support then
     Rim.stepUp(character, x * dt, z * dt)
   end

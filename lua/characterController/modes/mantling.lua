@@ -1,5 +1,6 @@
 --- Pulling up onto a ledge, in two phases: "rise" to the lip, and "over" it. The ledge is the character's support
 --- meanwhile, so it carries and turns the character as a platform does.
+local Bodies = require("characterController.movement.bodies")
 local Clamber = require("characterController.movement.clamber")
 local Declare = require("characterController.movement.declare")
 local Explain = require("characterController.movement.explain")
@@ -72,6 +73,15 @@ local function standUp(character)
   character:setModeData(NAME, nil)
 end
 
+--- Turns toward the way over the lip, which moves with the ledge.
+---@param character Character
+---@param data Mantle
+local function faceLedge(character, data)
+  local from, to = Bodies.locate(character, data.ledge, data.corner), Bodies.locate(character, data.ledge, data.top)
+  local x, _, z = Frame.toLocal(character, to.x - from.x, to.y - from.y, to.z - from.z)
+  Locomotion.face(character, x, z)
+end
+
 ---@param character Character
 ---@param dt number
 local function update(character, dt)
@@ -85,6 +95,7 @@ local function update(character, dt)
     Locomotion.fall(character, dt)
     return
   end
+  faceLedge(character, data)
   data.progress = progress
   if progress > 1 - 1e-9 then
     standUp(character)

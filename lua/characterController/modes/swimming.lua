@@ -144,6 +144,7 @@ end
 local function update(character, dt)
   local data = character:modeData("swimming") --[[@as Swim]]
   if data.path then
+    Locomotion.face(character, data.path.x, data.path.z)
     Clamber.followExit(character, data, dt)
     if not data.path then
       Hold.release(character)

@@ -3,6 +3,7 @@ local Capsule = require("characterController.internal.body.capsule")
 local Carrier = require("characterController.internal.body.carrier")
 local Crush = require("characterController.internal.body.crush")
 local Departure = require("characterController.internal.body.departure")
+local Facing = require("characterController.internal.body.facing")
 local Native = require("characterController.native")
 local Quaternion = require("characterController.internal.base.quaternion")
 local Support = require("characterController.internal.body.support")
@@ -13,13 +14,13 @@ local STILL, NO_RIDE = { x = 0, y = 0, z = 0 }, {}
 
 local drift, resolveState = {}, {}
 
---- Turns the view with a body, if `inheritRotation` says so.
+--- Turns the character with a body, if `inheritRotation` says so.
 ---@param core CharacterCore
 ---@param surface Surface|false|nil The body's.
 ---@param turn number Degrees.
-local function turnView(core, surface, turn)
+local function turnWith(core, surface, turn)
   if Support.rule(core, surface, "inheritRotation") == "yaw" then
-    core.state.yaw, core.turned = core.state.yaw + turn, core.turned + turn
+    Facing.carry(core, turn)
   end
 end
 
@@ -42,7 +43,7 @@ local function carry(core, free)
   end
   if state.ride then
     ride.turn = turn
-    turnView(core, ride.id ~= state.support and Support.surfaceOf(core, ride.id) or core.surface, turn)
+    turnWith(core, ride.id ~= state.support and Support.surfaceOf(core, ride.id) or core.surface, turn)
   end
   core.heldBack = heldBack
   Crush.note(core, crusher, squeezes, push)

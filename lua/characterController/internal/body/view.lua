@@ -35,6 +35,8 @@ function View.beginTick(core)
   local state = core.state
   local position, previous = state.position, state.previous
   previous.x, previous.y, previous.z = position.x, position.y, position.z
+  local velocity, before = state.velocity, state.previousVelocity
+  before.x, before.y, before.z = velocity.x, velocity.y, velocity.z
   state.previousEye, core.turned = state.eye, 0
   if state.stepLag then
     local lag = state.stepLag ~= 0 and state.stepLag or nil
