@@ -1,5 +1,6 @@
 -- Third-person exploring: an easy pace, rough ground, and a way up most things.
 return {
+  facing = "move",
   walkSpeed = 3,
   runMultiplier = 2,
   groundModel = "friction",

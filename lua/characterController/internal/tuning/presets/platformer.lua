@@ -1,5 +1,6 @@
 -- A platformer: high jumps that the button meters, a quick fall, strong air control and forgiving edges.
 return {
+  facing = "move",
   walkSpeed = 7,
   runMultiplier = 1.3,
   gravity = 32,
