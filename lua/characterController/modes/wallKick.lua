@@ -12,9 +12,6 @@ local Timer = require("characterController.movement.timer")
 local NAME = "wallKick"
 local FROM = { "airborne", "sliding" }
 
--- A face that leans more than 15 degrees is a slope or a roof: kicks must not climb steep ground.
-local MOST_LEAN = math.sin(math.rad(15))
-
 -- A wall within 15 degrees of the character's plane is a backdrop, which it has no way to push off from.
 local BACKDROP = math.sin(math.rad(15))
 
@@ -38,15 +35,11 @@ local function awayFromWall(character, reach)
   local leanX, leanZ = Frame.turn(headX * TIE_BREAK, -headZ * TIE_BREAK, TIE_TURN)
   local hit =
     Probe.overlap(character, Frame.offset(character, leanX, 0, leanZ), radius, math.max(state.height, 2 * radius))
-  if not hit or character.sim:get(hit.id) then
+  local x, z = Probe.awayFrom(character, hit)
+  if not (x and z) then
     return nil
   end
-  local x, y, z = Frame.normalOf(character, hit)
-  if math.abs(y) > MOST_LEAN then
-    return nil
-  end
-  local length = math.sqrt(x * x + z * z)
-  local awayX, awayZ = Frame.alongPlane(character, x / length, z / length)
+  local awayX, awayZ = Frame.alongPlane(character, x, z)
   if awayX * x + awayZ * z < BACKDROP then
     return nil
   end

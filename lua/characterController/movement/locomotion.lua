@@ -104,14 +104,14 @@ function Locomotion.wish(character)
   return x * speed, z * speed
 end
 
---- The velocity that the last move was asked for, which `slopeSpeed = "surface"` has shortened.
+--- The horizontal velocity to go on at. On the ground `slopeSpeed = "surface"` has shortened `state.motion`.
 ---@param character Character
 ---@return number x
 ---@return number z
-local function velocityOnGround(character)
+function Locomotion.velocity(character)
   local motion, ground = character.state.motion, character.state.ground
   local square = motion.x * motion.x + motion.z * motion.z
-  if character.settings.slopeSpeed ~= "surface" or square == 0 then
+  if character.settings.slopeSpeed ~= "surface" or square == 0 or not character.state.grounded then
     return motion.x, motion.z
   end
   local stretch = sqrt(1 + ((motion.x * ground.nx + motion.z * ground.nz) / ground.ny) ^ 2 / square)
@@ -131,7 +131,7 @@ local function withFriction(character, dt, x, z)
   if settings.groundModel ~= "friction" and grip >= 1 then
     return x, z
   end
-  local vx, vz = velocityOnGround(character)
+  local vx, vz = Locomotion.velocity(character)
   -- Leaning on a body builds up speed as walking does, or the push would depend on the tick rate.
   local held = character.state.push
   if held and held.x * x + held.z * z > 0 then
