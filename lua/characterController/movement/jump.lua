@@ -47,7 +47,9 @@ end
 ---@return "ground"|"coyote"|"air"|nil
 function Jump.available(character)
   local state, settings = character.state, character.settings
-  if state.grounded then
+  if state.moves and Motion.replaced(character) == "replace" then
+    return nil -- That layered move would swallow the jump.
+  elseif state.grounded then
     return "ground"
   elseif state.sliding then
     return nil

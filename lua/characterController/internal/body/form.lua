@@ -104,14 +104,14 @@ local function ignoring(form, ids)
   return form
 end
 
---- The form of a character with this tuning in this mode; nil if the mode asks for nothing.
+--- The form of a character with this tuning in this mode; false if the mode asks for nothing.
 ---@param mode Mode
 ---@param settings Settings
----@return Settings?
+---@return Settings|false
 function Form.of(mode, settings)
   local capsule, filter = ask(mode, "capsule", settings), ask(mode, "filter", settings)
   if capsule == NONE and filter == NONE then
-    return nil
+    return false
   end
   local form = ignoring(settings, filter.ignore)
   form.radius = capsule.radius or math.min(settings.radius, (capsule.height or math.huge) / 2)
@@ -127,7 +127,7 @@ end
 ---@param core CharacterCore
 ---@return Settings
 local function formOfMode(core)
-  return core.sim.registry:formsFor(core.settings)[core.state.mode] or core.settings
+  return core.sim.registry:formOf(core.settings, core.state.mode)
 end
 
 --- Gives the moves, the probes and the body in the world the form that the state calls for. It changes no state.

@@ -3,6 +3,9 @@ local Axes = require("characterController.internal.body.axes")
 local Check = require("characterController.internal.base.check")
 local Footing = require("characterController.internal.body.footing")
 local Mover = require("characterController.internal.body.mover")
+local Moves = require("characterController.internal.body.moves")
+local Plane = require("characterController.internal.body.plane")
+local State = require("characterController.internal.body.state")
 local Support = require("characterController.internal.body.support")
 local gravityOf = require("characterController.native").gravityOf
 
@@ -21,9 +24,6 @@ local Launch = {}
 
 local OPTIONS, KEEPS, NONE = { coast = true, keep = true }, { horizontal = true }, {}
 
---- Metres that a script's velocity may cover in a tick, on each axis: well inside what one resolve takes.
-Launch.MOST_TRAVEL = 250
-
 -- The share of the speed under which a rise is rounding, such as turned axes leave of a level velocity.
 local TRACE = 1e-9
 
@@ -38,7 +38,7 @@ end
 ---@param options any
 ---@return Launch
 function Launch.read(core, velocity, options)
-  local x, y, z = Axes.toLocal(core.state, Check.vector("velocity", velocity, Launch.MOST_TRAVEL * core.sim.tickRate))
+  local x, y, z = Axes.toLocal(core.state, Check.vector("velocity", velocity, State.MOST_TRAVEL * core.sim.tickRate))
   options = Check.default(options, NONE)
   Check.keys("options", options, OPTIONS)
   local coast = options.coast ~= nil and Check.number("options.coast", options.coast, 0) or nil
@@ -77,11 +77,12 @@ end
 function Launch.start(core, launch)
   local state, coast = core.state, coastOf(core, launch)
   local motion = state.motion
+  Moves.interrupt(core, launch.x and Moves.REPLACING or Moves.WEIGHTLESS)
   if launch.x then
     Mover.stop(core)
-    motion.x, motion.z, state.push = launch.x, launch.z, nil
+    motion.x, motion.z = Plane.confine(core, launch.x, launch.z)
   end
-  motion.y, state.updraught, state.lifted = launch.y, nil, nil
+  motion.y, state.updraught, state.lifted, state.push = launch.y, nil, nil, nil
   state.coastUntil = coast and state.time + coast
   -- Neither letting go of the button nor a press that was waiting for the ground may change the flight.
   Footing.endJump(state)
@@ -96,6 +97,7 @@ end
 function Launch.assume(core, velocity)
   local state, motion = core.state, core.state.motion
   local x, y, z = Axes.toLocal(state, velocity.x + 0.0, velocity.y + 0.0, velocity.z + 0.0)
+  Moves.interrupt(core, Moves.REPLACING)
   Mover.stop(core)
   local _, carried = Support.velocity(core)
   if state.grounded and withoutTrace(math.abs(x) + math.abs(carried), y - carried, z) > 0 then
@@ -103,7 +105,8 @@ function Launch.assume(core, velocity)
     Footing.endJump(state)
   end
   local groundX, groundY, groundZ = Support.velocity(core)
-  motion.x, motion.y, motion.z = x - groundX, state.grounded and 0.0 or y - groundY, z - groundZ
+  motion.x, motion.z = Plane.confine(core, x - groundX, z - groundZ)
+  motion.y = state.grounded and 0.0 or y - groundY
   Mover.publish(core)
 end
 

@@ -201,7 +201,7 @@ return function(core, seconds, input, options)
     Check.vector("options.position", options.position, State.MAX_COORDINATE)
   end
   if options.velocity ~= nil then
-    Check.vector("options.velocity", options.velocity, Launch.MOST_TRAVEL * core.sim.tickRate)
+    Check.vector("options.velocity", options.velocity, State.MOST_TRAVEL * core.sim.tickRate)
   end
   -- The copy shares the id, so that it passes through the real capsule. That must not follow it.
   local sim, world = core.sim, core.sim.world

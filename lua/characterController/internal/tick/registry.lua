@@ -37,7 +37,7 @@ local Schema = require("characterController.internal.tuning.schema")
 --- What the modes that one tuning switches on come to, by their names.
 ---@class CompiledModes
 ---@field transitions table<string, Transition[]> Those that leave each.
----@field forms table<string, Settings> Of each that asks for a capsule or a filter.
+---@field forms table<string, Settings|false> False for one that asks for no capsule and no filter.
 
 ---@class Registry
 ---@field modes table<string, Mode>
@@ -342,7 +342,7 @@ local function compile(registry, settings)
   for _, mode in ipairs(registry.list) do
     if not mode.enabled or mode.enabled(settings) then
       enabled[#enabled + 1], byMode[mode.name] = mode, mode.update and {} or nil
-      forms[mode.name] = (mode.capsule or mode.filter) and Form.of(mode, settings) or nil
+      forms[mode.name] = Form.of(mode, settings)
     end
   end
   if next(byMode) == nil then
@@ -377,10 +377,23 @@ function Registry:transitionsFor(settings)
   return compiledFor(self, settings).transitions
 end
 
+--- For settings that are known to switch on the same modes as `like`.
 ---@param settings Settings
----@return table<string, Settings> By the mode that asks for each.
-function Registry:formsFor(settings)
-  return compiledFor(self, settings).forms
+---@param like Settings
+function Registry:shareTransitions(settings, like)
+  self.compiled[settings] = { transitions = self:transitionsFor(like), forms = {} }
+end
+
+--- The form of a character with this tuning in the mode of this name.
+---@param settings Settings
+---@param name string
+---@return Settings
+function Registry:formOf(settings, name)
+  local compiled, mode = compiledFor(self, settings), self.modes[name]
+  if compiled.forms[name] == nil and compiled.transitions[name] then
+    compiled.forms[name] = Form.of(mode, settings)
+  end
+  return compiled.forms[name] or settings
 end
 
 return Registry

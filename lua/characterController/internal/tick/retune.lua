@@ -1,9 +1,11 @@
 --- Changes to tuning and to the set of modes. Each is worked out in full before anything takes it.
 local Callbacks = require("characterController.internal.base.callbacks")
 local Check = require("characterController.internal.base.check")
+local Facing = require("characterController.internal.body.facing")
 local Form = require("characterController.internal.body.form")
 local Layers = require("characterController.internal.tuning.layers")
 local Machine = require("characterController.internal.tick.machine")
+local Plane = require("characterController.internal.body.plane")
 local Upturn = require("characterController.internal.body.upturn")
 
 local Retune = {}
@@ -36,6 +38,12 @@ function Retune.use(core, layers, settings)
   if not sameVector(old.up, settings.up) then
     followUp(core)
   end
+  if old.facing ~= settings.facing then
+    Facing.followTuning(core)
+  end
+  if old.plane and settings.plane then
+    Plane.follow(core, old.plane, settings.plane)
+  end
 end
 
 --- A snapshot has no tuning file, and a game that loads one may watch the file only afterwards. So a restored state
@@ -43,7 +51,8 @@ end
 ---@param core CharacterCore
 function Retune.afterRestore(core)
   Form.apply(core)
-  core.provisional = not (core.transitions[core.state.mode] and sameVector(core.up, core.settings.up))
+  local fits = core.transitions[core.state.mode] and sameVector(core.up, core.settings.up)
+  core.provisional = not (fits and Facing.fitsTuning(core))
 end
 
 --- Makes the state agree with the tuning.
@@ -51,6 +60,7 @@ end
 function Retune.settle(core)
   core.provisional = false
   followUp(core)
+  Facing.followTuning(core)
   Machine.refresh(core)
 end
 
@@ -74,6 +84,12 @@ end
 ---@return string? key
 function Retune.setLayer(core, name, layer)
   local layers = Retune.layersWith(core, name, layer)
+  local moved = name == "set" and Layers.movePlane(core.settings, core.layers.set, layer)
+  if moved then
+    core.sim.registry:shareTransitions(moved, core.settings)
+    Retune.use(core, layers, moved)
+    return true
+  end
   local settings, problem, key = Layers.resolve(core.sim.registry.schema, layers)
   if not settings then
     return nil, problem, key
