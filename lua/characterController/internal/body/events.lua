@@ -7,6 +7,7 @@ local Events = {}
 ---@alias EventName
 ---| "jumped" # `speed`, and `kind`: "ground", "coyote", "air" or an ability's.
 ---| "landed" # `speed` of the fall, `id` of the ground and `airTime`.
+---| "bounced" # `speed` of the launch, and `id` of the surface.
 ---| "modeChanged" # `from` and `to`.
 ---| "supportChanged" # `from` and `to`, either of which may be nil.
 ---| "stepped" # `height` and `id`.
@@ -31,6 +32,7 @@ local Events = {}
 Events.ORDER = {
   "jumped",
   "landed",
+  "bounced",
   "modeChanged",
   "supportChanged",
   "stepped",

@@ -13,6 +13,7 @@ local Moves = require("characterController.internal.body.moves")
 local Plane = require("characterController.internal.body.plane")
 local Probes = require("characterController.internal.body.probes")
 local Push = require("characterController.internal.body.push")
+local Ramps = require("characterController.internal.body.ramps")
 local State = require("characterController.internal.body.state")
 local Support = require("characterController.internal.body.support")
 local Volumes = require("characterController.internal.body.volumes")
@@ -224,6 +225,10 @@ function Mover.move(core, dt, x, z, options)
 
   if driftX then
     settleExtra(core, wall, driftX, driftZ)
+  end
+  if core.keepsRise and state.grounded and riseSpeed <= 0 then
+    local asked = math.sqrt((x + (driftX or 0)) ^ 2 + (z + (driftZ or 0)) ^ 2)
+    ground = not Ramps.takeOff(core, dt, asked, dx, dy, dz, options and options.gravityScale or 1) and ground or nil
   end
   if ground then
     Footing.touch(core, ground, dx, dy, dz, fallSpeed)

@@ -30,7 +30,9 @@ end
 ---@field despawned boolean
 ---@field layers table<string, table> Its tuning, by layer.
 ---@field settings Settings What the layers come to.
----@field config ConfigObject The same for the resolver.
+---@field form Settings The same, with the size and the filter that its mode asks for.
+---@field config ConfigObject The form for the resolver.
+---@field keepsRise boolean Whether its tuning has a `rampLaunch`.
 ---@field up? Vec3 The tuning's `up` that the state's axes follow.
 ---@field mode Mode The one that the state names.
 ---@field transitions table<string, Transition[]> By the mode that they leave. A mode that is off has none.
@@ -118,6 +120,8 @@ end
 ---@field crouching boolean
 ---@field radius number The capsule's size now.
 ---@field height number
+---@field tucked? number How far crouching has raised the feet in this flight.
+---@field passing? table<string, true> The bodies that a mode left it inside, which it passes through until it is out.
 ---@field standingHeight number The last full height that fitted.
 ---@field eye number The eyes' height over the feet.
 ---@field previousEye number

@@ -72,6 +72,7 @@
 ---@field speedMultiplier? number
 ---@field accelerationMultiplier? number
 ---@field jumpMultiplier? number
+---@field bounce? number
 ---@field slideOnly? boolean
 ---@field conveyor? Vec3
 ---@field inheritVelocity? "horizontal"|"full"|"none"
@@ -140,6 +141,9 @@
 ---@field jumpBuffer number
 ---@field airJumps integer
 ---@field jumpCutMultiplier number
+---@field slopeJump number
+---@field rampLaunch number
+---@field airCrouch "head"|"feet"
 ---@field crouchMode "hold"|"toggle"
 ---@field crouchHeight number
 ---@field crouchMultiplier number

@@ -55,6 +55,7 @@ local Entries = {
   setFacing = { names = 1, numbers = 1 },
   addVelocity = { names = 1, numbers = 3 },
   setMode = { names = 2, numbers = 0 },
+  launch = { names = 1, numbers = 3, data = "table" },
   rootMotion = { names = 1, numbers = 3, data = "table" },
   addMove = { names = 1, numbers = 0, data = "table" },
   removeMove = { names = 1, numbers = 1 },
@@ -116,6 +117,10 @@ end
 
 function Entries.setMode.character(character, name)
   character:setMode(name)
+end
+
+function Entries.launch.character(character, x, y, z, options)
+  character:launch(vector(x, y, z), options)
 end
 
 function Entries.rootMotion.character(character, x, y, z, options)

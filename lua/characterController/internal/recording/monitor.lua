@@ -33,6 +33,9 @@ local COMMANDS = {
   addVelocity = function(core, velocity)
     return { "addVelocity", core.id, velocity.x, velocity.y, velocity.z }
   end,
+  launch = function(core, velocity, options)
+    return { "launch", core.id, velocity.x, velocity.y, velocity.z, Data.copy(options or {}) }
+  end,
   setMode = function(core, name)
     return { "setMode", core.id, name }
   end,

@@ -7,6 +7,7 @@ local Events = require("characterController.internal.body.events")
 local Explain = require("characterController.internal.tick.explain")
 local Facing = require("characterController.internal.body.facing")
 local Handle = require("characterController.internal.tick.handle")
+local Launch = require("characterController.internal.body.launch")
 local Layers = require("characterController.internal.tuning.layers")
 local Machine = require("characterController.internal.tick.machine")
 local Mover = require("characterController.internal.body.mover")
@@ -249,6 +250,18 @@ end
 ---@param velocity Vec3
 function Character:addVelocity(velocity)
   command(self, "addVelocity", velocity)
+end
+
+---@param core CharacterCore
+function commands.launch(core, velocity, options)
+  Machine.launch(core, Launch.read(core, velocity, options))
+end
+
+--- Sets the velocity, relative to the support, and leaves the ground.
+---@param velocity Vec3
+---@param options? LaunchOptions
+function Character:launch(velocity, options)
+  command(self, "launch", velocity, options)
 end
 
 commands.move, commands.addMove = Moves.addRootMotion, Moves.add

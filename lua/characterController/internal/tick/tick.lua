@@ -92,6 +92,9 @@ local function postMovement(core, dt)
     Volumes.update(core)
   end
   choose(core)
+  if core.surface then
+    Machine.bounce(core)
+  end
   publish(core)
 end
 

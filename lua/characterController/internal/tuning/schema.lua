@@ -95,8 +95,11 @@ local CORE_KEYS = {
   jumpBuffer = number(0.15, 0, 10, "s", "How long a press waits for the ground."),
   airJumps = integer(0, 0, 1000, "Extra jumps before the next landing."),
   jumpCutMultiplier = number(1, 0, 1, nil, "Scales the upward speed when jump is released."),
+  slopeJump = number(0, 0, 1, nil, "The share of the ground's rise that a running jump adds."),
+  rampLaunch = number(0, 0, 1, nil, "The share of a ramp's rise that is kept on running off its lip."),
 
   crouchMode = choice({ "hold", "toggle" }, "Whether crouch lasts while held or until the next press."),
+  airCrouch = choice({ "head", "feet" }, "Which end of the capsule a crouch in the air moves."),
   crouchHeight = number(1, 0.02, 100, "m", "The crouching capsule's height, kept between twice `radius` and `height`."),
   crouchMultiplier = number(0.5, 0, 20, nil, "Scales the speed while crouching."),
   eyeHeight = number(1.65, 0, 100, "m", "The eyes above the feet. A crouch lowers them with the head."),
