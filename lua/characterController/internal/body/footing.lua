@@ -6,6 +6,7 @@ local Departure = require("characterController.internal.body.departure")
 local Events = require("characterController.internal.body.events")
 local Knockback = require("characterController.internal.body.knockback")
 local Support = require("characterController.internal.body.support")
+local View = require("characterController.internal.body.view")
 local unpackHit = require("characterController.native").unpackHit
 
 local Footing = {}
@@ -179,8 +180,9 @@ function Footing.touch(core, hit, dx, dy, dz, fallSpeed)
     Footing.endCoyoteTime(state)
     Footing.endEndlessCoast(state)
   elseif wasGrounded then
-    -- The eyes stay behind by the rise that the slope does not explain.
-    state.eye = state.eye - dy - (nx * dx + nz * dz) / ny
+    if dy ~= 0 or ny ~= 1 then
+      View.noteWalk(core, dx, dy, dz, nx, ny, nz)
+    end
     if y > ground.y + LOWEST_STEP or state.axes then
       noteStep(core, x, y, z, nx, ny, nz)
     end

@@ -14,6 +14,7 @@ local Tick = require("characterController.internal.tick.tick")
 --- It is written once, over what is held now.
 ---@class PredictedInput
 ---@field move? number[] Right and forward.
+---@field worldMove? number[] X and Z, in place of `move`.
 ---@field yaw? number
 ---@field pitch? number
 ---@field release? Actions
@@ -36,7 +37,7 @@ local Tick = require("characterController.internal.tick.tick")
 ---@field mode string
 ---@field grounded boolean
 
-local INPUT_KEYS = Data.set({ "move", "yaw", "pitch", "release", "hold", "press", "tap" })
+local INPUT_KEYS = Data.set({ "move", "worldMove", "yaw", "pitch", "release", "hold", "press", "tap" })
 ---@class PredictOptions
 ---@field untilLanding? boolean Ends the path at the first landing.
 ---@field position? Vec3 Where the copy's feet start, as after a teleport.
@@ -54,14 +55,26 @@ local function actionsOf(input, key)
   return type(actions) == "string" and { actions } or Check.names("input." .. key, actions)
 end
 
+---@param name string
+---@param list any
+---@return number
+---@return number
+local function pairOf(name, list)
+  Check.type(name, list, "table")
+  return Check.number(name .. "[1]", list[1]), Check.number(name .. "[2]", list[2])
+end
+
 ---@param copy Character
 ---@param input PredictedInput
 local function write(copy, input)
   local buffer = copy.input
   Check.keys("input", input, INPUT_KEYS)
-  if input.move ~= nil then
-    local move = Check.type("input.move", input.move, "table") --[[@as table]]
-    buffer:setMove(Check.number("input.move[1]", move[1]), Check.number("input.move[2]", move[2]))
+  if input.move ~= nil and input.worldMove ~= nil then
+    Check.fail("input: expected `move` or `worldMove`, got both")
+  elseif input.move ~= nil then
+    buffer:setMove(pairOf("input.move", input.move))
+  elseif input.worldMove ~= nil then
+    buffer:setWorldMove(pairOf("input.worldMove", input.worldMove))
   end
   buffer:setLook(Check.default(input.yaw, copy.state.yaw), input.pitch)
   for _, key in ipairs({ "release", "hold", "press", "tap" }) do
