@@ -24,6 +24,9 @@ local SETTLED = 1e-4
 -- The share of the radius that the eyes keep from a ceiling, unless the tuning has them lower still.
 local BROW = 1 / 3
 
+-- The share of the character's height by which its model lags at most, so that it never vanishes into a stair.
+local DEEPEST_LAG = 1 / 3
+
 -- The most places on a tick's way at which the headroom is measured.
 local MOST_LOOKS = 16
 
@@ -68,8 +71,7 @@ end
 ---@param core CharacterCore
 ---@param rise number
 function View.noteStep(core, rise)
-  local state, most = core.state, core.settings.stepHeight
-  most = max(most, core.settings.groundSnapDistance, math.abs(rise))
+  local state, most = core.state, core.state.height * DEEPEST_LAG
   state.stepLag = max(-most, min((state.stepLag or 0) - rise, most))
 end
 
