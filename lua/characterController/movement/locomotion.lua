@@ -196,7 +196,7 @@ end
 function Locomotion.walk(character, dt)
   local core = character._core
   local state = core.state
-  if state.coastUntil and state.motion.y > 0 then
+  if state.coastUntil and (state.motion.y > 0 or not state.grounded) then
     return Locomotion.fall(character, dt)
   end
   local x, z = Locomotion.wish(character)
