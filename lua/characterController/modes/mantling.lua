@@ -25,6 +25,8 @@ local OBSTACLES = {
 
 ---@class Mantle: Clambering
 ---@field progress? number From 0 to 1.
+---@field x? number The direction into the wall.
+---@field z? number
 
 --- The ledge along the move input, or else the one that is faced; or why there is none.
 ---@param character Character
@@ -44,11 +46,11 @@ end
 
 ---@param character Character
 local function enter(character)
-  local route = findRoute(character)
-  if route then
+  local route, _, face = findRoute(character)
+  if route and face then
     character.input:consume("traverse")
     Motion.takeOver(character, { support = route.id, hold = true })
-    Clamber.startRoute(character, character:modeData(NAME, { progress = 0.0 }), route)
+    Clamber.startRoute(character, character:modeData(NAME, { progress = 0.0, x = face.inX, z = face.inZ }), route)
   end
 end
 
@@ -73,13 +75,14 @@ local function standUp(character)
   character:setModeData(NAME, nil)
 end
 
---- Turns toward the way over the lip, which moves with the ledge.
+--- Turns toward the wall, which turns with the ledge.
 ---@param character Character
 ---@param data Mantle
-local function faceLedge(character, data)
-  local from, to = Bodies.locate(character, data.ledge, data.corner), Bodies.locate(character, data.ledge, data.top)
-  local x, _, z = Frame.toLocal(character, to.x - from.x, to.y - from.y, to.z - from.z)
-  Locomotion.face(character, x, z)
+local function faceWall(character, data)
+  if character.state.time > character.state.modeSince then
+    Bodies.turn(character, data)
+  end
+  Locomotion.face(character, data.x or 0, data.z or 0)
 end
 
 ---@param character Character
@@ -95,7 +98,7 @@ local function update(character, dt)
     Locomotion.fall(character, dt)
     return
   end
-  faceLedge(character, data)
+  faceWall(character, data)
   data.progress = progress
   if progress > 1 - 1e-9 then
     standUp(character)

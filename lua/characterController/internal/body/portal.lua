@@ -1,5 +1,6 @@
 --- Takes a character's velocity through a teleport, turned about its `up`.
 local Axes = require("characterController.internal.body.axes")
+local Data = require("characterController.internal.base.data")
 local Footing = require("characterController.internal.body.footing")
 local Knockback = require("characterController.internal.body.knockback")
 local Mover = require("characterController.internal.body.mover")
@@ -34,7 +35,7 @@ function Portal.enter(core)
     x = motion.x + x,
     y = motion.y + y,
     z = motion.z + z,
-    knockback = knockback,
+    knockback = Data.copy(knockback),
     flying = not state.grounded or motion.y > 0,
     airTime = state.airTime,
     jumping = state.jumping,
