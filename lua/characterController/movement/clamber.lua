@@ -7,6 +7,7 @@ local Frame = require("characterController.movement.frame")
 local Ledge = require("characterController.movement.ledge")
 local Modifiers = require("characterController.movement.modifiers")
 local Motion = require("characterController.movement.motion")
+local Plane = require("characterController.internal.body.plane")
 local Probe = require("characterController.movement.probe")
 
 local Clamber = {}
@@ -64,7 +65,8 @@ function Clamber.startRoute(character, data, route)
   measure(data)
 end
 
---- The world point that lies `along` metres down the route, with the ledge where it is now.
+--- The world point that lies `along` metres down the route, with the ledge where it is now. A character in a plane
+--- takes the nearest point of that.
 ---@param character Character
 ---@param data Clambering
 ---@param along number
@@ -78,7 +80,12 @@ local function pointAt(character, data, along)
   end
   local share = last > first and (along - first) / (last - first) or 0
   local x, y, z = from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share, from.z + (to.z - from.z) * share
-  return Bodies.locate(character, data.ledge, { x = x, y = y, z = z })
+  local point, feet = Bodies.locate(character, data.ledge, { x = x, y = y, z = z }), character.state.position
+  if character.settings.plane then
+    x, y, z = Plane.confineInWorld(character._core, point.x - feet.x, point.y - feet.y, point.z - feet.z)
+    point = { x = feet.x + x, y = feet.y + y, z = feet.z + z }
+  end
+  return point
 end
 
 --- Where this tick's part of the route ends; nil when the ledge is gone or the way is not free.

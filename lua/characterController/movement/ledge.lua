@@ -265,6 +265,10 @@ end
 function Ledge.findExit(character, x, z, lowest, highest)
   x, z = Check.number("x", x), Check.number("z", z)
   lowest, highest = Check.number("lowest", lowest), Check.number("highest", highest)
+  x, z = Frame.alongPlane(character, x, z)
+  if x == 0 and z == 0 then
+    return nil, "no footing"
+  end
   local exit, refusal = exitFrom(character, x, z, 0, lowest, highest)
   for step = 1, refusal == "no headroom" and OVERHANG_STEPS or 0 do
     local back = stepBack(character, step)
