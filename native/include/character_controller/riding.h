@@ -19,6 +19,7 @@ typedef struct cc_rider {
   /** For one in the air: how far the velocity that it left its support with takes it, which may be zero. Then even
    * the slowest kinematic body pushes it here, which `struck` then reports. May be NULL. */
   const cc_vec3 *drift;
+  bool holds; /**< It holds the support, which so carries it even if its filter passes through that body. */
 } cc_rider;
 
 typedef struct cc_ride_result {
