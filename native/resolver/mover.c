@@ -51,7 +51,7 @@ void cc_mover_init(cc_mover *mover, const cc_world *world, const cc_config *conf
   mover->velocity = mover->walk_velocity = cc_view_to_local(&mover->scene.view, move->velocity);
   mover->time_left = move->dt;
   mover->walked = 0;
-  mover->began_sliding = false;
+  mover->began_sliding = mover->guarded = mover->locked = false;
   mover->travelled = cc_vec(0, 0, 0);
   mover->crush.count = 0;
   mover->crush.floor.body = NULL;
