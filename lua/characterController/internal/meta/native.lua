@@ -352,6 +352,7 @@ function Native.poseInStep(world, id, share) end
 ---@param selfId? string
 ---@param paused? boolean The world has not stepped since the last call.
 ---@param drift? Vec3 Metres to carry one that is in the air.
+---@param holds? boolean It holds the support, which then carries it whatever its filter is.
 ---@return number dx
 ---@return number dy
 ---@return number dz
@@ -361,7 +362,7 @@ function Native.poseInStep(world, id, share) end
 ---@return Vec3? push The part of the move that was no carry.
 ---@return Vec3? deflection Metres by which obstacles changed a `drift`.
 ---@return Vec3? heldBack Metres by which obstacles held the carry back.
-function Native.ride(pos, support, supportPosition, supportRotation, config, state, selfId, paused, drift) end
+function Native.ride(pos, support, supportPosition, supportRotation, config, state, selfId, paused, drift, holds) end
 
 --- The known key that `key` is the nearest miss of; nil if none is near.
 ---@param key string
