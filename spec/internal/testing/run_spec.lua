@@ -1,3 +1,4 @@
+local Bodies = require("spec.fixtures.bodies")
 local Character = require("spec.fixtures.character")
 local Shell = require("spec.fixtures.shell")
 local Testing = require("characterController.testing")
@@ -53,6 +54,11 @@ describe("a run", function()
     Character.refuses(function()
       run:waitFor("landed", 1)
     end, 'waited 1 s for "landed" in vain', "grounded")
+  end)
+
+  it("measures the level speed about the character's up", function()
+    local turned = Testing.record(Character.amongZUp({ Bodies.floor() }))
+    assert.movesAt(turned:move(0, 1):wait(0.5):tap("jump"):tick(), 4)
   end)
 
   it("refuses cues out of order before it plays any", function()

@@ -1,4 +1,5 @@
 --- Drives one character with scripted input, and records each of its ticks and events.
+local Axes = require("characterController.internal.body.axes")
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Trace = require("characterController.internal.testing.trace")
@@ -52,11 +53,12 @@ local function sample(run)
   frame.grounded, frame.crouching = hero.grounded, hero.crouching
   local before = run.frames[frame.tick - 1]
   local from, to = before and before.position, frame.position
-  local x, z = frame.velocity.x, frame.velocity.z
+  local x, y, z = frame.velocity.x, frame.velocity.y, frame.velocity.z
   if from then
-    x, z = (to.x - from.x) / run.sim.dt, (to.z - from.z) / run.sim.dt
+    x, y, z = (to.x - from.x) / run.sim.dt, (to.y - from.y) / run.sim.dt, (to.z - from.z) / run.sim.dt
   end
-  frame.speed = math.sqrt(x * x + z * z)
+  local levelX, _, levelZ = Axes.toLocal(hero.state, x, y, z)
+  frame.speed = math.sqrt(levelX * levelX + levelZ * levelZ)
 end
 
 --- A mode that is added later may bring events of its own, so this is asked on every tick.
