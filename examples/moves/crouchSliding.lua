@@ -1,0 +1,67 @@
+--- A crouch slide. Crouch at a run to slide on, slower on the level and faster downhill. A jump keeps the speed.
+local Declare = require("characterController.movement.declare")
+local Frame = require("characterController.movement.frame")
+local Jump = require("characterController.movement.jump")
+local Locomotion = require("characterController.movement.locomotion")
+local Modifiers = require("characterController.movement.modifiers")
+local Motion = require("characterController.movement.motion")
+
+local mode = { name = "crouchSliding", like = "grounded", crouches = true } ---@type Mode
+mode.tuning, mode.enabled = Declare.ability("crouchSlide", {
+  startSpeed = Declare.number(5, 0, 100, "m/s", "The least speed at which a crouch slides."),
+  stopSpeed = Declare.number(2, 0, 100, "m/s", "The speed under which the slide ends."),
+  maxSpeed = Declare.number(20, 0, 100, "m/s", "The top speed."),
+  friction = Declare.number(4, 0, 100, "m/s²", "How fast it slows on level ground."),
+  steering = Declare.number(6, 0, 100, "m/s²", "How hard the stick bends it."),
+})
+
+local function speedOf(x, z)
+  return math.sqrt(x * x + z * z)
+end
+
+--- A crouching walk is no slide, however fast the tuning makes it.
+local function isFaster(character, least)
+  local speed = character.crouching and speedOf(Locomotion.velocity(character))
+  return speed and speed > math.max(least, speedOf(Locomotion.wish(character)) + 0.1)
+end
+
+--- The level velocity after `time` of gravity along the ground, steering and friction.
+local function accelerate(character, x, z, time)
+  local tuning, ground, speed = character.settings.crouchSlide, character.state.ground, math.max(speedOf(x, z), 1e-6)
+  local pull, stickX, stickZ = -select(2, Frame.gravity(character)) * ground.ny * time, Locomotion.direction(character)
+  local bend = (stickZ * x - stickX * z) / speed ^ 2 * tuning.steering * time
+  x, z = x + ground.nx * pull - z * bend, z + ground.nz * pull + x * bend
+  speed = math.max(speedOf(x, z), 1e-6)
+  local kept =
+    math.min(math.max(speed - tuning.friction * Modifiers.acceleration(character) * time, 0), tuning.maxSpeed)
+  return x * kept / speed, z * kept / speed
+end
+
+function mode.update(character, dt)
+  local data, x, z = character:modeData(mode.name), Locomotion.velocity(character)
+  -- It moves at the velocity of the middle of the tick, so it goes equally far at any tick rate.
+  x, z = accelerate(character, x, z, data.moving and dt or dt / 2)
+  data.moving = true
+  Jump.update(character)
+  Locomotion.face(character, x, z)
+  Motion.move(character, dt, x, z)
+end
+
+function mode.exit(character)
+  character:setModeData(mode.name, nil)
+  Locomotion.coast(character, character.grounded and 0 or 0.6)
+end
+
+local function canStart(character)
+  return character.grounded and isFaster(character, character.settings.crouchSlide.startSpeed)
+end
+
+local function isOver(character)
+  return not isFaster(
+    character,
+    math.min(character.settings.crouchSlide.stopSpeed, character.settings.crouchSlide.startSpeed)
+  )
+end
+
+mode.transitions = { { from = "grounded", when = canStart, priority = 5 }, { to = "auto", when = isOver } }
+return mode
