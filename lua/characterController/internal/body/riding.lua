@@ -33,7 +33,7 @@ local function carry(core, free)
   -- stylua: ignore
   local dx, dy, dz, turn, crusher, squeezes, push, deflection, heldBack = Native.ride(
     state.position, ride.id, ride.position, ride.rotation, config, resolveState, core.id,
-    core.context.paused, free and drift or nil
+    core.context.paused, free and drift or nil, ride.id == state.held
   )
   resolveState.world = nil
   if dx ~= 0 or dy ~= 0 or dz ~= 0 then
