@@ -31,7 +31,8 @@ bool cc_push_out(cc_mover *mover, cc_size size, vec3s *feet) {
     planes[count] = plane_of(mover, &touch.contact, moved);
     limit = glm_max(limit, cc_push_limit(size, &touch.contact));
     cc_vec3 push = {0, 0, 0};
-    if (!cc_planes_solve(planes, count + 1, &push) || cc_length(push) > limit) {
+    if (!cc_confine_cut(mover, &planes[count]) || !cc_planes_solve(planes, count + 1, &push) ||
+        cc_length(push) > limit) {
       return false;
     }
     moved = cc_narrow(push);

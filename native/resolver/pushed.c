@@ -93,7 +93,12 @@ static cc_vec3 push_of(cc_mover *mover, const cc_body *body, cc_vec3 along) {
     cc_mover_shift(mover, cc_sub(here, along));
     return cc_vec(0, 0, 0);
   }
-  cc_slide_among(mover, cc_is_this_body, body, cc_sub(here, along));
+  /* The way from a body that crosses the character's plane does not lie in that plane. */
+  const bool locked = mover->locked;
+  cc_vec3 way = cc_sub(here, along);
+  mover->locked = locked && fabs(cc_dot(way, mover->across)) < CC_TOUCH;
+  cc_slide_among(mover, cc_is_this_body, body, way);
+  mover->locked = locked;
   cc_vec3 push = cc_sub(cc_mover_delta(mover), here);
   cc_mover_shift(mover, cc_scale(push, -1));
   return push;

@@ -14,6 +14,10 @@ static const float CROSSING_COST = 4;
  * through cracks. Larger: it is stuck fast in a narrow slot. */
 static const float THINNEST = 1.0F / 8;
 
+/* A surface that lies within 30 degrees of a character's plane may put it out of that plane, if there is no way out
+ * within it. Smaller: it is thinned to fit beside a wall. Larger: it leaves by the side of a crawlspace. */
+static const float ALONG_PLANE_SINE = 0.5F;
+
 typedef struct escape {
   cc_mover *mover;
   bool may_cross; /* The middle is inside a static solid, which must be left whatever is in the way. */
@@ -37,11 +41,15 @@ static float enclosed_depth(cc_mover *mover, vec3s feet, vec3s *way_out) {
 
 static void search_along(escape *best, vec3s direction, float depth) {
   cc_mover *mover = best->mover;
+  cc_plane way = {direction, 0};
+  if (!cc_confine_cut(mover, &way)) {
+    return;
+  }
   float gone = 0;
   float weight = 1;
   for (int i = 0; i < SEARCH_STEPS && gone * weight < best->cost; i++) {
     gone += glm_max(depth, mover->size.radius / 2);
-    vec3s next = cc_along(mover->feet, direction, gone);
+    vec3s next = cc_along(mover->feet, way.normal, gone);
     /* From the start each time: a surface that lay just where two rays meet could be missed by both. */
     if (cc_crosses_surface(mover, (cc_size){0, mover->size.height}, mover->feet, next)) {
       if (!best->may_cross) {
@@ -149,6 +157,23 @@ static bool has_come_at(const cc_mover *mover, const cc_body *body, bool deep) {
   return !(cc_is_zero(body->linear) && cc_is_zero(body->angular)) && (mover->grounded || !deep);
 }
 
+/* The way out is longer within a plane that meets the surface at a slant. */
+static bool search_past(cc_mover *mover, const cc_contact *contact) {
+  float limit = cc_push_limit(mover->size, contact);
+  float slanted = limit / glm_max(cc_share_in_plane(mover, contact->normal), ALONG_PLANE_SINE);
+  return -contact->gap > mover->limits.skin && search_way_out(mover, contact->normal, slanted, false);
+}
+
+static bool leave_plane(cc_mover *mover, const cc_contact *contact) {
+  if (cc_share_in_plane(mover, contact->normal) >= ALONG_PLANE_SINE) {
+    return false;
+  }
+  mover->locked = false;
+  bool freed = cc_push_out(mover, mover->size, &mover->feet) || search_past(mover, contact);
+  mover->locked = true;
+  return freed;
+}
+
 /* Static geometry comes first: what squeezes the capsule against it is set aside before the capsule is shrunk. */
 static bool get_clear(cc_mover *mover, const cc_body *enclosing, const cc_touch *touch) {
   const cc_contact *deepest = &touch->contact;
@@ -163,9 +188,7 @@ static bool get_clear(cc_mover *mover, const cc_body *enclosing, const cc_touch 
   if (has_come_at(mover, touch->source.body, deepest->pierced)) {
     return give_way(mover, touch) || cc_crush_set_aside(mover, NULL) || shrink_to_fit(mover);
   }
-  return cc_push_out(mover, mover->size, &mover->feet) ||
-         (-deepest->gap > mover->limits.skin &&
-          search_way_out(mover, deepest->normal, cc_push_limit(mover->size, deepest), false)) ||
+  return cc_push_out(mover, mover->size, &mover->feet) || search_past(mover, deepest) || leave_plane(mover, deepest) ||
          cc_crush_set_aside(mover, NULL) || shrink_to_fit(mover);
 }
 

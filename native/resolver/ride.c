@@ -105,10 +105,11 @@ bool cc_ride(const cc_world *world, const cc_config *config, const cc_filter *fi
   cc_vec3 carry = {0, 0, 0};
   if (rider->support && (!filter || rider->support->sensor || cc_filter_passes(filter, rider->support))) {
     carry = carried(rider->support, pose.position, pose.rotation, rider->position);
+    carry = mover.locked ? cc_view_to_world(view, cc_confine(&mover, cc_view_to_local(view, carry))) : carry;
     result->held_back = be_carried(&mover, rider, cc_view_to_local(view, carry));
     result->turn = turn_about(rider, cc_view_to_world(view, cc_vec(0, 1, 0)));
   } else if (!rider->support && rider->drift) {
-    result->held_back = be_carried(&mover, rider, cc_view_to_local(view, *rider->drift));
+    result->held_back = be_carried(&mover, rider, cc_confine(&mover, cc_view_to_local(view, *rider->drift)));
   }
   cc_be_pushed(&mover, rider, carry, result);
   result->delta = cc_view_to_world(view, cc_mover_delta(&mover));

@@ -4,6 +4,7 @@ local Axes = require("characterController.internal.body.axes")
 local Capsule = require("characterController.internal.body.capsule")
 local Check = require("characterController.internal.base.check")
 local Native = require("characterController.native")
+local Plane = require("characterController.internal.body.plane")
 
 local Probes = {}
 
@@ -111,14 +112,28 @@ function Probes.ray(core, from, direction, distance)
   return core.sim.world:raycast(from, inWorld(core, direction), distance, Capsule.filter(core))
 end
 
---- The wall that lies in a level direction.
+--- The same face where the character's plane cuts it, which is where a character in that plane crosses it.
+---@param face LedgeFace
+---@param x number The way to it in the plane.
+---@param z number
+---@return LedgeFace
+local function alongPlane(face, x, z)
+  local slant = math.max(face.inX * x + face.inZ * z, 1e-3)
+  local distance = (face.x * face.inX + face.z * face.inZ) / slant
+  face.x, face.z, face.inX, face.inZ, face.gap = x * distance, z * distance, x, z, face.gap / slant
+  return face
+end
+
+--- The wall that lies in a level direction, within the character's plane if it has one.
 ---@param core CharacterCore
 ---@param x number
 ---@param z number
 ---@param reach number
 ---@return LedgeFace?
 function Probes.face(core, x, z, reach)
-  local hit = Probes.wall(core, { x = x, z = z }, reach)
+  local wayX, wayZ = Plane.align(core, x, z)
+  local isAcross = core.settings.plane and wayX == 0 and wayZ == 0
+  local hit = not isAcross and Probes.wall(core, { x = wayX, z = wayZ }, reach)
   if not hit then
     return nil
   end
@@ -130,7 +145,8 @@ function Probes.face(core, x, z, reach)
     x, z = -nx / length, -nz / length
   end
   local gap = math.max(px * x + pz * z - core.state.radius - CLEARANCE, 0)
-  return { id = hit.id, x = px, y = py, z = pz, inX = x, inZ = z, level = ny, gap = gap }
+  local face = { id = hit.id, x = px, y = py, z = pz, inX = x, inZ = z, level = ny, gap = gap }
+  return core.settings.plane and alongPlane(face, wayX, wayZ) or face
 end
 
 --- The height over the feet of a face's lowest open top, whether or not that gives footing.
