@@ -103,7 +103,8 @@ bool cc_ride(const cc_world *world, const cc_config *config, const cc_filter *fi
   const cc_view *view = &mover.scene.view;
   *result = (cc_ride_result){.turn = 0};
   cc_vec3 carry = {0, 0, 0};
-  if (rider->support && (!filter || rider->support->sensor || cc_filter_passes(filter, rider->support))) {
+  if (rider->support &&
+      (!filter || rider->holds || rider->support->sensor || cc_filter_passes(filter, rider->support))) {
     carry = carried(rider->support, pose.position, pose.rotation, rider->position);
     carry = mover.locked ? cc_view_to_world(view, cc_confine(&mover, cc_view_to_local(view, carry))) : carry;
     result->held_back = be_carried(&mover, rider, cc_view_to_local(view, carry));

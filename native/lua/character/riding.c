@@ -37,9 +37,10 @@ static void push_unless_zero(lua_State *L, cc_vec3 v) {
   }
 }
 
-/* (pos, supportId, supportPosition, supportRotation, config, state, selfId, paused, drift) */
+/* (pos, supportId, supportPosition, supportRotation, config, state, selfId, paused, drift, holds) */
 static int ride(lua_State *L) {
   cc_rider rider = {.position = ccl_check_vec3(L, 1, "pos"), .paused = lua_toboolean(L, 8)};
+  rider.holds = lua_toboolean(L, 10);
   cc_vec3 drift;
   if (lua_toboolean(L, 9)) {
     drift = ccl_check_vec3(L, 9, "drift");
