@@ -42,8 +42,8 @@ end
 ---@param state CharacterState
 local function keepPace(state, dx, dz, asked, speed)
   local motion, pace = state.motion, math.max(0, math.min(speed, asked))
-  -- Knockback is kept apart from `motion`, and has been spent on the body.
-  local gain = state.knockback and 0 or math.max(pace - motion.x * dx - motion.z * dz, 0)
+  -- Knockback and layered moves are kept apart from `motion`, and have been spent on the body.
+  local gain = (state.knockback or state.moves) and 0 or math.max(pace - motion.x * dx - motion.z * dz, 0)
   motion.x, motion.z = motion.x + dx * gain, motion.z + dz * gain
   state.push = state.push or {}
   state.push.x, state.push.z = dx * (asked - pace), dz * (asked - pace)
