@@ -29,7 +29,7 @@ end
 ---@param speed number
 ---@param kind string What the `jumped` event calls it.
 function Jump.launch(character, speed, kind)
-  local share, grounded = character.settings.slopeJump or 0, character.state.grounded
+  local share, grounded = character.settings.slopeJump, character.state.grounded
   local rise = (share > 0 or not grounded) and Ramp.rise(character) or 0
   Motion.startJump(character, speed)
   local climb = grounded and Locomotion.climbRate(character) or rise
@@ -42,6 +42,15 @@ function Jump.launch(character, speed, kind)
   character:emit("jumped", { speed = speed, kind = kind })
 end
 
+--- Whether the ground is about to launch the character, as after a spawn or a teleport onto it.
+---@param character Character
+---@return boolean
+local function isOnBounce(character)
+  local world, id = character.sim.world, character.state.support
+  local surface = id and world:has(id) and world:getSurface(id)
+  return (surface and surface.bounce or 0) > 0
+end
+
 --- The kind of jump that the character could make now.
 ---@param character Character
 ---@return "ground"|"coyote"|"air"|nil
@@ -50,7 +59,7 @@ function Jump.available(character)
   if state.moves and Motion.replaced(character) == "replace" then
     return nil -- That layered move would swallow the jump.
   elseif state.grounded then
-    return "ground"
+    return not isOnBounce(character) and "ground" or nil
   elseif state.sliding then
     return nil
   elseif state.coyote and Timer.within(character, state.groundSince, settings.coyoteTime) then

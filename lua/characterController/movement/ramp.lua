@@ -12,7 +12,7 @@ function Ramp.rise(character)
   local state = character.state
   local motion, knockback = state.motion, state.knockback
   if not state.grounded then
-    return state.coyote and (character.settings.rampLaunch or 0) > 0 and math.max(motion.y, 0.0) or 0.0
+    return state.coyote and character.settings.rampLaunch > 0 and math.max(motion.y, 0.0) or 0.0
   end
   local x, z = Support.conveyor(character)
   x, z = x + motion.x + (knockback and knockback.x or 0), z + motion.z + (knockback and knockback.z or 0)

@@ -200,7 +200,7 @@ function Form.endPassing(core)
       passing[id], hasLeft = nil, true
     end
   end
-  if hasLeft then
+  if hasLeft or not next(passing) then
     state.passing = next(passing) and passing or nil
     Form.apply(core)
   end

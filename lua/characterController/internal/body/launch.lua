@@ -84,9 +84,9 @@ function Launch.start(core, launch)
   end
   motion.y, state.updraught, state.lifted, state.push = launch.y, nil, nil, nil
   state.coastUntil = coast and state.time + coast
-  -- Neither letting go of the button nor a press that was waiting for the ground may change the flight.
+  -- Neither letting go of the button nor an earlier press may change the flight.
   Footing.endJump(state)
-  state.input.pressedAt.jump = nil
+  state.input.pressedAt.jump, state.input.queued.jump = nil, nil
   Mover.publish(core)
 end
 

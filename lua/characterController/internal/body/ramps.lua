@@ -119,7 +119,8 @@ local function findLip(track, spot, along)
   return lip
 end
 
---- Whether a flight from a lip would clear the ground beyond it by more than a crease.
+--- Whether a flight from a lip would clear the ground beyond it by more than a crease. An edge guard allows none
+--- into the air.
 ---@param track Track
 ---@param lip Spot
 ---@param slope number The ramp's.
@@ -130,7 +131,8 @@ end
 local function clears(track, lip, slope, speed, rise, gravity)
   local beyond, solid = look(track, lip.along + track.core.state.radius * BEYOND, lip.height)
   if not beyond then
-    return not solid
+    local guard = track.core.settings.edgeGuard
+    return not (solid or guard == "always" or guard == "crouching" and track.core.state.crouching)
   end
   local parting, stepUp = math.max(rise - beyond.slope * speed, 0), math.max(planeAt(beyond, lip.along) - lip.height, 0)
   return beyond.slope < slope - SAME_SLOPE and parting ^ 2 / (2 * gravity) - stepUp >= Footing.LOWEST_STEP

@@ -33,7 +33,7 @@ end
 function Retune.use(core, layers, settings)
   local old = core.settings or {}
   core.layers, core.settings, core.shown.settings = layers, settings, settings
-  core.transitions, core.keepsRise = core.sim.registry:transitionsFor(settings), (settings.rampLaunch or 0) > 0
+  core.transitions, core.keepsRise = core.sim.registry:transitionsFor(settings), settings.rampLaunch > 0
   Form.change(core, old)
   if not sameVector(old.up, settings.up) then
     followUp(core)
