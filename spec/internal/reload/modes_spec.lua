@@ -27,6 +27,27 @@ describe("a watched mode", function()
     file:remove()
   end)
 
+  it("takes a new capsule and filter, and keeps them if the next ones are bad", function()
+    local function save(fields)
+      file:save(counter(1, fields))
+      sim:advance(sim.dt)
+    end
+    save("capsule = { height = 0.7 }, filter = function() return { group = 4 } end")
+    for _, bad in ipairs({
+      "capsule = { height = -1 }",
+      "capsule = function() return { height = -1 } end",
+      "capsule = function(tuning) return tuning.roll.size end",
+      "filter = function() while true do end end",
+    }) do
+      save(bad)
+      assert.not_equal("reloaded", reports[#reports])
+      assert.equal(0.7, hero.height)
+      assert.equal(hero.id, sim.world:raycast({ x = 0, y = 3, z = 0 }, { x = 0, y = -1, z = 0 }, 9, { mask = 4 }).id)
+    end
+    save("")
+    assert.equal(1.8, hero.height)
+  end)
+
   local function tick()
     sim:advance(sim.dt)
     return hero:modeData("counting").count

@@ -1,5 +1,7 @@
 local Bodies = require("spec.fixtures.bodies")
 local Character = require("spec.fixtures.character")
+local Expect = require("spec.fixtures.expect")
+local Layout = require("spec.fixtures.layout")
 local ScriptedGame = require("spec.fixtures.scripted_game")
 
 local vector = Character.vector
@@ -86,11 +88,43 @@ describe("a prediction", function()
       ["input.move[1]: expected"] = { 1, { move = {} } },
       ['"jmup"'] = { 1, { press = "jmup" } },
       ['"untilLanded"'] = { 1, {}, { untilLanded = true } },
+      ["options.position: expected a vector"] = { 1, {}, { position = 3 } },
+      ["options.velocity.y: expected a finite number"] = { 1, {}, { velocity = vector(0, 0 / 0, 0) } },
       ["a prediction cannot spawn"] = { 1, spawn },
     }) do
       assert.matches(message, select(2, pcall(hero.predict, hero, table.unpack(arguments))), 1, true)
     end
     hero:teleport(vector(25, 0, 25))
     assert.equal("hero", sim.world:raycast(vector(25, 5, 25), vector(0, -1, 0), 9).id)
+  end)
+end)
+
+Layout.inEachForm(describe, "a prediction from a given start", function(lay)
+  it("is what a teleport there would give, and changes nothing", function()
+    local scene = lay({ Bodies.floor() }, { tuning = { dash = {} } }):move(0, 1):press("dash"):wait(0.1)
+    local hash, there = scene.sim:hash(), scene:vector(9, 2, 9)
+    local predicted = scene.hero:predict(1, nil, { position = there })
+    assert.equal(hash, scene.sim:hash())
+    Expect.vector(predicted.path[1], there, 0)
+    scene.hero:teleport(there)
+    Expect.vector(scene:rollsBack(1).hero.position, predicted.position, 0)
+  end)
+
+  it("flies at the velocity, from the ground or the air", function()
+    local scene = lay({ Bodies.floor() }, { tuning = { airModel = "momentum" } })
+    for _, height in ipairs({ 0, 4 }) do
+      local start = { position = scene:vector(5, height, 0), velocity = scene:vector(6, 10, 0) }
+      Expect.vector(scene:seen(scene.hero:predict(0.5, nil, start).position), vector(8, height + 2.5, 0), 0.002)
+    end
+  end)
+
+  it("keeps air control, and the ground under a level velocity", function()
+    local scene = lay({ Bodies.floor() }, { tuning = { groundModel = "friction" } })
+    local steered = scene.hero:predict(0.5, { move = { 0, 1 } }, { velocity = scene:vector(0, 10, 0) })
+    Expect.atMost("steering", scene:seen(steered.velocity).z, -2)
+    local slowed = scene.hero:predict(2, nil, { velocity = scene:vector(4, 0, 0) })
+    assert.is_nil(slowed.landing)
+    local released = scene:move(1, 0):wait(2):move(0, 0):feet()
+    Expect.near("the way to a stop", scene:seen(slowed.position).x, scene:wait(2):feet().x - released.x, 0.001)
   end)
 end)
