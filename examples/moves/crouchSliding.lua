@@ -38,18 +38,15 @@ local function accelerate(character, x, z, time)
 end
 
 function mode.update(character, dt)
-  local data, x, z = character:modeData(mode.name), Locomotion.velocity(character)
-  -- It moves at the velocity of the middle of the tick, so it goes equally far at any tick rate.
-  x, z = accelerate(character, x, z, data.moving and dt or dt / 2)
-  data.moving = true
+  local state, x, z = character.state, Locomotion.velocity(character)
+  -- It moves at the velocity of the middle of each tick, so it goes equally far at any tick rate.
+  x, z = accelerate(character, x, z, state.time > state.modeSince and dt or dt / 2)
   Jump.update(character)
   Locomotion.face(character, x, z)
   Motion.move(character, dt, x, z)
-end
-
-function mode.exit(character)
-  character:setModeData(mode.name, nil)
-  Locomotion.coast(character, character.grounded and 0 or 0.6)
+  if not state.grounded then
+    Locomotion.coast(character, 0.6)
+  end
 end
 
 local function canStart(character)
@@ -57,10 +54,7 @@ local function canStart(character)
 end
 
 local function isOver(character)
-  return not isFaster(
-    character,
-    math.min(character.settings.crouchSlide.stopSpeed, character.settings.crouchSlide.startSpeed)
-  )
+  return not (isFaster(character, character.settings.crouchSlide.stopSpeed) or canStart(character))
 end
 
 mode.transitions = { { from = "grounded", when = canStart, priority = 5 }, { to = "auto", when = isOver } }

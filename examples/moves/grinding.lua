@@ -47,6 +47,7 @@ function mode.update(character, dt)
   data.speed = math.min(math.max(before + select(2, Frame.gravity(character)) * y * dt, tuning.speed), tuning.maxSpeed)
   local mean = (before + data.speed) / 2
   Locomotion.face(character, x, z)
+  Locomotion.coast(character, 0.3) -- However the grind ends, the flight after it keeps its speed for a moment.
   motion.y = y * mean + rail.offset.y * pull
   Motion.move(character, dt, x * mean + rail.offset.x * pull, z * mean + rail.offset.z * pull, 0)
 end
@@ -54,7 +55,6 @@ end
 local function hop(character)
   character:setMode("auto")
   Jump.launch(character, Jump.speed(character) + math.max(character.state.motion.y, 0), "rail")
-  Locomotion.coast(character, 0.4)
 end
 
 mode.transitions = {

@@ -45,6 +45,7 @@ function mode.update(character, dt)
   local last = not (data.path or character.grounded or input:wasPressed("crouch")) and data.grip
   data.grip = last and Ledge.findGrip(character, last.x, last.z, REACH, last.height - ARM, last.height + ARM) or nil
   if data.grip and (input:wasPressed("jump") or input:wasPressed("traverse")) then
+    data.tried = nil -- What was in the way at the last press may have gone.
     Clamber.tryExit(character, data, data.grip.x, data.grip.z, data.grip.height - REACH, data.grip.height + REACH)
   end
   if data.path then

@@ -39,7 +39,7 @@ function mode.update(character, dt)
   local target = Marks.sight(character, data.id)
   if not target or target.hidden or target.gap > data.gap + 2 then -- It has gone, or got away.
     character:setMode("auto")
-    return Locomotion.walk(character, dt)
+    return Locomotion.fall(character, dt)
   end
   -- What is left of the way shrinks with the square of the time that is left. An animation's own curve would go here.
   local left = math.max(data.left - dt, 0)

@@ -5,7 +5,6 @@ local Jump = require("characterController.movement.jump")
 local Locomotion = require("characterController.movement.locomotion")
 local Modifiers = require("characterController.movement.modifiers")
 local Motion = require("characterController.movement.motion")
-local Timer = require("characterController.movement.timer")
 
 local CLIP = { 0.5, 0.8, 1 } -- The share of the way after each third of the time, as an animation would have it.
 
@@ -15,7 +14,6 @@ mode.tuning, mode.enabled = Declare.ability("roll", {
   duration = Declare.number(0.5, 0.05, 10, "s", "How long it takes."),
   height = Declare.number(0.7, 0.02, 100, "m", "The capsule's height meanwhile."),
   passes = Declare.integer(0x400, 0, 0x7fffffff, "The groups that it passes through."),
-  cooldown = Declare.number(0.2, 0, 3600, "s", "The wait from the end of one roll to the next."),
 })
 
 function mode.capsule(tuning)
@@ -36,7 +34,7 @@ function mode.enter(character)
   local layer = character:addMove({ path = path, duration = tuning.duration, mix = "replaceHorizontal" })
   character.input:consume("roll")
   character:setModeData(mode.name, { layer = layer, x = x, z = z })
-  Motion.takeOver(character, { keepGround = true })
+  Motion.takeOver(character, { hold = true, keepGround = true })
 end
 
 function mode.update(character, dt)
@@ -48,17 +46,20 @@ end
 
 function mode.exit(character)
   character:removeMove(character:modeData(mode.name).layer)
-  Timer.noteExit(character)
-end
-
-local function canStart(character)
-  local wanted = character.input:isBuffered("roll", character.settings.jumpBuffer)
-  return wanted and not Timer.waitAfter(character, mode.name, character.settings.roll.cooldown)
 end
 
 local function isOver(character)
   return character.state.jumping or not character:hasMove(character.state.modeData[mode.name].layer)
 end
 
-mode.transitions = { { from = "grounded", when = canStart, priority = 39 }, { to = "auto", when = isOver } }
+--- A layer leaves no velocity behind, so the character would stop dead between the roll and its run.
+local function runOn(character)
+  character:setMode("auto")
+  character.state.motion.x, character.state.motion.z = Locomotion.wish(character)
+end
+
+mode.transitions = {
+  { from = "grounded", when = Declare.pressed("roll"), priority = 39 },
+  { run = runOn, when = isOver },
+}
 return mode

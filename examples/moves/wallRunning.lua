@@ -25,10 +25,11 @@ local function findWall(character)
   return math.abs(along) > 2 and math.abs(stick) > 0.5 and along * stick > 0 and { x = x, z = z, along = along } or nil
 end
 
---- Within one flight, a wall has to face another way than the last.
+--- It waits for a jump to slow to the lift. Within one flight, a wall has to face another way than the last.
 local function canStart(character)
-  local wall, last = not character.support and findWall(character), character.state.modeData[mode.name]
-  return wall and not (last and last.flight == character.state.groundSince and wall.x * last.x + wall.z * last.z > 0.9)
+  local state, last = character.state, character.state.modeData[mode.name]
+  local wall = not state.support and state.motion.y <= character.settings.wallRun.lift and findWall(character)
+  return wall and not (last and last.flight == state.groundSince and wall.x * last.x + wall.z * last.z > 0.9)
 end
 
 function mode.enter(character)

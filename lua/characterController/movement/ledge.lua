@@ -223,9 +223,12 @@ function Ledge.findGrip(character, x, z, reach, lowest, highest, side)
   local faceX, _, faceZ = Frame.toLocal(character, point.x - feet.x, point.y - feet.y, point.z - feet.z)
   local face = { x = faceX, z = faceZ, inX = -nx / length, inZ = -nz / length }
   local lip = findLip(character, face, lowest, highest)
+  if not lip then
+    return nil
+  end
   -- A face inside a stack of meshes is no lip.
-  local before = lip and Frame.offset(character, faceX - face.inX * LIP, lip.height + LIP, faceZ - face.inZ * LIP)
-  if not lip or Probe.ray(character, before, { x = face.inX, z = face.inZ }, LIP + CLEARANCE) then
+  local before = Frame.offset(character, faceX - face.inX * LIP, lip.height + LIP, faceZ - face.inZ * LIP)
+  if Probe.ray(character, before, { x = face.inX, y = 0, z = face.inZ }, LIP + CLEARANCE) then
     return nil
   end
   return { id = lip.id, x = face.inX, z = face.inZ, gap = wall.distance * squareness / length, height = lip.height }
