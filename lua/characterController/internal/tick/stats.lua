@@ -25,7 +25,9 @@ local sqrt = math.sqrt
 ---@field sideAcceleration number
 ---@field turnRate number Degrees a second of the body's own turning; positive to the left.
 ---@field distance number Metres that it has walked since the spawn.
----@field crouch number From 0 when it stands to 1 at `crouchHeight`.
+---@field mode string
+---@field grounded boolean
+---@field crouching boolean
 
 ---@type table<string, fun(state: CharacterState, core: CharacterCore): number>
 local FIGURES = {}
@@ -131,11 +133,8 @@ function FIGURES.distance(state)
   return state.distance
 end
 
-function FIGURES.crouch(state, core)
-  local full = core.settings.height
-  local most = full - math.max(core.settings.crouchHeight, 2 * state.radius)
-  return most > 0 and math.max(0, math.min((full - state.height) / most, 1)) or 0
-end
+--- What an animation needs to choose a pose. They are no numbers, so `pairs` leaves them out for a HUD's sake.
+local STATES = { mode = true, grounded = true, crouching = true }
 
 -- A key that no script can name.
 local OWNER = {}
@@ -143,8 +142,11 @@ local OWNER = {}
 local Figures = {}
 
 function Figures.__index(stats, name)
-  Check.choice("stats", name, FIGURES)
   local core = stats[OWNER]
+  if STATES[name] then
+    return core.state[name]
+  end
+  Check.choice("stats", name, FIGURES)
   return FIGURES[name](core.state, core)
 end
 
