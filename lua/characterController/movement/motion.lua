@@ -28,18 +28,20 @@ local TAKE_OVER_OPTIONS = { hold = "boolean", refill = "boolean", keepGround = "
 local NONE = {}
 
 -- Every move fills this one record, so that a tick makes no garbage.
-local full = { gravityScale = 1, airControl = false, slopeLimit = 0, flatBase = false }
+local full = { gravityScale = 1, airControl = false, slopeLimit = 0, flatBase = false, atLadder = false }
 
 --- A move's options in either form, with what the volumes and the ground add to them.
 ---@param character Character
 ---@return FullMoveOptions
 local function completeOptions(character, options, airControl, flatBase)
   local core, gravityScale = character._core, options
+  local modifiers = core.state.modifiers
   if options and type(options) ~= "number" then
     Check.fields("options", options, MOVE_OPTIONS)
     gravityScale, airControl, flatBase = options.gravityScale, options.airControl, options.flatBase
   end
-  full.gravityScale = (gravityScale or 1) * (core.state.modifiers and Modifiers.gravity(character) or 1)
+  full.gravityScale = (gravityScale or 1) * (modifiers and Modifiers.gravity(character) or 1)
+  full.atLadder = modifiers and modifiers.climb and core.settings.climb ~= nil or false
   full.airControl, full.flatBase, full.slopeLimit = airControl or false, flatBase or false, Capsule.slopeLimit(core)
   return full
 end
