@@ -34,37 +34,42 @@ typedef struct overhang {
   vec3s inward;   /* The level way there. */
 } overhang;
 
-/* Walkable ground within `reach` of the upright line through `place`, and no more than a step under `from`. The fall of
- * its own slope between the two is no part of the step. */
-static bool find_ground(cc_mover *mover, vec3s place, float reach, vec3s from, vec3s *point) {
+/* How much of the way down from one place on the ground to another their own slopes account for. Where the first slope
+ * ends is not known, so it counts for no further than the next look. */
+static float fall_of_slopes(const guard *g, const cc_rest *from, const cc_rest *to) {
+  vec3s back = cc_flat(glms_vec3_sub(from->point, to->point));
+  float next_look = 3 * g->feeler; /* A pace, and what a contact may lie to the side. */
+  float share = next_look / glm_max(glms_vec3_norm(back), next_look);
+  float first = cc_is_walkable(g->mover, from->surface) ? glms_vec3_dot(cc_gradient(from->surface), back) * share : 0;
+  return glm_max(glm_max(first, glms_vec3_dot(cc_gradient(to->surface), back)), 0);
+}
+
+/* Walkable ground within `reach` of the upright line through `place`, and no more than a step under `from`. */
+static bool find_ground(const guard *g, vec3s place, float reach, cc_rest from, cc_rest *ground) {
+  cc_mover *mover = g->mover;
   float step = mover->limits.step + CC_HEIGHT_SLACK;
-  float slope = glm_min(cc_slope_allowance(mover, cc_flat_distance(place, from) + reach), mover->size.height);
+  float slope = glm_min(cc_slope_allowance(mover, cc_flat_distance(place, from.point) + reach), mover->size.height);
   cc_rest_query query;
-  cc_firm_query(mover, cc_at_height(place, from.y), CC_FOOT, -step - slope - reach, &query);
+  cc_firm_query(mover, cc_at_height(place, from.point.y), CC_FOOT, -step - slope - reach, &query);
   query.max_reach = step + slope;
   query.min_grip = 0;
-  cc_rest ground;
-  if (!cc_find_rest(&mover->scene, (cc_size){reach, 2 * reach}, &query, &ground)) {
+  cc_rest found;
+  if (!cc_find_rest(&mover->scene, (cc_size){reach, 2 * reach}, &query, &found) ||
+      from.point.y - found.point.y - fall_of_slopes(g, &from, &found) > step) {
     return false;
   }
-  float rise = glms_vec3_dot(cc_gradient(ground.surface), glms_vec3_sub(from, ground.point));
-  if (from.y - ground.point.y - glm_max(rise, 0) > step) {
-    return false;
-  }
-  *point = ground.point;
+  *ground = found;
   return true;
 }
 
 /* Follows the ground from the foot's contact out to the axis, as a wide foot may span several stairs. `last` is left at
  * the end of that ground. */
-static bool leads_to_axis(const guard *g, vec3s feet, float widest_gap, vec3s *last) {
-  const vec3s contact = *last;
-  vec3s outward = glms_vec3_normalize(cc_flat(glms_vec3_sub(feet, contact)));
-  float to_axis = cc_flat_distance(feet, contact);
+static bool leads_to_axis(const guard *g, vec3s feet, float widest_gap, cc_rest *last) {
+  vec3s outward = glms_vec3_normalize(cc_flat(glms_vec3_sub(feet, last->point)));
   float pace = 2 * g->feeler;
   float gap = 0;
-  for (int i = -(int)(to_axis / pace); gap <= widest_gap; i++) {
-    bool found = find_ground(g->mover, cc_along(feet, outward, (float)i * pace), g->feeler, *last, last);
+  for (int i = -(int)(cc_flat_distance(feet, last->point) / pace); gap <= widest_gap; i++) {
+    bool found = find_ground(g, cc_along(feet, outward, (float)i * pace), g->feeler, *last, last);
     if (found && i >= 0) {
       return true;
     }
@@ -74,27 +79,30 @@ static bool leads_to_axis(const guard *g, vec3s feet, float widest_gap, vec3s *l
 }
 
 /* Each ball is narrower than the way to the ground that the last one found. */
-static overhang find_nearest(const guard *g, vec3s feet, vec3s ground) {
-  const vec3s level = ground;
-  float distance = cc_flat_distance(feet, ground);
+static overhang find_nearest(const guard *g, vec3s feet, const cc_rest *from) {
+  cc_rest nearest = *from;
+  float distance = cc_flat_distance(feet, nearest.point);
   for (int i = 0; i < NARROWINGS && distance > g->feeler / 2; i++) {
-    if (!find_ground(g->mover, feet, distance - g->mover->limits.noise, level, &ground)) {
+    if (!find_ground(g, feet, distance - g->mover->limits.noise, *from, &nearest)) {
       break;
     }
-    distance = cc_flat_distance(feet, ground);
+    distance = cc_flat_distance(feet, nearest.point);
   }
-  return (overhang){distance, glms_vec3_normalize(cc_flat(glms_vec3_sub(ground, feet)))};
+  return (overhang){distance, glms_vec3_normalize(cc_flat(glms_vec3_sub(nearest.point, feet)))};
 }
 
-/* A foot with nothing to rest on cannot span a gap, and is measured from the ground that it has left. */
-static overhang overhang_of(const guard *g, vec3s feet, const cc_rest *footing) {
-  cc_mover *mover = g->mover;
-  vec3s last = footing->body ? footing->point : mover->ground.point;
-  if (find_ground(mover, feet, g->feeler, last, &last) ||
-      leads_to_axis(g, feet, footing->body ? WIDEST_GAP * mover->size.radius : 0, &last)) {
+/* A foot that has come down from an edge, or has nothing to rest on, is measured from the ground that it has left. */
+static overhang overhang_of(const guard *g, const cc_stance *stance) {
+  const cc_mover *mover = g->mover;
+  const cc_rest *footing = &stance->follows;
+  const cc_rest *behind = &mover->ground;
+  bool has_left = !footing->body || behind->point.y - footing->point.y > mover->limits.step;
+  cc_rest last = has_left ? *behind : *footing;
+  if (find_ground(g, stance->feet, g->feeler, last, &last) ||
+      leads_to_axis(g, stance->feet, footing->body ? WIDEST_GAP * mover->size.radius : 0, &last)) {
     return (overhang){0, glms_vec3_zero()};
   }
-  return find_nearest(g, feet, last);
+  return find_nearest(g, stance->feet, &last);
 }
 
 static bool is_safe(const guard *g, const cc_stance *end, overhang over) {
@@ -104,7 +112,7 @@ static bool is_safe(const guard *g, const cc_stance *end, overhang over) {
 static bool try_move(const guard *g, vec3s move, cc_slide *slide) {
   cc_slide tried;
   cc_slide_from(g->mover, move, cc_ground_place, &tried);
-  bool safe = is_safe(g, &tried.end, overhang_of(g, tried.end.feet, &tried.end.follows));
+  bool safe = is_safe(g, &tried.end, overhang_of(g, &tried.end));
   if (safe) {
     slide->end = tried.end;
   }
@@ -114,11 +122,11 @@ static bool try_move(const guard *g, vec3s move, cc_slide *slide) {
 /* Draws the end of `way` back along `inward`, by the least that is safe. `guess` is exact for a straight edge. */
 static bool draw_back(const guard *g, vec3s way, vec3s inward, float guess, cc_slide *slide) {
   float unsafe = 0;
-  float safe = glms_vec3_norm(way);
+  float safe = glm_min(glms_vec3_norm(way), -2 * glms_vec3_dot(way, inward)); /* More would lengthen it. */
   if (guess > 0 && guess < safe && try_move(g, cc_along(way, inward, guess), slide)) {
     return true;
   }
-  if (!try_move(g, cc_along(way, inward, safe), slide)) {
+  if (safe <= 0 || !try_move(g, cc_along(way, inward, safe), slide)) {
     return false;
   }
   for (int i = 0; i < HALVINGS; i++) {
@@ -160,23 +168,18 @@ void cc_start_guarding(cc_mover *mover) {
   limits->snap = glm_max(limits->snap, glm_max(limits->step, limits->stride));
 }
 
-bool cc_guard_edge(cc_mover *mover, vec3s move, cc_slide *slide) {
+void cc_guard_edge(cc_mover *mover, vec3s move, cc_slide *slide) {
   vec3s way = cc_flat(glms_vec3_sub(slide->end.feet, mover->feet));
   if (glms_vec3_norm2(way) == 0 || !(mover->ground.body || slide->end.follows.body)) {
-    return false;
+    return;
   }
   guard g = {mover, FEELER * mover->size.radius, 0};
-  overhang over = overhang_of(&g, slide->end.feet, &slide->end.follows);
+  overhang over = overhang_of(&g, &slide->end);
   if (over.distance == 0) {
-    return false;
+    return;
   }
-  g.leeway = glm_max(find_nearest(&g, mover->feet, mover->ground.point).distance, g.feeler - CC_TOUCH);
-  if (is_safe(&g, &slide->end, over)) {
-    return false;
-  }
-  if (!slide_along_edge(&g, move, way, over, slide)) {
+  g.leeway = glm_max(find_nearest(&g, mover->feet, &mover->ground).distance, g.feeler - CC_TOUCH);
+  if (!is_safe(&g, &slide->end, over) && !slide_along_edge(&g, move, way, over, slide)) {
     stop_at_edge(&g, way, slide);
   }
-  mover->result->guarded = true;
-  return true;
 }

@@ -56,6 +56,9 @@ void cc_mover_init(cc_mover *mover, const cc_world *world, const cc_config *conf
   mover->crush.count = 0;
   mover->crush.floor.body = NULL;
   mover->result = result;
+  if (!cc_is_zero(config->plane.normal)) {
+    cc_lock_to_plane(mover, &config->plane);
+  }
   cc_mover_leave_ground(mover);
   mover->grounded = mover->may_step =
       move->grounded && mover->gravity.y <= 0 && (mover->velocity.y <= 0 || !cc_is_take_off(mover, config, move->dt));

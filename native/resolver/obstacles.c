@@ -21,6 +21,7 @@ static double speed_to_add(const cc_mover *mover, const cc_move *move, const cc_
 }
 
 static void allow_for(cc_mover *mover, const cc_move *move, const cc_hit *hit, cc_vec3 normal, cc_vec3 asked) {
+  normal = cc_unit_or(cc_confine(mover, normal), cc_vec(0, 0, 0));
   double speed = speed_to_add(mover, move, hit, normal, asked);
   /* One who stands is shoved along by a wall, and gets no velocity from it. */
   if (speed < 0 || (speed > 0 && !mover->grounded)) {
@@ -37,7 +38,7 @@ void cc_allow_for_obstacle_speeds(cc_mover *mover, const cc_move *move, cc_vec3 
   }
   if (result->wall.body && !(result->sliding && result->wall.body == result->ground.body)) {
     cc_vec3 across = cc_horizontal(cc_view_to_local(view, result->wall.normal));
-    allow_for(mover, move, &result->wall, cc_unit_or(across, across), asked);
+    allow_for(mover, move, &result->wall, across, asked);
   }
   if (result->ceiling.body && !mover->grounded) {
     allow_for(mover, move, &result->ceiling, cc_vec(0, -1, 0), asked);

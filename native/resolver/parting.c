@@ -53,6 +53,9 @@ cc_vec3 cc_resolve_parting(const cc_world *world, const cc_config *config, const
   cc_mover mover;
   cc_result unused;
   cc_mover_init(&mover, world, config, filter, move, &unused);
+  if (config->edge_guard) {
+    cc_start_guarding(&mover);
+  }
   walk_apart(&mover, parting);
   return cc_view_to_world(&mover.scene.view, cc_mover_delta(&mover));
 }

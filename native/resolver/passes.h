@@ -48,9 +48,8 @@ bool cc_approach_plane(cc_mover *mover, const cc_plane_lock *plane);
 /** From here on the mover's strides on the ground are guarded. */
 void cc_start_guarding(cc_mover *mover);
 
-/** Gives a slide of `move` that would end over a drop a safe end, and takes away the velocity toward the drop. False,
- * with nothing changed, when it is safe already. */
-bool cc_guard_edge(cc_mover *mover, vec3s move, cc_slide *slide);
+/** Gives a slide of `move` that would end over a drop a safe end, and takes away the velocity toward the drop. */
+void cc_guard_edge(cc_mover *mover, vec3s move, cc_slide *slide);
 
 /* parting.c */
 

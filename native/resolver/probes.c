@@ -79,6 +79,7 @@ bool cc_probe_walls(const cc_world *world, const cc_config *config, const cc_fil
                           error)) {
     return false;
   }
+  mover.locked = false; /* It ends at the first wall, so nothing turns it, and it may look across a plane. */
   /* A wall is only felt once the capsule would be in it, so the walk goes a little further than asked. */
   mover.velocity = mover.walk_velocity = cc_scale(direction, distance + 2 * CC_TOUCH);
   mover.time_left = 1;

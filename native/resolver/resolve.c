@@ -41,7 +41,10 @@ bool cc_resolve_among(const cc_world *world, const cc_extra_solids *extras, cons
   if (!cc_check_travel(&mover, error)) {
     return false;
   }
-  if (!cc_recover(&mover)) {
+  if (config->edge_guard) {
+    cc_start_guarding(&mover);
+  }
+  if (!cc_recover(&mover) || (mover.locked && !cc_approach_plane(&mover, &config->plane))) {
     result->velocity = cc_vec(0, 0, 0);
     return true;
   }

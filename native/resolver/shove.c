@@ -38,6 +38,7 @@ static void walk_by(cc_mover *mover, cc_vec3 move) {
 }
 
 void cc_shove(cc_mover *mover, cc_vec3 move) {
+  move = cc_confine(mover, move);
   if (!(cc_length(move) <= CC_MAX_TRAVEL)) {
     return;
   }

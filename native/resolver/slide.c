@@ -12,6 +12,8 @@
  */
 #include "resolver/slide.h"
 
+#include "resolver/passes.h"
+
 /* A plane only touches a curved obstacle, so exact cuts can close in on a gap between two without ever clearing it.
  * After EXACT_CUTS, a cut allows only half of the way to its obstacle, and the last CLOSING_CUTS allow none of it.
  * Fewer exact cuts: the capsule stops short in ordinary corners. More: too few are left to get clear, and it jams. */
@@ -107,6 +109,10 @@ static void add_cut(cc_mover *mover, cc_slide *slide, const cc_touch *deepest, f
   CC_ASSERT(slide->count < CC_SLIDE_CUTS);
   cut found = find_cut(mover, deepest, &slide->end, allowed, free_move);
   cc_plane plane = free_move ? found.plane : upright_cut(mover, found.plane, &slide->end);
+  if (!cc_confine_cut(mover, &plane)) {
+    vec3s way = glms_vec3_sub(mover->feet, slide->end.feet);
+    plane = (cc_plane){glms_vec3_normalize(free_move ? way : cc_flat(way)), 0};
+  }
   if (slide->count >= EXACT_CUTS) {
     plane.gap = slide->count + CLOSING_CUTS < CC_SLIDE_CUTS ? plane.gap / 2 : 0;
   }
@@ -147,7 +153,8 @@ void cc_slide_from(cc_mover *mover, vec3s move, cc_placer *place, cc_slide *slid
   CC_ASSERT(!place || move.y == 0);
   /* A slide along what it already overlaps a little must not be refused for rounding. */
   float allowed = glm_clamp(mover->depth + mover->limits.noise, CC_TOUCH, CC_DEEPEST_TOUCH + mover->limits.noise);
-  cc_vec3 wanted = cc_widen(move);
+  cc_vec3 wanted = cc_confine(mover, cc_widen(move));
+  move = cc_narrow(wanted);
   slide->count = 0;
   slide->jammed = false;
   float least = 0; /* Any move that was asked for is tried; one that the cuts leave must be more than rounding. */

@@ -23,6 +23,9 @@ void cc_stride_on_ground(cc_mover *mover, double time) {
   if ((!slide.end.follows.body || (pinned && mover->ground.steep)) && cc_steep_walk(mover, move, &slide)) {
     return;
   }
+  if (mover->guarded) {
+    cc_guard_edge(mover, move, &slide);
+  }
   if (cc_stop_at_dead_end(mover, move, &slide)) {
     return;
   }

@@ -53,7 +53,6 @@ typedef struct cc_result {
   cc_hit ground, wall, ceiling;
   bool sliding; /**< `ground` is too steep to stand on. */
   bool blocked; /**< Walls cancelled the horizontal move. */
-  bool guarded; /**< The edge guard changed the move. */
 } cc_result;
 
 CC_API cc_config cc_config_defaults(void);
