@@ -6,6 +6,8 @@
  *         /\      /\       a ray behind and a ray ahead, both aimed at its centre
  *        |     +    |
  */
+#include <float.h>
+
 #include "resolver/passes.h"
 
 /* m. The tightest curve that a character with its own `up` walks round. */
@@ -30,12 +32,16 @@ static bool meets_planet(const cc_view *view, cc_vec3 along, double radius) {
 
 bool cc_is_take_off(const cc_mover *mover, const cc_config *config, double dt) {
   CC_ASSERT(mover->velocity.y > 0);
-  /* An `up` that lies exactly along an axis is a host's convention, and does not turn. */
-  if (config->any_rise_jumps || (config->up.x != 0) + (config->up.y != 0) + (config->up.z != 0) < 2) {
+  if (config->any_rise_jumps) {
     return true;
   }
   cc_vec3 level = cc_horizontal(mover->velocity);
   double speed = cc_length(level);
+  /* An `up` that lies exactly along an axis is a host's convention, and does not turn. Only rounding is no rise then:
+   * turning a level velocity onto the mover's axes leaves that much of it in Y. */
+  if ((config->up.x != 0) + (config->up.y != 0) + (config->up.z != 0) < 2) {
+    return mover->velocity.y > speed * (16 * DBL_EPSILON);
+  }
   double rise = mover->velocity.y - speed * CC_PLANE_SLACK;
   if (rise > speed * cc_min(speed * dt / SMALLEST_PLANET, CC_HOLD_SINE)) {
     return true;
