@@ -65,9 +65,9 @@ Layout.inEachForm(describe, "a mode", function(lay)
   end)
 
   describe("with a filter", function()
-    for name, filter in pairs({ mask = { mask = 1 }, passes = { passes = 2 }, ignore = { ignore = { fence = true } } }) do
+    for name, value in pairs({ mask = 1, passes = 2, ignore = { fence = true } }) do
       it("passes a body by " .. name .. ", and only while it lasts", function()
-        local scene = sneak(FENCE, { filter = filter })
+        local scene = sneak(FENCE, { filter = { [name] = value } })
         assert.is_nil(Probe.ray(scene.hero, scene:vector(0, 1, 0), vector(0, 0, -1), 5))
         Expect.near("through", stopAt(scene, 1):feet().z, -4, 0.001)
         Expect.near("back", scene:move(0, -1):wait(1):feet().z, -3.3, 0.011)
@@ -132,6 +132,16 @@ describe("a mode's form", function()
       hero:setTuning({ low = -1 })
     end, 'mode "sneaking": capsule.height: expected a number from')
     assert.equal(0.4, hero.tuning.low)
+  end)
+
+  it("follows a plane that moves", function()
+    local scene, hero = start(TUNED, { low = 0.7 })
+    for z = 0, 2 do
+      hero:setTuning({ plane = { normal = vector(0, 0, 1), point = vector(0, 0, z * 0.01) } })
+      scene:wait(0.2)
+    end
+    Expect.near("z", hero.position.z, 0.02, 0.001)
+    assert.equal(0.7, hero.height)
   end)
 
   it("takes only the groups that it passes out of the tuning's mask", function()

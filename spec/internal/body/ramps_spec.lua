@@ -44,6 +44,17 @@ Layout.inEachForm(describe, "rampLaunch", function(lay)
     end)
   end
 
+  it("flies from a lip onto ground that still rises", function()
+    local scene = runAlong(Testing.course():floor(1):ramp(3, 40):ramp(1, 20)):wait(1)
+    local top = 3 * Space.tan(40) + (SPEED * Space.tan(40)) ^ 2 / 40
+    Expect.near("peak", scene.peak, top + 0.3 / Space.cos(20) - 0.3, 0.003)
+  end)
+
+  it("flies off the side of a ramp", function()
+    local scene = runAlong(Testing.course({ width = 6 }):floor(1):ramp(9, 30)):move(1, 1):wait(1)
+    Expect.near("peak", scene.peak, 2 * SLOPE + RISE ^ 2 / 80 + 0.3 / Space.cos(30) - 0.3, 0.003)
+  end)
+
   it("is the same with a flat base", function()
     expectFlight(runAlong(ramp():floor(30), { flatBase = true }), RISE)
   end)
@@ -98,6 +109,10 @@ Layout.inEachForm(describe, "rampLaunch", function(lay)
     Expect.atMost("peak", scene:feet().y, LIP + 0.06)
     assert.same({}, scene.events.crushed)
     Expect.atMost("progress", scene:feet().z, -7)
+  end)
+
+  it("throws nobody past an edge guard", function()
+    assert.is_true(runAlong(ramp(), { edgeGuard = "always" }):wait(2).hero.grounded)
   end)
 
   it("leaves a dash level", function()

@@ -26,25 +26,30 @@ local Ramps = {}
 ---@field height number Over the feet.
 ---@field slope number Its rise for each metre along the track.
 
--- In radii: the shortest ramp, under which it is a pebble or a bevel; how far past a lip the ground is looked at, which
--- bridges a seam; the spacing of looks along a move; and how far over and under its expected height ground is seen.
+-- In radii: the shortest ramp, under which it is a pebble or a bevel; the spacing of looks past a lip, which bridge a
+-- seam or a pebble; that of looks along a move; and how far over and under its expected height ground is seen.
 local SHORTEST, BEYOND, SPACING, WINDOW = 1.5, 1, 0.5, 1
 
 -- Slopes, and heights in metres, that differ by less are the same.
 local SAME_SLOPE, SAME_HEIGHT = 0.01, 0.002
 
-local LOOKS_BEHIND, MOST_LOOKS, BISECTIONS = 3, 64, 10
+-- Slopes that differ by less are one face's. Larger: short ticks see no lip on a finely made hill.
+local SAME_FACE = 1e-4
+
+local LOOKS_BEHIND, LOOKS_BEYOND, MOST_LOOKS, BISECTIONS = 3, 2, 64, 10
 
 local DOWN = { x = 0, y = -1, z = 0 }
 
 --- The ground near a height, if it is gentle enough to walk on; and whether anything solid is there at all.
 ---@param track Track
+---@param higher? number How much higher than that it may also be.
 ---@return Spot?
 ---@return boolean solid
-local function look(track, along, height)
+local function look(track, along, height, higher)
   local core, window = track.core, track.core.state.radius * WINDOW
-  local from = Axes.offset(core.state, track.x * along, height + window, track.z * along)
-  local hit = Probes.ray(core, from, DOWN, 2 * window)
+  local top = height + window + (higher or 0)
+  local from = Axes.offset(core.state, track.x * along, top, track.z * along)
+  local hit = Probes.ray(core, from, DOWN, top - height + window)
   if not hit or hit.distance == 0 then
     return nil, hit ~= nil
   end
@@ -53,7 +58,7 @@ local function look(track, along, height)
   if ny < math.cos(math.rad(Capsule.slopeLimit(core))) - SAME_SLOPE then
     return nil, slope > 0
   end
-  return { along = along, height = height + window - hit.distance, slope = slope }, true
+  return { along = along, height = top - hit.distance, slope = slope }, true
 end
 
 --- The height of a spot's plane at another place on the track.
@@ -72,23 +77,25 @@ local function lookFrom(track, spot, along)
   return look(track, along, planeAt(spot, along))
 end
 
---- The slope of the ramp that leads up to a spot; 0 if none does. A bump on a ramp is no steeper than the ramp.
+--- The slope of the ramp that leads up to a spot; 0 if none does. It goes by the ground behind the spot too, so that
+--- neither the foot nor the crown of a bump counts as steeper than the ramp that it lies on.
 ---@param track Track
 ---@param spot Spot
 ---@return number
 local function rampSlope(track, spot)
-  local step, steepest, last, gaps = track.core.state.radius * SHORTEST / LOOKS_BEHIND, 0, spot, 0
+  local step, last, gaps = track.core.state.radius * SHORTEST / LOOKS_BEHIND, spot, 0
+  local steepest, gentlest = 0, spot.slope
   for i = 1, LOOKS_BEHIND do
     local behind = lookFrom(track, last, spot.along - i * step)
     if behind and behind.slope > SAME_SLOPE then
-      steepest, last = math.max(steepest, behind.slope), behind
+      steepest, gentlest, last = math.max(steepest, behind.slope), math.min(gentlest, behind.slope), behind
     elseif behind or gaps > 0 then
       return 0
     else
       gaps = 1 -- One look may fall into a seam.
     end
   end
-  return math.max(math.min(spot.slope, steepest), 0)
+  return math.max(steepest > spot.slope + SAME_SLOPE and gentlest or math.min(spot.slope, steepest), 0)
 end
 
 --- Whether the ground goes on rising as it does at a spot, or faster.
@@ -97,7 +104,7 @@ end
 ---@return boolean
 local function keepsRising(spot, ahead)
   return ahead ~= nil
-    and ahead.slope > spot.slope - SAME_SLOPE
+    and ahead.slope > spot.slope - SAME_FACE
     and ahead.height > planeAt(spot, ahead.along) - SAME_HEIGHT
 end
 
@@ -119,23 +126,44 @@ local function findLip(track, spot, along)
   return lip
 end
 
---- Whether a flight from a lip would clear the ground beyond it by more than a crease. An edge guard allows none
---- into the air.
+--- The slope of the ground beyond a lip, if a flight would clear that by more than a crease. A drop has a slope of
+--- minus infinity, unless an edge guard forbids it.
 ---@param track Track
 ---@param lip Spot
 ---@param slope number The ramp's.
 ---@param speed number Level.
 ---@param rise number The flight's upward speed.
 ---@param gravity number Its strength.
----@return boolean
-local function clears(track, lip, slope, speed, rise, gravity)
-  local beyond, solid = look(track, lip.along + track.core.state.radius * BEYOND, lip.height)
-  if not beyond then
-    local guard = track.core.settings.edgeGuard
-    return not (solid or guard == "always" or guard == "crouching" and track.core.state.crouching)
+---@return number?
+local function slopeCleared(track, lip, slope, speed, rise, gravity)
+  local state, guard, steepest = track.core.state, track.core.settings.edgeGuard, -math.huge
+  local mayDrop = guard == "never" or guard == "crouching" and not state.crouching
+  for i = 1, LOOKS_BEYOND do
+    local distance = i * state.radius * BEYOND
+    local beyond, solid = look(track, lip.along + distance, lip.height, slope * distance)
+    if beyond then
+      local parting = math.max(rise - beyond.slope * speed, 0)
+      local clearance = parting ^ 2 / (2 * gravity) - math.max(planeAt(beyond, lip.along) - lip.height, 0)
+      if beyond.slope > slope - SAME_SLOPE or clearance < Footing.LOWEST_STEP then
+        return nil
+      end
+      steepest = math.max(steepest, beyond.slope)
+    elseif solid or not mayDrop then
+      return nil
+    end
   end
-  local parting, stepUp = math.max(rise - beyond.slope * speed, 0), math.max(planeAt(beyond, lip.along) - lip.height, 0)
-  return beyond.slope < slope - SAME_SLOPE and parting ^ 2 / (2 * gravity) - stepUp >= Footing.LOWEST_STEP
+  return steepest
+end
+
+--- The height of the feet as they pass a spot. A round foot is held over an edge that slants, or ground that rises on.
+---@param track Track
+---@param spot Spot
+---@return number
+local function feetAt(track, spot)
+  local core = track.core
+  local above = spot.height + core.state.radius / 2
+  local ground = Probes.ground(core, Axes.offset(core.state, track.x * spot.along, above, track.z * spot.along))
+  return ground and ground.distance > 0 and math.max(above - ground.distance, spot.height) or spot.height
 end
 
 --- Takes off from a lip that the feet passed in this move, unless the flight would be no flight or is over already.
@@ -150,8 +178,12 @@ local function flyFrom(track, lip, asked, made, gravity)
   local keepsSurfaceSpeed = core.settings.slopeSpeed == "surface"
   local speed = math.min(keepsSurfaceSpeed and asked / math.sqrt(1 + slope * slope) or asked, made)
   local rise, time = core.settings.rampLaunch * slope * speed, -lip.along / made
-  local lift = lip.height + (rise - gravity * time / 2) * time
-  if rise <= 0 or lift < -SAME_HEIGHT or not clears(track, lip, slope, speed, rise, gravity) then
+  local beyond = rise > 0 and slopeCleared(track, lip, slope, speed, rise, gravity)
+  if not beyond then
+    return false
+  end
+  local lift = feetAt(track, lip) + (rise - gravity * time / 2) * time
+  if lift < 0 and rise - gravity * time <= beyond * speed then
     return false
   end
   local motion, roof = core.state.motion, lift > 0 and Probes.ceiling(core, lift)
