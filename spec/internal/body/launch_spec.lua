@@ -4,6 +4,7 @@ local Expect = require("spec.fixtures.expect")
 local Layout = require("spec.fixtures.layout")
 local Locomotion = require("characterController.movement.locomotion")
 local Recordings = require("spec.fixtures.recordings")
+local Testing = require("characterController.testing")
 local cc = require("characterController")
 
 local vector = Character.vector
@@ -148,6 +149,12 @@ Layout.inEachForm(describe, "a launch", function(lay)
       Expect.vector(scene:wait(3):feet(), vector(12 / scene.hero.tuning.externalDamping, 0, 0), 0.005)
     end)
   end
+
+  it("skids as far after a hop down a slope", function()
+    local scene = lay(Testing.course():ramp(30, -3).bodies, { position = vector(0, 0, -1) }):wait(0.3)
+    scene.hero:launch(scene:vector(0, 0, -12))
+    Expect.near("z", scene:wait(3):feet().z, -3, 0.005)
+  end)
 
   it("flies level off an edge", function()
     local scene = lay({ Bodies.block("pillar", { -1, -1, -1 }, { 0, 0, 1 }) })
@@ -296,9 +303,10 @@ Layout.inEachForm(describe, "a bouncing surface", function(lay)
     Expect.vector(scene:waitFor("bounced"):velocity(), vector(0, 11, 0))
   end)
 
-  it("ends a dash", function()
+  it("ends a dash, and keeps its speed", function()
     local scene = lay({ pad(), Bodies.block("floor", { -5, -1, -1 }, { 5, 0, 5 }) }, { tuning = { dash = {} } })
-    Expect.near("peak", nextPeak(scene:press("dash")), 2.5, 0.002)
+    Expect.vector(scene:press("dash"):waitFor("bounced"):velocity(), vector(0, 10, -14))
+    Expect.near("peak", scene:wait(0.8).peak, 2.5, 0.002)
   end)
 
   it("works without footing", function()

@@ -142,10 +142,12 @@ local function board(core, x, y, z)
   Carrier.rebase(core.state, x - beltX, y, z - beltZ)
 end
 
---- A launch that never got clear of the ground goes on along it as knockback, less the share that the tick has covered.
+--- A launch along the ground goes on as knockback, less the way that its hop has covered. So it carries equally far at
+--- any tick rate.
 ---@param core CharacterCore
-local function skid(core)
-  local motion, left = core.state.motion, math.max(1 - core.settings.externalDamping * core.context.dt, 0)
+---@param airTime number
+local function skid(core, airTime)
+  local motion, left = core.state.motion, math.max(1 - core.settings.externalDamping * airTime, 0)
   Knockback.add(core.state, motion.x * left, motion.z * left)
   motion.x, motion.z = 0.0, 0.0
 end
@@ -187,7 +189,7 @@ function Footing.touch(core, hit, dx, dy, dz, fallSpeed)
       noteStep(core, x, y, z, nx, ny, nz)
     end
   else
-    skids = state.coastUntil and fallSpeed and airTime == core.context.dt
+    skids, state.skims = state.skims and state.coastUntil and fallSpeed, nil
     land(state)
   end
   state.sliding, ground.x, ground.y, ground.z, ground.nx, ground.ny, ground.nz = sliding, x, y, z, nx, ny, nz
@@ -195,7 +197,7 @@ function Footing.touch(core, hit, dx, dy, dz, fallSpeed)
     board(core, oldX, oldY, oldZ)
   end
   if skids then
-    skid(core)
+    skid(core, airTime)
   end
   if fallSpeed and not (wasGrounded or sliding) then
     local _, lifting = Carrier.velocity(state)

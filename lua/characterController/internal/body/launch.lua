@@ -21,11 +21,15 @@ local Launch = {}
 ---@field y number
 ---@field z? number
 ---@field coast? number
+---@field skims? true Whether it goes along the ground rather than up from it.
 
 local OPTIONS, KEEPS, NONE = { coast = true, keep = true }, { horizontal = true }, {}
 
 -- The share of the speed under which a rise is rounding, such as turned axes leave of a level velocity.
 local TRACE = 1e-9
+
+-- m/s away from the ground under which a launch only skims it: a hop of 2.5 cm.
+local LEAST_PARTING = 1
 
 ---@return number y
 local function withoutTrace(x, y, z)
@@ -44,7 +48,9 @@ function Launch.read(core, velocity, options)
   local coast = options.coast ~= nil and Check.number("options.coast", options.coast, 0) or nil
   y = withoutTrace(x, y, z)
   if options.keep == nil then
-    return { x = x, y = y, z = z, coast = coast or Footing.UNTIL_LANDING }
+    local ground = core.state.ground
+    local skims = core.state.grounded and y + math.min((x * ground.nx + z * ground.nz) / ground.ny, 0) < LEAST_PARTING
+    return { x = x, y = y, z = z, coast = coast or Footing.UNTIL_LANDING, skims = skims or nil }
   end
   Check.choice("options.keep", options.keep, KEEPS)
   return { y = y, coast = coast }
@@ -83,7 +89,7 @@ function Launch.start(core, launch)
     motion.x, motion.z = Plane.confine(core, launch.x, launch.z)
   end
   motion.y, state.updraught, state.lifted, state.push = launch.y, nil, nil, nil
-  state.coastUntil = coast and state.time + coast
+  state.coastUntil, state.skims = coast and state.time + coast, launch.skims
   -- Neither letting go of the button nor an earlier press may change the flight.
   Footing.endJump(state)
   state.input.pressedAt.jump, state.input.queued.jump = nil, nil

@@ -201,8 +201,11 @@ function Machine.launch(core, launch)
   Footing.liftOff(core)
   local failure
   if (wasOnGround or data and data.heldAgainst) and not core.nextMode then
+    local motion = core.state.motion
+    local x, z = motion.x, motion.z
     Machine.releaseHold(core)
     failure = Callbacks.try(nil, Machine.switch, core, Machine.AUTO)
+    motion.x, motion.z = x, z -- A launch that keeps the level velocity keeps it from the mode's `exit` too.
   end
   Launch.start(core, launch)
   Callbacks.raise(failure)
