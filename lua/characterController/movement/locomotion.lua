@@ -5,13 +5,14 @@ local Facing = require("characterController.internal.body.facing")
 local Models = require("characterController.movement.models")
 local Modifiers = require("characterController.movement.modifiers")
 local Motion = require("characterController.movement.motion")
+local Mover = require("characterController.internal.body.mover")
 local Plane = require("characterController.internal.body.plane")
 local Probe = require("characterController.movement.probe")
 local Support = require("characterController.movement.support")
 
 local Locomotion = {}
 
-local sqrt, turn = math.sqrt, Axes.turn
+local move, sqrt, turn = Mover.move, math.sqrt, Axes.turn
 
 -- The seconds of walking over which a climb is measured, and the metres by which a slope may be uneven.
 local LOOK_AHEAD, ROUGHNESS = 0.15, 0.1
@@ -81,13 +82,13 @@ local function steeredShare(state, dt)
   return math.max(0, math.min(share, 1))
 end
 
---- The horizontal velocity that the input asks for. Crouching overrides running.
----@param character Character
+--- `Locomotion.wish`, for a caller that has looked these up already.
+---@param core CharacterCore
+---@param state CharacterState
+---@param settings Settings
 ---@return number x
 ---@return number z
-function Locomotion.wish(character)
-  local core = character._core
-  local state, settings = core.state, core.settings
+local function wish(core, state, settings)
   local input, speed = state.input, settings.walkSpeed
   if state.crouching then
     speed = speed * settings.crouchMultiplier
@@ -95,13 +96,22 @@ function Locomotion.wish(character)
     speed = speed * settings.runMultiplier
   end
   if core.surface or state.modifiers then
-    speed = speed * Modifiers.speed(character)
+    speed = speed * Modifiers.speed(core.handle)
   end
   local x, z = turn(input.right, input.forward, state.yaw)
   if settings.plane then
     x, z = Plane.confine(core, x, z)
   end
   return x * speed, z * speed
+end
+
+--- The horizontal velocity that the input asks for. Crouching overrides running.
+---@param character Character
+---@return number x
+---@return number z
+function Locomotion.wish(character)
+  local core = character._core
+  return wish(core, core.state, core.settings)
 end
 
 --- The horizontal velocity to go on at. On the ground `slopeSpeed = "surface"` has shortened `state.motion`.
@@ -195,15 +205,15 @@ end
 ---@return Hit? ceilHit
 function Locomotion.walk(character, dt)
   local core = character._core
-  local state = core.state
+  local state, settings = core.state, core.settings
   if state.coastUntil and (state.motion.y > 0 or not state.grounded) then
     return Locomotion.fall(character, dt)
   end
-  local x, z = Locomotion.wish(character)
-  if core.settings.groundModel == "friction" or core.surface or state.modifiers then
-    x, z = withFriction(character, dt, x, z)
+  local x, z = wish(core, state, settings)
+  if settings.groundModel == "friction" or core.surface or state.modifiers then
+    return Motion.move(character, dt, withFriction(character, dt, x, z))
   end
-  return Motion.move(character, dt, x, z)
+  return move(core, dt, x, z) -- With no surface and no volume, `Motion.move` has nothing to add.
 end
 
 --- Moves by the air model.
@@ -219,7 +229,7 @@ function Locomotion.fall(character, dt, gravityScale)
   if state.grounded and state.motion.y > 0 then
     Motion.liftOff(character)
   end
-  local x, z = Locomotion.wish(character)
+  local x, z = wish(core, state, settings)
   local grip = (core.surface or state.modifiers) and Modifiers.acceleration(character) or 1
   if state.coastUntil then
     grip = grip * steeredShare(state, dt)

@@ -185,33 +185,27 @@ local function keepUnderCeiling(core, dt, safe)
   state.eye, state.previousEye = min(state.eye, limit), min(state.previousEye, limit)
 end
 
---- What one tick of easing leaves of a lag.
----@param settings Settings
----@param lag number
----@param dt number
----@return number
-local function eased(settings, lag, dt)
-  local rate = settings.eyeSmoothing
-  lag = rate > 0 and lag * exp(-rate * dt) or 0.0
-  return (lag > SETTLED or lag < -SETTLED) and lag or 0.0
-end
-
 --- Eases the eye to its height, from which stairs and crouching move it, and the model to the feet. It also takes in a
 --- change of `up`.
 ---@param core CharacterCore
 ---@param dt number
 function View.smoothEye(core, dt)
   local state, settings = core.state, core.settings
-  local eye, height = state.eye, state.height
+  local eye, height, stepLag = state.eye, state.height, state.stepLag
   local wanted = height == settings.height and settings.eyeHeight or loweredEye(state, settings)
-  if eye ~= wanted then
-    state.eye = wanted + eased(settings, eye - wanted, dt)
-  end
-  if state.stepLag then
-    state.stepLag = eased(settings, state.stepLag, dt)
+  if eye ~= wanted or stepLag then
+    local rate = settings.eyeSmoothing
+    local left = rate > 0 and exp(-rate * dt) or 0.0
+    local lag = (eye - wanted) * left
+    eye = lag * lag > SETTLED * SETTLED and wanted + lag or wanted
+    state.eye = eye
+    if stepLag then
+      lag = stepLag * left
+      state.stepLag = lag * lag > SETTLED * SETTLED and lag or 0.0
+    end
   end
   local safe = height - state.radius * BROW
-  if state.eye > safe or state.previousEye > safe or state.cramped then
+  if eye > safe or state.previousEye > safe or state.cramped then
     keepUnderCeiling(core, dt, safe)
   end
   if state.tilt then

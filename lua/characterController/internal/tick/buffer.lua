@@ -64,12 +64,14 @@ end)
 ---@param right number
 ---@param forward number
 function Buffer:setMove(right, forward)
-  local x, z = limitInput(right, forward)
-  if not (x and z) then
-    return refuseMove(self, right, forward)
+  local input = forward and self.core.state.input
+  if not (input and right == input.right and forward == input.forward) then
+    local x, z = limitInput(right, forward)
+    if not (x and z) then
+      return refuseMove(self, right, forward)
+    end
+    input.right, input.forward = x, z
   end
-  local input = self.core.state.input
-  input.right, input.forward = x, z
   if input.world then
     input.world = nil
   end
