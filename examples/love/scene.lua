@@ -90,7 +90,7 @@ function Scene:drawHero(hero)
     self.visor = meshOfShape({ shape = "box", size = { x = 0.4, y = 0.14, z = 0.2 }, position = face })
   end
   local centre, tilt = self.sim:renderTransform(hero.id)
-  local rotation = withYaw(tilt, (hero:renderLook()))
+  local rotation = withYaw(tilt, hero:renderFacing())
   self.shader:send("checks", 0)
   self:drawMesh(self.capsule, COAT, centre, rotation)
   self:drawMesh(self.visor, VISOR, centre, rotation)

@@ -175,7 +175,7 @@ end
 ---@type DrawKind
 local function probes(pen, character)
   local height, radius = character.height, character.radius
-  local x, z = Frame.turn(0, 1, character.yaw)
+  local x, z = Frame.turn(0, 1, character.facing)
   pen:offsetLine(0, 0, 0, 0, -mark(pen, Probe.ground(character)), 0)
   pen:offsetLine(0, height, 0, 0, height + mark(pen, Probe.ceiling(character, PROBE_REACH)), 0)
   local ahead = radius + mark(pen, Probe.wall(character, { x = x, z = z }, PROBE_REACH))
