@@ -81,3 +81,18 @@ describe("a character's own up", function()
     end, "config.up: expected a vector with a length")
   end)
 end)
+
+describe("a walker whose up lies along another axis", function()
+  it("keeps its footing and its pace over a step, at any yaw", function()
+    for yaw = -20, 20, 10 do
+      local step = Bodies.block("step", { -5, 0, -2 }, { 5, 0.25, -1 })
+      local hero = Character.amongZUp({ Bodies.floor(), step }, { yaw = yaw })
+      hero.input:setMove(0, 1)
+      for _ = 1, 60 do
+        hero.sim:tick()
+        assert.is_true(hero.grounded)
+      end
+      assert.is.near(4, hero.stats.distance, 0.001)
+    end
+  end)
+end)

@@ -290,3 +290,73 @@ describe("on a platform that moves and turns, between ticks,", function()
     assert.matches("absent", select(2, pcall(sim.renderTransform, sim, "absent")))
   end)
 end)
+
+Character.atEachRate(describe, "the model's position", function(rate)
+  --- Walks on, and returns how far the model was under and over the feet at most, and its largest move in a frame.
+  local function walk(hero, seconds, axis)
+    local under, over, jolt = 0, 0, 0
+    hero.input:setMove(0, 1)
+    hero.sim:advance(0)
+    local last = hero:modelPosition()[axis or "y"]
+    for _ = 1, seconds * 120 do
+      hero.sim:advance(1 / 120)
+      local model, feet = hero:modelPosition()[axis or "y"], hero:renderPosition()[axis or "y"]
+      under, over = math.max(under, feet - model), math.max(over, model - feet)
+      jolt, last = math.max(jolt, math.abs(model - last)), model
+    end
+    return under, over, jolt
+  end
+
+  local function onStep(make)
+    local step = Bodies.block("step", { -5, 0, -2 }, { 5, 0.25, -1 })
+    return (make or Character.among)({ Bodies.floor(), step }, { tickRate = rate })
+  end
+
+  it("eases up and down a step, under another up too", function()
+    for axis, make in pairs({ y = Character.among, z = Character.amongZUp }) do
+      local hero = onStep(make)
+      local under, over, jolt = walk(hero, 2, axis)
+      assert.is_true(under > 0.08 and over > 0.08 and jolt < 0.03)
+      assert.are.same(hero:renderPosition(), hero:modelPosition())
+    end
+  end)
+
+  it("keeps to slopes and a lift", function()
+    local hills = Testing.course():floor(1):ramp(3, 35):run({ tickRate = rate }).hero
+    local lifted = Character.among({ Bodies.floor(100, { motion = "kinematic" }) }, { tickRate = rate })
+    lifted.sim.world:setVelocity("floor", vector(0, 3, 0))
+    for _, hero in ipairs({ hills, lifted }) do
+      local under, over = walk(hero, 0.9)
+      hero.input:setLook(180)
+      local underBack, overBack = walk(hero, 0.9)
+      assert.is_true(math.max(under, over, underBack, overBack) < 0.001)
+    end
+  end)
+
+  it("is off by no more than a round foot's roll at a crest", function()
+    local course = Testing.course():floor(1):ramp(2, 35):floor(1):ramp(2, -35):floor(9)
+    assert.is_true(math.max(walk(course:run({ tickRate = rate }).hero, 2)) < 0.3 * (1 - Space.cos(35)))
+  end)
+
+  it("is not moved by a crouch or a jump", function()
+    local hero = onPlain({}, rate).hero
+    for _, action in ipairs({ "crouch", "jump" }) do
+      hero.input:press(action)
+      local under, over = walk(hero, 0.3)
+      hero.input:release(action)
+      assert.are.same({ 0, 0 }, { under, over })
+    end
+  end)
+
+  it("comes back with a rollback, and does not lag across a teleport", function()
+    local hero, into = onStep(), {}
+    walk(hero, 0.3)
+    local snapshot, model = hero.sim:snapshot(), hero:modelPosition()
+    assert.is_true(model.y < 0.24)
+    hero:teleport(vector(9, 0, 0))
+    assert.are.equal(into, hero:modelPosition(into))
+    assert.are.same(vector(9, 0, 0), into)
+    hero.sim:restore(snapshot)
+    assert.are.same(model, hero:modelPosition())
+  end)
+end)
