@@ -113,6 +113,7 @@ end
 ---@field ground GroundContact
 ---@field airUses? table<string, integer> Counts that start again on landing.
 ---@field coastUntil? number The time until which air control is off.
+---@field skims? true Whether the last launch went along the ground, and so skids on landing.
 ---@field coyote boolean Whether an edge gives coyote time: true from a landing until a jump or a launch.
 ---@field jumping boolean Whether it is rising from a jump that can still be cut.
 ---@field slopeRise? number The part of that rise that only keeps up with a slope, and is not cut.

@@ -97,6 +97,7 @@ Shape.STATE[2] = {
   volumes = mapOf("number", "string"),
   airUses = COUNTS,
   coastUntil = NUMBER,
+  skims = "boolean",
   tucked = NUMBER,
   passing = mapOf("string", "boolean"),
   facing = NUMBER,
