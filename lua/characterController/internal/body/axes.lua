@@ -81,7 +81,8 @@ function Axes.setYaw(state, yaw)
   local input = state.input
   if input.world then
     local right, back = turnByYaw(input.world.x, -input.world.z, -yaw)
-    input.right, input.forward = limitInput(right, -back)
+    local x, z = limitInput(right, -back) -- Rounding may have taken it past 1.
+    input.right, input.forward = x or 0.0, z or 0.0
   end
 end
 

@@ -82,8 +82,8 @@ end
 ---@param x number
 ---@param z number
 function Buffer:setWorldMove(x, z)
-  x, z = limitInput(Check.number("x", x), Check.number("z", z))
-  Buffer.putWorldMove(self.core.state, x --[[@as number]], z --[[@as number]])
+  local cutX, cutZ = limitInput(Check.number("x", x), Check.number("z", z))
+  Buffer.putWorldMove(self.core.state, cutX --[[@as number]], cutZ --[[@as number]])
 end
 
 --- The same with no check and no cut.

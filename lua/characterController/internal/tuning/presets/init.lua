@@ -42,6 +42,7 @@ end
 --- Gives a layer that release 0.1 stored the facing that its preset had then, so that it plays as it did.
 ---@param layer table
 function Presets.upgradeLayer(layer)
+  ---@type table?, table<table, true>
   local preset, seen = layer, {}
   while preset and preset.facing == nil and not seen[preset] do
     seen[preset], preset = true, type(preset.preset) == "string" and Presets.get(preset.preset) or nil
