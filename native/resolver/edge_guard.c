@@ -62,13 +62,14 @@ static bool find_ground(const guard *g, vec3s place, float reach, cc_rest from, 
   return true;
 }
 
-/* Follows the ground from the foot's contact out to the axis, as a wide foot may span several stairs. `last` is left at
- * the end of that ground. */
-static bool leads_to_axis(const guard *g, vec3s feet, float widest_gap, cc_rest *last) {
+/* Follows the ground from the foot's contact out to the axis, as a wide foot may span several stairs, and if asked on
+ * over a gap that is not too wide. `last` is left at the end of that ground. */
+static bool leads_to_axis(const guard *g, vec3s feet, bool looks_past, cc_rest *last) {
   vec3s outward = glms_vec3_normalize(cc_flat(glms_vec3_sub(feet, last->point)));
   float pace = 2 * g->feeler;
+  float widest_gap = WIDEST_GAP * g->mover->size.radius;
   float gap = 0;
-  for (int i = -(int)(cc_flat_distance(feet, last->point) / pace); gap <= widest_gap; i++) {
+  for (int i = -(int)(cc_flat_distance(feet, last->point) / pace); gap <= widest_gap && (looks_past || i <= 0); i++) {
     bool found = find_ground(g, cc_along(feet, outward, (float)i * pace), g->feeler, *last, last);
     if (found && i >= 0) {
       return true;
@@ -78,12 +79,14 @@ static bool leads_to_axis(const guard *g, vec3s feet, float widest_gap, cc_rest 
   return false;
 }
 
-/* Each ball is narrower than the way to the ground that the last one found. */
+/* Each ball is narrower than the way to the ground that the last one found. A much narrower one is tried first, as a
+ * high edge that slopes would be found again and again, and hide a lower one. */
 static overhang find_nearest(const guard *g, vec3s feet, const cc_rest *from) {
   cc_rest nearest = *from;
   float distance = cc_flat_distance(feet, nearest.point);
   for (int i = 0; i < NARROWINGS && distance > g->feeler / 2; i++) {
-    if (!find_ground(g, feet, distance - g->mover->limits.noise, *from, &nearest)) {
+    if (!find_ground(g, feet, distance / 2, *from, &nearest) &&
+        !find_ground(g, feet, distance - g->mover->limits.noise, *from, &nearest)) {
       break;
     }
     distance = cc_flat_distance(feet, nearest.point);
@@ -91,28 +94,35 @@ static overhang find_nearest(const guard *g, vec3s feet, const cc_rest *from) {
   return (overhang){distance, glms_vec3_normalize(cc_flat(glms_vec3_sub(nearest.point, feet)))};
 }
 
-/* A foot that has come down from an edge, or has nothing to rest on, is measured from the ground that it has left. */
+/* A foot that has come down from an edge is measured from the ground that it has left. So is one with nothing to rest
+ * on, which is never safe: at speed, even a short fall may clear the ground below. */
 static overhang overhang_of(const guard *g, const cc_stance *stance) {
-  const cc_mover *mover = g->mover;
   const cc_rest *footing = &stance->follows;
-  const cc_rest *behind = &mover->ground;
-  bool has_left = !footing->body || behind->point.y - footing->point.y > mover->limits.step;
-  cc_rest last = has_left ? *behind : *footing;
-  if (find_ground(g, stance->feet, g->feeler, last, &last) ||
-      leads_to_axis(g, stance->feet, footing->body ? WIDEST_GAP * mover->size.radius : 0, &last)) {
+  const cc_rest *behind = &g->mover->ground;
+  if (!footing->body) {
+    return (overhang){FLT_MAX, glms_vec3_normalize(cc_flat(glms_vec3_sub(behind->point, stance->feet)))};
+  }
+  cc_rest last = behind->point.y - footing->point.y > g->mover->limits.step ? *behind : *footing;
+  if (find_ground(g, stance->feet, g->feeler, last, &last) || leads_to_axis(g, stance->feet, true, &last)) {
     return (overhang){0, glms_vec3_zero()};
   }
   return find_nearest(g, stance->feet, &last);
 }
 
-static bool is_safe(const guard *g, const cc_stance *end, overhang over) {
-  return over.distance == 0 || (end->follows.body && over.distance <= g->leeway + g->mover->limits.noise);
+static float leeway_of(const guard *g) {
+  cc_rest last = g->mover->ground;
+  leads_to_axis(g, g->mover->feet, false, &last);
+  return glm_max(find_nearest(g, g->mover->feet, &last).distance, g->feeler - CC_TOUCH);
+}
+
+static bool is_safe(const guard *g, overhang over) {
+  return over.distance <= g->leeway + g->mover->limits.noise;
 }
 
 static bool try_move(const guard *g, vec3s move, cc_slide *slide) {
   cc_slide tried;
   cc_slide_from(g->mover, move, cc_ground_place, &tried);
-  bool safe = is_safe(g, &tried.end, overhang_of(g, &tried.end));
+  bool safe = is_safe(g, overhang_of(g, &tried.end));
   if (safe) {
     slide->end = tried.end;
   }
@@ -178,8 +188,8 @@ void cc_guard_edge(cc_mover *mover, vec3s move, cc_slide *slide) {
   if (over.distance == 0) {
     return;
   }
-  g.leeway = glm_max(find_nearest(&g, mover->feet, &mover->ground).distance, g.feeler - CC_TOUCH);
-  if (!is_safe(&g, &slide->end, over) && !slide_along_edge(&g, move, way, over, slide)) {
+  g.leeway = leeway_of(&g);
+  if (!is_safe(&g, over) && !slide_along_edge(&g, move, way, over, slide)) {
     stop_at_edge(&g, way, slide);
   }
 }
