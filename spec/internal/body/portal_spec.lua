@@ -57,6 +57,23 @@ describe("a teleport that keeps the velocity", function()
     assert.is.near(play(false), play(true), 1e-4)
   end)
 
+  it("lets a launch coast on, whether it flies or skims", function()
+    for _, rise in ipairs({ 0.5, 6 }) do
+      local reached = {}
+      for i = 1, 2 do
+        local hero = Character.among({ Bodies.floor() })
+        hero:launch(vector(8, rise, 0))
+        hero.sim:tick()
+        if i == 2 then
+          hero:teleport(vector(hero.position.x, hero.position.y, 5), nil, KEEP)
+        end
+        wait(hero, 2)
+        reached[i] = hero.position.x
+      end
+      assert.is.near(reached[1], reached[2], 1e-4)
+    end
+  end)
+
   it("lands one who falls onto ground right at the exit", function()
     local hero, speed = falling(), nil
     hero:on("landed", function(event)

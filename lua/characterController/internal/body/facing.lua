@@ -5,7 +5,7 @@ local Plane = require("characterController.internal.body.plane")
 
 local Facing = {}
 
-local atan2 = math.atan2 or math.atan ---@diagnostic disable-line: deprecated
+local atan2 = rawget(math, "atan2") or math.atan
 
 -- Degrees from a half turn within which it goes left, so that rounding never chooses the side.
 local TIE = 1e-6

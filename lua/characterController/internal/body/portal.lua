@@ -17,6 +17,7 @@ local Portal = {}
 ---@field jumping boolean
 ---@field slopeRise? number
 ---@field coastUntil? number
+---@field skims? true
 
 -- m/s. A smaller rise or fall is rounding.
 local LEVEL = 1e-6
@@ -41,6 +42,7 @@ function Portal.enter(core)
     jumping = state.jumping,
     slopeRise = state.slopeRise,
     coastUntil = state.coastUntil,
+    skims = state.skims,
   }
 end
 
@@ -61,7 +63,7 @@ function Portal.leave(core, passage, turn)
     Knockback.add(state, Axes.turn(passage.knockback.x, -passage.knockback.z, turn))
   end
   if not state.grounded then
-    state.airTime, state.coastUntil = passage.airTime, passage.coastUntil
+    state.airTime, state.coastUntil, state.skims = passage.airTime, passage.coastUntil, passage.skims
     if passage.jumping then
       Footing.startJump(state, motion.y, passage.slopeRise)
     end
