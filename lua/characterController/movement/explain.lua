@@ -2,6 +2,7 @@
 local Check = require("characterController.internal.base.check")
 local Jump = require("characterController.movement.jump")
 local JumpSlot = require("characterController.internal.tick.jumpSlot")
+local Motion = require("characterController.movement.motion")
 local Timer = require("characterController.movement.timer")
 local explainFooting = require("characterController.internal.tick.explain").footing
 
@@ -62,7 +63,9 @@ end
 ---@return Refusal
 local function unavailable(character)
   local state, settings = character.state, character.settings
-  if state.sliding then
+  if Motion.replaced(character) == "replace" then
+    return refusal("layer", "a layered move replaces the velocity")
+  elseif state.sliding then
     local footing, why = explainFooting(character._core)
     return refusal(footing.reason, why, footing.amount, footing.limit, footing.id)
   elseif state.coyote then

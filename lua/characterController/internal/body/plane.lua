@@ -52,6 +52,18 @@ function Plane.confineInWorld(core, x, y, z)
   return Axes.toWorld(core.state, x, y, z)
 end
 
+--- The way from the feet to the character's plane.
+---@param core CharacterCore
+---@param plane PlaneLock
+---@return number x
+---@return number z
+function Plane.wayTo(core, plane)
+  local state, point = core.state, plane.point --[[@as Vec3]]
+  local feet, nx, nz = state.position, across(state, plane)
+  local x, _, z = Axes.toLocal(state, point.x - feet.x, point.y - feet.y, point.z - feet.z)
+  return nx * (x * nx + z * nz), nz * (x * nx + z * nz)
+end
+
 --- A vector turned into the plane, at its whole length. One that points straight across becomes zero.
 ---@param core CharacterCore
 ---@param x number

@@ -2,8 +2,13 @@
 local Axes = require("characterController.internal.body.axes")
 local Check = require("characterController.internal.base.check")
 local Crouch = require("characterController.internal.body.crouch")
+local Data = require("characterController.internal.base.data")
 local Footing = require("characterController.internal.body.footing")
+local Moves = require("characterController.internal.body.moves")
+local Plane = require("characterController.internal.body.plane")
 local Probes = require("characterController.internal.body.probes")
+local Support = require("characterController.internal.body.support")
+local resolve = require("characterController.native").resolve
 
 local Explain = {}
 
@@ -24,6 +29,12 @@ local UP, DOWN = { x = 0, y = 1, z = 0 }, { x = 0, y = -1, z = 0 }
 local TOUCH, BESIDE = 0.005, 0.01
 -- Degrees from which a face is a wall, not a slope.
 local SHEER = 85
+-- Degrees by which the input may miss a plane, or the body its input, with nothing said.
+local ASKEW = 5
+-- Metres under an edge within which a drop is measured.
+local DEEPEST_DROP = 100
+
+local REST = { x = 0, y = 0, z = 0 }
 
 ---@return Hit?
 local function ray(core, x, y, z, direction, distance)
@@ -188,7 +199,7 @@ local function contact(core)
       face = Probes.face(core, x, z, TOUCH)
     end
   end
-  return face, x, z
+  return face, Plane.align(core, x, z)
 end
 
 ---@param core CharacterCore
@@ -203,6 +214,120 @@ local function explainObstacle(core, refuse)
   local face, x, z = contact(core)
   if face and not (state.sliding and face.id == state.support) then
     refuse(identify(core, face, x, z))
+  end
+end
+
+--- How far a short walk in a level direction gets, along the character's axes.
+---@param core CharacterCore
+---@param edgeGuard boolean
+---@return number x
+---@return number z
+local function tryStep(core, x, z, edgeGuard)
+  local state, config = core.state, Data.shallow(core.form) --[[@as table]]
+  config.radius, config.height, config.skinWidth = state.radius, state.height, 0
+  config.gravity, config.edgeGuard = 0, edgeGuard
+  local input = {}
+  input.x, input.y, input.z = Axes.toWorld(state, x, 0, z)
+  local standing = { world = core.sim.world, grounded = true }
+  local dx, _, dz = Axes.toLocal(state, resolve(state.position, REST, input, config, standing, TOUCH, core.id))
+  return dx, dz
+end
+
+--- The way that the input, or else knockback and a belt, would take a character along the ground. Its length is 1 or 0.
+---@param core CharacterCore
+---@return number x
+---@return number z
+local function urge(core)
+  local knockback, x, z = core.state.knockback or REST, Plane.confine(core, Axes.direction(core.state))
+  if x == 0 and z == 0 then
+    x, z = Support.conveyor(core)
+    x, z = x + knockback.x, z + knockback.z
+  end
+  local length = math.max(math.sqrt(x * x + z * z), 1e-9)
+  return x / length, z / length
+end
+
+--- The resolver says whether the guard holds: a walk ends elsewhere without it.
+---@param core CharacterCore
+---@param refuse Refuse
+local function explainEdge(core, refuse)
+  local state, guard, limit = core.state, core.settings.edgeGuard, core.settings.stepHeight
+  if not (state.grounded and (guard == "always" or guard == "crouching" and state.crouching)) then
+    return
+  end
+  local x, z = urge(core)
+  local freeX, freeZ = tryStep(core, x, z, false)
+  local heldX, heldZ = tryStep(core, x, z, true)
+  local lost = math.sqrt((freeX - heldX) ^ 2 + (freeZ - heldZ) ^ 2)
+  if lost > TOUCH * math.sin(math.rad(ASKEW)) then
+    local _, edge = foothold(core)
+    local out = state.radius / lost
+    local below = ray(core, (freeX - heldX) * out, edge, (freeZ - heldZ) * out, DOWN, DEEPEST_DROP)
+    local depth = below and below.distance > limit and below.distance or nil
+    local drop = depth and ("a drop of %s m, stepHeight is %s"):format(Check.apart(depth, limit)) or "a drop"
+    local text = "move refused: edgeGuard stops at " .. drop
+    refuse({ what = "move", reason = "edgeGuard", amount = depth, limit = limit, id = state.support, text = text })
+  end
+end
+
+--- Says what keeps the feet from their plane.
+---@param core CharacterCore
+---@param refuse Refuse
+local function explainPlane(core, refuse)
+  local plane = core.settings.plane
+  if not plane or core.state.noclip then
+    return
+  end
+  local x, z = Plane.wayTo(core, plane)
+  local gap = math.sqrt(x * x + z * z)
+  local wall = gap > TOUCH and Probes.wall(core, { x = x, z = z }, TOUCH)
+  if wall then
+    local text = ("plane not reached: %.2f m away, %s is in the way"):format(gap, wall.id)
+    refuse({ what = "plane", reason = "wall", amount = gap, id = wall.id, text = text })
+  end
+end
+
+--- Why the move input does not steer, or not all of it.
+---@param core CharacterCore
+---@return Refusal?
+local function unusedInput(core, x, z)
+  local inX, inZ = Plane.confine(core, x, z)
+  local angle = tilt(math.sqrt((inX * inX + inZ * inZ) / (x * x + z * z)))
+  if Moves.replacing(core.state) then
+    return { what = "move", reason = "layer", text = "move refused: a layered move replaces the velocity" }
+  elseif not core.state.grounded and (core.state.coastUntil or 0) >= Footing.UNTIL_LANDING then
+    return { what = "move", reason = "launch", text = "move refused: no air control until the launch has landed" }
+  elseif angle > ASKEW and not core.mode.holdsWalls then
+    local text = ("move refused: the input points %.0f degrees out of the plane"):format(angle)
+    return { what = "move", reason = "plane", amount = angle, text = text }
+  end
+end
+
+---@param core CharacterCore
+---@param refuse Refuse
+local function explainInput(core, refuse)
+  local x, z = Axes.direction(core.state)
+  local refusal = x * x + z * z > 0 and unusedInput(core, x, z)
+  if refusal then
+    refuse(refusal)
+  end
+end
+
+--- Says how far a body that faces its move is behind the input, if it turns as fast as it may.
+---@param core CharacterCore
+---@param refuse Refuse
+local function explainTurn(core, refuse)
+  local state, limit = core.state, core.settings.turnRate
+  local x, z = Plane.confine(core, Axes.direction(state))
+  local length = math.sqrt(x * x + z * z)
+  if core.settings.facing ~= "move" or length < 1e-6 or math.abs(state.turnRate or 0) < limit * (1 - 1e-6) then
+    return
+  end
+  local faceX, faceZ = Axes.facing(state)
+  local left = tilt((x * faceX + z * faceZ) / length)
+  if left > ASKEW then
+    local text = ("turn held back: %.0f degrees to go, turnRate is %.10g"):format(left, limit)
+    refuse({ what = "turn", reason = "turnRate", amount = left, limit = limit, text = text })
   end
 end
 
@@ -231,12 +356,14 @@ end
 ---@param core CharacterCore
 ---@param refuse Refuse
 local function explainSize(core, refuse)
-  local state, settings = core.state, core.settings
+  local state, settings = core.state, core.form
   local height = state.wantsCrouch and state.height or settings.height
   local above = Crouch.obstacle(core, state.radius, height)
   if above then
     local roof = Probes.ceiling(core, height - state.height)
     local room, id = roof and state.height + roof.distance or height - above.distance, (roof or above).id
+    local below = settings.airCrouch == "feet" and not state.support and Probes.ground(core)
+    room = room + (below and below.distance or 0)
     local what = state.crouching and "stand" or "grow"
     local text = ("cannot %s: %s m of headroom under %s"):format(what, Check.apart(room, height), id)
     refuse({ what = what, reason = "headroom", amount = room, limit = height, id = id, text = text })
@@ -293,6 +420,10 @@ function Explain.lastTick(core)
   end
   explainCrush(core, refuse)
   explainObstacle(core, refuse)
+  explainEdge(core, refuse)
+  explainPlane(core, refuse)
+  explainInput(core, refuse)
+  explainTurn(core, refuse)
   explainBonk(core, refuse)
   explainSize(core, refuse)
   explainModes(core, refuse)
