@@ -23,7 +23,7 @@ void cc_crush_look_past(cc_mover *mover) {
 }
 
 static bool may_crush(const void *context, const cc_body *body) {
-  return body->motion != CC_MOTION_STATIC && cc_is_no_crusher(context, body);
+  return body->motion != CC_MOTION_STATIC && !body->one_way && cc_is_no_crusher(context, body);
 }
 
 /* Without the lift under it the character would fall, so it keeps its height until the squeeze is over. */

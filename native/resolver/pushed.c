@@ -72,7 +72,7 @@ static void be_pressed(cc_mover *mover, const cc_squeeze *squeeze) {
 
 static void note_if_fast(void *context, const cc_body *body) {
   pushers *p = context;
-  if (!cc_is_stepped(body->motion, body->character) || body == p->support || cc_stands_still(body)) {
+  if (!cc_is_stepped(body->motion, body->character) || body == p->support || body->one_way || cc_stands_still(body)) {
     return;
   }
   cc_vec3 step = cc_moved_in_step(body, p->middle);
@@ -161,7 +161,7 @@ static pushers find_pushers(const cc_mover *mover, const cc_rider *rider) {
 }
 
 static bool can_move(const void *context, const cc_body *body) {
-  return cc_is_stepped(body->motion, body->character) && cc_is_no_crusher(context, body);
+  return cc_is_stepped(body->motion, body->character) && !body->one_way && cc_is_no_crusher(context, body);
 }
 
 static bool is_in_a_movable_body(cc_mover *mover) {
@@ -231,7 +231,7 @@ void cc_be_pushed(cc_mover *mover, const cc_rider *rider, cc_vec3 wanted_carry, 
   cc_squeezes *squeezes = &result->squeezes;
   cc_vec3 carry = cc_mover_delta(mover);
   pushers fast = find_pushers(mover, rider);
-  bool held_back = rider->support && cc_length(cc_sub(wanted_carry, fast.carry)) >= fast.stride;
+  bool held_back = rider->support && !rider->support->one_way && cc_length(cc_sub(wanted_carry, fast.carry)) >= fast.stride;
   cc_meet_characters(mover, CC_CHARACTERS_PASSED);
   cc_crush_look_past(mover);
   if (cc_was_squeezed(mover)) {

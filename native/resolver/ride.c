@@ -1,6 +1,7 @@
 /* Moving platforms. */
 #include "character_controller/riding.h"
 
+#include "resolver/one_way.h"
 #include "resolver/passes.h"
 #include "world/error.h"
 #include "world/pose.h"
@@ -68,6 +69,9 @@ static bool stops_carry(const void *context, const cc_body *body) {
 
 /* Returns how far something held the rider back. The support may then push it on, as any moving body does. */
 static cc_vec3 be_carried(cc_mover *mover, const cc_rider *rider, cc_vec3 carry) {
+  if (cc_has_one_ways(mover)) {
+    cc_judge_one_ways(mover, carry);
+  }
   cc_slide_among(mover, stops_carry, &(carry_sweep){mover, rider}, carry);
   /* Nearly every carry meets nothing, and then it is taken in doubles, so that a rider does not drift. */
   cc_vec3 missing = cc_sub(carry, cc_mover_delta(mover));
@@ -111,6 +115,9 @@ bool cc_ride(const cc_world *world, const cc_config *config, const cc_filter *fi
     result->turn = turn_about(rider, cc_view_to_world(view, cc_vec(0, 1, 0)));
   } else if (!rider->support && rider->drift) {
     result->held_back = be_carried(&mover, rider, cc_confine(&mover, cc_view_to_local(view, *rider->drift)));
+  }
+  if (cc_has_one_ways(&mover)) {
+    cc_be_picked_up(&mover, !rider->paused);
   }
   cc_be_pushed(&mover, rider, carry, result);
   result->delta = cc_view_to_world(view, cc_mover_delta(&mover));

@@ -17,6 +17,10 @@ bool cc_body_is_sensor(const cc_body *body) {
   return body->sensor;
 }
 
+bool cc_body_is_one_way(const cc_body *body) {
+  return body->one_way;
+}
+
 bool cc_body_is_character(const cc_body *body) {
   return body->character;
 }

@@ -20,9 +20,15 @@ typedef struct cc_journey {
   cc_inertia inertia;
 } cc_journey;
 
+/** The plane of the one-way top that a character drops through, in the frame of the body with this key. */
+typedef struct cc_opening {
+  uint64_t key; /* 0 for none. */
+  cc_vec3 point, normal;
+} cc_opening;
+
 struct cc_body {
   uint32_t group, mask;
-  bool sensor;
+  bool sensor, one_way;
   bool rotated; /* False when `basis` is the identity. */
   uint64_t key; /* A hash of the id. It breaks ties, so that the order of adding bodies never shows. */
   cc_vec3 position;
@@ -43,6 +49,8 @@ struct cc_body {
   uint64_t support_key, pushed_key, *ignored_keys; /* Character: the bodies that it does not stop. */
   size_t ignored_count;
   cc_burden burden; /* Character: its weight on its support, and what squeezes it or is stuck in its way. */
+  cc_opening opening; /* Character. */
+  int8_t *outward; /* One-way mesh: what turns each triangle's normal to the outside, 1 or -1; 0 in a sheet. */
   cc_drive drive;
   size_t slots[2]; /* Its place in each list that it is in. */
   cc_body *next_in_bucket;

@@ -1,6 +1,7 @@
 /* The world's capsule sweeps and overlaps. */
 #include "world/error.h"
 #include "world/scene.h"
+#include "world/store.h"
 
 /* m. A sweep goes this far between gathers, which keeps it well inside CC_FLOAT_RANGE. */
 static const double SWEEP_PIECE = 2;
@@ -8,6 +9,9 @@ static const double SWEEP_PIECE = 2;
 /* m. Each piece starts this far back in the last, as a touch at the end of one only proves to be a hit in the next.
  * Smaller: a glancing hit is reported late. Larger costs time. */
 static const double SWEEP_OVERLAP = 0.5;
+
+/* A query has no slope limit. The tops of one-way bodies that are steeper than this, 45 degrees, stop only a fall. */
+static const double QUERY_SLOPE_COSINE = 0.707;
 
 static bool check_capsule(const cc_capsule *capsule, cc_error *error) {
   return cc_check_vector("position", capsule->feet, CC_MAX_COORDINATE, error) &&
@@ -17,6 +21,20 @@ static bool check_capsule(const cc_capsule *capsule, cc_error *error) {
 
 static cc_size size_of(const cc_capsule *capsule) {
   return (cc_size){(float)capsule->radius, (float)capsule->height};
+}
+
+/* Starts a scene at `origin`, for a capsule whose feet are `back` behind that and go along `heading`. */
+static void start_scene(cc_scene *scene, const cc_world *world, const cc_filter *filter, const cc_capsule *capsule,
+                        cc_vec3 origin, cc_vec3 heading, double back) {
+  cc_scene_init(scene, world, filter, origin, capsule->up);
+  if (filter && filter->one_way == CC_ONE_WAY_TOP && world->counts.one_way > 0) {
+    cc_view *view = &scene->view;
+    cc_vec3 up = cc_view_to_world(view, cc_vec(0, 1, 0));
+    view->foot = cc_foot_at(cc_add_scaled(origin, heading, -back), up, capsule->radius, QUERY_SLOPE_COSINE);
+    view->foot.heading = heading;
+    view->foot.slides = cc_dot(heading, up) < 0;
+    cc_foot_survey(&view->foot, world, filter);
+  }
 }
 
 /* With the axis inside a solid, the way out is through its nearest face, which may not have been gathered. */
@@ -55,7 +73,7 @@ bool cc_world_overlap_capsule(const cc_world *world, const cc_capsule *capsule, 
     return false;
   }
   cc_scene scene;
-  cc_scene_init(&scene, world, filter, capsule->feet, capsule->up);
+  start_scene(&scene, world, filter, capsule, capsule->feet, cc_vec(0, 0, 0), 0);
   *hit = find_overlap(&scene, capsule);
   return true;
 }
@@ -80,7 +98,7 @@ bool cc_world_sweep_capsule(const cc_world *world, const cc_capsule *capsule, cc
     return false;
   }
   cc_scene scene;
-  cc_scene_init(&scene, world, filter, capsule->feet, capsule->up);
+  start_scene(&scene, world, filter, capsule, capsule->feet, cc_vec(0, 0, 0), 0);
   *hit = find_overlap(&scene, capsule);
   if (hit->body && hit->distance > capsule->radius) {
     hit->distance = 0;
@@ -89,8 +107,9 @@ bool cc_world_sweep_capsule(const cc_world *world, const cc_capsule *capsule, cc
   *hit = (cc_hit){0};
   for (int piece = 0; piece * SWEEP_PIECE < distance; piece++) {
     double gone = piece * SWEEP_PIECE;
-    cc_scene_init(&scene, world, filter, cc_add_scaled(capsule->feet, direction, gone), capsule->up);
-    if (sweep_piece(&scene, size_of(capsule), cc_view_to_local(&scene.view, direction), cc_min(gone, SWEEP_OVERLAP),
+    double back = cc_min(gone, SWEEP_OVERLAP);
+    start_scene(&scene, world, filter, capsule, cc_add_scaled(capsule->feet, direction, gone), direction, back);
+    if (sweep_piece(&scene, size_of(capsule), cc_view_to_local(&scene.view, direction), back,
                     cc_min(distance - gone, SWEEP_PIECE), hit)) {
       hit->distance = cc_max(hit->distance + gone, 0);
       break;

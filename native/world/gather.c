@@ -20,6 +20,7 @@ typedef struct collector {
   cc_vec3 position;
   bool rotated;
   const cc_basis *basis;
+  bool one_way; /* Whether the view's foot decides which of its faces are there. */
 } collector;
 
 static void clear(cc_pieces *pieces) {
@@ -72,6 +73,10 @@ static inline bool any_above(cc_vec3 a, cc_vec3 b) {
   return cc_max(cc_max(a.x - b.x, a.y - b.y), a.z - b.z) > 0;
 }
 
+static inline bool is_there(const collector *c, uint32_t face) {
+  return !c->one_way || cc_face_holds(&c->view->foot, c->body, face);
+}
+
 /* Reading a triangle misses the cache twice over, and its work is too long for the next one's misses to overlap. */
 static void prefetch_corners(const cc_shape *shape, const uint32_t *numbers, size_t count) {
   for (size_t i = 0; i < count; i++) {
@@ -94,7 +99,7 @@ static void collect_triangles(void *context, const uint32_t *numbers, size_t cou
                                 placed(c, shape->vertices[index[2]])};
     cc_vec3 low = cc_lowest(cc_lowest(corners[0], corners[1]), corners[2]);
     cc_vec3 high = cc_highest(cc_highest(corners[0], corners[1]), corners[2]);
-    if (any_above(low, c->high) || any_above(c->low, high)) {
+    if (any_above(low, c->high) || any_above(c->low, high) || !is_there(c, numbers[i])) {
       continue;
     }
     cc_vec3 normal = cc_cross(cc_sub(corners[1], corners[0]), cc_sub(corners[2], corners[0]));
@@ -163,10 +168,10 @@ static void collect_box(collector *c) {
     part.near_faces += (part.low[axis] == -extent[axis]) + (part.high[axis] == extent[axis]);
   }
   for (int axis = 0; axis < 3; axis++) {
-    if (centre[axis] + half[axis] >= extent[axis]) {
+    if (centre[axis] + half[axis] >= extent[axis] && is_there(c, (uint32_t)(2 * axis + 1))) {
       add_box_face(c, &part, axis, true);
     }
-    if (centre[axis] - half[axis] <= -extent[axis]) {
+    if (centre[axis] - half[axis] <= -extent[axis] && is_there(c, (uint32_t)(2 * axis))) {
       add_box_face(c, &part, axis, false);
     }
   }
@@ -184,7 +189,9 @@ static void add_round(void *context, const cc_round *round) {
 
 static void collect_round(collector *c) {
   cc_round round = cc_round_of(&c->body->shape, c->position, c->basis->y);
-  add_round(c, &round);
+  if (is_there(c, 0)) {
+    add_round(c, &round);
+  }
 }
 
 static void collect_extras(collector *c) {
@@ -237,6 +244,8 @@ static void collect_body(void *context, const cc_body *body) {
   if (view->sees && !view->sees(view->sees_context, body)) {
     return;
   }
+  c->one_way = body->one_way && view->foot.radius > 0;
+  c->gathering->near_one_way |= c->one_way;
   if (body->character && view->company.manners != CC_CHARACTERS_SOLID) {
     collect_character(c, body);
     return;
@@ -250,7 +259,7 @@ static void collect_body(void *context, const cc_body *body) {
   c->position = cc_view_to_local(view, cc_sub(body->position, view->origin));
   c->rotated = view->turned || body->rotated;
   c->basis = view->turned ? &turned : &body->basis;
-  if (c->gathering->core && cc_is_convex(body)) {
+  if (c->gathering->core && cc_is_convex(body) && !c->one_way) {
     note_if_enclosing(c);
   }
   if (body->shape.kind == CC_SHAPE_BOX) {

@@ -4,7 +4,7 @@
 
 #include "geometry/batch.h"
 #include "geometry/round.h"
-#include "world/body.h"
+#include "world/one_way.h"
 
 enum { CC_PIECES_ROUNDS = 32 };
 
@@ -85,6 +85,7 @@ typedef struct cc_view {
   cc_basis axes;
   cc_company company;
   cc_kick kick;
+  cc_foot foot;
 } cc_view;
 
 static inline cc_vec3 cc_view_to_local(const cc_view *view, cc_vec3 direction) {
@@ -104,6 +105,7 @@ typedef struct cc_gathering {
   void *context;
   const vec3s *core;        /* A point to look for inside solids. May be NULL. */
   const cc_body *enclosing; /* Out: a solid that holds `core`, or NULL. */
+  bool near_one_way; /* Out: whether a one-way body is near the region. */
   cc_overlaps *overlaps;    /* Out: those of the view's company. May be NULL. */
 } cc_gathering;
 

@@ -188,7 +188,7 @@ bool cc_character_ignores(const cc_body *character, const cc_body *body) {
       return true;
     }
   }
-  return false;
+  return body->one_way;
 }
 
 bool cc_character_can_stop(const cc_body *character, const cc_body *body) {

@@ -1,6 +1,7 @@
 /* The first surface along a ray: the engine finds candidates, nearest first, and the tests are exact. */
 #include "geometry/ray.h"
 #include "world/error.h"
+#include "world/one_way.h"
 #include "world/store.h"
 #include "world/visit.h"
 
@@ -13,6 +14,7 @@ typedef struct cast {
   const cc_world *world;
   cc_ray ray;
   double length;
+  cc_vec3 up; /* Zero unless one-way bodies are met only from above. */
   double limit;        /* The fraction of the length up to the best hit. */
   const cc_body *body; /* The one being tested, */
   cc_ray local;        /* and the ray in its frame. */
@@ -34,8 +36,14 @@ static bool is_better(const cast *self, double distance, uint32_t triangle) {
   return !self->best.body || self->body->key < self->best.body->key;
 }
 
+static bool passes_through(const cast *self, const cc_ray_hit *hit, uint32_t triangle) {
+  const cc_body *body = self->body;
+  return body->one_way && !cc_is_zero(self->up) &&
+         !cc_ray_lands(body, triangle, &self->local, hit, cc_unrotate(&body->basis, self->up));
+}
+
 static void offer(cast *self, const cc_ray_hit *hit, uint32_t triangle) {
-  if (is_better(self, hit->distance, triangle)) {
+  if (is_better(self, hit->distance, triangle) && !passes_through(self, hit, triangle)) {
     self->best = (cc_hit){self->body, cc_add_scaled(self->ray.origin, self->ray.direction, hit->distance),
                           cc_rotate(&self->body->basis, hit->normal), hit->distance};
     self->best_triangle = triangle;
@@ -78,6 +86,12 @@ bool cc_world_raycast(const cc_world *world, cc_vec3 origin, cc_vec3 direction, 
   }
   double length = cc_min(distance, LONGEST_RAY);
   cast self = {.world = world, .ray = {origin, direction}, .length = length, .limit = 1, .best = {.distance = length}};
+  if (filter && filter->one_way == CC_ONE_WAY_TOP) {
+    self.up = cc_vec(0, 1, 0);
+    if (!cc_is_zero(filter->up) && !cc_check_direction("filter.up", filter->up, &self.up, error)) {
+      return false;
+    }
+  }
   cc_reach reach = reach_of(&self.ray, length);
   cc_world_visit_bodies_within(world, &reach, &self.limit, filter, test_body, &self);
   CC_ASSERT(self.best.distance >= 0 && self.best.distance <= length);

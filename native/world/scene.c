@@ -12,6 +12,7 @@ void cc_scene_init(cc_scene *scene, const cc_world *world, const cc_filter *filt
   view->extras = NULL;
   view->company.manners = CC_CHARACTERS_SOLID;
   view->kick.kicker = NULL;
+  view->foot.radius = 0;
   view->origin = origin;
   view->turned = (up.x != 0 || up.y < 0 || up.z != 0) && cc_check_direction("up", up, &up, NULL);
   if (view->turned) {
@@ -26,6 +27,7 @@ const cc_body *cc_scene_gather(cc_scene *scene, cc_region region, const vec3s *c
   scene->overlaps.count = 0;
   scene->region = region;
   scene->whole = cc_gather(&scene->view, &gathering);
+  scene->near_one_way = gathering.near_one_way;
   return gathering.enclosing;
 }
 

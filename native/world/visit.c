@@ -10,7 +10,7 @@ typedef struct filtered_visit {
 
 bool cc_filter_passes(const cc_filter *filter, const cc_body *body) {
   if (!(body->group & filter->mask) || !(body->mask & filter->group) || (body->sensor && !filter->sensors) ||
-      body == filter->self) {
+      (body->one_way && filter->one_way == CC_ONE_WAY_NONE) || body == filter->self) {
     return false;
   }
   for (size_t i = 0; i < filter->ignore_count; i++) {

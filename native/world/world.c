@@ -1,6 +1,7 @@
 /* Making a world, and adding and removing its bodies. */
 #include "world/error.h"
 #include "world/inertia.h"
+#include "world/one_way.h"
 #include "world/pose.h"
 #include "world/shape.h"
 #include "world/store.h"
@@ -83,6 +84,9 @@ static bool check_motion(const cc_body_def *def, cc_error *error) {
   if (def->character && (def->shape != CC_SHAPE_CAPSULE || def->motion != CC_MOTION_KINEMATIC || def->sensor)) {
     return cc_fail(error, "character: expected a kinematic capsule that is no sensor");
   }
+  if (def->one_way && (def->sensor || def->character)) {
+    return cc_fail(error, "oneWay: expected a solid body, got a %s", def->sensor ? "sensor" : "character");
+  }
   return cc_check_range("mass", def->mass, dynamic ? CC_MIN_MASS : 0, CC_MAX_MASS, error) &&
          cc_check_range("friction", def->friction, 0, CC_MAX_FRICTION, error) &&
          cc_check_range("rollingFriction", def->rolling_friction, 0, CC_MAX_FRICTION, error) &&
@@ -112,6 +116,7 @@ static cc_body *new_body(const cc_body_def *def, const char *id, const cc_shape 
     *body = (cc_body){.group = def->group,
                       .mask = def->mask,
                       .sensor = def->sensor,
+                      .one_way = def->one_way,
                       .key = cc_hash_id(id, length),
                       .shape = *shape,
                       .motion = def->motion,
@@ -143,6 +148,10 @@ static bool enter_engine(cc_world *world, cc_body *body, const cc_body_def *def)
   cc_body_state state = cc_body_get_state(body);
   cc_bounds bounds = cc_body_bounds(body);
   body->handle = world->engine.add(world->engine.self, &fixed, &state, &bounds);
+  if (body->handle && def->one_way && def->shape == CC_SHAPE_MESH && !cc_find_outward(world, body)) {
+    world->engine.remove(world->engine.self, body->handle);
+    return false;
+  }
   return body->handle != NULL;
 }
 
@@ -151,6 +160,7 @@ static void update_counts(cc_census *counts, const cc_body *body, size_t change)
     counts->moving += body->motion != CC_MOTION_STATIC ? change : 0;
     counts->dynamic += body->motion == CC_MOTION_DYNAMIC ? change : 0;
     counts->sensors += body->sensor ? change : 0;
+    counts->one_way += body->one_way ? change : 0;
     counts->revision++;
   }
 }
@@ -197,6 +207,7 @@ void cc_world_remove(cc_world *world, cc_body *body) {
     assert_counts_match(world);
     cc_shape_free(&body->shape);
     free(body->ignored_keys);
+    free(body->outward);
     free(body);
   }
 }

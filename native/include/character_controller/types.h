@@ -76,6 +76,13 @@ typedef struct cc_hit {
   double distance; /**< How far the probe went; for an overlap, how deep it is. */
 } cc_hit;
 
+/** What a one-way body is to a ray, a sweep or an overlap. The resolver never takes one as solid. */
+typedef enum cc_one_way {
+  CC_ONE_WAY_SOLID, /**< Like any other body. */
+  CC_ONE_WAY_TOP,   /**< Met only from above, as a character meets it. */
+  CC_ONE_WAY_NONE   /**< Never seen. */
+} cc_one_way;
+
 /** Which bodies a query sees: those whose group is in `mask` and whose mask has a bit of `group`. */
 typedef struct cc_filter {
   uint32_t group, mask;
@@ -83,11 +90,13 @@ typedef struct cc_filter {
   const cc_body *self;          /**< Never seen. May be NULL. */
   const cc_body *const *ignore; /**< Never seen either. */
   size_t ignore_count;
+  cc_one_way one_way;
+  cc_vec3 up; /**< What is above to a ray, of any length. Zero means +Y. A capsule has its own. */
 } cc_filter;
 
 /** A filter that sees every body but the sensors. */
 static inline cc_filter cc_filter_defaults(void) {
-  cc_filter filter = {UINT32_MAX, UINT32_MAX, false, NULL, NULL, 0};
+  cc_filter filter = {UINT32_MAX, UINT32_MAX, false, NULL, NULL, 0, CC_ONE_WAY_SOLID, {0, 0, 0}};
   return filter;
 }
 

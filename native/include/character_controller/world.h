@@ -44,6 +44,7 @@ typedef struct cc_body_def {
   cc_quat rotation; /**< Of any length but zero, here and in every call: it is normalised. */
   uint32_t group, mask;
   bool sensor;
+  bool one_way;   /**< To a character, solid only to feet that come from above. No sensor and no character is. */
   bool character; /**< A capsule that `cc_world_place_character` moves. See also pushing.h. */
   cc_motion motion;
   double mass, friction;
@@ -103,6 +104,7 @@ CC_API const char *cc_body_id(const cc_body *body);
 CC_API cc_shape_kind cc_body_shape(const cc_body *body);
 CC_API cc_motion cc_body_motion(const cc_body *body);
 CC_API bool cc_body_is_sensor(const cc_body *body);
+CC_API bool cc_body_is_one_way(const cc_body *body);
 CC_API bool cc_body_is_character(const cc_body *body);
 CC_API uint32_t cc_body_group(const cc_body *body);
 CC_API uint32_t cc_body_mask(const cc_body *body);
@@ -146,6 +148,7 @@ typedef struct cc_census {
   size_t moving, dynamic, sensors; /**< `moving` counts the kinematic and the dynamic bodies. */
   uint64_t revision;               /**< Changes when a body is added, removed or teleported. */
   uint64_t steps;                  /**< How many steps have moved the world on. */
+  size_t one_way;
 } cc_census;
 
 CC_API cc_census cc_world_census(const cc_world *world);

@@ -7,7 +7,7 @@
 #include "lua/keys.h"
 
 #define COMMON_KEYS                                                                                                    \
-  "id", "shape", "position", "rotation", "group", "mask", "sensor", "surface", "volume", "motion", "mass", "friction", \
+  "id", "shape", "position", "rotation", "group", "mask", "sensor", "oneWay", "surface", "volume", "motion", "mass", "friction", \
       "rollingFriction", "linearDamping", "angularDamping"
 #define SHAPE_KEYS                                                                                                     \
   "size", "radius", "height", "vertices", "indices", "file", "scale", "up", "heights", "columns", "cellSize"
@@ -96,6 +96,9 @@ static void check_behaviour(lua_State *L, int body, cc_body_def *def) {
   }
   if (ccl_push_optional(L, body, "sensor")) {
     def->sensor = ccl_check_boolean(L, -1, "sensor");
+  }
+  if (ccl_push_optional(L, body, "oneWay")) {
+    def->one_way = ccl_check_boolean(L, -1, "oneWay");
   }
   if (ccl_push_optional(L, body, "motion")) {
     def->motion = (cc_motion)ccl_check_choice(L, -1, "motion", ccl_motion_names);

@@ -130,6 +130,10 @@ static void set_behaviour(lua_State *L, const cc_body_def *def) {
   set_number(L, "angularDamping", def->angular_damping);
   lua_pushboolean(L, def->sensor);
   lua_setfield(L, RESULT, "sensor");
+  if (def->one_way) {
+    lua_pushboolean(L, true);
+    lua_setfield(L, RESULT, "oneWay");
+  }
 }
 
 static bool same_rotation(cc_quat a, cc_quat b) {

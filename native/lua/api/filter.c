@@ -42,7 +42,8 @@ void ccl_check_config_filter(lua_State *L, int config, int self_id, ccl_filter *
 }
 
 void ccl_check_query_filter(lua_State *L, int index, ccl_filter *filter) {
-  static const char *const KEYS[] = {"group", "mask", "ignore", "sensors", "up", NULL};
+  static const char *const KEYS[] = {"group", "mask", "ignore", "sensors", "oneWay", "up", NULL};
+  static const char *const ONE_WAY[] = {"solid", "top", "none", NULL};
   start(filter, "filter");
   if (lua_isnoneornil(L, index)) {
     return;
@@ -50,6 +51,12 @@ void ccl_check_query_filter(lua_State *L, int index, ccl_filter *filter) {
   ccl_check_keys(L, index, "filter", KEYS);
   read_fields(L, index, filter);
   filter->bound.sensors = ccl_push_optional(L, index, "sensors") && ccl_check_boolean(L, -1, "filter.sensors");
+  if (ccl_push_optional(L, index, "oneWay")) {
+    filter->bound.one_way = (cc_one_way)ccl_check_choice(L, -1, "filter.oneWay", ONE_WAY);
+  }
+  if (ccl_push_optional(L, index, "up")) {
+    filter->bound.up = ccl_check_direction(L, -1, "filter.up");
+  }
 }
 
 /* Counts the bodies that the set names, and stores as many as fit. */

@@ -47,6 +47,17 @@ int ccl_push_hits(lua_State *L, const cc_result *result) {
   return 3;
 }
 
+void ccl_push_hit_list(lua_State *L, const cc_hit *hits, ccl_hit *copies, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    ccl_copy_hit(&copies[i], &hits[i], false, false);
+  }
+  lua_createtable(L, (int)count, 0);
+  for (size_t i = 0; i < count; i++) {
+    ccl_push_hit(L, &copies[i]);
+    lua_rawseti(L, -2, (int)i + 1);
+  }
+}
+
 int ccl_return_hit(lua_State *L, const cc_hit *hit, bool sliding) {
   ccl_hit copy;
   ccl_copy_hit(&copy, hit, sliding, false);

@@ -21,6 +21,9 @@ void ccl_push_hit(lua_State *L, const ccl_hit *hit);
 /** Pushes a resolve's ground, wall and ceiling hits, and returns 3. */
 int ccl_push_hits(lua_State *L, const cc_result *result);
 
+/** Pushes a list of hits. `copies` has room for `count` of them. */
+void ccl_push_hit_list(lua_State *L, const cc_hit *hits, ccl_hit *copies, size_t count);
+
 /** Pushes a call's only hit, or nil, and returns 1. */
 int ccl_return_hit(lua_State *L, const cc_hit *hit, bool sliding);
 

@@ -2,16 +2,12 @@
 #include "lua/api/filter.h"
 #include "lua/api/hit.h"
 
-/* The first three arguments of both capsule queries, and the `up` of their filter. */
-static cc_capsule check_capsule(lua_State *L, int filter) {
+/* The first three arguments of both capsule queries. Its `up` is the filter's. */
+static cc_capsule check_capsule(lua_State *L) {
   cc_capsule capsule = {.up = {0, 0, 0}};
   capsule.feet = ccl_check_vec3(L, 2, "pos");
   capsule.radius = ccl_check_number(L, 3, "radius");
   capsule.height = ccl_check_number(L, 4, "height");
-  if (lua_istable(L, filter) && ccl_push_optional(L, filter, "up")) {
-    capsule.up = ccl_check_direction(L, -1, "filter.up");
-    lua_pop(L, 1);
-  }
   return capsule;
 }
 
@@ -31,11 +27,12 @@ static int world_raycast(lua_State *L) {
 
 static int world_sweep_capsule(lua_State *L) {
   const ccl_world *handle = ccl_check_self(L);
-  cc_capsule capsule = check_capsule(L, 7);
+  cc_capsule capsule = check_capsule(L);
   cc_vec3 direction = ccl_check_vec3(L, 5, "direction");
   double distance = ccl_check_number(L, 6, "distance");
   ccl_filter filter;
   ccl_check_query_filter(L, 7, &filter);
+  capsule.up = filter.bound.up;
   const cc_world *world = ccl_bind_filter(L, handle, &filter);
   cc_hit hit;
   cc_error error;
@@ -45,9 +42,10 @@ static int world_sweep_capsule(lua_State *L) {
 
 static int world_overlap_capsule(lua_State *L) {
   const ccl_world *handle = ccl_check_self(L);
-  cc_capsule capsule = check_capsule(L, 5);
+  cc_capsule capsule = check_capsule(L);
   ccl_filter filter;
   ccl_check_query_filter(L, 5, &filter);
+  capsule.up = filter.bound.up;
   const cc_world *world = ccl_bind_filter(L, handle, &filter);
   cc_hit hit;
   cc_error error;

@@ -61,15 +61,8 @@ static int lift_body(lua_State *L) {
 /* Returns a list of the hits, or nothing when there are none. */
 static int return_hits(lua_State *L, const cc_hit *hits, size_t count) {
   ccl_hit copies[CC_MOST_TOUCHED];
-  for (size_t i = 0; i < count; i++) {
-    ccl_copy_hit(&copies[i], &hits[i], false, false);
-  }
   if (count > 0) {
-    lua_createtable(L, (int)count, 0);
-  }
-  for (size_t i = 0; i < count; i++) {
-    ccl_push_hit(L, &copies[i]);
-    lua_rawseti(L, -2, (int)i + 1);
+    ccl_push_hit_list(L, hits, copies, count);
   }
   return count > 0;
 }

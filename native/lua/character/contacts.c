@@ -1,0 +1,45 @@
+/* What a spawned character touches. These are private. */
+#include "resolver/contacts.h"
+
+#include "lua/api/hit.h"
+#include "lua/api/mover.h"
+
+#include <string.h>
+
+/* (pos, reach, from, stepped, config, state, selfId): a list of hits. `state.grounded` counts sliding too. */
+static int find_contacts(lua_State *L) {
+  cc_contact_query query = {.position = ccl_check_vec3(L, 1, "pos")};
+  query.reach = ccl_check_number(L, 2, "reach");
+  query.stepped = lua_toboolean(L, 4);
+  cc_vec3 from;
+  if (lua_toboolean(L, 3)) {
+    from = ccl_check_vec3(L, 3, "from");
+    query.from = &from;
+  }
+  ccl_mover m;
+  ccl_check_mover(L, 5, 7, &m);
+  query.stands = m.grounded;
+  cc_contacts contacts;
+  cc_error error;
+  ccl_check_call(L, cc_find_contacts(m.world, &m.config, &m.filter.bound, &query, &contacts, &error), &error);
+  ccl_hit copies[CC_MOST_CONTACTS];
+  ccl_push_hit_list(L, contacts.hits, copies, contacts.count);
+  return 1;
+}
+
+/* (id, point, normal, distance, sliding, blocked) */
+static int new_hit(lua_State *L) {
+  ccl_hit hit = {.point = ccl_check_vec3(L, 2, "point")};
+  hit.normal = ccl_check_vec3(L, 3, "normal");
+  hit.distance = ccl_check_number(L, 4, "distance");
+  hit.sliding = lua_toboolean(L, 5);
+  hit.blocked = lua_toboolean(L, 6);
+  const char *id = ccl_check_text(L, 1, "id");
+  size_t length = strlen(id);
+  hit.id_length = length <= CC_MAX_ID_LENGTH ? (uint16_t)length : 0;
+  memcpy(hit.id, id, hit.id_length);
+  ccl_push_hit(L, &hit);
+  return 1;
+}
+
+const luaL_Reg ccl_contact_functions[] = {{"findContacts", find_contacts}, {"newHit", new_hit}, {NULL, NULL}};
