@@ -37,7 +37,7 @@ static inline nearness nearness_of(const cc_view *view, const cc_body *other) {
   double width = radius + other->shape.radius;
   cc_vec3 feet = cc_view_to_local(view, cc_sub(company->feet, other->position));
   cc_vec3 axis = cc_view_to_local(view, other->basis.y);
-  if (axis.y < 1 - CC_PARALLEL) {
+  if (axis.y < 1.0 - CC_PARALLEL) {
     cc_round round = cc_round_of(&other->shape, cc_scale(feet, -1), axis);
     cc_contact contact = cc_round_contact(&round, cc_local(0, 0, 0), company->size);
     return (nearness){cc_scale(cc_widen(contact.normal), contact.gap + width), contact.gap + width, contact.gap};
