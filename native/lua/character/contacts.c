@@ -42,4 +42,18 @@ static int new_hit(lua_State *L) {
   return 1;
 }
 
-const luaL_Reg ccl_contact_functions[] = {{"findContacts", find_contacts}, {"newHit", new_hit}, {NULL, NULL}};
+/* (world, id): false too when there is no such body. */
+static int is_one_way(lua_State *L) {
+  const cc_body *body = ccl_find_body(L, ccl_check_self(L));
+  lua_pushboolean(L, body && cc_body_is_one_way(body));
+  return 1;
+}
+
+/* (world, id): whether it is a dynamic body or a character. */
+static int is_loose(lua_State *L) {
+  const cc_body *body = ccl_find_body(L, ccl_check_self(L));
+  lua_pushboolean(L, body && (cc_body_motion(body) == CC_MOTION_DYNAMIC || cc_body_is_character(body)));
+  return 1;
+}
+
+const luaL_Reg ccl_contact_functions[] = {{"isOneWay", is_one_way}, {"isLoose", is_loose}, {"findContacts", find_contacts}, {"newHit", new_hit}, {NULL, NULL}};

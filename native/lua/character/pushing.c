@@ -186,9 +186,18 @@ static int take_blows(lua_State *L) {
   return 3;
 }
 
-/* (world, id, kicks, weight, squeezes) */
+static cc_opening read_drop(lua_State *L, int index) {
+  ccl_check_table(L, index, "drop");
+  lua_pushvalue(L, index);
+  cc_opening opening = {.key = key_field(L)};
+  opening.point = vec3_field(L, lua_gettop(L), "point");
+  opening.normal = cc_unit_or(vec3_field(L, lua_gettop(L), "normal"), cc_vec(0, 1, 0));
+  return opening;
+}
+
+/* (world, id, kicks, weight, squeezes, drop). A pinned body takes the drop too, which only its own moves see. */
 static int burden_character(lua_State *L) {
-  lua_settop(L, 5);
+  lua_settop(L, 6);
   const ccl_world *handle = ccl_check_self(L);
   cc_burden burden = {.kicks = lua_toboolean(L, 3)};
   if (lua_toboolean(L, 4)) {
@@ -197,8 +206,11 @@ static int burden_character(lua_State *L) {
   if (lua_toboolean(L, 5)) {
     read_squeezes(L, 5, &burden);
   }
+  cc_opening opening = lua_toboolean(L, 6) ? read_drop(L, 6) : (cc_opening){0};
+  cc_body *body = ccl_check_body(L, handle);
   cc_error error;
-  ccl_check_call(L, cc_character_set_burden(ccl_check_body(L, handle), &burden, &error), &error);
+  ccl_check_call(L, cc_character_set_burden(body, &burden, &error), &error);
+  body->opening = opening;
   return 0;
 }
 

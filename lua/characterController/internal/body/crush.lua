@@ -1,5 +1,6 @@
 --- Takes in what the bodies that moved in a step did to a character: how far they pushed it, and which squeeze it.
 local Capsule = require("characterController.internal.body.capsule")
+local Contacts = require("characterController.internal.body.contacts")
 local Events = require("characterController.internal.body.events")
 
 local Crush = {}
@@ -25,6 +26,9 @@ function Crush.note(core, crusher, squeezes, push)
   state.crushed = (crusher or squeezes and state.crushed) and true or nil
   core.burdenChanged = (squeezes or state.squeezes) ~= nil
   state.squeezes, core.pushed = squeezes, push
+  if push then
+    Contacts.notePush(core, push)
+  end
 end
 
 --- For a character that has been put somewhere else.

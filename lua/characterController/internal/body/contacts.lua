@@ -1,0 +1,269 @@
+--- What a character touches. The wall of its last move is part of its state, and the rest is found when it is asked
+--- for. Only for a character that somebody listens to is it followed from tick to tick, outside the state.
+local Axes = require("characterController.internal.body.axes")
+local Capsule = require("characterController.internal.body.capsule")
+local Data = require("characterController.internal.base.data")
+local Events = require("characterController.internal.body.events")
+local Native = require("characterController.native")
+local State = require("characterController.internal.body.state")
+
+local Contacts = {}
+
+--- The hit of a move with a wall, as plain data.
+---@class WallContact
+---@field id string
+---@field point Vec3
+---@field normal Vec3
+---@field distance number
+---@field blocked boolean
+---@field time number
+
+-- Metres within which a body is touched. Loose bodies and characters tremble, so they stay touched within the second.
+local REACH, LOOSE_REACH = 0.005, 0.03
+
+local resolveState = {}
+
+--- The hit under the feet.
+---@param core CharacterCore
+---@return Hit?
+function Contacts.ground(core)
+  local state = core.state
+  if not (state.support and (state.grounded or state.sliding)) then
+    return nil
+  end
+  local ground = state.ground
+  local x, y, z = Axes.toWorld(state, ground.nx, ground.ny, ground.nz)
+  return Native.newHit(state.support, ground, { x = x, y = y, z = z }, 0, state.sliding, false)
+end
+
+--- The wall that the last move met. In a tick it lasts until the move, so that a mode can ask before it makes that.
+---@param core CharacterCore
+---@return Hit?
+function Contacts.wall(core)
+  local wall, sim = core.state.wall, core.sim
+  local oldest = core.state.time - ((sim.ticking or sim.predicting) and sim.dt or 0) - State.ROUNDING
+  if wall and wall.time >= oldest then
+    return Native.newHit(wall.id, wall.point, wall.normal, wall.distance, false, wall.blocked)
+  end
+  return nil
+end
+
+--- The bodies within `reach` of the capsule at `position`, and those that it met on its way there.
+---@param core CharacterCore
+---@param position Vec3
+---@param reach number
+---@param from? Vec3 Where this tick began.
+---@return Hit[]
+local function findNear(core, position, reach, from)
+  local state = core.state
+  if state.noclip or core.despawned then
+    return {}
+  end
+  resolveState.world, resolveState.grounded = core.sim.world, state.grounded or state.sliding
+  local stepped = not core.context.paused
+  local hits = Native.findContacts(position, reach, from, stepped, Capsule.config(core), resolveState, core.id)
+  resolveState.world = nil
+  return hits
+end
+
+--- Adds a hit to a set, unless its body is in that already or has left the world.
+---@param core CharacterCore
+---@param hits table<string, Hit>
+---@param hit? Hit
+local function add(core, hits, hit)
+  local id = hit and hit.id
+  if id and not hits[id] and core.sim.world:has(id) then
+    hits[id] = hit
+  end
+end
+
+--- What the character touches, by id.
+---@param core CharacterCore
+---@param from? Vec3
+---@param known? table<string, any> The bodies that it touched a tick ago.
+---@return table<string, Hit>
+local function touchedBy(core, from, known)
+  local hits, state, world = {}, core.state, core.sim.world
+  add(core, hits, Contacts.ground(core))
+  add(core, hits, state.wall and state.wall.time == state.time and Contacts.wall(core) or nil)
+  for _, hit in ipairs(findNear(core, state.position, known and LOOSE_REACH or REACH, from)) do
+    if hit.distance <= REACH or known and known[hit.id] and Native.isLoose(world, hit.id) then
+      add(core, hits, hit)
+    end
+  end
+  return hits
+end
+
+---@param set table<string, any>
+---@return string[]
+local function sortedIds(set)
+  local ids = {}
+  for id in pairs(set) do
+    ids[#ids + 1] = id
+  end
+  table.sort(ids, Data.precedes)
+  return ids
+end
+
+--- For `Character:getContacts`.
+---@param core CharacterCore
+---@return Hit[]
+function Contacts.list(core)
+  local hits, list = touchedBy(core), {}
+  for i, id in ipairs(sortedIds(hits)) do
+    list[i] = hits[id]
+  end
+  return list
+end
+
+---@param owner Listened
+---@return boolean
+local function listens(owner)
+  local listeners = owner.listeners
+  return listeners and (listeners.touched or listeners.untouched) and true or false
+end
+
+---@param core CharacterCore
+---@return boolean
+local function isFollowed(core)
+  return not core.despawned and (listens(core) or listens(core.sim))
+end
+
+--- Notes a body that was touched in this tick, and may not be at its end.
+---@param core CharacterCore
+---@param hit? Hit
+local function note(core, hit)
+  if hit and isFollowed(core) then
+    core.touches = core.touches or {}
+    add(core, core.touches, hit)
+  end
+end
+
+--- One character's hit on another is a touch for both.
+---@param core CharacterCore
+---@param hit? Hit
+local function noteForBoth(core, hit)
+  local other = hit and core.sim.byId[hit.id]
+  note(core, hit)
+  if hit and other then
+    local normal = hit.normal
+    local back = { x = -normal.x, y = -normal.y, z = -normal.z }
+    note(other._core, Native.newHit(core.id, hit.point, back, 0, false, false))
+  end
+end
+
+--- Takes in the hits of a move.
+---@param core CharacterCore
+---@param hit? Hit With a wall.
+---@param ceiling? Hit
+function Contacts.noteMove(core, hit, ceiling)
+  local state = core.state
+  if hit then
+    local wall = state.wall or { point = {}, normal = {} }
+    local point, normal = wall.point, wall.normal
+    wall.id, point.x, point.y, point.z, normal.x, normal.y, normal.z, wall.blocked = Native.unpackHit(hit)
+    state.wall, wall.distance, wall.time = wall, hit.distance, state.time
+  elseif state.wall and state.wall.time < state.time then
+    state.wall = nil
+  end
+  if core.context.followsContacts then
+    noteForBoth(core, hit)
+    noteForBoth(core, ceiling)
+  end
+end
+
+--- Takes in the bodies that the world's step has pushed the character with, before it can move away from them.
+---@param core CharacterCore
+---@param push Vec3 How far.
+function Contacts.notePush(core, push)
+  if core.context.followsContacts and isFollowed(core) then
+    local state = core.state
+    local unpushed = { x = state.position.x - push.x, y = state.position.y - push.y, z = state.position.z - push.z }
+    for _, hit in ipairs(findNear(core, unpushed, 0, state.previous)) do
+      if (hit.normal.x * push.x + hit.normal.y * push.y + hit.normal.z * push.z) > 0 then
+        note(core, hit)
+      end
+    end
+  end
+end
+
+--- For a character that has been put somewhere else, and has met nothing on the way.
+---@param core CharacterCore
+function Contacts.breakWay(core)
+  core.state.wall, core.placedAt = nil, core.sim.ticks
+end
+
+--- Starts to follow a character's contacts if somebody listens. Those that it has already raise no `touched`, unless it
+--- has yet to run its first tick.
+---@param core CharacterCore
+local function follow(core)
+  if isFollowed(core) then
+    core.context.followsContacts = true
+    core.touching = core.touching or core.state.time > 0 and touchedBy(core) or {}
+  end
+end
+
+--- For when a listener has been added to one of these characters, or to their simulation.
+---@param sim Simulation
+---@param cores CharacterCore[]
+---@param name string The event's.
+function Contacts.noteListener(sim, cores, name)
+  if (name == "touched" or name == "untouched") and not sim.world:isClosed() then
+    sim.context.followsContacts = true
+    for _, core in ipairs(cores) do
+      follow(core)
+    end
+  end
+end
+
+--- The ids of what a character was last heard to touch, for a snapshot; nil if nobody listens.
+---@param core CharacterCore
+---@return string[]?
+function Contacts.save(core)
+  return core.touching and sortedIds(core.touching)
+end
+
+--- For when a restore has put every body back.
+---@param core CharacterCore
+---@param ids? string[]
+function Contacts.load(core, ids)
+  core.touching, core.touches, core.placedAt = ids and isFollowed(core) and Data.set(ids) or nil, nil, nil
+  follow(core)
+end
+
+---@param core CharacterCore
+local function report(core)
+  local known, from = core.touching or {}, core.placedAt ~= core.sim.ticks and core.state.previous or nil
+  local hits = touchedBy(core, from, known)
+  for _, hit in pairs(core.touches or {}) do
+    add(core, hits, hit)
+  end
+  core.touching, core.touches = hits, nil
+  for _, id in ipairs(sortedIds(known)) do
+    if not hits[id] then
+      Events.emit(core, "untouched", { id = id })
+    end
+  end
+  for _, id in ipairs(sortedIds(hits)) do
+    if not known[id] then
+      Events.emit(core, "touched", { id = id, normal = hits[id].normal, point = hits[id].point })
+    end
+  end
+end
+
+--- Raises the events of a tick in which every character has moved.
+---@param sim Simulation
+function Contacts.update(sim)
+  local anyone = listens(sim)
+  for _, core in ipairs(sim.cores) do
+    if isFollowed(core) then
+      anyone = true
+      report(core)
+    else
+      core.touching, core.touches = nil, nil
+    end
+  end
+  sim.context.followsContacts = anyone
+end
+
+return Contacts

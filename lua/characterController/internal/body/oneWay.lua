@@ -1,0 +1,77 @@
+--- Dropping through a one-way body. The resolver lets the feet through every top in the plane of `state.drop`, which
+--- moves with the body that they stood on. Once they are well under it, the rule for one-way bodies does the rest.
+local Axes = require("characterController.internal.body.axes")
+local Capsule = require("characterController.internal.body.capsule")
+local Footing = require("characterController.internal.body.footing")
+local Probes = require("characterController.internal.body.probes")
+local Quaternion = require("characterController.internal.base.quaternion")
+local Riding = require("characterController.internal.body.riding")
+local isOneWay = require("characterController.native").isOneWay
+
+local OneWay = {}
+
+--- The plane that a character drops through, in the frame of a body.
+---@class Drop
+---@field id string
+---@field point Vec3
+---@field normal Vec3
+
+-- Metres. Other ground that is nearer than this holds the character too.
+local HELD = 0.0005
+
+---@param core CharacterCore
+---@param drop? Drop
+local function setDrop(core, drop)
+  core.state.drop = drop
+  Capsule.burden(core)
+end
+
+--- For `Character:dropThrough`.
+---@param core CharacterCore
+---@return boolean dropped
+function OneWay.drop(core)
+  local state, world = core.state, core.sim.world
+  local id, ground, before = state.support, state.ground, state.drop
+  if not (id and (state.grounded or state.sliding) and isOneWay(world, id)) then
+    return false
+  end
+  local _, rotation = world:getTransform(id)
+  local x, y, z = Axes.toWorld(state, ground.nx, ground.ny, ground.nz)
+  x, y, z = Quaternion.rotate(rotation, x, y, z, -1)
+  local point = Probes.ground(core)
+  point = point and point.id == id and point.point or ground
+  setDrop(core, { id = id, point = Riding.pin(world, id, point), normal = { x = x, y = y, z = z } })
+  local below = Probes.ground(core)
+  if below and below.distance < HELD and not below._sliding then
+    setDrop(core, before)
+    return false
+  end
+  Footing.liftOff(core)
+  return true
+end
+
+--- Whether the centre of the foot is under the plane, or its body is gone.
+---@param core CharacterCore
+---@param drop Drop
+---@return boolean
+local function isThrough(core, drop)
+  local state, world = core.state, core.sim.world
+  if not world:has(drop.id) then
+    return true
+  end
+  local centre = Riding.pin(world, drop.id, Axes.offset(state, 0, state.radius, 0))
+  local point, normal = drop.point, drop.normal
+  return (centre.x - point.x) * normal.x + (centre.y - point.y) * normal.y + (centre.z - point.z) * normal.z < 0
+end
+
+--- Ends the drop of a character that has just moved, if it is through, has landed or is on its way up again.
+---@param core CharacterCore
+---@param ground? Hit
+function OneWay.follow(core, ground)
+  local state = core.state
+  if ground or state.motion.y > 0 or isThrough(core, state.drop) then
+    setDrop(core, nil)
+  end
+end
+
+return OneWay
