@@ -231,7 +231,8 @@ void cc_be_pushed(cc_mover *mover, const cc_rider *rider, cc_vec3 wanted_carry, 
   cc_squeezes *squeezes = &result->squeezes;
   cc_vec3 carry = cc_mover_delta(mover);
   pushers fast = find_pushers(mover, rider);
-  bool held_back = rider->support && !rider->support->one_way && cc_length(cc_sub(wanted_carry, fast.carry)) >= fast.stride;
+  bool held_back =
+      rider->support && !rider->support->one_way && cc_length(cc_sub(wanted_carry, fast.carry)) >= fast.stride;
   cc_meet_characters(mover, CC_CHARACTERS_PASSED);
   cc_crush_look_past(mover);
   if (cc_was_squeezed(mover)) {

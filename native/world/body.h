@@ -48,9 +48,9 @@ struct cc_body {
   double mass;                                     /* A character's is that of the heaviest body that it stops. */
   uint64_t support_key, pushed_key, *ignored_keys; /* Character: the bodies that it does not stop. */
   size_t ignored_count;
-  cc_burden burden; /* Character: its weight on its support, and what squeezes it or is stuck in its way. */
+  cc_burden burden;   /* Character: its weight on its support, and what squeezes it or is stuck in its way. */
   cc_opening opening; /* Character. */
-  int8_t *outward; /* One-way mesh: what turns each triangle's normal to the outside, 1 or -1; 0 in a sheet. */
+  int8_t *outward;    /* One-way mesh: what turns each triangle's normal to the outside, 1 or -1; 0 in a sheet. */
   cc_drive drive;
   size_t slots[2]; /* Its place in each list that it is in. */
   cc_body *next_in_bucket;

@@ -105,7 +105,7 @@ typedef struct cc_gathering {
   void *context;
   const vec3s *core;        /* A point to look for inside solids. May be NULL. */
   const cc_body *enclosing; /* Out: a solid that holds `core`, or NULL. */
-  bool near_one_way; /* Out: whether a one-way body is near the region. */
+  bool near_one_way;        /* Out: whether a one-way body is near the region. */
   cc_overlaps *overlaps;    /* Out: those of the view's company. May be NULL. */
 } cc_gathering;
 

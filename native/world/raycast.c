@@ -14,7 +14,7 @@ typedef struct cast {
   const cc_world *world;
   cc_ray ray;
   double length;
-  cc_vec3 up; /* Zero unless one-way bodies are met only from above. */
+  cc_vec3 up;          /* Zero unless one-way bodies are met only from above. */
   double limit;        /* The fraction of the length up to the best hit. */
   const cc_body *body; /* The one being tested, */
   cc_ray local;        /* and the ray in its frame. */

@@ -12,7 +12,7 @@ typedef struct cc_scene {
   cc_view view;
   cc_region region;
   bool whole;           /* `pieces` holds everything in `region`. */
-  bool near_one_way; /* What it holds depends on the view's foot. */
+  bool near_one_way;    /* What it holds depends on the view's foot. */
   cc_overlaps overlaps; /* Those that its gathering found. */
   cc_pieces pieces;
 } cc_scene;

@@ -7,8 +7,8 @@
 #include "lua/keys.h"
 
 #define COMMON_KEYS                                                                                                    \
-  "id", "shape", "position", "rotation", "group", "mask", "sensor", "oneWay", "surface", "volume", "motion", "mass", "friction", \
-      "rollingFriction", "linearDamping", "angularDamping"
+  "id", "shape", "position", "rotation", "group", "mask", "sensor", "oneWay", "surface", "volume", "motion", "mass",   \
+      "friction", "rollingFriction", "linearDamping", "angularDamping"
 #define SHAPE_KEYS                                                                                                     \
   "size", "radius", "height", "vertices", "indices", "file", "scale", "up", "heights", "columns", "cellSize"
 

@@ -56,4 +56,8 @@ static int is_loose(lua_State *L) {
   return 1;
 }
 
-const luaL_Reg ccl_contact_functions[] = {{"isOneWay", is_one_way}, {"isLoose", is_loose}, {"findContacts", find_contacts}, {"newHit", new_hit}, {NULL, NULL}};
+const luaL_Reg ccl_contact_functions[] = {{"isOneWay", is_one_way},
+                                          {"isLoose", is_loose},
+                                          {"findContacts", find_contacts},
+                                          {"newHit", new_hit},
+                                          {NULL, NULL}};

@@ -50,6 +50,14 @@ function OneWay.drop(core)
   return true
 end
 
+--- For a character that is put somewhere else.
+---@param core CharacterCore
+function OneWay.endDrop(core)
+  if core.state.drop then
+    setDrop(core, nil)
+  end
+end
+
 --- Whether the centre of the foot is under the plane, or its body is gone.
 ---@param core CharacterCore
 ---@param drop Drop
