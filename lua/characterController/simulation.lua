@@ -2,6 +2,7 @@
 local Callbacks = require("characterController.internal.base.callbacks")
 local Characters = require("characterController.internal.tick.character")
 local Check = require("characterController.internal.base.check")
+local Contacts = require("characterController.internal.body.contacts")
 local Context = require("characterController.internal.tick.context")
 local Driver = require("characterController.internal.input.driver")
 local Events = require("characterController.internal.body.events")
@@ -386,7 +387,9 @@ end
 ---@param listener fun(event: Event)
 ---@return fun()
 function Simulation:on(name, listener)
-  return Events.listen(self, self.registry.simulationEvents, name, listener)
+  local remove = Events.listen(self, self.registry.simulationEvents, name, listener)
+  Contacts.noteListener(self, self.cores, name)
+  return remove
 end
 
 --- Delivers an event of the simulation at once.

@@ -13,6 +13,8 @@ local Events = {}
 ---| "stepped" # `height` and `id`.
 ---| "bonked" # `speed`, `id` and `normal`.
 ---| "blocked" # `id` and `normal`.
+---| "untouched" # `id`.
+---| "touched" # `id`, `normal` and `point`.
 ---| "crouchChanged" # `crouching`.
 ---| "exited" # `id` of the volume.
 ---| "entered" # `id` of the volume.
@@ -38,6 +40,8 @@ Events.ORDER = {
   "stepped",
   "bonked",
   "blocked",
+  "untouched",
+  "touched",
   "crouchChanged",
   "exited",
   "entered",

@@ -4,12 +4,14 @@ local Callbacks = require("characterController.internal.base.callbacks")
 local Capsule = require("characterController.internal.body.capsule")
 local Carrier = require("characterController.internal.body.carrier")
 local Check = require("characterController.internal.base.check")
+local Contacts = require("characterController.internal.body.contacts")
 local Crush = require("characterController.internal.body.crush")
 local Departure = require("characterController.internal.body.departure")
 local Events = require("characterController.internal.body.events")
 local Footing = require("characterController.internal.body.footing")
 local Knockback = require("characterController.internal.body.knockback")
 local Moves = require("characterController.internal.body.moves")
+local OneWay = require("characterController.internal.body.oneWay")
 local Plane = require("characterController.internal.body.plane")
 local Probes = require("characterController.internal.body.probes")
 local Push = require("characterController.internal.body.push")
@@ -219,6 +221,9 @@ function Mover.move(core, dt, x, z, options)
   if deflection then
     state.deflection = nil
   end
+  if state.drop then
+    OneWay.follow(core, ground)
+  end
   if not (state.support or core.mode.endsFlight) then
     state.airTime = state.airTime + dt
   end
@@ -241,7 +246,8 @@ function Mover.move(core, dt, x, z, options)
   elseif state.support then
     Footing.walkOff(core)
   end
-  if wall or ceiling or state.blocked or state.push or state.lifted then
+  if wall or ceiling or state.wall or state.blocked or state.push or state.lifted then
+    Contacts.noteMove(core, wall, ceiling)
     local obstacle = pushWall(core, wall, dt, wantedX, wantedZ)
     meetObstacle(core, obstacle, dx * dx + dz * dz < (wantedX ^ 2 + wantedZ ^ 2) * (STALLED * dt) ^ 2)
     if not Push.overhead(core, ceiling, riseSpeed, dy, dt, options and options.gravityScale or 1) and ceiling then
@@ -364,6 +370,8 @@ end
 ---@param z number
 function Mover.place(core, x, y, z)
   Volumes.breakWay(core, x, y, z)
+  Contacts.breakWay(core)
+  OneWay.endDrop(core)
   local state = core.state
   local ground, position = Probes.ground(core, { x = x, y = y, z = z }), state.position
   if state.held then

@@ -47,6 +47,9 @@ end
 ---@field pending Event[]|false Events that wait for the end of the tick.
 ---@field contactWatchers? Callbacks|false Told of the walls and ceilings that a move meets, for debug drawing.
 ---@field bonk? { time: number, y: number, id: string, speed: number } The last, for `explain`.
+---@field touching? table<string, any> By id, the bodies that listeners have last heard it to touch.
+---@field touches? table<string, Hit> Those that it has touched so far in this tick, while somebody listens.
+---@field placedAt? integer The tick in which it was last put somewhere.
 ---@field pushed? Vec3 How far this tick's step pushed it, until that has been passed on.
 ---@field burdenChanged? boolean Whether this tick's step changed its squeezes.
 ---@field birth? number The tick of its spawn, once a snapshot has held it.
@@ -107,6 +110,8 @@ end
 ---@field grounded boolean
 ---@field sliding boolean
 ---@field blocked? true
+---@field wall? WallContact
+---@field drop? Drop While it drops through a one-way body.
 ---@field groundSince number The time at which `grounded` last changed.
 ---@field airTime number Seconds of flight since it last stood.
 ---@field support string|false

@@ -300,7 +300,39 @@ function Native.weighCharacter(world, id, point, gravity, dt) end
 ---@param kicks boolean
 ---@param weight? Weight
 ---@param squeezes? Squeeze[]
-function Native.burdenCharacter(world, id, kicks, weight, squeezes) end
+---@param drop? Drop
+function Native.burdenCharacter(world, id, kicks, weight, squeezes, drop) end
+
+--- One hit for each body within `reach` of the capsule, or met on the way from `from`. `state.grounded` counts sliding.
+---@param pos Vec3
+---@param reach number
+---@param from? Vec3 Where the feet were before the world's last step.
+---@param stepped boolean Whether bodies moved meanwhile.
+---@param config ResolveConfig|ConfigObject
+---@param state ResolveState
+---@param selfId? string
+---@return Hit[]
+function Native.findContacts(pos, reach, from, stepped, config, state, selfId) end
+
+---@param id string
+---@param point Vec3
+---@param normal Vec3
+---@param distance number
+---@param sliding boolean
+---@param blocked boolean
+---@return Hit
+function Native.newHit(id, point, normal, distance, sliding, blocked) end
+
+---@param world World
+---@param id string
+---@return boolean
+function Native.isOneWay(world, id) end
+
+--- Whether a body is dynamic or a character.
+---@param world World
+---@param id string
+---@return boolean
+function Native.isLoose(world, id) end
 
 --- Fits in the config's capsule where one stood along `oldUp`: how far the feet move, and the height that has room.
 ---@param pos Vec3

@@ -42,7 +42,8 @@
 
 ---@class QueryFilter: BodyFilter
 ---@field sensors? boolean Whether sensors are seen too.
----@field up? Vec3 The axis of a capsule query.
+---@field oneWay? "solid"|"top"|"none" What one-way bodies are to the query. "solid" by default.
+---@field up? Vec3 The axis of a capsule query, and what is above for `oneWay = "top"`.
 
 ---@class ResolveConfig: BodyFilter
 ---@field height? number 1.8
@@ -104,6 +105,7 @@
 ---@field group? integer
 ---@field mask? integer
 ---@field sensor? boolean
+---@field oneWay? boolean To characters, solid only to feet that come from above.
 ---@field surface? Surface
 ---@field volume? Volume Sensors only.
 ---@field motion? "static"|"kinematic"|"dynamic"

@@ -54,6 +54,7 @@ local Entries = {
   portal = { names = 1, numbers = 4 }, -- One that keeps the velocity.
   setFacing = { names = 1, numbers = 1 },
   addVelocity = { names = 1, numbers = 3 },
+  dropThrough = { names = 1, numbers = 0 },
   setMode = { names = 2, numbers = 0 },
   launch = { names = 1, numbers = 3, data = "table" },
   rootMotion = { names = 1, numbers = 3, data = "table" },
@@ -113,6 +114,10 @@ end
 
 function Entries.addVelocity.character(character, x, y, z)
   character:addVelocity(vector(x, y, z))
+end
+
+function Entries.dropThrough.character(character)
+  character:dropThrough()
 end
 
 function Entries.setMode.character(character, name)

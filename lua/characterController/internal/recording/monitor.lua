@@ -36,6 +36,9 @@ local COMMANDS = {
   launch = function(core, velocity, options)
     return { "launch", core.id, velocity.x, velocity.y, velocity.z, Data.copy(options or {}) }
   end,
+  dropThrough = function(core)
+    return { "dropThrough", core.id }
+  end,
   setMode = function(core, name)
     return { "setMode", core.id, name }
   end,

@@ -4,6 +4,7 @@ local Capsule = require("characterController.internal.body.capsule")
 local Carrier = require("characterController.internal.body.carrier")
 local Characters = require("characterController.internal.tick.character")
 local Check = require("characterController.internal.base.check")
+local Contacts = require("characterController.internal.body.contacts")
 local Context = require("characterController.internal.tick.context")
 local Data = require("characterController.internal.base.data")
 local Layers = require("characterController.internal.tuning.layers")
@@ -206,6 +207,7 @@ local function loadContacts(core, saved)
   Carrier.announce(core)
   Capsule.burden(core)
   Native.setPushed(world, core.id, saved.pushed)
+  Contacts.load(core, saved.touching)
 end
 
 ---@param sim Simulation

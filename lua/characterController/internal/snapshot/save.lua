@@ -1,5 +1,6 @@
 --- A snapshot's format: the simulation as plain data, which also gives the hash, and the line that goes before it.
 local Check = require("characterController.internal.base.check")
+local Contacts = require("characterController.internal.body.contacts")
 local Context = require("characterController.internal.tick.context")
 local Data = require("characterController.internal.base.data")
 local Events = require("characterController.internal.body.events")
@@ -56,6 +57,7 @@ end
 ---@field up? Vec3 The tuning's, which the state's axes follow.
 ---@field turned? number
 ---@field pending? table[]
+---@field touching? string[] Only while somebody listens.
 
 ---@class SavedSimulation
 ---@field tickRate number
@@ -186,6 +188,7 @@ function Save.snapshot(sim, lenient)
     saved.birth, saved.up = Roster.birth(core), core.up
     saved.state = lenient and Save.warnIfUnsavable(core) and savablePart(core.state) or core.state
     saved.turned = core.turned ~= 0 and core.turned or nil
+    saved.touching = Contacts.save(core)
     saved.pending = core.pending and plainEvents(core.pending) or nil
   end
   return Save.seal(data)

@@ -94,6 +94,8 @@ Shape.STATE[2] = {
     ladderTop = NUMBER,
     ladderBottom = NUMBER,
   }),
+  wall = record({ id = "string", point = vector(1e30), normal = UNIT, distance = NUMBER, time = NUMBER }),
+  drop = record({ id = "string", point = vector(1e30), normal = UNIT }),
   volumes = mapOf("number", "string"),
   airUses = COUNTS,
   coastUntil = NUMBER,
@@ -123,6 +125,7 @@ Shape.SIMULATION = record({
         pushed = "string",
         up = vector(NUMBER),
         turned = NUMBER,
+        touching = mapOf("number", "string"),
         pending = mapOf("number", record({ name = "string" })),
       }
     )

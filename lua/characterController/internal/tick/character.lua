@@ -1,6 +1,7 @@
 --- A character's methods. Scripts get one from `Simulation:spawn`.
 local Carrier = require("characterController.internal.body.carrier")
 local Check = require("characterController.internal.base.check")
+local Contacts = require("characterController.internal.body.contacts")
 local Context = require("characterController.internal.tick.context")
 local Data = require("characterController.internal.base.data")
 local Events = require("characterController.internal.body.events")
@@ -12,6 +13,7 @@ local Layers = require("characterController.internal.tuning.layers")
 local Machine = require("characterController.internal.tick.machine")
 local Mover = require("characterController.internal.body.mover")
 local Moves = require("characterController.internal.body.moves")
+local OneWay = require("characterController.internal.body.oneWay")
 local Portal = require("characterController.internal.body.portal")
 local Retune = require("characterController.internal.tick.retune")
 local State = require("characterController.internal.body.state")
@@ -40,6 +42,8 @@ local predict = require("characterController.internal.tick.predict")
 ---@field grounded boolean
 ---@field crouching boolean
 ---@field support string? The id of what it stands or slides on.
+---@field ground Hit? The hit under the feet.
+---@field wall Hit? The wall that its move last met in this tick.
 ---@field depth Depth How deep it is in `volume`.
 ---@field volume string? The id of the volume whose multipliers apply.
 ---@field radius number The capsule's size now.
@@ -301,6 +305,20 @@ function Character:hasMove(id)
   return id ~= nil and Moves.has(self.state, Check.number("id", id))
 end
 
+commands.dropThrough = OneWay.drop
+
+--- Falls through the one-way body that it stands on. Anywhere else it does nothing.
+---@return boolean dropped
+function Character:dropThrough()
+  return command(self, "dropThrough") or false
+end
+
+--- Every solid that it touches now: a new list with one hit for each, in order of id.
+---@return Hit[]
+function Character:getContacts()
+  return Contacts.list(alive(self))
+end
+
 ---@param core CharacterCore
 function commands.setMode(core, name)
   local modes = core.sim.registry.modes
@@ -381,7 +399,9 @@ end
 ---@param listener fun(event: Event)
 ---@return fun()
 function Character:on(name, listener)
-  return Events.listen(self._core, self.sim.registry.events, name, listener)
+  local remove = Events.listen(self._core, self.sim.registry.events, name, listener)
+  Contacts.noteListener(self.sim, { self._core }, name)
+  return remove
 end
 
 --- Queues an event for the end of the tick.

@@ -21,6 +21,7 @@ local Context = {}
 ---@field newSteps integer How many of them came since the last tick.
 ---@field paused boolean Whether none did.
 ---@field carrying boolean Whether this tick begins by carrying and pushing the characters.
+---@field followsContacts? boolean Whether anybody may listen to `touched` or `untouched`.
 ---@field observer Observer|false
 ---@field pass Pass
 ---@field runningJump table<string, true?> Which functions of a replaced jump logic are running now.

@@ -3,6 +3,7 @@
 local Buffer = require("characterController.internal.tick.buffer")
 local Callbacks = require("characterController.internal.base.callbacks")
 local Check = require("characterController.internal.base.check")
+local Contacts = require("characterController.internal.body.contacts")
 local Context = require("characterController.internal.tick.context")
 local Crouch = require("characterController.internal.body.crouch")
 local Data = require("characterController.internal.base.data")
@@ -262,6 +263,9 @@ local function runCharacters(sim)
     failure = forEach(pass, Impact.update, failure)
   end
   failure = forEach(pass, Tick.runStages, failure)
+  if sim.context.followsContacts then
+    Contacts.update(sim)
+  end
   return Events.deliver(pass.cores, failure)
 end
 
