@@ -33,14 +33,14 @@ function Capsule.add(core)
   Native.addCharacter(core.sim.world, core.id, core.form.group, core.form.mask)
 end
 
---- Tells the body what the state knows of its weight and its squeezes. A character that a light body has blocked stops
---- kicking, and so steps over one that is jammed.
+--- Tells the body what the state knows of its weight, squeezes and drop. A character that a light body has blocked
+--- stops kicking, and so steps over one that is jammed.
 ---@param core CharacterCore
 function Capsule.burden(core)
   local state = core.state
   if not core.despawned then
     local kicks = core.settings.pushForce > 0 and not state.blocked
-    Native.burdenCharacter(core.sim.world, core.id, kicks, state.weight, state.squeezes)
+    Native.burdenCharacter(core.sim.world, core.id, kicks, state.weight, state.squeezes, state.drop)
   end
 end
 
@@ -112,7 +112,7 @@ function Capsule.filter(core, form)
   for id, ignored in pairs(settings.ignore or {}) do
     ignore[id] = ignore[id] or ignored
   end
-  return { group = settings.group or 1, mask = settings.mask, ignore = ignore, up = axes and axes.y }
+  return { group = settings.group or 1, mask = settings.mask, ignore = ignore, oneWay = "top", up = axes and axes.y }
 end
 
 return Capsule

@@ -1,5 +1,6 @@
 --- Runs a copy of a character forward through the real modes and collisions, in a world that stands still.
 local Callbacks = require("characterController.internal.base.callbacks")
+local Capsule = require("characterController.internal.body.capsule")
 local Check = require("characterController.internal.base.check")
 local Context = require("characterController.internal.tick.context")
 local Data = require("characterController.internal.base.data")
@@ -225,6 +226,7 @@ return function(core, seconds, input, options)
   sim.predicting, sim.ticks = wasPredicting, now
   if not world:isClosed() and world:has(core.id) then
     Native.pinCharacter(world, core.id, wasPinned)
+    Capsule.burden(core) -- The copy may have begun or ended a drop.
   end
   if not finished then
     error(result, 0)
