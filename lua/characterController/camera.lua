@@ -89,7 +89,8 @@ local NONE = {}
 ---@return Boom
 function Boom.new(character, mask)
   local from, direction = { x = 0, y = 0, z = 0 }, { x = 0, y = 0, z = 0 }
-  local boom = { character = character, mask = mask, filter = { ignore = {} }, from = from, direction = direction }
+  local filter = { ignore = {}, oneWay = "none" } -- The eyes pass through those, and would pull the camera in.
+  local boom = { character = character, mask = mask, filter = filter, from = from, direction = direction }
   return setmetatable(boom, Boom)
 end
 

@@ -3,6 +3,7 @@
 --- reach.
 local Buffer = require("characterController.internal.tick.buffer")
 local Check = require("characterController.internal.base.check")
+local Contacts = require("characterController.internal.body.contacts")
 local Data = require("characterController.internal.base.data")
 local Facing = require("characterController.internal.body.facing")
 local Layers = require("characterController.internal.tuning.layers")
@@ -20,7 +21,7 @@ for _, key in ipairs({ "yaw", "pitch", "mode", "grounded", "crouching", "radius"
   end
 end
 
-READERS.facing = Facing.of
+READERS.facing, READERS.ground, READERS.wall = Facing.of, Contacts.ground, Contacts.wall
 
 function READERS.despawned(core)
   return core.despawned
