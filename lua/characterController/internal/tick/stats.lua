@@ -1,6 +1,7 @@
 --- A character's figures, for a HUD, a script or an animation. Each is worked out from the state when it is read.
 local Axes = require("characterController.internal.body.axes")
 local Check = require("characterController.internal.base.check")
+local Contacts = require("characterController.internal.body.contacts")
 local Probes = require("characterController.internal.body.probes")
 local Support = require("characterController.internal.body.support")
 
@@ -25,6 +26,7 @@ local sqrt = math.sqrt
 ---@field sideAcceleration number
 ---@field turnRate number Degrees a second of the body's own turning; positive to the left.
 ---@field distance number Metres that it has walked since the spawn.
+---@field wallSide number Where the wall that it touches is: from -1 on its left to 1 on its right, and 0 with none.
 ---@field mode string
 ---@field grounded boolean
 ---@field crouching boolean
@@ -131,6 +133,11 @@ end
 
 function FIGURES.distance(state)
   return state.distance
+end
+
+function FIGURES.wallSide(state, core)
+  local wall = Contacts.wall(core)
+  return wall and 0 - select(2, alongFacing(state, Axes.normalOf(state, wall))) or 0
 end
 
 --- What an animation needs to choose a pose. They are no numbers, so `pairs` leaves them out for a HUD's sake.
