@@ -1,5 +1,6 @@
 #include "resolver/mover.h"
 
+#include "resolver/one_way.h"
 #include "resolver/passes.h"
 
 /* More would make every look at the world test triangles that are nowhere near. */
@@ -66,6 +67,9 @@ void cc_mover_init(cc_mover *mover, const cc_world *world, const cc_config *conf
   result->velocity = move->velocity;
   result->ground = result->wall = result->ceiling = (cc_hit){0};
   result->sliding = result->blocked = false;
+  if (cc_has_one_ways(mover)) {
+    cc_meet_one_ways(mover);
+  }
 }
 
 static double top_speed(const cc_mover *mover) {

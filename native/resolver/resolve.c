@@ -1,5 +1,6 @@
 /* One move, as the list of its passes. */
 #include "resolver/obstacles.h"
+#include "resolver/one_way.h"
 #include "resolver/passes.h"
 
 void cc_take_stride(cc_mover *mover) {
@@ -7,6 +8,7 @@ void cc_take_stride(cc_mover *mover) {
   double time = cc_mover_stride_time(mover);
   CC_ASSERT(time > 0 && time <= mover->time_left);
   cc_mover_gather_if_needed(mover, time);
+  time = cc_has_one_ways(mover) ? cc_judge_stride(mover, time) : time;
   mover->time_left -= time;
   if (mover->grounded) {
     cc_stride_on_ground(mover, time);
@@ -40,6 +42,10 @@ bool cc_resolve_among(const cc_world *world, const cc_extra_solids *extras, cons
   cc_vec3 control = cc_integrate_input(&mover, config, move);
   if (!cc_check_travel(&mover, error)) {
     return false;
+  }
+  /* A caller that names a frame has carried the character through the step already. */
+  if (cc_has_one_ways(&mover) && !move->frame && world->furthest_step > 0) {
+    cc_be_picked_up(&mover, true);
   }
   if (config->edge_guard) {
     cc_start_guarding(&mover);
