@@ -1,5 +1,5 @@
---- What a character touches. The wall of its last move is part of its state, and the rest is found when it is asked
---- for. Only for a character that somebody listens to is it followed from tick to tick, outside the state.
+--- What a character touches. Its state has the wall of its last move and the last push, and the rest is found when it
+--- is asked for. Only while somebody listens is it followed from tick to tick, and that is kept outside the state.
 local Axes = require("characterController.internal.body.axes")
 local Capsule = require("characterController.internal.body.capsule")
 local Data = require("characterController.internal.base.data")
@@ -17,6 +17,11 @@ local Contacts = {}
 ---@field distance number
 ---@field blocked boolean
 ---@field time number
+
+--- Where the last step would have left the feet, and by how much bodies pushed them from there.
+---@class Shove
+---@field from Vec3
+---@field by Vec3
 
 -- Metres within which a body is touched. Loose bodies and characters tremble, so they stay touched within the second.
 local REACH, LOOSE_REACH = 0.005, 0.03
@@ -53,14 +58,14 @@ end
 ---@param position Vec3
 ---@param reach number
 ---@param from? Vec3 Where this tick began.
+---@param stepped boolean Whether bodies have moved since.
 ---@return Hit[]
-local function findNear(core, position, reach, from)
+local function findNear(core, position, reach, from, stepped)
   local state = core.state
   if state.noclip or core.despawned then
     return {}
   end
   resolveState.world, resolveState.grounded = core.sim.world, state.grounded or state.sliding
-  local stepped = not core.context.paused
   local hits = Native.findContacts(position, reach, from, stepped, Capsule.config(core), resolveState, core.id)
   resolveState.world = nil
   return hits
@@ -77,6 +82,18 @@ local function add(core, hits, hit)
   end
 end
 
+--- Adds the bodies that pushed the character in this tick, which it may have walked away from since.
+---@param core CharacterCore
+---@param hits table<string, Hit>
+---@param shove Shove
+local function addPushers(core, hits, shove)
+  local by = shove.by
+  for _, hit in ipairs(findNear(core, shove.from, 0, core.state.previous, true)) do
+    local normal = hit.normal
+    add(core, hits, normal.x * by.x + normal.y * by.y + normal.z * by.z > 0 and hit or nil)
+  end
+end
+
 --- What the character touches, by id.
 ---@param core CharacterCore
 ---@param from? Vec3
@@ -86,10 +103,13 @@ local function touchedBy(core, from, known)
   local hits, state, world = {}, core.state, core.sim.world
   add(core, hits, Contacts.ground(core))
   add(core, hits, state.wall and state.wall.time == state.time and Contacts.wall(core) or nil)
-  for _, hit in ipairs(findNear(core, state.position, known and LOOSE_REACH or REACH, from)) do
+  for _, hit in ipairs(findNear(core, state.position, known and LOOSE_REACH or REACH, from, not core.context.paused)) do
     if hit.distance <= REACH or known and known[hit.id] and Native.isLoose(world, hit.id) then
       add(core, hits, hit)
     end
+  end
+  if state.shove then
+    addPushers(core, hits, state.shove)
   end
   return hits
 end
@@ -172,25 +192,19 @@ function Contacts.noteMove(core, hit, ceiling)
   end
 end
 
---- Takes in the bodies that the world's step has pushed the character with, before it can move away from them.
----@param core CharacterCore
----@param push Vec3 How far.
-function Contacts.notePush(core, push)
-  if core.context.followsContacts and isFollowed(core) then
-    local state = core.state
-    local unpushed = { x = state.position.x - push.x, y = state.position.y - push.y, z = state.position.z - push.z }
-    for _, hit in ipairs(findNear(core, unpushed, 0, state.previous)) do
-      if (hit.normal.x * push.x + hit.normal.y * push.y + hit.normal.z * push.z) > 0 then
-        note(core, hit)
-      end
-    end
-  end
+--- Takes in how far the world's step has pushed the character. Which bodies did is found when somebody asks.
+---@param state CharacterState
+---@param push Vec3
+function Contacts.notePush(state, push)
+  local shove, position = state.shove or { from = {} }, state.position
+  shove.from.x, shove.from.y, shove.from.z = position.x - push.x, position.y - push.y, position.z - push.z
+  state.shove, shove.by = shove, push
 end
 
 --- For a character that has been put somewhere else, and has met nothing on the way.
 ---@param core CharacterCore
 function Contacts.breakWay(core)
-  core.state.wall, core.placedAt = nil, core.sim.ticks
+  core.state.wall, core.state.shove, core.placedAt = nil, nil, core.sim.ticks
 end
 
 --- Starts to follow a character's contacts if somebody listens. Those that it has already raise no `touched`, unless it

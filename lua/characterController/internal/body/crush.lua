@@ -27,7 +27,9 @@ function Crush.note(core, crusher, squeezes, push)
   core.burdenChanged = (squeezes or state.squeezes) ~= nil
   state.squeezes, core.pushed = squeezes, push
   if push then
-    Contacts.notePush(core, push)
+    Contacts.notePush(state, push)
+  elseif state.shove then
+    state.shove = nil
   end
 end
 
