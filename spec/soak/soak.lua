@@ -1,4 +1,4 @@
--- Characters with every ability play at random in the yard, and each is judged after every tick.
+-- Characters with every ability and move play at random in the yard, and each is judged after every tick.
 local Judge = require("spec.fixtures.resolver.judge")
 local Simulation = require("characterController.simulation")
 local Space = require("spec.fixtures.space")
@@ -10,11 +10,26 @@ local Soak = {}
 
 local ABILITIES = { "dash", "mantle", "wallKick", "fly", "swim", "climb" }
 
+-- The modes of examples/moves, by the key that switches each on. Every other character has them.
+local EXAMPLES = {
+  { "wallRun", "wallRunning" },
+  { "hang", "hanging" },
+  { "crouchSlide", "crouchSliding" },
+  { "swing", "swinging" },
+  { "grind", "grinding" },
+  { "pound", "pounding" },
+  { "roll", "rolling" },
+  { "lunge", "lunging" },
+}
+
 local TUNINGS = {
   {},
   { groundModel = "friction", airModel = "strafe", inheritVelocity = "full", airJumps = 1 },
   { airModel = "momentum", walkSpeed = 7, flatBase = true, cornerCorrection = 0.15, slopeSpeed = "surface" },
   { radius = 0.4, height = 2, crouchMode = "toggle", inheritVelocity = "none", jumpCutMultiplier = 0.5 },
+  { facing = "move", walkSpeed = 6, edgeGuard = "crouching", airCrouch = "feet", slopeJump = 1, rampLaunch = 1 },
+  { facing = "manual", walkSpeed = 6, edgeGuard = "always", groundModel = "friction", rampLaunch = 0.5 },
+  { facing = "move", plane = { normal = vector(0, 0, 1), point = vector(0, 0, 2) }, airModel = "momentum" },
 }
 
 -- How often a second each action is pressed, and released.
@@ -26,11 +41,18 @@ local ACTIONS = {
   { "traverse", 2, 4 },
   { "fly", 0.05, 5 },
   { "ascend", 0.3, 1 },
+  { "grab", 0.3, 1 },
+  { "pound", 0.1, 5 },
+  { "roll", 0.2, 5 },
+  { "lunge", 0.2, 5 },
 }
 
 -- Seconds. The modes that end by themselves must do so, and in no mode may a character stay within a metre for long.
-local LONGEST_IN_MODE = { dashing = 1, mantling = 2, airborne = 20, sliding = 60 }
+local LONGEST_IN_MODE =
+  { dashing = 1, mantling = 2, airborne = 20, sliding = 60, rolling = 20, lunging = 3, pounding = 5 }
 local LONGEST_IN_PLACE = 90
+
+local ROLLBACK_EVERY = 17 -- Ticks.
 
 --- The same numbers in every Lua, from 0 to 1.
 local function generator(seed)
@@ -40,6 +62,82 @@ local function generator(seed)
     return state / 2147483647
   end
 end
+
+local function pick(random, list)
+  return list[math.ceil(random() * #list)]
+end
+
+local function within(random, reach, height)
+  return vector((random() * 2 - 1) * reach, (random() * 2 - 1) * height, (random() * 2 - 1) * reach)
+end
+
+local function layer(character, random)
+  local sources = {
+    { "displacement", within(random, 6, 2) },
+    { "velocity", within(random, 40, 10) },
+    { "to", within(random, 12, 6) },
+    { "path", { within(random, 3, 3), within(random, 3, 3), within(random, 3, 3) } },
+  }
+  local source, mix = pick(random, sources), pick(random, { "add", "replace", "replaceHorizontal" })
+  local space = source[1] ~= "to" and pick(random, { "world", "body" }) or nil
+  return character:addMove({ [source[1]] = source[2], duration = random(), mix = mix, space = space, turn = 99 })
+end
+
+-- What a game's scripts do to a character, and how often a second.
+local CALLS = {
+  {
+    1 / 20,
+    function(character, random)
+      character:addVelocity(within(random, 15, 8) + vector(0, 2, 0))
+    end,
+  },
+  {
+    1 / 20,
+    function(character, random)
+      character:launch(within(random, 15, 10), pick(random, { {}, { coast = 0.2 }, { keep = "horizontal" } }))
+    end,
+  },
+  { 1 / 10, layer },
+  {
+    1 / 5,
+    function(character, random)
+      character:move(within(random, 1, 0.2), { space = "body", mix = pick(random, { "add", "replace" }) })
+    end,
+  },
+  {
+    1 / 2,
+    function(character)
+      character:dropThrough()
+    end,
+  },
+  {
+    1 / 5,
+    function(character, random)
+      character:setFacing(random() * 360)
+    end,
+  },
+  {
+    1 / 5,
+    function(character, random)
+      character.input:setWorldMove(random() * 2 - 1, random() * 2 - 1)
+    end,
+  },
+  {
+    1 / 60,
+    function(character, random)
+      character:teleport(vector(0, 4.2, 0) + within(random, 2, 0.5), random() * 360, { keepVelocity = true })
+    end,
+  },
+  {
+    1 / 3,
+    function(character, random)
+      if character.tuning.plane then
+        local near = Space.copy(character.position) + within(random, 1, 0)
+        character:setTuning({ plane = { normal = Space.along(random() * 360, 1), point = near } })
+      end
+    end,
+  },
+}
 
 local function play(character, random, dt)
   local input = character.input
@@ -57,8 +155,10 @@ local function play(character, random, dt)
       input:release(action[1])
     end
   end
-  if random() < dt / 20 then
-    character:addVelocity(vector(random() * 30 - 15, random() * 12 - 4, random() * 30 - 15))
+  for _, call in ipairs(CALLS) do
+    if random() < dt * call[1] then
+      call[2](character, random)
+    end
   end
 end
 
@@ -81,7 +181,13 @@ end
 --- What is wrong with a character, if anything.
 local function judge(character, watch, time, report)
   local feet = Space.copy(character.state.position)
-  if not (isFinite(feet) and isFinite(character.state.velocity) and math.abs(character.yaw) < math.huge) then
+  if
+    not (
+      isFinite(feet)
+      and isFinite(character.state.velocity)
+      and math.abs(character.yaw + character.facing) < math.huge
+    )
+  then
     return "is not finite"
   end
   -- Its list of what is near outlasts a crouch, so it is made for the standing capsule.
@@ -97,10 +203,16 @@ local function judge(character, watch, time, report)
 end
 
 local function spawnAll(sim)
+  for _, example in ipairs(EXAMPLES) do
+    sim:addMode(dofile(("examples/moves/%s.lua"):format(example[2])))
+  end
   for i, tuning in ipairs(TUNINGS) do
-    local character = sim:spawn({ id = "player" .. i, position = vector(i - 2, 0, 2), tuning = tuning })
+    local character = sim:spawn({ id = "player" .. i, position = vector(i - 2, 0, 1.8), tuning = tuning })
     for _, ability in ipairs(ABILITIES) do
       character:setTuning({ [ability] = {} })
+    end
+    for _, example in ipairs(i % 2 == 1 and EXAMPLES or {}) do
+      character:setTuning({ [example[1]] = {} })
     end
   end
   return sim:getCharacters()
@@ -108,6 +220,30 @@ end
 
 local function count(counts, key)
   counts[key] = (counts[key] or 0) + 1
+end
+
+--- Each contact must begin and end in turn, and each layered move end once.
+local function checkEvents(sim, report)
+  local on = {}
+  for name, begins in pairs({ touched = true, untouched = false, moveEnded = true }) do
+    sim:on(name, function(event)
+      local key = ("%s and %s"):format(event.character.id, event.id)
+      if (on[key] or false) == begins then
+        report.fault = ("tick %d: %s is out of turn for %s"):format(event.tick, name, key)
+      end
+      on[key] = begins
+    end)
+  end
+end
+
+--- Runs a tick, and then again from a snapshot. Returns whether both ended the same.
+local function tickTwice(sim)
+  local snapshot = sim:snapshot()
+  sim:tick()
+  local hash = sim:hash()
+  sim:restore(snapshot)
+  sim:resimulate(1)
+  return sim:hash() == hash
 end
 
 --- Runs `ticks` of a `seed` at a `rate` in a `form` of the yard, or up to the first fault. The report has that `fault`,
@@ -121,11 +257,12 @@ function Soak.run(options)
     watches[i] = { judge = Judge.new() }
     watches[i].judge.solids = yard.judge.solids
   end
-  for _, name in ipairs({ "crushed", "entered", "jumped", "supportChanged" }) do
+  for _, name in ipairs({ "bounced", "crushed", "entered", "jumped", "moveEnded", "supportChanged", "touched" }) do
     sim:on(name, function()
       count(report.events, name)
     end)
   end
+  checkEvents(sim, report)
   while sim.ticks < options.ticks and not report.fault do
     yard:drive((sim.ticks + 1) * sim.dt)
     if sim.ticks % options.rate == 0 then
@@ -134,7 +271,11 @@ function Soak.run(options)
     for _, character in ipairs(characters) do
       play(character, random, sim.dt)
     end
-    sim:tick()
+    if sim.ticks % ROLLBACK_EVERY > 0 then
+      sim:tick()
+    elseif not tickTwice(sim) then
+      report.fault = ("tick %d: it ends another way after a rollback"):format(sim.ticks)
+    end
     for i, character in ipairs(characters) do
       count(report.modes, character.mode)
       local fault, at = judge(character, watches[i], sim.ticks * sim.dt, report), character.position

@@ -43,6 +43,26 @@ local function addVolumes(world)
   world:add(box("moon", vector(3, 5, 3), vector(0, 2.5, 4), { sensor = true, volume = { gravityMultiplier = 0.3 } }))
 end
 
+--- What the moves need. None of it is known to the judge, as a character may be inside each.
+local function addMoveProps(world)
+  local anchor, rail, target = 0x100, 0x200, 0x400 -- The groups that the example moves look for.
+  for storey = 1, 3 do
+    world:add(box("shelf" .. storey, vector(3, 0.1, 3), vector(3, 0.9 * storey, 8.4), { oneWay = true }))
+  end
+  world:add({ shape = "sphere", radius = 0.2, position = vector(0, 6.5, 0), sensor = true, group = anchor })
+  world:add({ shape = "sphere", radius = 0.4, position = vector(-3, 2, -5), sensor = true, group = target })
+  local tilted = Space.rotation("z", 80)
+  world:add({
+    shape = "capsule",
+    radius = 0.08,
+    height = 7,
+    position = vector(2, 1, -1.6),
+    rotation = tilted,
+    sensor = true,
+    group = rail,
+  })
+end
+
 local CRATES = { 5, 10, 40, 200, 2000 }
 
 local function addLooseBodies(world)
@@ -62,6 +82,14 @@ local MOVERS = {
   { id = "ram", size = vector(2, 2.5, 2.5), from = vector(5, 1.25, 4), travel = vector(4.5, 0, 0), period = 6 },
   { id = "blade", size = vector(0.05, 2, 2), from = vector(-3, 1, 2), travel = vector(-7.5, 0, 0), period = 1 },
   { id = "turntable", size = vector(4, 0.2, 4), from = vector(-7, 0.1, -1.5), axis = "y", spin = 120 },
+  {
+    id = "hoist",
+    size = vector(2, 0.1, 2),
+    from = vector(-2, -0.3, 6),
+    travel = vector(0, 4, 0),
+    period = 4,
+    oneWay = true,
+  },
   { id = "seesaw", size = vector(4, 0.2, 2), from = vector(4, 1, -4), axis = "z", rock = 55, period = 9 },
 }
 
@@ -69,6 +97,7 @@ local SURFACES = {
   ice = { traction = 0.1 },
   belt = { conveyor = vector(3, 0, 0), jumpMultiplier = 1.5 },
   slick = { slideOnly = true },
+  spring = { bounce = 11 },
 }
 
 --- `form` is that of a scene's variant.
@@ -81,12 +110,13 @@ function Yard.new(form, rate)
     scene:addMesh()
   end
   addVolumes(world)
+  addMoveProps(world)
   addLooseBodies(world)
   for _, mover in ipairs(MOVERS) do
-    world:add(box(mover.id, mover.size, mover.from, { motion = "kinematic" }))
+    world:add(box(mover.id, mover.size, mover.from, { motion = "kinematic", oneWay = mover.oneWay }))
   end
-  for i, id in ipairs({ "ice", "belt", "slick" }) do
-    local position = vector(2 * i - 6, 0.05, -3.5)
+  for i, id in ipairs({ "ice", "belt", "slick", "spring" }) do
+    local position = id == "spring" and vector(7, 0.05, 1) or vector(2 * i - 6, 0.05, -3.5)
     world:add(box(id, vector(2, 0.1, 2), position, { motion = "kinematic", surface = SURFACES[id] }))
   end
   return setmetatable({ world = world, judge = scene.judge }, Yard)
