@@ -176,7 +176,8 @@ end
 ---@param core CharacterCore
 ---@param hit? Hit With a wall.
 ---@param ceiling? Hit
-function Contacts.noteMove(core, hit, ceiling)
+---@param brushed? Hit With another wall, before that.
+function Contacts.noteMove(core, hit, ceiling, brushed)
   local state = core.state
   if hit then
     local wall = state.wall or { point = {}, normal = {} }
@@ -189,6 +190,7 @@ function Contacts.noteMove(core, hit, ceiling)
   if core.context.followsContacts then
     noteForBoth(core, hit)
     noteForBoth(core, ceiling)
+    noteForBoth(core, brushed)
   end
 end
 
