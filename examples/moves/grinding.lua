@@ -15,7 +15,7 @@ mode.tuning, mode.enabled = Declare.ability("grind", {
   group = Declare.integer(0x200, 1, 0x7fffffff, "The group that rails are in."),
   speed = Declare.number(8, 0.1, 100, "m/s", "The least speed along a rail."),
   maxSpeed = Declare.number(20, 0.1, 100, "m/s", "The top speed."),
-  regrabDelay = Declare.number(0.3, 0, 10, "s", "How long after leaving a rail none is caught."),
+  regrabDelay = Declare.number(0.3, 0, 10, "s", "How long after being thrown off no rail is caught."),
 })
 
 function mode.filter(tuning)
@@ -38,10 +38,11 @@ function mode.update(character, dt)
   local rail, headX, headZ = Marks.rail(character, tuning.group, REACH), Locomotion.heading(character)
   if not rail or character.state.blocked then
     character:setMode("auto")
+    character:modeData(mode.name).leftAt = rail and character.state.time -- Past an end, the next rail may come at once.
     return Locomotion.fall(character, dt)
   end
   Bodies.hold(character, rail.id)
-  local way = (motion.x + headX / 100) * rail.x + (motion.z + headZ / 100) * rail.z < 0 and -1 or 1
+  local way = (motion.x + headX / 100) * rail.x + (motion.z + headZ / 100) * rail.z < 0 and -1 or 1 -- Ties go ahead.
   local x, y, z, pull = rail.x * way, rail.y * way, rail.z * way, (1 - math.exp(-PULL * dt)) / dt
   local before = math.max(data.speed or motion.x * x + motion.z * z, tuning.speed)
   data.speed = math.min(math.max(before + select(2, Frame.gravity(character)) * y * dt, tuning.speed), tuning.maxSpeed)

@@ -25,12 +25,9 @@ local function findTarget(character)
 end
 
 function mode.enter(character)
-  local target = findTarget(character)
+  local target, duration = findTarget(character), character.settings.lunge.duration
   character.input:consume("lunge")
-  character:setModeData(
-    mode.name,
-    target and { id = target.id, left = character.settings.lunge.duration, gap = target.gap }
-  )
+  character:setModeData(mode.name, target and { id = target.id, gap = target.gap, left = duration })
   Motion.takeOver(character, { hold = true })
 end
 

@@ -1,18 +1,18 @@
 --- A wall run. Jump at an upright wall at a slant, and keep the stick along it. Jump again to leap off.
 local Bodies = require("characterController.movement.bodies")
 local Declare = require("characterController.movement.declare")
+local Frame = require("characterController.movement.frame")
 local Jump = require("characterController.movement.jump")
 local Locomotion = require("characterController.movement.locomotion")
 local Motion = require("characterController.movement.motion")
 local Probe = require("characterController.movement.probe")
 
-local PRESS = 40 -- m/s² into the wall, which keep the runner on one that curves away.
+local PRESS, WEIGHT = 40, 0.25 -- The m/s² that keep the runner on a wall that curves away, and its share of gravity.
 
 local mode = { name = "wallRunning", like = "airborne", holdsWalls = true } ---@type Mode
 mode.tuning, mode.enabled = Declare.ability("wallRun", {
   speed = Declare.number(8, 0, 100, "m/s", "The least speed along the wall."),
   lift = Declare.number(3, 0, 100, "m/s", "The upward speed at the start."),
-  gravityScale = Declare.number(0.25, 0, 1, nil, "Scales gravity on the wall."),
   duration = Declare.number(1.2, 0, 60, "s", "The longest run."),
   pushSpeed = Declare.number(5, 0, 100, "m/s", "How fast a jump leaves the wall."),
 })
@@ -25,11 +25,13 @@ local function findWall(character)
   return math.abs(along) > 2 and math.abs(stick) > 0.5 and along * stick > 0 and { x = x, z = z, along = along } or nil
 end
 
---- It waits for a jump to slow to the lift. Within one flight, a wall has to face another way than the last.
+--- The wall has to go on for a tenth of a second, and within one flight to face another way than the last.
 local function canStart(character)
   local state, last = character.state, character.state.modeData[mode.name]
   local wall = not state.support and state.motion.y <= character.settings.wallRun.lift and findWall(character)
-  return wall and not (last and last.flight == state.groundSince and wall.x * last.x + wall.z * last.z > 0.9)
+  local isNew = wall and not (last and last.flight == state.groundSince and wall.x * last.x + wall.z * last.z > 0.9)
+  local ahead = isNew and Frame.offset(character, state.motion.x / 10, state.height / 2, state.motion.z / 10)
+  return ahead and Probe.ray(character, ahead, { x = -wall.x, y = 0, z = -wall.z }, 2 * state.radius)
 end
 
 function mode.enter(character)
@@ -42,10 +44,10 @@ function mode.enter(character)
 end
 
 function mode.update(character, dt)
-  local data, scale = character:modeData(mode.name), character.settings.wallRun.gravityScale
+  local data = character:modeData(mode.name)
   local x, z = -data.z * data.speed, data.x * data.speed
   Locomotion.face(character, x, z)
-  Motion.move(character, dt, x - data.x * PRESS * dt, z - data.z * PRESS * dt, scale)
+  Motion.move(character, dt, x - data.x * PRESS * dt, z - data.z * PRESS * dt, WEIGHT)
   local wall = findWall(character)
   data.x, data.z, data.left = (wall or data).x, (wall or data).z, wall and data.left - dt or 0
 end

@@ -71,6 +71,13 @@ describe("the rail grind", function()
     assert.peaksAt(run, 1.1)
   end)
 
+  it("flies over a short gap onto the next rail", function()
+    local beyond = Moves.rail("beyond", vector(0, 4.8, -9.5), vector(0, 4.8, -30))
+    local run = Moves.enter(SCENE, { bodies = { level(), beyond } }):clear():wait(2)
+    assert.hasModes(run, { "grinding", "airborne", "grinding" })
+    assert.movesAt(run, 8)
+  end)
+
   it("goes along with a rail that moves, and drops when it is removed", function()
     local run = Moves.enter(SCENE, { bodies = { level({ motion = "kinematic" }) } }):wait(0.3)
     run.world:setVelocity("level", vector(4, 2, 0))

@@ -64,6 +64,15 @@ describe("the wall run", function()
     end)
   end)
 
+  it("does not start at a post that it brushes", function()
+    local post = Bodies.block("post", { 0.5, 0, -2 }, { 0.7, 8, -1.8 })
+    local run = Moves.start({ bodies = { Bodies.floor(), post }, tuning = SCENE.tuning }):move(0.15, 1):tap("jump")
+    run:waitFor(function()
+      return run.hero.wall
+    end)
+    assert.hasModes(run:wait(1), { "grounded", "airborne", "grounded" })
+  end)
+
   it("ends when the stick is let go, at a wall ahead, and when the wall is removed", function()
     assert.equal("airborne", Moves.enter(SCENE):move(0, 0):tick().hero.mode)
     local run = Moves.enter(SCENE)
