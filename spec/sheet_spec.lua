@@ -39,6 +39,7 @@ for name, case in pairs({
   ["platformer"] = { tuning = { preset = "platformer" } },
   ["explorer"] = { tuning = { preset = "explorer" } },
   ["arena"] = { tuning = { preset = "arena" } },
+  ["an edge guard and an air crouch"] = { tuning = { edgeGuard = "always", airCrouch = "feet", facing = "manual" } },
   ["every ability at 30 Hz"] = { tuning = { airJumps = 2, dash = {}, mantle = {}, wallKick = {} }, tickRate = 30 },
 }) do
   describe("the sheet of " .. name, function()
@@ -65,7 +66,7 @@ for name, case in pairs({
       local approach = sheet.attempts["gap.coyote"].approach
       local gap = OBSTACLES.gap.lay(Testing.course():floor(approach), sheet.gap.coyote + 0.02)
       local ledge = OBSTACLES.ledge.lay(Testing.course():floor(approach + 5), sheet.ledge.jump + 0.05)
-      local tuning = { preset = case.tuning.preset, airJumps = 0, wallKick = false }
+      local tuning = { preset = case.tuning.preset, edgeGuard = case.tuning.edgeGuard, airJumps = 0, wallKick = false }
       for _, course in ipairs({ gap, ledge }) do
         for delay = 0, 50 do
           local run = course:run({ tuning = tuning, tickRate = case.tickRate }):press("run"):move(0, 1)
@@ -253,4 +254,52 @@ describe("the sheet command", function()
       assert.equal("a&b.lua\nin\n", Shell.run("ls " .. folder).output)
     end)
   end
+end)
+
+describe("the sheet", function()
+  local plain
+  lazy_setup(function()
+    plain = Sheet.measure({ dash = {} })
+  end)
+
+  it("is the same under any plane and facing", function()
+    for _, facing in ipairs({ "move", "manual" }) do
+      local plane = { normal = vector(0, 1, 0), point = vector(0, 9, 0) }
+      local sheet = Sheet.measure({ dash = {}, up = vector(0, 0, 1), plane = plane, facing = facing, turnRate = 360 })
+      assert.equal(facing == "move" and 0.5 or nil, sheet.turnTime)
+      sheet.turnTime = nil
+      assert.equal(Sheet.toText(plain), Sheet.toText(sheet))
+    end
+  end)
+
+  it("has the drop that an edge guard allows, and no coyote time under one", function()
+    assert.same({ walk = math.huge, crouch = math.huge }, plain.drop)
+    assert.same({ walk = math.huge, crouch = 0.4 }, Sheet.measure({ edgeGuard = "crouching", stepHeight = 0.4 }).drop)
+    local guarded = Sheet.measure({ edgeGuard = "always" })
+    assert.same({ walk = 0.3, crouch = 0.3 }, guarded.drop)
+    assert.equal(plain.gap.run, guarded.gap.run)
+    assert.near(plain.gap.run, guarded.gap.coyote, 0.03)
+  end)
+
+  it("has the ledge that a crouch in the air reaches", function()
+    assert.is_nil(plain.ledge.crouchJump)
+    local sheet = Sheet.measure({ dash = {}, airCrouch = "feet" })
+    assert.near(plain.ledge.jump + 0.8, sheet.ledge.crouchJump, 0.05)
+    assert.equal(sheet.ledge.crouchJump, sheet.ledge.abilities)
+    assert.is_true(sheet.gap.abilities > plain.gap.abilities)
+  end)
+
+  it("has what slopeJump and rampLaunch gain from a ramp", function()
+    local rise, jump = 7.2 * math.tan(math.rad(30)), math.sqrt(2 * 20 * 1.1)
+    local sheet = Sheet.measure({ slopeJump = 1, rampLaunch = 1 })
+    assert.near(0, plain.ramp.run, 0.01)
+    assert.near(rise ^ 2 / 40, sheet.ramp.run, 0.05)
+    assert.near((rise + jump) ^ 2 / 40, sheet.ramp.jump, 0.05)
+  end)
+
+  it("has the highest one-way platform, which the feet must clear", function()
+    local sheet = Sheet.measure({ airJumps = 1 })
+    assert.near(sheet.jump.held.height, sheet.oneWay.jump, 0.02)
+    assert.near(sheet.jump.airJumps.height, sheet.oneWay.airJumps, 0.02)
+  end)
 end)

@@ -19,9 +19,13 @@ local Sheet = {}
 ---@field crouch Gait
 ---@field jump { tapped: JumpFigures, held: JumpFigures, airJumps: JumpFigures }
 ---@field gap { walk: number, run: number, coyote: number, abilities: number }
----@field ledge { step: number, jump: number, mantle: number?, abilities: number }
+---@field ledge { step: number, jump: number, crouchJump: number?, mantle: number?, abilities: number }
 ---@field tunnel { standing: number, crouching: number }
 ---@field slope { walk: number }
+---@field oneWay { jump: number, airJumps: number }
+---@field drop { walk: number, crouch: number }
+---@field ramp { run: number, jump: number }
+---@field turnTime number? For a half turn of a body that faces its move.
 ---@field attempts table<string, { approach: number, cues: Cue[] }> How each was passed, by "gap.run" and so on.
 ---@field arcs SheetArc[]
 
@@ -39,6 +43,8 @@ local Sheet = {}
 -- Metres a second squared under which a speed has settled, and metres a second under which a character has stopped.
 local SETTLED, STOPPED = 1e-3, 1e-3
 local NEARLY = 0.95
+-- Degrees within which a turn is over.
+local TURNED = 1e-3
 
 ---@param hero Character
 ---@return number speed From the distance that the tick really covered.
@@ -173,16 +179,49 @@ local function measureGaps(sheet, rig, walk, run, flights)
 end
 
 local function measureLedges(sheet, rig, walk, flights)
-  local function byJump(kind, settings)
+  local function byJump(kind, uses)
     local endless = sheet.jump[kind].height == math.huge
-    return endless and { size = math.huge } or Obstacles.ledge(rig, Obstacles.plansOntoLedge(flights[kind], settings))
+    return endless and { size = math.huge } or Obstacles.ledge(rig, Obstacles.plansOntoLedge(flights[kind], uses))
   end
   enter(sheet, "ledge", "step", Obstacles.ledge(rig, { { plan = { runUp = walk }, lead = 0 } }))
-  enter(sheet, "ledge", "jump", byJump("held"))
-  enter(sheet, "ledge", "abilities", byJump("airJumps", rig.settings))
+  enter(sheet, "ledge", "jump", byJump("held", {}))
+  local uses = { airJumpBelow = math.huge, mantle = rig.settings.mantle ~= nil }
+  local highest = byJump("airJumps", uses)
+  if rig.settings.airCrouch == "feet" then
+    enter(sheet, "ledge", "crouchJump", byJump("held", { tuckBelow = math.huge }))
+    uses.tuckBelow = math.huge
+    local tucked = byJump("airJumps", uses)
+    highest = tucked.size > highest.size and tucked or highest
+  end
+  enter(sheet, "ledge", "abilities", highest)
   if rig.settings.mantle then
     enter(sheet, "ledge", "mantle", Obstacles.ledge(rig, { { plan = { runUp = walk, mantle = true }, lead = 0 } }))
   end
+end
+
+---@return { jump: number, airJumps: number }
+local function measureOneWay(sheet, rig, walk)
+  local function byJump(kind, airJumpBelow)
+    local plan = { runUp = walk, jump = "held", airJumpBelow = airJumpBelow }
+    return sheet.jump[kind].height == math.huge and math.huge or Obstacles.oneWay(rig, plan)
+  end
+  return { jump = byJump("held"), airJumps = byJump("airJumps", math.huge) }
+end
+
+--- The seconds until the body faces an input that points behind it.
+---@param rig Rig
+---@return number
+local function measureTurn(rig)
+  return rig:trial({ rig:floor() }, function(hero)
+    hero.input:setMove(0, -1)
+    for ticks = 1, rig.patience do
+      hero.sim:tick()
+      if math.abs(hero.facing) > 180 - TURNED then
+        return ticks / rig.tickRate
+      end
+    end
+    return math.huge
+  end)
 end
 
 ---@param tuning table|string A tuning, a preset's name or the path of a tuning script.
@@ -202,6 +241,10 @@ function Sheet.measure(tuning, options)
   enter(sheet, "tunnel", "standing", Obstacles.tunnel(rig, walk))
   enter(sheet, "tunnel", "crouching", Obstacles.tunnel(rig, crouch))
   enter(sheet, "slope", "walk", Obstacles.slope(rig, walk))
+  sheet.oneWay = measureOneWay(sheet, rig, walk)
+  sheet.drop = { walk = Obstacles.drop(rig, walk), crouch = Obstacles.drop(rig, crouch) }
+  sheet.ramp = { run = Obstacles.ramp(rig, run, false), jump = Obstacles.ramp(rig, run, true) }
+  sheet.turnTime = rig.settings.facing == "move" and measureTurn(rig) or nil
   return sheet
 end
 

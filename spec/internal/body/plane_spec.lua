@@ -3,6 +3,8 @@ local Character = require("spec.fixtures.character")
 local Crowd = require("characterController.crowd")
 local Expect = require("spec.fixtures.expect")
 local Layout = require("spec.fixtures.layout")
+local Random = require("spec.fuzz.random")
+local Recording = require("characterController.recording")
 local Space = require("spec.fixtures.space")
 local Tables = require("spec.fixtures.tables")
 local Tuning = require("characterController.tuning")
@@ -114,6 +116,37 @@ Layout.inEachForm(describe, "a character in a plane", function(lay)
     Expect.near("z", scene:wait(0.5):feet().z, -2.8, 0.001)
   end)
 
+  it("keeps to it, and out of the level, in random play among things that move", function()
+    for seed = 1, tonumber(os.getenv("SOAK_SEEDS") or 2) do
+      local random, bodies = Random.new(seed), { Bodies.floor(400) }
+      local function any(across, upward, along)
+        return vector(random:between(-across, across), random:between(0, upward), random:between(-along, along))
+      end
+      for i = 1, 24 do
+        local turn = Space.rotation("y", random:between(0, 180)) * Space.rotation("z", random:between(0, 90))
+        local fields = { rotation = turn, motion = i <= 6 and "kinematic" or nil, oneWay = i % 6 == 0 }
+        fields.group = (fields.motion or fields.oneWay) and 2 or 4
+        local size = vector(random:between(0.1, 3), random:between(0.1, 3), random:between(0.1, 3))
+        bodies[i + 1] = Bodies.box("box" .. i, size, any(1.5, 2, 10), fields)
+      end
+      local tuning = { dash = {}, mantle = {}, wallKick = {}, airJumps = 1, cornerCorrection = 0.15 }
+      local scene = sideOn(lay, bodies, tuning, vector(0, 6, 0))
+      local hero, level = scene.hero, { mask = 4, ignore = { floor = true, hero = true }, up = scene:vector(0, 1, 0) }
+      scene.sim:afterTick(function()
+        local hit = scene.world:overlapCapsule(hero.position, hero.radius, hero.height, level)
+        Expect.atMost("the depth with seed " .. seed, hit and hit.distance or 0, 0.011)
+      end)
+      for _ = 1, 60 do
+        local id, action =
+          "box" .. math.ceil(random:between(0, 6)), random:pick({ "jump", "dash", "traverse", "crouch" })
+        scene.world:setVelocity(id, scene.turn:apply(any(1, 0, 3)), any(40, 40, 40))
+        hero:addVelocity(scene.turn:apply(random:chance(0.2) and any(9, 3, 9) or Space.ZERO))
+        scene:move(random:between(-1, 1), random:between(-1, 1) + scene:feet().z / 10)
+        scene:press(action):wait(0.2):release(action)
+      end
+    end
+  end)
+
   describe("that follows a curve", function()
     local RADIUS = 3
 
@@ -137,6 +170,14 @@ Layout.inEachForm(describe, "a character in a plane", function(lay)
       scene = onCircle({ externalDamping = 0 })
       scene:wait(0.1).hero:addVelocity(scene:vector(0, 0, -8))
       Expect.near("speed", scene:wait(3):velocity():horizontalLength(), 8, 1e-4)
+    end)
+
+    it("is replayed from a recording, with no script to move the plane", function()
+      local scene = onCircle({ airControlFactor = 0 })
+      local recorder = Recording.record(scene.sim)
+      scene:wait(0.1).hero:launch(scene:vector(0, 9, -8))
+      scene:wait(0.8)
+      assert.is_nil(recorder:stop():replay().difference)
     end)
 
     it("runs the same after a rollback", function()

@@ -319,4 +319,24 @@ Layout.inEachForm(describe, "explain", function(lay)
     scene.hero:setMode("tall")
     assert.equal("cannot grow: 2.00 m of headroom under beam", said(scene:tick()))
   end)
+
+  it("says by how much the feet missed the top of a one-way body", function()
+    local scene = lay({ Bodies.floor(), block("shelf", { -9, 1, -9 }, { 9, 1.3, 9 }, { oneWay = true }) })
+    scene:press("jump"):waitFor(function()
+      return scene:velocity().y <= 0
+    end)
+    local text = "land refused: shelf is one-way, and its top is %.2f m above the feet"
+    assert.equal(text:format(1.3 - scene:feet().y), said(scene))
+    scene:add(block("mat", { -9, 0.1, -9 }, { 9, 0.2, -2 }, { oneWay = true }))
+    text = "step refused: mat is one-way, and its top is 0.20 m above the feet"
+    assert.equal(text, said(scene:wait(1):move(0, 1):wait(1)))
+  end)
+
+  it("takes a one-way body for no obstacle", function()
+    local shelf = block("shelf", { -9, 1, -3 }, { 9, 1.2, -1 }, { oneWay = true })
+    local scene = lay({ Bodies.floor(), shelf, block("keep", { -9, 0, -4 }, { 9, 5, -3 }) })
+    assert.equal(NOTHING, said(scene:move(0, 1):wait(0.4)))
+    assert.equal("move refused: keep is in the way", said(scene:wait(1)))
+    assert.equal(NOTHING, said(scene:move(0, 0):press("crouch"):wait(0.1):release("crouch"):wait(0.1)))
+  end)
 end)

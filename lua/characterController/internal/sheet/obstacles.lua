@@ -1,4 +1,5 @@
 --- Finds the largest obstacle of each kind that is passed, by building it and trying ways of jumping.
+local Data = require("characterController.internal.base.data")
 local Shapes = require("characterController.testing.shapes")
 
 local Obstacles = {}
@@ -10,7 +11,7 @@ local Obstacles = {}
 
 -- Sizes are whole numbers of these parts of a metre and of a degree.
 local PER_METRE, PER_DEGREE = 100, 10
-local HIGHEST_LEDGE, STEEPEST = 5000, 89
+local HIGHEST_LEDGE, STEEPEST, RAMP_ANGLE = 5000, 89, 30
 
 --- The greatest whole number from `low` to `high` that passes, with its result; nil if `low` does not.
 ---@param try fun(size: integer): any
@@ -156,6 +157,71 @@ function Obstacles.slope(rig, runUp)
   return size and { size = size / PER_DEGREE, approach = foot, flight = flight } or { size = 0 }
 end
 
+--- The deepest drop that a gait walks off. It is infinite unless an edge guard holds the character.
+---@param rig Rig
+---@param runUp RunUp
+---@return number
+function Obstacles.drop(rig, runUp)
+  local edge, deepest = runUp.distance + rig.settings.radius, math.ceil(rig.settings.stepHeight * PER_METRE) + PER_METRE
+  local size = greatest(function(depth)
+    local judge = untilStuck(rig, function(state)
+      return -state.position.z > edge + rig.settings.radius
+    end)
+    local below = rig:block("goal", edge, edge + rig.far, -depth / PER_METRE - 1, -depth / PER_METRE)
+    return passing(rig, { rig:floor(edge), below }, { runUp = runUp }, judge)
+  end, 0, deepest)
+  return size == deepest and math.huge or (size or 0) / PER_METRE
+end
+
+--- The highest one-way platform that a plan lands on from beneath.
+---@param rig Rig
+---@param plan Plan
+---@return number
+function Obstacles.oneWay(rig, plan)
+  local size = greatest(function(height)
+    local platform = rig:block("goal", -100, rig.far, (height - 1) / PER_METRE, height / PER_METRE)
+    platform.oneWay = true
+    return passing(rig, { rig:floor(), platform }, plan, function(state)
+      if state.grounded then
+        return state.support == "goal"
+      end
+    end)
+  end, 1, HIGHEST_LEDGE * PER_METRE)
+  return (size or 0) / PER_METRE
+end
+
+--- How high a character gets over the lip of a ramp that it runs up, with or without a held jump there.
+---@param rig Rig
+---@param runUp RunUp
+---@param jumps boolean
+---@return number
+function Obstacles.ramp(rig, runUp, jumps)
+  local angle, radius = math.min(RAMP_ANGLE, rig.settings.maxSlopeAngle), rig.settings.radius
+  local length = 2 * runUp.distance + 10 * radius
+  local lip, height = runUp.distance + radius + length, length * math.tan(math.rad(angle))
+  if height <= 0 then
+    return 0
+  end
+  local ramp = Shapes.ramp("ramp", { top = { 0, height, -lip }, height = height, width = 10 * radius, angle = angle })
+  return rig:trial({ rig:floor(), ramp }, function(hero)
+    local state, highest = hero.state, height
+    hero.input:setMove(0, 1)
+    hero.input:press(runUp.action)
+    for _ = 1, rig.patience do
+      if jumps and -state.position.z - 2 * state.velocity.z * hero.sim.dt >= lip then
+        hero.input:press("jump")
+        jumps, height = false, state.position.y
+      end
+      hero.sim:tick()
+      highest = math.max(highest, state.position.y)
+      if -state.position.z > lip and state.velocity.y < 0 then
+        break
+      end
+    end
+    return highest - height
+  end)
+end
+
 -- How many timings of a dash or a take-off are tried, and how many heights for an air jump.
 local TIMINGS, DEPTHS = 24, 4
 
@@ -204,20 +270,22 @@ function Obstacles.plansAcrossGap(settings, runUp, rise)
       end
     end
   end
+  for index = 1, settings.airCrouch == "feet" and #plans or 0 do
+    plans[#plans + 1] = Data.shallow(plans[index])
+    plans[#plans].tuckBelow = 0
+  end
   return plans
 end
 
 --- Held jumps at a ledge, from against its face to as far off as the rise lasts.
 ---@param flights { runUp: RunUp, flight: Flight, rise: integer }[] The same jumps on level ground.
----@param settings? Settings If given, air jumps and the mantle are used.
+---@param uses table The fields of a plan that say what it does in the air.
 ---@return { plan: Plan, lead: number }[]
-function Obstacles.plansOntoLedge(flights, settings)
+function Obstacles.plansOntoLedge(flights, uses)
   local tries = {}
   for _, level in ipairs(flights) do
-    local plan = { runUp = level.runUp, jump = "held" }
-    if settings then
-      plan.airJumpBelow, plan.mantle = math.huge, settings.mantle ~= nil
-    end
+    local plan = Data.shallow(uses)
+    plan.runUp, plan.jump = level.runUp, "held"
     local ticks = spread(level.rise)
     for index = #ticks, 1, -1 do
       tries[#tries + 1] = { plan = plan, lead = math.max(level.flight.path[ticks[index] + 1].x, 0) }

@@ -50,6 +50,18 @@ function Report.toText(sheet)
     across("standing", "crouching")("Lowest tunnel", sheet.tunnel, "m", nil, "none"),
     {},
     across("walk")("Steepest slope", sheet.slope, "deg"),
+    {},
+    { "", "jump", "air jumps" },
+    across("jump", "airJumps")("Highest one-way", sheet.oneWay, "m"),
+    {},
+    { "", "walk", "crouch" },
+    across("walk", "crouch")("Deepest drop", sheet.drop, "m"),
+    {},
+    { "", "run", "jump" },
+    across("run", "jump")("Rise off a ramp", sheet.ramp, "m"),
+    {},
+    across("crouchJump")("Crouch-jump ledge", sheet.ledge, "m"),
+    across("turnTime")("Half turn", sheet, "s"),
   }
   local lines = {}
   for number, row in ipairs(rows) do

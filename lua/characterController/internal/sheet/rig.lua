@@ -77,7 +77,7 @@ local function load(tuning, sim)
   return parsed
 end
 
---- The same tuning for a character that stands along +Y and collides with everything.
+--- The same tuning for a character that stands along +Y, collides with everything and is free to follow the track.
 ---@param hero Character
 ---@param worldGravity? Vec3
 ---@return table
@@ -88,6 +88,7 @@ local function upright(hero, worldGravity)
     tuning.gravity = { x = x, y = y, z = z }
   end
   tuning.up, tuning.group, tuning.mask, tuning.ignore = false, false, false, false
+  tuning.plane = false
   return tuning
 end
 
@@ -162,6 +163,7 @@ end
 ---@field airJumpBelow? number Jumps again when it falls under this height.
 ---@field dashAfter? integer Ticks from the jump until it dashes, which it then does whenever it can.
 ---@field mantle? boolean
+---@field tuckBelow? number Crouches when it falls under this height with no air jump left.
 
 ---@class Flight
 ---@field verdict? any What the judge said; nil if patience ran out.
@@ -187,13 +189,16 @@ local function use(flight, how, action)
   flight.cues[#flight.cues + 1] = { at = hero.sim.ticks / hero.sim.tickRate, [how] = action }
 end
 
---- Whether the next tick is the last on which a jump off the ground works.
----@param hero Character
----@param lateBy? number
+--- Whether the next tick is the last on which a jump off the ground works, or an edge guard lets it get no further.
+---@param flight Piloting
 ---@return boolean
-local function lastChance(hero, lateBy)
+local function lastChance(flight)
+  local hero = flight.hero
+  if hero.settings.edgeGuard == "always" then
+    return flight.path[#flight.path].x > 0
+  end
   local state, dt = hero.state, hero.sim.dt
-  local window = math.min(hero.settings.coyoteTime, lateBy or math.huge)
+  local window = math.min(hero.settings.coyoteTime, flight.plan.lateBy or math.huge)
   return not state.grounded and state.time + 2 * dt - state.groundSince > window + dt / 1000
 end
 
@@ -207,6 +212,10 @@ local function fly(flight)
   elseif plan.dashAfter and hero.sim.ticks - flight.jumpedAt >= plan.dashAfter and state.mode == "airborne" then
     use(flight, "tap", "dash")
   end
+  local isLastFall = falling and not (plan.airJumpBelow and Jump.available(hero) == "air")
+  if plan.tuckBelow and isLastFall and state.position.y < plan.tuckBelow and not hero.input:isDown("crouch") then
+    use(flight, "press", "crouch")
+  end
 end
 
 ---@param flight Piloting
@@ -214,7 +223,7 @@ local function steer(flight)
   local hero, plan = flight.hero, flight.plan
   if flight.jumpedAt then
     fly(flight)
-  elseif plan.jump and (plan.jump ~= "late" or lastChance(hero, plan.lateBy)) then
+  elseif plan.jump and (plan.jump ~= "late" or lastChance(flight)) then
     flight.jumpedAt = hero.sim.ticks
     use(flight, plan.jump == "tapped" and "tap" or "press", "jump")
   end

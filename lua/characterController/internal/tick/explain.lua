@@ -1,5 +1,6 @@
 --- Says what the last tick refused. It is worked out when asked, from the state and fresh probes, and changes nothing.
 local Axes = require("characterController.internal.body.axes")
+local Capsule = require("characterController.internal.body.capsule")
 local Check = require("characterController.internal.base.check")
 local Crouch = require("characterController.internal.body.crouch")
 local Data = require("characterController.internal.base.data")
@@ -8,6 +9,7 @@ local Moves = require("characterController.internal.body.moves")
 local Plane = require("characterController.internal.body.plane")
 local Probes = require("characterController.internal.body.probes")
 local Support = require("characterController.internal.body.support")
+local isOneWay = require("characterController.native").isOneWay
 local resolve = require("characterController.native").resolve
 
 local Explain = {}
@@ -252,7 +254,8 @@ end
 ---@param refuse Refuse
 local function explainEdge(core, refuse)
   local state, guard, limit = core.state, core.settings.edgeGuard, core.settings.stepHeight
-  if not (state.grounded and (guard == "always" or guard == "crouching" and state.crouching)) then
+  local isOn = guard == "always" or guard == "crouching" and state.crouching
+  if not (isOn and state.grounded) or core.mode.endsFlight then
     return
   end
   local x, z = urge(core)
@@ -267,6 +270,26 @@ local function explainEdge(core, refuse)
     local drop = depth and ("a drop of %s m, stepHeight is %s"):format(Check.apart(depth, limit)) or "a drop"
     local text = "move refused: edgeGuard stops at " .. drop
     refuse({ what = "move", reason = "edgeGuard", amount = depth, limit = limit, id = state.support, text = text })
+  end
+end
+
+--- A one-way body round the foot that a solid one would have been stood on: the character falls back through it, or
+--- walks through it where it would have stepped up.
+---@param core CharacterCore
+---@param refuse Refuse
+local function explainOneWay(core, refuse)
+  local state, world, filter = core.state, core.sim.world, Capsule.filter(core)
+  if state.drop or state.noclip or state.motion.y > 0 then
+    return
+  end
+  filter.oneWay = "solid"
+  local reach = state.grounded and core.settings.stepHeight + TOUCH or state.height
+  local from, up = Axes.offset(state, 0, reach, 0), Axes.of(state).y
+  local top = world:raycast(from, { x = -up.x, y = -up.y, z = -up.z }, math.max(reach - TOUCH, 0), filter)
+  if top and top.distance > 0 and isOneWay(world, top.id) then
+    local what, height = state.grounded and "step" or "land", reach - top.distance
+    local text = ("%s refused: %s is one-way, and its top is %.2f m above the feet"):format(what, top.id, height)
+    refuse({ what = what, reason = "oneWay", amount = height, id = top.id, text = text })
   end
 end
 
@@ -421,6 +444,7 @@ function Explain.lastTick(core)
   explainCrush(core, refuse)
   explainObstacle(core, refuse)
   explainEdge(core, refuse)
+  explainOneWay(core, refuse)
   explainPlane(core, refuse)
   explainInput(core, refuse)
   explainTurn(core, refuse)
