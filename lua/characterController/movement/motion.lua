@@ -28,7 +28,7 @@ local TAKE_OVER_OPTIONS = { hold = "boolean", refill = "boolean", keepGround = "
 local NONE = {}
 
 -- Every move fills this one record, so that a tick makes no garbage.
-local full = { gravityScale = 1, airControl = false, slopeLimit = 0, flatBase = false, atLadder = false }
+local full = { gravityScale = 1, airControl = false, slopeLimit = 0, flatBase = false, unguarded = false }
 
 --- A move's options in either form, with what the volumes and the ground add to them.
 ---@param character Character
@@ -41,7 +41,7 @@ local function completeOptions(character, options, airControl, flatBase)
     gravityScale, airControl, flatBase = options.gravityScale, options.airControl, options.flatBase
   end
   full.gravityScale = (gravityScale or 1) * (modifiers and Modifiers.gravity(character) or 1)
-  full.atLadder = modifiers and modifiers.climb and core.settings.climb ~= nil or false
+  full.unguarded = core.mode.endsFlight or modifiers and modifiers.climb and core.settings.climb ~= nil or false
   full.airControl, full.flatBase, full.slopeLimit = airControl or false, flatBase or false, Capsule.slopeLimit(core)
   return full
 end

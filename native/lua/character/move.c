@@ -65,7 +65,7 @@ static cc_config check_config(lua_State *L, const ccl_config_object *object, con
     config.edge_guard = lua_toboolean(L, -1);
   }
   if (config.edge_guard && lua_toboolean(L, OPTIONS)) {
-    config.edge_guard = !has_option(L, "atLadder");
+    config.edge_guard = !has_option(L, "unguarded");
   }
   return config;
 }

@@ -132,7 +132,7 @@ function Native.limitInput(right, forward) end
 ---@field airControl number|false False for full control.
 ---@field slopeLimit number Degrees.
 ---@field flatBase boolean Whether it has a flat base even if the config has none.
----@field atLadder? boolean Lifts the edge guard, as the way onto a ladder from its top is over the edge.
+---@field unguarded? boolean Lifts the edge guard: for one who cannot fall, or who goes over the edge onto a ladder.
 
 --- Resolves a move from the state's position, motion, capsule, axes and `grounded`. It writes the new position and
 --- motion to the state, and puts the character's body there. Vectors are along the character's axes.
