@@ -35,7 +35,7 @@ local LANES = {
   },
   {
     mode = "grinding",
-    body = { shape = "capsule", radius = 0.1, height = 12, position = at(0, 0.5, -9), rotation = ALONG_Z, group = RAIL },
+    body = { shape = "capsule", radius = 0.1, height = 9, position = at(0, 0.5, -7), rotation = ALONG_Z, group = RAIL },
     cues = { { 0.2, "jump" } },
   },
   { mode = "pounding", start = at(0, 8, 0), cues = { { 0.2, "pound" } } },
@@ -47,7 +47,7 @@ local LANES = {
   },
 }
 
-local TUNING = { walkSpeed = 6, facing = "move" }
+local TUNING = { walkSpeed = 6, facing = "move" } ---@type table<string, any>
 for _, key in ipairs({ "wallRun", "hang", "crouchSlide", "swing", "grind", "pound", "roll", "lunge" }) do
   TUNING[key] = {}
 end

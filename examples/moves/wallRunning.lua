@@ -31,7 +31,7 @@ local function canStart(character)
   local wall = not state.support and state.motion.y <= character.settings.wallRun.lift and findWall(character)
   local isNew = wall and not (last and last.flight == state.groundSince and wall.x * last.x + wall.z * last.z > 0.9)
   local ahead = isNew and Frame.offset(character, state.motion.x / 10, state.height / 2, state.motion.z / 10)
-  return ahead and Probe.ray(character, ahead, { x = -wall.x, y = 0, z = -wall.z }, 2 * state.radius)
+  return wall and ahead and Probe.ray(character, ahead, { x = -wall.x, y = 0, z = -wall.z }, 2 * state.radius)
 end
 
 function mode.enter(character)

@@ -1,5 +1,4 @@
 local Bodies = require("spec.fixtures.bodies")
-local Expect = require("spec.fixtures.expect")
 local Moves = require("spec.fixtures.moves")
 local Space = require("spec.fixtures.space")
 
