@@ -45,6 +45,9 @@ void cc_report_wall(cc_mover *mover, const cc_slide *slide, vec3s move, double w
   float approach = glm_max(-glms_vec3_dot(plane->normal, move), FLT_MIN);
   double distance = walked + glms_vec3_norm(move) * glm_min(plane->gap / approach, 1);
   cc_hit *wall = &mover->result->wall;
+  if (wall->body && wall->body != slide->obstacles[index].body && !mover->result->brushed.body) {
+    mover->result->brushed = *wall;
+  }
   distance = wall->body == slide->obstacles[index].body ? wall->distance : distance;
   *wall = cc_scene_hit(&mover->scene, slide->obstacles[index].body, contact->point,
                        is_wall ? contact->normal : plane->normal, distance);

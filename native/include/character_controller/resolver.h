@@ -51,8 +51,9 @@ typedef struct cc_move {
 typedef struct cc_result {
   cc_vec3 delta, velocity;
   cc_hit ground, wall, ceiling;
-  bool sliding; /**< `ground` is too steep to stand on. */
-  bool blocked; /**< Walls cancelled the horizontal move. */
+  cc_hit brushed; /**< The first wall that it met, if it went on to meet another body. */
+  bool sliding;   /**< `ground` is too steep to stand on. */
+  bool blocked;   /**< Walls cancelled the horizontal move. */
 } cc_result;
 
 CC_API cc_config cc_config_defaults(void);
