@@ -92,8 +92,8 @@ static void check_carry(lua_State *L, cc_own_move *own) {
   }
 }
 
-/* (world, id, config, state, dt, x, z, options, carrier, deflection, extra): the three hits, the displacement and the
- * falling speed. */
+/* (world, id, config, state, dt, x, z, options, carrier, deflection, extra): the three hits, the displacement, the
+ * falling speed, and any wall that it brushed before the last. */
 static int move_character(lua_State *L) {
   lua_settop(L, EXTRA);
   luaL_checkstack(L, MOST_PUSHED + LUA_MINSTACK, NULL);
@@ -129,6 +129,8 @@ static int move_character(lua_State *L) {
     cc_world_place_character(handle->world, (cc_body *)filter.bound.self, &capsule, NULL);
   }
 
+  ccl_hit brushed;
+  ccl_copy_hit(&brushed, &result.brushed, false, false);
   int hits = ccl_push_hits(L, &result); /* First, as storing may run a script that removes a body. */
   ccl_set_vec3(L, POSITION, outcome.feet);
   ccl_set_vec3(L, MOTION, outcome.velocity);
@@ -137,7 +139,11 @@ static int move_character(lua_State *L) {
   }
   ccl_push_components(L, outcome.delta);
   lua_pushnumber(L, outcome.falling);
-  return hits + 4;
+  if (brushed.id_length == 0) {
+    return hits + 4;
+  }
+  ccl_push_hit(L, &brushed);
+  return hits + 5;
 }
 
 /* (world, config, state): the three components. */

@@ -214,7 +214,7 @@ function Mover.move(core, dt, x, z, options)
   end
 
   -- stylua: ignore
-  local ground, wall, ceiling, dx, dy, dz, fallSpeed = moveCharacter(
+  local ground, wall, ceiling, dx, dy, dz, fallSpeed, brushed = moveCharacter(
     core.sim.world, core.id, core.config, state, dt, x, z, options,
     state.ride or state.departure, deflection, driftX and extra
   )
@@ -247,7 +247,7 @@ function Mover.move(core, dt, x, z, options)
     Footing.walkOff(core)
   end
   if wall or ceiling or state.wall or state.blocked or state.push or state.lifted then
-    Contacts.noteMove(core, wall, ceiling)
+    Contacts.noteMove(core, wall, ceiling, brushed)
     local obstacle = pushWall(core, wall, dt, wantedX, wantedZ)
     meetObstacle(core, obstacle, dx * dx + dz * dz < (wantedX ^ 2 + wantedZ ^ 2) * (STALLED * dt) ^ 2)
     if not Push.overhead(core, ceiling, riseSpeed, dy, dt, options and options.gravityScale or 1) and ceiling then

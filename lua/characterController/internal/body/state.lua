@@ -111,6 +111,7 @@ end
 ---@field sliding boolean
 ---@field blocked? true
 ---@field wall? WallContact
+---@field shove? Shove
 ---@field drop? Drop While it drops through a one-way body.
 ---@field groundSince number The time at which `grounded` last changed.
 ---@field airTime number Seconds of flight since it last stood.

@@ -95,6 +95,7 @@ Shape.STATE[2] = {
     ladderBottom = NUMBER,
   }),
   wall = record({ id = "string", point = vector(1e30), normal = UNIT, distance = NUMBER, time = NUMBER }),
+  shove = record({ from = vector(2 * State.MAX_COORDINATE), by = vector(NUMBER) }),
   drop = record({ id = "string", point = vector(1e30), normal = UNIT }),
   volumes = mapOf("number", "string"),
   airUses = COUNTS,
