@@ -1,10 +1,9 @@
 local Bodies = require("spec.fixtures.bodies")
-local Character = require("spec.fixtures.character")
 local Expect = require("spec.fixtures.expect")
 local Layout = require("spec.fixtures.layout")
 local Tables = require("spec.fixtures.tables")
 
-local block, vector = Bodies.block, Character.vector
+local block = Bodies.block
 
 --- A scene on a roof that ends 2 m ahead, 3 m over the floor.
 local function onRoof(lay, tuning, fields, other)
@@ -76,12 +75,41 @@ Layout.inEachForm(describe, "edgeGuard", function(lay)
     expectHeld(scene:wait(2), 10)
   end)
 
+  it("holds on a platform that spins, under input that wanders", function()
+    local scene = onRoof(lay, { inheritRotation = "none" }, { motion = "kinematic" })
+    scene.world:setVelocity("roof", scene:vector(0, 0, 0), scene:vector(0, 120, 0))
+    for turn = 1, 8 do
+      scene:press("run"):move(math.sin(turn), math.cos(turn)):wait(1.5)
+      assert.equal("roof", scene.hero.support)
+    end
+    assert.same({}, scene.events.landed)
+  end)
+
+  it("holds on a one-way platform, and takes a step down onto one", function()
+    local step = block("step", { -9, -0.3, -3 }, { 9, -0.2, -2 }, { oneWay = true })
+    local scene = onRoof(lay, nil, { oneWay = true }, step):move(0.3, 1):wait(1.5)
+    assert.equal("step", scene.hero.support)
+    Expect.near("z", scene:feet().z, -3, 0.02)
+    scene.hero:dropThrough()
+    assert.equal("yard", scene:wait(1).hero.support)
+  end)
+
   it("lets a character down a ladder from its top", function()
     local ladder = Bodies.sensor("ladder", { -1, -3, -2.8 }, { 1, 0.1, -1.9 }, { climb = true })
     local scene = onRoof(lay, { climb = {} }, nil, ladder)
     scene:add(block("wall", { -9, -3, -2 }, { 9, -1, 9 }))
     scene.hero.input:setMove(0, 1)
     assert.equal("yard", scene:wait(3).hero.support)
+  end)
+
+  it("does not hold a swimmer or a flyer that skims the ground", function()
+    local pool = Bodies.sensor("pool", { -50, -3, -50 }, { 50, 9, 50 }, { swim = true })
+    local swimmer = onRoof(lay, { swim = { floatSpeed = 0 } }, nil, pool)
+    local flyer = onRoof(lay, { fly = {} })
+    flyer.hero:setMode("flying")
+    for _, scene in ipairs({ swimmer, flyer }) do
+      Expect.atMost("z", scene:move(0, 1):wait(2):feet().z, -3)
+    end
   end)
 
   it("runs the same after a rollback", function()

@@ -306,7 +306,7 @@ function Layers.movePlane(settings, old, new)
     return nil
   end
   local moved = setmetatable(Data.shallow(settings), {})
-  moved.plane = {}
+  moved.plane = Data.shallow(settings.plane)
   for key, value in pairs(settings.plane) do
     moved.plane[key] = new.plane[key] or (new.plane[key] == old.plane[key] and value)
     if not moved.plane[key] then
