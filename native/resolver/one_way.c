@@ -26,6 +26,17 @@ static void set_sole(cc_mover *mover, vec3s point, vec3s normal) {
       cc_dot(foot->sole.normal, cc_sub(cc_scene_to_world(&mover->scene, point), foot->centre)) + SEAM * foot->radius;
 }
 
+/* The lid's plane goes on past its edges, so the top itself is asked. */
+static bool has_tip_on(const cc_view *view, const cc_body *body) {
+  const cc_foot *foot = &view->foot;
+  cc_filter filter = view->filter ? *view->filter : cc_filter_defaults();
+  filter.one_way = CC_ONE_WAY_TOP;
+  filter.up = foot->up;
+  cc_hit hit;
+  return cc_world_raycast(view->world, foot->centre, cc_scale(foot->up, -1), 2 * foot->radius, &filter, &hit, NULL) &&
+         hit.body == body && hit.distance >= foot->radius - CC_DEEPEST_TOUCH;
+}
+
 /* Feet that were put on a slope have their ball in it, and so have those whose support was teleported up a little. This
  * is how far they belong higher; 0 for feet that are passing through. */
 static float sunk_depth(cc_mover *mover, const cc_body *lid_body) {
@@ -33,13 +44,12 @@ static float sunk_depth(cc_mover *mover, const cc_body *lid_body) {
   const cc_foot *foot = &view->foot;
   const cc_body *self = view->filter ? view->filter->self : NULL;
   bool is_support = mover->grounded && self && self->support_key == lid_body->key;
-  double flatness = cc_dot(foot->lid.normal, foot->up);
-  double tip_under = foot->lid.height / flatness + foot->radius;
-  if (fabs(mover->velocity.y) > LEVEL_SPEED || !cc_is_zero(foot->opening.normal) ||
-      tip_under > (is_support ? foot->radius / 2 : CC_DEEPEST_TOUCH) || cc_has_footing(mover)) {
+  bool is_in_flight = !mover->grounded && fabs(mover->velocity.y) > LEVEL_SPEED;
+  float depth = (float)((foot->lid.height + foot->radius) / cc_dot(foot->lid.normal, foot->up));
+  if (is_in_flight || !cc_is_zero(foot->opening.normal) ||
+      !((is_support && depth <= foot->radius / 2) || has_tip_on(view, lid_body)) || cc_has_footing(mover)) {
     return 0;
   }
-  float depth = (float)((foot->lid.height + foot->radius) / flatness);
   cc_touch touch;
   bool has_room = !cc_scene_deepest(&mover->scene, mover->size, cc_raised(mover->feet, depth), CC_OVERLAP, &touch);
   return has_room ? depth : 0;
@@ -57,6 +67,12 @@ void cc_judge_one_ways(cc_mover *mover, cc_vec3 move) {
   place_foot(mover, mover->feet, false);
   mover->scene.view.foot.heading = cc_view_to_world(&mover->scene.view, move);
   set_sole(mover, mover->feet, cc_local(0, 1, 0));
+}
+
+/* Whether the ground's slope tells how high the next ground may be. Past the low edge of a ramp it does not. */
+static bool goes_on(const cc_mover *mover, const cc_rest *ground) {
+  return cc_is_walkable(mover, ground->surface) &&
+         (ground->on_face || glms_vec3_dot(cc_flat(ground->surface), ground->normal) <= 0);
 }
 
 static double until_peak(const cc_mover *mover, double time) {
@@ -79,7 +95,7 @@ double cc_judge_stride(cc_mover *mover, double time) {
   if (mover->grounded) {
     const cc_rest *ground = &mover->ground;
     foot->floor = ground->body;
-    set_sole(mover, ground->point, cc_is_walkable(mover, ground->surface) ? ground->surface : cc_local(0, 1, 0));
+    set_sole(mover, ground->point, goes_on(mover, ground) ? ground->surface : cc_local(0, 1, 0));
   }
   cc_scene_gather(scene, scene->region, NULL);
   cc_note_depth(mover);

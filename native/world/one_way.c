@@ -103,6 +103,12 @@ static bool is_under(cc_level level, const nearest *face) {
   return cc_is_zero(level.normal) || cc_dot(level.normal, face->offset) < level.height - SLACK;
 }
 
+/* Such an edge is a seam of what the foot is passing through, or lies higher still. */
+static bool is_past_lid(const cc_foot *foot, const nearest *face) {
+  bool is_in_plane = cc_dot(foot->lid.normal, face->offset) < foot->lid.height + SLACK;
+  return !is_under(foot->lid, face) && (is_in_plane || cc_dot(face->offset, foot->up) > foot->lid_height);
+}
+
 /* As the body sees it. */
 static bool heads_for(const cc_foot *foot, const cc_body *body, const nearest *face) {
   cc_vec3 heading = foot->heading;
@@ -122,8 +128,8 @@ bool cc_face_holds(const cc_foot *foot, const cc_body *body, uint32_t face) {
   if (may_hold && -cc_dot(found.offset, found.normal) >= foot->radius - SLACK) {
     return true;
   }
-  /* What is left are edges beside the foot. Those in the lid's plane are only its seams. */
-  return cc_dot(found.offset, foot->up) < 0 && is_under(foot->lid, &found) &&
+  /* What is left are edges beside the foot. */
+  return cc_dot(found.offset, foot->up) < 0 && !is_past_lid(foot, &found) &&
          (body == foot->floor || is_under(foot->sole, &found) ||
           (may_hold && !foot->walks && !heads_for(foot, body, &found)));
 }
@@ -134,7 +140,7 @@ typedef struct lid_search {
   const cc_body *body; /* The one being read. */
   cc_source source;
   cc_level lid;
-  double lift; /* From the foot's centre up to the lid's plane. */
+  double height;
 } lid_search;
 
 static void try_faces(void *context, const uint32_t *faces, size_t count) {
@@ -145,12 +151,11 @@ static void try_faces(void *context, const uint32_t *faces, size_t count) {
       continue;
     }
     cc_source source = {s->body, faces[i], true};
-    cc_level level = {found.normal, cc_dot(found.normal, found.offset)};
-    double lift = level.height / cc_dot(found.normal, s->foot->up);
-    if (!s->source.body || lift < s->lift || (lift == s->lift && cc_source_before(source, s->source))) {
+    double height = cc_dot(found.offset, s->foot->up);
+    if (!s->source.body || height < s->height || (height == s->height && cc_source_before(source, s->source))) {
       s->source = source;
-      s->lid = level;
-      s->lift = lift;
+      s->lid = (cc_level){found.normal, cc_dot(found.normal, found.offset)};
+      s->height = height;
     }
   }
 }
@@ -184,6 +189,7 @@ const cc_body *cc_foot_survey(cc_foot *foot, const cc_world *world, const cc_fil
   cc_reach reach = {foot->centre, {half, half, half}, {0, 0, 0}};
   cc_world_visit_bodies(world, &reach, filter, try_body, &s);
   foot->lid = s.lid;
+  foot->lid_height = s.height;
   foot->opening = opening_of(foot, world, filter ? filter->self : NULL);
   return s.source.body;
 }

@@ -33,7 +33,8 @@ typedef struct cc_foot {
   bool before_step;     /* Whether to judge bodies where they were before the world's last step. */
   const cc_body *floor; /* What it stands on. May be NULL. */
   cc_level sole;        /* It gets onto the edges that are under this. */
-  cc_level lid;         /* The lowest top that it is passing through. */
+  cc_level lid;         /* The lowest top that it is passing through, */
+  double lid_height;    /* and how far over the centre it meets that. */
   cc_level opening;     /* The top that it drops through. */
 } cc_foot;
 

@@ -24,6 +24,7 @@ bool cc_character_set_burden(cc_body *character, const cc_burden *burden, cc_err
 /** Whether a body is among those that the character's was last told squeeze it. */
 bool cc_was_squeezing(const cc_body *character, const cc_body *body);
 
+/** Whether a body passes through the character: one that it was told to ignore, or a one-way body. */
 bool cc_character_ignores(const cc_body *character, const cc_body *body);
 
 /** Whether a dynamic body is light enough for a character to hold it up, or to stop it. */

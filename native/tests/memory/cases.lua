@@ -103,6 +103,11 @@ add("a tuning script", function()
   end
 end)
 
+addBody(
+  "a one-way mesh",
+  { shape = "mesh", vertices = { 0, 0, 0, 1, 0, 0, 0, 0, 1 }, indices = { 1, 2, 3 }, oneWay = true }
+)
+
 local folder = Files.folder()
 if package.preload["characterController.levelReader"] then
   local document, buffer = Files.rectangle()
