@@ -143,6 +143,14 @@ Layout.inEachForm(describe, "a one-way body", function(lay)
     end
   end)
 
+  it("is walked onto across a gap from the foot of a ramp", function()
+    local slope = ramp(30, { oneWay = false })
+    slope.position = slope.position + slope.rotation:apply(vector(0, 0, -20))
+    local bridge = Bodies.block("bridge", { -4, -0.2, 0.4 }, { 4, 0, 9 }, { oneWay = true })
+    local run = lay({ slope, bridge }, { position = vector(0, 0.7, -1), tuning = { walkSpeed = 1 } })
+    standsOn(run:waitFor("landed"):move(0, -1):wait(3), "bridge", 0)
+  end)
+
   it("holds a foot on its edge, which can walk back", function()
     local run = lay({ shelf("shelf", 0) }, { position = vector(0, 1, 4.2) }):waitFor("landed"):wait(0.5)
     standsOn(run:move(0, 1):wait(0.5), "shelf", 0)
@@ -262,9 +270,12 @@ Layout.inEachForm(describe, "a one-way body", function(lay)
     end)
 
     it("leaves its rider behind under a ceiling", function()
-      local run = lay({ Bodies.floor(), Bodies.block("roof", { -5, 3, -5 }, { 5, 4, 5 }), shelf("lift", 0.1, MOVING) }, {
-        position = vector(0, 0.1, 0),
-      })
+      local run = lay(
+        { Bodies.floor(), Bodies.block("roof", { -5, 3, -5 }, { 5, 4, 5 }), shelf("lift", 0.1, MOVING) },
+        {
+          position = vector(0, 0.1, 0),
+        }
+      )
       setVelocity(run, "lift", 0, 1, 0)
       standsOn(run:wait(3), "floor", 0)
       assert.equal(0, #run.events.crushed)
@@ -338,6 +349,14 @@ Layout.inEachForm(describe, "dropThrough", function(lay)
       run:wait(1)
       assert.equal(0, #run.events.landed)
     end
+  end)
+
+  it("works within a plane and under an edge guard", function()
+    local run = lay({ Bodies.floor(), shelf("shelf", 1) })
+    run.hero:setTuning({ plane = { normal = run:vector(0, 0, 1), point = Space.ZERO }, edgeGuard = "always" })
+    standsOn(leap(run, 1.5):waitFor("landed"):move(1, 0):wait(2), "shelf", 1)
+    assert.is_true(run.hero:dropThrough())
+    standsOn(run:wait(1), "floor", 0)
   end)
 
   it("leaves no coyote time, and the body solid for the next jump", function()
