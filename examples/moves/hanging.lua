@@ -43,16 +43,16 @@ end
 function mode.update(character, dt)
   local data, input = character:modeData(mode.name), character.input
   local last = not (data.path or character.grounded or input:wasPressed("crouch")) and data.grip
-  data.grip = last and Ledge.findGrip(character, last.x, last.z, REACH, last.height - ARM, last.height + ARM) or nil
-  if data.grip and (input:wasPressed("jump") or input:wasPressed("traverse")) then
-    data.tried = nil -- What was in the way at the last press may have gone.
-    Clamber.tryExit(character, data, data.grip.x, data.grip.z, data.grip.height - REACH, data.grip.height + REACH)
+  local grip = last and Ledge.findGrip(character, last.x, last.z, REACH, last.height - ARM, last.height + ARM) or nil
+  data.grip, data.tried = grip, nil -- Each press searches anew, as what was in the way may have gone.
+  if grip and (input:wasPressed("jump") or input:wasPressed("traverse")) then
+    Clamber.tryExit(character, data, grip.x, grip.z, grip.height - REACH, grip.height + REACH)
   end
   if data.path then
     Locomotion.holdFacing(character)
     Clamber.followExit(character, data, dt)
-  elseif data.grip then
-    shimmy(character, data.grip, dt)
+  elseif grip then
+    shimmy(character, grip, dt)
   else
     character:setMode("auto")
     Locomotion.fall(character, dt)
