@@ -5,9 +5,11 @@ local Files = require("characterController.internal.base.files")
 local Format = require("characterController.internal.recording.format")
 local Outcome = require("characterController.internal.recording.outcome")
 local Player = require("characterController.internal.recording.player")
+local Presets = require("characterController.internal.tuning.presets")
 local Recorder = require("characterController.internal.recording.recorder")
 local Simulation = require("characterController.simulation")
 local Start = require("characterController.internal.recording.start")
+local Tuning = require("characterController.tuning")
 local World = require("characterController.world")
 
 --- Recorded ticks. A recording never changes.
@@ -175,10 +177,14 @@ end
 ---@return table<string, true> modes
 ---@return table<string, true> keys
 local function findUses(recording)
-  local modes, keys = {}, {}
+  local modes, keys, presets = {}, {}, {}
   local function noteKeys(layer)
     for key in pairs(layer or {}) do
       keys[key] = true
+    end
+    if layer and layer.preset and not presets[layer.preset] then
+      presets[layer.preset] = true
+      noteKeys(Presets.get(layer.preset))
     end
   end
   for _, layers in pairs(recording.start.layers) do
@@ -201,11 +207,26 @@ local function findUses(recording)
   return modes, keys
 end
 
+--- Whether the mode is off by default, and decides that by no key that the tuning sets.
+---@param mode Mode
+---@param keys table<string, true>
+---@param defaults table
+---@return boolean
+local function staysOff(mode, keys, defaults)
+  local readsSetKey = false
+  local function read(_, key)
+    readsSetKey = readsSetKey or keys[key]
+    return defaults[key]
+  end
+  return mode.enabled ~= nil and not mode.enabled(setmetatable({}, { __index = read })) and not readsSetKey
+end
+
 --- Whether a replay needs a mode that no character was in. One that acts in other modes leaves no trace of having run.
 ---@param mode Mode
 ---@param keys table<string, true> Those that the tuning sets.
+---@param defaults table The tuning's.
 ---@return boolean
-local function mattersAnyway(mode, keys)
+local function mattersAnyway(mode, keys, defaults)
   for key in pairs(mode.tuning or {}) do
     if keys[key] then
       return true
@@ -213,7 +234,7 @@ local function mattersAnyway(mode, keys)
   end
   for _, transition in ipairs(mode.transitions or {}) do
     if transition.run then
-      return true
+      return not staysOff(mode, keys, defaults)
     end
   end
   return false
@@ -225,9 +246,10 @@ end
 function Recording:withoutUnusedModes(sim)
   Start.checkSimulation("sim", sim)
   local start, modes, keys = Data.shallow(self.start), findUses(self)
+  local defaults = Tuning.defaults({ sim = sim })
   for name in pairs(start.modes) do
     local mode = sim:getMode(name)
-    modes[name] = modes[name] or mode and mattersAnyway(mode, keys) or nil
+    modes[name] = modes[name] or mode and mattersAnyway(mode, keys, defaults) or nil
   end
   start.modes, start.actions = modes, Data.shallow(start.actions)
   for action in pairs(sim.registry.actions) do

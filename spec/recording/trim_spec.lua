@@ -83,6 +83,30 @@ describe("a recording, for a viewer,", function()
       end, 'needs the mode "boost"')
     end)
 
+    describe("and a mode that acts in others only while the tuning switches it on,", function()
+      local function replayUnder(tuning)
+        local transitions = { { from = "any", when = never, run = never } }
+        local function enabled(settings)
+          return settings.airJumps > 0
+        end
+        sim:addMode({ name = "boost", enabled = enabled, transitions = transitions })
+        hero:setTuning(tuning)
+        return tickAndStop(cc.Recording.record(sim)):withoutUnusedModes(sim):replay()
+      end
+
+      it("does not need it if it was off", function()
+        assert.is_nil(replayUnder({ walkSpeed = 6, preset = "explorer" }).difference)
+      end)
+
+      for by, tuning in pairs({ ["a key"] = { airJumps = 1 }, ["a preset"] = { preset = "platformer" } }) do
+        it("needs it if it was switched on by " .. by, function()
+          assert.error_matches(function()
+            replayUnder(tuning)
+          end, 'needs the mode "boost"')
+        end)
+      end
+    end)
+
     -- stylua: ignore
     for when, record in pairs({
       ["from the start"] = function() hero:setTuning({ glide = {} }) return cc.Recording.record(sim) end,
