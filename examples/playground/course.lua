@@ -1,8 +1,8 @@
---- The playground's course: low things round the spawn, and tall ones behind them.
+--- The playground's course: a yard that tries collisions, and east of it a park for the moves of a third-person game.
 local Bots = require("bots")
 local Site = require("course.site")
 
-local PARTS = { "walking", "moving", "abilities", "grounds" }
+local PARTS = { "walking", "moving", "abilities", "grounds", "park", "traversal", "gadgets", "sideScroll" }
 
 local Course = {}
 

@@ -2,11 +2,13 @@
 local cc = require("characterController")
 local Debug = require("characterController.debug")
 local Cameras = require("game.cameras")
+local Cast = require("game.cast")
 local Clock = require("game.clock")
 local Deck = require("game.deck")
 local Files = require("game.files")
 local Journal = require("game.journal")
 local Landing = require("game.landing")
+local Moves = require("moves")
 local Refusals = require("game.refusals")
 local Rerun = require("game.rerun")
 local Stage = require("game.stage")
@@ -19,6 +21,7 @@ local Stations = require("game.stations")
 ---@field course Site|playground.Level
 ---@field mapper InputMapper
 ---@field cameras playground.Cameras
+---@field cast playground.Cast
 ---@field clock playground.Clock
 ---@field files playground.Files
 ---@field journal playground.Journal
@@ -35,6 +38,7 @@ local Stations = require("game.stations")
 ---@field mouseCaptured boolean
 ---@field wantsScreenshot boolean?
 ---@field over boolean
+---@field private posedAt number The clock's seconds when the figures were last posed.
 local Game = {}
 Game.__index = Game
 
@@ -53,17 +57,20 @@ function Game.new(options)
   end
   local course, hero = Stage.build(options, recording)
   local sim = hero.sim
+  Moves.addTo(sim)
   local game = setmetatable({
     world = sim.world,
     sim = sim,
     hero = hero,
     course = course,
     mapper = cc.Input.new({ character = hero, stickLook = "frame" }),
-    cameras = Cameras.new(hero, options),
+    cameras = Cameras.new(hero, course, options),
+    cast = Cast.new(sim),
     clock = Clock.new(sim),
     journal = Journal.new(hero, options.log),
     start = course.spawn,
     station = 0,
+    posedAt = 0,
     showPanel = not options.no_panel,
     showHelp = false,
     mouseCaptured = false,
@@ -71,6 +78,9 @@ function Game.new(options)
   }, Game)
   game.refusals, game.rerun, game.deck = Refusals.new(hero, game.journal), Rerun.new(game), Deck.new(game, recording)
   game.files = Files.new(game, options)
+  if course.admit then
+    course:admit(hero)
+  end
   game:begin(options)
   return game
 end
@@ -111,7 +121,7 @@ end
 
 function Game:respawn()
   self.deck:stop()
-  self.hero:teleport(self.start.position)
+  self.hero:teleport(self.start.position, self.start.yaw)
   self.hero.input:setLook(self.start.yaw, LOOK_DOWN)
 end
 
@@ -153,7 +163,12 @@ function Game:update(seconds)
   self.files:retry()
   self.journal:update(seconds)
   self.clock:advance(seconds)
+  self.cast:update(self.clock.seconds - self.posedAt)
+  self.posedAt = self.clock.seconds
   self.deck:update()
+  if not self.deck.player then
+    self.cameras:alignBody()
+  end
   if not self.deck.player and self.hero.position.y < (self.course.lowestY or BELOW_THE_COURSE) then
     self:respawn()
   end

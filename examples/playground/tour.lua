@@ -24,14 +24,14 @@ local function play(course, hero)
     if progress.station == 1 then
       course:tidy()
     end
-    hero:teleport(station.position)
+    hero:teleport(station.position, station.yaw)
     hero.input:setLook(station.yaw, LOOK_DOWN)
   end
   return station.name
 end
 
 ---@param course Site
----@param hero Character It needs `mantle`, `wallKick`, `swim` and `climb` to pass every station.
+---@param hero Character To pass every station it needs `mantle`, `wallKick`, `swim` and `climb`, and to be admitted.
 ---@return Tour
 function Tour.new(course, hero)
   local tour = setmetatable({ hero = hero, station = course.stations[1].name }, Tour)

@@ -1,10 +1,10 @@
+local Playground = require("spec.fixtures.playground")
 local Shell = require("spec.fixtures.shell")
 local Window = require("spec.fixtures.window")
 local cc = require("characterController")
 local lfs = require("lfs")
 
-local ROOT, path = lfs.currentdir(), package.path
-local PLAYGROUND = ROOT .. "/examples/playground"
+local ROOT, play = lfs.currentdir(), Playground.play
 
 describe("the playground's game #lua54", function()
   local folder, remove
@@ -15,16 +15,8 @@ describe("the playground's game #lua54", function()
 
   local function start(options)
     options = options or {}
-    options.tuning, options.camera, options.distance = options.tuning or folder .. "/feel.lua", "third", 5
-    options.mode, options.controls =
-      options.mode or PLAYGROUND .. "/live/jetpack.lua", PLAYGROUND .. "/live/controls.lua"
-    return require("game").new(options)
-  end
-
-  local function play(game, frames)
-    for _ = 1, frames do
-      game:update(1 / 60)
-    end
+    options.tuning = options.tuning or folder .. "/feel.lua"
+    return Playground.start(options)
   end
 
   local function hop(game)
@@ -43,14 +35,7 @@ describe("the playground's game #lua54", function()
     return highest
   end
 
-  setup(function()
-    package.path = ("%s/?.lua;%s/?.lua;%s"):format(PLAYGROUND, ROOT, path)
-    package.loaded.host = { time = os.clock } -- All that the game asks of the window's host.
-  end)
-
-  teardown(function()
-    package.path, package.loaded.host = path, nil
-  end)
+  Playground.install(setup, teardown)
 
   before_each(function()
     folder, remove = Shell.folder({ ["feel.lua"] = "return { jumpHeight = 0.5, user = { jetpack = true } }" })
@@ -230,7 +215,7 @@ describe("the playground's game #lua54", function()
     end
 
     it("saves a lap of the tour, which replays headless and in a new game", function()
-      local game = start({ tour = true, tuning = PLAYGROUND .. "/live/tuning.lua" })
+      local game = start({ tour = true, tuning = Playground.FOLDER .. "/live/tuning.lua" })
       play(game, 100)
       local file = record(game, function()
         repeat

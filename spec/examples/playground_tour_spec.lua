@@ -127,7 +127,11 @@ describe("the playground's course #lua54", function()
     end
   end)
 
-  it("starts the tour again, with the crates put back", function()
+  it("starts the tour again after the last station, with the crates put back", function()
+    hero:setModeData("tour", { station = #course.stations })
+    repeat
+      hero.sim:tick()
+    until tour.station ~= course.stations[#course.stations].name
     assert.are.equal(course.stations[1].name, tour.station)
     assert.is.near(-4, course.world:getTransform("crate").x, 0.01)
   end)

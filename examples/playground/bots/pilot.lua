@@ -9,6 +9,10 @@ local Pilot = {}
 ---@field done? fun(character: Character): boolean
 ---@field seconds? number
 
+---@class Route
+---@field [integer] Step
+---@field view? number A yaw to watch it along. Without it, the view follows the way.
+
 local ARRIVED = 0.15
 local PATIENCE = 12
 local TURN_RATE = 300
@@ -18,12 +22,13 @@ local NONE = {}
 ---@param character Character
 ---@param x number
 ---@param z number
-function Pilot.steer(character, x, z)
+---@param view number? A yaw to turn the view to instead, unless the body faces the view.
+function Pilot.steer(character, x, z, view)
   local heading = math.deg(math.atan(character.position.x - x, character.position.z - z))
-  local off, most = (heading - character.yaw + 180) % 360 - 180, TURN_RATE * character.sim.dt
-  local turn = math.max(-most, math.min(off, most))
-  character.input:look(turn, 0)
-  character.input:setMove(-math.sin(math.rad(off - turn)), math.cos(math.rad(off - turn)))
+  local wanted, most = character.tuning.facing == "move" and view or heading, TURN_RATE * character.sim.dt
+  character.input:look(math.max(-most, math.min((wanted - character.yaw + 180) % 360 - 180, most)), 0)
+  local off = math.rad(heading - character.yaw)
+  character.input:setMove(-math.sin(off), math.cos(off))
 end
 
 ---@param character Character
@@ -53,7 +58,7 @@ end
 
 --- Writes one tick's input. Call it before `readInput`.
 ---@param character Character
----@param steps Step[]
+---@param steps Route
 ---@param progress { step?: integer, ticks?: integer } Empty at the start, and again at the end.
 ---@return boolean finished
 function Pilot.play(character, steps, progress)
@@ -72,7 +77,7 @@ function Pilot.play(character, steps, progress)
     character.input:press(action)
   end
   if step.to then
-    Pilot.steer(character, step.to[1], step.to[2])
+    Pilot.steer(character, step.to[1], step.to[2], steps.view)
   end
   if step.act then
     step.act(character)

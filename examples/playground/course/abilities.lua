@@ -17,14 +17,14 @@ local function ladder(site)
   end
   local volume = { sensor = true, volume = { climb = true } }
   site:block(nil, "ladder", { west, 0, wall }, { east, LADDER.height, wall + 0.5 }, volume)
-  site:station("ladder", "Ladder", { 15, 4.8, wall }, { 15, -8, 0 })
+  site:station("ladder", "Ladder", "^rail%d", { 15, -8, 0 })
 end
 
 --- Above the default jump, and within the default mantle.
 ---@param site Site
 local function ledge(site)
   site:block(Palette.handled, "ledge", { -16, 0, -6 }, { -12, 1.18, -3 })
-  site:station("ledge", "Mantle ledge", { -13, 3.4, -4.5 }, { -9.5, -4.5, 90 })
+  site:station("ledge", "Mantle ledge", "^ledge", { -9.5, -4.5, 90 })
 end
 
 ---@param site Site
@@ -32,7 +32,7 @@ local function shaft(site)
   site:block(Palette.wall, "shaftWest", { -16.5, 0, -15 }, { -14, SHAFT_HEIGHT, -11 })
   site:block(Palette.wall, "shaftEast", { -12, 0, -15 }, { -9.5, SHAFT_HEIGHT, -11 })
   site:block(Palette.handled, "shaftBack", { -14, 0, -15 }, { -12, SHAFT_HEIGHT, -14.5 })
-  site:station("shaft", "Wall-kick shaft", { -13, 4.8, -11 }, { -13, -8, 0 })
+  site:station("shaft", "Wall-kick shaft", "^shaft", { -13, -8, 0 })
 end
 
 ---@param site Site

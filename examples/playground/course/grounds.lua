@@ -4,6 +4,7 @@ local Palette = require("course.palette")
 local WEST, EAST, NORTH, SOUTH = -26, 22, -19, 19
 local WALL_HEIGHT, WALL_THICKNESS = 0.6, 0.5
 local BOTTOM = -3
+local GATE = { north = 12, south = 16 } -- To the park.
 local POOL = { west = 3, east = 9, north = -1, south = 6, bed = -2.4, surface = -0.2 }
 local POOL_STEPS, POOL_RISE, POOL_TREAD = 9, 0.24, 0.4
 
@@ -19,7 +20,9 @@ end
 local function border(site)
   local west, east = WEST - WALL_THICKNESS, EAST + WALL_THICKNESS
   site:block(Palette.wall, "borderWest", { west, BOTTOM, NORTH }, { WEST, WALL_HEIGHT, SOUTH })
-  site:block(Palette.wall, "borderEast", { EAST, BOTTOM, NORTH }, { east, WALL_HEIGHT, SOUTH })
+  site:block(Palette.wall, "borderEast", { EAST, BOTTOM, NORTH }, { east, WALL_HEIGHT, GATE.north })
+  site:block(Palette.path, "gate", { EAST, BOTTOM, GATE.north }, { east, 0, GATE.south })
+  site:block(Palette.wall, "borderPastGate", { EAST, BOTTOM, GATE.south }, { east, WALL_HEIGHT, SOUTH })
   site:block(Palette.wall, "borderNorth", { west, BOTTOM, NORTH - WALL_THICKNESS }, { east, WALL_HEIGHT, NORTH })
   site:block(Palette.wall, "borderSouth", { west, BOTTOM, SOUTH }, { east, WALL_HEIGHT, SOUTH + WALL_THICKNESS })
 end
@@ -35,7 +38,7 @@ local function pool(site)
   end
   local low, high = { POOL.west, POOL.bed, POOL.north }, { POOL.east, POOL.surface, POOL.south }
   site:block(Palette.water, "water", low, high, { sensor = true, volume = { swim = true } })
-  site:station("pool", "Pool", { 6, 2.4, 2.5 }, { 5, 8, 0 })
+  site:station("pool", "Pool", "^water", { 5, 8, 0 })
 end
 
 ---@param site Site

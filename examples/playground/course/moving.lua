@@ -23,7 +23,7 @@ local function lift(site)
     site.world:moveTo("lift", target)
   end)
   site:block(Palette.wall, "tower", { 9.5, 0, -15 }, { 17, LIFT.high, -12 })
-  site:station("lift", "Lift", { LIFT.x, 4.8, -12 }, { LIFT.x, -7, 0 })
+  site:station("lift", "Lift", "^lift", { LIFT.x, -7, 0 })
 end
 
 --- Eight-sided, so that it can be seen to turn.
@@ -39,16 +39,16 @@ local function turntable(site)
   local body = { id = "turntable", shape = "hull", vertices = vertices, position = { x = 15, y = 0, z = -3 } }
   site:add(Palette.moving, body, { motion = "kinematic" })
   site.world:setVelocity("turntable", { x = 0, y = 0, z = 0 }, { x = 0, y = 45, z = 0 })
-  site:station("turntable", "Turntable", { 15, 2.4, -3 }, { 11, -3, -90 })
+  site:station("turntable", "Turntable", "^turntable", { 11, -3, -90 })
 end
 
 ---@param site Site
 local function surfaces(site)
   local belt = { surface = { conveyor = { x = 2, y = 0, z = 0 } } }
   site:block(Palette.moving, "conveyor", { 12.5, 0, 2 }, { 19, 0.1, 4 }, belt)
-  site:station("conveyor", "Conveyor", { 15.5, 2.4, 3 }, { 11, 3, -90 })
+  site:station("conveyor", "Conveyor", "^conveyor", { 11, 3, -90 })
   site:block(Palette.ice, "ice", { 11, 0, 7 }, { 19, 0.03, 13 }, { surface = { traction = 0.05 } })
-  site:station("ice", "Ice", { 15, 2.4, 10 }, { 8.5, 10, -90 })
+  site:station("ice", "Ice", "^ice", { 8.5, 10, -90 })
 end
 
 ---@param site Site
@@ -56,7 +56,7 @@ local function crates(site)
   site:block(Palette.handled, "crate", { -4.4, 0, 10.6 }, { -3.6, 0.8, 11.4 }, { motion = "dynamic", mass = 10 })
   site:block(Palette.handled, "bigCrate", { -5.5, 0, 8.5 }, { -4.5, 1, 9.5 }, { motion = "dynamic", mass = 40 })
   site:block(Palette.heavy, "heavyCrate", { -5.6, 0, 12.9 }, { -4.4, 1.2, 14.1 }, { motion = "dynamic", mass = 2000 })
-  site:station("crates", "Crates: 10, 40 and 2000 kg", { -5, 2.4, 11 }, { -2, 11, 90 })
+  site:station("crates", "Crates: 10, 40 and 2000 kg", "[cC]rate$", { -2, 11, 90 })
 end
 
 ---@param site Site

@@ -12,7 +12,7 @@ local function ramps(site)
   for _, ramp in ipairs({ { angle = 30, x = -4.5 }, { angle = 60, x = 4.5 } }) do
     local name, top = "ramp" .. ramp.angle, { ramp.x, PLATEAU_HEIGHT, PLATEAU_EDGE }
     site:add(Palette.stone, Shapes.ramp(name, { top = top, height = PLATEAU_HEIGHT, width = 3, angle = ramp.angle }))
-    site:station(name, ramp.angle .. " degree ramp", { ramp.x, 2.8, PLATEAU_EDGE }, { ramp.x, -4.5, 0 })
+    site:station(name, ramp.angle .. " degree ramp", name, { ramp.x, -4.5, 0 })
   end
 end
 
@@ -22,22 +22,22 @@ local function stairs(site)
     local z, top = PLATEAU_EDGE + (STAIR_COUNT - stair) * STAIR_TREAD, stair * PLATEAU_HEIGHT / STAIR_COUNT
     site:block(Palette.stone, "stair" .. stair, { -1.5, 0, z - STAIR_TREAD }, { 1.5, top, z })
   end
-  site:station("stairs", "Stairs", { 0, 3.6, PLATEAU_EDGE }, { 0, -4.5, 0 })
+  site:station("stairs", "Stairs", "^stair", { 0, -4.5, 0 })
 end
 
 --- Either side of the default `stepHeight`, 0.3 m.
 ---@param site Site
 local function kerbs(site)
   site:block(Palette.stone, "lowKerb", { -4.5, 0, 3.5 }, { -2.5, 0.28, 5 })
-  site:station("lowKerb", "28 cm kerb", { -3.5, 2.4, 4.25 }, { -3.5, 7, 0 })
+  site:station("lowKerb", "28 cm kerb", "^lowKerb", { -3.5, 7, 0 })
   site:block(Palette.wall, "highKerb", { -7.5, 0, 3.5 }, { -5.5, 0.32, 5 })
-  site:station("highKerb", "32 cm kerb", { -6.5, 2.4, 4.25 }, { -6.5, 7, 0 })
+  site:station("highKerb", "32 cm kerb", "^highKerb", { -6.5, 7, 0 })
 end
 
 ---@param site Site
 local function sphere(site)
   site:add(Palette.stone, { id = "sphere", shape = "sphere", radius = 2.5, position = { x = -6, y = -1.8, z = -1 } })
-  site:station("sphere", "Sphere", { -6, 3, -1 }, { -2.5, -1, 90 })
+  site:station("sphere", "Sphere", "^sphere", { -2.5, -1, 90 })
 end
 
 ---@param site Site
@@ -45,7 +45,7 @@ local function tunnel(site)
   site:block(Palette.wall, "tunnelNorth", { -16, 0, 0.6 }, { -12, 1.2, 1 })
   site:block(Palette.wall, "tunnelSouth", { -16, 0, 3 }, { -12, 1.2, 3.4 })
   site:block(Palette.stone, "tunnelRoof", { -16, 1.2, 0.6 }, { -12, 1.5, 3.4 })
-  site:station("tunnel", "Crouch tunnel", { -12, 2.4, 2 }, { -9.5, 2, 90 })
+  site:station("tunnel", "Crouch tunnel", "^tunnel", { -9.5, 2, 90 })
 end
 
 ---@param site Site
@@ -54,7 +54,7 @@ local function wedge(site)
     local z, turn = 8 + 0.7 * wall.side, { rotation = Shapes.yaw(-20 * wall.side) }
     site:block(Palette.wall, wall.id, { -16, 0, z - 0.1 }, { -12, 2, z + 0.1 }, turn)
   end
-  site:station("wedge", "Wedge", { -14, 2.6, 8 }, { -10, 8.6, 90 })
+  site:station("wedge", "Wedge", "^wedge", { -10, 8.6, 90 })
 end
 
 --- Three platforms in a row: a gap that a walk clears, then one that needs a run.
@@ -68,7 +68,7 @@ local function gaps(site)
     shape.yaw = ramp.yaw
     site:add(Palette.stone, Shapes.ramp(ramp.id, shape))
   end
-  site:station("gaps", "Gaps", { -21, 2.4, 1.4 }, { -20, 10, 0 })
+  site:station("gaps", "Gaps", "^platform[12]", { -20, 10, 0 })
 end
 
 ---@param site Site

@@ -1,6 +1,6 @@
 --- The course's bodies as things to draw.
 local host = require("host")
-local Rotation = require("draw.rotation")
+local Rotation = require("rotation")
 
 ---@class playground.Model
 ---@field mesh host.Mesh
@@ -17,7 +17,7 @@ local STILL = { x = 0, y = 0, z = 0 }
 
 --- The mesh is kept in the body's own frame. Its grid starts out lined up with the world's.
 ---@param world World
----@param body table Its `id` and `color`, and `faceted` for a level: sharp edges, and faces with two sides.
+---@param body table Its `id` and `color`; `plain` for no grid; `faceted` for a level: sharp edges, two-sided faces.
 ---@return table
 local function prepare(world, body)
   local vertices, indices = world:getTriangles(body.id)
@@ -34,7 +34,7 @@ local function prepare(world, body)
     twoSided = body.faceted or (body.color[4] or 1) < 1,
     home = { at.x, at.y, at.z },
     belt = { Rotation.undo(rotation, conveyor.x, conveyor.y, conveyor.z) },
-    gridShift = {},
+    gridShift = not body.plain and {} or nil,
   }
 end
 
@@ -43,7 +43,7 @@ end
 ---@param game playground.Game
 local function pose(model, game)
   model.position, model.rotation = game.sim:renderTransform(model.id)
-  for axis = 1, 3 do
+  for axis = 1, model.gridShift and 3 or 0 do
     model.gridShift[axis] = (model.belt[axis] * game.clock.seconds - model.home[axis]) % 2
   end
 end

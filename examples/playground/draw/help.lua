@@ -29,6 +29,10 @@ local ACTIONS = {
   { "traverse", "traverse" },
   { "fly", "fly" },
   { "thrust", "jetpack" },
+  { "roll", "roll" },
+  { "pound", "ground pound" },
+  { "grab", "grab a rope" },
+  { "lunge", "lunge" },
   { "camera", "camera", true },
   { "zoom", "zoom" },
   { "respawn", "respawn", true },
@@ -108,6 +112,21 @@ function Help.line(game, width, height, unit)
       put(control, action[2])
     end
   end
+end
+
+--- What to do at a station, in a box over the line of keys.
+---@param game playground.Game
+---@param sign Sign
+---@param width number In points.
+---@param height number
+---@param unit number
+function Help.hint(game, sign, width, height, unit)
+  local text = sign.hint:gsub("{(%a+)}", function(action)
+    return controlOf(game.mapper, action) or action
+  end)
+  local room = host.textWidth(sign.text .. "   " .. text, Card.TEXT * unit) / unit + 2 * Card.PADDING
+  local rows = { { sign.text, text, color = Card.ACCENT } }
+  Card.draw(rows, (width - room) / 2, height - Help.LINE_HEIGHT - MARGIN - Card.height(rows), room, unit)
 end
 
 return Help

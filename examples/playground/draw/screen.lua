@@ -7,10 +7,12 @@ local Markers = require("draw.markers")
 local Panel = require("draw.panel")
 local Paths = require("draw.paths")
 local Scene = require("draw.scene")
+local Signs = require("draw.signs")
 
 ---@class playground.Screen
 ---@field private game playground.Game
 ---@field private scene playground.Scene
+---@field private signs playground.Signs
 local Screen = {}
 Screen.__index = Screen
 
@@ -35,7 +37,7 @@ function Screen.new(game, folder, frugal)
       break
     end
   end
-  return setmetatable({ game = game, scene = Scene.new(game, folder, frugal) }, Screen)
+  return setmetatable({ game = game, scene = Scene.new(game, folder, frugal), signs = Signs.new(game) }, Screen)
 end
 
 --- The interface is laid out in points, on at least 960 by 540 of them.
@@ -51,7 +53,7 @@ function Screen:draw()
   local width, height, unit = measure()
   local lens = Lens.new(game.cameras.view, width * unit, height * unit)
   self.scene:draw(lens)
-  Markers.signs(game, lens, unit, game.showPanel and Panel.box(game, unit) or nil)
+  self.signs:draw(lens, unit, game.showPanel and Panel.box(game, unit) or nil)
   Paths.draw(game, lens, unit)
   if game.drawer then
     Markers.lines(game.drawer, lens, unit)
@@ -59,6 +61,10 @@ function Screen:draw()
   if game.showPanel then
     Panel.draw(game, unit)
     Help.line(game, width, height, unit)
+    local sign = self.signs:atHand()
+    if sign then
+      Help.hint(game, sign, width, height, unit)
+    end
   end
   if game.showHelp then
     Help.card(game, width, unit)

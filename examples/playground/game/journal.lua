@@ -32,6 +32,7 @@ local EVENTS = {
   crouchChanged = { "crouching: %s", "crouching" },
   entered = { "entered %s", "id" },
   exited = { "left %s", "id" },
+  bounced = { "bounced on %s", "id" },
   crushed = { "crushed by %s", "id" },
 }
 

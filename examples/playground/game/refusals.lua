@@ -17,7 +17,9 @@ function Refusals.new(hero, journal)
   hero:after("presentation", function()
     refusals:forget(hero.sim)
     for _, refusal in ipairs((select(2, hero:explain()))) do
-      refusals:keep(refusal, hero.sim.ticks)
+      if refusal.what ~= "turn" then -- A body that faces its move lags at every corner.
+        refusals:keep(refusal, hero.sim.ticks)
+      end
     end
   end)
   return refusals

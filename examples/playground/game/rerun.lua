@@ -1,5 +1,6 @@
 --- Edit, then replay: the hero's last seconds of input, run again under the tuning that it has now.
 local cc = require("characterController")
+local Zones = require("course.zones")
 
 ---@class playground.Comparison: ReplayedPath
 ---@field cause string The file or the preset that changed.
@@ -35,7 +36,11 @@ end
 ---@param game playground.Game
 ---@return playground.Rerun
 function Rerun.new(game)
-  local history = cc.Recording.history(game.sim, { seconds = SECONDS, setup = takeBreaks })
+  local function setup(sim)
+    takeBreaks(sim)
+    Zones.govern(game.course.zones or {}, sim, game.hero.id) -- A rerun skips the recorded changes of tuning.
+  end
+  local history = cc.Recording.history(game.sim, { seconds = SECONDS, setup = setup })
   local rerun = setmetatable({ game = game, history = history, idle = math.huge, played = 0 }, Rerun)
   rerun.actions = { jump = true, run = true, crouch = true, dash = true, traverse = true, fly = true, ascend = true }
   game.mapper:on("pressed", function(event)

@@ -3,6 +3,10 @@ return {
   name = "playground",
   actions = {
     thrust = { "key:g", "pad:triggerleft" }, -- For jetpack.lua.
+    roll = { "key:x", "pad:triggerright" }, -- This and the next three are for examples/moves.
+    pound = { "key:x", "pad:triggerright" },
+    grab = { "key:z", "mouse:left", "pad:x" },
+    lunge = { "key:z", "mouse:left", "pad:x" },
     camera = { "key:v", "pad:rightstick" },
     zoom = { type = "delta", { control = "mouse:wheel", scale = 0.5 } },
     respawn = { "key:r", "pad:back" },

@@ -6,6 +6,7 @@ return {
   maxSlopeAngle = 45, -- Steeper ground is tinted red.
   stepHeight = 0.3,
   airJumps = 0,
+  facing = "move", -- Or "view", to strafe.
 
   -- A table switches an ability on.
   dash = {},

@@ -1,0 +1,65 @@
+--- The little quaternion arithmetic that the figures and the course need.
+local Rotation = {}
+
+---@param axis "x"|"y"|"z"
+---@param degrees number
+---@return Quat
+function Rotation.about(axis, degrees)
+  local half = math.rad(degrees) / 2
+  local rotation = { x = 0, y = 0, z = 0, w = math.cos(half) }
+  rotation[axis] = math.sin(half)
+  return rotation
+end
+
+--- Each rotation is about the axes that those before it have left.
+---@param a Quat
+---@param b Quat?
+---@param ... Quat
+---@return Quat
+function Rotation.chain(a, b, ...)
+  if not b then
+    return a
+  end
+  return Rotation.chain({
+    x = a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
+    y = a.w * b.y + a.y * b.w + a.z * b.x - a.x * b.z,
+    z = a.w * b.z + a.z * b.w + a.x * b.y - a.y * b.x,
+    w = a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z,
+  }, ...)
+end
+
+--- The shortest turn that takes +Y along a direction, which may have any length but must not point straight down.
+---@param x number
+---@param y number
+---@param z number
+---@return Quat
+function Rotation.upTo(x, y, z)
+  local w = math.sqrt(x * x + y * y + z * z) + y
+  local length = math.sqrt(x * x + z * z + w * w)
+  return { x = z / length, y = 0, z = -x / length, w = w / length }
+end
+
+--- Turns a vector by the opposite of a rotation.
+---@param q table
+---@param x number
+---@param y number
+---@param z number
+---@return number x, number y, number z
+function Rotation.undo(q, x, y, z)
+  local tx, ty, tz = 2 * (q.z * y - q.y * z), 2 * (q.x * z - q.z * x), 2 * (q.y * x - q.x * y)
+  return x + q.w * tx + q.z * ty - q.y * tz, y + q.w * ty + q.x * tz - q.z * tx, z + q.w * tz + q.y * tx - q.x * ty
+end
+
+--- Where a point in a frame of its own is.
+---@param frame { position: Vec3, rotation: Quat }
+---@param x number
+---@param y number
+---@param z number
+---@return Vec3
+function Rotation.place(frame, x, y, z)
+  local q, at = frame.rotation, frame.position
+  x, y, z = Rotation.undo({ x = q.x, y = q.y, z = q.z, w = -q.w }, x, y, z)
+  return { x = at.x + x, y = at.y + y, z = at.z + z }
+end
+
+return Rotation
