@@ -107,7 +107,7 @@ static bool faces_inward(const cc_world *world, const cc_body *body, joint *join
 
 bool cc_find_outward(const cc_world *world, cc_body *body) {
   const cc_shape *shape = &body->shape;
-  joint *joints = malloc(shape->vertex_count * sizeof *joints);
+  joint *joints = calloc(shape->vertex_count, sizeof *joints);
   corner *corners = malloc(shape->vertex_count * sizeof *corners);
   body->outward = joints && corners ? calloc(shape->triangle_count, sizeof *body->outward) : NULL;
   if (body->outward) {

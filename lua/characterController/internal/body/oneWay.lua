@@ -2,6 +2,7 @@
 --- moves with the body that they stood on. Once they are well under it, the rule for one-way bodies does the rest.
 local Axes = require("characterController.internal.body.axes")
 local Capsule = require("characterController.internal.body.capsule")
+local Contacts = require("characterController.internal.body.contacts")
 local Footing = require("characterController.internal.body.footing")
 local Probes = require("characterController.internal.body.probes")
 local Quaternion = require("characterController.internal.base.quaternion")
@@ -31,16 +32,17 @@ end
 ---@return boolean dropped
 function OneWay.drop(core)
   local state, world = core.state, core.sim.world
-  local id, ground, before = state.support, state.ground, state.drop
-  if not (id and (state.grounded or state.sliding) and isOneWay(world, id)) then
+  local ground, before = Contacts.ground(core), state.drop
+  if not (ground and isOneWay(world, ground.id)) then
     return false
   end
+  -- The state's contact is that of the last move, and the body may have tilted since.
+  local fresh = Probes.ground(core)
+  ground = fresh and fresh.id == ground.id and fresh or ground
+  local id, normal = ground.id, ground.normal
   local _, rotation = world:getTransform(id)
-  local x, y, z = Axes.toWorld(state, ground.nx, ground.ny, ground.nz)
-  x, y, z = Quaternion.rotate(rotation, x, y, z, -1)
-  local point = Probes.ground(core)
-  point = point and point.id == id and point.point or ground
-  setDrop(core, { id = id, point = Riding.pin(world, id, point), normal = { x = x, y = y, z = z } })
+  local x, y, z = Quaternion.rotate(rotation, normal.x, normal.y, normal.z, -1)
+  setDrop(core, { id = id, point = Riding.pin(world, id, ground.point), normal = { x = x, y = y, z = z } })
   local below = Probes.ground(core)
   if below and below.distance < HELD and not below._sliding then
     setDrop(core, before)
