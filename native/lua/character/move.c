@@ -92,8 +92,8 @@ static void check_carry(lua_State *L, cc_own_move *own) {
   }
 }
 
-/* (world, id, config, state, dt, x, z, options, carrier, deflection, extra): the three hits, the displacement, the
- * falling speed, and any wall that it brushed before the last. */
+/* (world, id, config, state, dt, x, z, options, carrier, deflection, extra): the three hits, the displacement, its
+ * level length, the falling speed, and any wall that it brushed before the last. */
 static int move_character(lua_State *L) {
   lua_settop(L, EXTRA);
   luaL_checkstack(L, MOST_PUSHED + LUA_MINSTACK, NULL);
@@ -138,12 +138,13 @@ static int move_character(lua_State *L) {
     ccl_set_vec3(L, EXTRA, outcome.extra);
   }
   ccl_push_components(L, outcome.delta);
+  lua_pushnumber(L, sqrt(outcome.delta.x * outcome.delta.x + outcome.delta.z * outcome.delta.z));
   lua_pushnumber(L, outcome.falling);
   if (brushed.id_length == 0) {
-    return hits + 4;
+    return hits + 5;
   }
   ccl_push_hit(L, &brushed);
-  return hits + 5;
+  return hits + 6;
 }
 
 /* (world, config, state): the three components. */

@@ -7,6 +7,7 @@ local Events = require("characterController.internal.body.events")
 local Knockback = require("characterController.internal.body.knockback")
 local Support = require("characterController.internal.body.support")
 local View = require("characterController.internal.body.view")
+local gravityOf = require("characterController.native").gravityOf
 local unpackHit = require("characterController.native").unpackHit
 
 local Footing = {}
@@ -17,6 +18,15 @@ Footing.LOWEST_STEP = LOWEST_STEP
 
 --- Seconds of a coast that no time ends. It is finite, as a snapshot holds only such numbers.
 Footing.UNTIL_LANDING = 1e300
+
+--- The upward speed that gravity takes away in a tick. A slower rise does not leave the ground.
+---@param core CharacterCore
+---@param gravityScale number
+---@return number
+function Footing.tickOfGravity(core, gravityScale)
+  local _, gravity = gravityOf(core.sim.world, core.config, core.state)
+  return -gravity * gravityScale * core.context.dt
+end
 
 --- The character rises from a jump, which can be cut until it ends.
 ---@param state CharacterState
@@ -152,7 +162,7 @@ local function skid(core, airTime)
   motion.x, motion.z = 0.0, 0.0
 end
 
---- Takes in a ground hit. The last four arguments describe the move that found it. A teleport leaves them out, and then
+--- Takes in a ground hit. The last five arguments describe the move that found it. A teleport leaves them out, and then
 --- there is no `landed`.
 ---@param core CharacterCore
 ---@param hit Hit
@@ -160,7 +170,8 @@ end
 ---@param dy? number
 ---@param dz? number
 ---@param fallSpeed? number Its downward speed at the end.
-function Footing.touch(core, hit, dx, dy, dz, fallSpeed)
+---@param walked? number The level distance that was of its own doing.
+function Footing.touch(core, hit, dx, dy, dz, fallSpeed, walked)
   local state = core.state
   local ground, wasGrounded, wasSupported, airTime = state.ground, state.grounded, state.support, state.airTime
   local id, x, y, z, nx, ny, nz, sliding = unpackHit(hit)
@@ -182,6 +193,7 @@ function Footing.touch(core, hit, dx, dy, dz, fallSpeed)
     Footing.endCoyoteTime(state)
     Footing.endEndlessCoast(state)
   elseif wasGrounded then
+    state.distance = state.distance + walked
     if dy ~= 0 or ny ~= 1 then
       View.noteWalk(core, dx, dy, dz, nx, ny, nz)
     end

@@ -3,11 +3,11 @@ local Axes = require("characterController.internal.body.axes")
 local Callbacks = require("characterController.internal.base.callbacks")
 local Capsule = require("characterController.internal.body.capsule")
 local Carrier = require("characterController.internal.body.carrier")
-local Check = require("characterController.internal.base.check")
 local Contacts = require("characterController.internal.body.contacts")
 local Crush = require("characterController.internal.body.crush")
 local Departure = require("characterController.internal.body.departure")
 local Events = require("characterController.internal.body.events")
+local Extra = require("characterController.internal.body.extra")
 local Footing = require("characterController.internal.body.footing")
 local Knockback = require("characterController.internal.body.knockback")
 local Moves = require("characterController.internal.body.moves")
@@ -19,10 +19,11 @@ local Ramps = require("characterController.internal.body.ramps")
 local State = require("characterController.internal.body.state")
 local Support = require("characterController.internal.body.support")
 local Volumes = require("characterController.internal.body.volumes")
-local gravityOf = require("characterController.native").gravityOf
 local moveCharacter = require("characterController.native").moveCharacter
 
 local Mover = {}
+
+local touch = Footing.touch
 
 -- The share of its wanted speed under which a blocked character is still blocked.
 local STALLED = 0.05
@@ -32,12 +33,6 @@ local PLACED_ON_GROUND = 0.002
 
 -- m/s. Less is rounding, such as turned axes leave of a level push.
 local TRACE = 1e-9
-
--- m/s away from the ground under which a layered move does not lift a weightless character off it.
-local PARTING = 1e-3
-
--- The velocity that goes on top of a move's own. Every move fills this one table, so that a tick makes no garbage.
-local extra = { x = 0.0, y = 0.0, z = 0.0 }
 
 --- Takes in what stood in the way, or the lack of it.
 ---@param core CharacterCore
@@ -84,13 +79,10 @@ local function tellWatchers(core, obstacle, ceiling)
   end
 end
 
---- The upward speed that gravity takes away in a tick.
----@param core CharacterCore
----@param gravityScale number
+---@param options? FullMoveOptions
 ---@return number
-local function tickOfGravity(core, gravityScale)
-  local _, gravity = gravityOf(core.sim.world, core.config, core.state)
-  return -gravity * gravityScale * core.context.dt
+local function gravityScaleOf(options)
+  return options and options.gravityScale or 1
 end
 
 --- Pushes that were too weak for a walker do lift one that moves with less weight, such as a flyer.
@@ -98,92 +90,24 @@ end
 ---@param options? FullMoveOptions
 local function spendUpdraught(core, options)
   local state = core.state
-  if state.updraught > tickOfGravity(core, options and options.gravityScale or 1) + TRACE then
+  if state.updraught > Footing.tickOfGravity(core, gravityScaleOf(options)) + TRACE then
     state.motion.y = state.motion.y + state.updraught
   end
   state.updraught = nil
 end
 
---- The options of a move that gravity has no part in. Its flat base keeps it from sinking round the rim of a gap.
----@param core CharacterCore
----@return FullMoveOptions
-local function weightless(core)
-  return { gravityScale = 0, airControl = false, slopeLimit = Capsule.slopeLimit(core), flatBase = true }
-end
-
---- Takes away the character's own velocity, or its level part, for a layered move that replaces it.
----@param state CharacterState
----@param mix Mix
-local function dropOwnVelocity(state, mix)
-  local motion = state.motion
-  motion.x, motion.y, motion.z = 0.0, mix == "replace" and 0.0 or motion.y, 0.0
-  state.knockback = state.grounded and state.knockback or nil
-end
-
---- The velocity of the layered moves. The ground takes a rise that only keeps up with it, or that gravity undoes.
+--- For a move that began with no support.
 ---@param core CharacterCore
 ---@param dt number
----@param gravityScale number
----@return number x
----@return number y
----@return number z
-local function layeredVelocity(core, dt, gravityScale)
-  local state, x, y, z = core.state, Moves.play(core, dt)
-  local ground = state.ground
-  x, y, z = x / dt, y / dt, z / dt
-  if state.grounded and state.motion.y <= 0 then
-    local parting = math.min(y, y + (x * ground.nx + z * ground.nz) / ground.ny)
-    y = parting > tickOfGravity(core, gravityScale) + PARTING and y or 0.0
-  end
-  return x, y, z
-end
-
---- Fills `extra`: a belt, knockback and layered moves all go on top of the character's own velocity in the same way.
----@param core CharacterCore
----@param dt number
----@param options? FullMoveOptions
----@return number x The part of the belt and the knockback.
----@return number z
-local function sumExtra(core, dt, options)
-  local beltX, beltZ = Support.conveyor(core)
-  local knockX, knockZ = Knockback.fade(core, dt)
-  local x, y, z = 0.0, 0.0, 0.0
-  if core.state.moves and dt > 0 then
-    x, y, z = layeredVelocity(core, dt, options and options.gravityScale or 1)
-  end
-  extra.y, extra.x, extra.z = y, Plane.confine(core, beltX + knockX + x, beltZ + knockZ + z)
-  return Plane.confine(core, beltX + knockX, beltZ + knockZ)
-end
-
---- Takes in what obstacles left of `extra`.
----@param core CharacterCore
----@param wall? Hit
----@param x number The part of the belt and the knockback.
----@param z number
-local function settleExtra(core, wall, x, z)
+---@param ground? Hit
+local function noteFlight(core, dt, ground)
   local state = core.state
-  if wall and state.knockback then
-    local nx, _, nz = Axes.normalOf(state, wall)
-    Knockback.meetWall(state.knockback, Plane.align(core, nx, nz))
+  if state.drop then
+    OneWay.follow(core, ground)
   end
-  if state.moves then
-    local velocity = state.moves.velocity
-    velocity.x, velocity.y, velocity.z = extra.x - x, extra.y, extra.z - z
+  if not core.mode.endsFlight then
+    state.airTime = state.airTime + dt
   end
-end
-
---- How far a move went by the character's own doing, layers included. One whom a belt holds against a wall goes nowhere.
----@param dt number
----@param dx number How far it went in all.
----@param dz number
----@param x number The velocity that it asked for,
----@param z number
----@param driftX number and the part of that from a belt and knockback.
----@param driftZ number
----@return number
-local function walkedOverDrift(dt, dx, dz, x, z, driftX, driftZ)
-  local made = (dx - driftX * dt) ^ 2 + (dz - driftZ * dt) ^ 2
-  return math.sqrt(math.min(made, ((x - driftX) ^ 2 + (z - driftZ) ^ 2) * dt * dt))
 end
 
 --- One resolve, and all that follows from its hits. `Motion.move` describes the arguments.
@@ -196,51 +120,36 @@ end
 ---@return Hit? wallHit
 ---@return Hit? ceilHit
 function Mover.move(core, dt, x, z, options)
-  local state = core.state
+  local state, extra = core.state, nil
   if state.updraught then
     spendUpdraught(core, options)
   end
-  local wantedX, wantedZ, riseSpeed, deflection = x, z, state.motion.y, state.deflection
-  local driftX, driftZ
   if core.surface or state.knockback or state.moves then
-    dt, x, z = Check.number("dt", dt, 0), Plane.confine(core, Check.number("x", x), Check.number("z", z))
-    local replacing = Moves.replacing(state)
-    if replacing then
-      dropOwnVelocity(state, replacing.mix)
-      x, z, options = 0.0, 0.0, replacing.mix == "replace" and weightless(core) or options
-    end
-    driftX, driftZ = sumExtra(core, dt, options)
-    wantedX, wantedZ, riseSpeed = x + extra.x, z + extra.z, state.motion.y + extra.y
+    extra, x, z, options = Extra.gather(core, dt, x, z, options)
   end
+  local riseSpeed, deflection = state.motion.y, state.deflection
 
   -- stylua: ignore
-  local ground, wall, ceiling, dx, dy, dz, fallSpeed, brushed = moveCharacter(
-    core.sim.world, core.id, core.config, state, dt, x, z, options,
-    state.ride or state.departure, deflection, driftX and extra
+  local ground, wall, ceiling, dx, dy, dz, length, fallSpeed, brushed = moveCharacter(
+    core.sim.world, core.id, core.config, state, dt, x, z, options, state.ride or state.departure, deflection, extra
   )
   if deflection then
     state.deflection = nil
   end
-  if state.drop then
-    OneWay.follow(core, ground)
+  if not state.support then
+    noteFlight(core, dt, ground)
   end
-  if not (state.support or core.mode.endsFlight) then
-    state.airTime = state.airTime + dt
-  end
-
-  if driftX then
-    settleExtra(core, wall, driftX, driftZ)
+  local walked = length
+  if extra then
+    walked, x, riseSpeed, z = Extra.settle(core, wall, dt, dx, dz)
   end
   if core.keepsRise and state.grounded and riseSpeed <= 0 then
-    local asked = math.sqrt((x + (driftX or 0)) ^ 2 + (z + (driftZ or 0)) ^ 2)
-    ground = not Ramps.takeOff(core, dt, asked, dx, dy, dz, options and options.gravityScale or 1) and ground or nil
+    local asked = extra and Extra.unlayeredSpeed() or math.sqrt(x * x + z * z)
+    ground = not Ramps.takeOff(core, dt, asked, dx, dy, dz, gravityScaleOf(options)) and ground or nil
   end
+
   if ground then
-    Footing.touch(core, ground, dx, dy, dz, fallSpeed)
-    if state.grounded then
-      local walked = driftX and walkedOverDrift(dt, dx, dz, wantedX, wantedZ, driftX, driftZ)
-      state.distance = state.distance + (walked or math.sqrt(dx * dx + dz * dz))
-    end
+    touch(core, ground, dx, dy, dz, fallSpeed, walked)
   elseif state.support and riseSpeed > 0 then
     Footing.liftOff(core)
   elseif state.support then
@@ -248,9 +157,9 @@ function Mover.move(core, dt, x, z, options)
   end
   if wall or ceiling or state.wall or state.blocked or state.push or state.lifted then
     Contacts.noteMove(core, wall, ceiling, brushed)
-    local obstacle = pushWall(core, wall, dt, wantedX, wantedZ)
-    meetObstacle(core, obstacle, dx * dx + dz * dz < (wantedX ^ 2 + wantedZ ^ 2) * (STALLED * dt) ^ 2)
-    if not Push.overhead(core, ceiling, riseSpeed, dy, dt, options and options.gravityScale or 1) and ceiling then
+    local obstacle = pushWall(core, wall, dt, x, z)
+    meetObstacle(core, obstacle, length * length < (x * x + z * z) * (STALLED * dt) ^ 2)
+    if not Push.overhead(core, ceiling, riseSpeed, dy, dt, gravityScaleOf(options)) and ceiling then
       bonk(core, ceiling, riseSpeed)
     end
     tellWatchers(core, obstacle, ceiling)
@@ -272,7 +181,7 @@ local function playAlone(core, dt)
     return Capsule.shift(core, Axes.toWorld(state, dx, dy, dz))
   end
   motion.y = 0.0
-  Mover.move(core, dt, 0.0, 0.0, weightless(core))
+  Mover.move(core, dt, 0.0, 0.0, Extra.weightless(core))
   motion.x, motion.y, motion.z = x, y, z
 end
 
@@ -286,7 +195,7 @@ function Mover.finishMoves(core, from)
     local feet, start = state.position, from or state.position
     local x, y, z = Axes.toLocal(state, start.x - feet.x, start.y - feet.y, start.z - feet.z)
     Capsule.shift(core, Axes.toWorld(state, x, replacing.mix == "replace" and y or 0, z))
-    dropOwnVelocity(state, replacing.mix)
+    Extra.dropOwnVelocity(state, replacing.mix)
   end
   if played < core.context.dt - State.ROUNDING then
     playAlone(core, core.context.dt - played)
@@ -294,7 +203,7 @@ function Mover.finishMoves(core, from)
   Moves.endTick(core)
 end
 
---- Writes `state.velocity`: the character's own with the knockback, the layered moves' and the carrier's, in world space.
+--- Writes `state.velocity`, in world space: the character's own, with that of knockback, layered moves and its carrier.
 ---@param core CharacterCore
 function Mover.publish(core)
   local state = core.state
@@ -326,7 +235,7 @@ end
 local function pushUp(core, y)
   local state = core.state
   local modifiers, sum = state.modifiers, y + (state.updraught or 0)
-  local launches = sum > tickOfGravity(core, modifiers and modifiers.gravityMultiplier or 1) + TRACE
+  local launches = sum > Footing.tickOfGravity(core, modifiers and modifiers.gravityMultiplier or 1) + TRACE
   if launches then
     Footing.liftOff(core)
     Footing.endJump(state)

@@ -153,6 +153,7 @@ function Native.limitInput(right, forward) end
 ---@return number dx How far it moved.
 ---@return number dy
 ---@return number dz
+---@return number length Of the level part of that.
 ---@return number fallSpeed The downward speed at the end, had it not landed.
 ---@return Hit? brushed The first wall, if it went on to meet another.
 function Native.moveCharacter(world, id, config, state, dt, x, z, options, carrier, deflection, extra) end
