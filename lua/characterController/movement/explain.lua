@@ -2,7 +2,6 @@
 local Check = require("characterController.internal.base.check")
 local Jump = require("characterController.movement.jump")
 local JumpSlot = require("characterController.internal.tick.jumpSlot")
-local Motion = require("characterController.movement.motion")
 local Timer = require("characterController.movement.timer")
 local explainFooting = require("characterController.internal.tick.explain").footing
 
@@ -63,7 +62,7 @@ end
 ---@return Refusal
 local function unavailable(character)
   local state, settings = character.state, character.settings
-  if Motion.replaced(character) == "replace" then
+  if state.moves and state.moves.replaced == "replace" then
     return refusal("layer", "a layered move replaces the velocity")
   elseif state.sliding then
     local footing, why = explainFooting(character._core)

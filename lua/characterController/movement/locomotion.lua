@@ -5,14 +5,13 @@ local Facing = require("characterController.internal.body.facing")
 local Models = require("characterController.movement.models")
 local Modifiers = require("characterController.movement.modifiers")
 local Motion = require("characterController.movement.motion")
-local Mover = require("characterController.internal.body.mover")
 local Plane = require("characterController.internal.body.plane")
 local Probe = require("characterController.movement.probe")
 local Support = require("characterController.movement.support")
 
 local Locomotion = {}
 
-local move, sqrt, turn = Mover.move, math.sqrt, Axes.turn
+local move, sqrt, turn = Motion.move, math.sqrt, Axes.turn
 
 -- The seconds of walking over which a climb is measured, and the metres by which a slope may be uneven.
 local LOOK_AHEAD, ROUGHNESS = 0.15, 0.1
@@ -211,9 +210,9 @@ function Locomotion.walk(character, dt)
   end
   local x, z = wish(core, state, settings)
   if settings.groundModel == "friction" or core.surface or state.modifiers then
-    return Motion.move(character, dt, withFriction(character, dt, x, z))
+    x, z = withFriction(character, dt, x, z)
   end
-  return move(core, dt, x, z) -- With no surface and no volume, `Motion.move` has nothing to add.
+  return move(character, dt, x, z)
 end
 
 --- Moves by the air model.

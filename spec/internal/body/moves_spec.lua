@@ -423,6 +423,25 @@ describe("root motion", function()
     assert.near(270, hero.facing, 1e-9)
   end)
 
+  it("shows in the stats of its tick, as a walk does", function()
+    local hero = onFloor()
+    local function figures()
+      hero.sim:tick()
+      local stats = hero.stats
+      return ("%.3f %.3f %.3f %.3f"):format(stats.speed, stats.forwardSpeed, stats.forwardAcceleration, stats.distance)
+    end
+    for _, wanted in ipairs({ "3.000 3.000 180.000 0.050", "3.000 3.000 0.000 0.100" }) do
+      hero:move(vector(0, 0, -0.05), { mix = "replace" })
+      assert.equal(wanted, figures())
+    end
+    hero.input:setMove(1, 0)
+    assert.matches("a layered move replaces", (hero:explain()))
+    hero.input:setMove(0, 0)
+    assert.equal("0.000 0.000 -180.000 0.100", figures())
+    assert.equal("0.000 0.000 0.000 0.100", figures())
+    assert.is_nil(hero.state.moves)
+  end)
+
   it("stays on the ground through a clip's jitter, and raises no event", function()
     local hero = onFloor()
     local ended = endings(hero)

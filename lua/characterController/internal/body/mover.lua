@@ -74,7 +74,7 @@ end
 ---@param obstacle? Hit
 ---@param ceiling? Hit
 local function tellWatchers(core, obstacle, ceiling)
-  for _, watcher in ipairs(core.contactWatchers and core.contactWatchers.contact or Callbacks.NONE) do
+  for _, watcher in ipairs(core.contactWatchers.contact or Callbacks.NONE) do
     watcher.callback(obstacle, ceiling)
   end
 end
@@ -162,7 +162,9 @@ function Mover.move(core, dt, x, z, options)
     if not Push.overhead(core, ceiling, riseSpeed, dy, dt, gravityScaleOf(options)) and ceiling then
       bonk(core, ceiling, riseSpeed)
     end
-    tellWatchers(core, obstacle, ceiling)
+    if core.contactWatchers then
+      tellWatchers(core, obstacle, ceiling)
+    end
   end
   return ground, wall, ceiling
 end
@@ -185,19 +187,33 @@ local function playAlone(core, dt)
   motion.x, motion.y, motion.z = x, y, z
 end
 
+--- Keeps the velocity that this tick began with, for the acceleration.
+---@param state CharacterState
+local function noteVelocityChange(state)
+  if state.velocityChangedAt ~= state.time then
+    local velocity, before = state.velocity, state.previousVelocity
+    state.velocityChangedAt, before.x, before.y, before.z = state.time, velocity.x, velocity.y, velocity.z
+  end
+end
+
 --- Ends a tick's movement while layered moves run. They also move a character whose mode stays still or only shifts it.
 ---@param core CharacterCore
 ---@param from? Vec3 Where the feet were before the mode's update, if a layered move ran then.
 function Mover.finishMoves(core, from)
   local state = core.state
-  local played, replacing = state.moves.played, Moves.replacing(state)
+  local moves, replacing = state.moves --[[@as Moves]], Moves.replacing(state)
+  local played, spent, before = moves.played, moves.spent, state.previousVelocity
+  noteVelocityChange(state)
+  if spent then
+    before.x, before.y, before.z = before.x + spent.x, before.y + spent.y, before.z + spent.z
+  end
   if played == 0 and replacing then
     local feet, start = state.position, from or state.position
     local x, y, z = Axes.toLocal(state, start.x - feet.x, start.y - feet.y, start.z - feet.z)
     Capsule.shift(core, Axes.toWorld(state, x, replacing.mix == "replace" and y or 0, z))
     Extra.dropOwnVelocity(state, replacing.mix)
   end
-  if played < core.context.dt - State.ROUNDING then
+  if moves.list[1] and played < core.context.dt - State.ROUNDING then
     playAlone(core, core.context.dt - played)
   end
   Moves.endTick(core)
@@ -226,7 +242,10 @@ function Mover.publish(core)
   if state.axes then
     x, y, z = Axes.toWorld(state, x, y, z)
   end
-  velocity.x, velocity.y, velocity.z = x, y, z
+  if x ~= velocity.x or y ~= velocity.y or z ~= velocity.z then
+    noteVelocityChange(state)
+    velocity.x, velocity.y, velocity.z = x, y, z
+  end
 end
 
 --- Upward pushes launch the character once those of a tick outdo its weight. Until then the ground takes them.

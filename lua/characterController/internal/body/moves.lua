@@ -33,11 +33,13 @@ local Moves = {}
 ---@field elapsed number
 ---@field pace? number With `to`: the speed that would have taken it straight there.
 
---- `state.moves`, which is nil while none runs.
+--- `state.moves`, which is nil unless one runs or ran in the last tick.
 ---@class Moves
 ---@field list LayeredMove[] The oldest first.
 ---@field played number The seconds of this tick that they have been played for.
 ---@field velocity Vec3 What they added to the last move, along the character's axes.
+---@field spent? Vec3 The same in world space, if the last tick ended them all. It is then no part of `state.velocity`.
+---@field replaced? Mix That of the one which replaced the mode's move in the last tick.
 
 local MOST_MOVES, MOST_POINTS, LONGEST, MOST_TURN = 64, 10000, 1e9, 1e9
 
@@ -415,8 +417,17 @@ end
 --- Ends the moves that have run their time.
 ---@param core CharacterCore
 function Moves.endTick(core)
-  core.state.moves.played = 0.0
+  local state = core.state
+  local moves, replacing = state.moves --[[@as Moves]], Moves.replacing(state)
+  local velocity, ran = moves.velocity, moves.list[1]
   finish(core, "finished", isOver)
+  local spent = ran and not moves.list[1]
+  moves.played, moves.replaced, moves.spent = 0.0, replacing and replacing.mix, spent and {} or nil
+  if spent then
+    moves.spent.x, moves.spent.y, moves.spent.z = Axes.toWorld(state, velocity.x, velocity.y, velocity.z)
+    velocity.x, velocity.y, velocity.z = 0.0, 0.0, 0.0
+  end
+  state.moves = ran and moves or nil
 end
 
 ---@param move LayeredMove?

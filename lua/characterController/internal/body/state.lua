@@ -96,7 +96,8 @@ end
 ---@field lifted? number The upward speed that the bodies on its head left it in the last move.
 ---@field push? { x: number, z: number } The velocity that a pushed body holds back.
 ---@field velocity Vec3 The whole velocity.
----@field previousVelocity Vec3 The same before this tick.
+---@field previousVelocity Vec3 The same before the tick in which it last changed,
+---@field velocityChangedAt? number and the time of that tick.
 ---@field distance number Metres walked.
 ---@field yaw number The view's.
 ---@field pitch number

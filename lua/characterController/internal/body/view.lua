@@ -38,8 +38,6 @@ function View.beginTick(core)
   local state = core.state
   local position, previous = state.position, state.previous
   previous.x, previous.y, previous.z = position.x, position.y, position.z
-  local velocity, before = state.velocity, state.previousVelocity
-  before.x, before.y, before.z = velocity.x, velocity.y, velocity.z
   state.previousEye, core.turned = state.eye, 0
   if state.stepLag then
     local lag = state.stepLag ~= 0 and state.stepLag or nil
@@ -61,7 +59,7 @@ end
 ---@param core CharacterCore
 function View.cut(core)
   local state = core.state
-  state.tilt, state.stepLag, state.previousStepLag = nil, nil, nil
+  state.tilt, state.stepLag, state.previousStepLag, state.velocityChangedAt = nil, nil, nil, nil
   core.steered, core.cuts = nil, (core.cuts or 0) + 1
   View.suspectCeiling(core)
   View.beginTick(core)

@@ -60,7 +60,8 @@ fields.input[2] = { world = record({ x = 1, z = 1 }) }
 
 Shape.STATE[2] = {
   knockback = LEVEL,
-  moves = record({ list = mapOf("number", MOVE), played = NUMBER, velocity = vector(SPEED) }),
+  moves = record({ list = mapOf("number", MOVE), played = NUMBER, velocity = vector(SPEED) }, { spent = vector(SPEED), replaced = "string" }),
+  velocityChangedAt = NUMBER,
   movesAdded = 2 ^ 53,
   push = LEVEL,
   lifted = SPEED,

@@ -32,7 +32,6 @@ function Upgrade.addFields(state, fresh)
     state.ride.id = state.support
   end
   state.lastFacing = state.lastFacing or state.yaw
-  state.previousVelocity = state.previousVelocity or Data.copy(state.velocity)
   fill(state, fresh)
 end
 

@@ -20,6 +20,7 @@ local CUE_KEYS = Data.set({ "at", "move", "look", "press", "release", "tap", "ca
 ---@field crouching boolean
 ---@field support? string
 ---@field events table[]
+---@field contacts table[] The `touched` and `untouched` events, which would crowd out the others.
 ---@field refusals Refusal[] What `hero:explain()` gave.
 
 ---@class Cue
@@ -61,12 +62,19 @@ local function sample(run)
   frame.speed = math.sqrt(levelX * levelX + levelZ * levelZ)
 end
 
+--- The key of the frame's list that holds the events of this name.
+---@param name? string
+---@return string
+local function listOf(name)
+  return (name == "touched" or name == "untouched") and "contacts" or "events"
+end
+
 --- A mode that is added later may bring events of its own, so this is asked on every tick.
 local function listen(run)
   for name in pairs(run.sim.registry.events) do
     run.listening[name] = run.listening[name]
       or run.hero:on(name, function(event)
-        table.insert(run.last.events, event)
+        table.insert(run.last[listOf(name)], event)
       end)
   end
 end
@@ -79,7 +87,7 @@ end
 
 local function openFrame(run, tick)
   listen(run)
-  run.last = { tick = tick, time = tick * run.sim.dt, events = {}, refusals = {} }
+  run.last = { tick = tick, time = tick * run.sim.dt, events = {}, contacts = {}, refusals = {} }
   run.frames[tick] = run.last
   sample(run) -- Now as well as later, for a tick that an error or a despawn cuts short.
 end
@@ -233,7 +241,7 @@ function Run:play(cues)
 end
 
 --- The recorded events, in order, and the tick of each.
----@param name? string Only those of this name.
+---@param name? string Only those of this name. Contacts are listed only by name.
 ---@param since? integer Only those from this tick on.
 ---@return table[] events
 ---@return integer[] ticks
@@ -243,7 +251,7 @@ function Run:events(name, since)
   end
   local events, ticks = {}, {}
   for tick = since or 0, #self.frames do
-    for _, event in ipairs(self.frames[tick].events) do
+    for _, event in ipairs(self.frames[tick][listOf(name)]) do
       if name == nil or event.name == name then
         events[#events + 1], ticks[#ticks + 1] = event, tick
       end

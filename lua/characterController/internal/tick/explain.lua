@@ -5,7 +5,6 @@ local Check = require("characterController.internal.base.check")
 local Crouch = require("characterController.internal.body.crouch")
 local Data = require("characterController.internal.base.data")
 local Footing = require("characterController.internal.body.footing")
-local Moves = require("characterController.internal.body.moves")
 local Plane = require("characterController.internal.body.plane")
 local Probes = require("characterController.internal.body.probes")
 local Support = require("characterController.internal.body.support")
@@ -192,7 +191,7 @@ local function contact(core)
   local state = core.state
   local x, z = Axes.heading(state)
   local wishX, wishZ = Axes.direction(state)
-  local tries = state.blocked or (wishX ~= 0 or wishZ ~= 0) and not state.push
+  local tries = state.blocked or (wishX ~= 0 or wishZ ~= 0) and state.wall and not state.push
   local face = tries and Probes.face(core, x, z, TOUCH) or nil
   -- Knockback or a belt can press it against a wall on any side.
   for _ = 1, state.blocked and 3 or 0 do
@@ -316,7 +315,7 @@ end
 local function unusedInput(core, x, z)
   local inX, inZ = Plane.confine(core, x, z)
   local angle = tilt(math.sqrt((inX * inX + inZ * inZ) / (x * x + z * z)))
-  if Moves.replacing(core.state) then
+  if core.state.moves and core.state.moves.replaced then
     return { what = "move", reason = "layer", text = "move refused: a layered move replaces the velocity" }
   elseif not core.state.grounded and (core.state.coastUntil or 0) >= Footing.UNTIL_LANDING then
     return { what = "move", reason = "launch", text = "move refused: no air control until the launch has landed" }

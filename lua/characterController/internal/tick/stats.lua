@@ -31,21 +31,33 @@ local sqrt = math.sqrt
 ---@field grounded boolean
 ---@field crouching boolean
 
+local REST = { x = 0.0, y = 0.0, z = 0.0 }
+
 ---@type table<string, fun(state: CharacterState, core: CharacterCore): number>
 local FIGURES = {}
 
+--- The last tick's velocity along the character's axes. Unlike `state.velocity`, it has that of root motion.
+---@param state CharacterState
+---@return number x
+---@return number y
+---@return number z
+local function velocityOf(state)
+  local velocity, spent = state.velocity, state.moves and state.moves.spent or REST
+  return Axes.toLocal(state, velocity.x + spent.x, velocity.y + spent.y, velocity.z + spent.z)
+end
+
 function FIGURES.speed(state)
-  local v = state.velocity
-  return sqrt(v.x * v.x + v.y * v.y + v.z * v.z)
+  local x, y, z = velocityOf(state)
+  return sqrt(x * x + y * y + z * z)
 end
 
 function FIGURES.horizontalSpeed(state)
-  local x, _, z = Axes.toLocal(state, state.velocity.x, state.velocity.y, state.velocity.z)
+  local x, _, z = velocityOf(state)
   return sqrt(x * x + z * z)
 end
 
 function FIGURES.verticalSpeed(state)
-  return (select(2, Axes.toLocal(state, state.velocity.x, state.velocity.y, state.velocity.z)))
+  return (select(2, velocityOf(state)))
 end
 
 function FIGURES.timeGrounded(state)
@@ -78,8 +90,8 @@ end
 ---@return number y
 ---@return number z
 local function ownVelocity(core)
-  local state, carriedX, carriedY, carriedZ = core.state, Support.velocity(core)
-  local x, y, z = Axes.toLocal(state, state.velocity.x, state.velocity.y, state.velocity.z)
+  local carriedX, carriedY, carriedZ = Support.velocity(core)
+  local x, y, z = velocityOf(core.state)
   return x - carriedX, y - carriedY, z - carriedZ
 end
 
@@ -89,8 +101,13 @@ end
 ---@return number y
 ---@return number z
 local function acceleration(core)
-  local now, before, dt = core.state.velocity, core.state.previousVelocity, core.context.dt
-  return Axes.toLocal(core.state, (now.x - before.x) / dt, (now.y - before.y) / dt, (now.z - before.z) / dt)
+  local state, dt = core.state, core.context.dt
+  if state.velocityChangedAt ~= state.time then
+    return 0.0, 0.0, 0.0
+  end
+  local before, x, y, z = state.previousVelocity, velocityOf(state)
+  local beforeX, beforeY, beforeZ = Axes.toLocal(state, before.x, before.y, before.z)
+  return (x - beforeX) / dt, (y - beforeY) / dt, (z - beforeZ) / dt
 end
 
 --- The level part of a vector, as the body has it.
