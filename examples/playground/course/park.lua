@@ -37,6 +37,15 @@ local function trees(site)
   end
 end
 
+---@param site Site
+local function arch(site)
+  local x, north, south = WEST - 0.25, PATH.north - 0.2, PATH.south + 0.2
+  site:pole(Palette.wood, "archNorth", { x, 0.6, north }, { x, 3.6, north }, 0.18)
+  site:pole(Palette.wood, "archSouth", { x, 0.6, south }, { x, 3.6, south }, 0.18)
+  site:pole(Palette.lively, "archTop", { x, 3.6, north - 0.4 }, { x, 3.6, south + 0.4 }, 0.22)
+  site:station("park", "To the park", "^arch", { 17, 14, -90 })
+end
+
 --- Keys that the tuning script gives a move still apply.
 ---@return table
 local function switchOnMoves()
@@ -51,5 +60,6 @@ end
 return function(site)
   lawns(site)
   trees(site)
+  arch(site)
   table.insert(site.zones, Zones.between("inPark", { WEST, NORTH }, { EAST, SOUTH }, switchOnMoves))
 end

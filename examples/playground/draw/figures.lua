@@ -1,5 +1,4 @@
---- Characters as things to draw: a jointed figure with a visor in front, the rope that it swings on, and with the debug
---- lines the capsule that really collides.
+--- Characters as things to draw: a jointed figure with a visor in front, and the rope that it swings on.
 local host = require("host")
 local Cast = require("game.cast")
 local Rotation = require("rotation")
@@ -9,7 +8,7 @@ local Figures = {}
 
 local HERO, BOT = { 1, 0.55, 0.12 }, { 0.25, 0.72, 0.68 }
 local DARK, VISOR, WHITE, EYE = { 0.2, 0.24, 0.34 }, { 0.07, 0.09, 0.15 }, { 0.97, 0.96, 0.93 }, { 0.5, 1.2, 1.3 }
-local ROPE, CAPSULE = { 0.36, 0.24, 0.13 }, { 1, 1, 1, 0.3 }
+local ROPE = { 0.36, 0.24, 0.13 }
 local RINGS, SIDES = 4, 16
 local CLEARANCE, ROPE_RADIUS = 0.35, 0.025
 local LEG, ARM = Skeleton.LEG_BONE, Skeleton.ARM_BONE
@@ -28,13 +27,13 @@ local LEG, ARM = Skeleton.LEG_BONE, Skeleton.ARM_BONE
 local PARTS = {
   { bone = "hips", color = DARK, low = { 0.01, 0.125 }, wide = 1.4 },
   { bone = "torso", low = { 0.17, 0.125 }, high = { 0.39, 0.155 }, wide = 1.35, deep = 0.92 },
-  { bone = "torso", color = WHITE, low = { 0.36, 0.075 }, z = -0.115, wide = 1.3, deep = 0.5 },
+  { bone = "torso", color = WHITE, low = { 0.36, 0.075 }, z = -0.125, wide = 1.2, deep = 0.6 },
   { bone = "torso", color = WHITE, low = { 0.27, 0.058 }, high = { 0.44, 0.058 }, x = -0.075, z = 0.16 },
   { bone = "torso", color = WHITE, low = { 0.27, 0.058 }, high = { 0.44, 0.058 }, x = 0.075, z = 0.16 },
   { bone = "head", color = WHITE, low = { 0.165, 0.175 } },
-  { bone = "head", color = VISOR, low = { 0.17, 0.105 }, z = -0.088, wide = 1.38 },
-  { bone = "head", color = EYE, low = { 0.17, 0.02 }, high = { 0.195, 0.02 }, x = -0.052, z = -0.175 },
-  { bone = "head", color = EYE, low = { 0.17, 0.02 }, high = { 0.195, 0.02 }, x = 0.052, z = -0.175 },
+  { bone = "head", color = VISOR, low = { 0.17, 0.098 }, z = -0.108, wide = 1.36 },
+  { bone = "head", color = EYE, low = { 0.17, 0.02 }, high = { 0.195, 0.02 }, x = -0.052, z = -0.186 },
+  { bone = "head", color = EYE, low = { 0.17, 0.02 }, high = { 0.195, 0.02 }, x = 0.052, z = -0.186 },
 }
 for _, side in ipairs({ "left", "right" }) do
   table.insert(PARTS, { bone = side .. "UpperArm", low = { -ARM, 0.052 }, high = { 0, 0.072 } })
@@ -84,14 +83,6 @@ local function fillsView(eye, character)
 end
 
 ---@param character Character
----@return playground.Model
-local function capsuleOf(character)
-  local radius = character.radius
-  local mesh = meshOf({ low = { radius, radius }, high = { character.height - radius, radius } }, 1)
-  return { mesh = mesh, color = CAPSULE, position = character:renderPosition(), rotation = character:renderTilt() }
-end
-
----@param character Character
 ---@param hand Vec3
 ---@return playground.Model?
 local function ropeOf(character, hand)
@@ -113,7 +104,7 @@ function Figures.new(game)
     for _, character in ipairs(game.sim:getCharacters()) do
       local scale, bones, isHero = Cast.scaleOf(character), game.cast:bonesOf(character), character == game.hero
       local own = meshes[character] and meshes[character].scale == scale and meshes[character] or { scale = scale }
-      local hidden = fillsView(game.cameras.view.position, character)
+      local hidden = isHero and game.cameras:isFirstPerson() or fillsView(game.cameras.view.position, character)
       meshes[character] = own
       for index, part in ipairs(PARTS) do
         local bone = bones[part.bone]
@@ -123,7 +114,6 @@ function Figures.new(game)
         table.insert(models, model)
       end
       models[#models + 1] = ropeOf(character, bones.rightHand.position)
-      models[#models + 1] = game.drawer and not hidden and capsuleOf(character) or nil
     end
   end
 end

@@ -73,7 +73,7 @@ local ON_A_ROPE = whole({
   nod = -10, leftFoot = { -0.08, 0.18, 0.28, 30 }, rightFoot = { 0.08, 0.3, 0.05, 50 }, leftArm = { 168, -21, 8 },
 })
 local GRINDING = whole({
-  hips = { 0.68, 0 }, bend = 20, twist = -50, nod = -15, leftFoot = { 0, 0, 0.3, 0 }, rightFoot = { 0, 0, -0.3, 0 },
+  hips = { 0.74, -0.03 }, bend = 16, twist = 50, nod = -15, leftFoot = { 0, 0, 0.3, 0 }, rightFoot = { 0, 0, -0.3, 0 },
   leftArm = { 10, 72, 18 }, rightArm = { 0, 82, 25 },
 })
 local POUNDING = whole({

@@ -12,7 +12,7 @@ local Camera = require("characterController.camera")
 local Cameras = {}
 Cameras.__index = Cameras
 
-local FOLLOW_LAG = 0.1
+local FOLLOW_LAG, BELOW_THE_EYES = 0.08, 0.25
 local SIDE_DISTANCE, SIDE_HEIGHT, SIDE_DIP = 7.5, 2.4, 0.17 -- Metres out and up, and how far it looks down in each.
 local SWING_SECONDS, RISE_RATE = 0.5, 3
 
@@ -21,7 +21,7 @@ local SWING_SECONDS, RISE_RATE = 0.5, 3
 ---@param options playground.Options
 ---@return playground.Cameras
 function Cameras.new(hero, course, options)
-  local third = { distance = options.distance, maxDistance = 40, followLag = FOLLOW_LAG }
+  local third = { distance = options.distance, maxDistance = 40, height = -BELOW_THE_EYES, followLag = FOLLOW_LAG }
   local cameras = setmetatable({ hero = hero, course = course }, Cameras)
   cameras.first, cameras.third = Camera.firstPerson(hero), Camera.thirdPerson(hero, third)
   cameras.rig = options.camera == "first" and cameras.first or cameras.third
@@ -33,10 +33,15 @@ function Cameras:switch()
   self.rig:reset()
 end
 
+---@return boolean
+function Cameras:isFirstPerson()
+  return self.rig == self.first and not self.side
+end
+
 --- In first person the body cannot be seen, so one that stands faces the view, and a dash goes where the player looks.
 function Cameras:alignBody()
   local hero = self.hero
-  local isFree = self.rig == self.first and not self.side and hero.mode == "grounded" and hero.stats.speed == 0
+  local isFree = self:isFirstPerson() and hero.mode == "grounded" and hero.stats.speed == 0
   if isFree and hero.tuning.facing == "move" and hero.facing ~= hero.yaw then
     hero:setFacing(hero.yaw)
   end

@@ -112,6 +112,7 @@ return {
     { act = kickAcross, hold = { "jump" }, done = standsAbove(3.99), seconds = 6 },
     PAUSE,
   },
+  park = { { to = { 27, 14 }, hold = RUN, seconds = 4 } },
   wallRun = {
     view = -25,
     { to = { 30.2, 1.2 }, hold = RUN, seconds = 3 },
@@ -136,7 +137,7 @@ return {
     PAUSE,
   },
   swing = {
-    view = -50,
+    view = -28,
     { to = { 56, 2.2 }, hold = RUN, seconds = 3 },
     { to = { 56, -12 }, hold = LEAP, seconds = 0.3 },
     tap("grab", { 56, -12 }),
@@ -145,7 +146,7 @@ return {
     PAUSE,
   },
   grind = {
-    view = -40,
+    view = -138,
     { to = { 64, 3.2 }, seconds = 3 },
     { to = { 64, -4 }, hold = JUMP, done = isIn("grinding"), seconds = 1.5 },
     { done = hasLanded, seconds = 4 },
