@@ -297,7 +297,7 @@ describe("the playground's park #lua54", function()
         game.hero.input:setLook(yaw, -10)
         game.cameras.third:reset()
         local lens = Lens.new(game.cameras.third:update(0), 960, 540)
-        for _, label in ipairs(signs:layOut(lens, 1)) do
+        for _, label in ipairs(signs:layOut(lens, 1, {})) do
           shown[label.text] = true
           for _, id in ipairs(partsOf[label.text]) do
             assert.is_false(covers(label.box, lens, id), ("%s hides %s"):format(label.text, id))

@@ -34,7 +34,7 @@ describe("the playground's course #lua54", function()
     Course, Tour = require("course"), require("tour")
     course, hero, tour = start()
     local world = course.world
-    hero:on("blocked", function()
+    local stopListening = hero:on("blocked", function()
       at[tour.station].blocked = true
     end)
     for _ = 1, 6000 do
@@ -55,6 +55,7 @@ describe("the playground's course #lua54", function()
         note(bots[bot.id], bot)
       end
     end
+    stopListening()
   end)
 
   teardown(function()

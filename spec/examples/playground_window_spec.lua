@@ -232,7 +232,7 @@ describe("./dev run with no display #lua54", function()
     local path, log = shoot("level.png", "yard.obj --frames 20 --log")
     assert.matches("grounded at %S+ 7.00 ", log)
     local _, _, at = Window.readPicture(path)
-    local red, _, blue = at(160, 104)
+    local red, _, blue = at(160, 99) -- The small of its back, under the pack.
     assert.is_true(red > 2 * blue)
   end)
 

@@ -114,6 +114,16 @@ function Help.line(game, width, height, unit)
   end
 end
 
+--- The foot of the screen, which the hint and the line of keys take.
+---@param width number In points.
+---@param height number
+---@param unit number
+---@return number[] box The left, top, width and height in pixels.
+function Help.box(width, height, unit)
+  local taken = Help.LINE_HEIGHT + MARGIN + Card.ROW + 2 * Card.PADDING
+  return { 0, (height - taken) * unit, width * unit, taken * unit }
+end
+
 --- What to do at a station, in a box over the line of keys.
 ---@param game playground.Game
 ---@param sign Sign

@@ -53,7 +53,7 @@ function Screen:draw()
   local width, height, unit = measure()
   local lens = Lens.new(game.cameras.view, width * unit, height * unit)
   self.scene:draw(lens)
-  self.signs:draw(lens, unit, game.showPanel and Panel.box(game, unit) or nil)
+  self.signs:draw(lens, unit, game.showPanel and { Panel.box(game, unit), Help.box(width, height, unit) } or {})
   Paths.draw(game, lens, unit)
   if game.drawer then
     Markers.lines(game.drawer, lens, unit)

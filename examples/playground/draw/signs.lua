@@ -164,10 +164,10 @@ end
 --- A sign shows whole or not at all: not off the screen, and not where a nearer one is.
 ---@param lens playground.Lens
 ---@param unit number Pixels to a point of the interface.
----@param covered number[]? A box to keep clear.
+---@param covered number[][] Boxes to keep clear.
 ---@return playground.Label[]
 function Signs:layOut(lens, unit, covered)
-  local shown, taken, hero = {}, { covered }, outline(boundsOfFigure(self.game.hero), lens)
+  local shown, taken, hero = {}, { table.unpack(covered) }, outline(boundsOfFigure(self.game.hero), lens)
   for _, label in ipairs(self:allLabels(lens, unit)) do
     local box = label.box
     label.alpha = math.min(label.alpha, hero and gap(box, hero) / (HERO_MARGIN * unit) or 1)
@@ -185,7 +185,7 @@ end
 
 ---@param lens playground.Lens
 ---@param unit number
----@param covered number[]?
+---@param covered number[][]
 function Signs:draw(lens, unit, covered)
   host.setDepth()
   for _, label in ipairs(self:layOut(lens, unit, covered)) do

@@ -51,7 +51,7 @@ function Gait.pose(motion)
   local hips = mix(STANDING_HIPS - 0.06 * math.sqrt(run) + bounce - motion.dip, CROUCHED_HIPS, crouch)
   local behind = mix(0.4 * motion.dip, 0.2, crouch)
   local bend = mix(3 * size + 13 * run * motion.ahead + motion.surge + 90 * motion.dip + breath, 62, crouch)
-  local pose = { pitch = 0, bank = 0 } ---@type table
+  local pose = {} ---@type table<string, any>
   pose.bend, pose.nod, pose.tilt, pose.twist = bend, -0.7 * bend, motion.swerve, mix(5, 14, run) * beat
   for name, side in pairs({ left = -1, right = 1 }) do
     local along, swung = step((motion.phase + (side + 1) / 4) % 1, stance)
@@ -65,7 +65,7 @@ function Gait.pose(motion)
     local elbow = mix(mix(14, 88, 2.5 * run) + 0.3 * swing + 120 * motion.dip, 75, crouch)
     pose[name .. "Arm"] = { swing + 40 * crouch + 110 * motion.dip, 8 + breath + 60 * motion.dip, elbow }
   end
-  pose.hips = { hips, -behind }
+  pose.hips, pose.pitch, pose.bank = { hips, -behind }, 0, 0
   return pose
 end
 

@@ -212,7 +212,7 @@ return {
     PAUSE,
   },
   lunge = {
-    view = -60,
+    view = -30,
     { to = { 97, 31 }, seconds = 1 },
     tap("lunge", { 97, 25 }),
     { seconds = 0.8 },
