@@ -78,7 +78,7 @@ end)
 
 describe("a run's contacts", function()
   it("are listed only by name, as every landing makes some", function()
-    local run = Testing.course():floor(10):run():wait(0.1):tap("jump"):waitFor("untouched"):waitFor("touched")
+    local run = Character.onPlain():wait(0.1):tap("jump"):waitFor("untouched"):waitFor("touched")
     assert.same({ 2, 1 }, { #run:events("touched"), #run:events("untouched") })
     for _, event in ipairs((run:events())) do
       assert.not_matches("touched", event.name)
