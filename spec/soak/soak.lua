@@ -178,6 +178,16 @@ local function isStuck(character, feet, watch, time)
   return time - watch.since > LONGEST_IN_PLACE or time - watch.modeSince > longest
 end
 
+--- Whether a tick would skip something that the state calls for.
+local function hasStaleShortcut(character)
+  local core, state = character._core, character.state
+  local aid = state.ride or state.departure or state.deflection or state.knockback or state.updraught or state.moves
+  return core.unaided and (aid or core.surface or state.axes or core.settings.plane)
+    or core.fitted and (state.crouching or state.wantsCrouch or state.passing or state.height ~= core.form.height)
+    or core.restingEye and (state.stepLag or state.tilt or state.cramped)
+    or core.unhindered and (state.wall or state.blocked or state.push or state.lifted)
+end
+
 --- What is wrong with a character, if anything.
 local function judge(character, watch, time, report)
   local feet = Space.copy(character.state.position)
@@ -189,6 +199,8 @@ local function judge(character, watch, time, report)
     )
   then
     return "is not finite"
+  elseif hasStaleShortcut(character) then
+    return "would skip work that it needs"
   end
   -- Its list of what is near outlasts a crouch, so it is made for the standing capsule.
   watch.judge:near(feet, character.settings)

@@ -234,7 +234,7 @@ function Locomotion.fall(character, dt, gravityScale)
     grip = grip * steeredShare(state, dt)
   end
   if settings.airModel == "blend" then
-    return Motion.move(character, dt, x, z, gravityScale, settings.airControlFactor * grip)
+    return move(character, dt, x, z, gravityScale, settings.airControlFactor * grip)
   end
   local vx, vz = state.motion.x, state.motion.z
   if settings.airModel == "momentum" then
@@ -243,7 +243,7 @@ function Locomotion.fall(character, dt, gravityScale)
     x, z =
       Models.strafe(vx, vz, x, z, settings.airAcceleration * grip, settings.airSpeedLimit or sqrt(x * x + z * z), dt)
   end
-  return Motion.move(character, dt, x, z, gravityScale)
+  return move(character, dt, x, z, gravityScale)
 end
 
 return Locomotion

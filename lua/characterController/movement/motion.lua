@@ -12,6 +12,8 @@ local Support = require("characterController.internal.body.support")
 
 local Motion = {}
 
+local move = Mover.move
+
 ---@class MoveOptions
 ---@field gravityScale? number 1 by default.
 ---@field airControl? number If given, in the air the velocity only blends toward `x, z`, by this factor.
@@ -60,9 +62,9 @@ end
 function Motion.move(character, dt, x, z, options, airControl, flatBase)
   local core = character._core
   if options or airControl or flatBase or core.surface or core.state.modifiers then
-    return Mover.move(core, dt, x, z, completeOptions(character, options, airControl, flatBase))
+    return move(core, dt, x, z, completeOptions(character, options, airControl, flatBase))
   end
-  return Mover.move(core, dt, x, z)
+  return move(core, dt, x, z)
 end
 
 --- The `mix` of the layered move that replaces the mode's own move, or nil if none does.

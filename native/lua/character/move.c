@@ -82,6 +82,7 @@ static cc_move check_move(lua_State *L) {
 }
 
 static void check_carry(lua_State *L, cc_own_move *own) {
+  own->frame = own->deflection = own->extra = cc_vec(0, 0, 0);
   if (lua_toboolean(L, CARRIER)) {
     ccl_check_table(L, CARRIER, "carrier");
     lua_getfield(L, CARRIER, "velocity");
@@ -104,10 +105,11 @@ static int move_character(lua_State *L) {
   ccl_get(L, STATE, CCL_KEY_MOTION);
   move_options options = check_options(L, object);
   cc_basis turned;
-  cc_own_move own = {.config = check_config(L, object, &options),
-                     .move = check_move(L),
-                     .axes = check_axes(L, STATE, &turned),
-                     .max_fall_speed = object->max_fall_speed};
+  cc_own_move own; /* Field by field, as an initialiser would clear all of it first. */
+  own.config = check_config(L, object, &options);
+  own.move = check_move(L);
+  own.axes = check_axes(L, STATE, &turned);
+  own.max_fall_speed = object->max_fall_speed;
   check_carry(L, &own);
   bool has_extra = lua_toboolean(L, EXTRA);
   if (has_extra) {

@@ -11,6 +11,7 @@ local placeCharacter, shapeConfig = Native.placeCharacter, Native.shapeConfig
 ---@param core CharacterCore
 function Capsule.place(core)
   local state = core.state
+  State.unsettle(core)
   if not core.despawned then
     local axes = state.axes
     placeCharacter(core.sim.world, core.id, state.position, state.radius, state.height, axes and axes.y)

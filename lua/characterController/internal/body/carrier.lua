@@ -58,6 +58,7 @@ end
 function Carrier.read(core)
   local state = core.state
   state.ride = readRide(core, underfoot(core)) or readRide(core, state.held)
+  State.unsettle(core)
 end
 
 --- Tells the world what the character moves with, for the loose bodies and the characters that meet it.

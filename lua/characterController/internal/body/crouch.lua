@@ -139,9 +139,12 @@ end
 ---@param core CharacterCore
 function Crouch.update(core)
   local state = core.state
-  if state.passing then
+  if core.fitted and not state.input.down.crouch then
+    return
+  elseif state.passing then
     Form.endPassing(core)
   end
+  core.fitted = false
   local form, crouching = core.form, false
   if state.wantsCrouch or state.input.down.crouch then
     crouching = wantsCrouch(core)
@@ -152,8 +155,9 @@ function Crouch.update(core)
     if not core.mode.keepsSize then
       setCrouching(core, changeSize(core, crouching, state.crouching, inAir and form.airCrouch == "feet"))
     end
-  elseif state.crouching then
+  else
     setCrouching(core, false)
+    core.fitted = not state.passing
   end
 end
 

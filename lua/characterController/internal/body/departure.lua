@@ -116,6 +116,7 @@ function Departure.start(core, id, x, y, z)
     end
     local velocity, level = { x = 0.0, y = 0.0, z = 0.0 }, loose or rule ~= "full"
     state.departure = { velocity = velocity, level = level, alone = 0.0, body = id, loose = loose or nil }
+    State.unsettle(core)
     setVelocity(state, state.departure, x, y, z)
   end
   Carrier.announce(core)

@@ -158,7 +158,7 @@ end
 ---@param airTime number
 local function skid(core, airTime)
   local motion, left = core.state.motion, math.max(1 - core.settings.externalDamping * airTime, 0)
-  Knockback.add(core.state, motion.x * left, motion.z * left)
+  Knockback.add(core, motion.x * left, motion.z * left)
   motion.x, motion.z = 0.0, 0.0
 end
 
@@ -173,14 +173,14 @@ end
 ---@param walked? number The level distance that was of its own doing.
 function Footing.touch(core, hit, dx, dy, dz, fallSpeed, walked)
   local state = core.state
-  local ground, wasGrounded, wasSupported, airTime = state.ground, state.grounded, state.support, state.airTime
+  local ground, axes, wasGrounded, wasSupported = state.ground, state.axes, state.grounded, state.support
   local id, x, y, z, nx, ny, nz, sliding = unpackHit(hit)
-  if state.axes then
+  if axes then
     nx, ny, nz = Axes.toLocal(state, nx, ny, nz)
   end
-  local oldX, oldY, oldZ, skids
+  local airTime, oldX, oldY, oldZ, skids
   if not (wasGrounded and wasSupported) then
-    oldX, oldY, oldZ = Carrier.velocity(state)
+    airTime, oldX, oldY, oldZ = state.airTime, Carrier.velocity(state)
   end
   if id ~= wasSupported then
     Support.change(core, id)
@@ -197,7 +197,7 @@ function Footing.touch(core, hit, dx, dy, dz, fallSpeed, walked)
     if dy ~= 0 or ny ~= 1 then
       View.noteWalk(core, dx, dy, dz, nx, ny, nz)
     end
-    if y > ground.y + LOWEST_STEP or state.axes then
+    if y > ground.y + LOWEST_STEP or axes then
       noteStep(core, x, y, z, nx, ny, nz)
     end
   else

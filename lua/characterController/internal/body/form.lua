@@ -7,6 +7,7 @@ local Data = require("characterController.internal.base.data")
 local Layers = require("characterController.internal.tuning.layers")
 local Probes = require("characterController.internal.body.probes")
 local Schema = require("characterController.internal.tuning.schema")
+local State = require("characterController.internal.body.state")
 local Values = require("characterController.internal.tuning.values")
 
 local Form = {}
@@ -136,6 +137,7 @@ function Form.apply(core)
   local old, passing, form = core.form, core.state.passing, formOfMode(core)
   form = passing and ignoring(form, passing) or form
   core.form, core.config = form, Layers.configOf(form)
+  State.unsettle(core)
   if form ~= old and not core.despawned and core.context == core.sim.context then -- A prediction's copy has no body.
     Capsule.refilter(core, old)
   end

@@ -1,4 +1,6 @@
 --- Added velocity. On the ground it is kept apart from the character's own, so that it works in every model.
+local State = require("characterController.internal.body.state")
+
 local Knockback = {}
 
 -- m/s under which it has faded.
@@ -23,10 +25,12 @@ function Knockback.fade(core, dt)
 end
 
 --- In the air it is part of `motion`, and `state.knockback` only remembers how much was added.
----@param state CharacterState
+---@param core CharacterCore
 ---@param x number
 ---@param z number
-function Knockback.add(state, x, z)
+function Knockback.add(core, x, z)
+  local state = core.state
+  State.unsettle(core)
   local knockback, motion = state.knockback or { x = 0.0, z = 0.0 }, state.motion
   knockback.x, knockback.z = knockback.x + x, knockback.z + z
   state.knockback = (knockback.x ~= 0 or knockback.z ~= 0) and knockback or nil

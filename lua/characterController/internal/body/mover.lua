@@ -39,7 +39,7 @@ local TRACE = 1e-9
 ---@param obstacle? Hit
 ---@param stalled boolean
 local function meetObstacle(core, obstacle, stalled)
-  local state, blocked = core.state, obstacle and obstacle._blocked
+  local state, blocked = core.state, obstacle and core.state.wall.blocked
   if obstacle and blocked and not state.blocked then
     Events.emit(core, "blocked", { id = obstacle.id, normal = obstacle.normal })
   end
@@ -120,18 +120,21 @@ end
 ---@return Hit? wallHit
 ---@return Hit? ceilHit
 function Mover.move(core, dt, x, z, options)
-  local state, extra = core.state, nil
-  if state.updraught then
-    spendUpdraught(core, options)
+  local state, carrier, deflection, extra = core.state, nil, nil, nil
+  if not core.unaided then
+    carrier, deflection = state.ride or state.departure, state.deflection
+    if state.updraught then
+      spendUpdraught(core, options)
+    end
+    if core.surface or state.knockback or state.moves then
+      extra, x, z, options = Extra.gather(core, dt, x, z, options)
+    end
   end
-  if core.surface or state.knockback or state.moves then
-    extra, x, z, options = Extra.gather(core, dt, x, z, options)
-  end
-  local riseSpeed, deflection = state.motion.y, state.deflection
+  local riseSpeed = state.motion.y
 
   -- stylua: ignore
   local ground, wall, ceiling, dx, dy, dz, length, fallSpeed, brushed = moveCharacter(
-    core.sim.world, core.id, core.config, state, dt, x, z, options, state.ride or state.departure, deflection, extra
+    core.sim.world, core.id, core.config, state, dt, x, z, options, carrier, deflection, extra
   )
   if deflection then
     state.deflection = nil
@@ -155,16 +158,19 @@ function Mover.move(core, dt, x, z, options)
   elseif state.support then
     Footing.walkOff(core)
   end
-  if wall or ceiling or state.wall or state.blocked or state.push or state.lifted then
+  if wall or ceiling or not core.unhindered then
     Contacts.noteMove(core, wall, ceiling, brushed)
     local obstacle = pushWall(core, wall, dt, x, z)
     meetObstacle(core, obstacle, length * length < (x * x + z * z) * (STALLED * dt) ^ 2)
-    if not Push.overhead(core, ceiling, riseSpeed, dy, dt, gravityScaleOf(options)) and ceiling then
+    if not ceiling then
+      state.lifted = nil
+    elseif not Push.overhead(core, ceiling, riseSpeed, dy, dt, gravityScaleOf(options)) then
       bonk(core, ceiling, riseSpeed)
     end
     if core.contactWatchers then
       tellWatchers(core, obstacle, ceiling)
     end
+    core.unhindered = not (state.wall or state.blocked or state.push or state.lifted)
   end
   return ground, wall, ceiling
 end
@@ -201,7 +207,9 @@ end
 ---@param from? Vec3 Where the feet were before the mode's update, if a layered move ran then.
 function Mover.finishMoves(core, from)
   local state = core.state
-  local moves, replacing = state.moves --[[@as Moves]], Moves.replacing(state)
+  local moves, replacing =
+    state.moves, --[[@as Moves]]
+    Moves.replacing(state)
   local played, spent, before = moves.played, moves.spent, state.previousVelocity
   noteVelocityChange(state)
   if spent then
@@ -219,28 +227,40 @@ function Mover.finishMoves(core, from)
   Moves.endTick(core)
 end
 
---- Writes `state.velocity`, in world space: the character's own, with that of knockback, layered moves and its carrier.
+--- The character's own velocity with that of knockback, layered moves and its carrier, in world space.
+---@param core CharacterCore
+---@return number x
+---@return number y
+---@return number z
+local function wholeVelocity(core)
+  local state = core.state
+  local motion, knockback, moves, plane = state.motion, state.knockback, state.moves, core.settings.plane
+  local x, y, z, isCarried = motion.x, motion.y, motion.z, state.ride or state.departure or core.surface
+  core.unaided = not (isCarried or knockback or moves or plane or state.axes or state.updraught or state.deflection)
+  if knockback and state.grounded then
+    x, z = x + knockback.x, z + knockback.z
+  end
+  if moves then
+    x, y, z = x + moves.velocity.x, y + moves.velocity.y, z + moves.velocity.z
+  end
+  if isCarried then
+    local groundX, groundY, groundZ = Support.velocity(core)
+    x, y, z = x + groundX, y + groundY, z + groundZ
+  end
+  if plane then
+    x, z = Plane.confine(core, x, z)
+  end
+  return Axes.toWorld(state, x, y, z)
+end
+
+--- Writes `state.velocity`.
 ---@param core CharacterCore
 function Mover.publish(core)
   local state = core.state
   local motion, velocity = state.motion, state.velocity
   local x, y, z = motion.x, motion.y, motion.z
-  if state.knockback and state.grounded then
-    x, z = x + state.knockback.x, z + state.knockback.z
-  end
-  if state.moves then
-    local layered = state.moves.velocity
-    x, y, z = x + layered.x, y + layered.y, z + layered.z
-  end
-  if state.ride or state.departure or core.surface then
-    local groundX, groundY, groundZ = Support.velocity(core)
-    x, y, z = x + groundX, y + groundY, z + groundZ
-  end
-  if core.settings.plane then
-    x, z = Plane.confine(core, x, z)
-  end
-  if state.axes then
-    x, y, z = Axes.toWorld(state, x, y, z)
+  if not core.unaided then
+    x, y, z = wholeVelocity(core)
   end
   if x ~= velocity.x or y ~= velocity.y or z ~= velocity.z then
     noteVelocityChange(state)
@@ -276,7 +296,7 @@ function Mover.addVelocity(core, x, y, z)
   elseif not state.grounded then
     state.motion.y = state.motion.y + y
   end
-  Knockback.add(state, Plane.confine(core, x, z))
+  Knockback.add(core, Plane.confine(core, x, z))
   Mover.publish(core)
 end
 

@@ -170,10 +170,12 @@ local function checkSpeed(core, move)
   end
 end
 
----@param state CharacterState
+---@param core CharacterCore
 ---@param move MoveDefinition
 ---@param id integer|false
-local function append(state, move, id)
+local function append(core, move, id)
+  local state = core.state
+  State.unsettle(core)
   ---@cast move LayeredMove
   move.id, move.elapsed = id, 0.0
   state.moves = state.moves or { list = {}, played = 0.0, velocity = { x = 0.0, y = 0.0, z = 0.0 } }
@@ -202,7 +204,7 @@ function Moves.add(core, definition)
   ---@cast move LayeredMove
   move.pace = move.to and distance(state.position, move.to) / move.duration
   state.movesAdded = Moves.nextId(state)
-  append(state, move, state.movesAdded)
+  append(core, move, state.movesAdded)
   return state.movesAdded
 end
 
@@ -234,7 +236,7 @@ function Moves.addRootMotion(core, displacement, options)
     end
   end
   move.duration = core.context.dt
-  append(state, move, false)
+  append(core, move, false)
 end
 
 --- Ends the moves for which `ends` holds.
@@ -418,7 +420,9 @@ end
 ---@param core CharacterCore
 function Moves.endTick(core)
   local state = core.state
-  local moves, replacing = state.moves --[[@as Moves]], Moves.replacing(state)
+  local moves, replacing =
+    state.moves, --[[@as Moves]]
+    Moves.replacing(state)
   local velocity, ran = moves.velocity, moves.list[1]
   finish(core, "finished", isOver)
   local spent = ran and not moves.list[1]

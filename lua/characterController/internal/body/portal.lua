@@ -60,7 +60,7 @@ function Portal.leave(core, passage, turn)
   local x, z = Axes.turn(passage.x, -passage.z, turn)
   motion.x, motion.y, motion.z = x - carriedX, state.grounded and 0.0 or passage.y - carriedY, z - carriedZ
   if passage.knockback then
-    Knockback.add(state, Axes.turn(passage.knockback.x, -passage.knockback.z, turn))
+    Knockback.add(core, Axes.turn(passage.knockback.x, -passage.knockback.z, turn))
   end
   if not state.grounded then
     state.airTime, state.coastUntil, state.skims = passage.airTime, passage.coastUntil, passage.skims

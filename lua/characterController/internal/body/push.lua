@@ -114,14 +114,14 @@ end
 
 --- Lifts every dynamic body that the head has met, and gives the character back the speed that they leave it.
 ---@param core CharacterCore
----@param ceiling? Hit
+---@param ceiling Hit
 ---@param speed number The upward speed at the start of the move.
 ---@param rise number How far it rose.
 ---@param dt number
 ---@param gravityScale number
 ---@return boolean yields Whether it keeps most of its speed, so that it has not bonked.
 function Push.overhead(core, ceiling, speed, rise, dt, gravityScale)
-  if not ceiling or core.context.dynamic == 0 then
+  if core.context.dynamic == 0 then
     core.state.lifted = nil
     return false
   end

@@ -6,6 +6,7 @@ local Departure = require("characterController.internal.body.departure")
 local Facing = require("characterController.internal.body.facing")
 local Native = require("characterController.native")
 local Quaternion = require("characterController.internal.base.quaternion")
+local State = require("characterController.internal.body.state")
 local Support = require("characterController.internal.body.support")
 
 local Riding = {}
@@ -50,6 +51,7 @@ local function carry(core, free)
   if deflection then
     local dt = core.context.dt
     state.deflection = { x = deflection.x / dt, y = deflection.y / dt, z = deflection.z / dt }
+    State.unsettle(core)
   end
 end
 

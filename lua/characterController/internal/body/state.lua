@@ -32,6 +32,10 @@ end
 ---@field settings Settings What the layers come to.
 ---@field form Settings The same, with the size and the filter that its mode asks for.
 ---@field config ConfigObject The form for the resolver.
+---@field fitted boolean Whether it is known to stand at its form's size. `State.unsettle` clears these four.
+---@field unaided boolean Whether its velocity is known to be its `motion` and nothing more.
+---@field restingEye number|false The eyes' height, while it is known that the view has nothing else to ease.
+---@field unhindered boolean Whether its state is known to hold nothing of a wall or a ceiling.
 ---@field keepsRise boolean Whether its tuning has a `rampLaunch`.
 ---@field up? Vec3 The tuning's `up` that the state's axes follow.
 ---@field mode Mode The one that the state names.
@@ -175,7 +179,21 @@ function State.new(settings)
     eye = settings.eyeHeight,
     previousEye = settings.eyeHeight,
     input = { right = 0.0, forward = 0.0, held = {}, queued = {}, down = {}, pressedAt = {}, changed = false },
+
+    -- Naming these makes room for them. In a full table every read takes longer, and a tick by a twenty-fifth.
+    blocked = nil,
+    wall = nil,
+    stepLag = nil,
+    previousStepLag = nil,
+    velocityChangedAt = nil,
   }
+end
+
+--- Forgets what a steady tick knows that it can skip. It is for whatever gives the character a carrier, knockback or a
+--- layered move, and for when its capsule is placed or its form changes, as every restore and change of tuning does.
+---@param core CharacterCore
+function State.unsettle(core)
+  core.fitted, core.unaided, core.restingEye, core.unhindered = false, false, false, false
 end
 
 --- The body that the world is told the character moves with. It is a loose one only if the character stands on it.

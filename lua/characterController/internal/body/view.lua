@@ -39,6 +39,9 @@ function View.beginTick(core)
   local position, previous = state.position, state.previous
   previous.x, previous.y, previous.z = position.x, position.y, position.z
   state.previousEye, core.turned = state.eye, 0
+  if core.restingEye then
+    return
+  end
   if state.stepLag then
     local lag = state.stepLag ~= 0 and state.stepLag or nil
     state.stepLag, state.previousStepLag = lag, lag
@@ -52,7 +55,7 @@ end
 --- A ceiling may now cut through the capsule: in a crush, or when either was put there without a sweep.
 ---@param core CharacterCore
 function View.suspectCeiling(core)
-  core.state.cramped = true
+  core.state.cramped, core.restingEye = true, false
 end
 
 --- Leaves nothing to draw from, as after a teleport.
@@ -70,7 +73,7 @@ end
 ---@param rise number
 function View.noteStep(core, rise)
   local state, most = core.state, core.state.height * DEEPEST_LAG
-  state.stepLag = max(-most, min((state.stepLag or 0) - rise, most))
+  core.restingEye, state.stepLag = false, max(-most, min((state.stepLag or 0) - rise, most))
 end
 
 --- A walk has moved the feet by `dx, dy, dz`, from `state.ground` onto ground with this normal. The eyes stay
@@ -82,9 +85,11 @@ function View.noteWalk(core, dx, dy, dz, nx, ny, nz)
   local last = state.ground
   local before, after = -(last.nx * dx + last.nz * dz) / last.ny, -(nx * dx + nz * dz) / ny
   state.eye = state.eye - dy + after
-  local rise = dy - max(min(before, after, 0), min(dy, max(before, after, 0)))
-  if rise > SETTLED or rise < -SETTLED then
-    View.noteStep(core, rise)
+  if (dy - after) ^ 2 > SETTLED * SETTLED then
+    local rise = dy - max(min(before, after, 0), min(dy, max(before, after, 0)))
+    if rise * rise > SETTLED * SETTLED then
+      View.noteStep(core, rise)
+    end
   end
 end
 
@@ -96,6 +101,7 @@ end
 ---@param dz number
 function View.noteUpturn(core, old, dx, dy, dz)
   local state = core.state
+  core.restingEye = false
   state.tilt = state.tilt
     or {
       from = Quaternion.ofAxes(old),
@@ -188,8 +194,11 @@ end
 ---@param core CharacterCore
 ---@param dt number
 function View.smoothEye(core, dt)
-  local state, settings = core.state, core.settings
-  local eye, height, stepLag = state.eye, state.height, state.stepLag
+  local state = core.state
+  if state.eye == core.restingEye then
+    return
+  end
+  local settings, eye, height, stepLag = core.settings, state.eye, state.height, state.stepLag
   local wanted = height == settings.height and settings.eyeHeight or loweredEye(state, settings)
   if eye ~= wanted or stepLag then
     local rate = settings.eyeSmoothing
@@ -203,7 +212,9 @@ function View.smoothEye(core, dt)
     end
   end
   local safe = height - state.radius * BROW
-  if eye > safe or state.previousEye > safe or state.cramped then
+  local mayMeetCeiling = eye > safe or state.previousEye > safe or state.cramped
+  core.restingEye = eye == wanted and not (mayMeetCeiling or stepLag or state.tilt) and eye
+  if mayMeetCeiling then
     keepUnderCeiling(core, dt, safe)
   end
   if state.tilt then

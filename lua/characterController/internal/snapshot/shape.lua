@@ -60,7 +60,10 @@ fields.input[2] = { world = record({ x = 1, z = 1 }) }
 
 Shape.STATE[2] = {
   knockback = LEVEL,
-  moves = record({ list = mapOf("number", MOVE), played = NUMBER, velocity = vector(SPEED) }, { spent = vector(SPEED), replaced = "string" }),
+  moves = record(
+    { list = mapOf("number", MOVE), played = NUMBER, velocity = vector(SPEED) },
+    { spent = vector(SPEED), replaced = "string" }
+  ),
   velocityChangedAt = NUMBER,
   movesAdded = 2 ^ 53,
   push = LEVEL,

@@ -24,6 +24,9 @@ JumpSlot.GIVES_NUMBER = GIVES_NUMBER
 -- The functions that this module has put in place of a jump module's own.
 local wrappers = setmetatable({}, { __mode = "k" })
 
+-- Until some simulation has a slot, no wrapper needs to look for one.
+local anyReplaced = false
+
 --- Calls `run` as the jump function of this name. Meanwhile a call of that name goes to no other module, so one
 --- module can build on another's function and cannot go round for ever.
 ---@param name string
@@ -54,7 +57,7 @@ local function wrap(module, givesWay)
     local own = rawget(module, name)
     if own and not wrappers[own] then
       module[name] = function(character, speed, kind)
-        local slot = character.sim.jumpSlot
+        local slot = anyReplaced and character.sim.jumpSlot
         if not slot or character._core.context.runningJump[name] then
           return own(character, speed, kind)
         end
@@ -72,6 +75,7 @@ end
 ---@return JumpSlot
 function JumpSlot.new(module, guarded)
   wrap(module, false)
+  anyReplaced = true
   return { module = module, calls = guarded or module }
 end
 

@@ -47,7 +47,7 @@ local function readInput(core, dt)
       Volumes.beginWay(core)
     end
     -- One who has left a belt is carried even in a world where no body moves.
-    if state.departure or state.deflection then
+    if not core.unaided and (state.departure or state.deflection) then
       Riding.update(core, false)
     end
   end
@@ -73,10 +73,9 @@ end
 ---@param core CharacterCore
 ---@param dt number
 local function movement(core, dt)
-  local state = core.state
-  local from = state.moves and Data.shallow(state.position)
+  local from = not core.unaided and core.state.moves and Data.shallow(core.state.position) or nil
   core.mode.update(core.handle, dt)
-  if state.moves then
+  if not core.unaided and core.state.moves then
     Mover.finishMoves(core, from)
   end
 end
@@ -174,12 +173,14 @@ local function afterStage(core, stage)
   runHooks(core, core, stage.after)
 end
 
---- The same stage between its hooks.
+--- The same stage between its hooks, any of which may despawn the character.
 ---@param stage Stage
 ---@return fun(core: CharacterCore, dt: number)
 local function withHooks(stage)
   return function(core, dt)
-    beforeStage(core, stage)
+    if not core.despawned then
+      beforeStage(core, stage)
+    end
     if not core.despawned then
       stage.run(core, dt)
       afterStage(core, stage)
@@ -187,22 +188,31 @@ local function withHooks(stage)
   end
 end
 
-local RUNS, RUNS_WITH_HOOKS = {}, {}
-for index, stage in ipairs(STAGES) do
-  RUNS[index], RUNS_WITH_HOOKS[index] = stage.run, withHooks(stage)
+local PLAIN, WITH_HOOKS = {}, {}
+for _, stage in ipairs(STAGES) do
+  PLAIN[stage.name], WITH_HOOKS[stage.name] = stage.run, withHooks(stage)
 end
 
---- One character's own part of a tick.
+--- One character's own part of a tick. A mode may despawn it, and is not called again after that.
 ---@param core CharacterCore
 function Tick.runStages(core)
   local context = core.context
-  local dt, runs = context.dt, (core.hooks or context.hooks or context.observer) and RUNS_WITH_HOOKS or RUNS
-  for i = 1, #runs do
-    if core.despawned then
-      return
-    end
-    runs[i](core, dt)
+  local dt, run = context.dt, (core.hooks or context.hooks or context.observer) and WITH_HOOKS or PLAIN
+  if core.despawned then
+    return
   end
+  run.readInput(core, dt)
+  run.preMovement(core, dt)
+  if not core.despawned then
+    run.grounding(core, dt)
+  end
+  if not core.despawned then
+    run.movement(core, dt)
+  end
+  if not core.despawned then
+    run.postMovement(core, dt)
+  end
+  run.presentation(core, dt)
 end
 
 --- What the world's step did to a character.
