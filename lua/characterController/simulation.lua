@@ -1,6 +1,5 @@
 --- Runs characters at a fixed tick rate, whatever the frame rate.
 local Callbacks = require("characterController.internal.base.callbacks")
-local Characters = require("characterController.internal.tick.character")
 local Check = require("characterController.internal.base.check")
 local Contacts = require("characterController.internal.body.contacts")
 local Context = require("characterController.internal.tick.context")
@@ -15,6 +14,7 @@ local Restore = require("characterController.internal.snapshot.restore")
 local Retune = require("characterController.internal.tick.retune")
 local Roster = require("characterController.internal.tick.roster")
 local Save = require("characterController.internal.snapshot.save")
+local Spawn = require("characterController.internal.tick.spawn")
 local Tick = require("characterController.internal.tick.tick")
 local View = require("characterController.internal.body.view")
 local World = require("characterController.world")
@@ -288,7 +288,7 @@ end
 ---@param options SpawnOptions
 ---@return CharacterCore
 local function spawn(sim, options)
-  local core, spawned = Characters.new(sim, options)
+  local core, spawned = Spawn.new(sim, options)
   Roster.add(sim, core)
   sim.spawned = spawned
   local failure = Callbacks.try(nil, Machine.start, core)

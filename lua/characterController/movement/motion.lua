@@ -71,8 +71,8 @@ end
 ---@param character Character
 ---@return "replace"|"replaceHorizontal"|nil
 function Motion.replaced(character)
-  local move = Moves.replacing(character.state)
-  return move and move.mix --[[@as "replace"|"replaceHorizontal"]]
+  local replacing = Moves.replacing(character.state)
+  return replacing and replacing.mix --[[@as "replace"|"replaceHorizontal"]]
 end
 
 --- Moves the feet with no test for collision, but not across their plane. The move is in world space.

@@ -26,6 +26,18 @@ function Check.fail(message, ...)
   error(select("#", ...) > 0 and message:format(...) or message, scriptLevel())
 end
 
+--- The result of a call that gives a value, or nil and a message.
+---@generic T
+---@param value T?
+---@param problem any
+---@return T
+function Check.orFail(value, problem)
+  if not value then
+    Check.fail(problem)
+  end
+  return value
+end
+
 --- A value as an error shows it. It runs no metamethod.
 ---@param value any
 ---@return string

@@ -2,28 +2,13 @@
 local Axes = require("characterController.internal.body.axes")
 local Carrier = require("characterController.internal.body.carrier")
 local Check = require("characterController.internal.base.check")
-local Data = require("characterController.internal.base.data")
 local Events = require("characterController.internal.body.events")
 local Facing = require("characterController.internal.body.facing")
+local MoveDefinition = require("characterController.internal.body.moveDefinition")
 local State = require("characterController.internal.body.state")
 local Support = require("characterController.internal.body.support")
 
 local Moves = {}
-
----@alias Mix "add"|"replace"|"replaceHorizontal"
-
----@class RootMotionOptions
----@field mix? Mix "add" by default.
----@field space? "world"|"body" "world" by default. In the body's, -Z is the facing.
----@field turn? number Degrees to turn the body by.
-
---- It has one of `displacement`, `velocity`, `to` and `path`.
----@class MoveDefinition: RootMotionOptions
----@field duration number Seconds.
----@field displacement? Vec3
----@field velocity? Vec3
----@field to? Vec3 A world point.
----@field path? Vec3[] Displacements from the start, at even times.
 
 --- A definition that has been checked. Root motion is one with no id, that lasts a tick.
 ---@class LayeredMove: MoveDefinition
@@ -41,134 +26,14 @@ local Moves = {}
 ---@field spent? Vec3 The same in world space, if the last tick ended them all. It is then no part of `state.velocity`.
 ---@field replaced? Mix That of the one which replaced the mode's move in the last tick.
 
-local MOST_MOVES, MOST_POINTS, LONGEST, MOST_TURN = 64, 10000, 1e9, 1e9
+local MOST_MOVES = 64
 
 -- How many times its pace a move `to` a point goes at most, to make up for being held back.
 local CATCH_UP = 2
 
-local SOURCES = { "displacement", "velocity", "to", "path" }
-local MIXES, SPACES = Data.set({ "add", "replace", "replaceHorizontal" }), Data.set({ "world", "body" })
-local OPTION_KEYS = Data.set({ "mix", "space", "turn" })
-local MOVE_KEYS = Data.set({ "mix", "space", "turn", "duration", "displacement", "velocity", "to", "path" })
 local NONE = {}
 
 local sqrt, min = math.sqrt, math.min
-
----@param name string
----@param value any
----@param limit? number
----@return Vec3
-local function readVector(name, value, limit)
-  local x, y, z = Check.vector(name, value, limit)
-  return { x = x, y = y, z = z }
-end
-
----@param name string
----@param options RootMotionOptions
----@return MoveDefinition
-local function readOptions(name, options)
-  local mix, space = Check.default(options.mix, "add"), Check.default(options.space, "world")
-  Check.choice(name .. ".mix", mix, MIXES)
-  Check.choice(name .. ".space", space, SPACES)
-  local turn = Check.number(name .. ".turn", Check.default(options.turn, 0), -MOST_TURN, MOST_TURN) + 0.0
-  return { mix = mix, space = space, turn = turn }
-end
-
---- Unlike `#`, it counts what lies beyond a hole.
----@param list table
----@return integer
-local function countOf(list)
-  local count = 0
-  for _ in pairs(list) do
-    count = count + 1
-  end
-  return count
-end
-
---- The points with the start before them, unless the first is that already.
----@param name string
----@param points any
----@return Vec3[]
-local function readPath(name, points)
-  local count, path = countOf(Check.type(name, points, "table")), { { x = 0.0, y = 0.0, z = 0.0 } }
-  if count == 0 or count > MOST_POINTS then
-    Check.fail("%s: expected a list of 1 to %d points, got %d", name, MOST_POINTS, count)
-  end
-  for i = 1, count do
-    local point = readVector(("%s[%d]"):format(name, i), points[i], State.MAX_COORDINATE)
-    local isStart = i == 1 and count > 1 and point.x == 0 and point.y == 0 and point.z == 0
-    path[#path + 1] = not isStart and point or nil
-  end
-  return path
-end
-
----@param move MoveDefinition
----@return string
-local function sourceOf(move)
-  local found = {}
-  for _, key in ipairs(SOURCES) do
-    found[#found + 1] = move[key] ~= nil and key or nil
-  end
-  if #found ~= 1 then
-    local got = found[1] and table.concat(found, " and ") or "none"
-    Check.fail("move: expected one of displacement, velocity, to and path, got %s", got)
-  end
-  return found[1]
-end
-
---- A script's definition as plain data, with its defaults.
----@param given any
----@return MoveDefinition
-function Moves.read(given)
-  Check.keys("move", given, MOVE_KEYS)
-  local move, source = readOptions("move", given), sourceOf(given)
-  move.duration = Check.number("move.duration", given.duration, 0, LONGEST) + 0.0
-  if move.duration == 0 then
-    Check.fail(Check.mismatch("move.duration", "a number above 0", 0))
-  elseif source == "to" and move.space == "body" then
-    Check.fail('move.space: expected "world", as `to` is a world point')
-  end
-  local name = "move." .. source
-  move[source] = source == "path" and readPath(name, given.path)
-    or readVector(name, given[source], State.MAX_COORDINATE)
-  return move
-end
-
---- The same for root motion, which has no duration.
----@param displacement any
----@param options any
----@return MoveDefinition
-function Moves.readRootMotion(displacement, options)
-  options = Check.default(options, NONE)
-  Check.keys("options", options, OPTION_KEYS)
-  local move = readOptions("options", options)
-  move.displacement = readVector("displacement", displacement, State.MOST_TRAVEL)
-  return move
-end
-
----@param from Vec3
----@param to Vec3
----@return number
-local function distance(from, to)
-  return sqrt((to.x - from.x) ^ 2 + (to.y - from.y) ^ 2 + (to.z - from.z) ^ 2)
-end
-
-local ORIGIN = { x = 0, y = 0, z = 0 }
-
---- Refuses a move that some tick could not hold, as it would fall short.
----@param core CharacterCore
----@param move MoveDefinition
-local function checkSpeed(core, move)
-  local path, dt = move.path or NONE, core.context.dt
-  local whole = move.to and distance(core.state.position, move.to) or distance(ORIGIN, move.displacement or ORIGIN)
-  for i = 2, #path do
-    whole = math.max(whole, distance(path[i - 1], path[i]) * (#path - 1))
-  end
-  local travel = move.velocity and distance(ORIGIN, move.velocity) * dt or whole * min(dt / move.duration, 1)
-  if travel > State.MOST_TRAVEL then
-    Check.fail("move.%s: it would go %.4g m in a tick, and the limit is %d", sourceOf(move), travel, State.MOST_TRAVEL)
-  end
-end
 
 ---@param core CharacterCore
 ---@param move MoveDefinition
@@ -193,16 +58,16 @@ end
 ---@param definition any
 ---@return integer id
 function Moves.add(core, definition)
-  local state, move, count = core.state, Moves.read(definition), 0
-  checkSpeed(core, move)
+  local state, move, count = core.state, MoveDefinition.read(definition), 0
+  ---@cast move LayeredMove
+  local speed = MoveDefinition.topSpeed(core, move)
+  move.pace = move.to and speed
   for _, other in ipairs(state.moves and state.moves.list or NONE) do
     count = count + (other.id and 1 or 0)
   end
   if count >= MOST_MOVES then
     Check.fail("move: at most %d layers run on a character", MOST_MOVES)
   end
-  ---@cast move LayeredMove
-  move.pace = move.to and distance(state.position, move.to) / move.duration
   state.movesAdded = Moves.nextId(state)
   append(core, move, state.movesAdded)
   return state.movesAdded
@@ -222,7 +87,7 @@ end
 ---@param displacement any
 ---@param options any
 function Moves.addRootMotion(core, displacement, options)
-  local state, move = core.state, Moves.readRootMotion(displacement, options)
+  local state, move = core.state, MoveDefinition.readRootMotion(displacement, options)
   local list, sum = state.moves and state.moves.list or NONE, move.displacement --[[@as Vec3]]
   for i, earlier in ipairs(list) do
     if not earlier.id and earlier.elapsed == 0 and earlier.mix == move.mix and earlier.space == move.space then
@@ -230,7 +95,7 @@ function Moves.addRootMotion(core, displacement, options)
       local x, y, z = turned(move.space == "body" and earlier.turn or 0, sum.x, sum.y, sum.z)
       sum.x, sum.y, sum.z, move.turn = before.x + x, before.y + y, before.z + z, earlier.turn + move.turn
       Check.vector("the resulting displacement", sum, State.MOST_TRAVEL)
-      Check.number("the resulting turn", move.turn, -MOST_TURN, MOST_TURN)
+      Check.number("the resulting turn", move.turn, -MoveDefinition.MOST_TURN, MoveDefinition.MOST_TURN)
       table.remove(list, i)
       break
     end
@@ -296,7 +161,8 @@ function Moves.remove(core, id)
 end
 
 --- The kinds of move that `interrupt` can end: all, those that replace any velocity, and those that replace the rise.
-Moves.ALL, Moves.REPLACING, Moves.WEIGHTLESS = MIXES, { replace = true, replaceHorizontal = true }, { replace = true }
+Moves.ALL, Moves.REPLACING, Moves.WEIGHTLESS =
+  MoveDefinition.MIXES, { replace = true, replaceHorizontal = true }, { replace = true }
 
 ---@param core CharacterCore
 ---@param mixes table<Mix, true>
@@ -347,7 +213,7 @@ local function toward(core, move, time, span)
   local carriedX, carriedY, carriedZ = Carrier.velocity(state)
   local beltX, beltZ = Support.conveyor(core)
   x, y, z = (x + carriedX * span) / left, (y + carriedY * span) / left, (z + carriedZ * span) / left
-  local most, level = CATCH_UP * (move.pace + distance(ORIGIN, motion)), sqrt(x * x + z * z)
+  local most, level = CATCH_UP * (move.pace + sqrt(motion.x ^ 2 + motion.y ^ 2 + motion.z ^ 2)), sqrt(x * x + z * z)
   local cut = level > most and most / level or 1
   x, y, z = x * cut, math.max(-most, min(y, most)), z * cut
   return x * time - (carriedX + beltX) * span, y * time - carriedY * span, z * time - (carriedZ + beltZ) * span
@@ -432,36 +298,6 @@ function Moves.endTick(core)
     velocity.x, velocity.y, velocity.z = 0.0, 0.0, 0.0
   end
   state.moves = ran and moves or nil
-end
-
----@param move LayeredMove?
----@return any
-local function isPlayable(move)
-  if not (move and MIXES[move.mix] and move.duration > 0 and move.elapsed >= 0 and move.elapsed <= move.duration) then
-    return false
-  end
-  local path = move.path or NONE
-  for i = 1, countOf(path) do
-    if not path[i] then
-      return false
-    end
-  end
-  return (move.pace or not move.to) and (path[2] or not move.path)
-end
-
---- What is wrong with the moves of a snapshot, whose fields have the right types.
----@param moves Moves
----@param dt number
----@return string?
-function Moves.problem(moves, dt)
-  if moves.played < 0 or moves.played > dt + State.ROUNDING then
-    return Check.mismatch(".played", "a part of a tick", moves.played)
-  end
-  for i = 1, countOf(moves.list) do
-    if not isPlayable(moves.list[i]) then
-      return (".list.%d: expected a layered move"):format(i)
-    end
-  end
 end
 
 return Moves

@@ -1,6 +1,7 @@
 --- A simulation's observer while it is recorded or plays a recording. It tells the recorders and the player what
 --- scripts do.
 local Data = require("characterController.internal.base.data")
+local MoveDefinition = require("characterController.internal.body.moveDefinition")
 local Moves = require("characterController.internal.body.moves")
 local Tick = require("characterController.internal.tick.tick")
 local observeWorld = require("characterController.native").observeWorld
@@ -46,7 +47,7 @@ local COMMANDS = {
     return { "rootMotion", core.id, displacement.x, displacement.y, displacement.z, Data.copy(options or {}) }
   end,
   addMove = function(core, move)
-    return { "addMove", core.id, Moves.read(move) }
+    return { "addMove", core.id, MoveDefinition.read(move) }
   end,
   removeMove = function(core, id)
     return { "removeMove", core.id, id }

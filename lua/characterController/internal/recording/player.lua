@@ -1,5 +1,4 @@
 --- Feeds a recording into a simulation, one recorded tick for each tick that the simulation runs.
-local Characters = require("characterController.internal.tick.character")
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Entries = require("characterController.internal.recording.entries")
@@ -7,6 +6,7 @@ local Input = require("characterController.internal.recording.input")
 local Monitor = require("characterController.internal.recording.monitor")
 local Outcome = require("characterController.internal.recording.outcome")
 local RELEASE = require("characterController.internal.base.release")
+local Spawn = require("characterController.internal.tick.spawn")
 local Start = require("characterController.internal.recording.start")
 
 local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
@@ -86,7 +86,7 @@ function OWN.spawn(player, id, x, y, z, yaw, tuning)
   player.driven[id] = true
   local sim, options = player.sim, { id = id, position = { x = x, y = y, z = z }, yaw = yaw, tuning = tuning }
   -- An id that the simulation made up is made up again, so that its count goes on as it did.
-  if id == Characters.madeUpId(sim.spawned + 1) and not sim.world:has(id) then
+  if id == Spawn.madeUpId(sim.spawned + 1) and not sim.world:has(id) then
     options.id = nil
   end
   adopt(player, sim.byId[id] or sim:spawn(options))

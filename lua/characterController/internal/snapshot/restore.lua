@@ -2,19 +2,19 @@
 local Callbacks = require("characterController.internal.base.callbacks")
 local Capsule = require("characterController.internal.body.capsule")
 local Carrier = require("characterController.internal.body.carrier")
-local Characters = require("characterController.internal.tick.character")
 local Check = require("characterController.internal.base.check")
 local Contacts = require("characterController.internal.body.contacts")
 local Context = require("characterController.internal.tick.context")
 local Data = require("characterController.internal.base.data")
 local Layers = require("characterController.internal.tuning.layers")
 local Machine = require("characterController.internal.tick.machine")
-local Moves = require("characterController.internal.body.moves")
+local MoveDefinition = require("characterController.internal.body.moveDefinition")
 local Native = require("characterController.native")
 local Retune = require("characterController.internal.tick.retune")
 local Roster = require("characterController.internal.tick.roster")
 local Save = require("characterController.internal.snapshot.save")
 local Shape = require("characterController.internal.snapshot.shape")
+local Spawn = require("characterController.internal.tick.spawn")
 local State = require("characterController.internal.body.state")
 local Upgrade = require("characterController.internal.snapshot.upgrade")
 
@@ -78,7 +78,7 @@ local function checkState(sim, id, saved)
   end
   Upgrade.splitInherited(state)
   local mode, up = sim.registry.modes[state.mode], state.axes and state.axes.y
-  local problem = state.moves and Moves.problem(state.moves, sim.dt)
+  local problem = state.moves and MoveDefinition.problem(state.moves, sim.dt)
   if problem then
     refuse(id, ".state.moves%s", problem)
   elseif not (mode and mode.update) then
@@ -98,7 +98,7 @@ end
 local function planCharacter(sim, data, id)
   local saved = data.characters[id]
   if not sim.byId[id] then
-    if not Characters.isId(id) then
+    if not Spawn.isId(id) then
       Check.fail(Check.mismatch("snapshot.characters", "ids of 1 to 255 bytes, none of them zero", id))
     elseif sim.world:has(id) then
       refuse(id, ": a body of the world has this id")
@@ -177,7 +177,7 @@ end
 ---@param id string
 ---@param saved PlannedCharacter
 local function loadCharacter(sim, id, saved)
-  local core = saved.core or Characters.blank(sim, id, saved.layers, saved.settings)
+  local core = saved.core or Spawn.blank(sim, id, saved.layers, saved.settings)
   Roster.claim(core, saved.birth)
   if core.despawned or core.layers ~= saved.layers then
     Retune.use(core, saved.layers, saved.settings)

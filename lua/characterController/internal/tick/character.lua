@@ -1,33 +1,16 @@
 --- A character's methods. Scripts get one from `Simulation:spawn`.
-local Carrier = require("characterController.internal.body.carrier")
 local Check = require("characterController.internal.base.check")
+local Commands = require("characterController.internal.tick.commands")
 local Contacts = require("characterController.internal.body.contacts")
 local Context = require("characterController.internal.tick.context")
 local Data = require("characterController.internal.base.data")
 local Events = require("characterController.internal.body.events")
 local Explain = require("characterController.internal.tick.explain")
-local Facing = require("characterController.internal.body.facing")
-local Handle = require("characterController.internal.tick.handle")
-local Launch = require("characterController.internal.body.launch")
-local Layers = require("characterController.internal.tuning.layers")
 local Machine = require("characterController.internal.tick.machine")
-local Mover = require("characterController.internal.body.mover")
 local Moves = require("characterController.internal.body.moves")
-local OneWay = require("characterController.internal.body.oneWay")
-local Portal = require("characterController.internal.body.portal")
-local Retune = require("characterController.internal.tick.retune")
-local State = require("characterController.internal.body.state")
 local Tick = require("characterController.internal.tick.tick")
 local View = require("characterController.internal.body.view")
-local Volumes = require("characterController.internal.body.volumes")
 local predict = require("characterController.internal.tick.predict")
-
---- `group`, `mask` and `ignore` are short for those keys of the tuning.
----@class SpawnOptions: BodyFilter
----@field id? string Made up if left out.
----@field position? Vec3 The feet. The origin by default.
----@field yaw? number
----@field tuning? table
 
 ---@class Character
 ---@field id string
@@ -56,132 +39,6 @@ local predict = require("characterController.internal.tick.predict")
 ---@field _core CharacterCore The library's own.
 local Character = {}
 
-local CLASS = Handle.class(Character)
-
---- Makes the records that have these methods.
-local Characters = {}
-
-local OPTIONS = Data.set({ "id", "position", "yaw", "tuning", "group", "mask", "ignore" })
-local TELEPORT_OPTIONS = { keepVelocity = true }
-local LAYERS = Data.set({ "spawn", "file", "set" })
-local MAX_ID_LENGTH = 255
-
----@param id any
----@return boolean
-function Characters.isId(id)
-  return type(id) == "string" and #id <= MAX_ID_LENGTH and id:find("^[^%z]+$") ~= nil
-end
-
---- The id that a simulation makes up from this number.
----@param number integer
----@return string
-function Characters.madeUpId(number)
-  return "character" .. number
-end
-
----@param sim Simulation
----@param id any
----@return string
----@return integer spawned The number in the last id that was made up.
-local function chooseId(sim, id)
-  local spawned = sim.spawned
-  while id == nil do
-    spawned = spawned + 1
-    id = Characters.madeUpId(spawned)
-    id = not (sim.byId[id] or sim.world:has(id)) and id or nil
-  end
-  if not Characters.isId(id) then
-    Check.fail(Check.mismatch("id", "a string of 1 to 255 bytes, none of them zero", id))
-  elseif sim.byId[id] or sim.world:has(id) then
-    Check.fail('id: "%s" is already in use', id)
-  end
-  return id, spawned
-end
-
----@generic T
----@param value T?
----@param problem any
----@return T
-local function orFail(value, problem)
-  if not value then
-    Check.fail(problem)
-  end
-  return value
-end
-
----@param core CharacterCore
----@param position any
----@param yaw any For the view and the body. Without one, each keeps its own.
----@param turns? boolean Whether the body only turns as far as the view does.
----@return number turn The view's.
-local function place(core, position, yaw, turns)
-  local x, y, z = Check.vector("position", position, State.MAX_COORDINATE)
-  local view = Check.number("yaw", Check.default(yaw, core.state.yaw)) + 0.0
-  local turn = Facing.between(core.state.yaw, view)
-  Mover.place(core, x, y, z)
-  Facing.place(core, view, yaw and not turns and view or Facing.of(core) + turn)
-  View.cut(core)
-  return turn
-end
-
---- Senses the volumes at a new place. At rest in water or on a ladder means moving with it, as it does on a deck.
----@param core CharacterCore
-local function arrive(core)
-  Volumes.sense(core)
-  local state, mode = core.state, core.mode
-  local id = state.modifiers and (state.modifiers.water or state.modifiers.ladder)
-  if id and not (state.support or mode and mode.outlastsTeleport) and Carrier.motionOf(core, id) then
-    Carrier.hold(core, id)
-    Mover.stop(core)
-    Mover.publish(core)
-  end
-end
-
---- A character with a fresh state, which is nowhere yet.
----@param sim Simulation
----@param id string
----@param layers table<string, table>
----@param settings Settings
----@return CharacterCore
-function Characters.blank(sim, id, layers, settings)
-  local core = {
-    id = id,
-    sim = sim,
-    context = sim.context,
-    state = State.new(settings),
-    despawned = true, -- Until the roster has it.
-    provisional = false,
-    surface = false,
-    placement = false,
-    turned = 0,
-    pending = false,
-    hooks = false,
-  }
-  Handle.attach(core, CLASS)
-  Retune.use(core, layers, settings)
-  return core
-end
-
---- For `Simulation:spawn`.
----@param sim Simulation
----@param options SpawnOptions
----@return CharacterCore
----@return integer spawned What `sim.spawned` becomes once the character has joined.
-function Characters.new(sim, options)
-  Check.keys("spawn", options, OPTIONS)
-  local schema = sim.registry.schema
-  local tuning = orFail(Layers.merge(schema, nil, Check.default(options.tuning, {}), "tuning"))
-  local filter = { group = options.group, mask = options.mask, ignore = options.ignore }
-  local layers = { spawn = orFail(Layers.merge(schema, tuning, filter, "spawn")) }
-  local settings = orFail(Layers.resolve(schema, layers))
-  local id, spawned = chooseId(sim, options.id)
-  local core = Characters.blank(sim, id, Layers.share(layers), settings)
-  place(core, Check.default(options.position, core.state.position), options.yaw)
-  arrive(core)
-  core.pending = false
-  return core, spawned
-end
-
 ---@param character Character
 ---@return CharacterCore
 local function alive(character)
@@ -192,31 +49,12 @@ local function alive(character)
   return core
 end
 
---- The calls that a recording notes.
-local commands = {}
-
 ---@param character Character
 ---@param name string
 ---@param ... any
 local function command(character, name, ...)
   local core = alive(character)
-  return Context.call(core.context, name, commands[name], core, ...)
-end
-
----@param core CharacterCore
-function commands.teleport(core, position, yaw, options)
-  options = Check.default(options, {})
-  Check.keys("options", options, TELEPORT_OPTIONS)
-  local keeps = Check.type("options.keepVelocity", Check.default(options.keepVelocity, false), "boolean")
-  local passage = keeps and Portal.enter(core)
-  local turn = place(core, position, yaw, keeps)
-  Moves.interrupt(core, Moves.ALL)
-  Mover.publish(core)
-  Machine.interrupt(core)
-  arrive(core)
-  if passage then
-    Portal.leave(core, passage, turn)
-  end
+  return Context.call(core.context, name, Commands[name], core, ...)
 end
 
 --- Puts the feet somewhere, with no interpolation from the old place. The character is at rest, unless it keeps its
@@ -228,26 +66,10 @@ function Character:teleport(position, yaw, options)
   command(self, "teleport", position, yaw, options)
 end
 
----@param core CharacterCore
-function commands.setFacing(core, degrees)
-  Facing.set(core, Check.number("degrees", degrees) + 0.0)
-end
-
 --- Turns the body to this yaw at once. Under `facing = "view"` that turns the view.
 ---@param degrees number
 function Character:setFacing(degrees)
   command(self, "setFacing", degrees)
-end
-
----@param core CharacterCore
-function commands.addVelocity(core, added)
-  local velocity, x, y, z = core.state.velocity, Check.vector("velocity", added)
-  local sum = { x = velocity.x + x, y = velocity.y + y, z = velocity.z + z }
-  Check.vector("the resulting velocity", sum, State.MOST_TRAVEL * core.sim.tickRate)
-  if x * x + y * y + z * z >= core.settings.interruptSpeed ^ 2 then
-    Moves.interrupt(core, Moves.REPLACING)
-  end
-  Mover.addVelocity(core, Machine.resist(core, x, y, z))
 end
 
 --- Knockback. An upward one leaves the ground; on the ground the rest fades by `externalDamping`.
@@ -256,19 +78,12 @@ function Character:addVelocity(velocity)
   command(self, "addVelocity", velocity)
 end
 
----@param core CharacterCore
-function commands.launch(core, velocity, options)
-  Machine.launch(core, Launch.read(core, velocity, options))
-end
-
 --- Sets the velocity, relative to the support, and leaves the ground.
 ---@param velocity Vec3
 ---@param options? LaunchOptions
 function Character:launch(velocity, options)
   command(self, "launch", velocity, options)
 end
-
-commands.move, commands.addMove = Moves.addRootMotion, Moves.add
 
 --- Root motion: moves this far in the next tick, through collisions. Calls add up.
 ---@param displacement Vec3
@@ -282,13 +97,6 @@ end
 ---@return integer id
 function Character:addMove(move)
   return (command(self, "addMove", move))
-end
-
----@param core CharacterCore
-function commands.removeMove(core, id)
-  local removed = Moves.remove(core, Check.number("id", id))
-  Mover.publish(core)
-  return removed
 end
 
 --- Ends a layered move now.
@@ -305,8 +113,6 @@ function Character:hasMove(id)
   return id ~= nil and Moves.has(self.state, Check.number("id", id))
 end
 
-commands.dropThrough = OneWay.drop
-
 --- Falls through the one-way body that it stands on. Anywhere else it does nothing.
 ---@return boolean dropped
 function Character:dropThrough()
@@ -319,46 +125,16 @@ function Character:getContacts()
   return Contacts.list(alive(self))
 end
 
----@param core CharacterCore
-function commands.setMode(core, name)
-  local modes = core.sim.registry.modes
-  if name ~= Machine.AUTO and not core.transitions[name] then
-    Check.choice("mode", name, modes)
-    Check.fail(
-      'mode: "%s" %s',
-      name,
-      modes[name].update and "is switched off by the tuning" or "only acts in other modes"
-    )
-  end
-  Machine.switch(core, name)
-end
-
 --- Switches to a mode now, whatever the transitions say.
 ---@param name string
 function Character:setMode(name)
   command(self, "setMode", name)
 end
 
----@param core CharacterCore
-function commands.setTuning(core, changes)
-  local layer = orFail(Layers.merge(core.sim.registry.schema, core.layers.set, changes, "tuning"))
-  orFail(Retune.setLayer(core, "set", layer))
-end
-
 --- Changes keys of the tuning, over every other layer.
 ---@param changes table
 function Character:setTuning(changes)
   command(self, "setTuning", changes)
-end
-
----@param core CharacterCore
-function commands.setTuningLayer(core, name, tuning)
-  Check.choice("layer", name, LAYERS)
-  local layer, problem, key = Layers.merge(core.sim.registry.schema, nil, Check.default(tuning, {}), "tuning")
-  if not layer then
-    return nil, problem, key
-  end
-  return Retune.setLayer(core, name, layer)
 end
 
 --- Replaces a whole layer, for a host that loads tuning scripts itself.
@@ -435,7 +211,7 @@ end
 function Character:modeData(name, defaults)
   if defaults ~= nil then
     local problem = Data.problem(Check.type("defaults", defaults, "table"), "defaults")
-    orFail(not problem, problem)
+    Check.orFail(not problem, problem)
   end
   local data = self.state.modeData[name] or Machine.dataOf(self._core, Check.type("name", name, "string"))
   if defaults ~= nil then
@@ -507,4 +283,4 @@ end
 
 Check.guardMethods(Character, "a character")
 
-return Characters
+return Character
