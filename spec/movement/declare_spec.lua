@@ -37,6 +37,15 @@ describe("a mode made of the kit's short forms", function()
     assert.same({ "grounded", "resting" }, { modeAfterPressAt(0.8), modeAfterPressAt(0.9) })
   end)
 
+  it("ends at once with no countdown, but does not end a mode that is only like it", function()
+    local run = start({ rest = {} }):tap("rest"):tick()
+    run.hero:setModeData("resting", nil)
+    assert.is_true(Declare.timeUp("resting")(run.hero))
+    run.sim:addMode({ name = "napping", like = "resting", update = function() end })
+    run.hero:setMode("napping")
+    assert.equal("napping", run:tick(3).hero.mode)
+  end)
+
   it("refuses a name that is no string", function()
     for member, name in pairs({ ability = "key", pressed = "action", timeUp = "mode" }) do
       Character.refuses(function()

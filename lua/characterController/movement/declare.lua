@@ -30,14 +30,18 @@ function Declare.pressed(action)
   end
 end
 
---- A transition's `when` that holds once the countdown `left` in a mode's data has run out, or is missing.
+--- A transition's `when` that holds once the countdown `left` in a mode's data has run out. A missing one ends that
+--- mode, and not one that is only like it.
 ---@param mode string
 ---@return fun(character: Character): boolean
 function Declare.timeUp(mode)
   Check.type("mode", mode, "string")
   return function(character)
     local data = character.state.modeData[mode]
-    return Timer.isOver(data and data.left or 0)
+    if data and data.left then
+      return Timer.isOver(data.left)
+    end
+    return character.state.mode == mode
   end
 end
 
