@@ -90,6 +90,13 @@ describe("a camera rig", function()
     assertAt(0, 1.65, 4, cc.Camera.thirdPerson(hero):update(0).position)
   end)
 
+  it("passes through what the character's mode does", function()
+    addWall()
+    hero.sim:addMode({ name = "phasing", filter = { ignore = { wall = true } }, update = function() end })
+    hero:setMode("phasing")
+    assertAt(0, 1.65, 4, cc.Camera.thirdPerson(hero):update(0).position)
+  end)
+
   it("passes through a one-way body", function()
     world:add(Bodies.block("shelf", { -5, 1, 1 }, { 5, 2, 3 }, { oneWay = true }))
     assertAt(0, 1.65, 4, cc.Camera.thirdPerson(hero):update(0).position)

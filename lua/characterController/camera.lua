@@ -97,15 +97,15 @@ end
 --- Sees what the character collides with now. The tables are reused, to make no garbage.
 ---@private
 function Boom:refreshFilter()
-  local settings, filter = self.character.settings, self.filter
+  local form, filter = self.character._core.form, self.filter
   local ignore = filter.ignore --[[@as table<string, boolean>]]
   for id in pairs(ignore) do
     ignore[id] = nil
   end
-  for id, ignored in pairs(settings.ignore or NONE) do
+  for id, ignored in pairs(form.ignore or NONE) do
     ignore[id] = ignored
   end
-  ignore[self.character.id], filter.group, filter.mask = true, settings.group or 1, self.mask or settings.mask
+  ignore[self.character.id], filter.group, filter.mask = true, form.group or 1, self.mask or form.mask
 end
 
 --- The share of a move, from 0 to 1, that a sphere can make. It passes through characters.
