@@ -238,7 +238,7 @@ describe("a launch", function()
       ["options: expected a table"] = { up, false },
       ['did you mean "coast"'] = { up, { cost = 1 } },
       ["options.coast: expected 0 or more"] = { up, { coast = -1 } },
-      ['options.keep: unknown name "vertical"'] = { up, { keep = "vertical" } },
+      ['options.keep: expected "horizontal", got "vertical"'] = { up, { keep = "vertical" } },
     }) do
       Character.refuses(function()
         hero:launch(arguments[1], arguments[2])

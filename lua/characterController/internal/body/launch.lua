@@ -23,7 +23,7 @@ local Launch = {}
 ---@field coast? number
 ---@field skims? true Whether it goes along the ground rather than up from it.
 
-local OPTIONS, KEEPS, NONE = { coast = true, keep = true }, { horizontal = true }, {}
+local OPTIONS, NONE = { coast = true, keep = true }, {}
 
 -- The share of the speed under which a rise is rounding, such as turned axes leave of a level velocity.
 local TRACE = 1e-9
@@ -51,8 +51,9 @@ function Launch.read(core, velocity, options)
     local ground = core.state.ground
     local skims = core.state.grounded and y + math.min((x * ground.nx + z * ground.nz) / ground.ny, 0) < LEAST_PARTING
     return { x = x, y = y, z = z, coast = coast or Footing.UNTIL_LANDING, skims = skims or nil }
+  elseif options.keep ~= "horizontal" then
+    Check.fail(Check.mismatch("options.keep", '"horizontal"', options.keep))
   end
-  Check.choice("options.keep", options.keep, KEEPS)
   return { y = y, coast = coast }
 end
 
