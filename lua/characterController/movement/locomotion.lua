@@ -51,7 +51,7 @@ end
 --- The move input does not turn the body in this tick.
 ---@param character Character
 function Locomotion.holdFacing(character)
-  Facing.steer(character._core, 0, 0, 0)
+  Facing.hold(character._core)
 end
 
 --- The way of the move input, or else the facing, of length 1.

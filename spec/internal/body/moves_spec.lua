@@ -104,6 +104,65 @@ describe("a layered move", function()
     assert.equal("far", hero.support)
   end)
 
+  everywhere("lifts a walker by all of a rise that it adds, however slow, and lets it land once", function(rig)
+    rig:floor()
+    local hero, landings = rig:spawn(0, 0, 0), 0
+    hero:on("landed", function()
+      landings = landings + 1
+    end)
+    hero.input:setMove(0, 1)
+    hero:addMove({
+      path = { rig:direction(1, 0.1, 0), rig:direction(1, 0.1, 0), rig:direction(2, 0.05, 0) },
+      duration = 1,
+    })
+    rig:wait(1)
+    Expect.vector(rig:feet(hero), vector(2, 0.05, -4), MM)
+    rig:wait(0.5)
+    assert.equal(1, landings)
+  end)
+
+  it("leaves one that it has lifted to gravity after a jump in the air", function()
+    local hero = onFloor({ tuning = { airJumps = 1, jumpSpeed = 5 } })
+    hero:addMove({ velocity = vector(0, 2, 0), duration = 9 })
+    wait(hero, 0.5)
+    hero.input:press("jump")
+    wait(hero, 0.5)
+    Expect.near("height", hero.position.y, 2, MM)
+    Expect.vector(hero.velocity, vector(0, -3, 0), MM)
+  end)
+
+  everywhere("arrives at its point whatever the input, gravity and knockback, with no `mix`", function(rig)
+    rig:floor()
+    local hero = rig:spawn(0, 0, 0)
+    hero.input:setMove(0, 1)
+    hero:addVelocity(rig:direction(0, 0, 1.5))
+    for _, point in ipairs({ vector(2, 0, 0), vector(0, 2, 1), vector(3, 2, 1) }) do
+      hero:addMove({ to = rig:point(point.x, point.y, point.z), duration = 0.3 })
+      rig:wait(0.3)
+      Expect.vector(rig:feet(hero), point, MM)
+    end
+  end)
+
+  everywhere("arrives at a point on top of a ledge", function(rig)
+    rig:floor()
+    rig:box("ledge", { 1, 5, 0, 1 })
+    local hero = rig:spawn(0, 0, 0)
+    hero:addMove({ to = rig:point(2, 1, 0), duration = 0.6 })
+    rig:wait(0.6)
+    Expect.vector(rig:feet(hero), vector(2, 1, 0), MM)
+  end)
+
+  it("turns the body against the move input, which steers it again afterwards", function()
+    local hero = onFloor({ tuning = { facing = "move" } })
+    hero.input:setMove(1, 0)
+    hero:addMove({ displacement = vector(0, 0, -2), space = "body", turn = 60, duration = 0.5, mix = "replace" })
+    wait(hero, 0.5)
+    assert.near(60, hero.facing, 1e-9)
+    Expect.vector(hero.position, vector(0, 0, -2), MM)
+    wait(hero, 0.5)
+    assert.near(-90, hero.facing, 1e-9)
+  end)
+
   everywhere("goes round the bends of a path on time", function(rig)
     rig:floor()
     local hero, corner, last = rig:spawn(0, 0, 0), vector(1, 1, 0), vector(1, 0, 2)
@@ -442,6 +501,16 @@ describe("root motion", function()
     assert.is_nil(hero.state.moves)
   end)
 
+  everywhere("lifts a standing character by the sum of its rises", function(rig)
+    rig:floor()
+    local hero = rig:spawn(0, 0, 0)
+    for _ = 1, 20 do
+      hero:move(rig:direction(0, 0.05, 0))
+      rig:tick()
+    end
+    Expect.vector(rig:feet(hero), vector(0, 1, 0), MM)
+  end)
+
   it("stays on the ground through a clip's jitter, and raises no event", function()
     local hero = onFloor()
     local ended = endings(hero)
@@ -461,6 +530,9 @@ describe("moves and time", function()
     elseif tick == 9 then
       hero:addMove({ to = vector(0, 0, -4), duration = 0.7 })
       hero:addMove({ velocity = vector(0, 0, -1), duration = 9, space = "body" })
+    elseif tick == 54 then
+      hero:teleport(STILL)
+      hero:addMove({ velocity = vector(0, 1, 0), duration = 1 })
     elseif tick == 50 then
       hero:removeMove(3)
     elseif tick % 4 == 0 then

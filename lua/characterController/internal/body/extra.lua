@@ -22,9 +22,10 @@ local extra = { x = 0.0, y = 0.0, z = 0.0 } -- Their sum, which the resolve chan
 
 --- The options of a move that gravity has no part in. Its flat base keeps it from sinking round the rim of a gap.
 ---@param core CharacterCore
+---@param airControl? number|false
 ---@return FullMoveOptions
-function Extra.weightless(core)
-  return { gravityScale = 0, airControl = false, slopeLimit = Capsule.slopeLimit(core), flatBase = true }
+function Extra.weightless(core, airControl)
+  return { gravityScale = 0, airControl = airControl or false, slopeLimit = Capsule.slopeLimit(core), flatBase = true }
 end
 
 --- Takes away the character's own velocity, or its level part, for a layered move that replaces it.
@@ -36,19 +37,26 @@ function Extra.dropOwnVelocity(state, mix)
   state.knockback = state.grounded and state.knockback or nil
 end
 
---- Plays the layered moves. The ground takes a rise that only keeps up with it, or that gravity undoes.
+--- Plays the layered moves. The ground takes a rise that only keeps up with it, or that gravity undoes. A move that
+--- lifts the character off the ground bears its weight in the ground's place, until it has a rise or fall of its own.
 ---@param core CharacterCore
 ---@param dt number
 ---@param gravityScale number
+---@return boolean aloft
 local function playMoves(core, dt, gravityScale)
-  local state, x, y, z = core.state, Moves.play(core, dt)
-  local ground = state.ground
+  local state, x, y, z = core.state, Moves.play(core, dt, shoved)
+  local ground, moves = state.ground, state.moves
+  ---@cast moves Moves
+  local lifts = Moves.anyLifts(moves)
+  local aloft = lifts and moves.aloft and state.motion.y == 0 and not state.support
   y, x, z = y / dt, Plane.confine(core, x / dt, z / dt)
   if state.grounded and state.motion.y <= 0 then
     local parting = math.min(y, y + (x * ground.nx + z * ground.nz) / ground.ny)
-    y = parting > Footing.tickOfGravity(core, gravityScale) + PARTING and y or 0.0
+    local parts = parting > (lifts and 0 or Footing.tickOfGravity(core, gravityScale)) + PARTING
+    y, aloft = parts and y or 0.0, lifts and parts
   end
-  layered.x, layered.y, layered.z = x, y, z
+  layered.x, layered.y, layered.z, moves.aloft = x, y, z, aloft or nil
+  return aloft or false
 end
 
 --- Sums the extra velocity of a move, and returns that move's arguments as a replacing layered move leaves them.
@@ -70,12 +78,12 @@ function Extra.gather(core, dt, x, z, options)
     x, z, options = 0.0, 0.0, replacing.mix == "replace" and Extra.weightless(core) or options
   end
   own.x, own.y, own.z, layered.x, layered.y, layered.z = x, state.motion.y, z, 0.0, 0.0, 0.0
-  if state.moves and dt > 0 then
-    playMoves(core, dt, options and options.gravityScale or 1)
-  end
   local beltX, beltZ = Support.conveyor(core)
   local knockX, knockZ = Knockback.fade(core, dt)
   shoved.x, shoved.z = Plane.confine(core, beltX + knockX, beltZ + knockZ)
+  if state.moves and dt > 0 and playMoves(core, dt, options and options.gravityScale or 1) then
+    options = Extra.weightless(core, options and options.airControl)
+  end
   extra.x, extra.y, extra.z = shoved.x + layered.x, layered.y, shoved.z + layered.z
   return extra, x, z, options
 end

@@ -109,6 +109,12 @@ function Facing.steer(core, x, z, rate)
   end
 end
 
+--- The move input does not turn the body in this tick.
+---@param core CharacterCore
+function Facing.hold(core)
+  Facing.steer(core, 0, 0, 0)
+end
+
 --- Steers toward the move input, unless the mode has steered in this tick, and measures the tick's turn. It is needed
 --- only while `state.turnRate` is set: once the view has turned, and all the time for a body with a yaw of its own.
 ---@param core CharacterCore

@@ -17,7 +17,7 @@ local MoveDefinition = {}
 ---@field duration number Seconds.
 ---@field displacement? Vec3
 ---@field velocity? Vec3
----@field to? Vec3 A world point.
+---@field to? Vec3 A world point. Such a move always replaces the mode's, as it would not arrive otherwise.
 ---@field path? Vec3[] Displacements from the start, at even times.
 
 local MOST_POINTS, LONGEST, MOST_TURN = 10000, 1e9, 1e9
@@ -104,6 +104,8 @@ function MoveDefinition.read(given)
   elseif source == "to" and move.space == "body" then
     Check.fail('move.space: expected "world", as `to` is a world point')
   end
+  -- A way that went on top of the mode's own would end anywhere but at the point.
+  move.mix = source == "to" and move.mix == "add" and "replace" or move.mix
   local name = "move." .. source
   move[source] = source == "path" and readPath(name, given.path)
     or readVector(name, given[source], State.MAX_COORDINATE)

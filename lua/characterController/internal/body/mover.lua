@@ -175,6 +175,31 @@ function Mover.move(core, dt, x, z, options)
   return ground, wall, ceiling
 end
 
+--- Plays the layered moves with no resolve, for a mode that shifts the character. They stop at the first solid,
+--- unless it has `noclip`.
+---@param core CharacterCore
+---@param dt number
+---@param limit? fun(x: number, y: number, z: number): number, number, number The part of their move that is allowed.
+---@return number x How far it went, in world space.
+---@return number y
+---@return number z
+function Mover.shiftByMoves(core, dt, limit)
+  local state = core.state
+  local velocity, x, y, z = state.moves.velocity, Moves.play(core, dt)
+  if limit then
+    x, y, z = limit(x, y, z)
+  end
+  x, z = Plane.confine(core, x, z)
+  local length = math.sqrt(x * x + y * y + z * z)
+  local collides = length > TRACE * dt and not state.noclip
+  local hit = collides and Probes.sweep(core, state.position, { x = x, y = y, z = z }, length)
+  local share = hit and hit.distance / length or 1
+  velocity.x, velocity.y, velocity.z = x * share / dt, y * share / dt, z * share / dt
+  x, y, z = Axes.toWorld(state, x * share, y * share, z * share)
+  Capsule.shift(core, x, y, z)
+  return x, y, z
+end
+
 --- Plays the layered moves by themselves, as no move of the mode's took them along.
 ---@param core CharacterCore
 ---@param dt number
@@ -183,10 +208,8 @@ local function playAlone(core, dt)
   local motion = state.motion
   local x, y, z = motion.x, motion.y, motion.z
   if state.noclip then
-    local velocity, dx, dy, dz = state.moves.velocity, Moves.play(core, dt)
-    dx, dz = Plane.confine(core, dx, dz)
-    velocity.x, velocity.y, velocity.z = dx / dt, dy / dt, dz / dt
-    return Capsule.shift(core, Axes.toWorld(state, dx, dy, dz))
+    Mover.shiftByMoves(core, dt)
+    return
   end
   motion.y = 0.0
   Mover.move(core, dt, 0.0, 0.0, Extra.weightless(core))
@@ -207,9 +230,8 @@ end
 ---@param from? Vec3 Where the feet were before the mode's update, if a layered move ran then.
 function Mover.finishMoves(core, from)
   local state = core.state
-  local moves, replacing =
-    state.moves, --[[@as Moves]]
-    Moves.replacing(state)
+  local moves, replacing = state.moves, Moves.replacing(state)
+  ---@cast moves Moves
   local played, spent, before = moves.played, moves.spent, state.previousVelocity
   noteVelocityChange(state)
   if spent then

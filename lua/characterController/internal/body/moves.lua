@@ -4,9 +4,9 @@ local Carrier = require("characterController.internal.body.carrier")
 local Check = require("characterController.internal.base.check")
 local Events = require("characterController.internal.body.events")
 local Facing = require("characterController.internal.body.facing")
+local Footing = require("characterController.internal.body.footing")
 local MoveDefinition = require("characterController.internal.body.moveDefinition")
 local State = require("characterController.internal.body.state")
-local Support = require("characterController.internal.body.support")
 
 local Moves = {}
 
@@ -17,6 +17,7 @@ local Moves = {}
 ---@field turn number
 ---@field elapsed number
 ---@field pace? number With `to`: the speed that would have taken it straight there.
+---@field lifts? true Whether it adds a rise that takes a standing character off the ground.
 
 --- `state.moves`, which is nil unless one runs or ran in the last tick.
 ---@class Moves
@@ -25,15 +26,32 @@ local Moves = {}
 ---@field velocity Vec3 What they added to the last move, along the character's axes.
 ---@field spent? Vec3 The same in world space, if the last tick ended them all. It is then no part of `state.velocity`.
 ---@field replaced? Mix That of the one which replaced the mode's move in the last tick.
+---@field aloft? true Whether one that lifts has taken the character off the ground, and bears its weight.
+
+--- The velocity that a belt and knockback add to a move, along the character's axes.
+---@alias Shoved { x: number, z: number }
 
 local MOST_MOVES = 64
 
 -- How many times its pace a move `to` a point goes at most, to make up for being held back.
 local CATCH_UP = 2
 
-local NONE = {}
+local NONE, NO_SHOVE = {}, { x = 0.0, z = 0.0 }
 
 local sqrt, min = math.sqrt, math.min
+
+--- Whether a move rises by more than a clip's jitter: by a step's least height, or by what gravity would undo.
+---@param core CharacterCore
+---@param move MoveDefinition
+---@return boolean
+local function rises(core, move)
+  local highest = 0
+  for _, way in ipairs(move.path or { move.displacement or move.velocity }) do
+    local y = move.space == "body" and way.y or select(2, Axes.toLocal(core.state, way.x, way.y, way.z))
+    highest = math.max(highest, move.velocity and y * move.duration or y)
+  end
+  return highest > min(Footing.LOWEST_STEP, math.abs(Footing.tickOfGravity(core, 1)) * move.duration)
+end
 
 ---@param core CharacterCore
 ---@param move MoveDefinition
@@ -42,7 +60,7 @@ local function append(core, move, id)
   local state = core.state
   State.unsettle(core)
   ---@cast move LayeredMove
-  move.id, move.elapsed = id, 0.0
+  move.id, move.elapsed, move.lifts = id, 0.0, move.mix == "add" and rises(core, move) or nil
   state.moves = state.moves or { list = {}, played = 0.0, velocity = { x = 0.0, y = 0.0, z = 0.0 } }
   table.insert(state.moves.list, move)
 end
@@ -182,6 +200,17 @@ function Moves.replacing(state)
   end
 end
 
+---@param moves Moves
+---@return boolean
+function Moves.anyLifts(moves)
+  for _, move in ipairs(moves.list) do
+    if move.lifts then
+      return true
+    end
+  end
+  return false
+end
+
 --- The point of a path at this share of its time.
 ---@param path Vec3[]
 ---@param share number
@@ -201,22 +230,24 @@ end
 ---@param move LayeredMove
 ---@param time number
 ---@param span number The seconds of the tick in which it does, which may be more at its end.
+---@param shove Shoved
 ---@return number x
 ---@return number y
 ---@return number z
-local function toward(core, move, time, span)
+local function toward(core, move, time, span, shove)
   local state, left = core.state, move.duration - move.elapsed
-  local to, feet, motion = move.to, state.position, state.motion
+  local to, feet = move.to, state.position
   ---@cast to Vec3
   local x, y, z = Axes.toLocal(state, to.x - feet.x, to.y - feet.y, to.z - feet.z)
-  -- This tick's carry has been made, and its belt's move is yet to come.
+  -- This tick's carry has been made, and its shove is yet to come.
   local carriedX, carriedY, carriedZ = Carrier.velocity(state)
-  local beltX, beltZ = Support.conveyor(core)
-  x, y, z = (x + carriedX * span) / left, (y + carriedY * span) / left, (z + carriedZ * span) / left
-  local most, level = CATCH_UP * (move.pace + sqrt(motion.x ^ 2 + motion.y ^ 2 + motion.z ^ 2)), sqrt(x * x + z * z)
+  -- At a wall it makes its rise first: a straight way to the top of a step is under the lip until its very end.
+  local rising = state.wall and y > 0 and time or left
+  x, y, z = (x + carriedX * span) / left, (y + carriedY * span) / rising, (z + carriedZ * span) / left
+  local most, level = CATCH_UP * move.pace, sqrt(x * x + z * z)
   local cut = level > most and most / level or 1
   x, y, z = x * cut, math.max(-most, min(y, most)), z * cut
-  return x * time - (carriedX + beltX) * span, y * time - carriedY * span, z * time - (carriedZ + beltZ) * span
+  return x * time - (carriedX + shove.x) * span, y * time - carriedY * span, z * time - (carriedZ + shove.z) * span
 end
 
 --- How far a move goes in its next `time`, along the character's axes.
@@ -224,12 +255,13 @@ end
 ---@param move LayeredMove
 ---@param time number
 ---@param span number The seconds of the tick in which it does, which may be more at its end.
+---@param shove Shoved
 ---@return number x
 ---@return number y
 ---@return number z
-local function advance(core, move, time, span)
+local function advance(core, move, time, span, shove)
   if move.to then
-    return toward(core, move, time, span)
+    return toward(core, move, time, span, shove)
   end
   local done, share = move.elapsed / move.duration, time / move.duration
   -- A way that is laid out from the start is not bent by the move's own turn.
@@ -256,10 +288,11 @@ end
 --- loses the time.
 ---@param core CharacterCore
 ---@param dt number
+---@param shove? Shoved
 ---@return number x Their displacement, along the character's axes.
 ---@return number y
 ---@return number z
-function Moves.play(core, dt)
+function Moves.play(core, dt, shove)
   local moves, winner = core.state.moves, Moves.replacing(core.state)
   ---@cast moves Moves
   local span = min(dt, core.context.dt - moves.played)
@@ -270,9 +303,12 @@ function Moves.play(core, dt)
     local time = left < span + State.ROUNDING and left or span
     -- Root motion in both spaces is one move, as its calls add up.
     if time > 0 and (move.mix == "add" or winner and move.id == winner.id and move.mix == winner.mix) then
-      local dx, dy, dz = advance(core, move, time, span)
+      local dx, dy, dz = advance(core, move, time, span, shove or NO_SHOVE)
       x, y, z = x + dx, y + (move.mix == "replaceHorizontal" and 0 or dy), z + dz
       turn = turn + move.turn * (time / move.duration)
+      if move.id and move.turn ~= 0 then
+        Facing.hold(core) -- The move input would turn the body straight back.
+      end
     end
     move.elapsed = time == left and move.duration or move.elapsed + time
   end
@@ -286,9 +322,8 @@ end
 ---@param core CharacterCore
 function Moves.endTick(core)
   local state = core.state
-  local moves, replacing =
-    state.moves, --[[@as Moves]]
-    Moves.replacing(state)
+  local moves, replacing = state.moves, Moves.replacing(state)
+  ---@cast moves Moves
   local velocity, ran = moves.velocity, moves.list[1]
   finish(core, "finished", isOver)
   local spent = ran and not moves.list[1]

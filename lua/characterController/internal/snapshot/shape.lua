@@ -44,6 +44,7 @@ local MOVE = record({ mix = "string", turn = SPEED, duration = SPEED, elapsed = 
   velocity = vector(SPEED),
   to = vector(SPEED),
   pace = NUMBER,
+  lifts = "boolean",
   path = mapOf("number", vector(SPEED)),
 })
 
@@ -62,7 +63,7 @@ Shape.STATE[2] = {
   knockback = LEVEL,
   moves = record(
     { list = mapOf("number", MOVE), played = NUMBER, velocity = vector(SPEED) },
-    { spent = vector(SPEED), replaced = "string" }
+    { spent = vector(SPEED), replaced = "string", aloft = "boolean" }
   ),
   velocityChangedAt = NUMBER,
   movesAdded = 2 ^ 53,
