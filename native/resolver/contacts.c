@@ -62,8 +62,9 @@ static void note_if_touched(void *context, const cc_body *body) {
     cc_hit met = find_on_way(list->mover, body, query);
     hit = met.body ? met : hit;
   }
-  if (hit.body) {
-    cc_insert_by_key(list->contacts->hits, &list->contacts->count, CC_MOST_CONTACTS, hit);
+  cc_contacts *contacts = list->contacts;
+  if (hit.body && contacts->count++ < contacts->capacity) {
+    contacts->hits[contacts->count - 1] = hit;
   }
 }
 

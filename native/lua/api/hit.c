@@ -47,10 +47,13 @@ int ccl_push_hits(lua_State *L, const cc_result *result) {
   return 3;
 }
 
-void ccl_push_hit_list(lua_State *L, const cc_hit *hits, ccl_hit *copies, size_t count) {
+void ccl_copy_hits(ccl_hit *copies, const cc_hit *hits, size_t count) {
   for (size_t i = 0; i < count; i++) {
     ccl_copy_hit(&copies[i], &hits[i], false, false);
   }
+}
+
+void ccl_push_hit_list(lua_State *L, const ccl_hit *copies, size_t count) {
   lua_createtable(L, (int)count, 0);
   for (size_t i = 0; i < count; i++) {
     ccl_push_hit(L, &copies[i]);

@@ -21,8 +21,10 @@ void ccl_push_hit(lua_State *L, const ccl_hit *hit);
 /** Pushes a resolve's ground, wall and ceiling hits, and returns 3. */
 int ccl_push_hits(lua_State *L, const cc_result *result);
 
-/** Pushes a list of hits. `copies` has room for `count` of them. */
-void ccl_push_hit_list(lua_State *L, const cc_hit *hits, ccl_hit *copies, size_t count);
+/** `ccl_copy_hit` for a list. Copy every hit before pushing any, as that may run a script that removes a body. */
+void ccl_copy_hits(ccl_hit *copies, const cc_hit *hits, size_t count);
+
+void ccl_push_hit_list(lua_State *L, const ccl_hit *copies, size_t count);
 
 /** Pushes a call's only hit, or nil, and returns 1. */
 int ccl_return_hit(lua_State *L, const cc_hit *hit, bool sliding);

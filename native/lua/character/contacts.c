@@ -6,6 +6,9 @@
 
 #include <string.h>
 
+/* More contacts than this take a second search, with room for them all. */
+enum { USUAL_CONTACTS = 32 };
+
 /* (pos, reach, from, stepped, config, state, selfId): a list of hits. `state.grounded` counts sliding too. */
 static int find_contacts(lua_State *L) {
   cc_contact_query query = {.position = ccl_check_vec3(L, 1, "pos")};
@@ -16,14 +19,27 @@ static int find_contacts(lua_State *L) {
     from = ccl_check_vec3(L, 3, "from");
     query.from = &from;
   }
+  cc_hit usual_hits[USUAL_CONTACTS];
+  ccl_hit usual_copies[USUAL_CONTACTS];
+  cc_contacts contacts = {usual_hits, USUAL_CONTACTS, 0};
+  ccl_hit *copies = usual_copies;
   ccl_mover m;
-  ccl_check_mover(L, 5, 7, &m);
-  query.stands = m.grounded;
-  cc_contacts contacts;
-  cc_error error;
-  ccl_check_call(L, cc_find_contacts(m.world, &m.config, &m.filter.bound, &query, &contacts, &error), &error);
-  ccl_hit copies[CC_MOST_CONTACTS];
-  ccl_push_hit_list(L, contacts.hits, copies, contacts.count);
+  ccl_check_mover_config(L, 5, 7, &m);
+  for (;;) {
+    ccl_bind_mover(L, 5, &m); /* Each time, as allocating may run a script that changes the world. */
+    query.stands = m.grounded;
+    cc_error error;
+    ccl_check_call(L, cc_find_contacts(m.world, &m.config, &m.filter.bound, &query, &contacts, &error), &error);
+    if (contacts.count <= contacts.capacity) {
+      break;
+    }
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    contacts.capacity = contacts.count;
+    contacts.hits = lua_newuserdatauv(L, contacts.capacity * sizeof *contacts.hits, 0);
+    copies = lua_newuserdatauv(L, contacts.capacity * sizeof *copies, 0);
+  }
+  ccl_copy_hits(copies, contacts.hits, contacts.count);
+  ccl_push_hit_list(L, copies, contacts.count);
   return 1;
 }
 

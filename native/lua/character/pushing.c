@@ -62,7 +62,8 @@ static int lift_body(lua_State *L) {
 static int return_hits(lua_State *L, const cc_hit *hits, size_t count) {
   ccl_hit copies[CC_MOST_TOUCHED];
   if (count > 0) {
-    ccl_push_hit_list(L, hits, copies, count);
+    ccl_copy_hits(copies, hits, count);
+    ccl_push_hit_list(L, copies, count);
   }
   return count > 0;
 }

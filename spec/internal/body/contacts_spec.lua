@@ -82,6 +82,15 @@ Layout.inEachForm(describe, "contacts", function(lay)
     Expect.vector(run:seen(contacts[3].normal), vector(-1, 0, 0))
   end)
 
+  it("list any number of bodies", function()
+    local run = lay({ Bodies.floor() }, { tuning = { ignore = { pane1 = true } } })
+    for i = 1, 100 do
+      run:add(Bodies.block("pane" .. i, { 0.3, 0, -1 }, { 1, 3, 1 }))
+    end
+    assert.equal(100, #run.hero:getContacts())
+    assert.equal(100, #run:tick().events.touched)
+  end)
+
   it("begin with the floor under a new character, and end and begin round a jump", function()
     local run = lay({ Bodies.floor() })
     local heard = listen(run.hero)

@@ -194,6 +194,15 @@ function Contacts.noteMove(core, hit, ceiling, brushed)
   end
 end
 
+--- Takes in ground that a move has just come onto, as a bounce may leave it again within the tick.
+---@param core CharacterCore
+---@param ground? Hit
+function Contacts.noteGround(core, ground)
+  if core.context.followsContacts then
+    noteForBoth(core, ground)
+  end
+end
+
 --- Takes in how far the world's step has pushed the character. Which bodies did is found when somebody asks.
 ---@param state CharacterState
 ---@param push Vec3
