@@ -26,8 +26,7 @@ static cc_vec3 nearest_on_edge(cc_vec3 from, cc_vec3 to) {
   return cc_add_scaled(from, edge, cc_clamp(-cc_dot(from, edge) / cc_max(cc_dot(edge, edge), DBL_MIN), 0, 1));
 }
 
-/* The normal of a triangle as it is wound. */
-static cc_vec3 normal_of(const cc_shape *shape, uint32_t face) {
+cc_vec3 cc_wound_normal(const cc_shape *shape, uint32_t face) {
   const uint32_t *index = &shape->indices[3 * (size_t)face];
   cc_vec3 corner = shape->vertices[index[0]];
   cc_vec3 normal = cc_cross(cc_sub(shape->vertices[index[1]], corner), cc_sub(shape->vertices[index[2]], corner));
@@ -36,7 +35,7 @@ static cc_vec3 normal_of(const cc_shape *shape, uint32_t face) {
 
 /* A sheet has no inside, so whichever side is up is its top. */
 static cc_vec3 outward_normal(const cc_body *body, uint32_t face, cc_vec3 up) {
-  cc_vec3 normal = normal_of(&body->shape, face);
+  cc_vec3 normal = cc_wound_normal(&body->shape, face);
   int side = body->outward ? body->outward[face] : body->shape.kind == CC_SHAPE_HULL;
   return side < 0 || (side == 0 && cc_dot(normal, up) < 0) ? cc_scale(normal, -1) : normal;
 }

@@ -51,7 +51,10 @@ bool cc_face_holds(const cc_foot *foot, const cc_body *body, uint32_t face);
 /** Whether a ray has come down on a top of a one-way body. The ray, the hit and `up` are in the body's frame. */
 bool cc_ray_lands(const cc_body *body, uint32_t face, const cc_ray *ray, const cc_ray_hit *hit, cc_vec3 up);
 
-/** Fills a mesh's `outward`, as a closed one has undersides that no foot may rest on. False when out of memory. */
+/** The unit normal of a triangle, as it is wound. */
+cc_vec3 cc_wound_normal(const cc_shape *shape, uint32_t face);
+
+/** Fills a mesh's `outward`, as a slab has undersides that no foot may rest on. False when out of memory. */
 bool cc_find_outward(const cc_world *world, cc_body *body);
 
 #endif

@@ -1,5 +1,12 @@
 /* Which side of each triangle of a mesh is the outside. Meshes are wound either way, so that is not asked: a part of
- * the mesh is closed when its edges pair up, and a ray from its outside then crosses it an even number of times. */
+ * the mesh is closed when its edges pair up, and a ray from its outside then crosses it an even number of times. Any
+ * other part is a sheet, except where it folds back round a hollow, as a slab with a face missing does:
+ *
+ *     +---------+       ---------       ----------+
+ *     |         |                                /
+ *     +---------+       ---------       --------+
+ *      an inside         storeys          a fold
+ */
 #include "world/one_way.h"
 #include "world/store.h"
 
@@ -11,6 +18,10 @@ static const double OWN_CROSSING = 1e-6;
 /* Off every middle and diagonal, so that a ray does not run through the edges of a modelled shape. */
 static const double SHARES[2] = {0.3127, 0.2713};
 static const cc_vec3 SKEW = {0.01873, 0.00954, 0.02337};
+
+/* The cosine between two faces under which they turn their backs on each other. Larger: the sides of a pit that are
+ * flat enough to be tops enclose it. */
+static const double OPPOSED = 2 * CC_TOP_COSINE * CC_TOP_COSINE - 1;
 
 /* A vertex, as a member of the part that it is joined to. */
 typedef struct joint {
@@ -70,39 +81,77 @@ static void find_parts(const cc_shape *shape, joint *joints, corner *corners) {
   }
 }
 
-typedef struct crossings {
-  const cc_shape *shape;
+/* One connected part of a mesh. */
+typedef struct part {
+  const cc_world *world;
+  const cc_body *body;
   joint *joints;
-  uint32_t part;
+  uint32_t root;
+} part;
+
+/* Where a ray crosses a part. */
+typedef struct crossings {
+  const part *part;
   cc_ray ray;
-  bool odd;
+  size_t count;
+  double distance; /* To the first, */
+  uint32_t first;  /* which is of this triangle. */
 } crossings;
 
 static void count_crossings(void *context, const uint32_t *numbers, size_t count) {
   crossings *c = context;
-  const cc_vec3 *vertices = c->shape->vertices;
+  const cc_shape *shape = &c->part->body->shape;
+  const cc_vec3 *vertices = shape->vertices;
   for (size_t i = 0; i < count; i++) {
-    const uint32_t *index = &c->shape->indices[3 * (size_t)numbers[i]];
+    const uint32_t *index = &shape->indices[3 * (size_t)numbers[i]];
     cc_ray_hit hit;
-    c->odd ^= root_of(c->joints, index[0]) == c->part &&
-              cc_ray_meets_triangle(&c->ray, vertices[index[0]], vertices[index[1]], vertices[index[2]], &hit) &&
-              hit.distance > OWN_CROSSING;
+    if (root_of(c->part->joints, index[0]) != c->part->root ||
+        !cc_ray_meets_triangle(&c->ray, vertices[index[0]], vertices[index[1]], vertices[index[2]], &hit) ||
+        hit.distance <= OWN_CROSSING) {
+      continue;
+    }
+    if (c->count++ == 0 || hit.distance < c->distance) {
+      c->distance = hit.distance;
+      c->first = numbers[i];
+    }
   }
 }
 
+static crossings cast(const part *p, cc_vec3 origin, cc_vec3 way) {
+  const cc_shape *shape = &p->body->shape;
+  crossings c = {.part = p, .ray = {origin, cc_unit_or(way, SKEW)}};
+  cc_reach reach = {origin, {0, 0, 0}, cc_scale(c.ray.direction, cc_length(cc_sub(shape->high, shape->low)) + 1)};
+  cc_world_visit_triangles(p->world, p->body, &reach, count_crossings, &c);
+  return c;
+}
+
+/* Whether the gap that a ray from a triangle has crossed lies under a lid, and between two walls. */
+static bool is_hollow(const part *p, uint32_t number, const crossings *gap) {
+  const cc_shape *shape = &p->body->shape;
+  if (cc_dot(cc_wound_normal(shape, number), cc_wound_normal(shape, gap->first)) > OPPOSED) {
+    return false;
+  }
+  const uint32_t *index = &shape->indices[3 * (size_t)number];
+  cc_vec3 middle = cc_add_scaled(gap->ray.origin, gap->ray.direction, gap->distance / 2);
+  for (int i = 0; i < 3; i++) {
+    cc_vec3 edge = cc_sub(shape->vertices[index[i]], shape->vertices[index[(i + 1) % 3]]);
+    if (cast(p, middle, edge).count > 0 && cast(p, middle, cc_scale(edge, -1)).count > 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
 /* Whether the side of a triangle that `side` times its normal points to is inside its part. */
-static bool faces_inward(const cc_world *world, const cc_body *body, joint *joints, uint32_t number, double side) {
-  const cc_shape *shape = &body->shape;
+static bool faces_inward(const part *p, uint32_t number, double side) {
+  const cc_shape *shape = &p->body->shape;
   const uint32_t *index = &shape->indices[3 * (size_t)number];
   cc_vec3 first = shape->vertices[index[0]];
   cc_vec3 u = cc_sub(shape->vertices[index[1]], first);
   cc_vec3 v = cc_sub(shape->vertices[index[2]], first);
-  cc_vec3 way = cc_add_scaled(SKEW, cc_unit_or(cc_cross(u, v), SKEW), side);
-  cc_ray ray = {cc_add_scaled(cc_add_scaled(first, u, SHARES[0]), v, SHARES[1]), cc_unit_or(way, way)};
-  crossings c = {shape, joints, root_of(joints, index[0]), ray, false};
-  cc_reach reach = {ray.origin, {0, 0, 0}, cc_scale(ray.direction, cc_length(cc_sub(shape->high, shape->low)) + 1)};
-  cc_world_visit_triangles(world, body, &reach, count_crossings, &c);
-  return c.odd;
+  crossings c = cast(p, cc_add_scaled(cc_add_scaled(first, u, SHARES[0]), v, SHARES[1]),
+                     cc_add_scaled(SKEW, cc_wound_normal(shape, number), side));
+  return c.count % 2 == 1 && (p->joints[p->root].open_edges == 0 || is_hollow(p, number, &c));
 }
 
 bool cc_find_outward(const cc_world *world, cc_body *body) {
@@ -113,10 +162,9 @@ bool cc_find_outward(const cc_world *world, cc_body *body) {
   if (body->outward) {
     find_parts(shape, joints, corners);
     for (uint32_t i = 0; i < shape->triangle_count; i++) {
+      part p = {world, body, joints, root_of(joints, shape->indices[3 * (size_t)i])};
       /* A sheet that is drawn twice, once for each side, pairs its edges too, and has an inside on neither. */
-      if (joints[root_of(joints, shape->indices[3 * (size_t)i])].open_edges == 0) {
-        body->outward[i] = (int8_t)(faces_inward(world, body, joints, i, -1) - faces_inward(world, body, joints, i, 1));
-      }
+      body->outward[i] = (int8_t)(faces_inward(&p, i, -1) - faces_inward(&p, i, 1));
     }
   }
   free(joints);

@@ -36,6 +36,38 @@ local function storeys(...)
   return body
 end
 
+--- A slab as a mesh, less the faces whose corners all have one of the given values along an axis.
+local function openSlab(axis, missing, flipped)
+  local body = Bodies.toMesh(shelf("shelf", 1, nil, 0.5))
+  local all, vertices = body.indices, body.vertices
+  local function side(index)
+    return vertices[3 * (all[index] - 1) + axis] > 0 and 1 or -1
+  end
+  body.indices = {}
+  for i = 1, #all, 3 do
+    if not (missing[side(i)] and side(i) == side(i + 1) and side(i) == side(i + 2)) then
+      for _, corner in ipairs(flipped and { 2, 1, 0 } or { 0, 1, 2 }) do
+        table.insert(body.indices, all[i + corner])
+      end
+    end
+  end
+  return body
+end
+
+--- One strip, 8 m wide, through points { y, z }.
+local function strip(points)
+  local body = { id = "strip", shape = "mesh", oneWay = true, vertices = {}, indices = {} }
+  for i, point in ipairs(points) do
+    for _, value in ipairs({ -4, point[1], point[2], 4, point[1], point[2] }) do
+      table.insert(body.vertices, value)
+    end
+    for _, corner in ipairs(i > 1 and { -3, -2, 0, -3, 0, -1 } or {}) do
+      table.insert(body.indices, 2 * i + corner)
+    end
+  end
+  return body
+end
+
 --- Each has its top at y = 1 over the origin.
 local SHAPES = {
   box = function()
@@ -46,6 +78,12 @@ local SHAPES = {
   end,
   ["closed mesh"] = function()
     return Bodies.toMesh(shelf("shelf", 1, nil, 0.5))
+  end,
+  ["mesh with a side missing"] = function()
+    return openSlab(1, { [1] = true })
+  end,
+  ["mesh with open ends, wound inward"] = function()
+    return openSlab(3, { [1] = true, [-1] = true }, true)
   end,
   hull = function()
     return Tables.with(Bodies.toMesh(shelf("shelf", 1)), { shape = "hull" })
@@ -195,6 +233,21 @@ Layout.inEachForm(describe, "a one-way body", function(lay)
       assert.is_true(run.hero:dropThrough())
       standsOn(run:waitFor("landed"):move(1, 0):wait(0.2):move(0, 0), "storeys", y)
     end
+  end)
+
+  it("holds on each flight of a strip that folds back over itself", function()
+    local run = lay({ strip({ { 0, 4 }, { 1, -4 }, { 2, 4 } }) }, { position = vector(0, 2, 0) }):waitFor("landed")
+    Expect.near("upper flight", run:feet().y, 1.5, 0.01)
+    assert.is_true(run.hero:dropThrough())
+    Expect.near("lower flight", run:waitFor("landed"):feet().y, 0.5, 0.01)
+  end)
+
+  it("is dropped through while it sinks by more than a radius a tick", function()
+    local run = lay({ shelf("lift", 0, MOVING) }, { tuning = { maxFallSpeed = 1000 } }):tick()
+    setVelocity(run, "lift", 0, -0.5 * run.sim.tickRate, 0)
+    assert.is_true(run:wait(0.2).hero:dropThrough())
+    assert.is_nil(run:wait(1).hero.support)
+    Expect.atMost("height over it", run:feet().y - run:seen(run.world:getTransform("lift")).y, -5)
   end)
 
   it("is no ceiling for standing up, the eyes or the probes", function()

@@ -2,6 +2,7 @@
 --- moves with the body that they stood on. Once they are well under it, the rule for one-way bodies does the rest.
 local Axes = require("characterController.internal.body.axes")
 local Capsule = require("characterController.internal.body.capsule")
+local Carrier = require("characterController.internal.body.carrier")
 local Contacts = require("characterController.internal.body.contacts")
 local Footing = require("characterController.internal.body.footing")
 local Probes = require("characterController.internal.body.probes")
@@ -60,7 +61,8 @@ function OneWay.endDrop(core)
   end
 end
 
---- Whether the centre of the foot is under the plane, or its body is gone.
+--- Whether the centre of the foot is under the plane, or its body is gone. The body makes its next step before the
+--- character does, and that must not take its top back under the foot.
 ---@param core CharacterCore
 ---@param drop Drop
 ---@return boolean
@@ -70,8 +72,9 @@ local function isThrough(core, drop)
     return true
   end
   local centre = Riding.pin(world, drop.id, Axes.offset(state, 0, state.radius, 0))
-  local point, normal = drop.point, drop.normal
-  return (centre.x - point.x) * normal.x + (centre.y - point.y) * normal.y + (centre.z - point.z) * normal.z < 0
+  local point, normal, x, y, z = drop.point, drop.normal, Carrier.velocityOf(core, drop.id)
+  local depth = (point.x - centre.x) * normal.x + (point.y - centre.y) * normal.y + (point.z - centre.z) * normal.z
+  return depth > math.sqrt(x * x + y * y + z * z) * core.context.dt
 end
 
 --- Ends the drop of a character that has just moved, if it is through, has landed or is on its way up again.
