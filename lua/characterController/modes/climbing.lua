@@ -8,6 +8,7 @@ local Locomotion = require("characterController.movement.locomotion")
 local Modifiers = require("characterController.movement.modifiers")
 local Motion = require("characterController.movement.motion")
 local Probe = require("characterController.movement.probe")
+local Timer = require("characterController.movement.timer")
 local Volumes = require("characterController.movement.volumes")
 
 ---@class Climb: Clambering
@@ -287,26 +288,20 @@ local function update(character, dt)
   end
 end
 
+local TUNING, isEnabled = Declare.ability("climb", {
+  speed = Declare.number(2.5, 0, 500, "m/s", "The speed at full tilt."),
+  jumpOffSpeed = Declare.number(4, 0, 500, "m/s", "How fast a jump leaves the ladder."),
+  regrabDelay = Declare.number(0.4, 0, 10, "s", "How long after letting go no ladder is taken."),
+  exitHeight = Declare.number(0.6, 0, 100, "m", "The highest ledge to get off on, over the volume's top."),
+})
+
 ---@type Mode
 return {
   name = "climbing",
   holdsWalls = true,
   endsFlight = true,
-  tuning = {
-    climb = {
-      type = "table",
-      description = "Switches climbing on.",
-      fields = {
-        speed = Declare.number(2.5, 0, 500, "m/s", "The speed at full tilt."),
-        jumpOffSpeed = Declare.number(4, 0, 500, "m/s", "How fast a jump leaves the ladder."),
-        regrabDelay = Declare.number(0.4, 0, 10, "s", "How long after letting go no ladder is taken."),
-        exitHeight = Declare.number(0.6, 0, 100, "m", "The highest ledge to get off on, over the volume's top."),
-      },
-    },
-  },
-  enabled = function(tuning)
-    return tuning.climb
-  end,
+  tuning = TUNING,
+  enabled = isEnabled,
   enter = enter,
   resume = function(character)
     Clamber.resume(character:modeData("climbing", FRESH))
@@ -315,9 +310,7 @@ return {
       holdLadder(character)
     end
   end,
-  exit = function(character)
-    character:setModeData("climbing", { leftAt = character.state.time })
-  end,
+  exit = Timer.noteExit,
   update = update,
   transitions = {
     { from = { "grounded", "airborne", "sliding", "dashing", "swimming" }, when = takesHold, priority = 60 },

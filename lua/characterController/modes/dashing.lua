@@ -101,28 +101,22 @@ local function explain(character, refuse)
   end
 end
 
+local TUNING, isEnabled = Declare.ability("dash", {
+  speed = Declare.number(14, 0, 1000, "m/s", "The dash's speed."),
+  duration = Declare.number(0.2, 0, 10, "s", "How long one dash lasts."),
+  cooldown = Declare.number(0.5, 0, 3600, "s", "The wait from the end of one dash to the next."),
+  airCount = Declare.integer(1, 0, 1000, "Dashes that may start in the air before the next landing."),
+  buffer = Declare.number(0.15, 0, 10, "s", "How long a press waits until a dash is possible."),
+  keepSpeed = Declare.number(0, 0, 1, nil, "The share of the dash's velocity that is left when it ends."),
+})
+
 ---@type Mode
 return {
   name = NAME,
   crouches = true,
   actions = { "dash" },
-  tuning = {
-    dash = {
-      type = "table",
-      description = "Switches the dash on.",
-      fields = {
-        speed = Declare.number(14, 0, 1000, "m/s", "The dash's speed."),
-        duration = Declare.number(0.2, 0, 10, "s", "How long one dash lasts."),
-        cooldown = Declare.number(0.5, 0, 3600, "s", "The wait from the end of one dash to the next."),
-        airCount = Declare.integer(1, 0, 1000, "Dashes that may start in the air before the next landing."),
-        buffer = Declare.number(0.15, 0, 10, "s", "How long a press waits until a dash is possible."),
-        keepSpeed = Declare.number(0, 0, 1, nil, "The share of the dash's velocity that is left when it ends."),
-      },
-    },
-  },
-  enabled = function(tuning)
-    return tuning.dash
-  end,
+  tuning = TUNING,
+  enabled = isEnabled,
   enter = enter,
   resume = resume,
   update = update,
@@ -136,12 +130,6 @@ return {
         return character.input:isBuffered("dash", character.settings.dash.buffer) and not refusal(character)
       end,
     },
-    {
-      to = "auto",
-      when = function(character)
-        local data = character.state.modeData[NAME] -- A mode that is like this one has no countdown.
-        return data and data.left and Timer.isOver(data.left)
-      end,
-    },
+    { to = "auto", when = Declare.timeUp(NAME) },
   },
 }

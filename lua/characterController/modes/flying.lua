@@ -56,27 +56,21 @@ local function moveSolid(character, dt)
   Motion.move(character, dt, motion.x, motion.z, WEIGHTLESS)
 end
 
+local TUNING, isEnabled = Declare.ability("fly", {
+  speed = Declare.number(8, 0, 500, "m/s", "The speed at full tilt."),
+  runMultiplier = Declare.number(2, 0, 20, nil, "Scales the speed while `run` is down."),
+  response = Declare.number(10, 0, 10000, "1/s", "How fast the velocity follows the input."),
+  noclip = { type = "boolean", default = false, description = "Pass through everything." },
+})
+
 ---@type Mode
 return {
   name = "flying",
   endsFlight = true,
   outlastsTeleport = true,
-  tuning = {
-    fly = {
-      type = "table",
-      description = "Switches flying on.",
-      fields = {
-        speed = Declare.number(8, 0, 500, "m/s", "The speed at full tilt."),
-        runMultiplier = Declare.number(2, 0, 20, nil, "Scales the speed while `run` is down."),
-        response = Declare.number(10, 0, 10000, "1/s", "How fast the velocity follows the input."),
-        noclip = { type = "boolean", default = false, description = "Pass through everything." },
-      },
-    },
-  },
+  tuning = TUNING,
   actions = { "fly" },
-  enabled = function(tuning)
-    return tuning.fly
-  end,
+  enabled = isEnabled,
   enter = function(character)
     character.input:consume("fly")
     Motion.takeOver(character)

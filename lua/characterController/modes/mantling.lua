@@ -141,6 +141,13 @@ local function explain(character, refuse)
   end
 end
 
+local TUNING, isEnabled = Declare.ability("mantle", {
+  maxHeight = Declare.number(1.2, 0, 100, "m", "The highest ledge, from the feet to its lip."),
+  reach = Declare.number(0.5, 0.001, 10, "m", "The widest gap between the capsule and the ledge."),
+  duration = Declare.number(0.5, 0, 10, "s", "How long a mantle takes."),
+  buffer = Declare.number(0.15, 0, 10, "s", "How long a press waits for a ledge."),
+})
+
 ---@type Mode
 return {
   name = NAME,
@@ -149,21 +156,8 @@ return {
   endsFlight = true,
   keepsSize = true, -- The route is only known to be free for the size that it was found with.
   actions = { "traverse" },
-  tuning = {
-    mantle = {
-      type = "table",
-      description = "Switches the mantle on.",
-      fields = {
-        maxHeight = Declare.number(1.2, 0, 100, "m", "The highest ledge, from the feet to its lip."),
-        reach = Declare.number(0.5, 0.001, 10, "m", "The widest gap between the capsule and the ledge."),
-        duration = Declare.number(0.5, 0, 10, "s", "How long a mantle takes."),
-        buffer = Declare.number(0.15, 0, 10, "s", "How long a press waits for a ledge."),
-      },
-    },
-  },
-  enabled = function(tuning)
-    return tuning.mantle
-  end,
+  tuning = TUNING,
+  enabled = isEnabled,
   enter = enter,
   resume = function(character)
     Clamber.resume(character.state.modeData[NAME] or {})

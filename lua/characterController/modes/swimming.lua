@@ -168,28 +168,22 @@ local function isOut(character)
   return not (inWater(character) or character:modeData("swimming").path)
 end
 
+local TUNING, isEnabled = Declare.ability("swim", {
+  speed = Declare.number(3, 0, 500, "m/s", "The speed at full tilt."),
+  runMultiplier = Declare.number(1.5, 0, 20, nil, "Scales the speed while `run` is down."),
+  drag = Declare.number(4, 0, 10000, "1/s", "How fast the velocity follows the input, and a plunge is slowed."),
+  floatSpeed = Declare.number(1, 0, 100, "m/s", "How fast an idle swimmer rises; 0 keeps its depth."),
+  freeboard = Declare.number(0.25, 0, 100, "m", "The eyes over the surface when floating."),
+  diveAngle = Declare.number(30, 0, 90, "degrees", "How far down to look to dive from the surface."),
+  exitHeight = Declare.number(0.6, 0, 100, "m", "The highest bank to climb out on, over the surface."),
+})
+
 ---@type Mode
 return {
   name = "swimming",
   endsFlight = true,
-  tuning = {
-    swim = {
-      type = "table",
-      description = "Switches swimming on.",
-      fields = {
-        speed = Declare.number(3, 0, 500, "m/s", "The speed at full tilt."),
-        runMultiplier = Declare.number(1.5, 0, 20, nil, "Scales the speed while `run` is down."),
-        drag = Declare.number(4, 0, 10000, "1/s", "How fast the velocity follows the input, and a plunge is slowed."),
-        floatSpeed = Declare.number(1, 0, 100, "m/s", "How fast an idle swimmer rises; 0 keeps its depth."),
-        freeboard = Declare.number(0.25, 0, 100, "m", "The eyes over the surface when floating."),
-        diveAngle = Declare.number(30, 0, 90, "degrees", "How far down to look to dive from the surface."),
-        exitHeight = Declare.number(0.6, 0, 100, "m", "The highest bank to climb out on, over the surface."),
-      },
-    },
-  },
-  enabled = function(tuning)
-    return tuning.swim
-  end,
+  tuning = TUNING,
+  enabled = isEnabled,
   enter = function(character)
     Motion.takeOver(character, { refill = true })
     holdWater(character)

@@ -105,26 +105,20 @@ local function explain(character, refuse)
   end
 end
 
+local TUNING, isEnabled = Declare.ability("wallKick", {
+  pushSpeed = Declare.number(5, 0, 1000, "m/s", "The speed away from the wall."),
+  jumpMultiplier = Declare.number(1, 0, 10, nil, "Scales a jump's take-off speed for the kick."),
+  reach = Declare.number(0.15, 0.001, 5, "m", "The widest gap between the capsule and the wall."),
+  coastTime = Declare.number(0.25, 0, 10, "s", "How long air control is off after a kick."),
+  cooldown = Declare.number(0.2, 0, 3600, "s", "The wait from one kick to the next."),
+  buffer = Declare.number(0.15, 0, 10, "s", "How long a press waits for a wall."),
+})
+
 ---@type Mode
 return {
   name = NAME,
-  tuning = {
-    wallKick = {
-      type = "table",
-      description = "Switches the wall kick on.",
-      fields = {
-        pushSpeed = Declare.number(5, 0, 1000, "m/s", "The speed away from the wall."),
-        jumpMultiplier = Declare.number(1, 0, 10, nil, "Scales a jump's take-off speed for the kick."),
-        reach = Declare.number(0.15, 0.001, 5, "m", "The widest gap between the capsule and the wall."),
-        coastTime = Declare.number(0.25, 0, 10, "s", "How long air control is off after a kick."),
-        cooldown = Declare.number(0.2, 0, 3600, "s", "The wait from one kick to the next."),
-        buffer = Declare.number(0.15, 0, 10, "s", "How long a press waits for a wall."),
-      },
-    },
-  },
-  enabled = function(tuning)
-    return tuning.wallKick
-  end,
+  tuning = TUNING,
+  enabled = isEnabled,
   explain = explain,
   transitions = {
     {
