@@ -6,6 +6,7 @@ local Frame = require("characterController.movement.frame")
 local Jump = require("characterController.movement.jump")
 local Locomotion = require("characterController.movement.locomotion")
 local Modifiers = require("characterController.movement.modifiers")
+local Motion = require("characterController.movement.motion")
 local Probe = require("characterController.movement.probe")
 local Timer = require("characterController.movement.timer")
 
@@ -48,12 +49,14 @@ end
 
 --- Why the character cannot kick now; nil when it can.
 ---@param character Character
----@return "groundJump"|"cooldown"|"noWall"|nil reason
+---@return "groundJump"|"layer"|"cooldown"|"noWall"|nil reason
 ---@return number? amount The seconds still to wait.
 local function refusal(character)
   local state, jump = character.state, Jump.available(character)
   if jump == "ground" or jump == "coyote" then
     return "groundJump"
+  elseif Motion.replaced(character) then
+    return "layer" -- That layered move would swallow the push.
   end
   local data = state.modeData[NAME]
   local wait = Timer.wait(character, data and data.kickedAt, character.settings.wallKick.cooldown)

@@ -387,6 +387,20 @@ describe("a layered move", function()
       end
     end)
 
+    it("that would kick off a wall, and cannot while its velocity is replaced", function()
+      for _, mix in ipairs(MIXES) do
+        local wall, kicks = Bodies.block("wall", { 0.35, 0, -9 }, { 2, 9, 9 }), 0
+        local hero = Character.among({ wall }, { position = vector(0, 5, 0), tuning = { wallKick = {} } })
+        hero:on("jumped", function()
+          kicks = kicks + 1
+        end)
+        hero:addMove({ velocity = vector(0, 0, 1), duration = 1, mix = mix })
+        hero.input:press("jump")
+        wait(hero, 0.2)
+        assert.equal(mix == "add" and 1 or 0, kicks)
+      end
+    end)
+
     it("that dashes", function()
       local hero = onFloor({ tuning = { dash = { speed = 10, duration = 0.2 } } })
       hero.input:press("dash")
