@@ -66,7 +66,7 @@ void cc_mover_init(cc_mover *mover, const cc_world *world, const cc_config *conf
   result->delta = cc_vec(0, 0, 0);
   result->velocity = move->velocity;
   result->ground = result->wall = result->ceiling = (cc_hit){0};
-  result->brushed.body = NULL;
+  result->brushed_count = 0;
   result->sliding = result->blocked = false;
   if (cc_has_one_ways(mover)) {
     cc_meet_one_ways(mover);

@@ -33,6 +33,18 @@ static int most_opposed(const cc_slide *slide, vec3s move) {
   return best;
 }
 
+/* For when another body takes the wall's place. In a corner, two do so in turns. */
+static void keep_brushed(cc_result *result) {
+  for (size_t i = 0; i < result->brushed_count; i++) {
+    if (result->brushed[i].body == result->wall.body) {
+      return;
+    }
+  }
+  if (result->brushed_count < CC_MOST_BRUSHED) {
+    result->brushed[result->brushed_count++] = result->wall;
+  }
+}
+
 /* An edge or a level face has no normal that a script could kick off, so it gets the direction in which it pushes. */
 void cc_report_wall(cc_mover *mover, const cc_slide *slide, vec3s move, double walked) {
   if (slide->count == 0) {
@@ -45,8 +57,8 @@ void cc_report_wall(cc_mover *mover, const cc_slide *slide, vec3s move, double w
   float approach = glm_max(-glms_vec3_dot(plane->normal, move), FLT_MIN);
   double distance = walked + glms_vec3_norm(move) * glm_min(plane->gap / approach, 1);
   cc_hit *wall = &mover->result->wall;
-  if (wall->body && wall->body != slide->obstacles[index].body && !mover->result->brushed.body) {
-    mover->result->brushed = *wall;
+  if (wall->body && wall->body != slide->obstacles[index].body) {
+    keep_brushed(mover->result);
   }
   distance = wall->body == slide->obstacles[index].body ? wall->distance : distance;
   *wall = cc_scene_hit(&mover->scene, slide->obstacles[index].body, contact->point,

@@ -47,13 +47,16 @@ typedef struct cc_move {
   const cc_vec3 *frame;
 } cc_move;
 
+enum { CC_MOST_BRUSHED = 16 };
+
 /** What a tick did. */
 typedef struct cc_result {
   cc_vec3 delta, velocity;
   cc_hit ground, wall, ceiling;
-  cc_hit brushed; /**< The first wall that it met, if it went on to meet another body. */
-  bool sliding;   /**< `ground` is too steep to stand on. */
-  bool blocked;   /**< Walls cancelled the horizontal move. */
+  bool sliding; /**< `ground` is too steep to stand on. */
+  bool blocked; /**< Walls cancelled the horizontal move. */
+  size_t brushed_count;
+  cc_hit brushed[CC_MOST_BRUSHED]; /**< The walls that it met before `wall`, in order. */
 } cc_result;
 
 CC_API cc_config cc_config_defaults(void);

@@ -94,7 +94,7 @@ static void check_carry(lua_State *L, cc_own_move *own) {
 }
 
 /* (world, id, config, state, dt, x, z, options, carrier, deflection, extra): the three hits, the displacement, its
- * level length, the falling speed, and any wall that it brushed before the last. */
+ * level length, the falling speed, and a list of any walls that it met before the last. */
 static int move_character(lua_State *L) {
   lua_settop(L, EXTRA);
   luaL_checkstack(L, MOST_PUSHED + LUA_MINSTACK, NULL);
@@ -131,8 +131,10 @@ static int move_character(lua_State *L) {
     cc_world_place_character(handle->world, (cc_body *)filter.bound.self, &capsule, NULL);
   }
 
-  ccl_hit brushed;
-  ccl_copy_hit(&brushed, &result.brushed, false, false);
+  ccl_hit brushed[CC_MOST_BRUSHED];
+  if (result.brushed_count > 0) {
+    ccl_copy_hits(brushed, result.brushed, result.brushed_count);
+  }
   int hits = ccl_push_hits(L, &result); /* First, as storing may run a script that removes a body. */
   ccl_set_vec3(L, POSITION, outcome.feet);
   ccl_set_vec3(L, MOTION, outcome.velocity);
@@ -142,10 +144,10 @@ static int move_character(lua_State *L) {
   ccl_push_components(L, outcome.delta);
   lua_pushnumber(L, sqrt(outcome.delta.x * outcome.delta.x + outcome.delta.z * outcome.delta.z));
   lua_pushnumber(L, outcome.falling);
-  if (brushed.id_length == 0) {
+  if (result.brushed_count == 0) {
     return hits + 5;
   }
-  ccl_push_hit(L, &brushed);
+  ccl_push_hit_list(L, brushed, result.brushed_count);
   return hits + 6;
 }
 

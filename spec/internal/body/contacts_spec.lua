@@ -166,13 +166,24 @@ Layout.inEachForm(describe, "contacts", function(lay)
     assert.same({ "+floor", "-floor" }, heard)
   end)
 
-  it("include a post that is brushed on the way to a wall", function()
-    local post = { id = "post", shape = "cylinder", radius = 0.1, height = 9, position = vector(0.39, 0, 0) }
-    local run = lay({ post, wall() }, { position = vector(0, 0.5, 1) })
+  it("include a pad that is stepped onto, and left in the same tick", function()
+    local run, heard = standing({ Bodies.block("pad", { -2, 0, -3 }, { 2, 0.1, -1 }, { surface = { bounce = 12 } }) }, {
+      tuning = { flatBase = true },
+    })
+    run:move(0, 1):waitFor("bounced"):wait(0.3)
+    assert.same({ "-floor", "+pad", "-pad" }, heard)
+    assert.equal(run.events.bounced[1].tick, run.events.touched[2].tick)
+  end)
+
+  it("include every post that is brushed on the way to a wall", function()
+    local function post(id, x, z)
+      return { id = id, shape = "cylinder", radius = 0.1, height = 9, position = vector(x, 0, z) }
+    end
+    local run = lay({ post("a", 0.39, 2), post("b", -0.55, 0.5), wall() }, { position = vector(0, 0.5, 3) })
     local heard = listen(run.hero)
-    run.hero:launch(run:vector(0, 0, -4 * run.sim.tickRate))
+    run.hero:launch(run:vector(0, 0, -8 * run.sim.tickRate))
     run:tick():tick()
-    assert.same({ "+post", "+wall", "-post" }, { heard[1], heard[2], heard[3] })
+    assert.same({ "+a", "+b", "+wall", "-a", "-b" }, { heard[1], heard[2], heard[3], heard[4], heard[5] })
   end)
 
   it("leave out a one-way body until the feet stand on it", function()

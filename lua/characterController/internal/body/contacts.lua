@@ -26,7 +26,7 @@ local Contacts = {}
 -- Metres within which a body is touched. Loose bodies and characters tremble, so they stay touched within the second.
 local REACH, LOOSE_REACH = 0.005, 0.03
 
-local resolveState = {}
+local NONE, resolveState = {}, {}
 
 --- The hit under the feet.
 ---@param core CharacterCore
@@ -176,7 +176,7 @@ end
 ---@param core CharacterCore
 ---@param hit? Hit With a wall.
 ---@param ceiling? Hit
----@param brushed? Hit With another wall, before that.
+---@param brushed? Hit[] With other walls, before that.
 function Contacts.noteMove(core, hit, ceiling, brushed)
   local state = core.state
   if hit then
@@ -190,7 +190,9 @@ function Contacts.noteMove(core, hit, ceiling, brushed)
   if core.context.followsContacts then
     noteForBoth(core, hit)
     noteForBoth(core, ceiling)
-    noteForBoth(core, brushed)
+    for _, earlier in ipairs(brushed or NONE) do
+      noteForBoth(core, earlier)
+    end
   end
 end
 

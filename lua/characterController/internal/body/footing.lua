@@ -2,6 +2,7 @@
 --- module starts and ends a jump or coyote time; `movement.jump` decides when.
 local Axes = require("characterController.internal.body.axes")
 local Carrier = require("characterController.internal.body.carrier")
+local Contacts = require("characterController.internal.body.contacts")
 local Departure = require("characterController.internal.body.departure")
 local Events = require("characterController.internal.body.events")
 local Knockback = require("characterController.internal.body.knockback")
@@ -184,6 +185,7 @@ function Footing.touch(core, hit, dx, dy, dz, fallSpeed, walked)
   end
   if id ~= wasSupported then
     Support.change(core, id)
+    Contacts.noteGround(core, dx and hit)
   elseif not core.placement then
     Support.refresh(core)
   end

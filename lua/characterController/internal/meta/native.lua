@@ -155,7 +155,7 @@ function Native.limitInput(right, forward) end
 ---@return number dz
 ---@return number length Of the level part of that.
 ---@return number fallSpeed The downward speed at the end, had it not landed.
----@return Hit? brushed The first wall, if it went on to meet another.
+---@return Hit[]? brushed The walls that it met before the last, if any.
 function Native.moveCharacter(world, id, config, state, dt, x, z, options, carrier, deflection, extra) end
 
 --- The gravity that `moveCharacter` would scale, along the state's axes.
