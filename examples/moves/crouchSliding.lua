@@ -16,7 +16,7 @@ mode.tuning, mode.enabled = Declare.ability("crouchSlide", {
 })
 
 local function speedOf(x, z)
-  return math.sqrt(x * x + z * z)
+  return math.max(math.sqrt(x * x + z * z), 1e-6) -- Never 0, so it can be divided by.
 end
 
 --- A crouching walk is no slide, however fast the tuning makes it.
@@ -25,22 +25,24 @@ local function isFaster(character, least)
   return speed and speed > math.max(least, speedOf(Locomotion.wish(character)) + 0.1)
 end
 
---- The level velocity after `time` of gravity along the ground, steering and friction.
-local function accelerate(character, x, z, time)
-  local tuning, ground, speed = character.settings.crouchSlide, character.state.ground, math.max(speedOf(x, z), 1e-6)
-  local pull, stickX, stickZ = -select(2, Frame.gravity(character)) * ground.ny * time, Locomotion.direction(character)
-  local bend = (stickZ * x - stickX * z) / speed ^ 2 * tuning.steering * time
-  x, z = x + ground.nx * pull - z * bend, z + ground.nz * pull + x * bend
-  speed = math.max(speedOf(x, z), 1e-6)
-  local kept =
-    math.min(math.max(speed - tuning.friction * Modifiers.acceleration(character) * time, 0), tuning.maxSpeed)
-  return x * kept / speed, z * kept / speed
+--- The level velocity after `seconds` of gravity along the ground, steering and friction.
+local function accelerate(character, seconds)
+  local tuning, ground = character.settings.crouchSlide, character.state.ground
+  local x, z = Locomotion.velocity(character)
+  local stickX, stickZ = Locomotion.direction(character)
+  local _, gravity = Frame.gravity(character)
+  local downhill = -gravity * ground.ny * seconds
+  local bend = (stickZ * x - stickX * z) / speedOf(x, z) ^ 2 * tuning.steering * seconds -- Radians to the right.
+  x, z = x + ground.nx * downhill - z * bend, z + ground.nz * downhill + x * bend
+  local speed, loss = speedOf(x, z), tuning.friction * Modifiers.acceleration(character) * seconds
+  local share = math.min(math.max(speed - loss, 0), tuning.maxSpeed) / speed
+  return x * share, z * share
 end
 
 function mode.update(character, dt)
-  local state, x, z = character.state, Locomotion.velocity(character)
+  local state = character.state
   -- It moves at the velocity of the middle of each tick, so it goes equally far at any tick rate.
-  x, z = accelerate(character, x, z, state.time > state.modeSince and dt or dt / 2)
+  local x, z = accelerate(character, state.time > state.modeSince and dt or dt / 2)
   Jump.update(character)
   Locomotion.face(character, x, z)
   Motion.move(character, dt, x, z)

@@ -35,27 +35,28 @@ end
 
 function mode.update(character, dt)
   local data, tuning, motion = character:modeData(mode.name), character.settings.grind, character.state.motion
-  local rail, headX, headZ = Marks.rail(character, tuning.group, REACH), Locomotion.heading(character)
-  if not rail or character.state.blocked then
+  local rail = Marks.rail(character, tuning.group, REACH)
+  if not rail or data.speed and character.state.blocked then
     character:setMode("auto")
-    character:modeData(mode.name).leftAt = rail and character.state.time -- Past an end, the next rail may come at once.
+    character:setModeData(mode.name, rail and { leftAt = character.state.time }) -- Past an end there is no delay.
     return Locomotion.fall(character, dt)
   end
   Bodies.hold(character, rail.id)
-  local way = (motion.x + headX / 100) * rail.x + (motion.z + headZ / 100) * rail.z < 0 and -1 or 1 -- Ties go ahead.
-  local x, y, z, pull = rail.x * way, rail.y * way, rail.z * way, (1 - math.exp(-PULL * dt)) / dt
-  local before = math.max(data.speed or motion.x * x + motion.z * z, tuning.speed)
-  data.speed = math.min(math.max(before + select(2, Frame.gravity(character)) * y * dt, tuning.speed), tuning.maxSpeed)
-  local mean = (before + data.speed) / 2
-  Locomotion.face(character, x, z)
+  local _, gravity = Frame.gravity(character)
+  local before = math.max(data.speed or motion.x * rail.x + motion.z * rail.z, tuning.speed)
+  data.speed = math.min(math.max(before + gravity * rail.y * dt, tuning.speed), tuning.maxSpeed)
+  local mean, pull = (before + data.speed) / 2, (1 - math.exp(-PULL * dt)) / dt
+  Locomotion.face(character, rail.x, rail.z)
   Locomotion.coast(character, 0.3) -- However the grind ends, the flight after it keeps its speed for a moment.
-  motion.y = y * mean + rail.offset.y * pull
-  Motion.move(character, dt, x * mean + rail.offset.x * pull, z * mean + rail.offset.z * pull, 0)
+  motion.y = rail.y * mean + rail.offset.y * pull
+  Motion.move(character, dt, rail.x * mean + rail.offset.x * pull, rail.z * mean + rail.offset.z * pull, 0)
 end
 
 local function hop(character)
   character:setMode("auto")
-  Jump.launch(character, Jump.speed(character) + math.max(character.state.motion.y, 0), "rail")
+  local rise = math.max(character.state.motion.y, 0)
+  Jump.launch(character, Jump.speed(character) + rise, "rail")
+  Motion.startJump(character, character.state.motion.y, rise) -- A short press cuts the hop, and not the rail's rise.
 end
 
 mode.transitions = {

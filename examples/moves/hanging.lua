@@ -31,7 +31,8 @@ end
 
 local function shimmy(character, grip, dt)
   local x, z = Locomotion.direction(character)
-  local side, pull = (z * grip.x - x * grip.z) * character.settings.hang.shimmySpeed, (1 - math.exp(-PULL * dt)) / dt
+  local side = (z * grip.x - x * grip.z) * character.settings.hang.shimmySpeed -- To the right.
+  local pull = (1 - math.exp(-PULL * dt)) / dt
   local hand = side < 0 and -character.radius or character.radius -- The leading hand needs a grip too.
   side = Ledge.findGrip(character, grip.x, grip.z, REACH, grip.height - REACH, grip.height + REACH, hand) and side or 0
   Bodies.hold(character, grip.id)
@@ -46,6 +47,7 @@ function mode.update(character, dt)
   local grip = last and Ledge.findGrip(character, last.x, last.z, REACH, last.height - ARM, last.height + ARM) or nil
   data.grip, data.tried = grip, nil -- Each press searches anew, as what was in the way may have gone.
   if grip and (input:wasPressed("jump") or input:wasPressed("traverse")) then
+    input:consume("traverse")
     Clamber.tryExit(character, data, grip.x, grip.z, grip.height - REACH, grip.height + REACH)
   end
   if data.path then

@@ -7,6 +7,7 @@ local Motion = require("characterController.movement.motion")
 local Timer = require("characterController.movement.timer")
 
 local REPLACE, CLOSE = { mix = "replace" }, 0.25 -- The metres by which a lunge may fall short and still arrive.
+local lungePressed = Declare.pressed("lunge")
 
 local mode = { name = "lunging", actions = { "lunge" }, events = { "lunged" }, exit = Timer.noteExit } ---@type Mode
 mode.tuning, mode.enabled = Declare.ability("lunge", {
@@ -18,10 +19,11 @@ mode.tuning, mode.enabled = Declare.ability("lunge", {
 })
 
 local function findTarget(character)
-  local tuning, x, z = character.settings.lunge, Locomotion.heading(character)
-  local wanted = character.input:isBuffered("lunge", character.settings.jumpBuffer)
-  local ready = wanted and not Timer.waitAfter(character, mode.name, tuning.cooldown)
-  return ready and Marks.target(character, tuning.group, { x = x, z = z }, tuning.reach) or nil
+  local tuning = character.settings.lunge
+  if lungePressed(character) and not Timer.waitAfter(character, mode.name, tuning.cooldown) then
+    local x, z = Locomotion.heading(character)
+    return Marks.target(character, tuning.group, { x = x, z = z }, tuning.reach)
+  end
 end
 
 function mode.enter(character)

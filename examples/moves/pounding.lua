@@ -20,10 +20,11 @@ function mode.enter(character)
 end
 
 function mode.update(character, dt)
-  local data, motion, speed = character:modeData(mode.name), character.state.motion, character.settings.pound.speed
+  local data = character:modeData(mode.name)
   -- The tick in which the wind-up ends drops only for the rest of its time, so the drop is the same at any tick rate.
   local dropTime = math.max(dt - data.wait, 0)
-  data.wait, motion.y = math.max(data.wait - dt, 0), -speed * dropTime / dt
+  data.wait = math.max(data.wait - dt, 0)
+  character.state.motion.y = -character.settings.pound.speed * dropTime / dt
   local ground = Motion.move(character, dt, 0, 0, 0)
   if ground then
     data.hitAt = character.state.time
@@ -38,8 +39,8 @@ end
 
 local function canJumpHigh(character)
   local data, settings = character.state.modeData[mode.name], character.settings
-  local waits = character.grounded and character.input:isBuffered("jump", settings.jumpBuffer)
-  return waits and Timer.within(character, data and data.hitAt, settings.pound.jumpWindow)
+  local wanted = character.grounded and character.input:isBuffered("jump", settings.jumpBuffer)
+  return wanted and Timer.within(character, data and data.hitAt, settings.pound.jumpWindow)
 end
 
 local function jumpHigh(character)

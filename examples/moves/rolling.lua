@@ -25,7 +25,8 @@ function mode.filter(tuning)
 end
 
 function mode.enter(character)
-  local tuning, path, x, z = character.settings.roll, {}, Locomotion.heading(character)
+  local tuning, path = character.settings.roll, {}
+  local x, z = Frame.alongPlane(character, Locomotion.heading(character))
   for i, share in ipairs(CLIP) do
     local along = share * tuning.distance * Modifiers.speed(character)
     path[i] = {}

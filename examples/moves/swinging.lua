@@ -2,12 +2,12 @@
 local Bodies = require("characterController.movement.bodies")
 local Declare = require("characterController.movement.declare")
 local Drift = require("characterController.movement.drift")
-local Frame = require("characterController.movement.frame")
 local Jump = require("characterController.movement.jump")
 local Locomotion = require("characterController.movement.locomotion")
 local Marks = require("characterController.movement.marks")
-local Modifiers = require("characterController.movement.modifiers")
 local Motion = require("characterController.movement.motion")
+
+local grabPressed = Declare.pressed("grab")
 
 local mode = { name = "swinging", like = "airborne", actions = { "grab" }, endsFlight = true } ---@type Mode
 mode.tuning, mode.enabled = Declare.ability("swing", {
@@ -19,9 +19,11 @@ mode.tuning, mode.enabled = Declare.ability("swing", {
 })
 
 local function findAnchor(character)
-  local tuning, x, z = character.settings.swing, Locomotion.heading(character)
-  local wanted = not character.support and character.input:isBuffered("grab", character.settings.jumpBuffer)
-  return wanted and Marks.target(character, tuning.group, { x = x / 2, y = 1, z = z / 2 }, tuning.reach) or nil
+  if grabPressed(character) and not character.support then
+    local tuning = character.settings.swing
+    local x, z = Locomotion.heading(character)
+    return Marks.target(character, tuning.group, { x = x / 2, y = 1, z = z / 2 }, tuning.reach)
+  end
 end
 
 function mode.enter(character)
@@ -34,17 +36,15 @@ end
 
 function mode.update(character, dt)
   local data, tuning, motion = character:modeData(mode.name), character.settings.swing, character.state.motion
-  local rope, x, z = Marks.sight(character, data.id), Locomotion.direction(character)
+  local rope = Marks.sight(character, data.id)
   if not rope or rope.distance > data.length + 0.5 then -- The anchor has gone, or has been torn away.
     character:setMode("auto")
     return Locomotion.fall(character, dt)
   end
-  Drift.steer(character, dt, tuning.drag, x * tuning.pump / tuning.drag, 0, z * tuning.pump / tuning.drag)
-  -- The rope pulls just so hard that this tick's move, gravity included, ends within its length. Reeling in is slow.
-  local rise = motion.y + select(2, Frame.gravity(character)) * Modifiers.gravity(character) * dt / 2
-  local inward = motion.x * rope.x + rise * rope.y + motion.z * rope.z
-  local length, across = math.max(data.length, rope.distance - dt), motion.x ^ 2 + rise ^ 2 + motion.z ^ 2 - inward ^ 2
-  local pull = math.max((rope.distance - math.sqrt(math.max(length ^ 2 - across * dt ^ 2, 0))) / dt - inward, 0)
+  local stickX, stickZ = Locomotion.direction(character)
+  local topSpeed = tuning.pump / tuning.drag -- At this speed the drag would cancel the stick's push.
+  Drift.steer(character, dt, tuning.drag, stickX * topSpeed, 0, stickZ * topSpeed)
+  local pull = Marks.ropePull(character, rope, data.length)
   motion.y = motion.y + rope.y * pull
   Motion.move(character, dt, motion.x + rope.x * pull, motion.z + rope.z * pull)
 end
@@ -52,6 +52,7 @@ end
 local function letGo(character)
   character:setMode("auto")
   Jump.launch(character, math.max(character.state.motion.y, 0) + character.settings.swing.hop, "rope")
+  Motion.endJump(character) -- Letting go of the button must not cut the swing's rise.
   Locomotion.coast(character, 0.6)
 end
 

@@ -1,11 +1,11 @@
 --- A wall run. Jump at an upright wall at a slant, and keep the stick along it. Jump again to leap off.
 local Bodies = require("characterController.movement.bodies")
 local Declare = require("characterController.movement.declare")
-local Frame = require("characterController.movement.frame")
 local Jump = require("characterController.movement.jump")
 local Locomotion = require("characterController.movement.locomotion")
 local Motion = require("characterController.movement.motion")
 local Probe = require("characterController.movement.probe")
+local Timer = require("characterController.movement.timer")
 
 local PRESS, WEIGHT = 40, 0.25 -- The m/s² that keep the runner on a wall that curves away, and its share of gravity.
 
@@ -17,51 +17,51 @@ mode.tuning, mode.enabled = Declare.ability("wallRun", {
   pushSpeed = Declare.number(5, 0, 100, "m/s", "How fast a jump leaves the wall."),
 })
 
---- The way out of the touched wall and the speed along it, if the character and the stick both go along it.
-local function findWall(character)
-  local motion, x, z = character.state.motion, Probe.awayFrom(character, character.wall)
-  local stickX, stickZ = Locomotion.direction(character)
-  local along, stick = x and motion.z * x - motion.x * z or 0, x and stickZ * x - stickX * z or 0
-  return math.abs(along) > 2 and math.abs(stick) > 0.5 and along * stick > 0 and { x = x, z = z, along = along } or nil
+local function findWall(character, length)
+  local wall, stickX, stickZ = Probe.beside(character, length), Locomotion.direction(character)
+  return wall and wall.speed > 2 and stickX * wall.x + stickZ * wall.z > 0.5 and wall or nil
 end
 
---- The wall has to go on for a tenth of a second, and within one flight to face another way than the last.
-local function canStart(character)
+local function canStart(character) -- Within one flight, each wall has to face another way than the last.
   local state, last = character.state, character.state.modeData[mode.name]
-  local wall = not state.support and state.motion.y <= character.settings.wallRun.lift and findWall(character)
-  local isNew = wall and not (last and last.flight == state.groundSince and wall.x * last.x + wall.z * last.z > 0.9)
-  local ahead = isNew and Frame.offset(character, state.motion.x / 10, state.height / 2, state.motion.z / 10)
-  return wall and ahead and Probe.ray(character, ahead, { x = -wall.x, y = 0, z = -wall.z }, 2 * state.radius)
+  local wall = not state.support and state.motion.y <= character.settings.wallRun.lift and findWall(character, 0.6)
+  local isSameFlight = wall and last and last.flight == state.groundSince
+  return wall and not (isSameFlight and wall.outX * last.wall.outX + wall.outZ * last.wall.outZ > 0.9)
 end
 
 function mode.enter(character)
-  local tuning, data = character.settings.wallRun, findWall(character) or { x = 0, z = 0, along = 0 }
-  Bodies.hold(character, character.wall and character.wall.id)
-  data.speed = math.max(math.abs(data.along), tuning.speed) * (data.along < 0 and -1 or 1)
-  data.left, data.flight, character.state.motion.y = tuning.duration, character.state.groundSince, tuning.lift
-  character:setModeData(mode.name, data)
+  local tuning, wall, flight = character.settings.wallRun, findWall(character), character.state.groundSince
+  Bodies.hold(character, wall and wall.id)
+  character:setModeData(mode.name, wall and { first = wall, wall = wall, left = tuning.duration, flight = flight })
   Motion.takeOver(character, { hold = true })
+  character.state.motion.y = tuning.lift
 end
 
 function mode.update(character, dt)
   local data = character:modeData(mode.name)
-  local x, z = -data.z * data.speed, data.x * data.speed
-  Locomotion.face(character, x, z)
-  Motion.move(character, dt, x - data.x * PRESS * dt, z - data.z * PRESS * dt, WEIGHT)
-  local wall = findWall(character)
-  data.x, data.z, data.left = (wall or data).x, (wall or data).z, wall and data.left - dt or 0
+  local wall, speed, press = data.wall, math.max(data.first.speed, character.settings.wallRun.speed), PRESS * dt
+  Locomotion.face(character, wall.x, wall.z)
+  Motion.move(character, dt, wall.x * speed - wall.outX * press, wall.z * speed - wall.outZ * press, WEIGHT)
+  local ahead = findWall(character)
+  data.wall, data.left, data.ranAt = ahead or wall, ahead and data.left - dt or 0, character.state.time
+end
+
+local function canLeap(character) -- Also just after the run, as players turn the stick away before they jump.
+  local data = character.input:wasPressed("jump") and character.state.modeData[mode.name]
+  return data and Timer.within(character, data.ranAt, character.settings.coyoteTime)
 end
 
 local function leap(character)
   local data, motion, push = character:modeData(mode.name), character.state.motion, character.settings.wallRun.pushSpeed
-  motion.x, motion.z, data.left = motion.x + data.x * push, motion.z + data.z * push, 0
+  motion.x, motion.z = motion.x + data.wall.outX * push, motion.z + data.wall.outZ * push
+  data.left, data.ranAt = 0, nil
   Jump.launch(character, Jump.speed(character), "wall")
   Locomotion.coast(character, 0.4)
 end
 
 mode.transitions = {
   { from = "airborne", when = canStart, priority = 20 },
-  { run = leap, when = Declare.pressed("jump"), priority = 15 },
+  { from = "airborne", when = canLeap, run = leap, priority = 15 },
   { to = "auto", when = Declare.timeUp(mode.name) },
 }
 return mode

@@ -57,8 +57,21 @@ describe("movement.marks", function()
     rail.position, rail.rotation = vector(0.2, -0.3, 3), Space.rotation("x", 90)
     local hero = Character.among({ rail, Bodies.ball({ group = GROUP, sensor = true }) })
     local found = Marks.rail(hero, GROUP, 0.4)
-    Expect.vector(found, { x = 0, y = 0, z = 1 })
+    Expect.vector(found, { x = 0, y = 0, z = -1 })
     Expect.vector(found.offset, { x = 0.2, y = -0.2, z = 0 })
     assert.is_nil(Marks.rail(hero, GROUP, 0.2))
+    hero.state.motion.z = 1
+    Expect.vector(Marks.rail(hero, GROUP, 0.4), { z = 1 })
   end)
+
+  it(
+    "gives a rope no pull while it is slack, the weight when it is taut, and a slow one when it is too short",
+    function()
+      local hero, overhead = Character.among({}), { x = 0, y = 1, z = 0, distance = 5 }
+      local weight = 20 * hero.sim.dt / 2
+      assert.equal(0, Marks.ropePull(hero, overhead, 6))
+      assert.near(weight, Marks.ropePull(hero, overhead, 5), 1e-9)
+      assert.near(weight + 1, Marks.ropePull(hero, overhead, 3), 1e-9)
+    end
+  )
 end)

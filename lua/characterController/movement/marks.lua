@@ -2,6 +2,8 @@
 --- sensors. Directions are along the character's axes.
 local Check = require("characterController.internal.base.check")
 local Frame = require("characterController.movement.frame")
+local Locomotion = require("characterController.movement.locomotion")
+local Modifiers = require("characterController.movement.modifiers")
 local Probe = require("characterController.movement.probe")
 local Quaternion = require("characterController.internal.base.quaternion")
 
@@ -14,13 +16,16 @@ local Marks = {}
 ---@field gap number From the capsule's side to the body's surface, or to its origin if the line does not meet it.
 ---@field hidden boolean Whether another solid is on the line.
 
---- A rail's axis. `x, y, z` has length 1.
+--- A rail's axis. `x, y, z` has length 1, and points the way that the character goes or else heads.
 ---@class Rail: Vec3
 ---@field id string
 ---@field offset Vec3 From the feet to the nearest place on top of the rail, taken as endless.
 
 -- Metres. A shorter line has no direction.
 local SHORTEST = 1e-6
+
+-- In m/s: what the heading counts for beside the velocity, and how fast a rope that is too long is reeled in.
+local HEADING_SPEED, REEL_SPEED = 0.01, 1
 
 --- The first answer that `describe` has for a body of the group within a ball, going outward from its centre.
 ---@generic T
@@ -86,6 +91,23 @@ function Marks.target(character, group, direction, reach)
   end)
 end
 
+--- The speed toward a body that a rope has to add, so that this tick's move under gravity ends within its length.
+---@param character Character
+---@param sight Sight Of the body.
+---@param length number
+---@return number speed 0 while the rope is slack.
+function Marks.ropePull(character, sight, length)
+  local x, y, z = Check.vector("sight", sight)
+  local distance, dt, motion = Check.number("sight.distance", sight.distance), character.sim.dt, character.state.motion
+  local _, gravity = Frame.gravity(character)
+  local rise = motion.y + gravity * Modifiers.gravity(character) * dt / 2
+  local inward = motion.x * x + rise * y + motion.z * z
+  local acrossSquared = (motion.x ^ 2 + rise ^ 2 + motion.z ^ 2 - inward ^ 2) * dt ^ 2
+  local allowed = math.max(Check.number("length", length, 0), distance - REEL_SPEED * dt)
+  local leftAlongRope = math.sqrt(math.max(allowed ^ 2 - acrossSquared, 0))
+  return math.max((distance - leftAlongRope) / dt - inward, 0)
+end
+
 ---@param character Character
 ---@param id string
 ---@return Rail?
@@ -100,7 +122,11 @@ local function asRail(character, id)
   local dx, dy, dz = Frame.toLocal(character, origin.x - feet.x, origin.y - feet.y, origin.z - feet.z)
   dy = dy + body.radius
   local along = dx * x + dy * y + dz * z
-  return { id = id, x = x, y = y, z = z, offset = { x = dx - x * along, y = dy - y * along, z = dz - z * along } }
+  local offset = { x = dx - x * along, y = dy - y * along, z = dz - z * along }
+  local motion = character.state.motion
+  local headX, headZ = Locomotion.heading(character)
+  local way = (motion.x + headX * HEADING_SPEED) * x + (motion.z + headZ * HEADING_SPEED) * z < 0 and -1 or 1
+  return { id = id, x = x * way, y = y * way, z = z * way, offset = offset }
 end
 
 --- The nearest capsule or cylinder of a group within `reach` of the feet.

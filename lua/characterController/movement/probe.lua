@@ -1,5 +1,6 @@
 --- Questions about a character's surroundings, asked with its own capsule, world and filter. Directions are along the
 --- character's axes; points and hits are in world space.
+local Check = require("characterController.internal.base.check")
 local Frame = require("characterController.movement.frame")
 local Probes = require("characterController.internal.body.probes")
 
@@ -40,6 +41,36 @@ function Probe.awayFrom(character, hit)
   end
   local length = math.sqrt(x * x + z * z)
   return x / length, z / length
+end
+
+--- An upright wall beside a character.
+---@class SideWall
+---@field id string
+---@field x number With `z`, the level way along it in which the character goes.
+---@field z number
+---@field outX number With `outZ`, the level way out of it.
+---@field outZ number
+---@field speed number The character's own along it.
+
+--- The upright wall that the last move touched.
+---@param character Character
+---@param length? number The metres for which it has to go on ahead, which a post does not.
+---@return SideWall?
+function Probe.beside(character, length)
+  length = Check.number("length", Check.default(length, 0), 0)
+  local state, hit = character.state, character.wall
+  local outX, outZ = Probe.awayFrom(character, hit)
+  if not (hit and outX and outZ) then
+    return nil
+  end
+  local along = state.motion.z * outX - state.motion.x * outZ
+  local way = along < 0 and -1 or 1
+  local wall = { id = hit.id, x = -outZ * way, z = outX * way, outX = outX, outZ = outZ, speed = along * way }
+  if length == 0 then
+    return wall
+  end
+  local ahead = Frame.offset(character, wall.x * length, state.height / 2, wall.z * length)
+  return Probe.ray(character, ahead, { x = -outX, y = 0, z = -outZ }, 2 * state.radius) and wall or nil
 end
 
 --- The first thing within `distance` over the head.

@@ -71,6 +71,18 @@ describe("the rail grind", function()
     assert.peaksAt(run, 1.1)
   end)
 
+  it("keeps a rail's rise when the jump is only tapped", function()
+    local uphill = Moves.rail("uphill", vector(0, 4.5, 1), vector(0, 10.5, -7))
+    local run = Moves.enter(SCENE, { bodies = { uphill }, tuning = { jumpCutMultiplier = 0.1 } }):wait(0.4)
+    Expect.atLeast("the rise", run:tap("jump"):tick(2).velocity().y, 8 * 0.6 - 1)
+  end)
+
+  it("catches a rail that runs along a wall which the character brushes", function()
+    local wall = Bodies.block("wall", { 0.35, 0, -20 }, { 2, 20, 5 })
+    local run = Moves.start({ bodies = { level(), wall }, position = vector(0, 7, 0) }):move(1, 0)
+    assert.hasModes(Moves.waitForMode(run, "grinding"):clear():wait(0.5), { "grinding" })
+  end)
+
   it("flies over a short gap onto the next rail", function()
     local beyond = Moves.rail("beyond", vector(0, 4.8, -9.5), vector(0, 4.8, -30))
     local run = Moves.enter(SCENE, { bodies = { level(), beyond } }):clear():wait(2)

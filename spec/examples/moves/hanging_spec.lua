@@ -63,6 +63,10 @@ describe("the ledge hang", function()
     assert.hasModes(run, { "hanging" })
   end)
 
+  it("uses up the press that starts a mantle", function()
+    assert.equal("nothing was refused", (Moves.enter(SCENE):tap("traverse"):tick().hero:explain()))
+  end)
+
   it("shimmies round a tower", function()
     local tower = { id = "tower", shape = "cylinder", radius = 2, height = 4.8, position = vector(0, 0, -3) }
     local run = Moves.enter(SCENE, { bodies = { Bodies.floor(), tower } }):clear():move(1, 0):wait(1.5)

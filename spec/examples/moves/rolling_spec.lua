@@ -65,6 +65,11 @@ describe("the roll", function()
     assert.movesAt(Moves.waitForMode(run, "grounded"):tick(), 4)
   end)
 
+  it("goes its whole way along a plane", function()
+    local run = Moves.start({ bodies = OPEN.bodies, tuning = { plane = { normal = vector(0, 0, 1) } } })
+    assert.endsAt(run:move(1, 1):tap("roll"):tick():move(0, 0):wait(1), { x = 4, z = 0 })
+  end)
+
   it("goes as far on a moving deck", function()
     local run = Moves.enter(SCENE, { bodies = { Bodies.floor(100, { motion = "kinematic" }) } })
     run.world:setVelocity("floor", vector(5, 1, 0))

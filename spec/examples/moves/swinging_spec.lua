@@ -45,6 +45,13 @@ describe("the rope swing", function()
     end)
   end
 
+  it("keeps the swing's rise when the jump is only tapped", function()
+    local run = Moves.enter(SCENE, { tuning = { jumpCutMultiplier = 0.3 } }):wait(1.2)
+    local rise = run.velocity().y
+    Expect.atLeast("the rise", rise, 2)
+    assert.near(rise + 4 - 2, run:tap("jump"):wait(0.1).velocity().y, 0.2)
+  end)
+
   it("is pumped higher by the stick, and dies down without it", function()
     local function reachAfter(pumps)
       local run, furthest = Moves.enter(SCENE, { tuning = {} }), 0

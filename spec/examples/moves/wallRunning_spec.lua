@@ -44,6 +44,15 @@ describe("the wall run", function()
       assert.emits(run, "jumped", 1)
     end)
 
+    it(("leaps within coyote time after the stick has left the wall, and once, at %d Hz"):format(rate), function()
+      local function jumpsAfter(seconds)
+        local run = Moves.enter(SCENE, { tuning = { walkSpeed = 6, wallKick = false } }, rate):wait(0.4):clear()
+        run:move(-1, 0):wait(seconds):tap("jump"):tick():tap("jump"):tick()
+        return #run:events("jumped")
+      end
+      assert.same({ 1, 0 }, { jumpsAfter(2 / 30), jumpsAfter(0.3) })
+    end)
+
     it(("follows a curved wall, and flies straight off the end of a flat one, at %d Hz"):format(rate), function()
       local tower = { id = "tower", shape = "cylinder", radius = 12, height = 20, position = vector(12.6, 0, -2) }
       local run = Moves.enter(SCENE, { bodies = { Bodies.floor(), tower } }, rate):clear():wait(0.8)
