@@ -26,6 +26,7 @@ local function play(course, hero)
     end
     hero:teleport(station.position, station.yaw)
     hero.input:setLook(station.yaw, LOOK_DOWN)
+    course:followZones(hero) -- The cut is within a tick, and the last zone's plane would pull the hero back.
   end
   return station.name
 end

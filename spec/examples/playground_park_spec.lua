@@ -72,6 +72,11 @@ describe("the playground's park #lua54", function()
       assert(recorder:stop():withoutUnusedModes(game.sim):save(file))
     end)
 
+    it("cuts from the side-scroller to the next station, and leaves the plane behind", function()
+      local wanted = game.course.stations[game.hero:modeData("tour").station].position
+      assert.near(0, math.abs(at.lowKerb.last.x - wanted.x) + math.abs(at.lowKerb.last.z - wanted.z), 0.01)
+    end)
+
     it("runs along the wall to the far deck", function()
       assert.is_true(range(at.wallRun, "z", "wallRunning").span > 8)
       assert.are.same({ "lawnNorth", "runRamp", "runStart", "runEnd" }, at.wallRun.supports)

@@ -27,6 +27,7 @@ local Zones = require("course.zones")
 ---@field zones Zone[]
 ---@field sideView? fun(hero: Character): Vec3? The way from the hero to a side camera, where one is wanted.
 ---@field private listeners { event: string, listener: fun(event: table) }[]
+---@field private guest? Character The one that was admitted.
 ---@field private loose table[]
 local Site = {}
 Site.__index = Site
@@ -102,9 +103,18 @@ end
 --- Makes the course answer to a character: its zones tune it, and its gadgets hear it. Add the example moves first.
 ---@param hero Character
 function Site:admit(hero)
+  self.guest = hero
   Zones.govern(self.zones, hero.sim, hero.id)
   for _, entry in ipairs(self.listeners) do
     hero:on(entry.event, entry.listener)
+  end
+end
+
+--- Retunes an admitted character for where it is, without waiting for the next tick.
+---@param hero Character
+function Site:followZones(hero)
+  if hero == self.guest then
+    Zones.apply(self.zones, hero)
   end
 end
 

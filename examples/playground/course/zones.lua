@@ -47,17 +47,23 @@ local function follow(zone, hero)
   end
 end
 
+--- Gives the hero the tuning of the zones that it is in now.
+---@param zones Zone[]
+---@param hero Character
+function Zones.apply(zones, hero)
+  for _, zone in ipairs(zones) do
+    follow(zone, hero)
+  end
+end
+
 ---@param zones Zone[]
 ---@param sim Simulation
 ---@param id string The hero's. It need not be there yet.
 function Zones.govern(zones, sim, id)
   sim:beforeTick(function()
     local hero = sim:get(id)
-    if not hero then
-      return
-    end
-    for _, zone in ipairs(zones) do
-      follow(zone, hero)
+    if hero then
+      Zones.apply(zones, hero)
     end
   end)
 end
