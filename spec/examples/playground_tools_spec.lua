@@ -158,6 +158,22 @@ describe("the playground's game #lua54", function()
     assert.are.same({}, game.refusals.lines)
   end)
 
+  for station, frames in pairs({ hang = 285, roll = 90, launch = 100, oneWay = 150 }) do
+    it(("shows no refusal after the move at the station %s has worked"):format(station), function()
+      local game = Playground.start({ station = station, tour = true })
+      play(game, frames)
+      assert.are.same({}, game.refusals.lines)
+    end)
+  end
+
+  it("shows a refusal once that two bodies give in the same words", function()
+    local game = start({ station = "edgeGuard", tour = true })
+    while not game.hero:explain():find("edgeGuard") or game.hero.support ~= "beamEast" do
+      play(game, 1)
+    end
+    assert.are.equal(1, #game.refusals.lines)
+  end)
+
   describe("at the gaps", function()
     local function watch(id, tuning)
       local sim = cc.Simulation.new({ world = cc.World.new() })

@@ -30,7 +30,7 @@ end
 local function springs(site)
   pad(site, Palette.lively, "spring", { x = 29, z = 27 }, 0.9, { surface = { bounce = 13 } })
   site:block(Palette.stone, "springTower", { 27.5, 0, 22 }, { 30.5, 3, 25 })
-  site:station("springs", "Spring", "^spring$", { 29, 31, 0 }, "Step on the pad. It bounces you as high from any fall.")
+  site:station("springs", "Spring", "^spring$", { 29, 31, 0 }, "Step on the pad. Every bounce is equally high.")
 end
 
 ---@param site Site

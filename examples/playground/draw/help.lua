@@ -2,6 +2,7 @@
 local host = require("host")
 local Card = require("draw.card")
 local Commands = require("game.commands")
+local Panel = require("draw.panel")
 
 local Help = { LINE_HEIGHT = 26 }
 
@@ -114,29 +115,28 @@ function Help.line(game, width, height, unit)
   end
 end
 
---- The foot of the screen, which the hint and the line of keys take.
+--- The strips of the screen that the hint and the line of keys take, each as its left, top, width and height in pixels.
 ---@param width number In points.
 ---@param height number
 ---@param unit number
----@return number[] box The left, top, width and height in pixels.
-function Help.box(width, height, unit)
-  local taken = Help.LINE_HEIGHT + MARGIN + Card.ROW + 2 * Card.PADDING
-  return { 0, (height - taken) * unit, width * unit, taken * unit }
+---@return number[] top, number[] foot
+function Help.boxes(width, height, unit)
+  local top = { 0, 0, width * unit, (MARGIN + Card.ROW + 2 * Card.PADDING) * unit }
+  return top, { 0, (height - Help.LINE_HEIGHT) * unit, width * unit, Help.LINE_HEIGHT * unit }
 end
 
---- What to do at a station, in a box over the line of keys.
+--- What to do at a station, at the top of the screen, where it hides neither the hero nor the ground ahead.
 ---@param game playground.Game
 ---@param sign Sign
 ---@param width number In points.
----@param height number
 ---@param unit number
-function Help.hint(game, sign, width, height, unit)
+function Help.hint(game, sign, width, unit)
   local text = sign.hint:gsub("{(%a+)}", function(action)
     return controlOf(game.mapper, action) or action
   end)
   local room = host.textWidth(sign.text .. "   " .. text, Card.TEXT * unit) / unit + 2 * Card.PADDING
   local rows = { { sign.text, text, color = Card.ACCENT } }
-  Card.draw(rows, (width - room) / 2, height - Help.LINE_HEIGHT - MARGIN - Card.height(rows), room, unit)
+  Card.draw(rows, math.max((width - room) / 2, Panel.MARGIN + Panel.WIDTH + MARGIN), MARGIN, room, unit)
 end
 
 return Help

@@ -45,7 +45,7 @@ end
 ---@param game playground.Game
 ---@return playground.Row[]
 function Panel.rows(game)
-  local hero, stats, count = game.hero, game.hero.stats, #game.sim:getCharacters()
+  local hero, stats = game.hero, game.hero.stats
   local rows = {
     { game.files.preset or game.files.tuningPath:match("[^/\\]*$"), pace(game.clock), color = Card.ACCENT },
     {},
@@ -56,10 +56,7 @@ function Panel.rows(game)
     { "Support", hero.support or "-" },
     { "Last jump", figure("%.2f m", game.journal.jumpHeight) },
     { "Device", game.tour and "tour: " .. game.tour.station or game.mapper:getLastDevice() or "-" },
-    {
-      ("Tick, %d character%s"):format(count, count == 1 and "" or "s"),
-      figure("%.0f µs", game.clock:tickCost() * 1e6),
-    },
+    { "Tick + debug tools", figure("%.1f ms", game.clock:tickCost() * 1e3) },
     {},
   }
   addDeck(rows, game)

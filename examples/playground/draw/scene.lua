@@ -17,6 +17,7 @@ local SUN = { math.cos(RISE) * math.sin(BEARING), math.sin(RISE), math.cos(RISE)
 local SUN_RIGHT = { math.cos(BEARING), 0, -math.sin(BEARING) }
 local SUN_UP = { -math.sin(RISE) * math.sin(BEARING), math.cos(RISE), -math.sin(RISE) * math.cos(BEARING) }
 local NO_SHIFT = { 0, 0, 0 }
+local RING_GAP = 0.4 -- Metres up by which the spot under the hero is a ring, so that it is no second shadow.
 
 ---@param folder string
 ---@param frugal boolean
@@ -84,6 +85,7 @@ function Scene:light(lens)
   local hero, eye = self.game.hero, lens.view.position
   local feet, gap = hero:renderPosition(), math.min(hero.stats.groundGap, 1e4)
   self.shaders.body:set("spot", feet.x - eye.x, feet.y - gap - eye.y, feet.z - eye.z, hero.radius * 1.15)
+  self.shaders.body:set("aloft", math.min(gap / RING_GAP, 1))
 end
 
 ---@param shader host.Shader

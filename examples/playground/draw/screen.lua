@@ -53,7 +53,7 @@ function Screen:draw()
   local width, height, unit = measure()
   local lens = Lens.new(game.cameras.view, width * unit, height * unit)
   self.scene:draw(lens)
-  self.signs:draw(lens, unit, game.showPanel and { Panel.box(game, unit), Help.box(width, height, unit) } or {})
+  self.signs:draw(lens, unit, game.showPanel and { Panel.box(game, unit), Help.boxes(width, height, unit) } or {})
   Paths.draw(game, lens, unit)
   if game.drawer then
     Markers.lines(game.drawer, lens, unit)
@@ -61,15 +61,14 @@ function Screen:draw()
   if game.showPanel then
     Panel.draw(game, unit)
     Help.line(game, width, height, unit)
-    local sign = self.signs:atHand()
-    if sign then
-      Help.hint(game, sign, width, height, unit)
-    end
   end
+  local sign = game.showPanel and self.signs:atHand()
   if game.showHelp then
     Help.card(game, width, unit)
   elseif game.rerun.comparison then
     Paths.legend(game.rerun.comparison, width, unit)
+  elseif sign then
+    Help.hint(game, sign, width, unit)
   end
 end
 

@@ -4,7 +4,8 @@ uniform vec4 color;
 uniform float gridStrength;
 uniform vec3 gridShift;
 uniform float walkableCosine; // Ground steeper than this is tinted. Nothing is, at 0.
-uniform vec4 spot;            // The ground right under the hero, and the radius of the shadow there.
+uniform vec4 spot;            // The ground right under the hero, and the radius of the mark there.
+uniform float aloft;          // From 0, where that mark is a shadow, to 1, where it is a bright ring.
 uniform float lamp;           // A light at the eye, for where the sun does not reach.
 in vec3 point, facing, localPoint, localFacing;
 out vec4 pixel;
@@ -52,7 +53,9 @@ void main() {
   light += lamp * LAMPLIGHT * (1.0 - sunshine) * (0.35 + abs(dot(normal, toEye))) / (1.0 + 0.012 * range * range);
   light += SUNLIGHT * direct;
   vec3 fromSpot = (point - spot.xyz) * vec3(1, 0.6, 1);
-  light *= 1.0 - 0.6 * gridStrength * step(0.3, normal.y) * (1.0 - smoothstep(0.5, 1.3, length(fromSpot) / spot.w));
+  float radii = length(fromSpot) / spot.w;
+  float blob = 1.0 - smoothstep(0.5, 1.3, radii), ring = 1.0 - smoothstep(0.08, 0.16, abs(radii - 0.85));
+  light *= 1.0 + gridStrength * step(0.3, normal.y) * mix(-0.6 * blob, 1.2 * ring, aloft);
 
   // The square root stands in for the display's gamma.
   vec3 lit = paint * sqrt(light);
