@@ -7,6 +7,7 @@ local Frame = require("characterController.movement.frame")
 local Ledge = require("characterController.movement.ledge")
 local Modifiers = require("characterController.movement.modifiers")
 local Motion = require("characterController.movement.motion")
+local Mover = require("characterController.internal.body.mover")
 local Plane = require("characterController.internal.body.plane")
 local Probe = require("characterController.movement.probe")
 
@@ -32,6 +33,7 @@ local Clamber = {}
 local SHORTEST_DT = 1e-9
 
 local ORIGIN = { x = 0, y = 0, z = 0 }
+local PINS = { "start", "out", "corner", "top" }
 local WEIGHTLESS = { gravityScale = 0 }
 
 -- Metres off its route at which the character loses its hold: the ledge was teleported, or something held it back.
@@ -113,6 +115,24 @@ local function nextPlace(character, data, along)
   return free and not (overlap and overlap.distance > character.settings.skinWidth) and place or nil
 end
 
+--- Layered moves that add take the route along with the character, so that a wind does not end every mantle.
+--- The ledge takes what presses into it or down onto it.
+---@param character Character
+---@param data Clambering
+---@param dt number
+local function drift(character, data, dt)
+  local from, to = Bodies.locate(character, data.ledge, data.corner), Bodies.locate(character, data.ledge, data.top)
+  local inX, _, inZ = Frame.toLocal(character, to.x - from.x, to.y - from.y, to.z - from.z)
+  local x, y, z = Mover.shiftByMoves(character._core, dt, function(x, y, z)
+    local into = math.max(x * inX + z * inZ, 0) / math.max(inX * inX + inZ * inZ, 1e-12)
+    return x - inX * into, math.max(y, 0), z - inZ * into
+  end)
+  for _, key in ipairs(PINS) do
+    local point = Bodies.locate(character, data.ledge, data[key])
+    data[key] = Bodies.pin(character, data.ledge, { x = point.x + x, y = point.y + y, z = point.z + z })
+  end
+end
+
 --- Moves to the place `along` metres down the route. It returns false, and does not move, if the way is lost.
 ---@param character Character
 ---@param data Clambering
@@ -130,6 +150,9 @@ function Clamber.followRoute(character, data, along, dt)
   Motion.shift(character, dx, dy, dz)
   motion.x, motion.y, motion.z = Frame.toLocal(character, dx / dt, dy / dt, dz / dt)
   data.along, data.phase = along, along < data.rise and "rise" or "over"
+  if character.state.moves and not Motion.replaced(character) then
+    drift(character, data, dt)
+  end
   return true
 end
 
