@@ -15,6 +15,7 @@ static const cc_body *place_foot(cc_mover *mover, vec3s feet, bool before_step) 
   view->foot = cc_foot_at(cc_scene_to_world(&mover->scene, feet), cc_view_to_world(view, cc_vec(0, 1, 0)),
                           mover->size.radius, mover->limits.walkable);
   view->foot.before_step = before_step;
+  view->foot.stood = mover->grounded;
   mover->scene.whole = false;
   return cc_foot_survey(&view->foot, view->world, view->filter);
 }
@@ -55,11 +56,27 @@ static float sunk_depth(cc_mover *mover, const cc_body *lid_body) {
   return has_room ? depth : 0;
 }
 
+/* A walker that is about to pass through a steep top or a high edge may touch that just as a tick ends. It must not be
+ * taken for its ground, unless it has no other. */
+static void prefer_other_ground(cc_mover *mover) {
+  cc_foot *foot = &mover->scene.view.foot;
+  const cc_foot before = *foot;
+  foot->walks = true;
+  foot->slides = false;
+  mover->scene.whole = false;
+  if (!cc_has_footing(mover)) {
+    *foot = before;
+    mover->scene.whole = false;
+  }
+}
+
 void cc_meet_one_ways(cc_mover *mover) {
   const cc_body *lid_body = place_foot(mover, mover->feet, false);
   float depth = lid_body ? sunk_depth(mover, lid_body) : 0;
   if (depth > 0) {
     place_foot(mover, cc_raised(mover->feet, depth), false);
+  } else if (mover->grounded && mover->scene.view.foot.brushes) {
+    prefer_other_ground(mover);
   }
 }
 

@@ -102,10 +102,11 @@ static bool is_under(cc_level level, const nearest *face) {
   return cc_is_zero(level.normal) || cc_dot(level.normal, face->offset) < level.height - SLACK;
 }
 
-/* Such an edge is a seam of what the foot is passing through, or lies higher still. */
+/* Such an edge is a seam of what the foot is passing through, or lies higher still and is not what it stands on. */
 static bool is_past_lid(const cc_foot *foot, const nearest *face) {
   bool is_in_plane = cc_dot(foot->lid.normal, face->offset) < foot->lid.height + SLACK;
-  return !is_under(foot->lid, face) && (is_in_plane || cc_dot(face->offset, foot->up) > foot->lid_height);
+  bool is_higher = cc_dot(face->offset, foot->up) > foot->lid_height && !(foot->stood && is_under(foot->sole, face));
+  return !is_under(foot->lid, face) && (is_in_plane || is_higher);
 }
 
 /* As the body sees it. */
@@ -140,13 +141,18 @@ typedef struct lid_search {
   cc_source source;
   cc_level lid;
   double height;
+  bool brushes;
 } lid_search;
 
 static void try_faces(void *context, const uint32_t *faces, size_t count) {
   lid_search *s = context;
   for (size_t i = 0; i < count; i++) {
     nearest found = nearest_of(s->foot, s->body, faces[i]);
-    if (!is_top(s->foot, &found) || !is_entered(s->foot, &found)) {
+    if (!is_top(s->foot, &found)) {
+      continue;
+    }
+    if (!is_entered(s->foot, &found)) {
+      s->brushes |= cc_length(found.offset) < s->foot->radius + SLACK && !is_under(s->foot->sole, &found);
       continue;
     }
     cc_source source = {s->body, faces[i], true};
@@ -164,7 +170,7 @@ static void try_body(void *context, const cc_body *body) {
   lid_search *s = context;
   s->body = body;
   if (body->one_way && body->shape.indices) {
-    double radius = s->foot->radius;
+    double radius = s->foot->radius + SLACK;
     cc_reach reach = {centre_in(s->foot, body), {radius, radius, radius}, {0, 0, 0}};
     cc_world_visit_triangles(s->world, body, &reach, try_faces, s);
   } else if (body->one_way) {
@@ -184,11 +190,12 @@ static cc_level opening_of(const cc_foot *foot, const cc_world *world, const cc_
 
 const cc_body *cc_foot_survey(cc_foot *foot, const cc_world *world, const cc_filter *filter) {
   lid_search s = {.world = world, .foot = foot};
-  double half = foot->radius + (foot->before_step ? cc_min(world->furthest_step, CC_MAX_TRAVEL) : 0);
+  double half = foot->radius + SLACK + (foot->before_step ? cc_min(world->furthest_step, CC_MAX_TRAVEL) : 0);
   cc_reach reach = {foot->centre, {half, half, half}, {0, 0, 0}};
   cc_world_visit_bodies(world, &reach, filter, try_body, &s);
   foot->lid = s.lid;
   foot->lid_height = s.height;
+  foot->brushes = s.brushes;
   foot->opening = opening_of(foot, world, filter ? filter->self : NULL);
   return s.source.body;
 }

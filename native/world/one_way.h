@@ -28,6 +28,7 @@ typedef struct cc_foot {
   cc_vec3 centre, up;
   double walkable;      /* The cosine of the slope limit. */
   cc_vec3 heading;      /* Where it is going. */
+  bool stood;           /* Whether it was on the ground, which it may have yet to find. */
   bool walks;           /* Whether it stands, so that no edge over its sole is in its way. */
   bool slides;          /* Whether steep faces hold it. */
   bool before_step;     /* Whether to judge bodies where they were before the world's last step. */
@@ -35,13 +36,15 @@ typedef struct cc_foot {
   cc_level sole;        /* It gets onto the edges that are under this. */
   cc_level lid;         /* The lowest top that it is passing through, */
   double lid_height;    /* and how far over the centre it meets that. */
+  bool brushes;         /* Whether it touches a top over its sole. */
   cc_level opening;     /* The top that it drops through. */
 } cc_foot;
 
 /** A foot in mid-air that goes nowhere. `up` is of unit length. */
 cc_foot cc_foot_at(cc_vec3 feet, cc_vec3 up, double radius, double walkable);
 
-/** Finds the foot's lid, and the opening of the filter's `self`. Returns the body of the lid, or NULL. */
+/** Finds the foot's lid, what it brushes, and the opening of the filter's `self`. Returns the body of the lid, or NULL.
+ */
 const cc_body *cc_foot_survey(cc_foot *foot, const cc_world *world, const cc_filter *filter);
 
 /** Whether a face of a one-way body is solid to the foot. `face` is a triangle's number, twice a box's axis plus one

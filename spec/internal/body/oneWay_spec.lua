@@ -194,6 +194,22 @@ Layout.inEachForm(describe, "a one-way body", function(lay)
     standsOn(run:move(0, 1):wait(0.5), "shelf", 0)
   end)
 
+  it("holds a foot on its edge while that is in a lower top", function()
+    local run = lay({ shelf("shelf", 0) }, { position = vector(0, 1, 4.2) }):waitFor("landed")
+    run:add(Bodies.block("mat", { -4, -1, 0 }, { 4, -0.04, 9 }, { oneWay = true }))
+    assert.equal("shelf", run:move(1, 0):wait(0.5).hero.support)
+    assert.equal(1, #run.events.landed)
+  end)
+
+  it("lets a walker through a steep top that it touches as a tick begins", function()
+    local touching = 0.3 * math.tan(math.rad(30))
+    for offset = -0.0005, 0.0005, 0.00025 do
+      local run = lay({ Bodies.floor(), ramp(60) }, { position = vector(0, 0, touching + offset) })
+      Expect.vector(run:move(0, 1):wait(0.5):feet(), { y = 0, z = touching + offset - 2 }, 0.002)
+      metNothing(run)
+    end
+  end)
+
   it("is a ramp from its foot, and nothing from behind", function()
     local up = lay({ Bodies.floor(), ramp(30) }, { position = vector(0, 0, 2) }):move(0, 1):wait(1.5)
     assert.equal("ramp", up.hero.support)
