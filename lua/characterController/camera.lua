@@ -246,11 +246,10 @@ end
 ---@private
 ---@param seconds number
 function ThirdPerson:noticeTeleport(seconds)
-  local feet, velocity = self.feet, self.character.state.velocity
+  local feet, speed = self.feet, self.character.stats.speed -- Unlike the velocity, it has root motion's.
   local x, y, z = feet.x, feet.y, feet.z
   self.character:renderPosition(feet)
   local moved = math.sqrt((feet.x - x) ^ 2 + (feet.y - y) ^ 2 + (feet.z - z) ^ 2)
-  local speed = math.sqrt(velocity.x ^ 2 + velocity.y ^ 2 + velocity.z ^ 2)
   if moved > CUT + math.max(speed, self.speed) * seconds then
     self:reset()
   end
