@@ -188,6 +188,7 @@ local function withHooks(stage)
   end
 end
 
+---@type table<string, fun(core: CharacterCore, dt: number)>, table<string, fun(core: CharacterCore, dt: number)>
 local PLAIN, WITH_HOOKS = {}, {}
 for _, stage in ipairs(STAGES) do
   PLAIN[stage.name], WITH_HOOKS[stage.name] = stage.run, withHooks(stage)
