@@ -152,6 +152,25 @@ describe("a layered move", function()
     Expect.vector(rig:feet(hero), vector(2, 1, 0), MM)
   end)
 
+  it("arrives at the point of its plane that is nearest to one beside it", function()
+    local hero = onFloor({ tuning = { plane = { normal = vector(0, 0, 1), point = STILL } } })
+    hero:addMove({ to = vector(2, 0, 3), duration = 0.5 })
+    wait(hero, 0.5)
+    Expect.vector(hero.position, vector(2, 0, 0), MM)
+  end)
+
+  it("bonks once on a ceiling that it goes on pressing into", function()
+    local hero, bonks = Character.among({ Bodies.floor(), Bodies.block("roof", { -9, 2, -9 }, { 9, 3, 9 }) }), 0
+    hero:on("bonked", function()
+      bonks = bonks + 1
+    end)
+    for i, mix in ipairs({ "add", "replace" }) do
+      hero:addMove({ velocity = vector(0, 1, 0), duration = 1, mix = mix })
+      wait(hero, 2)
+      assert.equal(i, bonks)
+    end
+  end)
+
   it("turns the body against the move input, which steers it again afterwards", function()
     local hero = onFloor({ tuning = { facing = "move" } })
     hero.input:setMove(1, 0)
@@ -398,6 +417,17 @@ describe("a layered move", function()
         hero.input:press("jump")
         wait(hero, 0.2)
         assert.equal(mix == "add" and 1 or 0, kicks)
+      end
+    end)
+
+    it("that mantles, and so gets over in a wind", function()
+      for _, wind in ipairs({ vector(2, 0, 0), vector(2, -1, -3) }) do
+        local ledge = Bodies.block("ledge", { -9, 0, -5 }, { 9, 1, -0.5 })
+        local hero = Character.among({ Bodies.floor(), ledge }, { tuning = { mantle = {} } })
+        hero.input:press("traverse")
+        hero:addMove({ velocity = wind, duration = 0.5 })
+        wait(hero, 1)
+        Expect.vector(hero.position, { x = 1, y = 1 }, MM)
       end
     end)
 

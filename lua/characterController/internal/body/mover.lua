@@ -58,6 +58,7 @@ local function pushWall(core, wall, dt, x, z)
   return not yields and wall or nil
 end
 
+--- A ceiling that layered moves go on pressing the character to is not met anew.
 ---@param core CharacterCore
 ---@param ceiling Hit
 ---@param riseSpeed number
@@ -67,7 +68,13 @@ local function bonk(core, ceiling, riseSpeed)
   -- Another character's body has no velocity, and is taken to ride along.
   local speed = core.sim.byId[ceiling.id] and riseSpeed or math.max(riseSpeed + (carried - receding), 0.0)
   core.bonk = { time = core.state.time, y = core.state.position.y, id = ceiling.id, speed = speed }
-  Events.emit(core, "bonked", { speed = speed, id = ceiling.id, normal = ceiling.normal })
+  local moves, time = core.state.moves, core.state.time
+  if not (moves and moves.bonkedAt and time - moves.bonkedAt < core.context.dt + State.ROUNDING) then
+    Events.emit(core, "bonked", { speed = speed, id = ceiling.id, normal = ceiling.normal })
+  end
+  if moves then
+    moves.bonkedAt = time
+  end
 end
 
 ---@param core CharacterCore

@@ -6,6 +6,7 @@ local Events = require("characterController.internal.body.events")
 local Facing = require("characterController.internal.body.facing")
 local Footing = require("characterController.internal.body.footing")
 local MoveDefinition = require("characterController.internal.body.moveDefinition")
+local Plane = require("characterController.internal.body.plane")
 local State = require("characterController.internal.body.state")
 
 local Moves = {}
@@ -27,6 +28,7 @@ local Moves = {}
 ---@field spent? Vec3 The same in world space, if the last tick ended them all. It is then no part of `state.velocity`.
 ---@field replaced? Mix That of the one which replaced the mode's move in the last tick.
 ---@field aloft? true Whether one that lifts has taken the character off the ground, and bears its weight.
+---@field bonkedAt? number The time at which they last pressed the character to a ceiling.
 
 --- The velocity that a belt and knockback add to a move, along the character's axes.
 ---@alias Shoved { x: number, z: number }
@@ -244,6 +246,7 @@ local function toward(core, move, time, span, shove)
   -- At a wall it makes its rise first: a straight way to the top of a step is under the lip until its very end.
   local rising = state.wall and y > 0 and time or left
   x, y, z = (x + carriedX * span) / left, (y + carriedY * span) / rising, (z + carriedZ * span) / left
+  x, z = Plane.confine(core, x, z)
   local most, level = CATCH_UP * move.pace, sqrt(x * x + z * z)
   local cut = level > most and most / level or 1
   x, y, z = x * cut, math.max(-most, min(y, most)), z * cut

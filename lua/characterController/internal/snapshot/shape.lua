@@ -63,7 +63,7 @@ Shape.STATE[2] = {
   knockback = LEVEL,
   moves = record(
     { list = mapOf("number", MOVE), played = NUMBER, velocity = vector(SPEED) },
-    { spent = vector(SPEED), replaced = "string", aloft = "boolean" }
+    { spent = vector(SPEED), replaced = "string", aloft = "boolean", bonkedAt = NUMBER }
   ),
   velocityChangedAt = NUMBER,
   movesAdded = 2 ^ 53,
