@@ -1,5 +1,6 @@
 -- Save this file while the game runs. docs/tuning.md has every key.
 return {
+  facing = "move",
   walkSpeed = 5,
   jumpHeight = 1.4,
   jumpCutMultiplier = 0.5,
