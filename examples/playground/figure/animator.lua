@@ -126,7 +126,8 @@ end
 function Animator:update(stats, seconds, scale)
   local motion, poser = self.motion, Poses.choose(stats)
   if poser ~= self.poser then
-    self.poser, self.fadingFrom, motion.inMode, motion.travelled = poser, Poses.blend(self.pose, self.pose, 0), 0, 0
+    self.poser, self.fadingFrom = poser, Poses.copy(self.pose)
+    motion.inMode, motion.travelled = 0, 0
     self.fadingFrom.pitch = (self.pose.pitch + 180) % 360 - 180 -- A finished somersault is not unwound.
   end
   motion.seconds, motion.inMode = motion.seconds + seconds, motion.inMode + seconds

@@ -95,7 +95,7 @@ local FLIP_SECONDS, SETTLING = 0.2, 0.2
 --- A copy, which may be changed.
 ---@param pose playground.Pose
 ---@return playground.Pose
-local function copy(pose)
+function Poses.copy(pose)
   return Poses.blend(pose, pose, 0)
 end
 
@@ -124,7 +124,7 @@ for mode, pose in pairs({ dashing = DASHING, sliding = SKIDDING, lunging = LUNGI
 end
 
 function MODES.flying(motion)
-  local pose = copy(HOVERING)
+  local pose = Poses.copy(HOVERING)
   pose.pitch, pose.bank = 55 * math.min(motion.speed / FLIGHT_SPEED, 1) * motion.ahead, motion.swerve
   pose.nod = -0.7 * pose.pitch
   return pose
@@ -136,7 +136,7 @@ MODES.jetpack = MODES.flying
 function MODES.swimming(motion)
   local stroke, kick = wave(0.8 * motion.seconds), 0.16 * wave(1.6 * motion.seconds)
   local legs = { leftFoot = { -0.12, 0.06, kick, 65 }, rightFoot = { 0.12, 0.06, -kick, 65 } }
-  local treading, crawling = whole(legs), copy(whole(legs))
+  local treading, crawling = whole(legs), Poses.copy(whole(legs))
   treading.leftArm, treading.rightArm = { 35 + 20 * stroke, 55, 35 }, { 35 + 20 * stroke, 55, 35 }
   crawling.hips, crawling.pitch, crawling.nod, crawling.twist = { 1.1, 0 }, 68, -50, 15 * stroke
   crawling.leftFoot[2], crawling.rightFoot[2] = 0.24, 0.24
@@ -159,7 +159,7 @@ end
 
 --- A shimmy goes hand over hand.
 function MODES.hanging(motion)
-  local pose, shift = copy(HANGING), wave(motion.travelled / SHIMMY_CYCLE) * math.min(motion.speed, 1)
+  local pose, shift = Poses.copy(HANGING), wave(motion.travelled / SHIMMY_CYCLE) * math.min(motion.speed, 1)
   pose.leftArm[2], pose.rightArm[2], pose.bank = 12 + 12 * shift, 12 + 12 * shift, 4 * shift
   pose.leftFoot[2], pose.rightFoot[2] = pose.leftFoot[2] - 0.12 * shift, pose.rightFoot[2] + 0.12 * math.abs(shift)
   return pose
@@ -174,20 +174,20 @@ function MODES.wallRunning(motion)
 end
 
 function MODES.crouchSliding(motion)
-  local pose = copy(SLIDING_LOW)
+  local pose = Poses.copy(SLIDING_LOW)
   pose.pitch = -motion.climb
   return pose
 end
 
 --- A rope is square to the way that its end moves.
 function MODES.swinging(motion)
-  local pose = copy(ON_A_ROPE)
+  local pose = Poses.copy(ON_A_ROPE)
   pose.pitch = -motion.climb
   return pose
 end
 
 function MODES.grinding(motion)
-  local pose = copy(GRINDING)
+  local pose = Poses.copy(GRINDING)
   pose.pitch, pose.tilt = -motion.climb, motion.swerve + 4 * wave(1.3 * motion.seconds)
   return pose
 end
@@ -201,7 +201,7 @@ function MODES.pounding(motion)
 end
 
 function MODES.rolling(motion)
-  local pose = copy(TUCKED)
+  local pose = Poses.copy(TUCKED)
   pose.pitch = 360 * math.min(motion.travelled / ROLL_LENGTH, 1)
   return pose
 end

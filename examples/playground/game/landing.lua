@@ -2,7 +2,7 @@
 local Landing = {}
 
 local SECONDS = 4
-local HELD_UP = { swimming = true, climbing = true, hanging = true, swinging = true, grinding = true }
+local HELD_UP = { swimming = true, climbing = true, mantling = true, hanging = true, swinging = true, grinding = true }
 
 ---@param hero Character
 ---@return Prediction? flight Nil unless it is in the air, with a landing ahead.
