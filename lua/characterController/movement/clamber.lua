@@ -131,6 +131,7 @@ local function drift(character, data, dt)
     local point = Bodies.locate(character, data.ledge, data[key])
     data[key] = Bodies.pin(character, data.ledge, { x = point.x + x, y = point.y + y, z = point.z + z })
   end
+  measure(data) -- As a restore does, so that both round alike.
 end
 
 --- Moves to the place `along` metres down the route. It returns false, and does not move, if the way is lost.
