@@ -3,7 +3,7 @@ local Check = require("characterController.internal.base.check")
 local Jump = require("characterController.movement.jump")
 local JumpSlot = require("characterController.internal.tick.jumpSlot")
 local Timer = require("characterController.movement.timer")
-local explainFooting = require("characterController.internal.tick.explain").footing
+local explainFooting = require("characterController.internal.tick.hindrance").footing
 
 local Explain = {}
 

@@ -307,6 +307,20 @@ Layout.inEachForm(describe, "explain", function(lay)
     assert.equal(NOTHING, said(scene:wait(0.6)))
   end)
 
+  it("says for how long a timed coast goes on", function()
+    local scene = lay({ Bodies.floor() }):move(0, 1)
+    scene.hero:launch(scene:vector(0, 9, 0), { coast = 0.5 })
+    assert.equal("move refused: no air control for another 300 ms", said(scene:wait(0.2)))
+    assert.equal(NOTHING, said(scene:wait(0.3)))
+  end)
+
+  it("takes a pad that it steps onto for no obstacle", function()
+    for top = 0.05, 0.25, 0.05 do
+      local pad = block("pad", { -2, 0, -3 }, { 2, top, -1 }, { surface = { bounce = 12 } })
+      assert.equal(NOTHING, said(lay({ Bodies.floor(), pad }):move(0, 1):waitFor("bounced")))
+    end
+  end)
+
   it("says how far a slow turn has to go", function()
     local scene = lay({ Bodies.floor() }, { tuning = { facing = "move", turnRate = 100 } }):move(1, 0)
     assert.equal("turn held back: 40 degrees to go, turnRate is 100", said(scene:wait(0.5)))
