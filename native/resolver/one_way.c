@@ -119,9 +119,13 @@ double cc_judge_stride(cc_mover *mover, double time) {
   return mover->grounded ? time : until_peak(mover, time);
 }
 
-static bool is_one_way(const void *context, const cc_body *body) {
-  (void)context;
-  return body->one_way;
+/* One that has moved as the foot was carried has not come up to it. `context` is the mover. */
+static bool may_pick_up(const void *context, const cc_body *body) {
+  const cc_mover *mover = context;
+  const cc_view *view = &mover->scene.view;
+  bool has_moved = view->foot.before_step && cc_is_stepped(body->motion, body->character);
+  cc_vec3 step = has_moved ? cc_moved_in_step(body, view->foot.centre) : cc_vec(0, 0, 0);
+  return body->one_way && cc_length(cc_sub(step, cc_view_to_world(view, mover->travelled))) > CC_NOISE;
 }
 
 static bool is_fixed_solid(const void *context, const cc_body *body) {
@@ -141,7 +145,7 @@ void cc_be_picked_up(cc_mover *mover, bool stepped) {
   query.max_reach += (float)cc_min(view->world->furthest_step + cc_length(mover->travelled), CC_MAX_TRAVEL);
   query.min_flatness = -FLT_MAX;
   cc_rest top;
-  cc_scene_see(&mover->scene, is_one_way, NULL);
+  cc_scene_see(&mover->scene, may_pick_up, mover);
   bool is_reached = cc_find_rest(&mover->scene, mover->size, &query, &top);
   cc_scene_see(&mover->scene, NULL, NULL);
   if (is_reached) {

@@ -258,6 +258,25 @@ Layout.inEachForm(describe, "a one-way body", function(lay)
     Expect.near("lower flight", run:waitFor("landed"):feet().y, 0.5, 0.01)
   end)
 
+  it("does not lift a jumper that grazes its edge in a rising lift", function()
+    local function heights(speed)
+      local run = lay({ Bodies.floor(9, MOVING), shelf("shelf", 1, MOVING) }, { position = vector(0, 0, 4.6998) })
+      setVelocity(run, "floor", 0, speed, 0)
+      setVelocity(run, "shelf", 0, speed, 0)
+      local list = {}
+      -- After 0.2 s the foot just touches the edge, 5 mm under its centre.
+      run:tick().hero:launch(run:vector(0, 5.525, -2))
+      for tick = 1, 0.4 * run.sim.tickRate do
+        list[tick] = run:tick():feet().y - speed * run.sim.ticks * run.sim.dt
+      end
+      return list
+    end
+    local atRest = heights(0)
+    for tick, height in ipairs(heights(2)) do
+      Expect.near("height", height, atRest[tick], 0.001)
+    end
+  end)
+
   it("is dropped through while it sinks by more than a radius a tick", function()
     local run = lay({ shelf("lift", 0, MOVING) }, { tuning = { maxFallSpeed = 1000 } }):tick()
     setVelocity(run, "lift", 0, -0.5 * run.sim.tickRate, 0)
