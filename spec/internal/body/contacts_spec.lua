@@ -125,6 +125,13 @@ Layout.inEachForm(describe, "contacts", function(lay)
     end
   end)
 
+  it("last as the character turns to flee from a faster body", function()
+    local run, heard = standing({ wall({ motion = "kinematic" }) })
+    run.world:setVelocity("wall", run:vector(0, 0, 5))
+    run:wait(0.5):move(0, -1):wait(0.5):press("jump"):wait(0.3)
+    assert.same({ "+wall", "-floor" }, heard)
+  end)
+
   it("last while the character pushes a crate", function()
     for _, mass in ipairs({ 10, 60 }) do
       local crate = Bodies.block("crate", { -0.5, 0, -2 }, { 0.5, 1, -1 }, { motion = "dynamic", mass = mass })

@@ -209,6 +209,10 @@ end
 ---@param state CharacterState
 ---@param push Vec3
 function Contacts.notePush(state, push)
+  -- A deflection begins no contact: the move gives it back, and meets the body itself if the two do touch.
+  if state.deflection and not state.shove then
+    return
+  end
   local shove, position = state.shove or { from = {} }, state.position
   shove.from.x, shove.from.y, shove.from.z = position.x - push.x, position.y - push.y, position.z - push.z
   state.shove, shove.by = shove, push
