@@ -260,7 +260,7 @@ Layout.inEachForm(describe, "a one-way body", function(lay)
 
   it("does not lift a jumper that grazes its edge in a rising lift", function()
     local function heights(speed)
-      local run = lay({ Bodies.floor(9, MOVING), shelf("shelf", 1, MOVING) }, { position = vector(0, 0, 4.6998) })
+      local run = lay({ Bodies.floor(20, MOVING), shelf("shelf", 1, MOVING) }, { position = vector(0, 0, 4.6996) })
       setVelocity(run, "floor", 0, speed, 0)
       setVelocity(run, "shelf", 0, speed, 0)
       local list = {}
