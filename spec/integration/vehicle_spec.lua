@@ -6,7 +6,7 @@ local SEEDS, SECONDS, TOLERANCE = 24, 20, 0.01
 local EXPECTED = {
   "grounded", "airborne", "sliding", "dashing", "mantling", "climbing", "swimming", "flying",
   "ground", "coyote", "air", "wall", "ladder", "landed", "stepped", "bonked", "blocked", "entered",
-  "bounced", "moveEnded",
+  "bounced", "moveEnded", "touched",
 }
 
 describe("a closed vehicle at a steady velocity", function()

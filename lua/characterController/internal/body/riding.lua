@@ -47,12 +47,12 @@ local function carry(core, free)
     turnWith(core, ride.id ~= state.support and Support.surfaceOf(core, ride.id) or core.surface, turn)
   end
   core.heldBack = heldBack
-  Crush.note(core, crusher, squeezes, push)
   if deflection then
     local dt = core.context.dt
     state.deflection = { x = deflection.x / dt, y = deflection.y / dt, z = deflection.z / dt }
     State.unsettle(core)
   end
+  Crush.note(core, crusher, squeezes, push)
 end
 
 --- A body that has been teleported, removed or replaced takes nobody along to its new place.
