@@ -258,22 +258,15 @@ Layout.inEachForm(describe, "a one-way body", function(lay)
     Expect.near("lower flight", run:waitFor("landed"):feet().y, 0.5, 0.01)
   end)
 
-  it("does not lift a jumper that grazes its edge in a rising lift", function()
-    local function heights(speed)
-      local run = lay({ Bodies.floor(20, MOVING), shelf("shelf", 1, MOVING) }, { position = vector(0, 0, 4.6996) })
+  it("does not lift a jumper that grazes its edge in a lift", function()
+    for _, speed in ipairs({ 0, 2 }) do
+      local run = lay({ Bodies.floor(20, MOVING), shelf("shelf", 1, MOVING) }, { position = vector(0, 0, 4.6994) })
       setVelocity(run, "floor", 0, speed, 0)
       setVelocity(run, "shelf", 0, speed, 0)
-      local list = {}
-      -- After 0.2 s the foot just touches the edge, 5 mm under its centre.
-      run:tick().hero:launch(run:vector(0, 5.525, -2))
-      for tick = 1, 0.4 * run.sim.tickRate do
-        list[tick] = run:tick():feet().y - speed * run.sim.ticks * run.sim.dt
-      end
-      return list
-    end
-    local atRest = heights(0)
-    for tick, height in ipairs(heights(2)) do
-      Expect.near("height", height, atRest[tick], 0.001)
+      -- After 0.2 s the foot just touches the edge, 12 mm under its centre.
+      run:tick().hero:launch(run:vector(0, 5.56, -2))
+      local height = run:wait(0.3):feet().y - speed * run.sim.ticks * run.sim.dt
+      Expect.near("height", height, 5.56 * 0.3 - 10 * 0.3 ^ 2, 0.001)
     end
   end)
 
