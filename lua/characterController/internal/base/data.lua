@@ -31,6 +31,7 @@ function Data.shallow(source)
   return copy
 end
 
+--- In the same order in every locale.
 ---@param map table<string, any>
 ---@return string[]
 function Data.sortedKeys(map)
@@ -38,7 +39,7 @@ function Data.sortedKeys(map)
   for key in pairs(map) do
     keys[#keys + 1] = key
   end
-  table.sort(keys)
+  table.sort(keys, Data.precedes)
   return keys
 end
 

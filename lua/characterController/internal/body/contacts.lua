@@ -114,23 +114,12 @@ local function touchedBy(core, from, known)
   return hits
 end
 
----@param set table<string, any>
----@return string[]
-local function sortedIds(set)
-  local ids = {}
-  for id in pairs(set) do
-    ids[#ids + 1] = id
-  end
-  table.sort(ids, Data.precedes)
-  return ids
-end
-
 --- For `Character:getContacts`.
 ---@param core CharacterCore
 ---@return Hit[]
 function Contacts.list(core)
   local hits, list = touchedBy(core), {}
-  for i, id in ipairs(sortedIds(hits)) do
+  for i, id in ipairs(Data.sortedKeys(hits)) do
     list[i] = hits[id]
   end
   return list
@@ -251,7 +240,7 @@ end
 ---@param core CharacterCore
 ---@return string[]?
 function Contacts.save(core)
-  return core.touching and sortedIds(core.touching)
+  return core.touching and Data.sortedKeys(core.touching)
 end
 
 --- For when a restore has put every body back.
@@ -270,12 +259,12 @@ local function report(core)
     add(core, hits, hit)
   end
   core.touching, core.touches = hits, nil
-  for _, id in ipairs(sortedIds(known)) do
+  for _, id in ipairs(Data.sortedKeys(known)) do
     if not hits[id] then
       Events.emit(core, "untouched", { id = id })
     end
   end
-  for _, id in ipairs(sortedIds(hits)) do
+  for _, id in ipairs(Data.sortedKeys(hits)) do
     if not known[id] then
       Events.emit(core, "touched", { id = id, normal = hits[id].normal, point = hits[id].point })
     end
