@@ -182,9 +182,9 @@ end
 local function hasStaleShortcut(character)
   local core, state = character._core, character.state
   local aid = state.ride or state.departure or state.deflection or state.knockback or state.updraught or state.moves
-  return core.unaided and (aid or core.surface or state.axes or core.settings.plane)
+  return core.unaided and (aid or core.surface or state.modifiers or state.axes or core.settings.plane)
     or core.fitted and (state.crouching or state.wantsCrouch or state.passing or state.height ~= core.form.height)
-    or core.restingEye and (state.stepLag or state.tilt or state.cramped)
+    or core.restingEye and (state.past.stepLag or state.tilt or state.cramped)
     or core.unhindered and (state.wall or state.blocked or state.push or state.lifted)
 end
 

@@ -5,13 +5,14 @@ local Facing = require("characterController.internal.body.facing")
 local Models = require("characterController.movement.models")
 local Modifiers = require("characterController.movement.modifiers")
 local Motion = require("characterController.movement.motion")
+local Mover = require("characterController.internal.body.mover")
 local Plane = require("characterController.internal.body.plane")
 local Probe = require("characterController.movement.probe")
 local Support = require("characterController.movement.support")
 
 local Locomotion = {}
 
-local move, sqrt, turn = Motion.move, math.sqrt, Axes.turn
+local move, sqrt, turn = Mover.move, math.sqrt, Axes.turn
 
 -- The seconds of walking over which a climb is measured, and the metres by which a slope may be uneven.
 local LOOK_AHEAD, ROUGHNESS = 0.15, 0.1
@@ -94,10 +95,12 @@ local function wish(core, state, settings)
   elseif input.down.run then
     speed = speed * settings.runMultiplier
   end
-  if core.surface or state.modifiers then
+  local x, z = turn(input.right, input.forward, state.yaw)
+  if core.unaided then
+    return x * speed, z * speed
+  elseif core.surface or state.modifiers then
     speed = speed * Modifiers.speed(core.handle)
   end
-  local x, z = turn(input.right, input.forward, state.yaw)
   if settings.plane then
     x, z = Plane.confine(core, x, z)
   end
@@ -209,10 +212,10 @@ function Locomotion.walk(character, dt)
     return Locomotion.fall(character, dt)
   end
   local x, z = wish(core, state, settings)
-  if settings.groundModel == "friction" or core.surface or state.modifiers then
+  if settings.groundModel == "friction" or not core.unaided and (core.surface or state.modifiers) then
     x, z = withFriction(character, dt, x, z)
   end
-  return move(character, dt, x, z)
+  return move(core, dt, x, z)
 end
 
 --- Moves by the air model.
@@ -234,7 +237,7 @@ function Locomotion.fall(character, dt, gravityScale)
     grip = grip * steeredShare(state, dt)
   end
   if settings.airModel == "blend" then
-    return move(character, dt, x, z, gravityScale, settings.airControlFactor * grip)
+    return Motion.move(character, dt, x, z, gravityScale, settings.airControlFactor * grip)
   end
   local vx, vz = state.motion.x, state.motion.z
   if settings.airModel == "momentum" then
@@ -243,7 +246,7 @@ function Locomotion.fall(character, dt, gravityScale)
     x, z =
       Models.strafe(vx, vz, x, z, settings.airAcceleration * grip, settings.airSpeedLimit or sqrt(x * x + z * z), dt)
   end
-  return move(character, dt, x, z, gravityScale)
+  return Motion.move(character, dt, x, z, gravityScale)
 end
 
 return Locomotion

@@ -3,7 +3,6 @@ local Capsule = require("characterController.internal.body.capsule")
 local Check = require("characterController.internal.base.check")
 local Footing = require("characterController.internal.body.footing")
 local Machine = require("characterController.internal.tick.machine")
-local Modifiers = require("characterController.movement.modifiers")
 local Mover = require("characterController.internal.body.mover")
 local Moves = require("characterController.internal.body.moves")
 local Plane = require("characterController.internal.body.plane")
@@ -29,25 +28,6 @@ local MOVE_OPTIONS = { gravityScale = "number", airControl = "number", flatBase 
 local TAKE_OVER_OPTIONS = { hold = "boolean", refill = "boolean", keepGround = "boolean", support = "string" }
 local NONE = {}
 
--- Every move fills this one record, so that a tick makes no garbage.
-local full = { gravityScale = 1, airControl = false, slopeLimit = 0, flatBase = false, unguarded = false }
-
---- A move's options in either form, with what the volumes and the ground add to them.
----@param character Character
----@return FullMoveOptions
-local function completeOptions(character, options, airControl, flatBase)
-  local core, gravityScale = character._core, options
-  local modifiers = core.state.modifiers
-  if options and type(options) ~= "number" then
-    Check.fields("options", options, MOVE_OPTIONS)
-    gravityScale, airControl, flatBase = options.gravityScale, options.airControl, options.flatBase
-  end
-  full.gravityScale = (gravityScale or 1) * (modifiers and Modifiers.gravity(character) or 1)
-  full.unguarded = core.mode.endsFlight or modifiers and modifiers.climb and core.settings.climb ~= nil or false
-  full.airControl, full.flatBase, full.slopeLimit = airControl or false, flatBase or false, Capsule.slopeLimit(core)
-  return full
-end
-
 --- Moves by one tick under gravity, from `state.motion`, and raises the events of what it meets.
 ---@param character Character
 ---@param dt number
@@ -60,11 +40,11 @@ end
 ---@return Hit? wallHit
 ---@return Hit? ceilHit
 function Motion.move(character, dt, x, z, options, airControl, flatBase)
-  local core = character._core
-  if options or airControl or flatBase or core.surface or core.state.modifiers then
-    return move(core, dt, x, z, completeOptions(character, options, airControl, flatBase))
+  if options and type(options) ~= "number" then
+    Check.fields("options", options, MOVE_OPTIONS)
+    return move(character._core, dt, x, z, options.gravityScale, options.airControl, options.flatBase)
   end
-  return move(core, dt, x, z)
+  return move(character._core, dt, x, z, options --[[@as number?]], airControl, flatBase)
 end
 
 --- The `mix` of the layered move that replaces the mode's own move, or nil if none does.

@@ -329,7 +329,7 @@ describe("the facing", function()
       local data = Save.open(snapshot)
       local saved = data.characters.hero
       saved.spawn = Save.layer({ preset = "platformer" })
-      saved.state.lastFacing, saved.state.previousVelocity, saved.state.distance = nil, nil, nil
+      saved.state.past = nil
       return Save.seal(data)
     end
 

@@ -161,6 +161,13 @@ local function noteForBoth(core, hit)
   end
 end
 
+--- With all its fields, as a table that grows is made over several times.
+---@return WallContact
+local function newWallContact()
+  local point, normal = { x = 0.0, y = 0.0, z = 0.0 }, { x = 0.0, y = 0.0, z = 0.0 }
+  return { id = "", point = point, normal = normal, distance = 0.0, blocked = false, time = 0.0 }
+end
+
 --- Takes in the hits of a move.
 ---@param core CharacterCore
 ---@param hit? Hit With a wall.
@@ -169,7 +176,7 @@ end
 function Contacts.noteMove(core, hit, ceiling, brushed)
   local state = core.state
   if hit then
-    local wall = state.wall or { point = {}, normal = {} }
+    local wall = state.wall or newWallContact()
     local point, normal = wall.point, wall.normal
     wall.id, point.x, point.y, point.z, normal.x, normal.y, normal.z, wall.blocked = Native.unpackHit(hit)
     state.wall, wall.distance, wall.time = wall, hit.distance, state.time

@@ -1,10 +1,10 @@
 --- The extra velocity of a move. A belt, knockback and layered moves all go on top of the character's own velocity for
 --- one resolve, and are taken out of it again, so that they work in every mode and model and leave nothing behind.
 local Axes = require("characterController.internal.body.axes")
-local Capsule = require("characterController.internal.body.capsule")
 local Check = require("characterController.internal.base.check")
 local Footing = require("characterController.internal.body.footing")
 local Knockback = require("characterController.internal.body.knockback")
+local MoveOptions = require("characterController.internal.body.moveOptions")
 local Moves = require("characterController.internal.body.moves")
 local Plane = require("characterController.internal.body.plane")
 local Support = require("characterController.internal.body.support")
@@ -19,14 +19,6 @@ local own = { x = 0.0, y = 0.0, z = 0.0 } -- The velocity that the extra one goe
 local layered = { x = 0.0, y = 0.0, z = 0.0 } -- The part of the layered moves,
 local shoved = { x = 0.0, z = 0.0 } -- and that of the belt and the knockback.
 local extra = { x = 0.0, y = 0.0, z = 0.0 } -- Their sum, which the resolve changes into what obstacles left of it.
-
---- The options of a move that gravity has no part in. Its flat base keeps it from sinking round the rim of a gap.
----@param core CharacterCore
----@param airControl? number|false
----@return FullMoveOptions
-function Extra.weightless(core, airControl)
-  return { gravityScale = 0, airControl = airControl or false, slopeLimit = Capsule.slopeLimit(core), flatBase = true }
-end
 
 --- Takes away the character's own velocity, or its level part, for a layered move that replaces it.
 ---@param state CharacterState
@@ -75,14 +67,14 @@ function Extra.gather(core, dt, x, z, options)
   local replacing = Moves.replacing(state)
   if replacing then
     Extra.dropOwnVelocity(state, replacing.mix)
-    x, z, options = 0.0, 0.0, replacing.mix == "replace" and Extra.weightless(core) or options
+    x, z, options = 0.0, 0.0, replacing.mix == "replace" and MoveOptions.weightless(core) or options
   end
   own.x, own.y, own.z, layered.x, layered.y, layered.z = x, state.motion.y, z, 0.0, 0.0, 0.0
   local beltX, beltZ = Support.conveyor(core)
   local knockX, knockZ = Knockback.fade(core, dt)
   shoved.x, shoved.z = Plane.confine(core, beltX + knockX, beltZ + knockZ)
-  if state.moves and dt > 0 and playMoves(core, dt, options and options.gravityScale or 1) then
-    options = Extra.weightless(core, options and options.airControl)
+  if state.moves and dt > 0 and playMoves(core, dt, MoveOptions.gravityScale(options)) then
+    options = MoveOptions.weightless(core, options and options.airControl)
   end
   extra.x, extra.y, extra.z = shoved.x + layered.x, layered.y, shoved.z + layered.z
   return extra, x, z, options

@@ -48,7 +48,7 @@ end
 ---@param degrees number
 function Facing.carry(core, degrees)
   Facing.turn(core, degrees)
-  core.state.lastFacing = core.state.lastFacing + degrees
+  core.state.past.facing = core.state.past.facing + degrees
 end
 
 --- A script's turn. One between two ticks shows at once, as a look does.
@@ -72,7 +72,7 @@ function Facing.place(core, yaw, facing)
   local state = core.state
   Axes.setYaw(state, yaw)
   state.facing = state.facing and facing
-  state.lastFacing, state.turnRate, core.turned = state.facing or yaw, state.facing and 0.0, 0
+  state.past.facing, state.turnRate, core.turned = state.facing or yaw, state.facing and 0.0, 0
 end
 
 --- Whether the body has a yaw of its own just if the tuning asks for one.
@@ -126,8 +126,8 @@ function Facing.update(core, dt)
     Facing.steer(core, x, z, core.settings.turnRate)
   end
   local facing = Facing.of(core)
-  local rate = Facing.between(state.lastFacing, facing) / dt
-  state.lastFacing, state.turnRate, state.steeredAt = facing, (state.facing or rate ~= 0) and rate or nil, nil
+  local rate = Facing.between(state.past.facing, facing) / dt
+  state.past.facing, state.turnRate, state.steeredAt = facing, (state.facing or rate ~= 0) and rate or nil, nil
 end
 
 return Facing

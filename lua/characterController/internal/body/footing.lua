@@ -195,7 +195,8 @@ function Footing.touch(core, hit, dx, dy, dz, fallSpeed, walked)
     Footing.endCoyoteTime(state)
     Footing.endEndlessCoast(state)
   elseif wasGrounded then
-    state.distance = state.distance + walked
+    local past = state.past
+    past.distance = past.distance + walked
     if dy ~= 0 or ny ~= 1 then
       View.noteWalk(core, dx, dy, dz, nx, ny, nz)
     end

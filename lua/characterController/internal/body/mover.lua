@@ -10,6 +10,7 @@ local Events = require("characterController.internal.body.events")
 local Extra = require("characterController.internal.body.extra")
 local Footing = require("characterController.internal.body.footing")
 local Knockback = require("characterController.internal.body.knockback")
+local MoveOptions = require("characterController.internal.body.moveOptions")
 local Moves = require("characterController.internal.body.moves")
 local OneWay = require("characterController.internal.body.oneWay")
 local Plane = require("characterController.internal.body.plane")
@@ -86,18 +87,12 @@ local function tellWatchers(core, obstacle, ceiling)
   end
 end
 
----@param options? FullMoveOptions
----@return number
-local function gravityScaleOf(options)
-  return options and options.gravityScale or 1
-end
-
 --- Pushes that were too weak for a walker do lift one that moves with less weight, such as a flyer.
 ---@param core CharacterCore
 ---@param options? FullMoveOptions
 local function spendUpdraught(core, options)
   local state = core.state
-  if state.updraught > Footing.tickOfGravity(core, gravityScaleOf(options)) + TRACE then
+  if state.updraught > Footing.tickOfGravity(core, MoveOptions.gravityScale(options)) + TRACE then
     state.motion.y = state.motion.y + state.updraught
   end
   state.updraught = nil
@@ -122,13 +117,18 @@ end
 ---@param dt number
 ---@param x number
 ---@param z number
----@param options? FullMoveOptions
+---@param gravityScale? number
+---@param airControl? number
+---@param flatBase? boolean
 ---@return Hit? groundHit
 ---@return Hit? wallHit
 ---@return Hit? ceilHit
-function Mover.move(core, dt, x, z, options)
-  local state, carrier, deflection, extra = core.state, nil, nil, nil
-  if not core.unaided then
+function Mover.move(core, dt, x, z, gravityScale, airControl, flatBase)
+  local state, isAided, options, carrier, deflection, extra = core.state, not core.unaided, nil, nil, nil, nil
+  if gravityScale or airControl or flatBase or isAided and (core.surface or state.modifiers) then
+    options = MoveOptions.complete(core, gravityScale, airControl, flatBase)
+  end
+  if isAided then
     carrier, deflection = state.ride or state.departure, state.deflection
     if state.updraught then
       spendUpdraught(core, options)
@@ -155,7 +155,7 @@ function Mover.move(core, dt, x, z, options)
   end
   if core.keepsRise and state.grounded and riseSpeed <= 0 then
     local asked = extra and Extra.unlayeredSpeed() or math.sqrt(x * x + z * z)
-    ground = not Ramps.takeOff(core, dt, asked, dx, dy, dz, gravityScaleOf(options)) and ground or nil
+    ground = not Ramps.takeOff(core, dt, asked, dx, dy, dz, MoveOptions.gravityScale(options)) and ground or nil
   end
 
   if ground then
@@ -171,7 +171,7 @@ function Mover.move(core, dt, x, z, options)
     meetObstacle(core, obstacle, length * length < (x * x + z * z) * (STALLED * dt) ^ 2)
     if not ceiling then
       state.lifted = nil
-    elseif not Push.overhead(core, ceiling, riseSpeed, dy, dt, gravityScaleOf(options)) then
+    elseif not Push.overhead(core, ceiling, riseSpeed, dy, dt, MoveOptions.gravityScale(options)) then
       bonk(core, ceiling, riseSpeed)
     end
     if core.contactWatchers then
@@ -219,16 +219,16 @@ local function playAlone(core, dt)
     return
   end
   motion.y = 0.0
-  Mover.move(core, dt, 0.0, 0.0, Extra.weightless(core))
+  Mover.move(core, dt, 0.0, 0.0, 0, nil, true) -- Weightless, and on a flat base.
   motion.x, motion.y, motion.z = x, y, z
 end
 
 --- Keeps the velocity that this tick began with, for the acceleration.
 ---@param state CharacterState
 local function noteVelocityChange(state)
-  if state.velocityChangedAt ~= state.time then
-    local velocity, before = state.velocity, state.previousVelocity
-    state.velocityChangedAt, before.x, before.y, before.z = state.time, velocity.x, velocity.y, velocity.z
+  local past, velocity = state.past, state.velocity
+  if past.velocityChangedAt ~= state.time then
+    past.velocityChangedAt, past.x, past.y, past.z = state.time, velocity.x, velocity.y, velocity.z
   end
 end
 
@@ -239,7 +239,7 @@ function Mover.finishMoves(core, from)
   local state = core.state
   local moves, replacing = state.moves, Moves.replacing(state)
   ---@cast moves Moves
-  local played, spent, before = moves.played, moves.spent, state.previousVelocity
+  local played, spent, before = moves.played, moves.spent, state.past
   noteVelocityChange(state)
   if spent then
     before.x, before.y, before.z = before.x + spent.x, before.y + spent.y, before.z + spent.z
@@ -265,7 +265,8 @@ local function wholeVelocity(core)
   local state = core.state
   local motion, knockback, moves, plane = state.motion, state.knockback, state.moves, core.settings.plane
   local x, y, z, isCarried = motion.x, motion.y, motion.z, state.ride or state.departure or core.surface
-  core.unaided = not (isCarried or knockback or moves or plane or state.axes or state.updraught or state.deflection)
+  local isAffected = plane or state.axes or state.modifiers or state.updraught or state.deflection
+  core.unaided = not (isCarried or knockback or moves or isAffected)
   if knockback and state.grounded then
     x, z = x + knockback.x, z + knockback.z
   end

@@ -33,7 +33,7 @@ end
 ---@field form Settings The same, with the size and the filter that its mode asks for.
 ---@field config ConfigObject The form for the resolver.
 ---@field fitted boolean Whether it is known to stand at its form's size. `State.unsettle` clears these four.
----@field unaided boolean Whether its velocity is known to be its `motion` and nothing more.
+---@field unaided boolean Whether it is known to move by its `motion` alone, with no surface, volume, plane or `up`.
 ---@field restingEye number|false The eyes' height, while it is known that the view has nothing else to ease.
 ---@field unhindered boolean Whether its state is known to hold nothing of a wall or a ceiling.
 ---@field keepsRise boolean Whether its tuning has a `rampLaunch`.
@@ -74,6 +74,14 @@ end
 ---@field ny number
 ---@field nz number
 
+--- What the stats and the drawn body need of earlier ticks. `x`, `y` and `z` are the velocity before its last change.
+---@class Past: Vec3
+---@field velocityChangedAt? number The time of the tick in which that came.
+---@field distance number Metres walked.
+---@field facing number The body's yaw at the end of the last tick, with its carrier's turns since.
+---@field stepLag? number The model's height over the feet, while it eases after a step.
+---@field previousStepLag? number
+
 --- Everything about a character that changes: copying it saves the character.
 ---@class CharacterState
 ---@field time number Seconds since the spawn.
@@ -100,13 +108,10 @@ end
 ---@field lifted? number The upward speed that the bodies on its head left it in the last move.
 ---@field push? { x: number, z: number } The velocity that a pushed body holds back.
 ---@field velocity Vec3 The whole velocity.
----@field previousVelocity Vec3 The same before the tick in which it last changed,
----@field velocityChangedAt? number and the time of that tick.
----@field distance number Metres walked.
+---@field past Past
 ---@field yaw number The view's.
 ---@field pitch number
 ---@field facing? number The body's yaw, unless that is the view's.
----@field lastFacing number The body's yaw at the end of the last tick, with its carrier's turns since.
 ---@field turnRate? number Degrees a second of its own turn in that tick; nil while a tick has none to measure.
 ---@field steeredAt? number The time of the tick in which a mode steered the body, until that tick is over.
 ---@field mode string
@@ -137,8 +142,6 @@ end
 ---@field standingHeight number The last full height that fitted.
 ---@field eye number The eyes' height over the feet.
 ---@field previousEye number
----@field stepLag? number The model's height over the feet, while it eases after a step.
----@field previousStepLag? number
 ---@field input InputState
 
 ---@return Vec3
@@ -155,10 +158,8 @@ function State.new(settings)
     previous = zero(),
     motion = zero(),
     velocity = zero(),
-    previousVelocity = zero(),
-    distance = 0.0,
+    past = { x = 0.0, y = 0.0, z = 0.0, distance = 0.0, facing = 0.0 },
     yaw = 0.0,
-    lastFacing = 0.0,
     pitch = 0.0,
     mode = "",
     modeSince = 0.0,
@@ -179,18 +180,11 @@ function State.new(settings)
     eye = settings.eyeHeight,
     previousEye = settings.eyeHeight,
     input = { right = 0.0, forward = 0.0, held = {}, queued = {}, down = {}, pressedAt = {}, changed = false },
-
-    -- Naming these makes room for them. In a full table every read takes longer, and a tick by a twenty-fifth.
-    blocked = nil,
-    wall = nil,
-    stepLag = nil,
-    previousStepLag = nil,
-    velocityChangedAt = nil,
   }
 end
 
---- Forgets what a steady tick knows that it can skip. It is for whatever gives the character a carrier, knockback or a
---- layered move, and for when its capsule is placed or its form changes, as every restore and change of tuning does.
+--- Forgets what a steady tick knows that it can skip. It is for whatever gives the character a carrier, a volume,
+--- knockback or a layered move, and for when its capsule is placed or its form changes, as every restore does.
 ---@param core CharacterCore
 function State.unsettle(core)
   core.fitted, core.unaided, core.restingEye, core.unhindered = false, false, false, false

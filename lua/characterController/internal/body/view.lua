@@ -42,11 +42,11 @@ function View.beginTick(core)
   if core.restingEye then
     return
   end
-  if state.stepLag then
-    local lag = state.stepLag ~= 0 and state.stepLag or nil
-    state.stepLag, state.previousStepLag = lag, lag
+  local past, tilt = state.past, state.tilt
+  if past.stepLag then
+    local lag = past.stepLag ~= 0 and past.stepLag or nil
+    past.stepLag, past.previousStepLag = lag, lag
   end
-  local tilt = state.tilt
   if tilt then
     tilt.early, tilt.late, tilt.height = tilt.late, { x = 0.0, y = 0.0, z = 0.0 }, state.height
   end
@@ -61,8 +61,8 @@ end
 --- Leaves nothing to draw from, as after a teleport.
 ---@param core CharacterCore
 function View.cut(core)
-  local state = core.state
-  state.tilt, state.stepLag, state.previousStepLag, state.velocityChangedAt = nil, nil, nil, nil
+  local past = core.state.past
+  core.state.tilt, past.stepLag, past.previousStepLag, past.velocityChangedAt = nil, nil, nil, nil
   core.steered, core.cuts = nil, (core.cuts or 0) + 1
   View.suspectCeiling(core)
   View.beginTick(core)
@@ -72,8 +72,8 @@ end
 ---@param core CharacterCore
 ---@param rise number
 function View.noteStep(core, rise)
-  local state, most = core.state, core.state.height * DEEPEST_LAG
-  core.restingEye, state.stepLag = false, max(-most, min((state.stepLag or 0) - rise, most))
+  local past, most = core.state.past, core.state.height * DEEPEST_LAG
+  core.restingEye, past.stepLag = false, max(-most, min((past.stepLag or 0) - rise, most))
 end
 
 --- A walk has moved the feet by `dx, dy, dz`, from `state.ground` onto ground with this normal. The eyes stay
@@ -198,7 +198,7 @@ function View.smoothEye(core, dt)
   if state.eye == core.restingEye then
     return
   end
-  local settings, eye, height, stepLag = core.settings, state.eye, state.height, state.stepLag
+  local settings, eye, height, stepLag = core.settings, state.eye, state.height, state.past.stepLag
   local wanted = height == settings.height and settings.eyeHeight or loweredEye(state, settings)
   if eye ~= wanted or stepLag then
     local rate = settings.eyeSmoothing
@@ -208,7 +208,7 @@ function View.smoothEye(core, dt)
     state.eye = eye
     if stepLag then
       lag = stepLag * left
-      state.stepLag = lag * lag > SETTLED * SETTLED and lag or 0.0
+      state.past.stepLag = lag * lag > SETTLED * SETTLED and lag or 0.0
     end
   end
   local safe = height - state.radius * BROW
@@ -274,7 +274,7 @@ end
 ---@param into? Vec3
 ---@return Vec3
 function View.modelPosition(core, into)
-  return renderPoint(core, core.state.previousStepLag or 0, core.state.stepLag or 0, into)
+  return renderPoint(core, core.state.past.previousStepLag or 0, core.state.past.stepLag or 0, into)
 end
 
 --- The same for the capsule's middle.

@@ -279,6 +279,7 @@ function Volumes.sense(core)
   if active then
     -- The list makes the next tick look again, even if the last sensor has gone by then.
     state.modifiers, state.volumes = state.modifiers or { depth = "none" }, state.volumes or {}
+    State.unsettle(core)
     resolve(core, state.modifiers, active)
   else
     state.modifiers = nil

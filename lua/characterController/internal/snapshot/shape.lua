@@ -57,6 +57,7 @@ fields.position, fields.motion = vector(State.MAX_COORDINATE), vector(SPEED)
 fields.modeData =
   mapOf("string", record({}, { heldAgainst = record({ x = SPEED, y = SPEED, z = SPEED, time = NUMBER }) }))
 input.held, input.down, input.queued, input.pressedAt = ACTIONS, ACTIONS, COUNTS, COUNTS
+fields.past[2] = { velocityChangedAt = NUMBER, stepLag = SPEED, previousStepLag = SPEED }
 fields.input[2] = { world = record({ x = 1, z = 1 }) }
 
 Shape.STATE[2] = {
@@ -65,7 +66,6 @@ Shape.STATE[2] = {
     { list = mapOf("number", MOVE), played = NUMBER, velocity = vector(SPEED) },
     { spent = vector(SPEED), replaced = "string", aloft = "boolean", bonkedAt = NUMBER }
   ),
-  velocityChangedAt = NUMBER,
   movesAdded = 2 ^ 53,
   push = LEVEL,
   lifted = SPEED,
@@ -110,8 +110,6 @@ Shape.STATE[2] = {
   passing = mapOf("string", "boolean"),
   facing = NUMBER,
   turnRate = NUMBER,
-  stepLag = SPEED,
-  previousStepLag = SPEED,
 }
 
 Shape.SIMULATION = record({

@@ -31,14 +31,14 @@ function Upgrade.addFields(state, fresh)
   if type(state.ride) == "table" and state.ride.id == nil then
     state.ride.id = state.support
   end
-  state.lastFacing = state.lastFacing or state.yaw
+  state.past = state.past or { facing = state.yaw }
   fill(state, fresh)
 end
 
 --- Release 0.1 had no facing, which shows in its states. Its presets all faced the view.
 ---@param saved SavedCharacter
 function Upgrade.keepFacing(saved)
-  if saved.state.lastFacing ~= nil then
+  if saved.state.past ~= nil then
     return
   end
   for _, name in ipairs({ "spawn", "set" }) do

@@ -102,10 +102,10 @@ end
 ---@return number z
 local function acceleration(core)
   local state, dt = core.state, core.context.dt
-  if state.velocityChangedAt ~= state.time then
+  if state.past.velocityChangedAt ~= state.time then
     return 0.0, 0.0, 0.0
   end
-  local before, x, y, z = state.previousVelocity, velocityOf(state)
+  local before, x, y, z = state.past, velocityOf(state)
   local beforeX, beforeY, beforeZ = Axes.toLocal(state, before.x, before.y, before.z)
   return (x - beforeX) / dt, (y - beforeY) / dt, (z - beforeZ) / dt
 end
@@ -149,7 +149,7 @@ function FIGURES.turnRate(state)
 end
 
 function FIGURES.distance(state)
-  return state.distance
+  return state.past.distance
 end
 
 function FIGURES.wallSide(state, core)
