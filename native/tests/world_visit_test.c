@@ -160,11 +160,13 @@ static void filters(void **state) {
   def.sensor = true;
   add(*state, def);
   assert_int_equal(visits_with(*state, cc_filter_defaults()), 1);
-  assert_int_equal(visits_with(*state, (cc_filter){4, 2, true, NULL, NULL, 0}), 11);
-  assert_int_equal(visits_with(*state, (cc_filter){2, 2, true, NULL, NULL, 0}), 0);
-  assert_int_equal(visits_with(*state, (cc_filter){4, 4, true, NULL, NULL, 0}), 0);
-  assert_int_equal(visits_with(*state, (cc_filter){4, 2, true, solid, NULL, 0}), 10);
-  assert_int_equal(visits_with(*state, (cc_filter){4, 2, true, NULL, &solid, 1}), 10);
+  assert_int_equal(visits_with(*state, (cc_filter){.group = 4, .mask = 2, .sensors = true}), 11);
+  assert_int_equal(visits_with(*state, (cc_filter){.group = 2, .mask = 2, .sensors = true}), 0);
+  assert_int_equal(visits_with(*state, (cc_filter){.group = 4, .mask = 4, .sensors = true}), 0);
+  assert_int_equal(visits_with(*state, (cc_filter){.group = 4, .mask = 2, .sensors = true, .self = solid}), 10);
+  assert_int_equal(
+      visits_with(*state, (cc_filter){.group = 4, .mask = 2, .sensors = true, .ignore = &solid, .ignore_count = 1}),
+      10);
 }
 
 int main(void) {
