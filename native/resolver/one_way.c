@@ -6,9 +6,6 @@
  * face that it has not seen. Larger: it climbs what it should walk through. */
 static const double SEAM = 1.0 / 16;
 
-/* m/s. Turned axes leave this much of a level velocity in Y. */
-static const double LEVEL_SPEED = 1e-9;
-
 /* Returns the body of the lid. The scene must be gathered again. */
 static const cc_body *place_foot(cc_mover *mover, vec3s feet, bool before_step) {
   cc_view *view = &mover->scene.view;
@@ -45,7 +42,7 @@ static float sunk_depth(cc_mover *mover, const cc_body *lid_body) {
   const cc_foot *foot = &view->foot;
   const cc_body *self = view->filter ? view->filter->self : NULL;
   bool is_support = mover->grounded && self && self->support_key == lid_body->key;
-  bool is_in_flight = !mover->grounded && fabs(mover->velocity.y) > LEVEL_SPEED;
+  bool is_in_flight = !mover->grounded && fabs(mover->velocity.y) > CC_LEVEL_SPEED;
   float depth = (float)((foot->lid.height + foot->radius) / cc_dot(foot->lid.normal, foot->up));
   if (is_in_flight || !cc_is_zero(foot->opening.normal) ||
       !((is_support && depth <= foot->radius / 2) || has_tip_on(view, lid_body)) || cc_has_footing(mover)) {

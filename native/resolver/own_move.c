@@ -4,9 +4,6 @@
 #include "resolver/mover.h"
 #include "world/pose.h"
 
-/* m/s. Turned axes leave this much of a level velocity in Y, which must count neither as a rise nor as a fall. */
-static const double LEVEL_SPEED = 1e-9;
-
 cc_vec3 cc_own_gravity_along(const cc_own_gravity *gravity, const cc_world *world, const cc_basis *axes) {
   cc_vec3 pull = gravity->kind == CC_GRAVITY_OF_WORLD ? cc_world_gravity(world) : gravity->pull;
   return axes && gravity->kind != CC_GRAVITY_DOWNWARD ? cc_unrotate(axes, pull) : pull;
@@ -121,7 +118,7 @@ cc_own_outcome cc_own_move_outcome(const cc_own_move *own, const cc_result *resu
   if (!cc_is_zero(own->extra)) {
     outcome.velocity = own_part(own, result, whole);
   }
-  if ((result->ground.body && !result->sliding) || fabs(outcome.velocity.y) < LEVEL_SPEED) {
+  if ((result->ground.body && !result->sliding) || fabs(outcome.velocity.y) < CC_LEVEL_SPEED) {
     outcome.velocity.y = 0;
   }
   outcome.extra = cc_sub(whole, outcome.velocity);

@@ -8,6 +8,10 @@
  * jitters. Larger: it rests visibly inside things. */
 #define CC_OVERLAP (CC_DEEPEST_TOUCH / 2)
 
+/* m/s. Turned axes leave less than this of a level velocity in Y. Smaller: that counts as a rise or a fall. Larger: the
+ * top of a jump does not. */
+#define CC_LEVEL_SPEED 1e-9
+
 /* m. A gap this narrow still holds the character. Smaller: it loses its ground on curved surfaces. Larger: it hovers.
  */
 #define CC_HOLD_GAP 5e-4F
