@@ -98,7 +98,7 @@ cc_hit cc_squeeze_measure(const cc_mover *mover, const cc_squeeze *squeeze) {
   const cc_body *body = squeeze->body;
   const cc_view *view = &mover->scene.view;
   cc_hit hit = {body, cc_add(body->position, cc_rotate(&body->basis, squeeze->point)),
-                cc_rotate(&body->basis, squeeze->normal), 0};
+                cc_rotate(&body->basis, squeeze->normal), 0, 0};
   double lean = fabs(cc_view_to_local(view, hit.normal).y);
   double extent = mover->size.radius + lean * (mover->size.height / 2 - mover->size.radius);
   hit.distance =

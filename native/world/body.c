@@ -37,6 +37,10 @@ uint32_t cc_body_mask(const cc_body *body) {
   return body->mask;
 }
 
+uint32_t cc_body_triangle(const cc_body *body, uint32_t piece) {
+  return body->shape.kind == CC_SHAPE_MESH || body->shape.kind == CC_SHAPE_HEIGHTFIELD ? piece + 1 : 0;
+}
+
 cc_vec3 cc_body_position(const cc_body *body) {
   return body->position;
 }

@@ -63,6 +63,9 @@ static inline bool cc_is_stepped(cc_motion motion, bool character) {
   return motion != CC_MOTION_STATIC && !character;
 }
 
+/** The `cc_hit.triangle` of the piece of a body that has this number: a triangle of its shape, a box's face, or 0. */
+uint32_t cc_body_triangle(const cc_body *body, uint32_t piece);
+
 /** Whether the engine moves it. */
 static inline bool cc_is_simulated(const cc_body *body) {
   return body->motion == CC_MOTION_DYNAMIC && !body->mirrored;

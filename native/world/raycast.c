@@ -44,8 +44,9 @@ static bool passes_through(const cast *self, const cc_ray_hit *hit, uint32_t tri
 
 static void offer(cast *self, const cc_ray_hit *hit, uint32_t triangle) {
   if (is_better(self, hit->distance, triangle) && !passes_through(self, hit, triangle)) {
-    self->best = (cc_hit){self->body, cc_add_scaled(self->ray.origin, self->ray.direction, hit->distance),
-                          cc_rotate(&self->body->basis, hit->normal), hit->distance};
+    self->best =
+        (cc_hit){self->body, cc_add_scaled(self->ray.origin, self->ray.direction, hit->distance),
+                 cc_rotate(&self->body->basis, hit->normal), hit->distance, cc_body_triangle(self->body, triangle)};
     self->best_triangle = triangle;
     self->limit = self->length > 0 ? hit->distance / self->length : 1;
   }

@@ -77,7 +77,7 @@ static inline cc_hit cc_scene_hit(const cc_scene *scene, const cc_body *body, ve
   CC_ASSERT(body != NULL);
   CC_ASSERT(cc_is_finite(cc_widen(point)) && cc_is_finite(cc_widen(normal)));
   CC_ASSERT(isfinite(distance));
-  return (cc_hit){body, cc_scene_to_world(scene, point), cc_view_to_world(&scene->view, cc_widen(normal)), distance};
+  return (cc_hit){body, cc_scene_to_world(scene, point), cc_view_to_world(&scene->view, cc_widen(normal)), distance, 0};
 }
 
 #endif

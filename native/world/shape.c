@@ -202,7 +202,7 @@ static bool build(cc_shape *shape, const cc_body_def *def, cc_error *error) {
 }
 
 bool cc_shape_build(cc_shape *shape, const cc_body_def *def, cc_error *error) {
-  *shape = (cc_shape){.kind = def->shape};
+  *shape = (cc_shape){.kind = def->shape, .scale = {1, 1, 1}};
   if (!build(shape, def, error)) {
     cc_shape_free(shape);
     return false;

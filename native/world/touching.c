@@ -87,7 +87,7 @@ static void note_if_shoved(void *context, const cc_body *other) {
   cc_vec3 way = cc_unit_or(cc_add_scaled(apart, list->push, -clear_way / length), up);
   double distance = cc_dot(list->push, way) * (1 - clear_way / length);
   if (distance > CC_TOUCH) {
-    cc_insert_by_key(list->hits, &list->count, CC_MOST_TOUCHED, (cc_hit){other, other->position, way, distance});
+    cc_insert_by_key(list->hits, &list->count, CC_MOST_TOUCHED, (cc_hit){other, other->position, way, distance, 0});
   }
 }
 

@@ -32,9 +32,10 @@ typedef struct cc_bounds {
   cc_vec3 low, high;
 } cc_bounds;
 
-/** What never changes about a body. Two bodies collide when each one's group has a bit of the other's mask, neither
- * is a sensor and at least one is dynamic. A character comes as a kinematic sensor whose capsule may change size in
- * `set_state`; an engine should make it collide where `cc_character_stops` (pushing.h) says so. */
+/** What never changes about a body: to change it, the world adds the body anew and then removes the old handle. Two
+ * bodies collide when each one's group has a bit of the other's mask, neither is a sensor and at least one is dynamic.
+ * A character comes as a kinematic sensor whose capsule may change size in `set_state`; an engine should make it
+ * collide where `cc_character_stops` (pushing.h) says so. */
 typedef struct cc_engine_body {
   const cc_body *body;   /**< What `visit_bodies` reports. */
   const cc_shape *shape; /**< Good until `remove` returns, so it need not be copied. */
@@ -59,6 +60,10 @@ typedef struct cc_reach {
 
 typedef void cc_body_visitor(void *context, const cc_body *body);
 typedef void cc_triangle_visitor(void *context, const uint32_t *triangles, size_t count);
+
+/** What `cc_engine.visit_triangles` must do, for a shape that the world gave. */
+CC_API void cc_shape_visit_triangles(const cc_shape *shape, const cc_reach *reach, const double *limit,
+                                     cc_triangle_visitor *visit, void *context);
 
 /** The functions before `restart` are required, and any other that is left out must be NULL. None may throw or jump
  * out. */
@@ -92,7 +97,8 @@ struct cc_engine {
   void (*visit_bodies)(const void *self, const cc_reach *reach, const double *limit, uint32_t mask,
                        cc_body_visitor *visit, void *context);
 
-  /** The same for the triangles of a hull, mesh or heightfield, by number. `reach` is in the body's frame. */
+  /** The same for the triangles of a hull, mesh or heightfield, by number. `reach` is in the frame of the shape's
+   * `vertices`, before its `scale`. `cc_shape_visit_triangles` does this with a tree that the shape already has. */
   void (*visit_triangles)(const void *handle, const cc_reach *reach, const double *limit, cc_triangle_visitor *visit,
                           void *context);
 

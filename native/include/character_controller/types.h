@@ -47,16 +47,33 @@ typedef enum cc_shape_kind {
   CC_SHAPE_HEIGHTFIELD
 } cc_shape_kind;
 
-/** A body's geometry, in the body's own frame. */
+/** A body's geometry, in the body's own frame. Read a vertex with `cc_shape_vertex`, which scales it. */
 typedef struct cc_shape {
   cc_shape_kind kind;
   cc_vec3 low, high;  /**< Its bounds. A box is its bounds. */
   double radius;      /**< Sphere, capsule, cylinder. */
   double half_length; /**< Along Y: of a cylinder, or of a capsule without its caps. */
-  cc_vec3 *vertices;  /**< Hull, mesh, heightfield. */
+  cc_vec3 *vertices;  /**< Hull, mesh, heightfield. Bodies of any scale share them. */
   uint32_t *indices;  /**< Three to a triangle, each with area. A hull's run anticlockwise seen from outside. */
   uint32_t vertex_count, triangle_count;
+  cc_vec3 scale;              /**< Of the vertices. Everything else is scaled already. */
+  const struct cc_tree *tree; /**< For `cc_shape_visit_triangles`. */
+  uint64_t digest;            /**< A hash of the kind, the triangles and the scale. */
 } cc_shape;
+
+static inline cc_vec3 cc_shape_vertex(const cc_shape *shape, uint32_t number) {
+  const cc_vec3 *given = &shape->vertices[number];
+  cc_vec3 vertex = {given->x * shape->scale.x, given->y * shape->scale.y, given->z * shape->scale.z};
+  return vertex;
+}
+
+/** Corner 0, 1 or 2 of a triangle. */
+static inline cc_vec3 cc_shape_corner(const cc_shape *shape, size_t triangle, int corner) {
+  return cc_shape_vertex(shape, shape->indices[3 * triangle + (size_t)corner]);
+}
+
+/** A shape that bodies share: see shapes.h. */
+typedef struct cc_shared_shape cc_shared_shape;
 
 /** Why a call returned false: the field, what was wanted and what came. Every `error` argument may be NULL. */
 typedef struct cc_error {
@@ -73,7 +90,8 @@ typedef struct cc_hit {
   const cc_body *body;
   cc_vec3 point;
   cc_vec3 normal;
-  double distance; /**< How far the probe went; for an overlap, how deep it is. */
+  double distance;   /**< How far the probe went; for an overlap, how deep it is. */
+  uint32_t triangle; /**< Of a mesh or a heightfield, as they were given and from 1. Otherwise 0. */
 } cc_hit;
 
 /** What a one-way body is to a ray, a sweep or an overlap. The resolver never takes one as solid. */

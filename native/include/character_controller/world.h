@@ -5,7 +5,7 @@
 #ifndef CHARACTER_CONTROLLER_WORLD_H
 #define CHARACTER_CONTROLLER_WORLD_H
 
-#include "character_controller/types.h"
+#include "character_controller/traits.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -19,12 +19,16 @@ extern "C" {
 #define CC_MAX_MASS 1e12         /**< kg */
 #define CC_MAX_FRICTION 1e3
 #define CC_MAX_DAMPING 1e3 /**< 1/s */
+#define CC_MAX_SCALE 1e6   /**< of a shared shape, on each axis; the least is its inverse */
 #define CC_MAX_STEP 60.0   /**< s in one step */
 
 /** The physics engine under a world: see engine.h, and bullet.h for the default one. */
 typedef struct cc_engine cc_engine;
 
 typedef enum cc_motion { CC_MOTION_STATIC, CC_MOTION_KINEMATIC, CC_MOTION_DYNAMIC } cc_motion;
+
+/** The material of a triangle that has none. */
+#define CC_NO_MATERIAL UINT16_MAX
 
 /** What `cc_world_add` builds. Start from `cc_body_defaults`. Everything it points to is copied. */
 typedef struct cc_body_def {
@@ -50,6 +54,17 @@ typedef struct cc_body_def {
   double mass, friction;
   double rolling_friction; /**< Dynamic: the gradient of the steepest slope on which it would not start to roll. */
   double linear_damping, angular_damping; /**< Dynamic: in `t` seconds a velocity shrinks by exp(-damping * t). */
+  cc_shared_shape *shared;   /**< Unless NULL, it stands for `shape`, the geometry and the materials. See shapes.h. */
+  cc_vec3 scale;             /**< Box, hull, mesh: along the body's own axes. A negative part mirrors. */
+  const uint16_t *materials; /**< Mesh: for each triangle, its place in `material_names`. May be NULL. */
+  const char *const *material_names;
+  size_t material_count;
+  const cc_material_surface *surfaces; /**< Mesh: these come before those of `shared`, and both before `surface`. */
+  size_t surface_count;
+  const cc_surface *surface; /**< May be NULL, as may the next two. */
+  const cc_volume *volume;   /**< Only a sensor has one. */
+  const cc_value *user;
+  bool enabled; /**< See `cc_world_set_enabled`. */
 } cc_body_def;
 
 /** Triangles that the caller owns: release them with `cc_triangles_free`. */
@@ -109,7 +124,32 @@ CC_API bool cc_body_is_character(const cc_body *body);
 CC_API uint32_t cc_body_group(const cc_body *body);
 CC_API uint32_t cc_body_mask(const cc_body *body);
 
-/** A number that changes whenever the body is teleported, and that no other body of its world ever has. */
+CC_API bool cc_body_is_enabled(const cc_body *body);
+
+/** What `cc_world_add` would make the same body from, bit for bit, where it is now. What it points to lasts until the
+ * body is changed or removed. */
+CC_API cc_body_def cc_body_definition(const cc_body *body);
+
+/** The surface that applies where the body has this material, which may be NULL for none. These three give NULL for
+ * none, and what they give lasts until the body is changed or removed. */
+CC_API const cc_surface *cc_body_surface(const cc_body *body, const char *material);
+CC_API const cc_volume *cc_body_volume(const cc_body *body);
+CC_API const cc_value *cc_body_user(const cc_body *body);
+
+/** The material of the triangle that was hit, or NULL. It lasts as long as the body. */
+CC_API const char *cc_hit_material(const cc_hit *hit);
+
+/** These four change a body in place, and refuse a character. A NULL surface or volume takes it away. */
+CC_API bool cc_world_set_surface(cc_world *world, cc_body *body, const cc_surface *surface, cc_error *error);
+CC_API bool cc_world_set_volume(cc_world *world, cc_body *body, const cc_volume *volume, cc_error *error);
+CC_API bool cc_world_set_filter(cc_world *world, cc_body *body, uint32_t group, uint32_t mask, cc_error *error);
+
+/** Nothing meets a body that is not enabled, and no query sees it. A kinematic one goes on along its course. A dynamic
+ * one waits where it is, and keeps its velocity for later. */
+CC_API bool cc_world_set_enabled(cc_world *world, cc_body *body, bool enabled, cc_error *error);
+
+/** A number that changes whenever the body is teleported, enabled or disabled, and that no other body of its world ever
+ * has. */
 CC_API uint64_t cc_body_stamp(const cc_body *body);
 
 CC_API cc_vec3 cc_body_position(const cc_body *body);
@@ -146,7 +186,7 @@ CC_API bool cc_world_place_character(cc_world *world, cc_body *body, const cc_ca
 /** What a world holds, so that a caller can skip the work for what it lacks. Characters are not counted. */
 typedef struct cc_census {
   size_t moving, dynamic, sensors; /**< `moving` counts the kinematic and the dynamic bodies. */
-  uint64_t revision;               /**< Changes when a body is added, removed or teleported. */
+  uint64_t revision;               /**< Changes when a body is added, removed, teleported or changed in place. */
   uint64_t steps;                  /**< How many steps have moved the world on. */
   size_t one_way;
 } cc_census;

@@ -237,7 +237,8 @@ int ccl_return_pushes(lua_State *L, const cc_ride_result *result) {
   int count = result->squeezes.count;
   for (int i = 0; i < count; i++) {
     const cc_squeeze *squeeze = &result->squeezes.items[i];
-    ccl_copy_hit(&squeezes[i], &(cc_hit){squeeze->body, squeeze->point, squeeze->normal, squeeze->depth}, false, false);
+    ccl_copy_hit(&squeezes[i], &(cc_hit){squeeze->body, squeeze->point, squeeze->normal, squeeze->depth, 0}, false,
+                 false);
   }
   ccl_return_hit(L, &result->crusher, false);
   if (count > 0) {
