@@ -54,11 +54,11 @@ static void offer(cast *self, const cc_ray_hit *hit, uint32_t triangle) {
 
 static void test_triangles(void *context, const uint32_t *triangles, size_t count) {
   cast *self = context;
-  const cc_vec3 *vertices = self->body->shape.vertices;
+  const cc_shape *shape = &self->body->shape;
   for (size_t i = 0; i < count; i++) {
-    const uint32_t *corners = &self->body->shape.indices[3 * (size_t)triangles[i]];
     cc_ray_hit hit;
-    if (cc_ray_meets_triangle(&self->local, vertices[corners[0]], vertices[corners[1]], vertices[corners[2]], &hit)) {
+    if (cc_ray_meets_triangle(&self->local, cc_shape_corner(shape, triangles[i], 0),
+                              cc_shape_corner(shape, triangles[i], 1), cc_shape_corner(shape, triangles[i], 2), &hit)) {
       offer(self, &hit, triangles[i]);
     }
   }
@@ -72,7 +72,7 @@ static void test_body(void *context, const cc_body *body) {
   cc_ray_hit hit;
   if (body->shape.kind == CC_SHAPE_MESH || body->shape.kind == CC_SHAPE_HEIGHTFIELD) {
     cc_reach reach = reach_of(&self->local, self->length);
-    self->world->engine.visit_triangles(body->handle, &reach, &self->limit, test_triangles, self);
+    cc_world_visit_triangles_within(self->world, body, &reach, &self->limit, test_triangles, self);
   } else if (cc_ray_meets_solid(&self->local, &body->shape, &hit)) {
     offer(self, &hit, 0);
   }

@@ -42,8 +42,13 @@ void cc_world_visit_bodies(const cc_world *world, const cc_reach *reach, const c
   cc_world_visit_bodies_within(world, reach, NULL, filter, visit, context);
 }
 
+void cc_world_visit_triangles_within(const cc_world *world, const cc_body *body, const cc_reach *reach,
+                                     const double *limit, cc_triangle_visitor *visit, void *context) {
+  CC_ASSERT(body->shape.triangle_count > 0);
+  world->engine.visit_triangles(body->handle, reach, limit, visit, context);
+}
+
 void cc_world_visit_triangles(const cc_world *world, const cc_body *body, const cc_reach *reach,
                               cc_triangle_visitor *visit, void *context) {
-  CC_ASSERT(body->shape.triangle_count > 0);
-  world->engine.visit_triangles(body->handle, reach, NULL, visit, context);
+  cc_world_visit_triangles_within(world, body, reach, NULL, visit, context);
 }
