@@ -32,7 +32,7 @@ endfunction()
 # The libraries that a C++ compiler adds to a link, and a C compiler does not.
 function(cc_get_cxx_runtime result)
   set(libraries "")
-  if(CC_BUILD_BULLET)
+  if(CC_BUILD_BULLET OR CC_BUILD_LEVELS)
     set(libraries ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
     list(REMOVE_ITEM libraries "" ${CMAKE_C_IMPLICIT_LINK_LIBRARIES})
   endif()

@@ -1,5 +1,3 @@
-option(CC_EMBED_LEVELS "Embed the reader of level files too, which makes the host link Assimp" OFF)
-
 # Every module but the command line and the declarations for editors.
 set(root ${PROJECT_SOURCE_DIR}/lua)
 file(GLOB_RECURSE scripts RELATIVE ${root} CONFIGURE_DEPENDS ${root}/*.lua)
@@ -31,13 +29,3 @@ endif()
 target_sources(${target} PRIVATE embed.c scripts.c $<TARGET_OBJECTS:character_controller_lua>)
 target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/native)
 target_include_directories(${target} SYSTEM PRIVATE ${CC_LUA_INCLUDE_DIR})
-
-if(CC_EMBED_LEVELS)
-  if(NOT TARGET level_reader)
-    message(FATAL_ERROR "CC_EMBED_LEVELS needs Assimp, and CC_BUILD_LEVELS on")
-  endif()
-  # The core has error.c already.
-  target_sources(${target} PRIVATE "$<FILTER:$<TARGET_OBJECTS:level_reader>,EXCLUDE,error\\.(c\\.)?o(bj)?$>")
-  target_compile_definitions(${target} PRIVATE CC_EMBED_LEVELS)
-  target_link_libraries(${target} PRIVATE ${ASSIMP_LIBRARY})
-endif()

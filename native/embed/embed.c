@@ -4,7 +4,6 @@
 #include "world/error.h"
 
 int luaopen_characterController_native(lua_State *L);
-int luaopen_characterController_levelReader(lua_State *L);
 
 static int load_script(lua_State *L) {
   const cc_script *script = &cc_scripts[lua_tointeger(L, lua_upvalueindex(1))];
@@ -24,10 +23,6 @@ static int register_modules(lua_State *L) {
   ccl_set_factory(L, options);
   lua_pushcfunction(L, luaopen_characterController_native);
   lua_setfield(L, -2, "characterController.native");
-#ifdef CC_EMBED_LEVELS
-  lua_pushcfunction(L, luaopen_characterController_levelReader);
-  lua_setfield(L, -2, "characterController.levelReader");
-#endif
   for (lua_Integer i = 0; cc_scripts[i].module; i++) {
     lua_pushinteger(L, i);
     lua_pushcclosure(L, load_script, 1);

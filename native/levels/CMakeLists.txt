@@ -1,33 +1,33 @@
-option(CC_BUILD_LEVELS "Build the Lua module that reads level files (needs Assimp)" ON)
+target_sources(character_controller PRIVATE contents.c mesh.c)
+
 if(NOT CC_BUILD_LEVELS)
+  target_sources(character_controller PRIVATE absent.c)
   return()
 endif()
 
-find_path(ASSIMP_INCLUDE_DIR assimp/cimport.h)
-find_library(ASSIMP_LIBRARY assimp)
-if(NOT ASSIMP_INCLUDE_DIR OR NOT ASSIMP_LIBRARY)
-  message(STATUS "Assimp not found: building without level files")
-  return()
+target_sources(character_controller PRIVATE file.c formats.c number.c obj.c polygon.c)
+
+target_sources(character_controller PRIVATE draco.c gltf.c gltf_accessor.c gltf_buffer.c gltf_mesh.c json.c)
+
+set_source_files_properties(file.c TARGET_DIRECTORY character_controller PROPERTIES
+  COMPILE_DEFINITIONS "_XOPEN_SOURCE=700;_FILE_OFFSET_BITS=64")
+target_link_libraries(character_controller PRIVATE ${CC_LEVEL_LIBRARIES})
+target_compile_definitions(character_controller PRIVATE
+  $<$<BOOL:${CC_HAS_DRACO}>:CC_HAS_DRACO> $<$<BOOL:${CC_HAS_MESHOPT}>:CC_HAS_MESHOPT>)
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/draco.c)
+  find_library(ASSIMP_LIBRARY assimp REQUIRED)
+  target_link_libraries(character_controller PRIVATE ${ASSIMP_LIBRARY})
+  set_source_files_properties(draco.c TARGET_DIRECTORY character_controller PROPERTIES COMPILE_DEFINITIONS _XOPEN_SOURCE=700)
 endif()
 
-add_library(level_reader MODULE
-  draco.c file.c gltf.c gltf_accessor.c gltf_buffer.c gltf_mesh.c json.c mesh.c module.c number.c obj.c polygon.c
-  ../world/error.c)
-target_include_directories(level_reader PRIVATE .. ../include)
-target_include_directories(level_reader SYSTEM PRIVATE ${CC_LUA_INCLUDE_DIR} ${ASSIMP_INCLUDE_DIR})
-target_link_libraries(level_reader PRIVATE ${ASSIMP_LIBRARY})
-set_target_properties(level_reader PROPERTIES
-  PREFIX ""
-  OUTPUT_NAME levelReader
-  LIBRARY_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/lib/characterController>)
-
-# Lua's symbols come from the host. Only Windows needs them resolved at link time.
-if(WIN32)
-  target_link_libraries(level_reader PRIVATE ${CC_LUA_LIBRARY})
-else()
-  target_compile_definitions(level_reader PRIVATE _XOPEN_SOURCE=700 _DARWIN_C_SOURCE)
-  target_link_libraries(level_reader PRIVATE m)
-endif()
-if(APPLE)
-  target_link_options(level_reader PRIVATE -undefined dynamic_lookup)
+if(CC_BUILD_LUA AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/module.c)
+  add_library(level_reader MODULE module.c)
+  target_include_directories(level_reader PRIVATE ..)
+  target_include_directories(level_reader SYSTEM PRIVATE ${CC_LUA_INCLUDE_DIR})
+  target_link_libraries(level_reader PRIVATE character_controller)
+  set_target_properties(level_reader PROPERTIES
+    PREFIX ""
+    OUTPUT_NAME levelReader
+    LIBRARY_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/lib/characterController>)
 endif()

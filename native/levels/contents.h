@@ -6,6 +6,7 @@
 #include "levels/mesh.h"
 
 #define CC_NO_MESH SIZE_MAX
+#define CC_MAX_FILE_NODES 1000000 /**< in one file, where each instance of a node counts */
 
 typedef struct cc_file_node {
   char *name;             /**< As the file has it, so it may repeat. NULL when it has none. */
@@ -21,14 +22,42 @@ typedef struct cc_contents {
   size_t node_count, node_capacity;
   cc_level_mesh *meshes; /**< Each in its own frame, with a place in `materials` for each triangle. */
   size_t mesh_count, mesh_capacity;
-  char **materials; /**< No two are alike. */
+  size_t vertex_count, triangle_count; /**< Of all the meshes, each counted once. The limits of one mesh apply. */
+  char **materials;                    /**< No two are alike. */
   size_t material_count, material_capacity;
+  uint16_t *materials_by_name; /**< Their places, sorted. */
 } cc_contents;
 
 /** Reads the file at `path`, or `data` in its place unless that is NULL. May run on any thread. The caller frees the
- * contents, after a failure too. */
+ * contents, after a failure too. An error gives the cause, without the path. */
 bool cc_contents_read(const char *path, const void *data, size_t size, cc_contents *contents, cc_error *error);
 
+/** What takes a file's axes and units to metres with +Y up. */
+cc_placement cc_file_placement(double scale, bool z_up);
+
+/** Fills an empty mesh with the triangles of every node, under `placement`. Its materials are places in those of the
+ * contents. No triangles is an error. The caller frees the mesh, after a failure too. */
+bool cc_contents_flatten(const cc_contents *contents, const cc_placement *placement, cc_level_mesh *mesh,
+                         cc_error *error);
+
 void cc_contents_free(cc_contents *contents);
+
+/* For the readers. */
+
+/** Whether this many more nodes, vertices and triangles stay within the limits. Ask before the memory is spent. */
+bool cc_contents_has_room(const cc_contents *contents, size_t nodes, size_t vertices, size_t triangles,
+                          cc_error *error);
+
+/** Adds a node without extras, and copies its name, for which NULL and "" mean none. The node stays where it is until
+ * the next is added. NULL on failure. */
+cc_file_node *cc_contents_add_node(cc_contents *contents, const char *name, size_t number, size_t mesh,
+                                   const cc_placement *placement, cc_error *error);
+
+/** Takes the mesh over and leaves it empty, after a failure too. */
+bool cc_contents_add_mesh(cc_contents *contents, cc_level_mesh *mesh, size_t *place, cc_error *error);
+
+/** Finds the material of this name, or adds it. NULL and "" give CC_NO_MATERIAL. A name is cut to CC_MAX_ID_LENGTH
+ * bytes. */
+bool cc_contents_add_material(cc_contents *contents, const char *name, uint16_t *place, cc_error *error);
 
 #endif

@@ -26,7 +26,7 @@ static FILE *open_if_regular(const char *path, file_status *status) {
 }
 #endif
 
-static bool read_stream(FILE *stream, uint64_t size, size_t limit, cc_bytes *file, cc_error *error) {
+static bool allocate(uint64_t size, size_t limit, cc_bytes *file, cc_error *error) {
   if (size == 0) {
     return cc_fail(error, "the file is empty");
   }
@@ -35,10 +35,11 @@ static bool read_stream(FILE *stream, uint64_t size, size_t limit, cc_bytes *fil
   }
   file->size = (size_t)size;
   file->data = calloc(file->size + 1, 1);
-  if (!file->data) {
-    return cc_fail(error, "out of memory");
-  }
-  return fread(file->data, 1, file->size, stream) == file->size || cc_fail(error, "cannot read the file to its end");
+  return file->data || cc_fail(error, "out of memory");
+}
+
+bool cc_copy_file(const void *data, size_t size, cc_bytes *file, cc_error *error) {
+  return allocate(size, CC_MAX_LEVEL_BYTES, file, error) && memcpy(file->data, data, size);
 }
 
 bool cc_read_file(const char *path, size_t limit, cc_bytes *file, cc_error *error) {
@@ -51,7 +52,9 @@ bool cc_read_file(const char *path, size_t limit, cc_bytes *file, cc_error *erro
     }
     return cc_fail(error, "expected a file, got %s", kind == S_IFDIR ? "a directory" : "a device or a pipe");
   }
-  bool ok = read_stream(stream, (uint64_t)status.st_size, limit, file, error);
+  bool ok =
+      allocate((uint64_t)status.st_size, limit, file, error) &&
+      (fread(file->data, 1, file->size, stream) == file->size || cc_fail(error, "cannot read the file to its end"));
   (void)fclose(stream);
   return ok;
 }

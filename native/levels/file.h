@@ -15,6 +15,9 @@ typedef struct cc_bytes {
 /** Reads a regular file of 1 to `limit` bytes and appends a NUL. The caller frees `file->data`, also on failure. */
 bool cc_read_file(const char *path, size_t limit, cc_bytes *file, cc_error *error);
 
+/** The same for a file that the host has read. */
+bool cc_copy_file(const void *data, size_t size, cc_bytes *file, cc_error *error);
+
 /** Turns what cc_read_file read into a UTF-8 string without a byte order mark. Refuses binary data. */
 bool cc_decode_text(cc_bytes *file, cc_error *error);
 

@@ -2,6 +2,13 @@
 
 #include <stdlib.h>
 
+cc_placement cc_compose_placements(const cc_placement *outer, const cc_placement *inner) {
+  const cc_basis *basis = &outer->basis;
+  return (cc_placement){
+      {cc_rotate(basis, inner->basis.x), cc_rotate(basis, inner->basis.y), cc_rotate(basis, inner->basis.z)},
+      cc_place(outer, inner->origin)};
+}
+
 void *cc_grow(void *items, size_t *capacity, size_t count, size_t size, cc_error *error) {
   if (count <= *capacity) {
     return items;
@@ -44,21 +51,37 @@ bool cc_level_place_vertex(cc_level_mesh *mesh, const cc_placement *placement, c
   return cc_check_vector("vertex", placed, CC_MAX_COORDINATE, error) && cc_level_add_vertex(mesh, placed, error);
 }
 
+static bool grow_triangles(cc_level_mesh *mesh, size_t count, cc_error *error) {
+  size_t capacity = mesh->triangle_capacity;
+  uint16_t *materials = cc_grow(mesh->materials, &capacity, count, sizeof *materials, error);
+  if (!materials) {
+    return false;
+  }
+  mesh->materials = materials;
+  void *triangles = cc_grow(mesh->triangles, &mesh->triangle_capacity, count, sizeof *mesh->triangles, error);
+  if (!triangles) {
+    return false;
+  }
+  mesh->triangles = triangles;
+  return true;
+}
+
 bool cc_level_add_triangle(cc_level_mesh *mesh, uint32_t a, uint32_t b, uint32_t c, cc_error *error) {
-  if (!cc_level_has_room(mesh, 0, 1, error)) {
+  if (!cc_level_has_room(mesh, 0, 1, error) || !grow_triangles(mesh, mesh->triangle_count + 1, error)) {
     return false;
   }
-  void *grown =
-      cc_grow(mesh->triangles, &mesh->triangle_capacity, mesh->triangle_count + 1, sizeof *mesh->triangles, error);
-  if (!grown) {
-    return false;
-  }
-  mesh->triangles = grown;
+  mesh->materials[mesh->triangle_count] = CC_NO_MATERIAL;
   uint32_t *triangle = mesh->triangles[mesh->triangle_count++];
   triangle[0] = a;
   triangle[1] = b;
   triangle[2] = c;
   return true;
+}
+
+void cc_level_set_material(cc_level_mesh *mesh, size_t first, uint16_t material) {
+  for (size_t i = first; i < mesh->triangle_count; i++) {
+    mesh->materials[i] = material;
+  }
 }
 
 bool cc_level_add_copy(cc_level_mesh *mesh, const cc_level_mesh *part, const cc_placement *placement, cc_error *error) {
@@ -73,6 +96,9 @@ bool cc_level_add_copy(cc_level_mesh *mesh, const cc_level_mesh *part, const cc_
     const uint32_t *corners = part->triangles[i];
     ok = cc_level_add_triangle(mesh, first + corners[0], first + corners[mirrored ? 2 : 1],
                                first + corners[mirrored ? 1 : 2], error);
+    if (ok) {
+      mesh->materials[mesh->triangle_count - 1] = part->materials[i];
+    }
   }
   return ok;
 }
@@ -80,5 +106,6 @@ bool cc_level_add_copy(cc_level_mesh *mesh, const cc_level_mesh *part, const cc_
 void cc_level_free(cc_level_mesh *mesh) {
   free(mesh->vertices);
   free(mesh->triangles);
+  free(mesh->materials);
   *mesh = (cc_level_mesh){0};
 }

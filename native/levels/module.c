@@ -1,6 +1,5 @@
 /* characterController.levelReader, the native half of characterController.levels. */
-#include "levels/gltf.h"
-#include "levels/obj.h"
+#include "levels/contents.h"
 
 #include <lauxlib.h>
 #include <lua.h>
@@ -15,49 +14,13 @@
 
 static const char MESH_TYPE[] = "characterController.levelReader.mesh";
 
-/** `extension` is in lower case; the path may be in either. */
-static bool has_extension(const char *path, const char *extension) {
-  const char *dot = strrchr(path, '.');
-  if (!dot || strlen(dot + 1) != strlen(extension)) {
-    return false;
-  }
-  for (size_t i = 0; extension[i]; i++) {
-    if ((dot[i + 1] | 0x20) != extension[i]) {
-      return false;
-    }
-  }
-  return true;
-}
-
-static bool read_contents(const char *path, cc_bytes *file, const cc_placement *placement, cc_level_mesh *mesh,
-                          cc_error *error) {
-  if (strncmp(file->data, "glTF", 4) == 0) {
-    return cc_read_glb(path, *file, placement, mesh, error);
-  }
-  bool is_obj = has_extension(path, "obj");
-  if (!is_obj && !has_extension(path, "gltf") && !has_extension(path, "glb")) {
-    return cc_fail(error, "unknown format: expected a .obj, .gltf or .glb file");
-  }
-  if (!cc_decode_text(file, error)) {
-    return false;
-  }
-  if (strncmp(file->data, "version https://git-lfs", strlen("version https://git-lfs")) == 0) {
-    return cc_fail(error, "the file is a Git LFS pointer: fetch the level with 'git lfs pull'");
-  }
-  return is_obj ? cc_read_obj(file->data, placement, mesh, error)
-                : cc_read_gltf(path, file->data, (cc_bytes){0}, placement, mesh, error);
-}
-
 static bool read_level(const char *path, double scale, bool z_up, cc_level_mesh *mesh, cc_error *error) {
-  cc_placement placement = {{{scale, 0, 0}, {0, scale, 0}, {0, 0, scale}}, {0, 0, 0}};
-  if (z_up) {
-    placement.basis.y = cc_vec(0, 0, -scale);
-    placement.basis.z = cc_vec(0, scale, 0);
-  }
-  cc_bytes file = {0};
-  bool ok = cc_read_file(path, CC_MAX_LEVEL_BYTES, &file, error) && read_contents(path, &file, &placement, mesh, error);
-  free(file.data);
-  return ok && (mesh->triangle_count > 0 || cc_fail(error, "the file has no faces"));
+  cc_placement placement = cc_file_placement(scale, z_up);
+  cc_contents contents = {0};
+  bool ok =
+      cc_contents_read(path, NULL, 0, &contents, error) && cc_contents_flatten(&contents, &placement, mesh, error);
+  cc_contents_free(&contents);
+  return ok;
 }
 
 static void push_vertices(lua_State *lua, const cc_level_mesh *mesh) {

@@ -1,0 +1,11 @@
+/* What stands in for the readers in a build without them. */
+#include "levels/contents.h"
+
+bool cc_contents_read(const char *path, const void *data, size_t size, cc_contents *contents, cc_error *error) {
+  (void)path;
+  (void)data;
+  (void)size;
+  (void)contents;
+  return cc_fail(error, "this build reads no level files: install Jansson, libb64, fast_float and UTF8-CPP, and build "
+                        "with CC_BUILD_LEVELS on");
+}

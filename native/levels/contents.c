@@ -1,0 +1,191 @@
+#include "levels/contents.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+_Static_assert(CC_MAX_MATERIALS <= CC_NO_MATERIAL, "a material's place must not read as none");
+
+static char *copy_text(const char *text, cc_error *error) {
+  size_t size = strlen(text) + 1;
+  char *copy = malloc(size);
+  if (!copy) {
+    cc_fail(error, "out of memory");
+    return NULL;
+  }
+  return memcpy(copy, text, size);
+}
+
+bool cc_contents_has_room(const cc_contents *contents, size_t nodes, size_t vertices, size_t triangles,
+                          cc_error *error) {
+  if (nodes > CC_MAX_FILE_NODES - contents->node_count) {
+    return cc_fail(error, "more than the limit of %d nodes and instances", CC_MAX_FILE_NODES);
+  }
+  cc_level_mesh all = {.vertex_count = contents->vertex_count, .triangle_count = contents->triangle_count};
+  return cc_level_has_room(&all, vertices, triangles, error);
+}
+
+cc_file_node *cc_contents_add_node(cc_contents *contents, const char *name, size_t number, size_t mesh,
+                                   const cc_placement *placement, cc_error *error) {
+  if (!cc_contents_has_room(contents, 1, 0, 0, error)) {
+    return NULL;
+  }
+  cc_file_node *nodes =
+      cc_grow(contents->nodes, &contents->node_capacity, contents->node_count + 1, sizeof *nodes, error);
+  if (!nodes) {
+    return NULL;
+  }
+  contents->nodes = nodes;
+  cc_file_node node = {.number = number, .mesh = mesh, .placement = *placement};
+  if (name && *name) {
+    node.name = copy_text(name, error);
+    if (!node.name) {
+      return NULL;
+    }
+  }
+  nodes[contents->node_count] = node;
+  return &nodes[contents->node_count++];
+}
+
+bool cc_contents_add_mesh(cc_contents *contents, cc_level_mesh *mesh, size_t *place, cc_error *error) {
+  cc_level_mesh *meshes = NULL;
+  if (cc_contents_has_room(contents, 0, mesh->vertex_count, mesh->triangle_count, error)) {
+    meshes = cc_grow(contents->meshes, &contents->mesh_capacity, contents->mesh_count + 1, sizeof *meshes, error);
+  }
+  if (!meshes) {
+    cc_level_free(mesh);
+    return false;
+  }
+  contents->meshes = meshes;
+  contents->vertex_count += mesh->vertex_count;
+  contents->triangle_count += mesh->triangle_count;
+  *place = contents->mesh_count++;
+  meshes[*place] = *mesh;
+  *mesh = (cc_level_mesh){0};
+  return true;
+}
+
+/** Cuts between characters, if the name is UTF-8. */
+static void shorten(const char *name, char out[CC_MAX_ID_LENGTH + 1]) {
+  size_t length = 0;
+  while (length < CC_MAX_ID_LENGTH && name[length]) {
+    length++;
+  }
+  for (int i = 0; i < 3 && (name[length] & 0xC0) == 0x80; i++) {
+    length--;
+  }
+  memcpy(out, name, length);
+  out[length] = '\0';
+}
+
+/** How many of the materials come before this name. */
+static size_t rank_material(const cc_contents *contents, const char *name) {
+  size_t low = 0;
+  for (size_t high = contents->material_count; low < high;) {
+    size_t middle = (low + high) / 2;
+    if (strcmp(contents->materials[contents->materials_by_name[middle]], name) < 0) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
+
+static bool insert_material(cc_contents *contents, const char *name, size_t rank, cc_error *error) {
+  size_t count = contents->material_count;
+  if (count == CC_MAX_MATERIALS) {
+    return cc_fail(error, "more than the limit of %d materials", CC_MAX_MATERIALS);
+  }
+  size_t capacity = contents->material_capacity;
+  uint16_t *by_name = cc_grow(contents->materials_by_name, &capacity, count + 1, sizeof *by_name, error);
+  if (!by_name) {
+    return false;
+  }
+  contents->materials_by_name = by_name;
+  char **materials = cc_grow(contents->materials, &contents->material_capacity, count + 1, sizeof *materials, error);
+  if (!materials) {
+    return false;
+  }
+  contents->materials = materials;
+  materials[count] = copy_text(name, error);
+  if (!materials[count]) {
+    return false;
+  }
+  memmove(by_name + rank + 1, by_name + rank, (count - rank) * sizeof *by_name);
+  by_name[rank] = (uint16_t)contents->material_count++;
+  return true;
+}
+
+bool cc_contents_add_material(cc_contents *contents, const char *name, uint16_t *place, cc_error *error) {
+  if (!name || !*name) {
+    *place = CC_NO_MATERIAL;
+    return true;
+  }
+  char kept[CC_MAX_ID_LENGTH + 1];
+  shorten(name, kept);
+  size_t rank = rank_material(contents, kept);
+  bool known =
+      rank < contents->material_count && strcmp(contents->materials[contents->materials_by_name[rank]], kept) == 0;
+  if (!known && !insert_material(contents, kept, rank, error)) {
+    return false;
+  }
+  *place = contents->materials_by_name[rank];
+  return true;
+}
+
+cc_placement cc_file_placement(double scale, bool z_up) {
+  cc_placement placement = {{{scale, 0, 0}, {0, scale, 0}, {0, 0, scale}}, {0, 0, 0}};
+  if (z_up) {
+    placement.basis.y = cc_vec(0, 0, -scale);
+    placement.basis.z = cc_vec(0, scale, 0);
+  }
+  return placement;
+}
+
+/** A small file can place one mesh so often that the copies would fill the memory. */
+static bool check_total(const cc_contents *contents, cc_error *error) {
+  cc_level_mesh all = {0};
+  for (size_t i = 0; i < contents->node_count; i++) {
+    if (contents->nodes[i].mesh == CC_NO_MESH) {
+      continue;
+    }
+    const cc_level_mesh *part = &contents->meshes[contents->nodes[i].mesh];
+    if (!cc_level_has_room(&all, part->vertex_count, part->triangle_count, error)) {
+      return false;
+    }
+    all.vertex_count += part->vertex_count;
+    all.triangle_count += part->triangle_count;
+  }
+  return all.triangle_count > 0 || cc_fail(error, "the file has no faces");
+}
+
+bool cc_contents_flatten(const cc_contents *contents, const cc_placement *placement, cc_level_mesh *mesh,
+                         cc_error *error) {
+  bool ok = check_total(contents, error);
+  for (size_t i = 0; ok && i < contents->node_count; i++) {
+    const cc_file_node *node = &contents->nodes[i];
+    if (node->mesh != CC_NO_MESH) {
+      cc_placement placed = cc_compose_placements(placement, &node->placement);
+      ok = cc_level_add_copy(mesh, &contents->meshes[node->mesh], &placed, error);
+    }
+  }
+  return ok;
+}
+
+void cc_contents_free(cc_contents *contents) {
+  for (size_t i = 0; i < contents->node_count; i++) {
+    free(contents->nodes[i].name);
+    free(contents->nodes[i].extras);
+  }
+  for (size_t i = 0; i < contents->mesh_count; i++) {
+    cc_level_free(&contents->meshes[i]);
+  }
+  for (size_t i = 0; i < contents->material_count; i++) {
+    free(contents->materials[i]);
+  }
+  free(contents->nodes);
+  free(contents->meshes);
+  free(contents->materials);
+  free(contents->materials_by_name);
+  *contents = (cc_contents){0};
+}

@@ -1,0 +1,58 @@
+/* Tells the formats apart, and hands a file to its reader. */
+#include "levels/contents.h"
+#include "levels/gltf.h"
+#include "levels/obj.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/** `extension` is in lower case; the path may be in either. */
+static bool has_extension(const char *path, const char *extension) {
+  const char *dot = strrchr(path, '.');
+  if (!dot || strlen(dot + 1) != strlen(extension)) {
+    return false;
+  }
+  for (size_t i = 0; extension[i]; i++) {
+    if ((dot[i + 1] | 0x20) != extension[i]) {
+      return false;
+    }
+  }
+  return true;
+}
+
+static bool add_whole(cc_contents *contents, bool ok, cc_level_mesh *mesh, cc_error *error) {
+  size_t place = 0;
+  ok = ok && cc_contents_add_mesh(contents, mesh, &place, error) &&
+       cc_contents_add_node(contents, NULL, 0, place, &CC_UNMOVED, error);
+  cc_level_free(mesh);
+  return ok;
+}
+
+static bool read_format(const char *path, cc_bytes *file, cc_contents *contents, cc_error *error) {
+  cc_level_mesh mesh = {0};
+  if (strncmp(file->data, "glTF", 4) == 0) {
+    return add_whole(contents, cc_read_glb(path, *file, &CC_UNMOVED, &mesh, error), &mesh, error);
+  }
+  bool is_obj = has_extension(path, "obj");
+  if (!is_obj && !has_extension(path, "gltf") && !has_extension(path, "glb")) {
+    return cc_fail(error, "unknown format: expected a .obj, .gltf or .glb file");
+  }
+  if (!cc_decode_text(file, error)) {
+    return false;
+  }
+  if (strncmp(file->data, "version https://git-lfs", strlen("version https://git-lfs")) == 0) {
+    return cc_fail(error, "the file is a Git LFS pointer: fetch the level with 'git lfs pull'");
+  }
+  if (is_obj) {
+    return add_whole(contents, cc_read_obj(file->data, &CC_UNMOVED, &mesh, error), &mesh, error);
+  }
+  return add_whole(contents, cc_read_gltf(path, file->data, (cc_bytes){0}, &CC_UNMOVED, &mesh, error), &mesh, error);
+}
+
+bool cc_contents_read(const char *path, const void *data, size_t size, cc_contents *contents, cc_error *error) {
+  cc_bytes file = {0};
+  bool ok = data ? cc_copy_file(data, size, &file, error) : cc_read_file(path, CC_MAX_LEVEL_BYTES, &file, error);
+  ok = ok && read_format(path, &file, contents, error);
+  free(file.data);
+  return ok;
+}
