@@ -22,5 +22,5 @@ else()
   target_link_libraries(character_controller PRIVATE ${BULLET_LIBRARIES})
 endif()
 
-target_sources(character_controller PRIVATE body_tree.cpp engine.cpp mesh_tree.cpp)
+target_sources(character_controller PRIVATE body_tree.cpp engine.cpp)
 target_sources(character_controller PRIVATE clipping.cpp contacts.cpp convex.cpp memory.cpp rigid.cpp simulation.cpp solver.cpp)

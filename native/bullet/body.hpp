@@ -2,7 +2,6 @@
 #ifndef CC_BULLET_BODY_HPP
 #define CC_BULLET_BODY_HPP
 
-#include "bullet/mesh_tree.hpp"
 #include "bullet/rigid.hpp"
 
 #include <memory>
@@ -13,10 +12,8 @@ namespace cc {
 
 struct Body {
   cc_engine_body fixed;
-  std::unique_ptr<MeshTree> triangles; // Hull, mesh, heightfield.
   cc_body_state state;
   cc_bounds bounds;
-  uint64_t form;     // `hash_of_form` of its shape.
   cc_bounds swept{}; // The bounds of all that it passes through in the longest step.
   btDbvtNode *leaf = nullptr;
   std::unique_ptr<Rigid> rigid{}; // A dynamic body's. Another gets one when such a body first comes near.

@@ -2,10 +2,11 @@
 #ifndef CC_BULLET_BODY_TREE_HPP
 #define CC_BULLET_BODY_TREE_HPP
 
-#include "bullet/traversal.hpp"
+#include "geometry/reach.h"
 
 #include <BulletCollision/BroadphaseCollision/btDbvt.h>
 
+#include <utility>
 #include <vector>
 
 namespace cc {
@@ -24,11 +25,14 @@ public:
     if (!tree.m_root) {
       return;
     }
-    if (!limit && is_compact(reach)) {
-      visit(bounds_of(reach), report);
-    } else {
-      walk_tree_along<Nodes>(tree.m_root, Sweep(reach.centre, padded_half(reach), reach.travel), limit,
-                             [&](const btDbvtNode *leaf) { report(leaf->data); });
+    if (!limit && cc_reach_is_compact(&reach)) {
+      visit(cc_reach_bounds(&reach), report);
+      return;
+    }
+    const cc_slabs slabs = cc_slabs_of(reach.centre, cc_reach_padded_half(&reach), reach.travel);
+    const double whole = 1;
+    if (cc_slabs_entry(&slabs, bounds_of(tree.m_root)) <= whole) {
+      walk_along(tree.m_root, slabs, limit ? *limit : whole, report);
     }
   }
 
@@ -37,7 +41,7 @@ public:
     int count = 0;
     const btDbvtNode *node = tree.m_root;
     while (node) {
-      if (gap_between(Nodes::bounds(node), region) <= 0) {
+      if (gap_between(bounds_of(node), region) <= 0) {
         if (node->isinternal()) {
           CC_ASSERT(count <= max_depth);
           pending[count++] = node->childs[1];
@@ -60,19 +64,39 @@ private:
   // More than `rebalance` lets any number of leaves reach.
   static constexpr int max_depth = 64;
 
-  struct Nodes {
-    static bool is_leaf(const btDbvtNode *node) {
-      return node->isleaf();
+  static cc_bounds bounds_of(const btDbvtNode *node) {
+    const btVector3 &low = node->volume.Mins();
+    const btVector3 &high = node->volume.Maxs();
+    return {{low.x(), low.y(), low.z()}, {high.x(), high.y(), high.z()}};
+  }
+
+  // Reports the leaves under `node` that are entered within `limit`, the nearer child first.
+  template <class Report>
+  static void walk_along(const btDbvtNode *node, const cc_slabs &slabs, const double &limit, const Report &report) {
+    while (node->isinternal()) {
+      const btDbvtNode *nearer = node->childs[0];
+      const btDbvtNode *further = node->childs[1];
+      double nearer_entry = cc_slabs_entry(&slabs, bounds_of(nearer));
+      double further_entry = cc_slabs_entry(&slabs, bounds_of(further));
+      if (further_entry < nearer_entry) {
+        std::swap(nearer, further);
+        std::swap(nearer_entry, further_entry);
+      }
+      if (nearer_entry > limit) {
+        return;
+      }
+      if (further_entry > limit) {
+        node = nearer;
+        continue;
+      }
+      walk_along(nearer, slabs, limit, report);
+      if (further_entry > limit) {
+        return;
+      }
+      node = further;
     }
-    static std::pair<const btDbvtNode *, const btDbvtNode *> children(const btDbvtNode *node) {
-      return {node->childs[0], node->childs[1]};
-    }
-    static cc_bounds bounds(const btDbvtNode *node) {
-      const btVector3 &low = node->volume.Mins();
-      const btVector3 &high = node->volume.Maxs();
-      return {{low.x(), low.y(), low.z()}, {high.x(), high.y(), high.z()}};
-    }
-  };
+    report(node->data);
+  }
 
   btDbvtNode *add_leaf(btDbvtVolume volume, void *data);
   btDbvtNode *&link_to(const btDbvtNode *node);

@@ -9,9 +9,10 @@
 #include "bullet/contacts.hpp"
 
 #include "bullet/convert.hpp"
-#include "geometry/vector.h"
+#include "geometry/tree.h"
 
 #include <algorithm>
+#include <new>
 
 namespace cc {
 namespace {
@@ -37,15 +38,33 @@ bool is_lower(const Span &a, const Span &b) {
   return a.height < b.height;
 }
 
+// In order of number, so that the contacts do not depend on how the tree was split, which a scale changes.
+void list_triangles(const cc_shape &shape, const cc_reach &reach, std::vector<uint32_t> &triangles) {
+  struct List {
+    std::vector<uint32_t> &triangles;
+    bool is_whole;
+  };
+  const auto append = [](void *context, const uint32_t *found, size_t count) {
+    List &list = *static_cast<List *>(context);
+    try {
+      list.triangles.insert(list.triangles.end(), found, found + count);
+    } catch (const std::bad_alloc &) {
+      list.is_whole = false; // It cannot be thrown through C.
+    }
+  };
+  triangles.clear();
+  List list = {triangles, true};
+  const cc_reach unscaled = cc_reach_unscaled(&shape, &reach);
+  cc_shape_visit_triangles(&shape, &unscaled, nullptr, append, &list);
+  if (!list.is_whole) {
+    throw std::bad_alloc();
+  }
+  std::sort(triangles.begin(), triangles.end());
+}
+
 } // namespace
 
 void ContactFinder::gather_triangles(const Obstacle &mesh) {
-  struct Delivery {
-    std::vector<Obstacle> &obstacles;
-    const Obstacle &mesh;
-    cc_basis basis;
-    cc_vec3 origin; // The body's centre, in the mesh's frame.
-  };
   const Body &source = mesh.owner->source;
   const cc_basis basis = cc_basis_of(source.state.rotation);
   const auto local = [&](cc_vec3 point) { return cc_unrotate(&basis, cc_sub(point, source.state.position)); };
@@ -54,19 +73,15 @@ void ContactFinder::gather_triangles(const Obstacle &mesh) {
       cc_add_scaled(cc_vec(mesh.margin, mesh.margin, mesh.margin), cc_sub(bounds.high, bounds.low), 0.5);
   const cc_reach reach = {local(cc_scale(cc_add(bounds.low, bounds.high), 0.5)), cc_unrotate_extents(&basis, half),
                           cc_unrotate(&basis, from_bullet(body->foreseen * dt - mesh.travel))};
-  Delivery delivery = {obstacles, mesh, basis, local(body->centre)};
-  const auto deliver = [](void *context, const uint32_t *triangles, size_t count) {
-    const Delivery &to = *static_cast<Delivery *>(context);
-    const cc_shape &shape = *to.mesh.owner->source.fixed.shape;
-    for (size_t i = 0; i < count; i++) {
-      Obstacle &triangle = to.obstacles.emplace_back(to.mesh);
-      for (int corner = 0; corner < 3; corner++) {
-        const cc_vec3 vertex = shape.vertices[shape.indices[3 * size_t(triangles[i]) + size_t(corner)]];
-        triangle.convex.rows[corner] = to_bullet(cc_rotate(&to.basis, cc_sub(vertex, to.origin)));
-      }
+  const cc_vec3 origin = local(body->centre);
+  list_triangles(*source.fixed.shape, reach, triangles);
+  for (const uint32_t number : triangles) {
+    Obstacle &triangle = obstacles.emplace_back(mesh);
+    for (int corner = 0; corner < 3; corner++) {
+      const cc_vec3 vertex = cc_shape_corner(source.fixed.shape, number, corner);
+      triangle.convex.rows[corner] = to_bullet(cc_rotate(&basis, cc_sub(vertex, origin)));
     }
-  };
-  source.triangles->visit(reach, nullptr, deliver, &delivery);
+  }
 }
 
 void ContactFinder::gather(Rigid &other) {

@@ -71,6 +71,7 @@ private:
   btScalar dt = 0;
   Convex own{};
   btVector3 travel{0, 0, 0};
+  std::vector<uint32_t> triangles; // Of the mesh that is being gathered.
   std::vector<Obstacle> obstacles;
   std::vector<Barrier> barriers, candidates;
   std::vector<Span> spans;

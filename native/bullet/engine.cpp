@@ -1,7 +1,6 @@
 // The engine table, filled in with Bullet. No exception gets past these functions.
 #include "character_controller/bullet.h"
 
-#include "bullet/hash.hpp"
 #include "bullet/simulation.hpp"
 
 #include <cstdio>
@@ -33,10 +32,7 @@ void *add(void *self, const cc_engine_body *fixed, const cc_body_state *state, c
   Engine &engine = *static_cast<Engine *>(self);
   Body *body = nullptr;
   try {
-    body = new Body{*fixed, nullptr, *state, *bounds, hash_of_form(*fixed->shape)};
-    if (fixed->shape->triangle_count > 0) {
-      body->triangles = std::make_unique<MeshTree>(*fixed->shape);
-    }
+    body = new Body{*fixed, *state, *bounds};
     engine.bodies.insert(*body);
     if (fixed->motion == CC_MOTION_DYNAMIC) {
       engine.simulation.add_dynamic(*body);
@@ -100,9 +96,7 @@ void visit_bodies(const void *self, const cc_reach *reach, const double *limit, 
 
 void visit_triangles(const void *handle, const cc_reach *reach, const double *limit, cc_triangle_visitor *visit,
                      void *context) {
-  if (const auto &triangles = static_cast<const Body *>(handle)->triangles) {
-    triangles->visit(*reach, limit, visit, context);
-  }
+  cc_shape_visit_triangles(static_cast<const Body *>(handle)->fixed.shape, reach, limit, visit, context);
 }
 
 } // namespace

@@ -1,8 +1,8 @@
 #include "bullet/simulation.hpp"
 
 #include "bullet/convert.hpp"
-#include "bullet/hash.hpp"
 #include "character_controller/pushing.h"
+#include "geometry/hash.h"
 #include "world/body.h"
 
 #include <algorithm>
@@ -66,9 +66,10 @@ bool precedes(const Rigid *a, const Rigid *b) {
 uint64_t hash_of(const Body &body) {
   const cc_quat &turn = body.state.rotation;
   const auto &[low, high] = body.swept;
-  const uint64_t hash = mixed(mixed(mixed(body.form, cc_vec(turn.x, turn.y, turn.z)), turn.w), body.fixed.friction);
-  return is_character(body) ? mixed(mixed(hash, rounded(low, character_grain)), rounded(high, character_grain))
-                            : mixed(mixed(hash, low), high);
+  uint64_t hash = cc_hash_mix_vector(body.fixed.shape->digest, cc_vec(turn.x, turn.y, turn.z));
+  hash = cc_hash_mix(cc_hash_mix(hash, turn.w), body.fixed.friction);
+  hash = cc_hash_mix_vector(hash, is_character(body) ? rounded(low, character_grain) : low);
+  return cc_hash_mix_vector(hash, is_character(body) ? rounded(high, character_grain) : high);
 }
 
 double name_of(const Rigid &rigid) {
@@ -140,7 +141,8 @@ template <class Report> void Simulation::visit_neighbours(const Body &body, cons
 
 // A whole number that is not 0. A sum, as the neighbours come in any order.
 double Simulation::hash_surroundings(const Body &body) const {
-  uint64_t hash = mixed(mixed(mixed(hash_of(body), gravity), body.rigid->force), body.rigid->torque);
+  uint64_t hash = cc_hash_mix_vector(hash_of(body), gravity);
+  hash = cc_hash_mix_vector(cc_hash_mix_vector(hash, body.rigid->force), body.rigid->torque);
   visit_neighbours(body, [&](const Body &other) { hash += hash_of(other); });
   return double((hash >> 16) + 1);
 }

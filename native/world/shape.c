@@ -1,6 +1,8 @@
 #include "world/shape.h"
 
+#include "geometry/hash.h"
 #include "geometry/hull.h"
+#include "geometry/tree.h"
 #include "geometry/vector.h"
 #include "world/error.h"
 
@@ -65,7 +67,7 @@ static bool has_area(cc_vec3 a, cc_vec3 b, cc_vec3 c) {
   return cc_dot(normal, normal) > 16 * DBL_EPSILON * DBL_EPSILON * scale_squared * longest_squared;
 }
 
-/* Drops the triangles without area, and takes the bounds of the rest. */
+/* Drops the triangles without area, and takes the bounds and builds the tree of the rest. */
 static bool finish_triangles(cc_shape *shape, const char *name, cc_error *error) {
   size_t kept = 0;
   set_extents(shape, cc_vec(-DBL_MAX, -DBL_MAX, -DBL_MAX));
@@ -86,7 +88,8 @@ static bool finish_triangles(cc_shape *shape, const char *name, cc_error *error)
                    (unsigned)shape->triangle_count);
   }
   shape->triangle_count = (uint32_t)kept;
-  return true;
+  shape->tree = cc_tree_build(shape);
+  return shape->tree || cc_fail(error, "out of memory for %zu triangles", kept);
 }
 
 static bool build_box(cc_shape *shape, const cc_body_def *def, cc_error *error) {
@@ -207,10 +210,12 @@ bool cc_shape_build(cc_shape *shape, const cc_body_def *def, cc_error *error) {
     cc_shape_free(shape);
     return false;
   }
+  shape->digest = cc_shape_digest(shape);
   return true;
 }
 
 void cc_shape_free(cc_shape *shape) {
   free(shape->vertices);
   free(shape->indices);
+  free((void *)shape->tree);
 }

@@ -1,0 +1,63 @@
+/* Testing a reach against the boxes of a tree, be it of bodies or of triangles. */
+#ifndef CC_GEOMETRY_REACH_H
+#define CC_GEOMETRY_REACH_H
+
+#include "character_controller/engine.h"
+#include "geometry/vector.h"
+
+/** Metres added to every reach: more than doubles round by anywhere within the limits. */
+#define CC_REACH_PADDING 1e-7
+
+/** Beyond the end of any travel. */
+#define CC_SLABS_NEVER 2.0
+
+static inline cc_vec3 cc_reach_padded_half(const cc_reach *reach) {
+  return cc_add(reach->half, cc_vec(CC_REACH_PADDING, CC_REACH_PADDING, CC_REACH_PADDING));
+}
+
+static inline cc_bounds cc_reach_bounds(const cc_reach *reach) {
+  cc_vec3 end = cc_add(reach->centre, reach->travel);
+  cc_vec3 half = cc_reach_padded_half(reach);
+  cc_bounds bounds = {cc_sub(cc_lowest(reach->centre, end), half), cc_add(cc_highest(reach->centre, end), half)};
+  return bounds;
+}
+
+/** Whether the box around a reach holds little more than the reach does, so that the cheaper test serves. */
+static inline bool cc_reach_is_compact(const cc_reach *reach) {
+  cc_vec3 travel = cc_abs(reach->travel);
+  cc_vec3 size = cc_scale(reach->half, 2);
+  return (int)(travel.x > size.x) + (int)(travel.y > size.y) + (int)(travel.z > size.z) < 2;
+}
+
+/** A moving box, made ready for the slab test against many still ones. */
+typedef struct cc_slabs {
+  cc_vec3 front, back;
+  cc_vec3 pace; /**< The fraction of the travel that a unit of distance takes. */
+} cc_slabs;
+
+static inline double cc_slabs_pace(double travel) {
+  return fabs(travel) > 1e-100 ? 1 / travel : 1e100;
+}
+
+static inline cc_slabs cc_slabs_of(cc_vec3 centre, cc_vec3 half, cc_vec3 travel) {
+  cc_slabs slabs = {cc_add(centre, half),
+                    cc_sub(centre, half),
+                    {cc_slabs_pace(travel.x), cc_slabs_pace(travel.y), cc_slabs_pace(travel.z)}};
+  return slabs;
+}
+
+static inline cc_vec3 cc_slabs_time(const cc_slabs *slabs, cc_vec3 gap) {
+  return cc_vec(gap.x * slabs->pace.x, gap.y * slabs->pace.y, gap.z * slabs->pace.z);
+}
+
+/** The fraction of the travel at which the moving box first touches `box`. It is over 1 when it does not. */
+static inline double cc_slabs_entry(const cc_slabs *slabs, cc_bounds box) {
+  cc_vec3 a = cc_slabs_time(slabs, cc_sub(box.low, slabs->front));
+  cc_vec3 b = cc_slabs_time(slabs, cc_sub(box.high, slabs->back));
+  cc_vec3 in = cc_lowest(a, b);
+  cc_vec3 out = cc_highest(a, b);
+  double first = cc_max(cc_max(in.x, in.y), cc_max(in.z, 0));
+  return first <= cc_min(cc_min(out.x, out.y), out.z) ? first : CC_SLABS_NEVER;
+}
+
+#endif
