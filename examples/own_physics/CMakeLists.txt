@@ -13,5 +13,5 @@ else()
   pkg_search_module(lua REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua)
 endif()
 
-add_executable(own_physics bounds.c engine.c main.c triangle_tree.c)
+add_executable(own_physics bounds.c engine.c main.c)
 target_link_libraries(own_physics PRIVATE characterController::embed PkgConfig::lua)

@@ -11,13 +11,6 @@ static double most(double a, double b) {
   return a > b ? a : b;
 }
 
-void bounds_include(cc_bounds *bounds, cc_vec3 point) {
-  for (int axis = 0; axis < AXES; axis++) {
-    *component(&bounds->low, axis) = least(along(bounds->low, axis), along(point, axis));
-    *component(&bounds->high, axis) = most(along(bounds->high, axis), along(point, axis));
-  }
-}
-
 bool bounds_reached(const cc_bounds *bounds, const cc_reach *reach, const double *limit) {
   double enter = 0, leave = limit ? *limit : 1;
   for (int axis = 0; axis < AXES && enter <= leave; axis++) {

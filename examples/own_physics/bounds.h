@@ -14,8 +14,6 @@ static inline double *component(cc_vec3 *v, int axis) {
   return axis == 0 ? &v->x : axis == 1 ? &v->y : &v->z;
 }
 
-void bounds_include(cc_bounds *bounds, cc_vec3 point);
-
 /** Whether the moving box touches `bounds` within `*limit` of its travel; within all of it, if `limit` is NULL. */
 bool bounds_reached(const cc_bounds *bounds, const cc_reach *reach, const double *limit);
 

@@ -1,7 +1,6 @@
 #include "engine.h"
 
 #include "bounds.h"
-#include "triangle_tree.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,7 +12,6 @@ typedef struct body {
   cc_engine_body fixed;
   cc_body_state state;
   cc_bounds bounds;
-  triangle_tree triangles;
   struct body *next, **link; /* `link` is the pointer that leads here. */
 } body;
 
@@ -24,12 +22,10 @@ typedef struct engine {
 static void *add_body(void *self, const cc_engine_body *fixed, const cc_body_state *state, const cc_bounds *bounds) {
   body **first = &((engine *)self)->first;
   body *added = malloc(sizeof *added);
-  triangle_tree triangles;
-  if (!added || !triangle_tree_build(&triangles, fixed->shape)) {
-    free(added);
+  if (!added) {
     return NULL;
   }
-  *added = (body){*fixed, *state, *bounds, triangles, *first, first};
+  *added = (body){*fixed, *state, *bounds, *first, first};
   if (added->next) {
     added->next->link = &added->next;
   }
@@ -44,7 +40,6 @@ static void remove_body(void *self, void *handle) {
   if (removed->next) {
     removed->next->link = removed->link;
   }
-  free(removed->triangles.nodes);
   free(removed);
 }
 
@@ -108,9 +103,10 @@ static void visit_bodies(const void *self, const cc_reach *reach, const double *
   }
 }
 
+/* The shape has a tree of its triangles, which all its bodies share. */
 static void visit_triangles(const void *handle, const cc_reach *reach, const double *limit, cc_triangle_visitor *visit,
                             void *context) {
-  triangle_tree_visit(&((const body *)handle)->triangles, reach, limit, visit, context);
+  cc_shape_visit_triangles(((const body *)handle)->fixed.shape, reach, limit, visit, context);
 }
 
 cc_world *own_world_new(void *host, cc_error *error) {
