@@ -110,17 +110,14 @@ Solid::Solid(const cc_shape &shape, cc_vec3 centre, bool loose) : shape(&shape) 
 void Solid::take_hull(cc_vec3 centre) {
   corners.reserve(shape->vertex_count);
   normals.reserve(shape->triangle_count);
-  for (size_t i = 0; i < shape->vertex_count; i++) {
-    corners.push_back(to_bullet(cc_sub(shape->vertices[i], centre)));
+  for (uint32_t i = 0; i < shape->vertex_count; i++) {
+    corners.push_back(to_bullet(cc_sub(cc_shape_vertex(shape, i), centre)));
     outer_radius = btMax(outer_radius, corners.back().length());
   }
   inner_radius = outer_radius;
   for (size_t i = 0; i < shape->triangle_count; i++) {
-    const uint32_t *indices = &shape->indices[3 * i];
-    const cc_vec3 a = shape->vertices[indices[0]];
-    const cc_vec3 normal = cc_cross(cc_sub(shape->vertices[indices[1]], a), cc_sub(shape->vertices[indices[2]], a));
-    normals.push_back(to_bullet(cc_unit_or(normal, cc_vec(0, 1, 0))));
-    inner_radius = btMin(inner_radius, btFabs(normals.back().dot(corners[indices[0]])));
+    normals.push_back(to_bullet(cc_unit_or(cc_shape_normal(shape, i), cc_vec(0, 1, 0))));
+    inner_radius = btMin(inner_radius, btFabs(normals.back().dot(corners[shape->indices[3 * i]])));
   }
 }
 

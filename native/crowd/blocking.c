@@ -16,7 +16,7 @@ static const double SAME_SPOT = 1.0 / 16;
 enum { MOST_OVERLAPS = 8 };
 
 /* What the resolver takes every neighbour for. */
-static const cc_body NEIGHBOUR = {.motion = CC_MOTION_KINEMATIC, .character = true, .id = ""};
+static const cc_body NEIGHBOUR = {.motion = CC_MOTION_KINEMATIC, .enabled = true, .character = true, .id = ""};
 
 typedef struct turn turn;
 

@@ -1,8 +1,8 @@
 #include "crowd/pool.h"
 
-#include "crowd/threads.h"
 #include "geometry/invariants.h"
 #include "world/error.h"
+#include "world/threads.h"
 
 #include <stdlib.h>
 

@@ -87,10 +87,8 @@ static span capsule_span(const cc_ray *ray, const cc_shape *shape) {
 static span hull_span(const cc_ray *ray, const cc_shape *shape) {
   span inside = whole_line;
   for (size_t i = 0; i < shape->triangle_count && inside.enter <= inside.leave; i++) {
-    const uint32_t *corners = &shape->indices[3 * i];
-    cc_vec3 a = shape->vertices[corners[0]];
-    cc_vec3 normal = cc_cross(cc_sub(shape->vertices[corners[1]], a), cc_sub(shape->vertices[corners[2]], a));
-    clip(&inside, ray, normal, cc_dot(normal, cc_sub(ray->origin, a)));
+    cc_vec3 normal = cc_shape_normal(shape, i);
+    clip(&inside, ray, normal, cc_dot(normal, cc_sub(ray->origin, cc_shape_corner(shape, i, 0))));
   }
   return inside;
 }

@@ -20,4 +20,10 @@ bool cc_ray_meets_solid(const cc_ray *ray, const cc_shape *shape, cc_ray_hit *hi
 /** Where a ray crosses a triangle, from either side. No ray passes between two that share an edge. */
 bool cc_ray_meets_triangle(const cc_ray *ray, cc_vec3 a, cc_vec3 b, cc_vec3 c, cc_ray_hit *hit);
 
+/** The same for one of a shape's triangles. */
+static inline bool cc_ray_meets_face(const cc_ray *ray, const cc_shape *shape, size_t triangle, cc_ray_hit *hit) {
+  return cc_ray_meets_triangle(ray, cc_shape_corner(shape, triangle, 0), cc_shape_corner(shape, triangle, 1),
+                               cc_shape_corner(shape, triangle, 2), hit);
+}
+
 #endif

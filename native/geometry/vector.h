@@ -142,4 +142,11 @@ static inline cc_basis cc_basis_of(cc_quat q) {
   return basis;
 }
 
+/** The normal that the winding of a shape's triangle gives, twice as long as its area. */
+static inline cc_vec3 cc_shape_normal(const cc_shape *shape, size_t triangle) {
+  cc_vec3 first = cc_shape_corner(shape, triangle, 0);
+  return cc_cross(cc_sub(cc_shape_corner(shape, triangle, 1), first),
+                  cc_sub(cc_shape_corner(shape, triangle, 2), first));
+}
+
 #endif

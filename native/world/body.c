@@ -1,6 +1,10 @@
 /* Reading a body. */
 #include "world/body.h"
 
+#include "world/definition.h"
+#include "world/pose.h"
+#include "world/shared_shape.h"
+
 const char *cc_body_id(const cc_body *body) {
   return body->id;
 }
@@ -38,7 +42,70 @@ uint32_t cc_body_mask(const cc_body *body) {
 }
 
 uint32_t cc_body_triangle(const cc_body *body, uint32_t piece) {
-  return body->shape.kind == CC_SHAPE_MESH || body->shape.kind == CC_SHAPE_HEIGHTFIELD ? piece + 1 : 0;
+  if (body->shape.kind != CC_SHAPE_MESH && body->shape.kind != CC_SHAPE_HEIGHTFIELD) {
+    return 0;
+  }
+  CC_ASSERT(piece < body->shape.triangle_count);
+  const uint32_t *numbers = cc_shape_geometry(body->recipe.shape)->given_numbers;
+  return (numbers ? numbers[piece] : piece) + 1;
+}
+
+static const cc_body_def *given_shape(const cc_body *body) {
+  return cc_shape_geometry(body->recipe.shape)->given;
+}
+
+const char *cc_hit_material(const cc_hit *hit) {
+  return hit->body && hit->triangle > 0 ? cc_def_material(given_shape(hit->body), hit->triangle - 1) : NULL;
+}
+
+bool cc_body_is_enabled(const cc_body *body) {
+  return body->enabled;
+}
+
+const cc_surface *cc_body_surface(const cc_body *body, const char *material) {
+  const cc_surface *surface = cc_traits_find_surface(body->recipe.traits, material);
+  if (!surface && material && body->recipe.shared) {
+    surface = cc_traits_find_surface(cc_traits_of(given_shape(body)), material);
+  }
+  return surface ? surface : body->recipe.traits.surface;
+}
+
+const cc_volume *cc_body_volume(const cc_body *body) {
+  return body->recipe.traits.volume;
+}
+
+const cc_value *cc_body_user(const cc_body *body) {
+  return body->recipe.traits.user;
+}
+
+cc_body_def cc_body_definition(const cc_body *body) {
+  const cc_recipe *recipe = &body->recipe;
+  cc_body_def def = recipe->shared ? cc_body_defaults(body->shape.kind) : cc_def_geometry(given_shape(body));
+  if (recipe->shared) {
+    def.shared = recipe->shape;
+    def.scale = recipe->scale;
+  }
+  if (body->character) {
+    def.radius = body->shape.radius;
+    def.height = 2 * body->shape.high.y;
+  }
+  def.id = body->id;
+  def.position = body->position;
+  def.rotation = cc_quat_equal(cc_quat_unit(recipe->rotation), body->rotation) ? recipe->rotation : body->rotation;
+  def.group = body->group;
+  def.mask = body->mask;
+  def.sensor = body->sensor;
+  def.one_way = body->one_way;
+  def.enabled = body->enabled;
+  def.character = body->character;
+  def.motion = body->mirrored ? CC_MOTION_KINEMATIC : body->motion;
+  def.mass = recipe->mass;
+  def.friction = recipe->friction;
+  def.rolling_friction = recipe->rolling_friction;
+  def.linear_damping = recipe->linear_damping;
+  def.angular_damping = recipe->angular_damping;
+  cc_def_set_traits(&def, recipe->traits);
+  return def;
 }
 
 cc_vec3 cc_body_position(const cc_body *body) {

@@ -5,6 +5,7 @@
 #include "character_controller/engine.h"
 #include "geometry/vector.h"
 #include "world/burden.h"
+#include "world/traits.h"
 
 /** What moves a kinematic body. */
 typedef enum cc_drive {
@@ -26,9 +27,21 @@ typedef struct cc_opening {
   cc_vec3 point, normal;
 } cc_opening;
 
+/** What a body was made from, beyond what queries read. */
+typedef struct cc_recipe {
+  cc_shared_shape *shape; /* The body holds it. */
+  bool shared;            /* It was given that shape, rather than the geometry. */
+  bool made_up_id;
+  uint32_t first_place; /* A hash of the position at which it was added. */
+  cc_vec3 scale;        /* Of a shape that it was given. */
+  cc_quat rotation;     /* As it was last given, before it was brought to unit length. */
+  double mass, friction, rolling_friction, linear_damping, angular_damping;
+  cc_traits traits;
+} cc_recipe;
+
 struct cc_body {
   uint32_t group, mask;
-  bool sensor, one_way;
+  bool sensor, one_way, enabled;
   bool rotated; /* False when `basis` is the identity. */
   uint64_t key; /* A hash of the id. It breaks ties, so that the order of adding bodies never shows. */
   cc_vec3 position;
@@ -43,6 +56,7 @@ struct cc_body {
   bool mirrored; /* Another simulation moves it. Even when dynamic it follows a course, and is kinematic to the engine.
                   */
   uint64_t placement; /* The number, in its world, of the add or teleport that last placed it: `cc_body_stamp`. */
+  uint64_t serial;    /* Its first `placement`, which tells it from every other body that its world ever had. */
   cc_quat rotation;
   cc_vec3 linear, angular;                         /* Metres and degrees a second. */
   double mass;                                     /* A character's is that of the heaviest body that it stops. */
@@ -52,6 +66,7 @@ struct cc_body {
   cc_opening opening; /* Character. */
   int8_t *outward;    /* One-way mesh: what turns each triangle's normal to the outside, 1 or -1; 0 in a sheet. */
   cc_drive drive;
+  cc_recipe recipe;
   size_t slots[2]; /* Its place in each list that it is in. */
   cc_body *next_in_bucket;
   size_t id_length;
@@ -68,7 +83,7 @@ uint32_t cc_body_triangle(const cc_body *body, uint32_t piece);
 
 /** Whether the engine moves it. */
 static inline bool cc_is_simulated(const cc_body *body) {
-  return body->motion == CC_MOTION_DYNAMIC && !body->mirrored;
+  return body->motion == CC_MOTION_DYNAMIC && !body->mirrored && body->enabled;
 }
 
 /** Visits, once each and in any order, at least the bodies that pass `filter` and whose bounds `reach` touches.

@@ -94,9 +94,9 @@ static void collect_triangles(void *context, const uint32_t *numbers, size_t cou
   const cc_shape *shape = &c->body->shape;
   prefetch_corners(shape, numbers, count);
   for (size_t i = 0; i < count && !c->overflowed; i++) {
-    const uint32_t *index = &shape->indices[3 * (size_t)numbers[i]];
-    const cc_vec3 corners[3] = {placed(c, shape->vertices[index[0]]), placed(c, shape->vertices[index[1]]),
-                                placed(c, shape->vertices[index[2]])};
+    const cc_vec3 corners[3] = {placed(c, cc_shape_corner(shape, numbers[i], 0)),
+                                placed(c, cc_shape_corner(shape, numbers[i], 1)),
+                                placed(c, cc_shape_corner(shape, numbers[i], 2))};
     cc_vec3 low = cc_lowest(cc_lowest(corners[0], corners[1]), corners[2]);
     cc_vec3 high = cc_highest(cc_highest(corners[0], corners[1]), corners[2]);
     if (any_above(low, c->high) || any_above(c->low, high) || !is_there(c, numbers[i])) {

@@ -25,10 +25,7 @@ static void try_box(way_out *best, const cc_shape *shape) {
 
 static void try_hull(way_out *best, const cc_shape *shape) {
   for (size_t i = 0; i < shape->triangle_count && best->distance > 0; i++) {
-    const uint32_t *index = &shape->indices[3 * i];
-    cc_vec3 corner = shape->vertices[index[0]];
-    cc_vec3 normal = cc_cross(cc_sub(shape->vertices[index[1]], corner), cc_sub(shape->vertices[index[2]], corner));
-    try_face(best, cc_unit_or(normal, cc_vec(0, 1, 0)), corner);
+    try_face(best, cc_unit_or(cc_shape_normal(shape, i), cc_vec(0, 1, 0)), cc_shape_corner(shape, i, 0));
   }
 }
 

@@ -28,14 +28,14 @@ static void add_moments(cc_basis *moments, cc_vec3 point, double weight) {
 
 /* Sums the tetrahedra from one corner to each triangle. A far origin would cost precision. */
 static cc_inertia hull_inertia(const cc_shape *shape) {
-  cc_vec3 apex = shape->vertices[shape->indices[0]];
+  cc_vec3 apex = cc_shape_corner(shape, 0, 0);
   cc_vec3 centre = {0, 0, 0};
   cc_basis moments = {{0, 0, 0}, {0, 0, 0}, {0, 0, 0}};
   double total = 0;
   for (size_t i = 0; i < shape->triangle_count; i++) {
-    cc_vec3 a = cc_sub(shape->vertices[shape->indices[3 * i]], apex);
-    cc_vec3 b = cc_sub(shape->vertices[shape->indices[3 * i + 1]], apex);
-    cc_vec3 c = cc_sub(shape->vertices[shape->indices[3 * i + 2]], apex);
+    cc_vec3 a = cc_sub(cc_shape_corner(shape, i, 0), apex);
+    cc_vec3 b = cc_sub(cc_shape_corner(shape, i, 1), apex);
+    cc_vec3 c = cc_sub(cc_shape_corner(shape, i, 2), apex);
     const cc_vec3 points[] = {a, b, c, cc_add(cc_add(a, b), c)};
     double volume = cc_max(cc_dot(a, cc_cross(b, c)), 0);
     for (size_t k = 0; k < 4; k++) {

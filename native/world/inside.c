@@ -25,12 +25,9 @@ static double span(const cc_shape *shape) {
 
 static void try_triangles(void *context, const uint32_t *numbers, size_t count) {
   crossing *c = context;
-  const cc_vec3 *vertices = c->shape->vertices;
   for (size_t i = 0; i < count; i++) {
-    const uint32_t *index = &c->shape->indices[3 * (size_t)numbers[i]];
     cc_ray_hit hit;
-    if (cc_ray_meets_triangle(&c->ray, vertices[index[0]], vertices[index[1]], vertices[index[2]], &hit) &&
-        hit.distance > c->after) {
+    if (cc_ray_meets_face(&c->ray, c->shape, numbers[i], &hit) && hit.distance > c->after) {
       c->nearest = cc_min(c->nearest, hit.distance);
     }
   }

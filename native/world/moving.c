@@ -67,6 +67,7 @@ bool cc_world_set_transform(cc_world *world, cc_body *body, cc_vec3 position, cc
   if (body->motion != CC_MOTION_STATIC) {
     body->journey->start = state;
   }
+  body->recipe.rotation = rotation;
   body->placement = ++world->last_placement;
   world->counts.revision++;
   place(world, body, &state);
@@ -207,7 +208,7 @@ static void follow_all(cc_world *world, double elapsed, bool last) {
   for (size_t i = 0; i < moving->count; i++) {
     if (has_course(moving->items[i])) {
       follow_course(world, moving->items[i], elapsed, last);
-    } else {
+    } else if (moving->items[i]->enabled) {
       follow_engine(world, moving->items[i]);
     }
   }
@@ -229,7 +230,7 @@ bool cc_world_step(cc_world *world, double dt, cc_error *error) {
       begin_course(world, moving->items[i], dt);
     } else {
       moving->items[i]->journey->start = cc_body_get_state(moving->items[i]);
-      simulated = true;
+      simulated |= moving->items[i]->enabled;
     }
   }
   /* The allowance keeps a rounded 1/60 in one part. */

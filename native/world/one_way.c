@@ -27,10 +27,7 @@ static cc_vec3 nearest_on_edge(cc_vec3 from, cc_vec3 to) {
 }
 
 cc_vec3 cc_wound_normal(const cc_shape *shape, uint32_t face) {
-  const uint32_t *index = &shape->indices[3 * (size_t)face];
-  cc_vec3 corner = shape->vertices[index[0]];
-  cc_vec3 normal = cc_cross(cc_sub(shape->vertices[index[1]], corner), cc_sub(shape->vertices[index[2]], corner));
-  return cc_unit_or(normal, cc_vec(1, 0, 0));
+  return cc_unit_or(cc_shape_normal(shape, face), cc_vec(1, 0, 0));
 }
 
 /* A sheet has no inside, so whichever side is up is its top. */
@@ -41,12 +38,11 @@ static cc_vec3 outward_normal(const cc_body *body, uint32_t face, cc_vec3 up) {
 }
 
 static nearest on_triangle(const cc_body *body, uint32_t face, cc_vec3 centre, cc_vec3 up) {
-  const uint32_t *index = &body->shape.indices[3 * (size_t)face];
-  nearest found = {cc_sub(body->shape.vertices[index[0]], centre), outward_normal(body, face, up)};
+  nearest found = {cc_sub(cc_shape_corner(&body->shape, face, 0), centre), outward_normal(body, face, up)};
   int turns = 0;
   for (int i = 0; i < 3; i++) {
-    cc_vec3 from = cc_sub(body->shape.vertices[index[i]], centre);
-    cc_vec3 to = cc_sub(body->shape.vertices[index[(i + 1) % 3]], centre);
+    cc_vec3 from = cc_sub(cc_shape_corner(&body->shape, face, i), centre);
+    cc_vec3 to = cc_sub(cc_shape_corner(&body->shape, face, (i + 1) % 3), centre);
     cc_vec3 point = nearest_on_edge(from, to);
     found.offset = cc_dot(point, point) < cc_dot(found.offset, found.offset) ? point : found.offset;
     turns += cc_dot(cc_cross(from, to), found.normal) > 0 ? 1 : -1;

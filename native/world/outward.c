@@ -101,12 +101,10 @@ typedef struct crossings {
 static void count_crossings(void *context, const uint32_t *numbers, size_t count) {
   crossings *c = context;
   const cc_shape *shape = &c->part->body->shape;
-  const cc_vec3 *vertices = shape->vertices;
   for (size_t i = 0; i < count; i++) {
     const uint32_t *index = &shape->indices[3 * (size_t)numbers[i]];
     cc_ray_hit hit;
-    if (root_of(c->part->joints, index[0]) != c->part->root ||
-        !cc_ray_meets_triangle(&c->ray, vertices[index[0]], vertices[index[1]], vertices[index[2]], &hit) ||
+    if (root_of(c->part->joints, index[0]) != c->part->root || !cc_ray_meets_face(&c->ray, shape, numbers[i], &hit) ||
         hit.distance <= OWN_CROSSING) {
       continue;
     }
@@ -131,10 +129,9 @@ static bool is_hollow(const part *p, uint32_t number, const crossings *gap) {
   if (cc_dot(cc_wound_normal(shape, number), cc_wound_normal(shape, gap->first)) > OPPOSED) {
     return false;
   }
-  const uint32_t *index = &shape->indices[3 * (size_t)number];
   cc_vec3 middle = cc_add_scaled(gap->ray.origin, gap->ray.direction, gap->distance / 2);
   for (int i = 0; i < 3; i++) {
-    cc_vec3 edge = cc_sub(shape->vertices[index[i]], shape->vertices[index[(i + 1) % 3]]);
+    cc_vec3 edge = cc_sub(cc_shape_corner(shape, number, i), cc_shape_corner(shape, number, (i + 1) % 3));
     if (cast(p, middle, edge).count > 0 && cast(p, middle, cc_scale(edge, -1)).count > 0) {
       return true;
     }
@@ -145,10 +142,9 @@ static bool is_hollow(const part *p, uint32_t number, const crossings *gap) {
 /* Whether the side of a triangle that `side` times its normal points to is inside its part. */
 static bool faces_inward(const part *p, uint32_t number, double side) {
   const cc_shape *shape = &p->body->shape;
-  const uint32_t *index = &shape->indices[3 * (size_t)number];
-  cc_vec3 first = shape->vertices[index[0]];
-  cc_vec3 u = cc_sub(shape->vertices[index[1]], first);
-  cc_vec3 v = cc_sub(shape->vertices[index[2]], first);
+  cc_vec3 first = cc_shape_corner(shape, number, 0);
+  cc_vec3 u = cc_sub(cc_shape_corner(shape, number, 1), first);
+  cc_vec3 v = cc_sub(cc_shape_corner(shape, number, 2), first);
   crossings c = cast(p, cc_add_scaled(cc_add_scaled(first, u, SHARES[0]), v, SHARES[1]),
                      cc_add_scaled(SKEW, cc_wound_normal(shape, number), side));
   return c.count % 2 == 1 && (p->joints[p->root].open_edges == 0 || is_hollow(p, number, &c));

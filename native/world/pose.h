@@ -21,6 +21,10 @@ void cc_body_set_state(cc_body *body, const cc_body_state *state);
 /** The upright box around a body, in world space. */
 cc_bounds cc_body_bounds(const cc_body *body);
 
+static inline bool cc_quat_equal(cc_quat a, cc_quat b) {
+  return a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w;
+}
+
 /** The rotation `b`, and then `a`. */
 cc_quat cc_quat_product(cc_quat a, cc_quat b);
 

@@ -4,6 +4,7 @@
 #include "geometry/hull.h"
 #include "geometry/tree.h"
 #include "geometry/vector.h"
+#include "world/definition.h"
 #include "world/error.h"
 
 #include <float.h>
@@ -11,15 +12,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool check_size(const char *name, double value, cc_error *error) {
-  return cc_check_range(name, value, CC_MIN_SIZE, 2 * CC_MAX_COORDINATE, error);
+static const cc_vec3 UNSCALED = {1, 1, 1};
+
+static cc_vec3 times(cc_vec3 a, cc_vec3 b) {
+  return cc_vec(a.x * b.x, a.y * b.y, a.z * b.z);
 }
 
-static bool check_count(const char *name, const char *unit, const void *list, size_t count, size_t least, size_t most,
-                        cc_error *error) {
-  size_t given = list ? count : 0;
-  return (given >= least && given <= most) ||
-         cc_fail(error, "%s: expected from %zu to %zu %s, got %zu", name, least, most, unit, given);
+static bool check_size(const char *name, double value, cc_error *error) {
+  return cc_check_range(name, value, CC_MIN_SIZE, 2 * CC_MAX_COORDINATE, error);
 }
 
 static bool check_coordinates(const char *name, const double *values, size_t count, cc_error *error) {
@@ -43,13 +43,27 @@ static bool check_indices(const cc_body_def *def, cc_error *error) {
   return true;
 }
 
+static bool check_materials(const cc_body_def *def, cc_error *error) {
+  for (size_t i = 0; def->materials && i < def->triangle_count; i++) {
+    if (def->materials[i] >= def->material_count && def->materials[i] != CC_NO_MATERIAL) {
+      return cc_fail(error, "materials[%zu]: expected a place below %zu or CC_NO_MATERIAL, got %d", i + 1,
+                     def->material_count, def->materials[i]);
+    }
+  }
+  return true;
+}
+
+static bool lacks_memory(size_t triangle_count, cc_error *error) {
+  return cc_fail(error, "out of memory for %zu triangles", triangle_count);
+}
+
 static bool allocate(cc_shape *shape, size_t vertex_count, size_t triangle_count, cc_error *error) {
   shape->vertices = calloc(vertex_count, sizeof *shape->vertices);
   /* NOLINTNEXTLINE(clang-analyzer-optin.portability.UnixAPI): every caller has refused a count of 0. */
   shape->indices = calloc(triangle_count, 3 * sizeof *shape->indices);
   shape->vertex_count = (uint32_t)vertex_count;
   shape->triangle_count = (uint32_t)triangle_count;
-  return (shape->vertices && shape->indices) || cc_fail(error, "out of memory for %zu triangles", triangle_count);
+  return (shape->vertices && shape->indices) || lacks_memory(triangle_count, error);
 }
 
 static void set_extents(cc_shape *shape, cc_vec3 half) {
@@ -57,8 +71,7 @@ static void set_extents(cc_shape *shape, cc_vec3 half) {
   shape->high = half;
 }
 
-/* Whether the triangle is wider than the rounding of its coordinates. */
-static bool has_area(cc_vec3 a, cc_vec3 b, cc_vec3 c) {
+bool cc_has_area(cc_vec3 a, cc_vec3 b, cc_vec3 c) {
   cc_vec3 ab = cc_sub(b, a);
   cc_vec3 ac = cc_sub(c, a);
   cc_vec3 normal = cc_cross(ab, ac);
@@ -67,35 +80,59 @@ static bool has_area(cc_vec3 a, cc_vec3 b, cc_vec3 c) {
   return cc_dot(normal, normal) > 16 * DBL_EPSILON * DBL_EPSILON * scale_squared * longest_squared;
 }
 
-/* Drops the triangles without area, and takes the bounds and builds the tree of the rest. */
-static bool finish_triangles(cc_shape *shape, const char *name, cc_error *error) {
-  size_t kept = 0;
-  set_extents(shape, cc_vec(-DBL_MAX, -DBL_MAX, -DBL_MAX));
-  for (size_t i = 0; i < shape->triangle_count; i++) {
-    const uint32_t *corners = &shape->indices[3 * i];
-    CC_ASSERT(corners[0] < shape->vertex_count && corners[1] < shape->vertex_count && corners[2] < shape->vertex_count);
-    cc_vec3 a = shape->vertices[corners[0]];
-    cc_vec3 b = shape->vertices[corners[1]];
-    cc_vec3 c = shape->vertices[corners[2]];
-    if (has_area(a, b, c)) {
-      shape->low = cc_lowest(cc_lowest(shape->low, a), cc_lowest(b, c));
-      shape->high = cc_highest(cc_highest(shape->high, a), cc_highest(b, c));
-      memmove(&shape->indices[3 * kept++], corners, 3 * sizeof *corners);
+/* Before the first triangle is dropped: the shape gets indices of its own, and notes the numbers of those it keeps. */
+static bool start_dropping(cc_geometry *geometry, uint32_t kept) {
+  cc_shape *shape = &geometry->shape;
+  size_t bytes = 3 * sizeof *shape->indices * shape->triangle_count;
+  if (shape->indices == geometry->given->indices) {
+    shape->indices = malloc(bytes);
+    if (!shape->indices) {
+      return false;
     }
+    memcpy(shape->indices, geometry->given->indices, bytes);
+  }
+  geometry->given_numbers = malloc(shape->triangle_count * sizeof *geometry->given_numbers);
+  for (uint32_t i = 0; geometry->given_numbers && i < kept; i++) {
+    geometry->given_numbers[i] = i;
+  }
+  return geometry->given_numbers != NULL;
+}
+
+/* Drops the triangles without area, and takes the bounds and the tree of the rest. */
+static bool finish_triangles(cc_geometry *geometry, const char *name, cc_error *error) {
+  cc_shape *shape = &geometry->shape;
+  uint32_t kept = 0;
+  set_extents(shape, cc_vec(-DBL_MAX, -DBL_MAX, -DBL_MAX));
+  for (uint32_t i = 0; i < shape->triangle_count; i++) {
+    cc_vec3 a = cc_shape_corner(shape, i, 0);
+    cc_vec3 b = cc_shape_corner(shape, i, 1);
+    cc_vec3 c = cc_shape_corner(shape, i, 2);
+    if (!cc_has_area(a, b, c)) {
+      if (!geometry->given_numbers && !start_dropping(geometry, kept)) {
+        return lacks_memory(shape->triangle_count, error);
+      }
+      continue;
+    }
+    shape->low = cc_lowest(cc_lowest(shape->low, a), cc_lowest(b, c));
+    shape->high = cc_highest(cc_highest(shape->high, a), cc_highest(b, c));
+    if (geometry->given_numbers) {
+      memcpy(&shape->indices[3 * (size_t)kept], &shape->indices[3 * (size_t)i], 3 * sizeof *shape->indices);
+      geometry->given_numbers[kept] = i;
+    }
+    kept++;
   }
   if (kept == 0) {
     return cc_fail(error, "%s: expected a triangle with area, got none among %u", name,
                    (unsigned)shape->triangle_count);
   }
-  shape->triangle_count = (uint32_t)kept;
+  shape->triangle_count = kept;
   shape->tree = cc_tree_build(shape);
-  return shape->tree || cc_fail(error, "out of memory for %zu triangles", kept);
+  return shape->tree || lacks_memory(kept, error);
 }
 
-static bool build_box(cc_shape *shape, const cc_body_def *def, cc_error *error) {
-  set_extents(shape, cc_scale(def->size, 0.5));
-  return check_size("size.x", def->size.x, error) && check_size("size.y", def->size.y, error) &&
-         check_size("size.z", def->size.z, error);
+static bool check_box(cc_vec3 size, cc_error *error) {
+  return check_size("size.x", size.x, error) && check_size("size.y", size.y, error) &&
+         check_size("size.z", size.z, error);
 }
 
 static bool build_round(cc_shape *shape, const cc_body_def *def, cc_error *error) {
@@ -111,16 +148,27 @@ static bool build_round(cc_shape *shape, const cc_body_def *def, cc_error *error
          cc_fail(error, "height: expected at least twice the radius (%.10g), got %.10g", 2 * def->radius, height);
 }
 
-static bool build_hull(cc_shape *shape, const cc_body_def *def, cc_error *error) {
-  if (!check_count("vertices", "points", def->vertices, def->vertex_count, 4, CC_MAX_HULL_POINTS, error) ||
-      !check_coordinates("vertices", def->vertices, 3 * def->vertex_count, error) ||
+static bool wind_both_ways(cc_geometry *geometry, cc_error *error) {
+  const cc_shape *shape = &geometry->shape;
+  size_t count = 3 * (size_t)shape->triangle_count;
+  geometry->mirrored_indices = malloc(count * sizeof *shape->indices);
+  for (size_t i = 0; geometry->mirrored_indices && i < count; i++) {
+    geometry->mirrored_indices[i] = shape->indices[i - i % 3 + (3 - i % 3) % 3];
+  }
+  return geometry->mirrored_indices || lacks_memory(shape->triangle_count, error);
+}
+
+static bool build_hull(cc_geometry *geometry, cc_error *error) {
+  const cc_body_def *def = geometry->given;
+  cc_shape *shape = &geometry->shape;
+  if (!check_coordinates("vertices", def->vertices, 3 * def->vertex_count, error) ||
       !allocate(shape, def->vertex_count, 2 * def->vertex_count, error)) {
     return false;
   }
   memcpy(shape->vertices, def->vertices, def->vertex_count * sizeof *shape->vertices);
   switch (cc_hull_build(shape)) {
   case CC_HULL_BUILT:
-    return finish_triangles(shape, "vertices", error);
+    return finish_triangles(geometry, "vertices", error) && wind_both_ways(geometry, error);
   case CC_HULL_FLAT:
     return cc_fail(error, "vertices: expected a hull with volume, got flat points that all lie in one plane; "
                           "use a mesh for a flat surface");
@@ -129,22 +177,18 @@ static bool build_hull(cc_shape *shape, const cc_body_def *def, cc_error *error)
   }
 }
 
-static bool build_mesh(cc_shape *shape, const cc_body_def *def, cc_error *error) {
-  if (!check_count("indices", "triangles", def->indices, def->triangle_count, 1, CC_MAX_TRIANGLES, error) ||
-      !check_count("vertices", "points", def->vertices, def->vertex_count, 3, CC_MAX_VERTICES, error) ||
-      !check_coordinates("vertices", def->vertices, 3 * def->vertex_count, error) || !check_indices(def, error) ||
-      !allocate(shape, def->vertex_count, def->triangle_count, error)) {
-    return false;
-  }
-  memcpy(shape->vertices, def->vertices, def->vertex_count * sizeof *shape->vertices);
-  memcpy(shape->indices, def->indices, def->triangle_count * 3 * sizeof *shape->indices);
-  return finish_triangles(shape, "indices", error);
+static bool build_mesh(cc_geometry *geometry, cc_error *error) {
+  const cc_body_def *def = geometry->given;
+  cc_shape *shape = &geometry->shape;
+  shape->vertices = (cc_vec3 *)def->vertices;
+  shape->indices = (uint32_t *)def->indices;
+  shape->vertex_count = (uint32_t)def->vertex_count;
+  shape->triangle_count = (uint32_t)def->triangle_count;
+  return check_coordinates("vertices", def->vertices, 3 * def->vertex_count, error) && check_indices(def, error) &&
+         check_materials(def, error) && finish_triangles(geometry, "indices", error);
 }
 
 static bool check_heightfield(const cc_body_def *def, cc_error *error) {
-  if (!check_count("heights", "samples", def->heights, def->height_count, 4, CC_MAX_VERTICES, error)) {
-    return false;
-  }
   if (def->columns < 2) {
     return cc_fail(error, "columns: expected 2 or more, got %zu", def->columns);
   }
@@ -155,12 +199,14 @@ static bool check_heightfield(const cc_body_def *def, cc_error *error) {
   }
   size_t triangle_count = 2 * (rows - 1) * (def->columns - 1);
   double longest_side = (double)(rows > def->columns ? rows : def->columns) - 1;
-  return check_count("heights", "triangles", def->heights, triangle_count, 2, CC_MAX_TRIANGLES, error) &&
+  return cc_check_count("heights", "triangles", triangle_count, 2, CC_MAX_TRIANGLES, error) &&
          cc_check_range("cellSize", def->cell_size, CC_MIN_SIZE, 2 * CC_MAX_COORDINATE / longest_side, error) &&
          check_coordinates("heights", def->heights, def->height_count, error);
 }
 
-static bool build_heightfield(cc_shape *shape, const cc_body_def *def, cc_error *error) {
+static bool build_heightfield(cc_geometry *geometry, cc_error *error) {
+  const cc_body_def *def = geometry->given;
+  cc_shape *shape = &geometry->shape;
   if (!check_heightfield(def, error)) {
     return false;
   }
@@ -182,40 +228,99 @@ static bool build_heightfield(cc_shape *shape, const cc_body_def *def, cc_error 
     }
   }
   CC_ASSERT(next == shape->indices + 3 * (size_t)shape->triangle_count);
-  return finish_triangles(shape, "heights", error);
+  return finish_triangles(geometry, "heights", error);
 }
 
-static bool build(cc_shape *shape, const cc_body_def *def, cc_error *error) {
+static bool build(cc_geometry *geometry, cc_error *error) {
+  const cc_body_def *def = geometry->given;
   switch (def->shape) {
   case CC_SHAPE_BOX:
-    return build_box(shape, def, error);
-  case CC_SHAPE_SPHERE:
-  case CC_SHAPE_CAPSULE:
-  case CC_SHAPE_CYLINDER:
-    return build_round(shape, def, error);
+    set_extents(&geometry->shape, cc_scale(def->size, 0.5));
+    return check_box(def->size, error);
   case CC_SHAPE_HULL:
-    return build_hull(shape, def, error);
+    return build_hull(geometry, error);
   case CC_SHAPE_MESH:
-    return build_mesh(shape, def, error);
+    return build_mesh(geometry, error);
   case CC_SHAPE_HEIGHTFIELD:
-    return build_heightfield(shape, def, error);
+    return build_heightfield(geometry, error);
   default:
-    return cc_fail(error, "shape: expected a cc_shape_kind, got %d", (int)def->shape);
+    return build_round(&geometry->shape, def, error);
   }
 }
 
-bool cc_shape_build(cc_shape *shape, const cc_body_def *def, cc_error *error) {
-  *shape = (cc_shape){.kind = def->shape, .scale = {1, 1, 1}};
-  if (!build(shape, def, error)) {
-    cc_shape_free(shape);
+/* The limits hold in metres, so the scale goes into the numbers. A mesh keeps its signs, as they tell which way round
+ * its triangles are drawn. */
+static void multiply_scale_in(cc_body_def *def) {
+  cc_vec3 signs = cc_vec(copysign(1, def->scale.x), copysign(1, def->scale.y), copysign(1, def->scale.z));
+  cc_vec3 factors = def->shape == CC_SHAPE_HULL ? def->scale : cc_abs(def->scale);
+  cc_vec3 *vertices = (cc_vec3 *)def->vertices;
+  for (size_t i = 0; i < def->vertex_count; i++) {
+    vertices[i] = times(vertices[i], factors);
+  }
+  def->size = times(def->size, factors);
+  def->scale = def->shape == CC_SHAPE_MESH ? signs : UNSCALED;
+}
+
+static void free_built(cc_geometry *geometry) {
+  if ((const double *)geometry->shape.vertices != geometry->given->vertices) {
+    free(geometry->shape.vertices);
+  }
+  if (geometry->shape.indices != geometry->given->indices) {
+    free(geometry->shape.indices);
+  }
+  free((void *)geometry->shape.tree);
+  free(geometry->given_numbers);
+  free(geometry->mirrored_indices);
+}
+
+bool cc_geometry_build(cc_geometry *geometry, cc_body_def *given, cc_error *error) {
+  multiply_scale_in(given);
+  cc_geometry built = {.given = given, .shape = {.kind = given->shape, .scale = UNSCALED}};
+  if (!build(&built, error)) {
+    free_built(&built);
     return false;
   }
-  shape->digest = cc_shape_digest(shape);
+  built.shape.digest = cc_shape_digest(&built.shape);
+  *geometry = built;
   return true;
 }
 
-void cc_shape_free(cc_shape *shape) {
-  free(shape->vertices);
-  free(shape->indices);
-  free((void *)shape->tree);
+void cc_geometry_free(cc_geometry *geometry) {
+  if (geometry->given) {
+    free_built(geometry);
+    cc_def_free(geometry->given);
+  }
+}
+
+static bool check_scaled(const cc_shape *shape, cc_vec3 scale, cc_error *error) {
+  const double parts[] = {scale.x, scale.y, scale.z};
+  for (int axis = 0; axis < 3; axis++) {
+    if (fabs(parts[axis]) < 1 / CC_MAX_SCALE || fabs(parts[axis]) > CC_MAX_SCALE) {
+      return cc_fail(error, "scale: expected parts of a size from %g to %g for a shared shape, got %g",
+                     1 / CC_MAX_SCALE, CC_MAX_SCALE, parts[axis]);
+    }
+  }
+  cc_error cause;
+  bool fits =
+      shape->kind == CC_SHAPE_BOX
+          ? check_box(cc_sub(shape->high, shape->low), &cause)
+          : cc_check_vector("a vertex", cc_highest(cc_abs(shape->low), cc_abs(shape->high)), CC_MAX_COORDINATE, &cause);
+  return fits || cc_fail(error, "scale: it takes the shape out of the limits: %s", cause.message);
+}
+
+bool cc_geometry_scaled(const cc_geometry *geometry, cc_vec3 scale, cc_shape *shape, cc_error *error) {
+  *shape = geometry->shape;
+  shape->scale = times(geometry->given->scale, scale);
+  if (!cc_is_scaled(shape->scale)) {
+    return true;
+  }
+  cc_vec3 a = times(shape->low, shape->scale);
+  cc_vec3 b = times(shape->high, shape->scale);
+  shape->low = cc_lowest(a, b);
+  shape->high = cc_highest(a, b);
+  shape->digest = cc_hash_mix_vector(shape->digest, shape->scale);
+  if (geometry->mirrored_indices && cc_mirrors(shape->scale)) {
+    shape->indices = geometry->mirrored_indices;
+  }
+  return check_scaled(shape, scale, error);
 }

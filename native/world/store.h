@@ -29,6 +29,15 @@ struct cc_world {
 /** Hands a new kinematic body to another simulation. Characters push it if that one calls it `dynamic`. */
 void cc_world_mirror(cc_world *world, cc_body *body, bool dynamic);
 
+/** Adds the body to the engine as it is now, and returns the new handle, or NULL when memory ran out. */
+void *cc_world_tell_engine(cc_world *world, const cc_body *body);
+
+/** A removal in two steps, for a caller that may have to undo it. A body that is set aside frees its id, but is still
+ * in the engine, so nothing may query the world until it is put back or discarded. Putting it back cannot fail. */
+void cc_world_set_aside(cc_world *world, cc_body *body);
+void cc_world_put_back(cc_world *world, cc_body *body);
+void cc_world_discard(cc_world *world, cc_body *body);
+
 uint64_t cc_hash_id(const char *id, size_t length);
 
 /** Makes room for one more body, so that inserting it cannot fail. */

@@ -1,6 +1,7 @@
 /* A body's surface as triangles, for drawing. */
 #include "world/body.h"
 #include "world/error.h"
+#include "world/shape.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -33,10 +34,14 @@ static bool copy_triangles(cc_triangles *out, const cc_body *body) {
     return false;
   }
   for (uint32_t i = 0; i < shape->vertex_count; i++) {
-    add_vertex(out, body, shape->vertices[i]);
+    add_vertex(out, body, cc_shape_vertex(shape, i));
   }
-  out->triangle_count = shape->triangle_count;
-  memcpy(out->indices, shape->indices, out->triangle_count * 3 * sizeof *out->indices);
+  /* A hull's triangles have been turned already. */
+  bool inside_out = shape->kind == CC_SHAPE_MESH && cc_mirrors(shape->scale);
+  for (size_t i = 0; i < shape->triangle_count; i++) {
+    const uint32_t *corners = &shape->indices[3 * i];
+    add_triangle(out, corners[0], corners[inside_out ? 2 : 1], corners[inside_out ? 1 : 2]);
+  }
   return true;
 }
 
@@ -132,7 +137,10 @@ bool cc_body_local_triangles(const cc_body *body, cc_triangles *triangles, cc_er
     cc_triangles_free(triangles);
     return cc_fail(error, "out of memory for the triangles of \"%s\"", body->id);
   }
-  memcpy(triangles->vertices, shape->vertices, vertex_bytes);
+  for (uint32_t i = 0; i < shape->vertex_count; i++) {
+    cc_vec3 vertex = cc_shape_vertex(shape, i);
+    memcpy(&triangles->vertices[3 * (size_t)i], &vertex, sizeof vertex);
+  }
   memcpy(triangles->indices, shape->indices, index_bytes);
   return true;
 }

@@ -1,5 +1,6 @@
 #include "world/visit.h"
 
+#include "geometry/tree.h"
 #include "world/store.h"
 
 typedef struct filtered_visit {
@@ -9,8 +10,9 @@ typedef struct filtered_visit {
 } filtered_visit;
 
 bool cc_filter_passes(const cc_filter *filter, const cc_body *body) {
-  if (!(body->group & filter->mask) || !(body->mask & filter->group) || (body->sensor && !filter->sensors) ||
-      (body->one_way && filter->one_way == CC_ONE_WAY_NONE) || body == filter->self) {
+  if (!body->enabled || !(body->group & filter->mask) || !(body->mask & filter->group) ||
+      (body->sensor && !filter->sensors) || (body->one_way && filter->one_way == CC_ONE_WAY_NONE) ||
+      body == filter->self) {
     return false;
   }
   for (size_t i = 0; i < filter->ignore_count; i++) {
@@ -45,7 +47,8 @@ void cc_world_visit_bodies(const cc_world *world, const cc_reach *reach, const c
 void cc_world_visit_triangles_within(const cc_world *world, const cc_body *body, const cc_reach *reach,
                                      const double *limit, cc_triangle_visitor *visit, void *context) {
   CC_ASSERT(body->shape.triangle_count > 0);
-  world->engine.visit_triangles(body->handle, reach, limit, visit, context);
+  cc_reach unscaled = cc_reach_unscaled(&body->shape, reach);
+  world->engine.visit_triangles(body->handle, &unscaled, limit, visit, context);
 }
 
 void cc_world_visit_triangles(const cc_world *world, const cc_body *body, const cc_reach *reach,

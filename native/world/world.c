@@ -1,9 +1,10 @@
 /* Making a world, and adding and removing its bodies. */
+#include "world/definition.h"
 #include "world/error.h"
 #include "world/inertia.h"
 #include "world/one_way.h"
 #include "world/pose.h"
-#include "world/shape.h"
+#include "world/shared_shape.h"
 #include "world/store.h"
 
 #include <stdio.h>
@@ -54,44 +55,9 @@ bool cc_world_set_gravity(cc_world *world, cc_vec3 gravity, cc_error *error) {
   return true;
 }
 
-cc_body_def cc_body_defaults(cc_shape_kind shape) {
-  return (cc_body_def){.shape = shape,
-                       .rotation = {0, 0, 0, 1},
-                       .group = 1,
-                       .mask = UINT32_MAX,
-                       .mass = 1,
-                       .friction = 0.5,
-                       .rolling_friction = 0.02};
-}
-
-static bool check_id(const cc_world *world, const char *id, cc_error *error) {
-  size_t length = strlen(id);
-  if (length == 0 || length > CC_MAX_ID_LENGTH) {
-    return cc_fail(error, "id: expected from 1 to %d bytes, got %zu", CC_MAX_ID_LENGTH, length);
-  }
-  return !cc_world_find(world, id, length) || cc_fail(error, "id: duplicate id \"%s\": a body already has it", id);
-}
-
-static bool check_motion(const cc_body_def *def, cc_error *error) {
-  bool dynamic = def->motion == CC_MOTION_DYNAMIC;
-  if (!dynamic && def->motion != CC_MOTION_STATIC && def->motion != CC_MOTION_KINEMATIC) {
-    return cc_fail(error, "motion: expected a cc_motion, got %d", (int)def->motion);
-  }
-  if (dynamic && (def->shape == CC_SHAPE_MESH || def->shape == CC_SHAPE_HEIGHTFIELD)) {
-    return cc_fail(error, "motion: a %s cannot be dynamic; make it static or kinematic, or use a hull",
-                   def->shape == CC_SHAPE_MESH ? "mesh" : "heightfield");
-  }
-  if (def->character && (def->shape != CC_SHAPE_CAPSULE || def->motion != CC_MOTION_KINEMATIC || def->sensor)) {
-    return cc_fail(error, "character: expected a kinematic capsule that is no sensor");
-  }
-  if (def->one_way && (def->sensor || def->character)) {
-    return cc_fail(error, "oneWay: expected a solid body, got a %s", def->sensor ? "sensor" : "character");
-  }
-  return cc_check_range("mass", def->mass, dynamic ? CC_MIN_MASS : 0, CC_MAX_MASS, error) &&
-         cc_check_range("friction", def->friction, 0, CC_MAX_FRICTION, error) &&
-         cc_check_range("rollingFriction", def->rolling_friction, 0, CC_MAX_FRICTION, error) &&
-         cc_check_range("linearDamping", def->linear_damping, 0, CC_MAX_DAMPING, error) &&
-         cc_check_range("angularDamping", def->angular_damping, 0, CC_MAX_DAMPING, error);
+static bool check_id_is_free(const cc_world *world, const char *id, cc_error *error) {
+  return !id || !cc_world_find(world, id, strlen(id)) ||
+         cc_fail(error, "id: duplicate id \"%s\": a body already has it", id);
 }
 
 static bool check_room(const cc_world *world, cc_error *error) {
@@ -108,7 +74,38 @@ static uint64_t make_up_id(const cc_world *world, char *id, size_t size) {
   return number;
 }
 
-static cc_body *new_body(const cc_body_def *def, const char *id, const cc_shape *shape, const cc_body_state *state) {
+static void free_recipe(const cc_recipe *recipe) {
+  cc_shape_release(recipe->shape);
+  cc_traits_free(recipe->traits);
+}
+
+/* A body that is given its geometry gets a shape that no other shares. The caller frees the recipe if this fails. */
+static bool take_recipe(cc_recipe *recipe, cc_shape *shape, const cc_body_def *def, cc_error *error) {
+  *recipe = (cc_recipe){.shared = def->shared != NULL,
+                        .made_up_id = !def->id,
+                        .first_place = (uint32_t)cc_hash_id((const char *)&def->position, sizeof def->position),
+                        .scale = def->shared ? def->scale : cc_vec(1, 1, 1),
+                        .rotation = def->rotation,
+                        .mass = def->mass,
+                        .friction = def->friction,
+                        .rolling_friction = def->rolling_friction,
+                        .linear_damping = def->linear_damping,
+                        .angular_damping = def->angular_damping};
+  if (!cc_traits_copy(&recipe->traits, cc_traits_of(def), error)) {
+    return false;
+  }
+  if (def->shared) {
+    recipe->shape = cc_shape_retain(def->shared);
+  } else {
+    cc_body_def geometry = cc_def_geometry(def);
+    recipe->shape = cc_shape_new(&geometry, error);
+  }
+  return recipe->shape && cc_shape_wait(recipe->shape, error) &&
+         cc_geometry_scaled(cc_shape_geometry(recipe->shape), recipe->scale, shape, error);
+}
+
+static cc_body *new_body(const cc_body_def *def, const char *id, const cc_recipe *recipe, const cc_shape *shape) {
+  const cc_body_state state = {.position = def->position, .rotation = cc_quat_unit(def->rotation)};
   size_t length = strlen(id);
   size_t journeys = cc_is_stepped(def->motion, def->character);
   cc_body *body = malloc(sizeof *body + journeys * sizeof(cc_journey) + length + 1);
@@ -117,38 +114,47 @@ static cc_body *new_body(const cc_body_def *def, const char *id, const cc_shape 
                       .mask = def->mask,
                       .sensor = def->sensor,
                       .one_way = def->one_way,
+                      .enabled = def->enabled,
                       .key = cc_hash_id(id, length),
                       .shape = *shape,
                       .motion = def->motion,
                       .character = def->character,
                       .mass = def->character ? 0 : def->mass,
+                      .recipe = *recipe,
                       .id_length = length};
     body->id = memcpy(&body->journey[journeys], id, length + 1);
     if (journeys) {
-      *body->journey = (cc_journey){*state, *state, cc_shape_inertia(shape)};
+      *body->journey = (cc_journey){state, state, cc_shape_inertia(shape)};
     }
-    cc_body_set_state(body, state);
+    cc_body_set_state(body, &state);
   }
   return body;
 }
 
-static bool enter_engine(cc_world *world, cc_body *body, const cc_body_def *def) {
+void *cc_world_tell_engine(cc_world *world, const cc_body *body) {
+  const cc_recipe *recipe = &body->recipe;
+  bool simulated = cc_is_simulated(body);
   cc_engine_body fixed = {.body = body,
                           .shape = &body->shape,
-                          .motion = def->motion,
-                          .sensor = def->sensor || def->character,
-                          .group = def->group,
-                          .mask = def->mask,
-                          .mass = def->mass,
-                          .friction = def->friction,
-                          .rolling_friction = def->rolling_friction,
-                          .linear_damping = def->linear_damping,
-                          .angular_damping = def->angular_damping,
-                          .inertia = def->motion == CC_MOTION_DYNAMIC ? &body->journey->inertia : NULL};
+                          .motion =
+                              body->motion == CC_MOTION_DYNAMIC && !simulated ? CC_MOTION_KINEMATIC : body->motion,
+                          .sensor = body->sensor || body->character || !body->enabled,
+                          .group = body->enabled ? body->group : 0,
+                          .mask = body->enabled ? body->mask : 0,
+                          .mass = recipe->mass,
+                          .friction = recipe->friction,
+                          .rolling_friction = recipe->rolling_friction,
+                          .linear_damping = recipe->linear_damping,
+                          .angular_damping = recipe->angular_damping,
+                          .inertia = simulated ? &body->journey->inertia : NULL};
   cc_body_state state = cc_body_get_state(body);
   cc_bounds bounds = cc_body_bounds(body);
-  body->handle = world->engine.add(world->engine.self, &fixed, &state, &bounds);
-  if (body->handle && def->one_way && def->shape == CC_SHAPE_MESH && !cc_find_outward(world, body)) {
+  return world->engine.add(world->engine.self, &fixed, &state, &bounds);
+}
+
+static bool enter_engine(cc_world *world, cc_body *body) {
+  body->handle = cc_world_tell_engine(world, body);
+  if (body->handle && body->one_way && body->shape.kind == CC_SHAPE_MESH && !cc_find_outward(world, body)) {
     world->engine.remove(world->engine.self, body->handle);
     return false;
   }
@@ -176,39 +182,54 @@ cc_census cc_world_census(const cc_world *world) {
 }
 
 cc_body *cc_world_add(cc_world *world, const cc_body_def *def, cc_error *error) {
-  cc_body_state state = {0};
+  if (!check_room(world, error) || !cc_check_def(def, error) || !check_id_is_free(world, def->id, error)) {
+    return NULL;
+  }
+  cc_recipe recipe;
   cc_shape shape;
-  if (!check_room(world, error) || (def->id && !check_id(world, def->id, error)) || !check_motion(def, error) ||
-      !cc_check_pose(def->position, def->rotation, &state, error) || !cc_shape_build(&shape, def, error)) {
+  if (!take_recipe(&recipe, &shape, def, error)) {
+    free_recipe(&recipe);
     return NULL;
   }
   char made_up[24];
   uint64_t id_number = def->id ? world->last_made_up_id : make_up_id(world, made_up, sizeof made_up);
-  cc_body *body = new_body(def, def->id ? def->id : made_up, &shape, &state);
-  if (!body || !cc_store_reserve(&world->store) || !enter_engine(world, body, def)) {
-    cc_shape_free(&shape);
+  cc_body *body = new_body(def, def->id ? def->id : made_up, &recipe, &shape);
+  if (!body || !cc_store_reserve(&world->store) || !enter_engine(world, body)) {
+    free_recipe(&recipe);
     free(body);
     cc_fail(error, "out of memory for a body");
     return NULL;
   }
-  cc_store_insert(&world->store, body);
-  update_counts(&world->counts, body, 1);
-  assert_counts_match(world);
-  body->placement = ++world->last_placement;
+  cc_world_put_back(world, body);
+  body->serial = body->placement = ++world->last_placement;
   world->last_made_up_id = id_number;
   return body;
 }
 
+void cc_world_put_back(cc_world *world, cc_body *body) {
+  cc_store_insert(&world->store, body);
+  update_counts(&world->counts, body, 1);
+  assert_counts_match(world);
+}
+
+void cc_world_set_aside(cc_world *world, cc_body *body) {
+  cc_store_erase(&world->store, body);
+  update_counts(&world->counts, body, (size_t)-1);
+  assert_counts_match(world);
+}
+
+void cc_world_discard(cc_world *world, cc_body *body) {
+  world->engine.remove(world->engine.self, body->handle);
+  free_recipe(&body->recipe);
+  free(body->ignored_keys);
+  free(body->outward);
+  free(body);
+}
+
 void cc_world_remove(cc_world *world, cc_body *body) {
   if (body) {
-    world->engine.remove(world->engine.self, body->handle);
-    cc_store_erase(&world->store, body);
-    update_counts(&world->counts, body, (size_t)-1);
-    assert_counts_match(world);
-    cc_shape_free(&body->shape);
-    free(body->ignored_keys);
-    free(body->outward);
-    free(body);
+    cc_world_set_aside(world, body);
+    cc_world_discard(world, body);
   }
 }
 

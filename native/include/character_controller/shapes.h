@@ -23,7 +23,7 @@ CC_API bool cc_shape_is_ready(const cc_shared_shape *shape);
 /** Waits until it is ready, as adding a body of it does. False when it could not be built. */
 CC_API bool cc_shape_wait(cc_shared_shape *shape, cc_error *error);
 
-/** What `cc_shape_new` would make the same shape from. The shape must have been built, and owns what this points to. */
+/** What `cc_shape_new` would make the same shape from. The shape owns it. NULL unless it is ready and was built. */
 CC_API const cc_body_def *cc_shape_definition(const cc_shared_shape *shape);
 
 /** Holds the shape once more, and returns it. Each body holds its own. */

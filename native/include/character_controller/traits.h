@@ -9,10 +9,11 @@
 extern "C" {
 #endif
 
-#define CC_MAX_BOUNCE 1000.0   /**< m/s */
-#define CC_MAX_MATERIALS 65535 /**< in one mesh. A name has from 1 to CC_MAX_ID_LENGTH bytes. */
-#define CC_MAX_USER_DEPTH 32   /**< tables inside one another in a body's `user` */
-#define CC_MAX_USER_ENTRIES 100000
+#define CC_MAX_BOUNCE 1000.0       /**< m/s */
+#define CC_MAX_MATERIALS 65535     /**< in one mesh. A name has from 1 to CC_MAX_ID_LENGTH bytes. */
+#define CC_MAX_USER_DEPTH 32       /**< tables inside one another in a body's `user` */
+#define CC_MAX_USER_ENTRIES 100000 /**< in all of its tables */
+#define CC_MAX_USER_BYTES 16777216 /**< in all of its strings */
 
 /** What a field of a surface or a volume holds until it is given: a number or a vector's `x`, and a flag or a choice.
  */

@@ -1,6 +1,6 @@
-/* The little that the pool needs of the system's threads. A monitor is a lock with two signals to wait for. */
-#ifndef CC_CROWD_THREADS_H
-#define CC_CROWD_THREADS_H
+/* The little that shapes and crowds need of the system's threads. A monitor is a lock with two signals to wait for. */
+#ifndef CC_WORLD_THREADS_H
+#define CC_WORLD_THREADS_H
 
 #include <stdbool.h>
 

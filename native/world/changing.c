@@ -1,0 +1,77 @@
+/* Changing a body in place. */
+#include "world/error.h"
+#include "world/store.h"
+
+static bool check_no_character(const cc_body *body, cc_error *error) {
+  return !body->character || cc_fail(error, "id: \"%s\" is a character, which its tuning changes", body->id);
+}
+
+/* Exchanges the body's surface or volume for the one in `given`. */
+static bool set_trait(cc_world *world, cc_body *body, cc_traits given, bool is_volume, cc_error *error) {
+  cc_traits *own = &body->recipe.traits;
+  cc_traits copy;
+  if (!check_no_character(body, error) || !cc_traits_copy(&copy, given, error)) {
+    return false;
+  }
+  if (is_volume) {
+    cc_traits_free((cc_traits){.volume = own->volume});
+    own->volume = copy.volume;
+  } else {
+    cc_traits_free((cc_traits){.surface = own->surface});
+    own->surface = copy.surface;
+  }
+  world->counts.revision++;
+  return true;
+}
+
+bool cc_world_set_surface(cc_world *world, cc_body *body, const cc_surface *surface, cc_error *error) {
+  return set_trait(world, body, (cc_traits){.surface = surface}, false, error);
+}
+
+bool cc_world_set_volume(cc_world *world, cc_body *body, const cc_volume *volume, cc_error *error) {
+  return cc_check_volume_owner(volume, body->sensor, error) &&
+         set_trait(world, body, (cc_traits){.volume = volume}, true, error);
+}
+
+/* Who meets a body. */
+typedef struct presence {
+  uint32_t group, mask;
+  bool enabled;
+} presence;
+
+static presence exchange_presence(cc_body *body, presence next) {
+  presence last = {body->group, body->mask, body->enabled};
+  body->group = next.group;
+  body->mask = next.mask;
+  body->enabled = next.enabled;
+  return last;
+}
+
+/* An engine cannot change these, so it gets the body anew. */
+static bool set_presence(cc_world *world, cc_body *body, presence next, cc_error *error) {
+  if (!check_no_character(body, error)) {
+    return false;
+  }
+  presence last = exchange_presence(body, next);
+  if (last.group == next.group && last.mask == next.mask && last.enabled == next.enabled) {
+    return true;
+  }
+  void *handle = cc_world_tell_engine(world, body);
+  if (!handle) {
+    exchange_presence(body, last);
+    return cc_fail(error, "out of memory while changing \"%s\"", body->id);
+  }
+  world->engine.remove(world->engine.self, body->handle);
+  body->handle = handle;
+  body->placement = last.enabled == next.enabled ? body->placement : ++world->last_placement;
+  world->counts.revision++;
+  return true;
+}
+
+bool cc_world_set_filter(cc_world *world, cc_body *body, uint32_t group, uint32_t mask, cc_error *error) {
+  return set_presence(world, body, (presence){group, mask, body->enabled}, error);
+}
+
+bool cc_world_set_enabled(cc_world *world, cc_body *body, bool enabled, cc_error *error) {
+  return set_presence(world, body, (presence){body->group, body->mask, enabled}, error);
+}

@@ -1,0 +1,248 @@
+#include "world/definition.h"
+
+#include "world/error.h"
+#include "world/keys.h"
+#include "world/pose.h"
+#include "world/shared_shape.h"
+#include "world/traits.h"
+
+#include <float.h>
+#include <stdlib.h>
+#include <string.h>
+
+cc_body_def cc_body_defaults(cc_shape_kind shape) {
+  return (cc_body_def){.shape = shape,
+                       .rotation = {0, 0, 0, 1},
+                       .group = 1,
+                       .mask = UINT32_MAX,
+                       .mass = 1,
+                       .friction = 0.5,
+                       .rolling_friction = 0.02,
+                       .scale = {1, 1, 1},
+                       .enabled = true};
+}
+
+static bool check_id(const char *id, cc_error *error) {
+  size_t length = strlen(id);
+  return (length > 0 && length <= CC_MAX_ID_LENGTH) ||
+         cc_fail(error, "id: expected from 1 to %d bytes, got %zu", CC_MAX_ID_LENGTH, length);
+}
+
+static bool check_behaviour(const cc_body_def *def, cc_shape_kind kind, cc_error *error) {
+  bool dynamic = def->motion == CC_MOTION_DYNAMIC;
+  if (dynamic && (kind == CC_SHAPE_MESH || kind == CC_SHAPE_HEIGHTFIELD)) {
+    return cc_fail(error, "motion: a %s cannot be dynamic; make it static or kinematic, or use a hull",
+                   cc_shape_names[kind]);
+  }
+  if (def->character &&
+      (kind != CC_SHAPE_CAPSULE || def->motion != CC_MOTION_KINEMATIC || def->sensor || !def->enabled)) {
+    return cc_fail(error, "character: expected a kinematic capsule that is no sensor, and is enabled");
+  }
+  if (def->one_way && (def->sensor || def->character)) {
+    return cc_fail(error, "oneWay: expected a solid body, got a %s", def->sensor ? "sensor" : "character");
+  }
+  return (!dynamic || cc_check_range("mass", def->mass, CC_MIN_MASS, CC_MAX_MASS, error)) &&
+         cc_check_keys(cc_behaviour_keys, def, "", error) && cc_check_volume_owner(def->volume, def->sensor, error);
+}
+
+static bool check_kind(cc_shape_kind kind, cc_error *error) {
+  return (unsigned)kind <= CC_SHAPE_HEIGHTFIELD || cc_fail(error, "shape: expected a cc_shape_kind, got %d", (int)kind);
+}
+
+static bool check_scale(cc_vec3 scale, cc_shape_kind kind, cc_error *error) {
+  if (!cc_check_vector("scale", scale, DBL_MAX, error)) {
+    return false;
+  }
+  if (scale.x == 0 || scale.y == 0 || scale.z == 0) {
+    return cc_fail(error, "scale: expected no part that is 0, got (%g, %g, %g)", scale.x, scale.y, scale.z);
+  }
+  return kind == CC_SHAPE_BOX || kind == CC_SHAPE_HULL || kind == CC_SHAPE_MESH || !cc_is_scaled(scale) ||
+         cc_fail(error, "scale: expected a mesh, a hull or a box, got a %s", cc_shape_names[kind]);
+}
+
+bool cc_check_def(const cc_body_def *def, cc_error *error) {
+  cc_shape_kind kind = def->shared ? cc_shape_kind_of(def->shared) : def->shape;
+  cc_body_state state;
+  return check_kind(kind, error) && (!def->id || check_id(def->id, error)) && check_behaviour(def, kind, error) &&
+         cc_check_pose(def->position, def->rotation, &state, error) && check_scale(def->scale, kind, error) &&
+         (kind == CC_SHAPE_MESH || def->surface_count == 0 ||
+          cc_fail(error, "surfaces: expected a mesh, got a %s", cc_shape_names[kind]));
+}
+
+cc_body_def cc_def_geometry(const cc_body_def *def) {
+  cc_body_def geometry = cc_body_defaults(def->shape);
+  cc_def_set_geometry(&geometry, def);
+  geometry.scale = def->scale;
+  return geometry;
+}
+
+void cc_def_set_geometry(cc_body_def *def, const cc_body_def *from) {
+  const cc_body_def none = {0};
+  cc_shape_kind kind = from->shared ? cc_shape_kind_of(from->shared) : from->shape;
+  const cc_body_def *own = from->shared ? &none : from;
+  const cc_body_def *points = kind == CC_SHAPE_HULL || kind == CC_SHAPE_MESH ? own : &none;
+  const cc_body_def *mesh = kind == CC_SHAPE_MESH ? own : &none;
+  const cc_body_def *painted = mesh->materials ? mesh : &none;
+  const cc_body_def *field = kind == CC_SHAPE_HEIGHTFIELD ? own : &none;
+  def->shape = kind;
+  def->shared = from->shared;
+  def->size = own->size;
+  def->radius = own->radius;
+  def->height = own->height;
+  def->vertices = points->vertices;
+  def->vertex_count = points->vertex_count;
+  def->indices = mesh->indices;
+  def->triangle_count = mesh->triangle_count;
+  def->materials = painted->materials;
+  def->material_names = painted->material_names;
+  def->material_count = painted->material_count;
+  def->heights = field->heights;
+  def->height_count = field->height_count;
+  def->columns = field->columns;
+  def->cell_size = field->cell_size;
+}
+
+bool cc_check_count(const char *name, const char *unit, size_t count, size_t least, size_t most, cc_error *error) {
+  return (count >= least && count <= most) ||
+         cc_fail(error, "%s: expected from %zu to %zu %s, got %zu", name, least, most, unit, count);
+}
+
+static bool check_names(const cc_body_def *def, cc_error *error) {
+  bool valid = cc_check_count("materials", "names", def->material_count, 0, CC_MAX_MATERIALS, error);
+  for (size_t i = 0; valid && i < def->material_count; i++) {
+    valid = cc_check_material("materials", def->material_names ? def->material_names[i] : NULL, error);
+  }
+  return valid;
+}
+
+static bool check_lists(const cc_body_def *def, cc_error *error) {
+  size_t points = def->vertices ? def->vertex_count : 0;
+  if (def->shared) {
+    return true;
+  }
+  switch (def->shape) {
+  case CC_SHAPE_HULL:
+    return cc_check_count("vertices", "points", points, 4, CC_MAX_HULL_POINTS, error);
+  case CC_SHAPE_MESH:
+    return cc_check_count("indices", "triangles", def->indices ? def->triangle_count : 0, 1, CC_MAX_TRIANGLES, error) &&
+           cc_check_count("vertices", "points", points, 3, CC_MAX_VERTICES, error) && check_names(def, error);
+  case CC_SHAPE_HEIGHTFIELD:
+    return cc_check_count("heights", "samples", def->heights ? def->height_count : 0, 4, CC_MAX_VERTICES, error);
+  default:
+    return check_kind(def->shape, error);
+  }
+}
+
+/* Hands out the parts of one block. Without a block it only adds up their sizes. */
+typedef struct packer {
+  char *block;
+  size_t used;
+} packer;
+
+static void *pack(packer *into, const void *part, size_t bytes) {
+  void *copy = into->block && part ? memcpy(into->block + into->used, part, bytes) : NULL;
+  into->used += part ? (bytes + sizeof(double) - 1) / sizeof(double) * sizeof(double) : 0;
+  return copy;
+}
+
+/* Puts the definition, its id and its lists in one block. */
+static cc_body_def *pack_def(packer *into, const cc_body_def *def) {
+  cc_body_def *packed = pack(into, def, sizeof *def);
+  cc_body_def copy = *def;
+  copy.id = pack(into, def->id, def->id ? strlen(def->id) + 1 : 0);
+  copy.vertices = pack(into, def->vertices, def->vertex_count * 3 * sizeof *def->vertices);
+  copy.indices = pack(into, def->indices, def->triangle_count * 3 * sizeof *def->indices);
+  copy.heights = pack(into, def->heights, def->height_count * sizeof *def->heights);
+  copy.materials = pack(into, def->materials, def->triangle_count * sizeof *def->materials);
+  const char **names =
+      (const char **)pack(into, (const void *)def->material_names, def->material_count * sizeof *names);
+  copy.material_names = names;
+  for (size_t i = 0; i < def->material_count; i++) {
+    const char *name = pack(into, def->material_names[i], strlen(def->material_names[i]) + 1);
+    if (names) {
+      names[i] = name;
+    }
+  }
+  if (packed) {
+    *packed = copy;
+  }
+  return packed;
+}
+
+cc_body_def *cc_def_copy(const cc_body_def *def, cc_error *error) {
+  cc_body_def trimmed = *def;
+  cc_def_set_geometry(&trimmed, def);
+  cc_traits traits;
+  if (!check_lists(&trimmed, error) || !cc_traits_copy(&traits, cc_traits_of(def), error)) {
+    return NULL;
+  }
+  cc_def_set_traits(&trimmed, traits);
+  packer sizes = {NULL, 0};
+  pack_def(&sizes, &trimmed);
+  packer into = {malloc(sizes.used), 0};
+  if (!into.block) {
+    cc_traits_free(traits);
+    cc_fail(error, "out of memory for a shape of %zu bytes", sizes.used);
+    return NULL;
+  }
+  if (trimmed.shared) {
+    cc_shape_retain(trimmed.shared);
+  }
+  return pack_def(&into, &trimmed);
+}
+
+void cc_def_free(cc_body_def *def) {
+  if (def) {
+    cc_shape_release(def->shared);
+    cc_traits_free(cc_traits_of(def));
+    free(def);
+  }
+}
+
+const char *cc_def_material(const cc_body_def *def, size_t triangle) {
+  bool has_one = def->materials && triangle < def->triangle_count && def->materials[triangle] < def->material_count;
+  return has_one ? def->material_names[def->materials[triangle]] : NULL;
+}
+
+static bool same_text(const char *a, const char *b) {
+  return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+static bool same_numbers(const double *a, const double *b, size_t count) {
+  size_t i = 0;
+  while (i < count && a[i] == b[i]) {
+    i++;
+  }
+  return i == count;
+}
+
+static bool same_vector(cc_vec3 a, cc_vec3 b) {
+  return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+/* Materials count by their names, whatever order those are listed in. */
+static bool same_triangles(const cc_body_def *a, const cc_body_def *b) {
+  bool same = a->triangle_count == b->triangle_count;
+  for (size_t i = 0; same && i < a->triangle_count; i++) {
+    same = memcmp(&a->indices[3 * i], &b->indices[3 * i], 3 * sizeof *a->indices) == 0 &&
+           same_text(cc_def_material(a, i), cc_def_material(b, i));
+  }
+  return same;
+}
+
+static bool same_geometry(const cc_body_def *a, const cc_body_def *b) {
+  if (a->shared && b->shared) {
+    return a->shared == b->shared || cc_def_equal(cc_shape_definition(a->shared), cc_shape_definition(b->shared));
+  }
+  return a->shared == b->shared && a->shape == b->shape && same_vector(a->size, b->size) && a->radius == b->radius &&
+         a->height == b->height && a->columns == b->columns && a->cell_size == b->cell_size &&
+         a->vertex_count == b->vertex_count && a->height_count == b->height_count &&
+         same_numbers(a->vertices, b->vertices, 3 * a->vertex_count) &&
+         same_numbers(a->heights, b->heights, a->height_count) && same_triangles(a, b);
+}
+
+bool cc_def_equal(const cc_body_def *a, const cc_body_def *b) {
+  return same_text(a->id, b->id) && same_vector(a->position, b->position) && cc_quat_equal(a->rotation, b->rotation) &&
+         same_vector(a->scale, b->scale) && a->character == b->character && cc_keys_equal(cc_behaviour_keys, a, b) &&
+         cc_traits_equal(cc_traits_of(a), cc_traits_of(b)) && same_geometry(a, b);
+}

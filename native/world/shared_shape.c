@@ -1,0 +1,156 @@
+#include "world/shared_shape.h"
+
+#include "world/definition.h"
+#include "world/error.h"
+#include "world/threads.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+/* The making of a shape on another thread. */
+typedef struct building {
+  cc_shape_maker *make;
+  void *context;
+  cc_error error;
+  atomic_bool ended;
+  cc_monitor monitor; /* Guards the two below. */
+  cc_thread thread;
+  bool running;
+} building;
+
+struct cc_shared_shape {
+  atomic_size_t holders;
+  cc_shape_kind kind;
+  cc_geometry geometry; /* Zeroed unless it has been built. */
+  building *building;   /* NULL when it was built at once. */
+};
+
+static cc_shared_shape *new_empty(cc_shape_kind kind, cc_error *error) {
+  cc_shared_shape *shape = calloc(1, sizeof *shape);
+  if (!shape) {
+    cc_fail(error, "out of memory for a shape");
+    return NULL;
+  }
+  atomic_init(&shape->holders, 1);
+  shape->kind = kind;
+  return shape;
+}
+
+/* A cc_shape_maker for the copy of a definition. */
+static cc_shared_shape *make_from_copy(void *context, cc_error *error) {
+  cc_body_def *given = context;
+  cc_shared_shape *shape = new_empty(given->shape, error);
+  if (shape && cc_geometry_build(&shape->geometry, given, error)) {
+    return shape;
+  }
+  cc_def_free(given);
+  free(shape);
+  return NULL;
+}
+
+static cc_body_def *copy_given(const cc_body_def *def, cc_error *error) {
+  if (def->shared) {
+    cc_fail(error, "shape: expected a kind of shape, got a shape that is built already");
+    return NULL;
+  }
+  cc_body_def given = cc_def_geometry(def);
+  given.surfaces = def->surfaces;
+  given.surface_count = def->surface_count;
+  return cc_check_def(&given, error) ? cc_def_copy(&given, error) : NULL;
+}
+
+cc_shared_shape *cc_shape_new(const cc_body_def *def, cc_error *error) {
+  cc_body_def *given = copy_given(def, error);
+  return given ? make_from_copy(given, error) : NULL;
+}
+
+static CC_THREAD_MAIN build(void *argument) {
+  cc_shared_shape *shape = argument;
+  building *work = shape->building;
+  cc_shared_shape *made = work->make(work->context, &work->error);
+  if (made) {
+    CC_ASSERT(made->kind == shape->kind && atomic_load(&made->holders) == 1 && !made->building);
+    shape->geometry = made->geometry;
+    free(made);
+  }
+  atomic_store(&work->ended, true);
+  return 0;
+}
+
+cc_shared_shape *cc_shape_start_making(cc_shape_kind kind, cc_shape_maker *make, void *context, cc_error *error) {
+  cc_shared_shape *shape = new_empty(kind, error);
+  building *work = shape ? calloc(1, sizeof *work) : NULL;
+  if (!work) {
+    free(shape);
+    cc_fail(error, "out of memory for a shape");
+    return NULL;
+  }
+  shape->building = work;
+  work->make = make;
+  work->context = context;
+  atomic_init(&work->ended, false);
+  cc_monitor_init(&work->monitor);
+  work->running = cc_thread_start(&work->thread, build, shape);
+  if (!work->running) {
+    build(shape); /* The platform has no thread to give. */
+  }
+  return shape;
+}
+
+cc_shared_shape *cc_shape_start(const cc_body_def *def, cc_error *error) {
+  cc_body_def *given = copy_given(def, error);
+  cc_shared_shape *shape = given ? cc_shape_start_making(given->shape, make_from_copy, given, error) : NULL;
+  if (!shape) {
+    cc_def_free(given);
+  }
+  return shape;
+}
+
+bool cc_shape_is_ready(const cc_shared_shape *shape) {
+  return !shape->building || atomic_load(&shape->building->ended);
+}
+
+bool cc_shape_wait(cc_shared_shape *shape, cc_error *error) {
+  building *work = shape->building;
+  if (!work) {
+    return true;
+  }
+  cc_monitor_enter(&work->monitor);
+  if (work->running) {
+    cc_thread_join(work->thread);
+    work->running = false;
+  }
+  cc_monitor_leave(&work->monitor);
+  return shape->geometry.given || cc_fail(error, "%s", work->error.message);
+}
+
+cc_shape_kind cc_shape_kind_of(const cc_shared_shape *shape) {
+  return shape->kind;
+}
+
+const cc_geometry *cc_shape_geometry(const cc_shared_shape *shape) {
+  CC_ASSERT(shape->geometry.given != NULL);
+  return &shape->geometry;
+}
+
+const cc_body_def *cc_shape_definition(const cc_shared_shape *shape) {
+  return cc_shape_is_ready(shape) ? shape->geometry.given : NULL;
+}
+
+cc_shared_shape *cc_shape_retain(cc_shared_shape *shape) {
+  atomic_fetch_add(&shape->holders, 1);
+  return shape;
+}
+
+void cc_shape_release(cc_shared_shape *shape) {
+  if (!shape || atomic_fetch_sub(&shape->holders, 1) > 1) {
+    return;
+  }
+  if (shape->building) {
+    cc_shape_wait(shape, NULL);
+    cc_monitor_destroy(&shape->building->monitor);
+    free(shape->building);
+  }
+  cc_geometry_free(&shape->geometry);
+  free(shape);
+}
