@@ -5,7 +5,7 @@ if(NOT CC_BUILD_LEVELS)
   return()
 endif()
 
-target_sources(character_controller PRIVATE file.c formats.c number.c obj.c polygon.c)
+target_sources(character_controller PRIVATE file.c formats.c number.cpp obj.c polygon.c text.cpp)
 
 target_sources(character_controller PRIVATE draco.c gltf.c gltf_accessor.c gltf_buffer.c gltf_mesh.c json.c)
 

@@ -24,26 +24,48 @@ bool cc_contents_has_room(const cc_contents *contents, size_t nodes, size_t vert
   return cc_level_has_room(&all, vertices, triangles, error);
 }
 
-cc_file_node *cc_contents_add_node(cc_contents *contents, const char *name, size_t number, size_t mesh,
-                                   const cc_placement *placement, cc_error *error) {
+static bool append_node(cc_contents *contents, const cc_file_node *node, cc_error *error) {
   if (!cc_contents_has_room(contents, 1, 0, 0, error)) {
-    return NULL;
+    return false;
   }
   cc_file_node *nodes =
       cc_grow(contents->nodes, &contents->node_capacity, contents->node_count + 1, sizeof *nodes, error);
   if (!nodes) {
-    return NULL;
+    return false;
   }
   contents->nodes = nodes;
-  cc_file_node node = {.number = number, .mesh = mesh, .placement = *placement};
-  if (name && *name) {
-    node.name = copy_text(name, error);
-    if (!node.name) {
-      return NULL;
-    }
+  nodes[contents->node_count++] = *node;
+  return true;
+}
+
+cc_file_node *cc_contents_add_node(cc_contents *contents, const char *name, size_t number, size_t mesh,
+                                   const cc_placement *placement, cc_error *error) {
+  if (!append_node(contents, &(cc_file_node){.number = number, .mesh = mesh, .placement = *placement}, error)) {
+    return NULL;
   }
-  nodes[contents->node_count] = node;
-  return &nodes[contents->node_count++];
+  cc_file_node *node = &contents->nodes[contents->node_count - 1];
+  if (!name || !*name) {
+    return node;
+  }
+  node->name = copy_text(name, error);
+  return node->name ? node : NULL;
+}
+
+bool cc_contents_add_instance(cc_contents *contents, const cc_placement *placement, cc_error *error) {
+  cc_file_node instance = contents->nodes[contents->node_count - 1];
+  instance.placement = *placement;
+  instance.is_instance = true;
+  return append_node(contents, &instance, error);
+}
+
+bool cc_contents_add_file(cc_contents *contents, const char *path, cc_error *error) {
+  char **files = cc_grow(contents->files, &contents->file_capacity, contents->file_count + 1, sizeof *files, error);
+  if (!files) {
+    return false;
+  }
+  contents->files = files;
+  files[contents->file_count] = copy_text(path, error);
+  return files[contents->file_count] && ++contents->file_count;
 }
 
 bool cc_contents_add_mesh(cc_contents *contents, cc_level_mesh *mesh, size_t *place, cc_error *error) {
@@ -93,9 +115,6 @@ static size_t rank_material(const cc_contents *contents, const char *name) {
 
 static bool insert_material(cc_contents *contents, const char *name, size_t rank, cc_error *error) {
   size_t count = contents->material_count;
-  if (count == CC_MAX_MATERIALS) {
-    return cc_fail(error, "more than the limit of %d materials", CC_MAX_MATERIALS);
-  }
   size_t capacity = contents->material_capacity;
   uint16_t *by_name = cc_grow(contents->materials_by_name, &capacity, count + 1, sizeof *by_name, error);
   if (!by_name) {
@@ -117,8 +136,8 @@ static bool insert_material(cc_contents *contents, const char *name, size_t rank
 }
 
 bool cc_contents_add_material(cc_contents *contents, const char *name, uint16_t *place, cc_error *error) {
+  *place = CC_NO_MATERIAL;
   if (!name || !*name) {
-    *place = CC_NO_MATERIAL;
     return true;
   }
   char kept[CC_MAX_ID_LENGTH + 1];
@@ -126,6 +145,10 @@ bool cc_contents_add_material(cc_contents *contents, const char *name, uint16_t 
   size_t rank = rank_material(contents, kept);
   bool known =
       rank < contents->material_count && strcmp(contents->materials[contents->materials_by_name[rank]], kept) == 0;
+  if (!known && contents->material_count == CC_MAX_MATERIALS) {
+    contents->has_too_many_materials = true;
+    return true;
+  }
   if (!known && !insert_material(contents, kept, rank, error)) {
     return false;
   }
@@ -159,14 +182,23 @@ static bool check_total(const cc_contents *contents, cc_error *error) {
   return all.triangle_count > 0 || cc_fail(error, "the file has no faces");
 }
 
+static bool check_farthest(const cc_contents *contents, const cc_placement *placement, cc_error *error) {
+  cc_error cause;
+  return contents->farthest_line == 0 ||
+         cc_check_vector("vertex", cc_place(placement, contents->farthest_vertex), CC_MAX_COORDINATE, &cause) ||
+         cc_fail(error, "line %zu: %s", contents->farthest_line, cause.message);
+}
+
 bool cc_contents_flatten(const cc_contents *contents, const cc_placement *placement, cc_level_mesh *mesh,
                          cc_error *error) {
-  bool ok = check_total(contents, error);
+  bool ok = check_farthest(contents, placement, error) && check_total(contents, error);
   for (size_t i = 0; ok && i < contents->node_count; i++) {
     const cc_file_node *node = &contents->nodes[i];
     if (node->mesh != CC_NO_MESH) {
       cc_placement placed = cc_compose_placements(placement, &node->placement);
-      ok = cc_level_add_copy(mesh, &contents->meshes[node->mesh], &placed, error);
+      cc_error cause;
+      ok = cc_level_add_copy(mesh, &contents->meshes[node->mesh], &placed, &cause) ||
+           cc_fail(error, "nodes[%zu]: %s", node->number, cause.message);
     }
   }
   return ok;
@@ -174,9 +206,17 @@ bool cc_contents_flatten(const cc_contents *contents, const cc_placement *placem
 
 void cc_contents_free(cc_contents *contents) {
   for (size_t i = 0; i < contents->node_count; i++) {
-    free(contents->nodes[i].name);
-    free(contents->nodes[i].extras);
+    const cc_file_node *node = &contents->nodes[i];
+    if (!node->is_instance) {
+      free(node->name);
+      free(node->extras);
+      free(node->extras_fault);
+    }
   }
+  for (size_t i = 0; i < contents->file_count; i++) {
+    free(contents->files[i]);
+  }
+  free(contents->files);
   for (size_t i = 0; i < contents->mesh_count; i++) {
     cc_level_free(&contents->meshes[i]);
   }

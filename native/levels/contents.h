@@ -14,6 +14,8 @@ typedef struct cc_file_node {
   size_t mesh;            /**< A place in `meshes`, or CC_NO_MESH. */
   cc_placement placement; /**< In the file's own axes and units, with those of its parents applied. */
   cc_value *extras;       /**< From `cc_value_copy`, or NULL. */
+  char *extras_fault;     /**< Why its extras could not be kept, or NULL. Plain triangles do without them. */
+  bool is_instance;       /**< Its name, extras and fault belong to the node before it. */
 } cc_file_node;
 
 /** Zeroed, it is empty. It owns all that it points to. */
@@ -26,6 +28,11 @@ typedef struct cc_contents {
   char **materials;                    /**< No two are alike. */
   size_t material_count, material_capacity;
   uint16_t *materials_by_name; /**< Their places, sorted. */
+  bool has_too_many_materials; /**< Those past CC_MAX_MATERIALS read as none. Plain triangles do without them. */
+  char **files;                /**< The other files that the reader opened or tried to open. */
+  size_t file_count, file_capacity;
+  cc_vec3 farthest_vertex; /**< Of an OBJ, whose line is named when a scale leaves it past the limit. */
+  size_t farthest_line;
 } cc_contents;
 
 /** Reads the file at `path`, or `data` in its place unless that is NULL. May run on any thread. The caller frees the
@@ -52,6 +59,12 @@ bool cc_contents_has_room(const cc_contents *contents, size_t nodes, size_t vert
  * the next is added. NULL on failure. */
 cc_file_node *cc_contents_add_node(cc_contents *contents, const char *name, size_t number, size_t mesh,
                                    const cc_placement *placement, cc_error *error);
+
+/** Repeats the last node in another place. */
+bool cc_contents_add_instance(cc_contents *contents, const cc_placement *placement, cc_error *error);
+
+/** Adds a copy of the path to `files`. */
+bool cc_contents_add_file(cc_contents *contents, const char *path, cc_error *error);
 
 /** Takes the mesh over and leaves it empty, after a failure too. */
 bool cc_contents_add_mesh(cc_contents *contents, cc_level_mesh *mesh, size_t *place, cc_error *error);

@@ -1,4 +1,4 @@
-/* Reading whole files, and their text encodings. */
+/* Reading whole files. */
 #ifndef CC_LEVELS_FILE_H
 #define CC_LEVELS_FILE_H
 
@@ -17,9 +17,6 @@ bool cc_read_file(const char *path, size_t limit, cc_bytes *file, cc_error *erro
 
 /** The same for a file that the host has read. */
 bool cc_copy_file(const void *data, size_t size, cc_bytes *file, cc_error *error);
-
-/** Turns what cc_read_file read into a UTF-8 string without a byte order mark. Refuses binary data. */
-bool cc_decode_text(cc_bytes *file, cc_error *error);
 
 /** Writes a code point as up to four bytes of UTF-8 and returns their end. */
 char *cc_put_utf8(char *out, uint32_t code);

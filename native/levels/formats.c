@@ -2,6 +2,7 @@
 #include "levels/contents.h"
 #include "levels/gltf.h"
 #include "levels/obj.h"
+#include "levels/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -44,7 +45,7 @@ static bool read_format(const char *path, cc_bytes *file, cc_contents *contents,
     return cc_fail(error, "the file is a Git LFS pointer: fetch the level with 'git lfs pull'");
   }
   if (is_obj) {
-    return add_whole(contents, cc_read_obj(file->data, &CC_UNMOVED, &mesh, error), &mesh, error);
+    return cc_read_obj(file->data, contents, error);
   }
   return add_whole(contents, cc_read_gltf(path, file->data, (cc_bytes){0}, &CC_UNMOVED, &mesh, error), &mesh, error);
 }

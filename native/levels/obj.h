@@ -2,9 +2,10 @@
 #ifndef CC_LEVELS_OBJ_H
 #define CC_LEVELS_OBJ_H
 
-#include "levels/mesh.h"
+#include "levels/contents.h"
 
-/** Reads the faces of `text` into an empty mesh. An error names the line. */
-bool cc_read_obj(const char *text, const cc_placement *placement, cc_level_mesh *mesh, cc_error *error);
+/** Adds a node for each object of `text` that has faces, or for each such group where no `o` names an object. An error
+ * names the line. */
+bool cc_read_obj(const char *text, cc_contents *contents, cc_error *error);
 
 #endif
