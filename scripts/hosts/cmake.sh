@@ -181,7 +181,7 @@ host_imports_from_dll() {
   read -ra flags < <(PKG_CONFIG_PATH=$PWD/prefix/lib/pkgconfig pkg-config --cflags --libs character-controller)
   x86_64-w64-mingw32-gcc -c examples/own_physics/engine.c "${flags[@]}"
   prints __imp_cc_world_new x86_64-w64-mingw32-nm engine.o
-  x86_64-w64-mingw32-gcc -shared engine.o examples/own_physics/{bounds,triangle_tree}.c "${flags[@]}" -o engine.dll
+  x86_64-w64-mingw32-gcc -shared engine.o examples/own_physics/bounds.c "${flags[@]}" -o engine.dll
 }
 
 check_windows() {
