@@ -1,5 +1,6 @@
 #include "world/shared_shape.h"
 
+#include "geometry/invariants.h"
 #include "world/definition.h"
 #include "world/error.h"
 #include "world/threads.h"
