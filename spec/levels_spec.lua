@@ -1,5 +1,6 @@
 local Files = require("spec.fixtures.level_files")
 local Levels = require("characterController.levels")
+local Shell = require("spec.fixtures.shell")
 
 if not Files.readerIsBuilt then
   pending("level files: the optional module is not built")
@@ -21,6 +22,26 @@ describe("Levels.load", function()
   it("scales, and turns Z up into Y up", function()
     local vertices = folder.load("a.obj", TRIANGLE, { scale = 2, up = "z" })
     assert.same({ 0, 0, 0, 3, 0, 0, 0, 6, -4 }, vertices)
+  end)
+
+  it("limits the coordinates after the scale", function()
+    local far = "v 0 0 0\nv 0 3e6 0\nv 1 0 0\nf 1 2 3"
+    assert.equal(3e4, folder.load("a.obj", far, { scale = 0.01 })[5])
+    assert.matches("^line 2: vertex.z: .* got %-1500000", folder.refusal("a.obj", far, { scale = 0.5, up = "z" }))
+  end)
+
+  it("joins the objects of a file, without the vertices that no face uses", function()
+    local text = "o a\n" .. TRIANGLE .. "o b\nv 7 7 7\nv 0 0 9\nf 5 1 2"
+    local vertices, indices = folder.load("a.obj", text)
+    assert.same({ 0, 0, 0, 1.5, 0, 0, 0, 2, 3, 0, 0, 0, 1.5, 0, 0, 0, 0, 9 }, vertices)
+    assert.same({ 1, 2, 3, 6, 4, 5 }, indices)
+  end)
+
+  it("does not wait for a pipe", function()
+    assert.equal(0, Shell.run("mkfifo " .. Shell.quote(folder.path .. "/pipe.obj")).status)
+    for _, path in ipairs({ folder.path .. "/pipe.obj", "/dev/zero" }) do
+      assert.same({ false, path .. ": expected a file, got a device or a pipe" }, { pcall(Levels.load, path) })
+    end
   end)
 
   it("takes any name", function()
@@ -66,6 +87,8 @@ describe("OBJ text", function()
     ["UTF-16LE"] = "\255\254" .. TRIANGLE:gsub(".", "%0\0"),
     ["UTF-16BE"] = "\254\255" .. TRIANGLE:gsub(".", "\0%0"),
     ["UTF-16 without a BOM"] = TRIANGLE:gsub(".", "%0\0"),
+    ["UTF-16BE without a BOM"] = TRIANGLE:gsub(".", "\0%0"),
+    ["Latin-1 names"] = "o H\246hle\nusemtl gr\252n\n" .. TRIANGLE,
     ["tabs and no-break spaces"] = TRIANGLE:gsub(" ", "\194\160\t"),
     ["continued lines"] = TRIANGLE:gsub(" ", " \\\r\n"),
     ["comments"] = TRIANGLE:gsub("\n", " # C:\\levels\\\n"),
@@ -87,6 +110,8 @@ describe("OBJ text", function()
     ["v 1 2"] = "expected 3 coordinates in a vertex, got 2",
     ["v 1,5 2 3"] = "expected a finite number such as -1.5, got '1,5'",
     ["v nan 2 3"] = "expected a finite number such as -1.5, got 'nan'",
+    ["v +-1 2 3"] = "expected a finite number such as -1.5, got '+-1'",
+    ["v 1e 2 3"] = "expected a finite number such as -1.5, got '1e'",
     ["v 1e999 2 3"] = "expected a finite number such as -1.5, got '1e999'",
     ["v 2e6 0 0"] = "vertex.x: expected a number from -1000000 to 1000000, got 2000000",
     ["f 1 2"] = "expected 3 or more corners in a face, got 2",

@@ -58,14 +58,10 @@ bool cc_contents_add_instance(cc_contents *contents, const cc_placement *placeme
   return append_node(contents, &instance, error);
 }
 
-bool cc_contents_add_file(cc_contents *contents, const char *path, cc_error *error) {
-  char **files = cc_grow(contents->files, &contents->file_capacity, contents->file_count + 1, sizeof *files, error);
-  if (!files) {
-    return false;
+void cc_contents_announce_file(const cc_contents *contents, const char *path) {
+  if (contents->on_file) {
+    contents->on_file(contents->context, path);
   }
-  contents->files = files;
-  files[contents->file_count] = copy_text(path, error);
-  return files[contents->file_count] && ++contents->file_count;
 }
 
 bool cc_contents_add_mesh(cc_contents *contents, cc_level_mesh *mesh, size_t *place, cc_error *error) {
@@ -213,10 +209,6 @@ void cc_contents_free(cc_contents *contents) {
       free(node->extras_fault);
     }
   }
-  for (size_t i = 0; i < contents->file_count; i++) {
-    free(contents->files[i]);
-  }
-  free(contents->files);
   for (size_t i = 0; i < contents->mesh_count; i++) {
     cc_level_free(&contents->meshes[i]);
   }

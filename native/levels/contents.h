@@ -29,10 +29,11 @@ typedef struct cc_contents {
   size_t material_count, material_capacity;
   uint16_t *materials_by_name; /**< Their places, sorted. */
   bool has_too_many_materials; /**< Those past CC_MAX_MATERIALS read as none. Plain triangles do without them. */
-  char **files;                /**< The other files that the reader opened or tried to open. */
-  size_t file_count, file_capacity;
-  cc_vec3 farthest_vertex; /**< Of an OBJ, whose line is named when a scale leaves it past the limit. */
+  cc_vec3 farthest_vertex;     /**< Of an OBJ, whose line is named when a scale leaves it past the limit. */
   size_t farthest_line;
+  /** The caller may set these before the read, to be told of each file just before it is opened. */
+  void (*on_file)(void *context, const char *path);
+  void *context;
 } cc_contents;
 
 /** Reads the file at `path`, or `data` in its place unless that is NULL. May run on any thread. The caller frees the
@@ -63,8 +64,8 @@ cc_file_node *cc_contents_add_node(cc_contents *contents, const char *name, size
 /** Repeats the last node in another place. */
 bool cc_contents_add_instance(cc_contents *contents, const cc_placement *placement, cc_error *error);
 
-/** Adds a copy of the path to `files`. */
-bool cc_contents_add_file(cc_contents *contents, const char *path, cc_error *error);
+/** Call it just before opening a file. */
+void cc_contents_announce_file(const cc_contents *contents, const char *path);
 
 /** Takes the mesh over and leaves it empty, after a failure too. */
 bool cc_contents_add_mesh(cc_contents *contents, cc_level_mesh *mesh, size_t *place, cc_error *error);

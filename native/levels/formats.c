@@ -51,6 +51,9 @@ static bool read_format(const char *path, cc_bytes *file, cc_contents *contents,
 }
 
 bool cc_contents_read(const char *path, const void *data, size_t size, cc_contents *contents, cc_error *error) {
+  if (!data) {
+    cc_contents_announce_file(contents, path);
+  }
   cc_bytes file = {0};
   bool ok = data ? cc_copy_file(data, size, &file, error) : cc_read_file(path, CC_MAX_LEVEL_BYTES, &file, error);
   ok = ok && read_format(path, &file, contents, error);
