@@ -3,8 +3,7 @@
 
 void cc_ceiling_bonk(cc_mover *mover, const cc_rest *ceiling) {
   mover->velocity.y = cc_min(mover->velocity.y, 0);
-  mover->result->ceiling =
-      cc_scene_hit(&mover->scene, ceiling->body, ceiling->point, ceiling->surface, cc_max(cc_mover_delta(mover).y, 0));
+  mover->result->ceiling = cc_rest_hit(&mover->scene, ceiling, cc_max(cc_mover_delta(mover).y, 0));
 }
 
 bool cc_ceiling_slip_past(cc_mover *mover, const cc_rest *ceiling) {

@@ -22,8 +22,7 @@ static cc_hit find_near(cc_mover *mover, const cc_body *body, float reach) {
   cc_touch touch;
   cc_scene_see(&mover->scene, cc_is_this_body, body);
   if (!hit.body && cc_scene_deepest(&mover->scene, size, cc_raised(mover->feet, -reach), 0, &touch)) {
-    hit = cc_scene_hit(&mover->scene, body, touch.contact.point, touch.contact.normal,
-                       cc_max(touch.contact.gap + reach, 0));
+    hit = cc_touch_hit(&mover->scene, &touch, cc_max(touch.contact.gap + reach, 0));
   }
   return hit;
 }
@@ -43,7 +42,7 @@ static cc_hit find_on_way(cc_mover *mover, const cc_body *body, const cc_contact
     float share = 0;
     cc_scene_see(scene, cc_is_this_body, body);
     if (cc_scene_sweep(scene, mover->size, mover->feet, to, CC_DEEPEST_TOUCH, &touch, &share)) {
-      hit = cc_scene_hit(scene, body, touch.contact.point, touch.contact.normal, 0);
+      hit = cc_touch_hit(scene, &touch, 0);
     }
   }
   scene->view.origin = query->position;

@@ -55,7 +55,7 @@ static cc_hit deepest_of(cc_mover *mover, cc_body_test *sees, const void *contex
   if (!touches) {
     return (cc_hit){0};
   }
-  return cc_scene_hit(&mover->scene, touch.source.body, touch.contact.point, touch.contact.normal, -touch.contact.gap);
+  return cc_touch_hit(&mover->scene, &touch, -touch.contact.gap);
 }
 
 cc_hit cc_crush_overlap(cc_mover *mover, const cc_body *body) {
@@ -144,6 +144,7 @@ void cc_crush_recall(cc_mover *mover, cc_squeezes *lasting) {
     }
     if (is_in) {
       plane.point = cc_scene_to_world(&mover->scene, mover->feet);
+      plane.triangle = cc_crush_overlap(mover, plane.body).triangle;
       stand_in(mover, plane);
     }
   }

@@ -136,10 +136,11 @@ bool cc_stop_at_dead_end(cc_mover *mover, vec3s move, const cc_slide *slide) {
   cc_mover_stand(mover, &ground);
   mover->velocity = cc_vec(0, 0, 0);
   mover->time_left = 0;
-  const cc_obstacle *obstacle = slide->count > 0 ? &slide->obstacles[0] : NULL;
+  cc_obstacle obstacle =
+      slide->count > 0 ? slide->obstacles[0] : (cc_obstacle){ground.body, ground.piece, {.point = ground.point}};
   vec3s back = cc_narrow(cc_unit_or(cc_scale(cc_widen(move), -1), cc_vec(0, 0, 0)));
-  mover->result->wall = cc_scene_hit(&mover->scene, obstacle ? obstacle->body : ground.body,
-                                     obstacle ? obstacle->contact.point : ground.point, back, mover->walked);
+  mover->result->wall =
+      cc_scene_hit(&mover->scene, obstacle.body, obstacle.piece, obstacle.contact.point, back, mover->walked);
   mover->result->blocked = true;
   return true;
 }

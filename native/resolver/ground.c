@@ -83,8 +83,7 @@ void cc_look_below(const cc_rest *refused, int refusals, cc_rest_query *query) {
 void cc_ground_report(cc_mover *mover) {
   cc_result *result = mover->result;
   if (mover->grounded) {
-    const cc_rest *ground = &mover->ground;
-    result->ground = cc_scene_hit(&mover->scene, ground->body, ground->point, ground->surface, 0);
+    result->ground = cc_rest_hit(&mover->scene, &mover->ground, 0);
   }
   result->sliding = result->ground.body && !mover->grounded;
   result->ground.distance = result->ground.body ? cc_max(-cc_mover_delta(mover).y, 0) : 0;

@@ -140,6 +140,7 @@ void cc_mover_stand(cc_mover *mover, const cc_rest *ground) {
 void cc_mover_touch_nothing(cc_mover *mover) {
   cc_rest *ground = &mover->ground;
   ground->body = NULL;
+  ground->piece = 0;
   ground->lift = 0;
   ground->point = mover->feet;
   ground->normal = ground->surface = cc_local(0, 1, 0);

@@ -50,7 +50,7 @@ bool cc_probe_ground(const cc_world *world, const cc_config *config, const cc_fi
     ground = held ? faces : ground;
     *sliding = !held && !(cc_bevel_has_way_down(&mover, &ground) && cc_bevel_leads_to_step(&mover, &ground));
   }
-  *hit = cc_scene_hit(&mover.scene, ground.body, ground.point, ground.surface, gap);
+  *hit = cc_rest_hit(&mover.scene, &ground, gap);
   return true;
 }
 
@@ -62,9 +62,8 @@ bool cc_probe_ceiling(const cc_world *world, const cc_config *config, const cc_f
     return false;
   }
   cc_rest rest;
-  *hit = move_to_rest(&mover, CC_HEAD, distance, &rest)
-             ? cc_scene_hit(&mover.scene, rest.body, rest.point, rest.surface, gap_to(&rest, distance))
-             : result.ceiling;
+  *hit = move_to_rest(&mover, CC_HEAD, distance, &rest) ? cc_rest_hit(&mover.scene, &rest, gap_to(&rest, distance))
+                                                        : result.ceiling;
   return true;
 }
 

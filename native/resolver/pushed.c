@@ -109,7 +109,9 @@ static cc_hit plane_ahead(const cc_mover *mover, const cc_body *body, cc_vec3 pu
   vec3s normal = cc_narrow(cc_unit_or(push, push));
   float height = normal.y > 0 ? mover->size.radius : mover->size.height - mover->size.radius;
   vec3s point = cc_along(cc_raised(mover->feet, height), normal, (float)cc_length(push) - mover->size.radius);
-  return cc_scene_hit(&mover->scene, body, point, normal, 0);
+  return (cc_hit){.body = body,
+                  .point = cc_scene_to_world(&mover->scene, point),
+                  .normal = cc_view_to_world(&mover->scene.view, cc_widen(normal))};
 }
 
 /* What is left of the push is for recovery, unless the body has gone so far that an overlap would not tell of it. */

@@ -20,6 +20,7 @@ typedef struct cc_rest_query {
 
 typedef struct cc_rest {
   const cc_body *body;
+  uint32_t piece; /* Of the body, as `cc_source` numbers them. */
   float lift;
   vec3s point;
   vec3s normal;  /* From the point to the sphere's centre. */
@@ -32,6 +33,10 @@ typedef struct cc_rest {
 static inline void cc_rest_lead_to(cc_rest *steep, vec3s surface) {
   steep->surface = surface;
   steep->on_face = false;
+}
+
+static inline cc_hit cc_rest_hit(const cc_scene *scene, const cc_rest *rest, double distance) {
+  return cc_scene_hit(scene, rest->body, rest->piece, rest->point, rest->surface, distance);
 }
 
 /** The highest rest that the query allows. */

@@ -32,7 +32,7 @@ typedef struct cut {
 /* The plane through a contact that was measured at `feet`. Its gap is how far the start of the move is from it. */
 static cut cut_at(const cc_mover *mover, const cc_touch *touch, vec3s feet) {
   float gap = touch->contact.gap + glms_vec3_dot(touch->contact.normal, glms_vec3_sub(mover->feet, feet));
-  return (cut){{touch->source.body, touch->contact}, {touch->contact.normal, gap}};
+  return (cut){{touch->source.body, touch->source.number, touch->contact}, {touch->contact.normal, gap}};
 }
 
 /* A walker backs out of an edge along the ground, not along the contact's normal, and that normal turns as it does. So

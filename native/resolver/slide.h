@@ -27,6 +27,7 @@ typedef void cc_placer(cc_mover *mover, cc_stance *stance);
 /** Something that a slide ran into. */
 typedef struct cc_obstacle {
   const cc_body *body;
+  uint32_t piece;
   cc_contact contact;
 } cc_obstacle;
 

@@ -17,7 +17,8 @@ static int flattest(const cc_slide *slide) {
 }
 
 static cc_rest rest_on(const cc_obstacle *obstacle, vec3s normal) {
-  return (cc_rest){obstacle->body, 0, obstacle->contact.point, obstacle->contact.normal, normal, false, true};
+  return (cc_rest){obstacle->body,           obstacle->piece, 0,     obstacle->contact.point,
+                   obstacle->contact.normal, normal,          false, true};
 }
 
 /* Tries a fall, to learn which faces the capsule leans on. */
@@ -68,7 +69,7 @@ void cc_steep_report(cc_mover *mover) {
   cc_steep_query(mover, mover->feet, CC_FOOT, -CC_CONTACT_REACH, &query);
   cc_rest steep;
   if (cc_find_rest(&mover->scene, mover->size, &query, &steep)) {
-    mover->result->ground = cc_scene_hit(&mover->scene, steep.body, steep.point, steep.surface, 0);
+    mover->result->ground = cc_rest_hit(&mover->scene, &steep, 0);
   }
 }
 
@@ -86,7 +87,7 @@ void cc_steep_settle(cc_mover *mover, const cc_slide *fall) {
     cc_mover_stand(mover, &faces);
     mover->walk_velocity = mover->velocity;
   } else if (faces.surface.y >= CC_WALL_COSINE) {
-    mover->result->ground = cc_scene_hit(&mover->scene, faces.body, faces.point, faces.surface, 0);
+    mover->result->ground = cc_rest_hit(&mover->scene, &faces, 0);
   }
 }
 
@@ -117,7 +118,7 @@ static bool follow_crease(cc_mover *mover, vec3s move, cc_rest *faces) {
 static void report_side(cc_mover *mover, const cc_rest *faces, vec3s turn, float length) {
   if (!mover->result->wall.body && glms_vec3_norm(turn) > TURNED_SHARE * length) {
     mover->result->wall =
-        cc_scene_hit(&mover->scene, faces->body, faces->point, glms_vec3_normalize(turn), mover->walked);
+        cc_scene_hit(&mover->scene, faces->body, faces->piece, faces->point, glms_vec3_normalize(turn), mover->walked);
   }
 }
 

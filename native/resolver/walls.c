@@ -61,7 +61,7 @@ void cc_report_wall(cc_mover *mover, const cc_slide *slide, vec3s move, double w
     keep_brushed(mover->result);
   }
   distance = wall->body == slide->obstacles[index].body ? wall->distance : distance;
-  *wall = cc_scene_hit(&mover->scene, slide->obstacles[index].body, contact->point,
+  *wall = cc_scene_hit(&mover->scene, slide->obstacles[index].body, slide->obstacles[index].piece, contact->point,
                        is_wall ? contact->normal : plane->normal, distance);
   mover->result->blocked = mover->velocity.x == 0 && mover->velocity.z == 0;
 }

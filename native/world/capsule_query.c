@@ -64,7 +64,7 @@ static cc_hit find_overlap(cc_scene *scene, const cc_capsule *capsule) {
   if (touch.contact.pierced && cc_is_convex(touch.source.body)) {
     return exit_from(scene, touch.source.body, capsule);
   }
-  return cc_scene_hit(scene, touch.source.body, touch.contact.point, touch.contact.normal, -touch.contact.gap);
+  return cc_touch_hit(scene, &touch, -touch.contact.gap);
 }
 
 bool cc_world_overlap_capsule(const cc_world *world, const cc_capsule *capsule, const cc_filter *filter, cc_hit *hit,
@@ -86,8 +86,7 @@ static bool sweep_piece(cc_scene *scene, cc_size size, cc_vec3 direction, double
   if (!cc_scene_sweep(scene, size, from, cc_narrow(cc_scale(direction, length)), CC_DEEPEST_TOUCH, &touch, &share)) {
     return false;
   }
-  *hit =
-      cc_scene_hit(scene, touch.source.body, touch.contact.point, touch.contact.normal, share * (back + length) - back);
+  *hit = cc_touch_hit(scene, &touch, share * (back + length) - back);
   return true;
 }
 

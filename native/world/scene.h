@@ -72,12 +72,19 @@ static inline cc_vec3 cc_scene_to_world(const cc_scene *scene, vec3s point) {
   return cc_add(scene->view.origin, cc_view_to_world(&scene->view, cc_widen(point)));
 }
 
-static inline cc_hit cc_scene_hit(const cc_scene *scene, const cc_body *body, vec3s point, vec3s normal,
+/** `piece` is the number of a `cc_source`. */
+static inline cc_hit cc_scene_hit(const cc_scene *scene, const cc_body *body, uint32_t piece, vec3s point, vec3s normal,
                                   double distance) {
   CC_ASSERT(body != NULL);
   CC_ASSERT(cc_is_finite(cc_widen(point)) && cc_is_finite(cc_widen(normal)));
   CC_ASSERT(isfinite(distance));
-  return (cc_hit){body, cc_scene_to_world(scene, point), cc_view_to_world(&scene->view, cc_widen(normal)), distance, 0};
+  return (cc_hit){body, cc_scene_to_world(scene, point), cc_view_to_world(&scene->view, cc_widen(normal)), distance,
+                  cc_is_convex(body) ? 0 : cc_body_triangle(body, piece)};
+}
+
+static inline cc_hit cc_touch_hit(const cc_scene *scene, const cc_touch *touch, double distance) {
+  return cc_scene_hit(scene, touch->source.body, touch->source.number, touch->contact.point, touch->contact.normal,
+                      distance);
 }
 
 #endif

@@ -44,9 +44,8 @@ static void note_if_touched(void *context, const cc_body *body) {
   cc_scene_see(&scene, cc_is_this_body, body);
   cc_touch touch;
   if (cc_scene_deepest(&scene, (cc_size){(float)radius, (float)(2 * half)}, cc_local(0, 0, 0), 0, &touch)) {
-    cc_insert_by_key(
-        list->hits, &list->count, CC_MOST_TOUCHED,
-        cc_scene_hit(&scene, body, touch.contact.point, touch.contact.normal, touch.contact.gap + list->reach));
+    cc_insert_by_key(list->hits, &list->count, CC_MOST_TOUCHED,
+                     cc_touch_hit(&scene, &touch, touch.contact.gap + list->reach));
   }
 }
 

@@ -89,7 +89,7 @@ return function(scene)
       castCeiling = { at, 2, config, state, "hero" }, shapeConfig = { object, 0.3, 1.8, 45, up },
       steerFriction = { 1, 1, 2, 2, 9, 6, dt }, steerStrafe = { 1, 1, 2, 2, 9, 6, dt },
       steerMomentum = { 1, 1, 2, 2, 9, dt }, surveyWorld = { world }, observeWorld = { world, meddle },
-      unpackHit = { scene.hit }, turnByYaw = { 0.6, 0.8, 30 },
+      unpackHit = { scene.hit }, collidesWith = { world, "hero", object, "floor" }, turnByYaw = { 0.6, 0.8, 30 },
       moveCharacter = { world, "hero", object,
         { position = vec(at.x, at.y, at.z), motion = vec(1, 0, 1), radius = 0.3, height = 1.8, grounded = true,
           axes = { x = vec(1, 0, 0), y = up, z = vec(0, 0, 1) } },

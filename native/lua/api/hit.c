@@ -5,21 +5,35 @@
 
 #include "lua/arguments.h"
 
-typedef enum hit_field { ID, POINT, NORMAL, DISTANCE, SLIDING, BLOCKED, FIELD_COUNT } hit_field;
+typedef enum hit_field { ID, POINT, NORMAL, DISTANCE, TRIANGLE, MATERIAL, SLIDING, BLOCKED, FIELD_COUNT } hit_field;
 
-static const char *const FIELD_NAMES[FIELD_COUNT] = {"id", "point", "normal", "distance", "_sliding", "_blocked"};
+static const char *const FIELD_NAMES[FIELD_COUNT] = {"id",       "point",    "normal",   "distance",
+                                                     "triangle", "material", "_sliding", "_blocked"};
+
+_Static_assert(CC_MAX_ID_LENGTH <= UINT8_MAX, "a hit keeps the length of a name in a byte");
+
+static inline uint8_t copy_name(char *into, const char *name) {
+  size_t length = strlen(name);
+  length = length <= CC_MAX_ID_LENGTH ? length : 0;
+  memcpy(into, name, length);
+  return (uint8_t)length;
+}
+
+void ccl_name_hit(ccl_hit *hit, const char *id, const char *material) {
+  hit->id_length = copy_name(hit->names, id);
+  hit->material_length = material ? copy_name(hit->names + hit->id_length, material) : 0;
+}
 
 void ccl_copy_hit(ccl_hit *copy, const cc_hit *hit, bool sliding, bool blocked) {
   copy->id_length = 0;
   if (hit->body) {
-    const char *id = cc_body_id(hit->body);
     copy->point = hit->point;
     copy->normal = hit->normal;
     copy->distance = hit->distance;
     copy->sliding = sliding;
     copy->blocked = blocked;
-    copy->id_length = (uint16_t)strlen(id);
-    memcpy(copy->id, id, copy->id_length);
+    copy->triangle = hit->triangle;
+    ccl_name_hit(copy, cc_body_id(hit->body), hit->triangle ? cc_hit_material(hit) : NULL);
   }
 }
 
@@ -28,7 +42,7 @@ void ccl_push_hit(lua_State *L, const ccl_hit *hit) {
     lua_pushnil(L);
     return;
   }
-  size_t size = offsetof(ccl_hit, id) + hit->id_length;
+  size_t size = offsetof(ccl_hit, names) + hit->id_length + hit->material_length;
   memcpy(lua_newuserdatauv(L, size, 0), hit, size);
   lua_pushvalue(L, lua_upvalueindex(CCL_HIT_METATABLE));
   lua_setmetatable(L, -2);
@@ -85,10 +99,26 @@ static void push_flag(lua_State *L, bool set) {
   }
 }
 
+static void push_triangle(lua_State *L, const ccl_hit *hit) {
+  if (hit->triangle > 0) {
+    lua_pushinteger(L, (lua_Integer)hit->triangle);
+  } else {
+    lua_pushnil(L);
+  }
+}
+
+static void push_material(lua_State *L, const ccl_hit *hit) {
+  if (hit->material_length > 0) {
+    lua_pushlstring(L, hit->names + hit->id_length, hit->material_length);
+  } else {
+    lua_pushnil(L);
+  }
+}
+
 static void push_field(lua_State *L, const ccl_hit *hit, hit_field field) {
   switch (field) {
   case ID:
-    lua_pushlstring(L, hit->id, hit->id_length);
+    lua_pushlstring(L, hit->names, hit->id_length);
     break;
   case POINT:
     ccl_push_vec3(L, hit->point);
@@ -98,6 +128,12 @@ static void push_field(lua_State *L, const ccl_hit *hit, hit_field field) {
     break;
   case DISTANCE:
     lua_pushnumber(L, hit->distance);
+    break;
+  case TRIANGLE:
+    push_triangle(L, hit);
+    break;
+  case MATERIAL:
+    push_material(L, hit);
     break;
   default:
     push_flag(L, field == SLIDING ? hit->sliding : hit->blocked);
@@ -114,13 +150,28 @@ static int hit_to_table(lua_State *L) {
   return 1;
 }
 
-static int hit_unpack(lua_State *L) {
-  const ccl_hit *hit = check_hit(L);
-  push_field(L, hit, ID);
+static inline int push_unpacked(lua_State *L, const ccl_hit *hit) {
+  lua_pushlstring(L, hit->names, hit->id_length);
   ccl_push_components(L, hit->point);
   ccl_push_components(L, hit->normal);
   lua_pushboolean(L, hit->sliding || hit->blocked);
   return 8;
+}
+
+static int hit_unpack(lua_State *L) {
+  return push_unpacked(L, check_hit(L));
+}
+
+/* (hit): what `hit:unpack()` gives, and then the triangle and its material if there is one. */
+static int unpack_with_triangle(lua_State *L) {
+  const ccl_hit *hit = check_hit(L);
+  int count = push_unpacked(L, hit);
+  if (hit->triangle == 0) {
+    return count;
+  }
+  push_triangle(L, hit);
+  push_material(L, hit);
+  return count + 2;
 }
 
 static int hit_index(lua_State *L) {
@@ -166,10 +217,18 @@ static int hit_pairs(lua_State *L) {
 
 static int hit_tostring(lua_State *L) {
   const ccl_hit *hit = check_hit(L);
-  char text[2 * CC_MAX_ID_LENGTH];
-  (void)snprintf(text, sizeof text, "hit \"%.*s\" at (%g, %g, %g), normal (%g, %g, %g), distance %g%s%s",
-                 (int)hit->id_length, hit->id, hit->point.x, hit->point.y, hit->point.z, hit->normal.x, hit->normal.y,
-                 hit->normal.z, hit->distance, hit->sliding ? ", sliding" : "", hit->blocked ? ", blocked" : "");
+  char part[2 * CC_MAX_ID_LENGTH] = "";
+  if (hit->material_length > 0) {
+    (void)snprintf(part, sizeof part, ", triangle %lu, material \"%.*s\"", (unsigned long)hit->triangle,
+                   (int)hit->material_length, hit->names + hit->id_length);
+  } else if (hit->triangle > 0) {
+    (void)snprintf(part, sizeof part, ", triangle %lu", (unsigned long)hit->triangle);
+  }
+  char text[4 * CC_MAX_ID_LENGTH];
+  (void)snprintf(text, sizeof text, "hit \"%.*s\" at (%g, %g, %g), normal (%g, %g, %g), distance %g%s%s%s",
+                 (int)hit->id_length, hit->names, hit->point.x, hit->point.y, hit->point.z, hit->normal.x,
+                 hit->normal.y, hit->normal.z, hit->distance, part, hit->sliding ? ", sliding" : "",
+                 hit->blocked ? ", blocked" : "");
   lua_pushstring(L, text);
   return 1;
 }
@@ -179,4 +238,4 @@ const luaL_Reg ccl_hit_metamethods[] = {
     {"toTable", hit_to_table}, {"unpack", hit_unpack},       {NULL, NULL},
 };
 
-const luaL_Reg ccl_hit_functions[] = {{"unpackHit", hit_unpack}, {NULL, NULL}};
+const luaL_Reg ccl_hit_functions[] = {{"unpackHit", unpack_with_triangle}, {NULL, NULL}};

@@ -1,4 +1,4 @@
-/* A hit as Lua sees it: one userdata that holds its own id, and so outlives its body and its world. */
+/* A hit as Lua sees it: one userdata that holds its own id and material, and so outlives its body and its world. */
 #ifndef CCL_HIT_H
 #define CCL_HIT_H
 
@@ -7,10 +7,15 @@
 typedef struct ccl_hit {
   cc_vec3 point, normal;
   double distance;
+  uint32_t triangle;
   bool sliding, blocked;
-  uint16_t id_length;        /* 0 when nothing was hit. */
-  char id[CC_MAX_ID_LENGTH]; /* A userdata ends after `id_length` bytes of it. */
+  uint8_t id_length;                /* 0 when nothing was hit. */
+  uint8_t material_length;          /* 0 for none. */
+  char names[2 * CC_MAX_ID_LENGTH]; /* The id and then the material. A userdata ends where they do. */
 } ccl_hit;
+
+/** Gives a hit its id and its material, which may be NULL. A name that is too long counts as none. */
+void ccl_name_hit(ccl_hit *hit, const char *id, const char *material);
 
 /** Copies a hit out of its world. Copy every hit of a call before pushing the first. */
 void ccl_copy_hit(ccl_hit *copy, const cc_hit *hit, bool sliding, bool blocked);

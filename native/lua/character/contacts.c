@@ -1,8 +1,10 @@
 /* What a spawned character touches. These are private. */
 #include "resolver/contacts.h"
 
+#include "lua/api/config.h"
 #include "lua/api/hit.h"
 #include "lua/api/mover.h"
+#include "world/visit.h"
 
 #include <string.h>
 
@@ -43,17 +45,15 @@ static int find_contacts(lua_State *L) {
   return 1;
 }
 
-/* (id, point, normal, distance, sliding, blocked) */
+/* (id, point, normal, distance, sliding, blocked, triangle, material). A triangle that no mesh has counts as none. */
 static int new_hit(lua_State *L) {
   ccl_hit hit = {.point = ccl_check_vec3(L, 2, "point")};
   hit.normal = ccl_check_vec3(L, 3, "normal");
   hit.distance = ccl_check_number(L, 4, "distance");
   hit.sliding = lua_toboolean(L, 5);
   hit.blocked = lua_toboolean(L, 6);
-  const char *id = ccl_check_text(L, 1, "id");
-  size_t length = strlen(id);
-  hit.id_length = length <= CC_MAX_ID_LENGTH ? (uint16_t)length : 0;
-  memcpy(hit.id, id, hit.id_length);
+  hit.triangle = ccl_is_integer(L, 7, 1, CC_MAX_TRIANGLES) ? (uint32_t)lua_tonumber(L, 7) : 0;
+  ccl_name_hit(&hit, ccl_check_text(L, 1, "id"), lua_type(L, 8) == LUA_TSTRING ? lua_tostring(L, 8) : NULL);
   ccl_push_hit(L, &hit);
   return 1;
 }
@@ -72,8 +72,17 @@ static int is_loose(lua_State *L) {
   return 1;
 }
 
-const luaL_Reg ccl_contact_functions[] = {{"isOneWay", is_one_way},
-                                          {"isLoose", is_loose},
-                                          {"findContacts", find_contacts},
-                                          {"newHit", new_hit},
-                                          {NULL, NULL}};
+/* (world, selfId, config, id): whether there is such a body, and the character's filter passes it. */
+static int collides_with(lua_State *L) {
+  const ccl_world *handle = ccl_check_self(L);
+  const char *id = ccl_check_text(L, 4, "id");
+  ccl_filter filter;
+  ccl_check_object_filter(L, 3, ccl_check_config_object(L, 3), 2, &filter);
+  const cc_body *body = cc_world_find(ccl_bind_filter(L, handle, &filter), id, strlen(id));
+  lua_pushboolean(L, body && cc_filter_passes(&filter.bound, body));
+  return 1;
+}
+
+const luaL_Reg ccl_contact_functions[] = {
+    {"isOneWay", is_one_way},        {"isLoose", is_loose}, {"collidesWith", collides_with},
+    {"findContacts", find_contacts}, {"newHit", new_hit},   {NULL, NULL}};

@@ -219,7 +219,7 @@ static void push_squeezes(lua_State *L, const ccl_hit *squeezes, int count) {
   lua_createtable(L, count, 0);
   for (int i = 0; i < count; i++) {
     lua_createtable(L, 0, 4);
-    lua_pushlstring(L, squeezes[i].id, squeezes[i].id_length);
+    lua_pushlstring(L, squeezes[i].names, squeezes[i].id_length);
     lua_setfield(L, -2, "id");
     ccl_push_vec3(L, squeezes[i].point);
     lua_setfield(L, -2, "point");

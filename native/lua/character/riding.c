@@ -8,12 +8,12 @@
 #include "world/pose.h"
 
 /* (world, id, point): a number that changes when the body is teleported, and unless it is static its pose and its
- * velocity at the point. */
+ * velocity at the point. Nothing for one that is gone or disabled. */
 static int read_support(lua_State *L) {
   const ccl_world *handle = ccl_check_self(L);
   cc_vec3 point = ccl_check_vec3(L, 3, "point");
   const cc_body *body = ccl_find_body(L, handle);
-  if (!body) {
+  if (!body || !cc_body_is_enabled(body)) {
     return 0;
   }
   lua_pushinteger(L, (lua_Integer)cc_body_stamp(body));

@@ -96,9 +96,17 @@ function Native.steerStrafe(vx, vz, wishX, wishZ, acceleration, limit, dt) end
 ---@return number z
 function Native.turnByYaw(right, forward, yaw) end
 
---- `Hit.unpack`, without the look-up.
----@type HitUnpack
+--- `Hit.unpack` without the look-up, and then the triangle and the material.
+---@type fun(hit: Hit): string, number, number, number, number, number, number, boolean, integer?, string?
 Native.unpackHit = nil
+
+--- Whether there is such a body, and it is solid to a spawned character.
+---@param world World
+---@param selfId string
+---@param config ConfigObject
+---@param id string
+---@return boolean
+function Native.collidesWith(world, selfId, config, id) end
 
 --- Checks a config once, for `resolve` and the probes to take in place of the table. Later edits of the table do not
 --- reach it, but for those of its `ignore` set.
@@ -322,8 +330,10 @@ function Native.findContacts(pos, reach, from, stepped, config, state, selfId) e
 ---@param distance number
 ---@param sliding boolean
 ---@param blocked boolean
+---@param triangle? integer
+---@param material? string
 ---@return Hit
-function Native.newHit(id, point, normal, distance, sliding, blocked) end
+function Native.newHit(id, point, normal, distance, sliding, blocked, triangle, material) end
 
 ---@param world World
 ---@param id string

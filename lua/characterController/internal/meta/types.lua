@@ -24,6 +24,8 @@
 ---@field point Vec3
 ---@field normal Vec3
 ---@field distance number How far the probe went; for an overlap, how deep it is.
+---@field triangle? integer Of a mesh or a heightfield, from 1.
+---@field material? string That triangle's.
 ---@field _sliding? true On ground that is too steep to stand on.
 ---@field _blocked? true On a wall that cancelled the horizontal move.
 
