@@ -2,6 +2,7 @@
 return {
   version = require("characterController.internal.base.release"),
   World = require("characterController.world"),
+  Shape = require("characterController.shape"),
   Input = require("characterController.input"),
   Velocity = require("characterController.movement.velocity"),
   Simulation = require("characterController.simulation"),

@@ -1,2 +1,2 @@
---- Bodies and the queries on them. The methods are C functions, described in meta/world.lua.
+--- Bodies and the queries on them. The methods are C functions, described in internal/meta/types.lua.
 return require("characterController.native").World

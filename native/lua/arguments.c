@@ -192,3 +192,17 @@ cc_vec3 ccl_check_direction(lua_State *L, int index, const char *name) {
   ccl_check_call(L, cc_check_direction(name, ccl_check_vec3(L, index, name), &unit, &error), &error);
   return unit;
 }
+
+void ccl_push_registered(lua_State *L, const char *name, const char *mode) {
+  if (lua_getfield(L, LUA_REGISTRYINDEX, name) != LUA_TNIL) {
+    return;
+  }
+  lua_pop(L, 1);
+  lua_newtable(L);
+  lua_createtable(L, 0, 1);
+  lua_pushstring(L, mode);
+  lua_setfield(L, -2, "__mode");
+  lua_setmetatable(L, -2);
+  lua_pushvalue(L, -1);
+  lua_setfield(L, LUA_REGISTRYINDEX, name);
+}

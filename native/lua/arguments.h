@@ -76,6 +76,10 @@ cc_vec3 ccl_check_horizontal(lua_State *L, int index, const char *name);
 /** Pushes `table[key]` and returns true, or pushes nothing when that is nil. */
 bool ccl_push_optional(lua_State *L, int table, const char *key);
 
+/** Pushes the registry's table of this name. It is made on first use, with `mode` as its `__mode` unless that is NULL.
+ */
+void ccl_push_registered(lua_State *L, const char *name, const char *mode);
+
 static inline void ccl_push_components(lua_State *L, cc_vec3 v) {
   lua_pushnumber(L, v.x);
   lua_pushnumber(L, v.y);

@@ -59,3 +59,19 @@ uint32_t *ccl_check_indices(lua_State *L, int index, const char *name, size_t le
   }
   return indices;
 }
+
+void ccl_push_numbers(lua_State *L, const double *numbers, size_t length) {
+  lua_createtable(L, (int)length, 0);
+  for (size_t i = 0; i < length; i++) {
+    lua_pushnumber(L, numbers[i]);
+    lua_rawseti(L, -2, (int)i + 1);
+  }
+}
+
+void ccl_push_indices(lua_State *L, const uint32_t *indices, size_t length) {
+  lua_createtable(L, (int)length, 0);
+  for (size_t i = 0; i < length; i++) {
+    lua_pushinteger(L, (lua_Integer)indices[i] + 1);
+    lua_rawseti(L, -2, (int)i + 1);
+  }
+}

@@ -16,4 +16,8 @@ double *ccl_check_numbers(lua_State *L, int index, const char *name, size_t leng
 /** Reads `length` numbers from 1 to `vertex_count`, and makes them count from 0. */
 uint32_t *ccl_check_indices(lua_State *L, int index, const char *name, size_t length, size_t vertex_count);
 
+/** The other way: each pushes a new list. */
+void ccl_push_numbers(lua_State *L, const double *numbers, size_t length);
+void ccl_push_indices(lua_State *L, const uint32_t *indices, size_t length);
+
 #endif

@@ -1,5 +1,6 @@
 /* The entry point of characterController.native. It keeps nothing outside the Lua state. */
 #include "lua/api/config.h"
+#include "lua/api/shape.h"
 #include "lua/binding.h"
 #include "world/push.h"
 
@@ -87,10 +88,21 @@ int luaopen_characterController_native(lua_State *L) {
   int world = lua_gettop(L);
   add_functions(L, world, ccl_world_functions, upvalues);
   add_functions(L, world, ccl_body_functions, upvalues);
+  add_functions(L, world, ccl_changing_functions, upvalues);
   add_functions(L, world, ccl_query_functions, upvalues);
   lua_pushvalue(L, world);
   lua_setfield(L, CCL_WORLD_METATABLE, "__index");
   lua_setfield(L, module, "World");
+
+  luaL_newmetatable(L, CCL_SHAPE_TYPE);
+  int shape_metatable = lua_gettop(L);
+  add_functions(L, shape_metatable, ccl_shape_metamethods, upvalues);
+  lua_newtable(L);
+  add_functions(L, lua_gettop(L), ccl_shape_functions, upvalues);
+  lua_pushvalue(L, -1);
+  lua_setfield(L, shape_metatable, "__index");
+  lua_setfield(L, module, "Shape");
+  lua_pop(L, 1);
 
   add_functions(L, CCL_CROWD_METATABLE, ccl_crowd_metamethods, upvalues);
   lua_newtable(L);

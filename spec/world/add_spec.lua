@@ -94,7 +94,7 @@ describe("World:add", function()
     ["vertices[1]: expected a finite number, got nil"] = sheet({ vertices = listOfLength(3000) }),
     ["indices[3]: expected an integer from 1 to 3, got 4"] = sheet({ indices = { 1, 2, 4 } }),
     ["indices[1]: expected an integer from 1 to 3, got 0"] = sheet({ indices = { 0, 1, 2 } }),
-    ["scale: expected a number above 0, got 0"] = sheet({ scale = 0 }),
+    ["scale: expected a vector or a finite number other than 0, got 0"] = sheet({ scale = 0 }),
     ['up: expected "y" or "z", got "x"'] = sheet({ up = "x" }),
     ["file: expected either a file or vertices and indices, got both"] = sheet({ file = "a.obj" }),
     ["heights: expected a length that is a multiple of 4, got 6"] = terrain({ columns = 4 }),

@@ -5,56 +5,38 @@
 
 #include "lua/api/body_def.h"
 #include "lua/api/definition.h"
-#include "lua/api/mesh.h"
+#include "lua/api/held.h"
 #include "lua/api/observer.h"
-#include "lua/api/traits.h"
 #include "lua/api/world.h"
+#include "lua/lists.h"
+#include "world/definition.h"
 
 enum { SELF = 1, ID };
 
 typedef bool pose_setter(cc_world *world, cc_body *body, cc_vec3 position, cc_quat rotation, cc_error *error);
 
-static void discard(lua_State *L, const ccl_world *handle, cc_body *body) {
-  lua_pushnil(L);
-  ccl_set_traits(L, SELF, body);
-  lua_pushnil(L);
-  ccl_keep_definition(L, SELF, body);
-  cc_world_remove(handle->world, body);
-}
-
-static cc_body *find_if_open(const ccl_world *handle, const char *id) {
-  return handle->world ? cc_world_find(handle->world, id, strlen(id)) : NULL;
-}
-
-/* (world, id as a pointer, traits, definition): the part of adding a body for which Lua needs memory. */
-static int finish_adding(lua_State *L) {
-  const char *id = lua_touserdata(L, ID);
-  cc_body *body = find_if_open(lua_touserdata(L, SELF), id);
-  if (body) {
-    ccl_keep_definition(L, SELF, body);
-    ccl_set_traits(L, SELF, body);
-  }
-  lua_pushstring(L, id);
+static int push_id(lua_State *L) {
+  lua_pushstring(L, lua_touserdata(L, 1));
   return 1;
 }
 
+/* Returning the id needs memory, so that is protected, and a failure takes the body out again. */
 static int world_add(lua_State *L) {
+  enum { BODY = 2, PUSH_ID, ID_TEXT };
   const ccl_world *handle = ccl_check_self(L);
-  cc_body_def def = ccl_check_body_def(L, 2);
   char id[CC_MAX_ID_LENGTH + 1];
-  lua_pushcfunction(L, finish_adding);
-  lua_pushvalue(L, SELF);
+  lua_settop(L, BODY);
+  lua_pushcfunction(L, push_id);
   lua_pushlightuserdata(L, id);
-  ccl_check_traits(L, 2, def.sensor);
-  ccl_push_definition(L, &def);
+  cc_body_def def = ccl_check_body_def(L, BODY);
   cc_error error;
-  cc_body *body = cc_world_add(ccl_open_world(L, handle), &def, &error);
+  const cc_body *body = cc_world_add(ccl_open_world(L, handle), &def, &error);
   ccl_check_call(L, body != NULL, &error);
   (void)snprintf(id, sizeof id, "%s", cc_body_id(body));
-  if (lua_pcall(L, 4, 1, 0) != 0) {
-    body = find_if_open(handle, id);
-    if (body) {
-      discard(L, handle, body);
+  lua_settop(L, ID_TEXT);
+  if (lua_pcall(L, 1, 1, 0) != 0) {
+    if (handle->world) {
+      cc_world_remove(handle->world, cc_world_find(handle->world, id, strlen(id)));
     }
     return lua_error(L);
   }
@@ -68,7 +50,7 @@ static int world_remove(lua_State *L) {
   if (cc_body_is_character(body)) {
     ccl_raise(L, "id: \"%s\" is a character: remove it with sim:despawn", cc_body_id(body));
   }
-  discard(L, handle, body);
+  cc_world_remove(handle->world, body);
   ccl_tell(L, handle, "remove", ID, NULL, 0);
   return 0;
 }
@@ -140,9 +122,6 @@ static int set_pose(lua_State *L, pose_setter *set, const char *call) {
   cc_body *body = ccl_check_body(L, handle);
   cc_error error;
   ccl_check_call(L, set(handle->world, body, position, rotation, &error), &error);
-  if (set == cc_world_set_transform) {
-    ccl_keep_rotation(L, SELF, body, rotation);
-  }
   double pose[] = {position.x, position.y, position.z, rotation.x, rotation.y, rotation.z, rotation.w};
   ccl_tell(L, handle, call, ID, pose, CCL_COUNT(pose));
   return 0;
@@ -177,23 +156,53 @@ static int world_set_velocity(lua_State *L) {
   return 0;
 }
 
-static int world_get_surface(lua_State *L) {
-  ccl_push_surface(L, SELF, ccl_check_body(L, ccl_check_self(L)));
+static int world_get_revision(lua_State *L) {
+  const ccl_world *handle = ccl_check_self(L);
+  uint64_t revision =
+      lua_isnoneornil(L, ID) ? cc_world_census(handle->world).revision : cc_body_stamp(ccl_check_body(L, handle));
+  lua_pushinteger(L, (lua_Integer)revision);
   return 1;
 }
 
-static int world_get_volume(lua_State *L) {
-  ccl_push_volume(L, SELF, ccl_check_body(L, ccl_check_self(L)));
+static void release_definition(void *def) {
+  cc_def_free(def);
+}
+
+static int world_get_definition(lua_State *L) {
+  const ccl_world *handle = ccl_check_self(L);
+  lua_settop(L, ID);
+  ccl_held *held = ccl_new_held(L, release_definition);
+  cc_body_def def = cc_body_definition(ccl_check_body(L, handle));
+  if (def.character) {
+    lua_pushnil(L);
+    return 1;
+  }
+  cc_error error;
+  held->pointer = cc_def_copy(&def, &error);
+  ccl_check_call(L, held->pointer != NULL, &error);
+  ccl_push_definition(L, held->pointer);
+  ccl_let_go(held);
   return 1;
+}
+
+static void release_triangles(void *triangles) {
+  cc_triangles_free(triangles);
+  free(triangles);
 }
 
 static int world_get_triangles(lua_State *L) {
   const ccl_world *handle = ccl_check_self(L);
   lua_settop(L, ID);
-  cc_triangles *triangles = ccl_new_triangles(L);
+  ccl_held *held = ccl_new_held(L, release_triangles);
+  cc_triangles *triangles = held->pointer = calloc(1, sizeof *triangles);
+  if (!triangles) {
+    ccl_raise(L, "out of memory for a body's triangles");
+  }
   cc_error error;
   ccl_check_call(L, cc_body_triangles(ccl_check_body(L, handle), triangles, &error), &error);
-  ccl_push_triangles(L, triangles);
+  ccl_push_numbers(L, triangles->vertices, 3 * triangles->vertex_count);
+  ccl_push_indices(L, triangles->indices, 3 * triangles->triangle_count);
+  ccl_let_go(held);
   return 2;
 }
 
@@ -207,9 +216,8 @@ const luaL_Reg ccl_body_functions[] = {
     {"moveTo", world_move_to},
     {"getVelocity", world_get_velocity},
     {"setVelocity", world_set_velocity},
-    {"getSurface", world_get_surface},
-    {"getVolume", world_get_volume},
-    {"getDefinition", ccl_get_definition},
+    {"getRevision", world_get_revision},
+    {"getDefinition", world_get_definition},
     {"getTriangles", world_get_triangles},
     {NULL, NULL},
 };

@@ -1,4 +1,4 @@
-/* The vertices and triangles of a body, from Lua and to it. */
+/* The lists of a hull, a mesh or a heightfield, from Lua. */
 #ifndef CCL_MESH_H
 #define CCL_MESH_H
 
@@ -9,10 +9,7 @@ void ccl_check_hull(lua_State *L, int index, cc_body_def *def);
 void ccl_check_mesh(lua_State *L, int index, cc_body_def *def);
 void ccl_check_heightfield(lua_State *L, int index, cc_body_def *def);
 
-/** Pushes empty triangles that the collector frees, should an error come before the caller does. */
-cc_triangles *ccl_new_triangles(lua_State *L);
-
-/** Pushes the vertices and the indices as `World:add` takes them, and frees the triangles. */
-void ccl_push_triangles(lua_State *L, cc_triangles *triangles);
+/** Whether that table names a `file`. It is an error to give lists beside one, or `data` without one. */
+bool ccl_has_file(lua_State *L, int index);
 
 #endif

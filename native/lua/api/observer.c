@@ -1,6 +1,6 @@
 #include "lua/api/observer.h"
 
-/* The observer's key in the world's table. The others are addresses. */
+/* The observer's key in the world's table. */
 enum { OBSERVER = 1 };
 
 void ccl_tell(lua_State *L, const ccl_world *handle, const char *call, int id, const double *numbers, size_t count) {

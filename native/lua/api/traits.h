@@ -1,23 +1,27 @@
-/* A body's traits: its `surface` and `volume`. Only scripts use them, so they stay in Lua. */
+/* Tables whose keys world/keys.h lists: surfaces, volumes and a body's behaviour. */
 #ifndef CCL_TRAITS_H
 #define CCL_TRAITS_H
 
 #include "lua/binding.h"
+#include "world/keys.h"
 
-/** Pushes a checked copy of the traits in the body table at `index`, or nil when it has none. */
-void ccl_check_traits(lua_State *L, int index, bool sensor);
+/** Reads those of `keys` that the table at `index`, an absolute one, gives into `owner`. `name` may be NULL. */
+void ccl_check_fields(lua_State *L, int index, const char *name, const cc_key *keys, void *owner);
 
-/** Pops traits, or nil, and keeps them for `body` in the world at `world`. Runs no finalizer. */
-void ccl_set_traits(lua_State *L, int world, cc_body *body);
+/** Sets those that `owner` holds in the table on top of the stack. */
+void ccl_set_fields(lua_State *L, const cc_key *keys, const void *owner);
 
-/** Pushes a copy of the body's surface or volume, or nil. */
-void ccl_push_surface(lua_State *L, int world, cc_body *body);
-void ccl_push_volume(lua_State *L, int world, cc_body *body);
+cc_surface ccl_check_surface(lua_State *L, int index, const char *name);
+cc_volume ccl_check_volume(lua_State *L, int index);
 
-/** Pushes a new table with copies of the body's `surface` and `volume`, where it has them. */
-void ccl_push_traits(lua_State *L, int world, cc_body *body);
+/** Reads a table of surfaces by material into `def`. Pushes a table that owns what `def` then points to. */
+void ccl_check_surfaces(lua_State *L, int index, cc_body_def *def);
 
-/** Pushes the body's volume itself, which must not be changed, or nil. It does not read the body. */
-void ccl_push_stored_volume(lua_State *L, int world, const cc_body *body);
+/** Push a new table, or nil for NULL. They read their argument before anything can run a finalizer. */
+void ccl_push_surface(lua_State *L, const cc_surface *surface);
+void ccl_push_volume(lua_State *L, const cc_volume *volume);
+
+/** Pushes the table that all equal volumes share, which must not be changed. So a tick makes no garbage for it. */
+void ccl_push_shared_volume(lua_State *L, const cc_volume *volume);
 
 #endif

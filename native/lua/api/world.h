@@ -4,7 +4,7 @@
 
 #include "lua/arguments.h"
 
-/** A userdata. Its user value is the table in which traits.c keeps surfaces and volumes, and definition.c the rest. */
+/** A userdata. Its user value is a table, which holds its observer. */
 typedef struct ccl_world {
   cc_world *world; /* NULL once closed. */
   bool observed;   /* See observer.h. */
@@ -21,20 +21,6 @@ cc_body *ccl_find_body(lua_State *L, const ccl_world *handle);
 
 /** The same, but an unknown id is an error. */
 cc_body *ccl_check_body(lua_State *L, const ccl_world *handle);
-
-/** Pops a value into the table of the world at `world`. Clearing an entry never allocates. */
-static inline void ccl_keep(lua_State *L, int world, void *key) {
-  int value = lua_gettop(L);
-  lua_getiuservalue(L, world, 1);
-  lua_pushlightuserdata(L, key);
-  lua_rawget(L, value + 1);
-  if (!lua_isnil(L, value) || !lua_isnil(L, -1)) { /* LuaJIT would make room for the nil. */
-    lua_pushlightuserdata(L, key);
-    lua_pushvalue(L, value);
-    lua_rawset(L, value + 1);
-  }
-  lua_settop(L, value - 1);
-}
 
 /** The C world, good until Lua next runs or allocates. */
 static inline cc_world *ccl_open_world(lua_State *L, const ccl_world *handle) {

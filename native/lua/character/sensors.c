@@ -10,12 +10,16 @@
 enum { WORLD = 1, ID, CONFIG, POSITION, RADIUS, HEIGHT, EYE_HEIGHT, UP, INTO, FROM, STEPS, CARRIER };
 enum { FEW = 16, VALUES_EACH = 6 };
 
-typedef char id_text[CC_MAX_ID_LENGTH + 1];
+/* What is read from a sensor is copied, as pushing it may remove the body of the next. */
+typedef struct sensor_copy {
+  char id[CC_MAX_ID_LENGTH + 1];
+  bool has_volume;
+  cc_volume volume;
+} sensor_copy;
 
-/* The ids are copied, as pushing one may remove the body of the next. */
 typedef struct findings {
   cc_immersion *immersions;
-  id_text *ids;
+  sensor_copy *sensors;
   size_t capacity, count;
 } findings;
 
@@ -44,14 +48,24 @@ static void find(lua_State *L, const ccl_world *handle, findings *found) {
                  &error);
   for (size_t i = 0; i < found->count && i < found->capacity; i++) {
     const char *id = cc_body_id(found->immersions[i].sensor);
-    memcpy(found->ids[i], id, strlen(id) + 1);
+    const cc_volume *volume = cc_body_volume(found->immersions[i].sensor);
+    sensor_copy *copy = &found->sensors[i];
+    memcpy(copy->id, id, strlen(id) + 1);
+    copy->has_volume = volume != NULL;
+    if (volume) {
+      copy->volume = *volume;
+    }
   }
 }
 
-static void store(lua_State *L, int offset, const cc_immersion *immersion, const char *id) {
-  ccl_push_stored_volume(L, WORLD, immersion->sensor);
+static void store(lua_State *L, int offset, const cc_immersion *immersion, const sensor_copy *sensor) {
+  if (sensor->has_volume) {
+    ccl_push_shared_volume(L, &sensor->volume);
+  } else {
+    lua_pushnil(L);
+  }
   lua_rawseti(L, INTO, offset + 3);
-  lua_pushstring(L, id);
+  lua_pushstring(L, sensor->id);
   lua_rawseti(L, INTO, offset + 1);
   lua_pushinteger(L, immersion->depth);
   lua_rawseti(L, INTO, offset + 2);
@@ -68,18 +82,18 @@ static int find_sensors(lua_State *L) {
   const ccl_world *handle = ccl_check_self(L);
   ccl_check_table(L, INTO, "into");
   cc_immersion immersions[FEW];
-  id_text ids[FEW];
-  findings found = {immersions, ids, FEW, 0};
+  sensor_copy sensors[FEW];
+  findings found = {immersions, sensors, FEW, 0};
   find(L, handle, &found);
   while (found.count > found.capacity) {
     lua_settop(L, CARRIER);
     found.capacity = found.count;
     found.immersions = lua_newuserdata(L, found.capacity * sizeof(cc_immersion));
-    found.ids = lua_newuserdata(L, found.capacity * sizeof(id_text));
+    found.sensors = lua_newuserdata(L, found.capacity * sizeof(sensor_copy));
     find(L, handle, &found);
   }
   for (size_t i = 0; i < found.count; i++) {
-    store(L, (int)i * VALUES_EACH, &found.immersions[i], found.ids[i]);
+    store(L, (int)i * VALUES_EACH, &found.immersions[i], &found.sensors[i]);
   }
   lua_pushinteger(L, (lua_Integer)found.count);
   return 1;

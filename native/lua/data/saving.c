@@ -2,8 +2,8 @@
  * dynamic, and then the engine's memory, which may be empty. */
 #include "character_controller/saving.h"
 
-#include "lua/api/definition.h"
 #include "lua/api/world.h"
+#include "world/store.h"
 
 #include <string.h>
 
@@ -59,19 +59,27 @@ static int save_bodies(lua_State *L) {
   return 2;
 }
 
-/* (world): the origins of the moving bodies whose ids were made up, by id. */
+/* In floats, so that the last bits of a size, which may differ between machines, mostly do not show. */
+static uint32_t hash_outline(const cc_shape *shape) {
+  const float outline[] = {(float)shape->kind, (float)(shape->high.x - shape->low.x),
+                           (float)(shape->high.y - shape->low.y), (float)(shape->high.z - shape->low.z)};
+  return (uint32_t)cc_hash_id((const char *)outline, sizeof outline);
+}
+
+/* (world): hashes of the shape and of the first place of each moving body whose id was made up, by id. */
 static int list_origins(lua_State *L) {
   const ccl_world *handle = ccl_check_self(L);
   lua_newtable(L);
   cc_body *body;
   for (size_t index = 0; (body = cc_world_moving_body_at(ccl_open_world(L, handle), index)) != NULL; index++) {
-    ccl_origin origin;
-    if (ccl_find_origin(L, 1, body, &origin)) {
+    if (body->recipe.made_up_id) {
+      uint32_t shape = hash_outline(&body->shape);
+      uint32_t place = body->recipe.first_place;
       push_id(L, body);
       lua_createtable(L, 0, 2);
-      lua_pushinteger(L, origin.shape);
+      lua_pushinteger(L, shape);
       lua_setfield(L, -2, "shape");
-      lua_pushinteger(L, origin.place);
+      lua_pushinteger(L, place);
       lua_setfield(L, -2, "place");
       lua_rawset(L, -3);
     }

@@ -4,6 +4,7 @@
 ---@class Native
 ---@field World World
 ---@field Crowd Crowd
+---@field Shape Shape
 ---@field LIGHT_SHARE number The share of a character's mass up to which a body is light.
 local Native = {}
 

@@ -88,22 +88,54 @@
 ---@field swim? boolean
 ---@field climb? boolean
 
----@class BodyDef
----@field shape "box"|"sphere"|"capsule"|"cylinder"|"hull"|"mesh"|"heightfield"
----@field id? string
----@field position? Vec3 The centre.
----@field rotation? Quat
+---@class ShapeDef
+---@field shape "box"|"sphere"|"capsule"|"cylinder"|"hull"|"mesh"|"heightfield"|Shape
 ---@field size? Vec3 Box: full extents.
 ---@field radius? number Sphere, capsule, cylinder.
 ---@field height? number Capsule, cylinder: the total.
 ---@field vertices? number[] Hull, mesh: x, y, z, x, ...
 ---@field indices? integer[] Mesh: three to a triangle, from 1.
----@field file? string Mesh: in place of `vertices` and `indices`.
----@field scale? number Hull, mesh.
+---@field materials? (string|false)[] Mesh: one for each triangle.
+---@field surfaces? table<string, Surface> Mesh: by material.
+---@field file? string Mesh: in place of `vertices`, `indices` and `materials`.
+---@field data? string The bytes of `file`.
+---@field scale? number|Vec3 Box, hull, mesh.
 ---@field up? "y"|"z" Hull, mesh: the model's up axis.
 ---@field heights? number[] Heightfield: rows along +Z of samples along +X.
 ---@field columns? integer Heightfield: samples to a row.
 ---@field cellSize? number Heightfield.
+
+--- Geometry that any number of bodies share.
+---@class Shape
+local Shape = {}
+
+---@param definition ShapeDef
+---@return Shape
+function Shape.new(definition) end
+
+--- The same, but it is built on another thread.
+---@param definition ShapeDef
+---@return Shape
+function Shape.start(definition) end
+
+--- Whether the building has ended.
+---@return boolean
+---@return string? problem Why it failed, if it did.
+function Shape:isReady() end
+
+--- A new table from which `new` makes the same shape.
+---@return ShapeDef
+function Shape:getDefinition() end
+
+--- Lets go of the shape now, rather than when it is collected. Its bodies keep it.
+function Shape:release() end
+
+---@class BodyDef: ShapeDef
+---@field id? string
+---@field position? Vec3 The centre.
+---@field rotation? Quat
+---@field user? any The game's plain data.
+---@field enabled? boolean
 ---@field group? integer
 ---@field mask? integer
 ---@field sensor? boolean
@@ -254,10 +286,48 @@ function World:getVelocity(id) end
 ---@param angular? Vec3 Degrees a second; zero by default.
 function World:setVelocity(id, linear, angular) end
 
---- A copy of a body's `surface`.
+--- A copy of a body's `surface`, or of the one that applies where it has this material.
 ---@param id string
+---@param material? string|false
 ---@return Surface?
-function World:getSurface(id) end
+function World:getSurface(id, material) end
+
+---@param id string
+---@param surface? Surface Nil takes it away.
+function World:setSurface(id, surface) end
+
+---@param id string A sensor's.
+---@param volume? Volume Nil takes it away.
+function World:setVolume(id, volume) end
+
+---@param id string
+---@return integer group
+---@return integer mask
+function World:getFilter(id) end
+
+--- One that is left out stays as it is.
+---@param id string
+---@param group? integer
+---@param mask? integer
+function World:setFilter(id, group, mask) end
+
+---@param id string
+---@return boolean
+function World:isEnabled(id) end
+
+---@param id string
+---@param on boolean
+function World:setEnabled(id, on) end
+
+--- A copy of a body's `user`.
+---@param id string
+---@return any
+function World:getUser(id) end
+
+--- A number that changes when any body does or, with an id, when that one is replaced, teleported, enabled or disabled.
+---@param id? string
+---@return integer
+function World:getRevision(id) end
 
 --- A copy of a sensor's `volume`.
 ---@param id string
