@@ -5,6 +5,7 @@
 #include "character_controller/types.h"
 #include "geometry/invariants.h"
 
+#include <float.h>
 #include <math.h>
 
 #define CC_RADIANS_PER_DEGREE (3.14159265358979323846 / 180)
@@ -65,6 +66,12 @@ static inline double cc_length(cc_vec3 v) {
 static inline cc_vec3 cc_unit_or(cc_vec3 v, cc_vec3 fallback) {
   double length = cc_length(v);
   return length > 1e-150 ? cc_scale(v, 1 / length) : fallback;
+}
+
+/** The point of an edge that is nearest to the origin. */
+static inline cc_vec3 cc_nearest_on_edge(cc_vec3 from, cc_vec3 to) {
+  cc_vec3 edge = cc_sub(to, from);
+  return cc_add_scaled(from, edge, cc_clamp(-cc_dot(from, edge) / cc_max(cc_dot(edge, edge), DBL_MIN), 0, 1));
 }
 
 static inline cc_vec3 cc_abs(cc_vec3 v) {

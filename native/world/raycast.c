@@ -1,14 +1,9 @@
-/* The first surface along a ray: the engine finds candidates, nearest first, and the tests are exact. */
+/* The surfaces along a ray: the engine finds candidates, nearest first, and the tests are exact. */
+#include "character_controller/queries.h"
 #include "geometry/ray.h"
 #include "world/error.h"
-#include "world/one_way.h"
-#include "world/store.h"
+#include "world/query.h"
 #include "world/visit.h"
-
-#include <float.h>
-
-/* No point of any body is this far from any origin. */
-#define LONGEST_RAY (10 * CC_MAX_COORDINATE)
 
 typedef struct cast {
   const cc_world *world;
@@ -20,20 +15,22 @@ typedef struct cast {
   cc_ray local;        /* and the ray in its frame. */
   cc_hit best;
   uint32_t best_triangle;
+  cc_hit_list *all; /* When each body's hit is wanted. */
 } cast;
 
 static cc_reach reach_of(const cc_ray *ray, double length) {
   return (cc_reach){ray->origin, {0, 0, 0}, cc_scale(ray->direction, length)};
 }
 
+static bool is_nearer(const cc_hit *a, const cc_hit *b) {
+  return a->distance != b->distance ? a->distance < b->distance : !b->body || a->body->key < b->body->key;
+}
+
 static bool is_better(const cast *self, double distance, uint32_t triangle) {
-  if (distance != self->best.distance) {
-    return distance < self->best.distance;
-  }
-  if (self->best.body == self->body) {
+  if (self->best.body == self->body && distance == self->best.distance) {
     return triangle < self->best_triangle;
   }
-  return !self->best.body || self->body->key < self->best.body->key;
+  return is_nearer(&(cc_hit){.body = self->body, .distance = distance}, &self->best);
 }
 
 static bool passes_through(const cast *self, const cc_ray_hit *hit, uint32_t triangle) {
@@ -78,25 +75,49 @@ static void test_body(void *context, const cc_body *body) {
   }
 }
 
+static bool start_cast(cast *self, const cc_filter *filter, cc_error *error) {
+  return cc_check_vector("origin", self->ray.origin, CC_MAX_COORDINATE, error) &&
+         cc_check_course(&self->ray.direction, &self->length, error) && cc_check_one_way_up(filter, &self->up, error);
+}
+
+static void forget_best(cast *self) {
+  self->best = (cc_hit){.distance = self->length};
+  self->limit = 1;
+}
+
 bool cc_world_raycast(const cc_world *world, cc_vec3 origin, cc_vec3 direction, double distance,
                       const cc_filter *filter, cc_hit *hit, cc_error *error) {
-  if (!cc_check_vector("origin", origin, CC_MAX_COORDINATE, error) ||
-      !cc_check_direction("direction", direction, &direction, error) ||
-      !cc_check_range("distance", distance, 0, DBL_MAX, error)) {
+  cast self = {.world = world, .ray = {origin, direction}, .length = distance};
+  if (!start_cast(&self, filter, error)) {
     return false;
   }
-  double length = cc_min(distance, LONGEST_RAY);
-  cast self = {.world = world, .ray = {origin, direction}, .length = length, .limit = 1, .best = {.distance = length}};
-  if (filter && filter->one_way == CC_ONE_WAY_TOP) {
-    self.up = cc_vec(0, 1, 0);
-    if (!cc_is_zero(filter->up) && !cc_check_direction("filter.up", filter->up, &self.up, error)) {
-      return false;
-    }
-  }
-  cc_reach reach = reach_of(&self.ray, length);
+  forget_best(&self);
+  cc_reach reach = reach_of(&self.ray, self.length);
   cc_world_visit_bodies_within(world, &reach, &self.limit, filter, test_body, &self);
-  CC_ASSERT(self.best.distance >= 0 && self.best.distance <= length);
+  CC_ASSERT(self.best.distance >= 0 && self.best.distance <= self.length);
   CC_ASSERT(!self.best.body || cc_is_unit(self.best.normal));
   *hit = self.best;
+  return true;
+}
+
+static void list_body(void *context, const cc_body *body) {
+  cast *self = context;
+  forget_best(self);
+  test_body(self, body);
+  if (self->best.body) {
+    cc_hit_list_add(self->all, &self->best);
+  }
+}
+
+bool cc_world_raycast_all(const cc_world *world, cc_vec3 origin, cc_vec3 direction, double distance,
+                          const cc_filter *filter, cc_hit *hits, size_t capacity, size_t *count, cc_error *error) {
+  cc_hit_list all = {hits, capacity, 0, is_nearer};
+  cast self = {.world = world, .ray = {origin, direction}, .length = distance, .all = &all};
+  if (!start_cast(&self, filter, error)) {
+    return false;
+  }
+  cc_reach reach = reach_of(&self.ray, self.length);
+  cc_world_visit_bodies(world, &reach, filter, list_body, &self);
+  *count = cc_hit_list_finish(&all);
   return true;
 }

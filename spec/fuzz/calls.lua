@@ -80,7 +80,9 @@ return function(scene)
       getSurface = { id }, getVolume = { id }, getTriangles = { id }, getGravity = { {} }, setGravity = { way },
       getDefinition = { id }, isClosed = {}, activate = {},
       raycast = { at, way, 9, filter }, overlapCapsule = { at, 0.3, 1.8, filter },
-      sweepCapsule = { at, 0.3, 1.8, way, 9, filter },
+      sweepCapsule = { at, 0.3, 1.8, way, 9, filter }, raycastAll = { at, way, 9, filter },
+      overlap = { { shape = "box", size = vec(1, 2, 3), scale = 2 }, at, TURN, filter },
+      sweep = { { shape = "capsule", radius = 0.3, height = 1.8 }, at, TURN, way, 9, filter },
     } },
     { "hit", scene.hit, true, { toTable = {}, unpack = {} } },
     { "native", Native, false, {
