@@ -7,19 +7,13 @@ endif()
 
 target_sources(character_controller PRIVATE file.c formats.c number.cpp obj.c polygon.c text.cpp)
 
-target_sources(character_controller PRIVATE draco.c gltf.c gltf_accessor.c gltf_buffer.c gltf_mesh.c json.c)
+target_sources(character_controller PRIVATE draco.cpp gltf.c gltf_accessor.c gltf_buffer.c gltf_mesh.c json.c meshopt.c)
 
 set_source_files_properties(file.c TARGET_DIRECTORY character_controller PROPERTIES
   COMPILE_DEFINITIONS "_XOPEN_SOURCE=700;_FILE_OFFSET_BITS=64")
 target_link_libraries(character_controller PRIVATE ${CC_LEVEL_LIBRARIES})
 target_compile_definitions(character_controller PRIVATE
   $<$<BOOL:${CC_HAS_DRACO}>:CC_HAS_DRACO> $<$<BOOL:${CC_HAS_MESHOPT}>:CC_HAS_MESHOPT>)
-
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/draco.c)
-  find_library(ASSIMP_LIBRARY assimp REQUIRED)
-  target_link_libraries(character_controller PRIVATE ${ASSIMP_LIBRARY})
-  set_source_files_properties(draco.c TARGET_DIRECTORY character_controller PROPERTIES COMPILE_DEFINITIONS _XOPEN_SOURCE=700)
-endif()
 
 if(CC_BUILD_LUA AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/module.c)
   add_library(level_reader MODULE module.c)

@@ -58,18 +58,3 @@ bool cc_read_file(const char *path, size_t limit, cc_bytes *file, cc_error *erro
   (void)fclose(stream);
   return ok;
 }
-
-char *cc_put_utf8(char *out, uint32_t code) {
-  static const uint32_t lead[] = {0, 0xC0, 0xE0, 0xF0};
-  int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-  *out++ = (char)(lead[more] | code >> (6 * more));
-  while (more-- > 0) {
-    *out++ = (char)(0x80 | (code >> (6 * more) & 0x3F));
-  }
-  return out;
-}
-
-uint32_t cc_join_surrogates(uint32_t high, uint32_t low) {
-  bool paired = (high & 0xFC00) == 0xD800 && (low & 0xFC00) == 0xDC00;
-  return paired ? 0x10000 + ((high & 0x3FF) << 10 | (low & 0x3FF)) : 0;
-}

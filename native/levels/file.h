@@ -18,12 +18,6 @@ bool cc_read_file(const char *path, size_t limit, cc_bytes *file, cc_error *erro
 /** The same for a file that the host has read. */
 bool cc_copy_file(const void *data, size_t size, cc_bytes *file, cc_error *error);
 
-/** Writes a code point as up to four bytes of UTF-8 and returns their end. */
-char *cc_put_utf8(char *out, uint32_t code);
-
-/** The code point of a UTF-16 surrogate pair, or 0 if the two units are not one. */
-uint32_t cc_join_surrogates(uint32_t high, uint32_t low);
-
 /** The unsigned little-endian number in `size` bytes (1 to 4), at any alignment. */
 static inline uint32_t cc_little_endian(const char *bytes, size_t size) {
   uint32_t value = 0;

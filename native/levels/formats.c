@@ -21,18 +21,9 @@ static bool has_extension(const char *path, const char *extension) {
   return true;
 }
 
-static bool add_whole(cc_contents *contents, bool ok, cc_level_mesh *mesh, cc_error *error) {
-  size_t place = 0;
-  ok = ok && cc_contents_add_mesh(contents, mesh, &place, error) &&
-       cc_contents_add_node(contents, NULL, 0, place, &CC_UNMOVED, error);
-  cc_level_free(mesh);
-  return ok;
-}
-
 static bool read_format(const char *path, cc_bytes *file, cc_contents *contents, cc_error *error) {
-  cc_level_mesh mesh = {0};
   if (strncmp(file->data, "glTF", 4) == 0) {
-    return add_whole(contents, cc_read_glb(path, *file, &CC_UNMOVED, &mesh, error), &mesh, error);
+    return cc_read_glb(path, *file, contents, error);
   }
   bool is_obj = has_extension(path, "obj");
   if (!is_obj && !has_extension(path, "gltf") && !has_extension(path, "glb")) {
@@ -47,7 +38,7 @@ static bool read_format(const char *path, cc_bytes *file, cc_contents *contents,
   if (is_obj) {
     return cc_read_obj(file->data, contents, error);
   }
-  return add_whole(contents, cc_read_gltf(path, file->data, (cc_bytes){0}, &CC_UNMOVED, &mesh, error), &mesh, error);
+  return cc_read_gltf(path, file->data, (cc_bytes){0}, contents, error);
 }
 
 bool cc_contents_read(const char *path, const void *data, size_t size, cc_contents *contents, cc_error *error) {

@@ -1,4 +1,4 @@
-/* The container and the scene: walks the nodes without recursion and places their meshes in double precision. */
+/* The container and the scene: places the nodes without recursion and in double precision, and then lists them. */
 #include "levels/gltf.h"
 
 #include "levels/gltf_document.h"
@@ -6,26 +6,29 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { GLB_HEADER = 12, CHUNK_HEADER = 8 };
+enum { GLB_HEADER = 12, CHUNK_HEADER = 8, STEPS_PER_JOINT = 8 };
 
 typedef struct node_state {
-  cc_placement parent;
+  cc_placement placement; /**< Its parent's, until it is placed. */
   bool is_child, reached;
 } node_state;
 
-typedef struct cached_mesh {
-  cc_level_mesh mesh;
-  bool read;
-} cached_mesh;
+/** A mesh as it was read for some node. */
+typedef struct posed_mesh {
+  const cc_json *node;
+  size_t place; /**< In the contents, or CC_NO_MESH if it has no triangles. */
+} posed_mesh;
+
+typedef struct known_mesh {
+  posed_mesh plain, last_posed;
+} known_mesh;
 
 typedef struct scene {
   cc_gltf gltf;
-  const cc_placement *placement;
   const cc_json *node_list;
   node_state *nodes;
-  size_t *queue, queued;
-  cached_mesh *meshes;
-  cc_level_mesh *level;
+  size_t *queue, queued, placed;
+  known_mesh *meshes;
 } scene;
 
 typedef struct pose {
@@ -34,15 +37,12 @@ typedef struct pose {
 
 static const pose REST_POSE = {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
 
-static cc_placement compose(const cc_placement *outer, const cc_placement *inner) {
-  const cc_basis *basis = &outer->basis;
-  return (cc_placement){
-      {cc_rotate(basis, inner->basis.x), cc_rotate(basis, inner->basis.y), cc_rotate(basis, inner->basis.z)},
-      cc_place(outer, inner->origin)};
-}
-
 static cc_vec3 vector_at(const double *values) {
   return cc_vec(values[0], values[1], values[2]);
+}
+
+static cc_placement matrix_at(const double *m) {
+  return (cc_placement){{vector_at(m), vector_at(m + 4), vector_at(m + 8)}, vector_at(m + 12)};
 }
 
 static bool place_pose(const pose *local, cc_placement *placement, cc_error *error) {
@@ -61,11 +61,10 @@ static bool place_pose(const pose *local, cc_placement *placement, cc_error *err
 static bool read_numbers(const cc_json *node, const char *key, size_t count, double *values, cc_error *error) {
   const cc_json *list = cc_json_get(node, key);
   for (size_t i = 0; list && i < count; i++) {
-    const cc_json *item = cc_json_at(list, i);
-    if (cc_json_length(list) != count || item->type != CC_JSON_NUMBER || !isfinite(item->number)) {
+    values[i] = cc_json_number(cc_json_at(list, i));
+    if (cc_json_length(list) != count || !isfinite(values[i])) {
       return cc_fail(error, "%s: expected %zu finite numbers", key, count);
     }
-    values[i] = item->number;
   }
   return true;
 }
@@ -74,7 +73,7 @@ static bool read_transform(const cc_json *node, cc_placement *placement, cc_erro
   if (cc_json_get(node, "matrix")) {
     double m[16] = {0};
     bool ok = read_numbers(node, "matrix", 16, m, error);
-    *placement = (cc_placement){{vector_at(m), vector_at(m + 4), vector_at(m + 8)}, vector_at(m + 12)};
+    *placement = matrix_at(m);
     return ok;
   }
   pose local = REST_POSE;
@@ -83,57 +82,13 @@ static bool read_transform(const cc_json *node, cc_placement *placement, cc_erro
          read_numbers(node, "scale", 3, local.scale, error) && place_pose(&local, placement, error);
 }
 
-static bool add_instances(scene *walk, const cc_json *attributes, const cc_level_mesh *mesh, const cc_placement *node) {
-  static const char *const names[] = {"TRANSLATION", "ROTATION", "SCALE"};
-  cc_error *error = walk->gltf.error;
-  cc_accessor channels[3] = {{0}};
-  size_t count = 0;
-  for (int k = 0; k < 3; k++) {
-    const cc_json *reference = cc_json_get(attributes, names[k]);
-    if (reference && !cc_gltf_accessor(&walk->gltf, reference, k == 1 ? 4 : 3, &channels[k])) {
-      return false;
-    }
-    if (reference && count > 0 && channels[k].count != count) {
-      return cc_fail(error, "%s: expected %zu instances, got %zu", names[k], count, channels[k].count);
-    }
-    count = reference ? channels[k].count : count;
-  }
-  bool ok = count > 0 || cc_level_add_copy(walk->level, mesh, node, error);
-  for (size_t i = 0; ok && i < count; i++) {
-    pose local = REST_POSE;
-    cc_placement instance = {0};
-    cc_accessor_read(&channels[0], i, local.translation);
-    cc_accessor_read(&channels[1], i, local.rotation);
-    cc_accessor_read(&channels[2], i, local.scale);
-    ok = place_pose(&local, &instance, error);
-    instance = compose(node, &instance);
-    ok = ok && cc_level_add_copy(walk->level, mesh, &instance, error);
-  }
-  return ok;
-}
-
-static bool add_mesh(scene *walk, const cc_json *node, const cc_placement *placement) {
-  size_t index = 0;
-  const cc_json *entry = cc_gltf_follow(&walk->gltf, "meshes", cc_json_get(node, "mesh"), &index);
-  if (!entry) {
-    return false;
-  }
-  cached_mesh *cached = &walk->meshes[index];
-  if (!cached->read && !cc_gltf_read_mesh(&walk->gltf, entry, &cached->mesh)) {
-    return cc_gltf_blame(&walk->gltf, "meshes", index);
-  }
-  cached->read = true;
-  const cc_json *instances = cc_json_get(cc_gltf_extension(node, "EXT_mesh_gpu_instancing"), "attributes");
-  return cached->mesh.triangle_count == 0 || add_instances(walk, instances, &cached->mesh, placement);
-}
-
 static bool enqueue(scene *walk, size_t index, const cc_placement *parent) {
   node_state *state = &walk->nodes[index];
   if (state->reached) {
     return cc_fail(walk->gltf.error, "nodes[%zu] is its own ancestor or has two parents", index);
   }
   state->reached = true;
-  state->parent = *parent;
+  state->placement = *parent;
   walk->queue[walk->queued++] = index;
   return true;
 }
@@ -151,7 +106,7 @@ static bool enqueue_all(scene *walk, const cc_json *references, const cc_placeme
   return true;
 }
 
-/** For a file without scenes. */
+/** For a file without scenes, and for joints outside the scene. */
 static bool enqueue_parentless(scene *walk) {
   size_t count = cc_json_length(walk->node_list);
   for (size_t i = 0; i < count; i++) {
@@ -166,62 +121,239 @@ static bool enqueue_parentless(scene *walk) {
   }
   bool ok = true;
   for (size_t i = 0; ok && i < count; i++) {
-    ok = walk->nodes[i].is_child || enqueue(walk, i, walk->placement);
+    ok = walk->nodes[i].is_child || walk->nodes[i].reached || enqueue(walk, i, &CC_UNMOVED);
   }
   return ok;
 }
 
 static bool enqueue_roots(scene *walk) {
-  const cc_json *chosen = cc_json_get(&walk->gltf.root, "scene");
-  const cc_json *entry = cc_json_at(cc_json_get(&walk->gltf.root, "scenes"), 0);
+  const cc_json *chosen = cc_json_get(walk->gltf.root, "scene");
+  const cc_json *entry = cc_json_at(cc_json_get(walk->gltf.root, "scenes"), 0);
   if (!entry) {
     return enqueue_parentless(walk);
   }
   size_t index = 0;
   entry = chosen ? cc_gltf_follow(&walk->gltf, "scenes", chosen, &index) : entry;
-  return entry && enqueue_all(walk, cc_json_get(entry, "nodes"), walk->placement);
+  return entry && enqueue_all(walk, cc_json_get(entry, "nodes"), &CC_UNMOVED);
 }
 
-static bool visit(scene *walk, size_t index) {
+static bool place_node(scene *walk, size_t index) {
   const cc_json *node = cc_json_at(walk->node_list, index);
-  cc_placement placement = {0};
-  if (!read_transform(node, &placement, walk->gltf.error)) {
+  cc_placement *placement = &walk->nodes[index].placement;
+  cc_placement local = {0};
+  if (!read_transform(node, &local, walk->gltf.error)) {
     return false;
   }
-  placement = compose(&walk->nodes[index].parent, &placement);
-  /* glTF has a skinned mesh ignore its node's transform. */
-  const cc_placement *mesh_placement = cc_json_get(node, "skin") ? walk->placement : &placement;
-  return (!cc_json_get(node, "mesh") || add_mesh(walk, node, mesh_placement)) &&
-         enqueue_all(walk, cc_json_get(node, "children"), &placement);
+  *placement = cc_compose_placements(placement, &local);
+  return enqueue_all(walk, cc_json_get(node, "children"), placement);
 }
 
-static bool walk_nodes(scene *walk) {
-  bool ok = enqueue_roots(walk);
-  for (size_t i = 0; ok && i < walk->queued; i++) {
-    ok = visit(walk, walk->queue[i]) || cc_gltf_blame(&walk->gltf, "nodes", walk->queue[i]);
+static bool place_queued(scene *walk) {
+  bool ok = true;
+  for (; ok && walk->placed < walk->queued; walk->placed++) {
+    size_t index = walk->queue[walk->placed];
+    ok = place_node(walk, index) || cc_gltf_blame(&walk->gltf, "nodes", index);
   }
   return ok;
 }
 
+static bool place_joint(scene *walk, const cc_json *reference, cc_placement *placement) {
+  size_t index = 0;
+  if (!cc_gltf_follow(&walk->gltf, "nodes", reference, &index) ||
+      !(walk->nodes[index].reached || (enqueue_parentless(walk) && place_queued(walk)))) {
+    return false;
+  }
+  *placement = walk->nodes[index].placement;
+  return walk->nodes[index].reached || cc_fail(walk->gltf.error, "nodes[%zu] has no root", index);
+}
+
+/** Gives each joint's map from the mesh's frame to the scene's. The caller frees them, after a failure too. */
+static bool read_skin(scene *walk, const cc_json *skin, cc_placement **joints, size_t *count) {
+  cc_gltf *gltf = &walk->gltf;
+  const cc_json *references = cc_json_get(skin, "joints");
+  const cc_json *matrices = cc_json_get(skin, "inverseBindMatrices");
+  cc_accessor inverse_binds = {0};
+  *count = cc_json_length(references);
+  if (!cc_gltf_spend(gltf, (uint64_t)*count * STEPS_PER_JOINT) ||
+      (matrices && !cc_gltf_accessor(gltf, matrices, 16, &inverse_binds))) {
+    return false;
+  }
+  if (matrices && inverse_binds.count < *count) {
+    return cc_fail(gltf->error, "inverseBindMatrices: expected %zu, got %zu", *count, inverse_binds.count);
+  }
+  *joints = calloc(*count + 1, sizeof **joints);
+  if (!*joints) {
+    return cc_fail(gltf->error, "out of memory");
+  }
+  for (size_t i = 0; i < *count; i++) {
+    cc_placement joint = {0};
+    double matrix[16] = {0};
+    if (!place_joint(walk, cc_json_at(references, i), &joint)) {
+      return cc_gltf_blame(gltf, "joints", i);
+    }
+    cc_accessor_read(&inverse_binds, i, matrix);
+    cc_placement inverse_bind = matrices ? matrix_at(matrix) : CC_UNMOVED;
+    (*joints)[i] = cc_compose_placements(&joint, &inverse_bind);
+  }
+  return true;
+}
+
+static bool read_posed_mesh(scene *walk, const cc_json *node, const cc_json *entry, size_t number, size_t *place) {
+  cc_gltf *gltf = &walk->gltf;
+  const cc_json *weights = cc_json_get(node, "weights");
+  const cc_json *reference = cc_json_get(node, "skin");
+  cc_gltf_pose rest = {.weights = weights ? weights : cc_json_get(entry, "weights")};
+  cc_placement *joints = NULL;
+  cc_level_mesh mesh = {0};
+  bool ok = true;
+  if (reference) {
+    size_t index = 0;
+    const cc_json *skin = cc_gltf_follow(gltf, "skins", reference, &index);
+    ok = skin && (read_skin(walk, skin, &joints, &rest.joint_count) || cc_gltf_blame(gltf, "skins", index));
+    rest.joints = joints;
+  }
+  *place = CC_NO_MESH;
+  ok = ok && (cc_gltf_read_mesh(gltf, entry, &rest, &mesh) || cc_gltf_blame(gltf, "meshes", number)) &&
+       (mesh.triangle_count == 0 || cc_contents_add_mesh(gltf->contents, &mesh, place, gltf->error));
+  cc_level_free(&mesh);
+  free(joints);
+  return ok;
+}
+
+static bool same_number(const cc_json *a, const cc_json *b) {
+  return a == b || cc_json_number(a) == cc_json_number(b);
+}
+
+static bool same_pose(const cc_json *node, const cc_json *other) {
+  const cc_json *weights = cc_json_get(node, "weights");
+  const cc_json *others = cc_json_get(other, "weights");
+  bool same = same_number(cc_json_get(node, "skin"), cc_json_get(other, "skin")) && !weights == !others &&
+              cc_json_length(weights) == cc_json_length(others);
+  for (size_t i = 0; same && i < cc_json_length(weights); i++) {
+    same = same_number(cc_json_at(weights, i), cc_json_at(others, i));
+  }
+  return same;
+}
+
+/** A mesh is read again only for a node that poses it in another way than the last one did. */
+static bool find_mesh(scene *walk, const cc_json *node, size_t *place) {
+  size_t index = 0;
+  const cc_json *entry = cc_gltf_follow(&walk->gltf, "meshes", cc_json_get(node, "mesh"), &index);
+  if (!entry) {
+    return false;
+  }
+  posed_mesh *known = same_pose(node, NULL) ? &walk->meshes[index].plain : &walk->meshes[index].last_posed;
+  if (!(known->node && same_pose(node, known->node)) && !read_posed_mesh(walk, node, entry, index, &known->place)) {
+    return false;
+  }
+  known->node = node;
+  *place = known->place;
+  return true;
+}
+
+static bool keep_extras(const cc_json *extras, cc_file_node *node, cc_error *error) {
+  if (!extras || extras->type != CC_JSON_OBJECT) {
+    return true;
+  }
+  cc_error fault;
+  node->extras = cc_json_to_value(extras, &fault);
+  if (node->extras) {
+    return true;
+  }
+  size_t size = strlen(fault.message) + 1;
+  node->extras_fault = malloc(size);
+  if (!node->extras_fault) {
+    return cc_fail(error, "out of memory");
+  }
+  memcpy(node->extras_fault, fault.message, size);
+  return true;
+}
+
+/** Turns the last node of the contents into the instances of EXT_mesh_gpu_instancing, if it has any. */
+static bool add_instances(cc_gltf *gltf, const cc_json *attributes, cc_file_node *first) {
+  static const char *const names[] = {"TRANSLATION", "ROTATION", "SCALE"};
+  cc_accessor channels[3] = {{0}};
+  size_t count = 0;
+  for (int k = 0; k < 3; k++) {
+    const cc_json *reference = cc_json_get(attributes, names[k]);
+    if (reference && !cc_gltf_accessor(gltf, reference, k == 1 ? 4 : 3, &channels[k])) {
+      return false;
+    }
+    if (reference && count > 0 && channels[k].count != count) {
+      return cc_fail(gltf->error, "%s: expected %zu instances, got %zu", names[k], count, channels[k].count);
+    }
+    count = reference ? channels[k].count : count;
+  }
+  cc_placement node = first->placement;
+  bool ok = count == 0 || cc_contents_has_room(gltf->contents, count - 1, 0, 0, gltf->error);
+  for (size_t i = 0; ok && i < count; i++) {
+    pose local = REST_POSE;
+    cc_placement instance = {0};
+    cc_accessor_read(&channels[0], i, local.translation);
+    cc_accessor_read(&channels[1], i, local.rotation);
+    cc_accessor_read(&channels[2], i, local.scale);
+    ok = place_pose(&local, &instance, gltf->error);
+    instance = cc_compose_placements(&node, &instance);
+    if (i == 0) {
+      first->placement = instance;
+    } else {
+      ok = ok && cc_contents_add_instance(gltf->contents, &instance, gltf->error);
+    }
+  }
+  return ok;
+}
+
+static bool add_node(scene *walk, size_t index) {
+  cc_gltf *gltf = &walk->gltf;
+  const cc_json *node = cc_json_at(walk->node_list, index);
+  size_t mesh = CC_NO_MESH;
+  if (cc_json_get(node, "mesh") && !find_mesh(walk, node, &mesh)) {
+    return false;
+  }
+  /* glTF has a skinned mesh ignore its node's transform. */
+  cc_placement placement = mesh != CC_NO_MESH && cc_json_get(node, "skin") ? CC_UNMOVED : walk->nodes[index].placement;
+  const char *name = cc_json_text(cc_json_get(node, "name"));
+  const cc_json *instances = cc_json_get(cc_gltf_extension(node, "EXT_mesh_gpu_instancing"), "attributes");
+  cc_file_node *added = cc_contents_add_node(gltf->contents, name, index, mesh, &placement, gltf->error);
+  return added && keep_extras(cc_json_get(node, "extras"), added, gltf->error) &&
+         (mesh == CC_NO_MESH || add_instances(gltf, instances, added));
+}
+
+static bool walk_nodes(scene *walk) {
+  bool ok = enqueue_roots(walk) && place_queued(walk);
+  size_t count = walk->queued; /* Joints from outside the scene may follow. */
+  for (size_t i = 0; ok && i < count; i++) {
+    ok = add_node(walk, walk->queue[i]) || cc_gltf_blame(&walk->gltf, "nodes", walk->queue[i]);
+  }
+  return ok;
+}
+
+static void free_buffers(cc_gltf_buffer *buffers, size_t count) {
+  for (size_t i = 0; buffers && i < count; i++) {
+    free(buffers[i].owned);
+  }
+  free(buffers);
+}
+
 static bool read_scene(scene *walk) {
   cc_gltf *gltf = &walk->gltf;
-  size_t mesh_count = cc_json_length(cc_json_get(&gltf->root, "meshes"));
-  size_t buffer_count = cc_json_length(cc_json_get(&gltf->root, "buffers"));
-  walk->node_list = cc_json_get(&gltf->root, "nodes");
-  walk->nodes = calloc(cc_json_length(walk->node_list) + 1, sizeof *walk->nodes);
-  walk->queue = calloc(cc_json_length(walk->node_list) + 1, sizeof *walk->queue);
-  walk->meshes = calloc(mesh_count + 1, sizeof *walk->meshes);
+  walk->node_list = cc_json_get(gltf->root, "nodes");
+  size_t node_count = cc_json_length(walk->node_list);
+  size_t buffer_count = cc_json_length(cc_json_get(gltf->root, "buffers"));
+  size_t view_count = cc_json_length(cc_json_get(gltf->root, "bufferViews"));
+  if (!cc_contents_has_room(gltf->contents, node_count, 0, 0, gltf->error)) {
+    return false;
+  }
+  walk->nodes = calloc(node_count + 1, sizeof *walk->nodes);
+  walk->queue = calloc(node_count + 1, sizeof *walk->queue);
+  walk->meshes = calloc(cc_json_length(cc_json_get(gltf->root, "meshes")) + 1, sizeof *walk->meshes);
   gltf->buffers = calloc(buffer_count + 1, sizeof *gltf->buffers);
-  bool allocated = walk->nodes && walk->queue && walk->meshes && gltf->buffers;
+  gltf->decoded_views = calloc(view_count + 1, sizeof *gltf->decoded_views);
+  bool allocated = walk->nodes && walk->queue && walk->meshes && gltf->buffers && gltf->decoded_views;
   bool ok = allocated ? walk_nodes(walk) : cc_fail(gltf->error, "out of memory");
-  for (size_t i = 0; allocated && i < mesh_count; i++) {
-    cc_level_free(&walk->meshes[i].mesh);
-  }
-  for (size_t i = 0; allocated && i < buffer_count; i++) {
-    free(gltf->buffers[i].owned);
-  }
+  free_buffers(gltf->decoded_views, view_count);
+  free_buffers(gltf->buffers, buffer_count);
   free(gltf->serials);
-  free(gltf->buffers);
   free(walk->meshes);
   free(walk->queue);
   free(walk->nodes);
@@ -231,6 +363,8 @@ static bool read_scene(scene *walk) {
 /** Whether a file that requires this extension still gives its true shape here. */
 static bool can_honour(const char *extension) {
   static const char *const parts[] = {"KHR_draco_mesh_compression",
+                                      "EXT_meshopt_compression",
+                                      "KHR_meshopt_compression",
                                       "KHR_mesh_quantization",
                                       "EXT_mesh_gpu_instancing",
                                       "material",
@@ -262,12 +396,18 @@ static bool check_requirements(const cc_json *root, cc_error *error) {
   return true;
 }
 
-bool cc_read_gltf(const char *path, char *json, cc_bytes binary, const cc_placement *placement, cc_level_mesh *mesh,
-                  cc_error *error) {
-  scene walk = {.gltf = {.path = path, .binary = binary, .error = error}, .placement = placement, .level = mesh};
-  bool ok =
-      cc_json_parse(json, &walk.gltf.root, error) && check_requirements(&walk.gltf.root, error) && read_scene(&walk);
-  cc_json_free(&walk.gltf.root);
+bool cc_read_gltf(const char *path, char *json, cc_bytes binary, cc_contents *contents, cc_error *error) {
+  cc_json_document document;
+  bool ok = cc_json_parse(json, &document, error) && check_requirements(document.root, error);
+  scene walk = {.gltf = {.root = document.root,
+                         .path = path,
+                         .binary = binary,
+                         .spare_file_bytes = CC_MAX_LEVEL_BYTES,
+                         .spare_decoded_bytes = CC_MAX_LEVEL_BYTES,
+                         .contents = contents,
+                         .error = error}};
+  ok = ok && read_scene(&walk);
+  cc_json_free(&document);
   return ok;
 }
 
@@ -282,7 +422,7 @@ static cc_bytes take_chunk(cc_bytes *rest, const char type[4]) {
   return chunk;
 }
 
-bool cc_read_glb(const char *path, cc_bytes file, const cc_placement *placement, cc_level_mesh *mesh, cc_error *error) {
+bool cc_read_glb(const char *path, cc_bytes file, cc_contents *contents, cc_error *error) {
   if (file.size < GLB_HEADER || cc_little_endian(file.data + 8, 4) > file.size) {
     return cc_fail(error, "the GLB is cut short at %zu bytes", file.size);
   }
@@ -297,5 +437,5 @@ bool cc_read_glb(const char *path, cc_bytes file, const cc_placement *placement,
   }
   /* This lands on the next chunk's header, which has been read, or on the file's own NUL. */
   json.data[json.size] = '\0';
-  return cc_read_gltf(path, json.data, binary, placement, mesh, error);
+  return cc_read_gltf(path, json.data, binary, contents, error);
 }

@@ -3,14 +3,14 @@
 
 #include <string.h>
 
-enum { BYTE = 5120, UNSIGNED_BYTE, SHORT, UNSIGNED_SHORT, UNSIGNED_INT = 5125, FLOAT };
+enum { STEPS_PER_ACCESSOR = 16 };
 
 static bool read_component_type(cc_gltf *gltf, const cc_json *owner, size_t *type, size_t *size) {
   static const size_t sizes[] = {1, 1, 2, 2, 0, 4, 4};
   if (!cc_gltf_size(gltf, owner, "componentType", true, type)) {
     return false;
   }
-  *size = *type >= BYTE && *type <= FLOAT ? sizes[*type - BYTE] : 0;
+  *size = *type >= CC_BYTE && *type <= CC_FLOAT ? sizes[*type - CC_BYTE] : 0;
   return *size > 0 || cc_fail(gltf->error, "unknown componentType %zu", *type);
 }
 
@@ -47,7 +47,8 @@ static bool open_sparse(cc_gltf *gltf, const cc_json *sparse, cc_accessor *acces
   if (!cc_gltf_size(gltf, sparse, "count", true, &count) ||
       !read_component_type(gltf, indices, &type, &accessor->sparse_index_size) ||
       !locate(gltf, indices, count, accessor->sparse_index_size, &accessor->sparse_indices, NULL) ||
-      !locate(gltf, cc_json_get(sparse, "values"), count, size, &accessor->sparse_values, NULL)) {
+      !locate(gltf, cc_json_get(sparse, "values"), count, size, &accessor->sparse_values, NULL) ||
+      !cc_gltf_spend(gltf, count)) {
     return false;
   }
   accessor->sparse_count = count;
@@ -60,32 +61,47 @@ static bool open_sparse(cc_gltf *gltf, const cc_json *sparse, cc_accessor *acces
   return true;
 }
 
-static bool open_accessor(cc_gltf *gltf, const cc_json *entry, cc_accessor *accessor) {
-  static const char *const types[] = {"", "SCALAR", "VEC2", "VEC3", "VEC4"};
+static bool read_layout(cc_gltf *gltf, const cc_json *entry, cc_accessor *accessor) {
+  static const char *const types[] = {[1] = "SCALAR", [3] = "VEC3", [4] = "VEC4", [16] = "MAT4"};
   const char *type = cc_json_text(cc_json_get(entry, "type"));
   const cc_json *normalized = cc_json_get(entry, "normalized");
-  const cc_json *sparse = cc_json_get(entry, "sparse");
   if (strcmp(type, types[accessor->components]) != 0) {
     return cc_fail(gltf->error, "type: expected %s, got '%.20s'", types[accessor->components], type);
   }
-  accessor->normalized = normalized && normalized->type == CC_JSON_BOOLEAN && normalized->number != 0;
-  if (!cc_gltf_size(gltf, entry, "count", true, &accessor->count) ||
-      !read_component_type(gltf, entry, &accessor->component_type, &accessor->component_size)) {
-    return false;
-  }
+  accessor->normalized = normalized && normalized->type == CC_JSON_BOOLEAN && normalized->boolean;
+  return cc_gltf_spend(gltf, STEPS_PER_ACCESSOR) && cc_gltf_size(gltf, entry, "count", true, &accessor->count) &&
+         read_component_type(gltf, entry, &accessor->component_type, &accessor->component_size);
+}
+
+static bool find_data(cc_gltf *gltf, const cc_json *entry, cc_draco_mesh *mesh, size_t id, cc_accessor *accessor) {
   size_t size = accessor->components * accessor->component_size;
-  if ((cc_json_get(entry, "bufferView") || !sparse) &&
-      !locate(gltf, entry, accessor->count, size, &accessor->data, &accessor->spacing)) {
+  if (!mesh) {
+    return !cc_json_get(entry, "bufferView") ||
+           locate(gltf, entry, accessor->count, size, &accessor->data, &accessor->spacing);
+  }
+  accessor->count = cc_draco_vertex_count(mesh);
+  accessor->spacing = size;
+  accessor->data =
+      cc_draco_attribute(mesh, id, (cc_component_type)accessor->component_type, accessor->components, gltf->error);
+  return accessor->data != NULL;
+}
+
+bool cc_gltf_draco_accessor(cc_gltf *gltf, const cc_json *reference, size_t components, cc_draco_mesh *mesh, size_t id,
+                            cc_accessor *accessor) {
+  size_t index = 0;
+  const cc_json *entry = cc_gltf_follow(gltf, "accessors", reference, &index);
+  const cc_json *sparse = cc_json_get(entry, "sparse");
+  *accessor = (cc_accessor){.components = components};
+  if (!entry) {
     return false;
   }
-  return !sparse || open_sparse(gltf, sparse, accessor);
+  bool ok = read_layout(gltf, entry, accessor) && find_data(gltf, entry, mesh, id, accessor) &&
+            (!sparse || open_sparse(gltf, sparse, accessor));
+  return ok || cc_gltf_blame(gltf, "accessors", index);
 }
 
 bool cc_gltf_accessor(cc_gltf *gltf, const cc_json *reference, size_t components, cc_accessor *accessor) {
-  size_t index = 0;
-  const cc_json *entry = cc_gltf_follow(gltf, "accessors", reference, &index);
-  *accessor = (cc_accessor){.components = components};
-  return entry && (open_accessor(gltf, entry, accessor) || cc_gltf_blame(gltf, "accessors", index));
+  return cc_gltf_draco_accessor(gltf, reference, components, NULL, 0, accessor);
 }
 
 static const char *find_element(const cc_accessor *accessor, size_t index) {
@@ -108,12 +124,12 @@ static const char *find_element(const cc_accessor *accessor, size_t index) {
 
 static double read_component(const cc_accessor *accessor, const char *bytes) {
   uint32_t bits = cc_little_endian(bytes, accessor->component_size);
-  if (accessor->component_type == FLOAT) {
+  if (accessor->component_type == CC_FLOAT) {
     float real = 0;
     memcpy(&real, &bits, sizeof real);
     return real;
   }
-  bool is_signed = accessor->component_type == BYTE || accessor->component_type == SHORT;
+  bool is_signed = accessor->component_type == CC_BYTE || accessor->component_type == CC_SHORT;
   double span = (double)((uint64_t)1 << (8 * accessor->component_size));
   double largest = (is_signed ? span / 2 : span) - 1;
   double value = bits > largest ? bits - span : bits;

@@ -1,24 +1,35 @@
 /* From references and URIs to checked ranges of bytes. */
 #include "levels/gltf_document.h"
 
+#include "levels/meshopt.h"
 #include "levels/number.h"
 
+#include <b64/cdecode.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { MAX_STEPS = 200000000, MAX_VIEW_PADDING = 3 };
 
 bool cc_gltf_blame(cc_gltf *gltf, const char *list, size_t index) {
   cc_error cause = *gltf->error;
   return cc_fail(gltf->error, "%s[%zu]: %s", list, index, cause.message);
 }
 
+bool cc_gltf_spend(cc_gltf *gltf, uint64_t steps) {
+  gltf->steps += steps;
+  return gltf->steps <= MAX_STEPS ||
+         cc_fail(gltf->error, "more than the limit of %d steps to read and pose the meshes", MAX_STEPS);
+}
+
 static bool read_size(cc_gltf *gltf, const cc_json *json, const char *name, size_t *value) {
-  if (!json || json->type != CC_JSON_NUMBER || json->number != floor(json->number)) {
+  double number = cc_json_number(json);
+  if (number != floor(number)) {
     return cc_fail(gltf->error, "%s: expected a whole number, got %s", name, json ? "something else" : "nothing");
   }
-  if (!cc_check_range(name, json->number, 0, UINT32_MAX, gltf->error)) {
+  if (!cc_check_range(name, number, 0, UINT32_MAX, gltf->error)) {
     return false;
   }
-  *value = (size_t)json->number;
+  *value = (size_t)number;
   return true;
 }
 
@@ -33,7 +44,7 @@ const cc_json *cc_gltf_follow(cc_gltf *gltf, const char *list, const cc_json *re
     cc_fail(gltf->error, "index into %s", cause.message);
     return NULL;
   }
-  const cc_json *entry = cc_json_at(cc_json_get(&gltf->root, list), *index);
+  const cc_json *entry = cc_json_at(cc_json_get(gltf->root, list), *index);
   if (!entry || entry->type != CC_JSON_OBJECT) {
     cc_fail(gltf->error, "%s[%zu] does not exist", list, *index);
     return NULL;
@@ -41,28 +52,20 @@ const cc_json *cc_gltf_follow(cc_gltf *gltf, const char *list, const cc_json *re
   return entry;
 }
 
-/** Decodes in place. */
+/** Decodes in place. libb64 passes over what is no digit, which would shift all that follows. */
 static bool decode_data_uri(char *uri, cc_bytes *bytes, cc_error *error) {
-  static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   const char *marker = strstr(uri, ";base64,");
   if (!marker) {
     return cc_fail(error, "expected a data URI in base64");
   }
-  uint32_t bits = 0;
-  int bit_count = 0;
-  *bytes = (cc_bytes){uri, 0};
-  for (const char *at = marker + strlen(";base64,"); *at && *at != '='; at++) {
-    const char *digit = strchr(alphabet, *at);
-    if (!digit) {
-      return cc_fail(error, "the data URI is not valid base64");
-    }
-    bits = bits << 6 | (uint32_t)(digit - alphabet);
-    bit_count += 6;
-    if (bit_count >= 8) {
-      bit_count -= 8;
-      uri[bytes->size++] = (char)(bits >> bit_count);
-    }
+  const char *digits = marker + strlen(";base64,");
+  size_t length = strspn(digits, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/");
+  if (digits[length] != '\0' && digits[length] != '=') {
+    return cc_fail(error, "the data URI is not valid base64");
   }
+  base64_decodestate state;
+  base64_init_decodestate(&state);
+  *bytes = (cc_bytes){uri, (size_t)base64_decode_block(digits, (int)length, uri, &state)};
   return true;
 }
 
@@ -94,10 +97,11 @@ static bool read_buffer_file(cc_gltf *gltf, const char *uri, cc_gltf_buffer *buf
     return cc_fail(gltf->error, "out of memory");
   }
   cc_error cause;
-  bool ok = cc_read_file(path, CC_MAX_LEVEL_BYTES - gltf->bytes_read, &buffer->bytes, &cause);
+  cc_contents_announce_file(gltf->contents, path);
+  bool ok = cc_read_file(path, gltf->spare_file_bytes, &buffer->bytes, &cause);
   free(path);
   buffer->owned = buffer->bytes.data;
-  gltf->bytes_read += buffer->bytes.size;
+  gltf->spare_file_bytes -= buffer->bytes.size;
   return ok || cc_fail(gltf->error, "%.200s: %s", uri, cause.message);
 }
 
@@ -117,13 +121,13 @@ static bool read_buffer(cc_gltf *gltf, const cc_json *entry, size_t index) {
   return read_buffer_file(gltf, uri->string, buffer);
 }
 
-static bool read_view(cc_gltf *gltf, const cc_json *view, cc_bytes *bytes, size_t *spacing) {
+/** `range` is a buffer view, or the extension that holds its compressed form. */
+static bool read_range(cc_gltf *gltf, const cc_json *range, cc_bytes *bytes) {
   size_t index = 0;
   size_t offset = 0;
-  const cc_json *buffer = cc_gltf_follow(gltf, "buffers", cc_json_get(view, "buffer"), &index);
-  if (!buffer || !cc_gltf_size(gltf, view, "byteOffset", false, &offset) ||
-      !cc_gltf_size(gltf, view, "byteLength", true, &bytes->size) ||
-      !cc_gltf_size(gltf, view, "byteStride", false, spacing)) {
+  const cc_json *buffer = cc_gltf_follow(gltf, "buffers", cc_json_get(range, "buffer"), &index);
+  if (!buffer || !cc_gltf_size(gltf, range, "byteOffset", false, &offset) ||
+      !cc_gltf_size(gltf, range, "byteLength", true, &bytes->size)) {
     return false;
   }
   if (!read_buffer(gltf, buffer, index)) {
@@ -137,6 +141,61 @@ static bool read_view(cc_gltf *gltf, const cc_json *view, cc_bytes *bytes, size_
   return true;
 }
 
+static bool decode_view(cc_gltf *gltf, const cc_json *view, const cc_meshopt_stream *stream, cc_gltf_buffer *decoded) {
+  size_t length = 0;
+  uint64_t size = (uint64_t)stream->count * stream->element_size;
+  if (!cc_gltf_size(gltf, view, "byteLength", true, &length)) {
+    return false;
+  }
+  if (size > gltf->spare_decoded_bytes) {
+    return cc_fail(gltf->error, "more than the limit of 1 GiB of decoded data");
+  }
+  if (size > length || length - size > MAX_VIEW_PADDING) {
+    return cc_fail(gltf->error, "%zu meshopt elements of %zu bytes do not make its byteLength of %zu", stream->count,
+                   stream->element_size, length);
+  }
+  gltf->spare_decoded_bytes -= (size_t)size;
+  decoded->owned = calloc(length + 1, 1);
+  decoded->bytes = (cc_bytes){decoded->owned, length};
+  return decoded->owned ? cc_meshopt_decode(stream, decoded->owned, gltf->error)
+                        : cc_fail(gltf->error, "out of memory");
+}
+
+/** Whether the buffer that a compressed view names holds its plain bytes too. */
+static bool has_fallback(const cc_gltf *gltf, const cc_json *view) {
+  size_t index = 0;
+  cc_gltf quiet = {.root = gltf->root, .error = &(cc_error){{0}}};
+  const cc_json *buffer = cc_gltf_follow(&quiet, "buffers", cc_json_get(view, "buffer"), &index);
+  return cc_json_get(buffer, "uri") || (buffer && index == 0 && gltf->binary.data);
+}
+
+static bool read_compressed_view(cc_gltf *gltf, const cc_json *view, const cc_json *extension,
+                                 cc_gltf_buffer *decoded) {
+  cc_meshopt_stream stream = {.mode = cc_json_text(cc_json_get(extension, "mode")),
+                              .filter = cc_json_text(cc_json_get(extension, "filter"))};
+  if (!read_range(gltf, extension, &stream.bytes)) {
+    return false;
+  }
+  if (!cc_meshopt_is_supported(&stream, gltf->error)) {
+    return has_fallback(gltf, view) && read_range(gltf, view, &decoded->bytes);
+  }
+  return cc_gltf_size(gltf, extension, "count", true, &stream.count) &&
+         cc_gltf_size(gltf, extension, "byteStride", true, &stream.element_size) &&
+         decode_view(gltf, view, &stream, decoded);
+}
+
+static bool read_view(cc_gltf *gltf, const cc_json *view, size_t index, cc_bytes *bytes) {
+  const cc_json *extension = cc_gltf_extension(view, "EXT_meshopt_compression");
+  extension = extension ? extension : cc_gltf_extension(view, "KHR_meshopt_compression");
+  if (!extension) {
+    return read_range(gltf, view, bytes);
+  }
+  cc_gltf_buffer *decoded = &gltf->decoded_views[index];
+  bool ok = decoded->bytes.data || read_compressed_view(gltf, view, extension, decoded);
+  *bytes = decoded->bytes;
+  return ok;
+}
+
 bool cc_gltf_view(cc_gltf *gltf, const cc_json *owner, cc_bytes *bytes, size_t *spacing) {
   size_t index = 0;
   size_t offset = 0;
@@ -144,7 +203,7 @@ bool cc_gltf_view(cc_gltf *gltf, const cc_json *owner, cc_bytes *bytes, size_t *
   if (!view || !cc_gltf_size(gltf, owner, "byteOffset", false, &offset)) {
     return false;
   }
-  if (!read_view(gltf, view, bytes, spacing)) {
+  if (!cc_gltf_size(gltf, view, "byteStride", false, spacing) || !read_view(gltf, view, index, bytes)) {
     return cc_gltf_blame(gltf, "bufferViews", index);
   }
   if (offset > bytes->size) {

@@ -150,11 +150,11 @@ describe("a bad glTF", function()
   end
 
   it("is refused for its JSON, its version or an extension", function()
-    assert.matches("line 2: invalid JSON: expected ':'", folder.refusal("a.gltf", '{\n"a" 1}'))
+    assert.matches("line 2: invalid JSON: unexpected text at column 5", folder.refusal("a.gltf", '{\n"a" 1}'))
     assert.matches("limit of 128 levels", folder.refusal("a.gltf", ("["):rep(100000)))
     assert.matches("expected glTF 2, got '1.0'", folder.refusal("a.gltf", '{"asset":{"version":"1.0"}}'))
-    document.extensionsRequired = { "KHR_texture_basisu", "EXT_meshopt_compression" }
-    assert.matches("'EXT_meshopt_compression' is not supported", folder.refusal("a.glb", Files.glb(document, buffer)))
+    document.extensionsRequired = { "KHR_texture_basisu", "EXT_future_compression" }
+    assert.matches("'EXT_future_compression' is not supported", folder.refusal("a.glb", Files.glb(document, buffer)))
   end)
 
   it("is refused past the triangle limit", function()
