@@ -76,6 +76,7 @@ int luaopen_characterController_native(lua_State *L) {
   add_functions(L, module, ccl_pushing_functions, upvalues);
   add_functions(L, module, ccl_sensor_functions, upvalues);
   add_functions(L, module, ccl_upturn_functions, upvalues);
+  add_functions(L, module, ccl_winding_functions, upvalues);
   add_functions(L, module, ccl_contact_functions, upvalues);
   add_functions(L, module, ccl_codec_functions, upvalues);
   add_functions(L, module, ccl_mismatch_functions, upvalues);

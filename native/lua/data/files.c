@@ -1,8 +1,13 @@
-/* What saving a file needs and Lua's libraries lack: links and permissions.
+/* What saving and watching a file need and Lua's libraries lack: links, permissions and times.
  *
  * Any script can call these, so they must not give back the file access that a host has withheld. Writing and renaming
  * stay with `io` and `os`, and nothing here reaches the disk without an open file of the `io` library. */
 #define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+#if defined(__APPLE__)
+#define _DARWIN_C_SOURCE /* For the nanoseconds of a file's times. */
+#define st_mtim st_mtimespec
+#define st_ctim st_ctimespec
+#endif
 
 #include "lua/arguments.h"
 
@@ -12,13 +17,20 @@
 #include <string.h>
 
 #if defined(_WIN32)
+#include <io.h>
 #include <windows.h>
 #else
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 #endif
 
 enum { LONGEST_PATH = 4096 };
+
+/* What a save changes of a file, but for its bytes. A time is whole seconds and a part of one. */
+typedef struct file_status {
+  uint64_t identity, size, written[2], changed[2];
+} file_status;
 
 /* NULL unless the value is an open file of the `io` library. */
 static FILE *to_open_file(lua_State *L, int index) {
@@ -65,6 +77,24 @@ static const char *copy_permissions(FILE *file, const char *path) {
   (void)file;
   (void)path;
   return NULL;
+}
+
+static bool read_status(FILE *file, file_status *status) {
+  enum { UNITS_A_SECOND = 10000000 };
+  HANDLE handle = (HANDLE)_get_osfhandle(_fileno(file));
+  BY_HANDLE_FILE_INFORMATION found;
+  if (GetFileType(handle) != FILE_TYPE_DISK || !GetFileInformationByHandle(handle, &found)) {
+    return false;
+  }
+  uint64_t written = (uint64_t)found.ftLastWriteTime.dwHighDateTime << 32 | found.ftLastWriteTime.dwLowDateTime;
+  *status = (file_status){.identity = (uint64_t)found.nFileIndexHigh << 32 | found.nFileIndexLow,
+                          .size = (uint64_t)found.nFileSizeHigh << 32 | found.nFileSizeLow,
+                          .written = {written / UNITS_A_SECOND, written % UNITS_A_SECOND}};
+  return true;
+}
+
+static double steady_seconds(void) {
+  return (double)GetTickCount64() / 1e3;
 }
 
 #else
@@ -121,6 +151,24 @@ static const char *copy_permissions(FILE *file, const char *path) {
   return same || fchmod(descriptor, old.st_mode & permissions) == 0 ? NULL : strerror(errno);
 }
 
+static bool read_status(FILE *file, file_status *status) {
+  struct stat found;
+  if (fstat(fileno(file), &found) != 0 || !S_ISREG(found.st_mode)) {
+    return false;
+  }
+  *status = (file_status){.identity = (uint64_t)found.st_ino,
+                          .size = (uint64_t)found.st_size,
+                          .written = {(uint64_t)found.st_mtim.tv_sec, (uint64_t)found.st_mtim.tv_nsec},
+                          .changed = {(uint64_t)found.st_ctim.tv_sec, (uint64_t)found.st_ctim.tv_nsec}};
+  return true;
+}
+
+static double steady_seconds(void) {
+  struct timespec now = {0, 0};
+  (void)clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
 #endif
 
 /* (any open file, path): the path that a save must replace; or nil and why none can be. */
@@ -146,5 +194,23 @@ static int take_permissions(lua_State *L) {
   return 1;
 }
 
+/* (an open file): a string that stands for its identity, size and times; whether those are in whole seconds; and the
+ * seconds of a steady clock. Nothing unless it is a regular file. */
+static int describe_file(lua_State *L) {
+  FILE *file = to_open_file(L, 1);
+  file_status status;
+  if (!file || !read_status(file, &status)) {
+    return 0;
+  }
+  lua_pushlstring(L, (const char *)&status, sizeof status);
+  lua_pushboolean(L, status.written[1] == 0 && status.changed[1] == 0);
+  lua_pushnumber(L, steady_seconds());
+  return 3;
+}
+
 const luaL_Reg ccl_file_functions[] = {
-    {"findSavedPath", find_saved_path}, {"takePermissions", take_permissions}, {NULL, NULL}};
+    {"findSavedPath", find_saved_path},
+    {"takePermissions", take_permissions},
+    {"describeFile", describe_file},
+    {NULL, NULL},
+};

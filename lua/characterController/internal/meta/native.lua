@@ -517,4 +517,19 @@ function Native.findSavedPath(proof, path) end
 ---@return string? problem
 function Native.takePermissions(file, path) end
 
+--- Gives nothing unless the file is a regular one.
+---@param file file*
+---@return string? status It stands for the file's identity, size and times.
+---@return boolean isCoarse Whether those times are whole seconds.
+---@return number now The seconds of a steady clock.
+function Native.describeFile(file) end
+
+--- How many triangles of meshes an endless ray crosses from behind, less those that it crosses from the front.
+---@param world World
+---@param origin Vec3
+---@param direction Vec3
+---@param filter? QueryFilter
+---@return integer
+function Native.countWinding(world, origin, direction, filter) end
+
 return Native

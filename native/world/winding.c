@@ -1,0 +1,50 @@
+#include "world/winding.h"
+
+typedef struct count {
+  const cc_world *world;
+  cc_ray ray;
+  const cc_shape *shape; /* That of the body being crossed, */
+  cc_ray local;          /* and the ray in its frame. */
+  int winding;
+} count;
+
+static cc_reach reach_of(const cc_ray *ray) {
+  return (cc_reach){ray->origin, {0, 0, 0}, cc_scale(ray->direction, 10 * CC_MAX_COORDINATE)};
+}
+
+static void cross_triangles(void *context, const uint32_t *triangles, size_t triangle_count) {
+  count *self = context;
+  const cc_shape *shape = self->shape;
+  /* A mirror turns every triangle round, and leaves the inside where it was. */
+  bool mirrored = shape->scale.x * shape->scale.y * shape->scale.z < 0;
+  for (size_t i = 0; i < triangle_count; i++) {
+    cc_vec3 a = cc_shape_corner(shape, triangles[i], 0);
+    cc_vec3 b = cc_shape_corner(shape, triangles[i], 1);
+    cc_vec3 c = cc_shape_corner(shape, triangles[i], 2);
+    cc_ray_hit hit;
+    if (cc_ray_meets_triangle(&self->local, a, b, c, &hit)) {
+      bool from_behind = cc_dot(cc_cross(cc_sub(b, a), cc_sub(c, a)), self->local.direction) > 0;
+      self->winding += from_behind != mirrored ? 1 : -1;
+    }
+  }
+}
+
+static void cross_body(void *context, const cc_body *body) {
+  count *self = context;
+  if (body->shape.kind != CC_SHAPE_MESH || body->one_way) {
+    return;
+  }
+  self->shape = &body->shape;
+  self->local = (cc_ray){cc_unrotate(&body->basis, cc_sub(self->ray.origin, body->position)),
+                         cc_unrotate(&body->basis, self->ray.direction)};
+  cc_reach reach = reach_of(&self->local);
+  cc_world_visit_triangles(self->world, body, &reach, cross_triangles, self);
+}
+
+int cc_world_winding(const cc_world *world, cc_ray ray, const cc_filter *filter) {
+  CC_ASSERT(cc_is_unit(ray.direction));
+  count self = {.world = world, .ray = ray};
+  cc_reach reach = reach_of(&ray);
+  cc_world_visit_bodies(world, &reach, filter, cross_body, &self);
+  return self.winding;
+}
