@@ -40,9 +40,8 @@ static inline cc_block cc_block_moved(cc_block block, cc_vec3 direction, double 
 }
 
 static inline cc_convex cc_convex_triangle(const cc_shape *shape, size_t number) {
-  return (cc_convex){NULL,
-                     {cc_shape_corner(shape, number, 0), cc_shape_corner(shape, number, 1),
-                      cc_shape_corner(shape, number, 2)}};
+  return (cc_convex){
+      NULL, {cc_shape_corner(shape, number, 0), cc_shape_corner(shape, number, 1), cc_shape_corner(shape, number, 2)}};
 }
 
 /** The plane that parts them best. Where they overlap, it gives the shortest way out. Otherwise its gap is their

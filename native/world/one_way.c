@@ -21,11 +21,6 @@ cc_foot cc_foot_at(cc_vec3 feet, cc_vec3 up, double radius, double walkable) {
                    .sole = {up, -radius * walkable}};
 }
 
-static cc_vec3 nearest_on_edge(cc_vec3 from, cc_vec3 to) {
-  cc_vec3 edge = cc_sub(to, from);
-  return cc_add_scaled(from, edge, cc_clamp(-cc_dot(from, edge) / cc_max(cc_dot(edge, edge), DBL_MIN), 0, 1));
-}
-
 cc_vec3 cc_wound_normal(const cc_shape *shape, uint32_t face) {
   return cc_unit_or(cc_shape_normal(shape, face), cc_vec(1, 0, 0));
 }
@@ -43,7 +38,7 @@ static nearest on_triangle(const cc_body *body, uint32_t face, cc_vec3 centre, c
   for (int i = 0; i < 3; i++) {
     cc_vec3 from = cc_sub(cc_shape_corner(&body->shape, face, i), centre);
     cc_vec3 to = cc_sub(cc_shape_corner(&body->shape, face, (i + 1) % 3), centre);
-    cc_vec3 point = nearest_on_edge(from, to);
+    cc_vec3 point = cc_nearest_on_edge(from, to);
     found.offset = cc_dot(point, point) < cc_dot(found.offset, found.offset) ? point : found.offset;
     turns += cc_dot(cc_cross(from, to), found.normal) > 0 ? 1 : -1;
   }

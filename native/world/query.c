@@ -1,6 +1,7 @@
 #include "world/query.h"
 
 #include "world/error.h"
+#include "world/keys.h"
 
 #include <float.h>
 
@@ -9,6 +10,11 @@ static const double LONGEST_COURSE = 10 * CC_MAX_COORDINATE;
 
 /* A query has no slope limit. The tops of one-way bodies that are steeper than this, 45 degrees, stop only a fall. */
 static const double QUERY_SLOPE_COSINE = 0.707;
+
+bool cc_check_query_kind(cc_shape_kind kind, cc_error *error) {
+  return kind == CC_SHAPE_SPHERE || kind == CC_SHAPE_BOX || kind == CC_SHAPE_CAPSULE ||
+         cc_fail(error, "shape: expected a sphere, a box or a capsule, got a %s", cc_shape_names[kind]);
+}
 
 bool cc_check_course(cc_vec3 *direction, double *distance, cc_error *error) {
   if (!cc_check_direction("direction", *direction, direction, error) ||

@@ -4,6 +4,9 @@
 
 #include "world/one_way.h"
 
+/** Whether an overlap or a sweep takes this kind of shape. */
+bool cc_check_query_kind(cc_shape_kind kind, cc_error *error);
+
 /** Checks the direction and the distance of a ray or a sweep. It brings the one to unit length, and cuts the other down
  * to what can matter. */
 bool cc_check_course(cc_vec3 *direction, double *distance, cc_error *error);

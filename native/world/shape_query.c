@@ -3,9 +3,7 @@
 #include "character_controller/queries.h"
 #include "geometry/separation.h"
 #include "world/definition.h"
-#include "world/error.h"
 #include "world/gather.h"
-#include "world/keys.h"
 #include "world/pose.h"
 #include "world/query.h"
 #include "world/shared_shape.h"
@@ -51,11 +49,8 @@ struct query {
 
 static bool check_shape(const cc_body_def *def, cc_shape *shape, cc_error *error) {
   cc_body_def given = cc_def_geometry(def);
-  if (!cc_check_def(&given, error)) {
+  if (!cc_check_def(&given, error) || !cc_check_query_kind(given.shape, error)) {
     return false;
-  }
-  if (given.shape != CC_SHAPE_SPHERE && given.shape != CC_SHAPE_BOX && given.shape != CC_SHAPE_CAPSULE) {
-    return cc_fail(error, "shape: expected a sphere, a box or a capsule, got a %s", cc_shape_names[given.shape]);
   }
   if (given.shared) {
     return cc_shape_wait(given.shared, error) &&
@@ -224,7 +219,8 @@ static bool runs_into(const query *q, meeting *m) {
     return false;
   }
   m->block = cc_block_moved(q->local, q->heading, m->distance);
-  /* A box that lies a hair deep in a floor first touches the next face by its edge, but it is the face that stops it. */
+  /* A box that lies a hair deep in a floor first touches the next face by its edge, but it is the face that stops it.
+   */
   if (!starts_in && q->block.radius == 0 && later.on_face) {
     at->normal = later.normal;
     at->on_face = true;

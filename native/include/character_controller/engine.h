@@ -90,8 +90,8 @@ struct cc_engine {
   /** Reports, once each and in any order, at least the bodies whose bounds `reach` touches. Those whose group has no
    * bit of `mask` may be left out.
    *
-   * For a ray, `*limit` is the fraction of the travel that still matters: the visitor lowers it with each hit, and
-   * what lies wholly beyond may be skipped. Otherwise `limit` is NULL.
+   * For a ray or a sweep, `*limit` is the fraction of the travel that still matters: the visitor lowers it with each
+   * hit, and what lies wholly beyond may be skipped. Otherwise `limit` is NULL.
    *
    * Visits run inside one another and on several threads at once, and should not allocate. */
   void (*visit_bodies)(const void *self, const cc_reach *reach, const double *limit, uint32_t mask,

@@ -4,6 +4,9 @@
 #include "lua/api/body_def.h"
 #include "lua/api/filter.h"
 #include "lua/api/hit.h"
+#include "lua/api/shape.h"
+#include "world/keys.h"
+#include "world/query.h"
 
 /* A list of up to this many hits needs no memory of its own, and so only one run of its query. */
 enum { FEW_HITS = 16 };
@@ -91,9 +94,27 @@ static int world_raycast_all(lua_State *L) {
   return return_hit_list(L, &asked, list_ray_hits);
 }
 
+/* A Shape, or a body's definition, whose `shape` may be one. Leaves values on the stack. */
 static cc_body_def check_shape(lua_State *L, int index) {
-  ccl_check_table(L, index, "shape");
-  return ccl_check_body_def(L, index);
+  cc_body_def def = cc_body_defaults(CC_SHAPE_BOX);
+  if (ccl_to_shape(L, index)) {
+    def.shared = ccl_hold_shape(L, index);
+    return def;
+  }
+  if (!lua_istable(L, index)) {
+    ccl_refuse(L, index, "shape", "", "a definition or a Shape");
+  }
+  (void)lua_getfield(L, index, "shape");
+  int kind = lua_gettop(L);
+  if (!ccl_to_shape(L, kind)) { /* Before a mesh's keys are asked for, or its file is read. */
+    cc_error error;
+    ccl_check_call(L, cc_check_query_kind((cc_shape_kind)ccl_check_choice(L, kind, "shape", cc_shape_names), &error),
+                   &error);
+  }
+  def = ccl_check_body_def(L, index);
+  luaL_checkstack(L, LUA_MINSTACK, NULL);
+  def.shared = ccl_to_shape(L, kind) ? ccl_hold_shape(L, kind) : NULL;
+  return def;
 }
 
 /* The first three arguments of an overlap or a sweep. It leaves values on the stack, above all `argument_count`. */
@@ -101,7 +122,6 @@ static void check_placed_shape(lua_State *L, int argument_count, question *asked
   asked->handle = ccl_check_self(L);
   lua_settop(L, argument_count);
   asked->shape = check_shape(L, 2);
-  luaL_checkstack(L, LUA_MINSTACK, NULL);
   asked->position = ccl_check_vec3(L, 3, "position");
   asked->rotation = lua_isnil(L, 4) ? asked->shape.rotation : ccl_check_quat(L, 4, "rotation");
 }

@@ -353,6 +353,32 @@ function World:getTriangles(id) end
 ---@return Hit?
 function World:raycast(origin, direction, distance, filter) end
 
+--- A hit for each body along a ray, nearest first.
+---@param origin Vec3
+---@param direction Vec3
+---@param distance number
+---@param filter? QueryFilter
+---@return Hit[]
+function World:raycastAll(origin, direction, distance, filter) end
+
+--- A hit for each body that a sphere, box or capsule overlaps, in order of id.
+---@param shape Shape|BodyDef
+---@param position Vec3 The centre.
+---@param rotation? Quat
+---@param filter? QueryFilter
+---@return Hit[]
+function World:overlap(shape, position, rotation, filter) end
+
+--- The first body that a sphere, box or capsule runs into.
+---@param shape Shape|BodyDef
+---@param position Vec3 The centre.
+---@param rotation Quat?
+---@param direction Vec3
+---@param distance number
+---@param filter? QueryFilter
+---@return Hit?
+function World:sweep(shape, position, rotation, direction, distance, filter) end
+
 --- The first body that an upright capsule runs into.
 ---@param pos Vec3 The feet.
 ---@param radius number
