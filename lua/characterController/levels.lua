@@ -1,11 +1,13 @@
 --- Reads the triangles of OBJ, glTF and GLB files.
 local Check = require("characterController.internal.base.check")
+local loadLevel = require("characterController.native").loadLevel
 
 local Levels = {}
 
 ---@class LevelOptions
 ---@field scale? number Metres per unit of the file. 1 by default.
 ---@field up? "y"|"z" The file's up axis. "y" by default.
+---@field data? string The bytes of the file, which is then not opened.
 
 ---@param path any
 ---@param options any
@@ -18,7 +20,7 @@ local function checkArguments(path, options)
     return Check.mismatch("options", "a table", options)
   end
   for key in pairs(options) do
-    if key ~= "scale" and key ~= "up" then
+    if key ~= "scale" and key ~= "up" and key ~= "data" then
       return Check.mismatch("options", 'the key "scale" or "up"', key)
     end
   end
@@ -28,6 +30,9 @@ local function checkArguments(path, options)
   end
   if up ~= nil and up ~= "y" and up ~= "z" then
     return Check.mismatch("up", '"y" or "z"', up)
+  end
+  if options.data ~= nil and type(options.data) ~= "string" then
+    return Check.mismatch("data", "a string", options.data)
   end
   return nil
 end
@@ -45,12 +50,7 @@ function Levels.load(path, options)
   if problem then
     error(problem, 2)
   end
-  -- Required late, so that a game without the optional module can still require this one.
-  local found, reader = pcall(require, "characterController.levelReader")
-  if not found then
-    error(("%s: level files need the optional module that is built with Assimp: %s"):format(path, reader), 2)
-  end
-  local vertices, indicesOrCause = reader.read(path, options.scale or 1, options.up == "z")
+  local vertices, indicesOrCause = loadLevel(path, options.scale or 1, options.up == "z", options.data)
   if not vertices then
     error(("%s: %s"):format(path, indicesOrCause), 2)
   end

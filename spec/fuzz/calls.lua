@@ -92,6 +92,7 @@ return function(scene)
       steerFriction = { 1, 1, 2, 2, 9, 6, dt }, steerStrafe = { 1, 1, 2, 2, 9, 6, dt },
       steerMomentum = { 1, 1, 2, 2, 9, dt }, surveyWorld = { world }, observeWorld = { world, meddle },
       unpackHit = { scene.hit }, collidesWith = { world, "hero", object, "floor" }, turnByYaw = { 0.6, 0.8, 30 },
+      loadLevel = { "a.obj", 2, true, "v 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 3" },
       moveCharacter = { world, "hero", object,
         { position = vec(at.x, at.y, at.z), motion = vec(1, 0, 1), radius = 0.3, height = 1.8, grounded = true,
           axes = { x = vec(1, 0, 0), y = up, z = vec(0, 0, 1) } },

@@ -1,15 +1,89 @@
 #include "lua/api/level_file.h"
 
+#include <string.h>
+
+#include "levels/load.h"
+#include "lua/api/mesh.h"
 #include "lua/arguments.h"
+#include "world/definition.h"
+
+void ccl_check_file_data(lua_State *L, int index, cc_level_file *file) {
+  if (lua_type(L, index) == LUA_TSTRING) {
+    file->data = lua_tolstring(L, index, &file->size);
+  } else if (!lua_isnoneornil(L, index)) {
+    ccl_refuse(L, index, "data", "", "a string with the bytes of the file");
+  }
+}
+
+void ccl_check_file_keys(lua_State *L, int index, cc_level_file *file) {
+  static const char *const AXES[] = {"y", "z", NULL};
+  file->z_up = ccl_push_optional(L, index, "up") && ccl_check_choice(L, -1, "up", AXES) == 1;
+  (void)lua_getfield(L, index, "data");
+  ccl_check_file_data(L, -1, file);
+}
+
+static cc_level_file check_body_file(lua_State *L, int index) {
+  (void)lua_getfield(L, index, "file");
+  cc_level_file file = {.path = ccl_check_text(L, -1, "file")};
+  ccl_check_file_keys(L, index, &file);
+  return file;
+}
+
+void *ccl_new_owner(lua_State *L, size_t size, lua_CFunction collect) {
+  void *owner = memset(lua_newuserdatauv(L, size, 1), 0, size);
+  lua_createtable(L, 0, 1);
+  lua_pushcfunction(L, collect);
+  lua_setfield(L, -2, "__gc");
+  lua_setmetatable(L, -2);
+  return owner;
+}
+
+static int collect_file_mesh(lua_State *L) {
+  cc_file_mesh_free(lua_touserdata(L, 1));
+  return 0;
+}
 
 void ccl_check_mesh_file(lua_State *L, int index, cc_body_def *def) {
-  (void)index;
-  (void)def;
-  ccl_raise(L, "file: this build reads no level files");
+  cc_level_file file = check_body_file(L, index);
+  cc_body_def scaled = cc_body_defaults(CC_SHAPE_MESH);
+  scaled.scale = def->scale;
+  cc_error error;
+  ccl_check_call(L, cc_check_def(&scaled, &error), &error);
+  cc_file_mesh *loaded = ccl_new_owner(L, sizeof *loaded, collect_file_mesh);
+  if (!cc_file_mesh_read(&file, def->scale, loaded, &error) || !cc_def_use_file(def, loaded, &error)) {
+    cc_file_mesh_free(loaded);
+    ccl_raise(L, "file: %s: %s", file.path, error.message);
+  }
+  /* The collector cannot see this memory. Without the debt, the meshes of earlier calls would pile up. */
+  if (lua_gc(L, LUA_GCISRUNNING, 0) > 0) {
+    lua_gc(L, LUA_GCSTEP, (int)(2 * def->vertex_count * sizeof(cc_vec3) / 1024));
+  }
 }
 
 cc_shared_shape *ccl_start_file_shape(lua_State *L, int index, const cc_body_def *def) {
-  (void)index;
-  (void)def;
-  ccl_raise(L, "file: this build reads no level files");
+  int top = lua_gettop(L);
+  cc_level_file file = check_body_file(L, index);
+  cc_error error;
+  cc_shared_shape *shape = cc_shape_start_loading(&file, def, &error);
+  ccl_check_call(L, shape != NULL, &error);
+  lua_settop(L, top);
+  return shape;
 }
+
+/* (path, scale, zUp, data) gives vertices and indices, or nil and the cause. */
+static int load_level(lua_State *L) {
+  cc_level_file file = {.path = ccl_check_text(L, 1, "path"), .z_up = lua_toboolean(L, 3)};
+  double scale = ccl_check_number(L, 2, "scale");
+  ccl_check_file_data(L, 4, &file);
+  cc_triangles *triangles = ccl_new_triangles(L);
+  cc_error error;
+  if (cc_file_triangles_read(&file, scale, triangles, &error)) {
+    ccl_push_triangles(L, triangles);
+  } else {
+    lua_pushnil(L);
+    lua_pushstring(L, error.message);
+  }
+  return 2;
+}
+
+const luaL_Reg ccl_level_file_functions[] = {{"loadLevel", load_level}, {NULL, NULL}};

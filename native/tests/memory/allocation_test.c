@@ -14,8 +14,6 @@
 
 enum { CASES = 1, CASE, NAME, ATTEMPT, CHECK };
 
-int luaopen_characterController_levelReader(lua_State *L);
-
 static void call(lua_State *L, int results) {
   if (lua_pcall(L, 0, results, 0) != 0) {
     fail_msg("%s: %s", lua_tostring(L, NAME), lua_tostring(L, -1));
@@ -26,13 +24,6 @@ static int open_state(void **state) {
   lua_State *L = *state = lua_newstate(failing_lua_allocator, NULL);
   luaL_openlibs(L);
   assert_true(cc_embed(L, NULL, NULL));
-#ifdef HAS_LEVEL_READER
-  lua_getglobal(L, "package");
-  lua_getfield(L, -1, "preload");
-  lua_pushcfunction(L, luaopen_characterController_levelReader);
-  lua_setfield(L, -2, "characterController.levelReader");
-  lua_settop(L, 0);
-#endif
   if (luaL_dostring(L, "package.path = './?.lua;' .. package.path return dofile('native/tests/memory/cases.lua')")) {
     fail_msg("%s", lua_tostring(L, -1));
   }

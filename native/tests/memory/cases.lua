@@ -109,7 +109,7 @@ addBody(
 )
 
 local folder = Files.folder()
-if package.preload["characterController.levelReader"] then
+if Files.readerIsBuilt then
   local document, buffer = Files.rectangle()
   local obj = "v 0 0 0\nv 2 0 0\nv 2 2 0\nv 1 1 0\nv 0 2 0\nf 1 2 3 4 5"
   addBody("an OBJ file", { shape = "mesh", file = folder.write("a.obj", obj) })

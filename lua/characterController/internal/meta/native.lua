@@ -368,6 +368,15 @@ function Native.turnUp(pos, oldUp, config, state, selfId) end
 ---@return integer steps
 function Native.surveyWorld(world) end
 
+--- The native half of `Levels.load`.
+---@param path string
+---@param scale number
+---@param zUp boolean
+---@param data? string
+---@return number[]? vertices
+---@return integer[]|string indicesOrCause
+function Native.loadLevel(path, scale, zUp, data) end
+
 --- Has `observer` called after each change to the world, with the method's name, the body's id and the numbers.
 ---@param world World
 ---@param observer? fun(call: string, ...: any) Nil ends it.

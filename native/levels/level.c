@@ -1,0 +1,217 @@
+/* Putting a level into a world, swapping it for another, and taking it out. */
+#include "levels/level.h"
+
+#include "levels/load.h"
+#include "world/definition.h"
+#include "world/store.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* One level taking the place of another. */
+typedef struct exchange {
+  cc_world *world;
+  cc_level *older, *newer;
+  cc_shared_shape **kept_shapes; /* For each slot of `newer`, the equal shape that is in the world already, or NULL. */
+  cc_body **leaving;             /* For each body of `older`, the world's, if that is to go. */
+} exchange;
+
+static cc_body *find_by_id(const cc_world *world, const cc_level_body *entry) {
+  return cc_world_find(world, entry->def->id, strlen(entry->def->id));
+}
+
+/* NULL if the game has removed it, even when another body has its id by now. */
+static cc_body *find_own(const cc_world *world, const cc_level_body *entry) {
+  cc_body *body = find_by_id(world, entry);
+  return body && body->serial == entry->serial ? body : NULL;
+}
+
+static int compare_id(const void *id, const void *entry) {
+  return strcmp(id, ((const cc_level_body *)entry)->def->id);
+}
+
+static cc_level_body *namesake_in(const cc_level *level, const cc_level_body *entry) {
+  return level->body_count == 0 ? NULL
+                                : bsearch(entry->def->id, level->bodies, level->body_count, sizeof *entry, compare_id);
+}
+
+/* Instances go on sharing one shape, however many reads they come from. */
+static void use_kept_shape(const exchange *x, cc_level_body *entry) {
+  cc_shared_shape *kept = entry->slot == CC_NO_SLOT ? NULL : x->kept_shapes[entry->slot];
+  if (kept) {
+    cc_shape_retain(kept);
+    cc_shape_release(entry->def->shared);
+    entry->def->shared = kept;
+  }
+}
+
+/* Decides what becomes of a body of the newer level, and of the older one's with its id. */
+static void plan_body(const exchange *x, cc_level_body *entry) {
+  cc_level_body *old = namesake_in(x->older, entry);
+  entry->change = CC_LEVEL_ADDED;
+  entry->serial = 0;
+  if (!old) {
+    return;
+  }
+  cc_body **leaving = &x->leaving[old - x->older->bodies];
+  use_kept_shape(x, entry);
+  if (cc_def_equal(old->def, entry->def)) {
+    entry->change = CC_LEVEL_UNTOUCHED;
+    entry->serial = old->serial;
+    *leaving = NULL;
+    if (entry->slot != CC_NO_SLOT) {
+      x->kept_shapes[entry->slot] = old->def->shared;
+    }
+  } else if (*leaving) {
+    entry->change = CC_LEVEL_CHANGED;
+  } else if (find_by_id(x->world, entry)) {
+    entry->change = CC_LEVEL_UNTOUCHED;
+  }
+}
+
+static void plan(const exchange *x) {
+  for (size_t i = 0; i < x->older->body_count; i++) {
+    x->leaving[i] = find_own(x->world, &x->older->bodies[i]);
+  }
+  for (size_t i = 0; i < x->newer->body_count; i++) {
+    plan_body(x, &x->newer->bodies[i]);
+  }
+  for (size_t i = 0; i < x->newer->body_count; i++) {
+    use_kept_shape(x, &x->newer->bodies[i]);
+  }
+}
+
+static void for_each_leaving(const exchange *x, void (*act)(cc_world *world, cc_body *body)) {
+  for (size_t i = 0; i < x->older->body_count; i++) {
+    if (x->leaving[i]) {
+      act(x->world, x->leaving[i]);
+    }
+  }
+}
+
+static bool add_arrivals(const exchange *x, cc_error *error) {
+  for (size_t i = 0; i < x->newer->body_count; i++) {
+    cc_level_body *entry = &x->newer->bodies[i];
+    if (entry->change != CC_LEVEL_UNTOUCHED) {
+      const cc_body *body = cc_world_add(x->world, entry->def, error);
+      if (!body) {
+        return cc_blame_node(entry->def->id, error);
+      }
+      entry->serial = body->serial;
+    }
+  }
+  return true;
+}
+
+static void remove_arrivals(const exchange *x) {
+  for (size_t i = x->newer->body_count; i > 0; i--) {
+    cc_level_body *entry = &x->newer->bodies[i - 1];
+    if (entry->change != CC_LEVEL_UNTOUCHED) {
+      cc_world_remove(x->world, find_own(x->world, entry));
+    }
+    entry->change = CC_LEVEL_UNTOUCHED;
+  }
+}
+
+static void note_departures(const exchange *x) {
+  for (size_t i = 0; i < x->older->body_count; i++) {
+    cc_level_body *old = &x->older->bodies[i];
+    old->change = CC_LEVEL_UNTOUCHED;
+    if (x->leaving[i]) {
+      old->change = namesake_in(x->newer, old) ? CC_LEVEL_CHANGED : CC_LEVEL_REMOVED;
+    }
+  }
+}
+
+/* The bodies that go are only set aside until all that come are in, since adding them again could fail. */
+static bool carry_out(const exchange *x, cc_error *error) {
+  plan(x);
+  for_each_leaving(x, cc_world_set_aside);
+  if (!add_arrivals(x, error)) {
+    remove_arrivals(x);
+    for_each_leaving(x, cc_world_put_back);
+    return false;
+  }
+  note_departures(x);
+  for_each_leaving(x, cc_world_discard);
+  x->older->world = NULL;
+  x->newer->world = x->world;
+  return true;
+}
+
+bool cc_world_replace_level(cc_world *world, cc_level *older, cc_level *newer, cc_error *error) {
+  if (!older || older->world != world) {
+    return cc_fail(error, "older: expected a level that is in this world");
+  }
+  if (!newer || newer->world) {
+    return cc_fail(error, "level: expected a level that is in no world");
+  }
+  exchange x = {world, older, newer, (cc_shared_shape **)calloc(newer->slot_count + 1, sizeof(cc_shared_shape *)),
+                (cc_body **)calloc(older->body_count + 1, sizeof(cc_body *))};
+  bool ok = x.kept_shapes && x.leaving ? carry_out(&x, error) : cc_fail(error, "out of memory");
+  free((void *)x.kept_shapes);
+  free((void *)x.leaving);
+  return ok || cc_blame_file(newer->path, error);
+}
+
+bool cc_world_add_level(cc_world *world, cc_level *level, cc_error *error) {
+  cc_level empty = {.world = world};
+  return cc_world_replace_level(world, &empty, level, error);
+}
+
+void cc_world_remove_level(cc_world *world, cc_level *level) {
+  if (!level || level->world != world) {
+    return;
+  }
+  for (size_t i = 0; i < level->body_count; i++) {
+    cc_body *body = find_own(world, &level->bodies[i]);
+    level->bodies[i].change = body ? CC_LEVEL_REMOVED : CC_LEVEL_UNTOUCHED;
+    cc_world_remove(world, body);
+  }
+  level->world = NULL;
+}
+
+void cc_level_release(cc_level *level) {
+  if (!level) {
+    return;
+  }
+  for (size_t i = 0; i < level->body_count; i++) {
+    cc_def_free(level->bodies[i].def);
+  }
+  for (size_t i = 0; i < level->marker_count; i++) {
+    free((void *)level->markers[i].name);
+    free((void *)level->markers[i].user);
+  }
+  free(level->bodies);
+  free(level->markers);
+  free(level);
+}
+
+size_t cc_level_body_count(const cc_level *level) {
+  return level->body_count;
+}
+
+const cc_body_def *cc_level_body_at(const cc_level *level, size_t index) {
+  return index < level->body_count ? level->bodies[index].def : NULL;
+}
+
+cc_level_change cc_level_change_at(const cc_level *level, size_t index) {
+  return index < level->body_count ? level->bodies[index].change : CC_LEVEL_UNTOUCHED;
+}
+
+size_t cc_level_marker_count(const cc_level *level) {
+  return level->marker_count;
+}
+
+const cc_marker *cc_level_marker_at(const cc_level *level, size_t index) {
+  return index < level->marker_count ? &level->markers[index] : NULL;
+}
+
+static int compare_name(const void *name, const void *marker) {
+  return strcmp(name, ((const cc_marker *)marker)->name);
+}
+
+const cc_marker *cc_level_find_marker(const cc_level *level, const char *name) {
+  return level->marker_count == 0 ? NULL
+                                  : bsearch(name, level->markers, level->marker_count, sizeof(cc_marker), compare_name);
+}
