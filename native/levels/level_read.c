@@ -233,22 +233,11 @@ static bool check_not_empty(const cc_contents *contents, cc_error *error) {
   return cc_fail(error, "the file has no faces");
 }
 
-static bool read_file(reading *r, const cc_level_file *file, cc_error *error) {
-  const cc_level_options *options = r->options;
-  if (options->on_file && !file->data) {
-    options->on_file(options->context, file->path);
-  }
-  bool ok = cc_contents_read(file->path, file->data, file->size, &r->contents, error);
-  for (size_t i = 0; options->on_file && i < r->contents.file_count; i++) {
-    options->on_file(options->context, r->contents.files[i]);
-  }
-  return ok;
-}
-
 static bool read_nodes(reading *r, const cc_level_file *file, cc_error *error) {
   cc_placement upright = cc_file_placement(1, file->z_up);
-  if (!read_file(r, file, error) || !cc_check_materials_kept(&r->contents, error) ||
-      !check_not_empty(&r->contents, error) || !cc_models_gather(&r->contents, &upright, &r->models, error)) {
+  if (!cc_contents_read(file->path, file->data, file->size, &r->contents, error) ||
+      !cc_check_materials_kept(&r->contents, error) || !check_not_empty(&r->contents, error) ||
+      !cc_models_gather(&r->contents, &upright, &r->models, error)) {
     return false;
   }
   r->level->slot_count = 2 * r->models.count;
@@ -277,6 +266,8 @@ static bool take_options(reading *r, bool z_up, cc_error *error) {
   cc_basis turn = cc_file_placement(1, z_up).basis;
   r->to_file.basis = (cc_basis){cc_unrotate(&turn, cc_vec(1, 0, 0)), cc_unrotate(&turn, cc_vec(0, 1, 0)),
                                 cc_unrotate(&turn, cc_vec(0, 0, 1))};
+  r->contents.on_file = options->on_file;
+  r->contents.context = options->context;
   return true;
 }
 

@@ -51,7 +51,7 @@ typedef struct cc_level_options {
   const cc_material_surface *surfaces;
   size_t surface_count;
   cc_node_editor *body;                             /**< May be NULL, as may the next. */
-  void (*on_file)(void *context, const char *path); /**< Is told of each file that is opened, or is missing. */
+  void (*on_file)(void *context, const char *path); /**< Is told of each file just before it is opened. */
   void *context;                                    /**< For both. */
 } cc_level_options;
 
