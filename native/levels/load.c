@@ -74,7 +74,10 @@ bool cc_def_use_file(cc_body_def *def, const cc_file_mesh *loaded, cc_error *err
   return cc_check_materials_kept(contents, error);
 }
 
-bool cc_file_triangles_read(const cc_level_file *file, double scale, cc_triangles *triangles, cc_error *error) {
+bool cc_level_triangles(const cc_level_file *file, double scale, cc_triangles *triangles, cc_error *error) {
+  if (!cc_check_level_file(file, error) || !cc_check_level_scale(scale, error)) {
+    return false;
+  }
   cc_file_mesh loaded = {0};
   cc_level_mesh *mesh = &loaded.mesh;
   bool ok = cc_file_mesh_read(file, cc_vec(scale, scale, scale), &loaded, error);
@@ -85,12 +88,7 @@ bool cc_file_triangles_read(const cc_level_file *file, double scale, cc_triangle
     mesh->triangles = NULL;
   }
   cc_file_mesh_free(&loaded);
-  return ok;
-}
-
-bool cc_level_triangles(const cc_level_file *file, double scale, cc_triangles *triangles, cc_error *error) {
-  return cc_check_level_file(file, error) && cc_check_level_scale(scale, error) &&
-         (cc_file_triangles_read(file, scale, triangles, error) || cc_blame_file(file->path, error));
+  return ok || cc_blame_file(file->path, error);
 }
 
 /* A mesh without geometry, and with what a file's shape takes from `given`. */

@@ -17,9 +17,6 @@ bool cc_file_mesh_read(const cc_level_file *file, cc_vec3 scale, cc_file_mesh *l
 
 void cc_file_mesh_free(cc_file_mesh *loaded);
 
-/** The same without materials. A failure leaves nothing to free. */
-bool cc_file_triangles_read(const cc_level_file *file, double scale, cc_triangles *triangles, cc_error *error);
-
 /** Points the geometry and the materials of `def` at a mesh, whose materials are places in `names`. */
 void cc_def_use_mesh(cc_body_def *def, const cc_level_mesh *mesh, const char *const *names, size_t name_count);
 

@@ -91,6 +91,7 @@ int luaopen_characterController_native(lua_State *L) {
   add_functions(L, world, ccl_world_functions, upvalues);
   add_functions(L, world, ccl_body_functions, upvalues);
   add_functions(L, world, ccl_changing_functions, upvalues);
+  add_functions(L, world, ccl_level_functions, upvalues);
   add_functions(L, world, ccl_query_functions, upvalues);
   lua_pushvalue(L, world);
   lua_setfield(L, CCL_WORLD_METATABLE, "__index");

@@ -7,6 +7,7 @@ local cc = require("characterController")
 local vec = Scene.vec
 local KEYS = cc.Tuning.describe()
 local TURN = { x = 0, y = 0.6, z = 0, w = 0.8 }
+local LEVEL = "o ramp\nusemtl ice\nv 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 3"
 local ACTIONS = { "jump", "run", "crouch", "dash", "traverse", "fly", "ascend" }
 local EVENTS = { "jumped", "landed", "modeChanged", "supportChanged", "blocked", "entered", "exited", "crushed" }
 local MODES = { "grounded", "airborne", "flying", "dashing", "mantling", "climbing", "swimming", "odd" }
@@ -79,6 +80,8 @@ return function(scene)
       setTransform = { id, at, TURN }, moveTo = { "lift", at, TURN }, setVelocity = { id, way, way }, step = { dt },
       getSurface = { id }, getVolume = { id }, getTriangles = { id }, getGravity = { {} }, setGravity = { way },
       getDefinition = { id }, isClosed = {}, activate = {},
+      addLevel = { "a.obj", { data = LEVEL, scale = 2, up = "z", position = at, rotation = TURN, prefix = "a/",
+        surfaces = { ice = { traction = 0.1 } }, body = function() meddle() return newBody end, onFile = meddle } },
       raycast = { at, way, 9, filter }, overlapCapsule = { at, 0.3, 1.8, filter },
       sweepCapsule = { at, 0.3, 1.8, way, 9, filter }, raycastAll = { at, way, 9, filter },
       overlap = { { shape = "box", size = vec(1, 2, 3), scale = 2 }, at, TURN, filter },
@@ -92,7 +95,7 @@ return function(scene)
       steerFriction = { 1, 1, 2, 2, 9, 6, dt }, steerStrafe = { 1, 1, 2, 2, 9, 6, dt },
       steerMomentum = { 1, 1, 2, 2, 9, dt }, surveyWorld = { world }, observeWorld = { world, meddle },
       unpackHit = { scene.hit }, collidesWith = { world, "hero", object, "floor" }, turnByYaw = { 0.6, 0.8, 30 },
-      loadLevel = { "a.obj", 2, true, "v 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 3" },
+      loadLevel = { "a.obj", 2, true, LEVEL },
       moveCharacter = { world, "hero", object,
         { position = vec(at.x, at.y, at.z), motion = vec(1, 0, 1), radius = 0.3, height = 1.8, grounded = true,
           axes = { x = vec(1, 0, 0), y = up, z = vec(0, 0, 1) } },

@@ -1,10 +1,10 @@
 #include "lua/api/level_file.h"
 
-#include <string.h>
+#include <stdlib.h>
 
 #include "levels/load.h"
-#include "lua/api/mesh.h"
-#include "lua/arguments.h"
+#include "lua/api/held.h"
+#include "lua/lists.h"
 #include "world/definition.h"
 
 void ccl_check_file_data(lua_State *L, int index, cc_level_file *file) {
@@ -29,18 +29,19 @@ static cc_level_file check_body_file(lua_State *L, int index) {
   return file;
 }
 
-void *ccl_new_owner(lua_State *L, size_t size, lua_CFunction collect) {
-  void *owner = memset(lua_newuserdatauv(L, size, 1), 0, size);
-  lua_createtable(L, 0, 1);
-  lua_pushcfunction(L, collect);
-  lua_setfield(L, -2, "__gc");
-  lua_setmetatable(L, -2);
-  return owner;
+static void release_file_mesh(void *loaded) {
+  cc_file_mesh_free(loaded);
+  free(loaded);
 }
 
-static int collect_file_mesh(lua_State *L) {
-  cc_file_mesh_free(lua_touserdata(L, 1));
-  return 0;
+/* Pushes the holder of an empty cc_file_mesh. */
+static ccl_held *push_file_mesh(lua_State *L) {
+  ccl_held *held = ccl_new_held(L, release_file_mesh);
+  held->pointer = calloc(1, sizeof(cc_file_mesh));
+  if (!held->pointer) {
+    ccl_raise(L, "out of memory for a level file");
+  }
+  return held;
 }
 
 void ccl_check_mesh_file(lua_State *L, int index, cc_body_def *def) {
@@ -49,9 +50,10 @@ void ccl_check_mesh_file(lua_State *L, int index, cc_body_def *def) {
   scaled.scale = def->scale;
   cc_error error;
   ccl_check_call(L, cc_check_def(&scaled, &error), &error);
-  cc_file_mesh *loaded = ccl_new_owner(L, sizeof *loaded, collect_file_mesh);
+  ccl_held *held = push_file_mesh(L);
+  cc_file_mesh *loaded = held->pointer;
   if (!cc_file_mesh_read(&file, def->scale, loaded, &error) || !cc_def_use_file(def, loaded, &error)) {
-    cc_file_mesh_free(loaded);
+    ccl_let_go(held);
     ccl_raise(L, "file: %s: %s", file.path, error.message);
   }
   /* The collector cannot see this memory. Without the debt, the meshes of earlier calls would pile up. */
@@ -75,14 +77,18 @@ static int load_level(lua_State *L) {
   cc_level_file file = {.path = ccl_check_text(L, 1, "path"), .z_up = lua_toboolean(L, 3)};
   double scale = ccl_check_number(L, 2, "scale");
   ccl_check_file_data(L, 4, &file);
-  cc_triangles *triangles = ccl_new_triangles(L);
+  ccl_held *held = push_file_mesh(L);
+  cc_file_mesh *loaded = held->pointer;
+  const cc_level_mesh *mesh = &loaded->mesh;
   cc_error error;
-  if (cc_file_triangles_read(&file, scale, triangles, &error)) {
-    ccl_push_triangles(L, triangles);
+  if (cc_file_mesh_read(&file, cc_vec(scale, scale, scale), loaded, &error)) {
+    ccl_push_numbers(L, (const double *)mesh->vertices, 3 * mesh->vertex_count);
+    ccl_push_indices(L, (const uint32_t *)mesh->triangles, 3 * mesh->triangle_count);
   } else {
     lua_pushnil(L);
     lua_pushstring(L, error.message);
   }
+  ccl_let_go(held);
   return 2;
 }
 

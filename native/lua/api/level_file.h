@@ -11,9 +11,6 @@ void ccl_check_file_data(lua_State *L, int index, cc_level_file *file);
 /** Reads the keys `data` and `up` of the table at `index`, and leaves the data on the stack. */
 void ccl_check_file_keys(lua_State *L, int index, cc_level_file *file);
 
-/** Pushes a zeroed userdata with one user value, which `collect` is to clean up. */
-void *ccl_new_owner(lua_State *L, size_t size, lua_CFunction collect);
-
 /** Fills in a mesh's vertices, indices and materials from the `file`, `data` and `up` of the body table at `index`.
  * `def->scale` must have been read: it goes into the vertices, as in `Levels.load`, and is left at 1. Pushes the owner
  * of what `def` then points to. */

@@ -243,6 +243,52 @@ function World:step(dt) end
 ---@return string id
 function World:add(body) end
 
+--- A node of a level file that is about to become a body.
+---@class LevelNode
+---@field name string As the file has it. Empty when it has none.
+---@field id string
+---@field position Vec3
+---@field rotation Quat
+---@field scale Vec3
+---@field user any What the body would get.
+---@field extras any All of them.
+---@field materials string[] Those that its mesh uses.
+---@field triangleCount integer
+
+---@class AddLevelOptions: LevelOptions
+---@field position? Vec3
+---@field rotation? Quat
+---@field prefix? string Goes before each id.
+---@field surfaces? table<string, Surface> By material.
+---@field body? fun(node: LevelNode): table|boolean|nil Gives keys to override, or false to leave the node out.
+---@field onFile? fun(path: string) Is told of each file just before it is opened.
+
+--- A node without a mesh.
+---@class LevelMarker
+---@field position Vec3
+---@field rotation Quat
+---@field yaw number Of its -Z, in degrees.
+---@field user any Its extras.
+
+---@class LevelChanges
+---@field added string[]
+---@field changed string[]
+---@field removed string[]
+
+--- Its functions may be called with a dot or a colon.
+---@class Level
+---@field ids string[] Sorted.
+---@field markers table<string, LevelMarker>
+---@field removed boolean
+---@field remove fun(self?: Level)
+---@field reload fun(selfOrData?: Level|string, data?: string): LevelChanges
+
+--- Adds a body for each node of a level file that has a mesh: all of them, or none.
+---@param path string
+---@param options? AddLevelOptions
+---@return Level
+function World:addLevel(path, options) end
+
 --- Removes a body, which must exist.
 ---@param id string
 function World:remove(id) end
