@@ -15,5 +15,3 @@ set_source_files_properties(file.c TARGET_DIRECTORY character_controller PROPERT
 target_link_libraries(character_controller PRIVATE ${CC_LEVEL_LIBRARIES})
 target_compile_definitions(character_controller PRIVATE
   $<$<BOOL:${CC_HAS_DRACO}>:CC_HAS_DRACO> $<$<BOOL:${CC_HAS_MESHOPT}>:CC_HAS_MESHOPT>)
-
-endif()
