@@ -1,5 +1,6 @@
 #include "world/winding.h"
 
+#include "character_controller/shapes.h"
 #include "world_fixture.h"
 
 static const cc_vec3 CORNERS[] = {{1, 1, 1}, {1, -1, -1}, {-1, 1, -1}, {-1, -1, 1}};
@@ -28,6 +29,16 @@ static void counts_a_room_against_them(void **state) {
   assert_winding(*state, zero, -1);
 }
 
+static void takes_no_mirror_for_a_room(void **state) {
+  cc_body_def def = mesh(CORNERS, 4, OUTWARD, 4);
+  cc_body_def instance = cc_body_defaults(CC_SHAPE_MESH);
+  instance.shared = cc_shape_new(&def, NULL);
+  instance.scale = cc_vec(-2, 1, 3);
+  add(*state, instance);
+  cc_shape_release(instance.shared);
+  assert_winding(*state, zero, 1);
+}
+
 static void leaves_out_solids_and_one_way_meshes(void **state) {
   cc_body_def def = mesh(CORNERS, 4, OUTWARD, 4);
   def.one_way = true;
@@ -40,6 +51,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       WORLD_TEST(counts_the_closed_meshes_round_a_point),
       WORLD_TEST(counts_a_room_against_them),
+      WORLD_TEST(takes_no_mirror_for_a_room),
       WORLD_TEST(leaves_out_solids_and_one_way_meshes),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,7 @@
 #include "world/winding.h"
 
+#include "world/shape.h"
+
 typedef struct count {
   const cc_world *world;
   cc_ray ray;
@@ -15,16 +17,11 @@ static cc_reach reach_of(const cc_ray *ray) {
 static void cross_triangles(void *context, const uint32_t *triangles, size_t triangle_count) {
   count *self = context;
   const cc_shape *shape = self->shape;
-  /* A mirror turns every triangle round, and leaves the inside where it was. */
-  bool mirrored = shape->scale.x * shape->scale.y * shape->scale.z < 0;
   for (size_t i = 0; i < triangle_count; i++) {
-    cc_vec3 a = cc_shape_corner(shape, triangles[i], 0);
-    cc_vec3 b = cc_shape_corner(shape, triangles[i], 1);
-    cc_vec3 c = cc_shape_corner(shape, triangles[i], 2);
     cc_ray_hit hit;
-    if (cc_ray_meets_triangle(&self->local, a, b, c, &hit)) {
-      bool from_behind = cc_dot(cc_cross(cc_sub(b, a), cc_sub(c, a)), self->local.direction) > 0;
-      self->winding += from_behind != mirrored ? 1 : -1;
+    if (cc_ray_meets_face(&self->local, shape, triangles[i], &hit)) {
+      bool from_behind = cc_dot(cc_shape_normal(shape, triangles[i]), self->local.direction) > 0;
+      self->winding += from_behind != cc_mirrors(shape->scale) ? 1 : -1;
     }
   }
 }
