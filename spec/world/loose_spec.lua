@@ -7,6 +7,7 @@ local Tables = require("spec.fixtures.tables")
 local Worlds = require("spec.fixtures.worlds")
 
 local body, position, run, speed, turn, vec = Loose.body, Loose.position, Loose.run, Loose.speed, Loose.turn, Loose.vec
+local isAtRest, settle = Loose.isAtRest, Loose.settle
 local GRAVITY, ON_ITS_SIDE = 20, turn("x", 90)
 
 local function worldOf(floor, ...)
@@ -32,24 +33,6 @@ end
 
 local function anyRotation(random)
   return Tables.with(anyVector(random, 1), { w = random:between(-1, 1) })
-end
-
-local function isAtRest(world, id)
-  local linear, angular = world:getVelocity(id)
-  return Loose.length(linear) + Loose.length(angular) == 0
-end
-
-local function settle(world, seconds, rate)
-  for _ = 1, 2 * seconds do
-    local allAtRest = true
-    for _, id in ipairs(run(world, 0.5, rate):getIds()) do
-      allAtRest = allAtRest and isAtRest(world, id)
-    end
-    if allAtRest then
-      return world
-    end
-  end
-  error(("it still moves after %g s"):format(seconds), 2)
 end
 
 local function assertInside(world, half, id)
