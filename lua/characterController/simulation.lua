@@ -7,6 +7,7 @@ local Driver = require("characterController.internal.input.driver")
 local Events = require("characterController.internal.body.events")
 local Jump = require("characterController.movement.jump")
 local JumpSlot = require("characterController.internal.tick.jumpSlot")
+local LevelWatch = require("characterController.internal.reload.levelWatch")
 local Machine = require("characterController.internal.tick.machine")
 local Registry = require("characterController.internal.tick.registry")
 local Reloader = require("characterController.internal.reload.reloader")
@@ -55,7 +56,7 @@ local World = require("characterController.world")
 ---@field restored boolean Whether no live tick has run since a restore.
 ---@field drivers table<InputDriver, table> Those of the attached input mappers, each with its router.
 ---@field reloader Reloader
----@field watches { poll: function }[] Those of the attached input mappers.
+---@field watches { poll: function }[] Those of levels, and of the attached input mappers.
 local Simulation = {}
 Simulation.__index = Simulation
 
@@ -380,6 +381,14 @@ end
 ---@return FileWatch
 function Simulation:watchJump(path)
   return self.reloader:watchCode("jump", path)
+end
+
+--- Adds a level as `world:addLevel` does, and swaps what has changed whenever its file is saved.
+---@param path string
+---@param options? table Those of `addLevel`.
+---@return LevelWatch
+function Simulation:watchLevel(path, options)
+  return LevelWatch.start(self, path, options)
 end
 
 --- Listens to an event of every character, or of the simulation. Returns a function that stops listening.

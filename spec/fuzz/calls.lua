@@ -141,7 +141,7 @@ return function(scene)
       on = { random:pick(EVENTS), meddle }, report = { "longFrame", { dropped = 1 } },
       before = { "grounding", meddle }, after = { "movement", meddle }, beforeTick = { meddle },
       afterTick = { meddle }, setJump = { meddlingJump(meddle) }, renderTransform = { id },
-      watchMode = { "absent.lua" }, watchJump = { "absent.lua" },
+      watchMode = { "absent.lua" }, watchJump = { "absent.lua" }, watchLevel = { "absent.glb", { scale = 2 } },
     } },
     { "hero", scene.hero, true, {
       move = { way, { mix = "replace", space = "body", turn = 5 } }, removeMove = { 1 }, hasMove = { 1 },

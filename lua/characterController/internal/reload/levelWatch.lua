@@ -1,0 +1,168 @@
+--- Keeps a world's bodies equal to a level file, and to the buffers that it names.
+local Check = require("characterController.internal.base.check")
+local Data = require("characterController.internal.base.data")
+local LargeFile = require("characterController.internal.reload.largeFile")
+local Levels = require("characterController.levels")
+local Rescue = require("characterController.internal.reload.rescue")
+
+---@class LevelWatch
+---@field path string
+---@field level Level The same table through every reload.
+---@field closed boolean
+---@field package sim Simulation
+---@field package entry { poll: function } What the simulation polls.
+---@field package files table<string, LargeFile> Those that the last attempt opened, or tried to, by path.
+---@field package tried table<LargeFile, FileContents> What each held then.
+---@field package loaded FileContents The level file, as it is in the world.
+---@field package refusal? string Why the files on disk are not in the world.
+---@field package loading? boolean
+local LevelWatch = {}
+LevelWatch.__index = LevelWatch
+
+--- Looks at a file just before it is read, so that a save during the reading counts as a new one.
+---@param watch LevelWatch
+---@param path string
+local function noteFile(watch, path)
+  local file = watch.files[path] or LargeFile.new(path)
+  watch.files[path], watch.tried[file] = file, watch.tried[file] or file.contents
+end
+
+--- Whether a file has new bytes, and whether one was saved at all. Neither is true while one is being written.
+---@param watch LevelWatch
+---@return boolean changed
+---@return boolean saved
+local function findSaves(watch)
+  local changed, saved = false, false
+  for file, tried in pairs(watch.tried) do
+    if not file:refresh() then
+      return false, false
+    end
+    changed = changed or file.contents.digest ~= tried.digest
+    saved = saved or file.contents.status ~= tried.status
+  end
+  return changed, saved
+end
+
+--- The start of an OBJ file is a valid one. So one that has shrunk and lost its last line break counts as unfinished.
+---@param watch LevelWatch
+---@return boolean
+local function isCutShort(watch)
+  local old, new = watch.loaded, watch.files[watch.path].contents
+  return old.endsLine
+    and not new.endsLine
+    and new.size > 0
+    and new.size < old.size
+    and watch.path:lower():find("%.obj$") ~= nil
+end
+
+--- Swaps in the files as they are now.
+---@param watch LevelWatch
+---@return string? problem
+local function swap(watch)
+  watch.tried = {}
+  noteFile(watch, watch.path)
+  if isCutShort(watch) then
+    local readable, cause = pcall(Levels.load, watch.path)
+    return readable and watch.path .. ": it ends in the middle of a line, so it seems half written" or tostring(cause)
+  end
+  watch.loading = true
+  local swapped, problem = pcall(watch.level.reload)
+  watch.loading = nil
+  for path, file in pairs(watch.files) do
+    watch.files[path] = watch.tried[file] and file
+  end
+  if swapped then
+    watch.loaded = watch.files[watch.path].contents
+    return nil
+  end
+  problem = tostring(problem)
+  return problem:find(watch.path, 1, true) and problem or ("%s: %s"):format(watch.path, problem)
+end
+
+--- True when the level was reloaded, false when nothing changed, and nil and a message when the save was refused.
+--- Inside a tick it does nothing, and the save waits for a later poll.
+---@return boolean? reloaded
+---@return string? message
+function LevelWatch:poll()
+  local sim = self.sim
+  if self.level.removed or sim.world:isClosed() then
+    self:close()
+  end
+  if self.closed or self.loading or sim.ticking or sim.predicting then
+    return false
+  end
+  local changed, saved = findSaves(self)
+  -- The same bytes may do better now, as the game's `body` has a say.
+  if not (changed or saved and self.refusal) then
+    return false
+  end
+  local told, rescue = not changed and self.refusal, Rescue.prepare(sim)
+  self.refusal = swap(self)
+  if not self.refusal then
+    rescue()
+    return true
+  elseif self.refusal == told then
+    return false
+  end
+  return nil, self.refusal
+end
+
+--- Stops watching. The level stays.
+function LevelWatch:close()
+  self.closed, self.sim.watches = true, Data.without(self.sim.watches, self.entry)
+end
+
+Check.guardMethods(LevelWatch, "a watch")
+
+---@param watch LevelWatch
+local function report(watch)
+  local reloaded, message = watch:poll()
+  if reloaded ~= false then
+    watch.sim:report(reloaded and "reloaded" or "reloadFailed", { path = watch.path, message = message })
+  end
+end
+
+--- The game's options for `addLevel`, with the watch told of each file.
+---@param watch LevelWatch
+---@param options any
+---@return table
+local function withWatch(watch, options)
+  options = Data.shallow(Check.type("options", Check.default(options, {}), "table"))
+  if options.data ~= nil then
+    Check.fail("options.data: a watched level is read from its file; give new bytes to level.reload instead")
+  end
+  local onFile = options.onFile ~= nil and Check.type("options.onFile", options.onFile, "function")
+  function options.onFile(path)
+    noteFile(watch, path)
+    if onFile then
+      onFile(path)
+    end
+  end
+  return options
+end
+
+--- Adds the level, or raises an error if it is unusable now.
+---@param sim Simulation
+---@param path string
+---@param options? table
+---@return LevelWatch
+local function start(sim, path, options)
+  local watch = setmetatable({ path = Check.type("path", path, "string"), closed = false, sim = sim }, LevelWatch)
+  watch.files, watch.tried = {}, {}
+  local added, level = pcall(sim.world.addLevel, sim.world, path, withWatch(watch, options))
+  if not added and type(level) == "string" then
+    Check.fail("%s", level)
+  elseif not added then
+    error(level, 0)
+  end
+  watch.level, watch.loaded = level, watch.files[path].contents
+  watch.entry = {
+    poll = function()
+      report(watch)
+    end,
+  }
+  table.insert(sim.watches, watch.entry)
+  return watch
+end
+
+return { start = start }
