@@ -67,12 +67,8 @@ static bool read_choice(const cc_key *key, const cc_value *value, int *choice, c
       return true;
     }
   }
-  char wanted[PHRASE_SIZE] = "one of";
-  for (int i = 0; key->choices[i]; i++) {
-    size_t used = strlen(wanted);
-    (void)snprintf(wanted + used, sizeof wanted - used, "%s \"%s\"", i > 0 ? "," : "", key->choices[i]);
-  }
-  return refuse(prefix, key->name, wanted, value, error);
+  char wanted[PHRASE_SIZE];
+  return refuse(prefix, key->name, cc_list_choices(key->choices, wanted, sizeof wanted), value, error);
 }
 
 static bool read_flag(const char *prefix, const char *key, const cc_value *value, bool *flag, cc_error *error) {

@@ -35,6 +35,7 @@ typedef struct draft {
   cc_model *model; /* One that the nodes share, or `own_model`. */
   cc_model own_model;
   cc_level_mesh own_mesh;
+  cc_level_mesh relabelled; /* It owns nothing. */
 } draft;
 
 /* With `up`, the node's own axes turn as the file's do, so that a node that the file does not turn stands upright. */
@@ -93,6 +94,16 @@ static cc_node_verdict ask_editor(const reading *r, draft *d, cc_error *error) {
   return r->options->body ? r->options->body(r->options->context, &node, &d->def, error) : CC_NODE_KEEP;
 }
 
+/* Gives the node's triangles the editor's materials. */
+static void relabel(draft *d) {
+  d->relabelled = *d->model->mesh;
+  d->relabelled.materials = (uint16_t *)d->def.materials;
+  d->own_model = (cc_model){.mesh = &d->relabelled,
+                            .materials = (const char **)d->def.material_names,
+                            .material_count = d->def.material_count};
+  d->model = &d->own_model;
+}
+
 /* Fills in the node's own shape, unless the editor has given another. Each model has a slot for each of its two. */
 static bool give_shape(const reading *r, draft *d, size_t *slot, cc_error *error) {
   cc_body_def *def = &d->def;
@@ -104,12 +115,8 @@ static bool give_shape(const reading *r, draft *d, size_t *slot, cc_error *error
     return true;
   }
   bool convex = def->shape == CC_SHAPE_HULL || def->motion == CC_MOTION_DYNAMIC;
-  if (def->materials && !convex) {
-    const cc_level_mesh *mesh = d->model->mesh;
-    cc_level_mesh relabelled = *mesh;
-    relabelled.materials = (uint16_t *)def->materials;
-    cc_def_use_mesh(def, &relabelled, def->material_names, def->material_count);
-    return true;
+  if (def->materials && def->material_names) {
+    relabel(d);
   }
   if (d->model != &d->own_model) {
     *slot = 2 * (size_t)(d->model - r->models.models) + convex;

@@ -28,6 +28,7 @@ static int compare_nodes(const void *first, const void *second) {
   const cc_file_node *b = *(const node_pointer *)second;
   int order = compare_names(first, second);
   order = order ? order : !a->name - !b->name;
+  order = order ? order : (a->number > b->number) - (a->number < b->number);
   return order ? order : (a > b) - (a < b);
 }
 

@@ -1,6 +1,7 @@
 #include "lua/arguments.h"
 
 #include "world/error.h"
+#include "world/keys.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -87,13 +88,8 @@ int ccl_check_choice(lua_State *L, int index, const char *name, const char *cons
       return i;
     }
   }
-  char wanted[PHRASE_SIZE] = "";
-  for (int i = 0; choices[i]; i++) {
-    size_t used = strlen(wanted);
-    const char *joint = choices[i + 1] ? ", " : " or ";
-    (void)snprintf(wanted + used, sizeof wanted - used, "%s\"%s\"", i > 0 ? joint : "", choices[i]);
-  }
-  ccl_refuse(L, index, name, "", wanted);
+  char wanted[PHRASE_SIZE];
+  ccl_refuse(L, index, name, "", cc_list_choices(choices, wanted, sizeof wanted));
 }
 
 /* Accepts a table or a host's own vector type, and returns its absolute index. */
@@ -138,6 +134,12 @@ cc_quat ccl_check_quat(lua_State *L, int index, const char *name) {
   cc_quat q = {v.x, v.y, v.z, push_component(L, index, CCL_KEY_W, name, ".w")};
   lua_pop(L, 1);
   return q;
+}
+
+bool ccl_gives(lua_State *L, int table, const char *key) {
+  bool given = lua_getfield(L, table, key) != LUA_TNIL;
+  lua_pop(L, 1);
+  return given;
 }
 
 bool ccl_push_optional(lua_State *L, int table, const char *key) {

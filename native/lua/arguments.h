@@ -73,6 +73,9 @@ cc_vec3 ccl_check_direction(lua_State *L, int index, const char *name);
 /** A vector of which only `x` and `z` are read. */
 cc_vec3 ccl_check_horizontal(lua_State *L, int index, const char *name);
 
+/** Whether `table[key]` is not nil. */
+bool ccl_gives(lua_State *L, int table, const char *key);
+
 /** Pushes `table[key]` and returns true, or pushes nothing when that is nil. */
 bool ccl_push_optional(lua_State *L, int table, const char *key);
 

@@ -63,6 +63,16 @@ cc_volume cc_volume_defaults(void) {
   return (cc_volume){CC_NO_NUMBER, CC_NO_NUMBER, CC_NO_NUMBER, CC_NO_CHOICE, CC_NO_CHOICE};
 }
 
+const char *cc_list_choices(const char *const *choices, char *text, size_t size) {
+  text[0] = '\0';
+  for (int i = 0; choices[i]; i++) {
+    size_t used = strlen(text);
+    const char *joint = choices[i + 1] ? ", " : " or ";
+    (void)snprintf(text + used, size - used, "%s\"%s\"", i > 0 ? joint : "", choices[i]);
+  }
+  return text;
+}
+
 static const void *field_of(const cc_key *key, const void *owner) {
   return (const char *)owner + key->offset;
 }

@@ -29,6 +29,9 @@ extern const cc_key cc_surface_keys[], cc_volume_keys[], cc_behaviour_keys[];
 /** In the order of cc_shape_kind, with a NULL after the last. */
 extern const char *const cc_shape_names[];
 
+/** Writes `"a", "b" or "c"` for an error, and returns `text`. */
+const char *cc_list_choices(const char *const *choices, char *text, size_t size);
+
 /** Whether the key's field of `owner` holds a value, rather than CC_NO_NUMBER or CC_NO_CHOICE. */
 bool cc_key_is_given(const cc_key *key, const void *owner);
 

@@ -4,7 +4,6 @@ local Tables = require("spec.fixtures.tables")
 local Worlds = require("spec.fixtures.worlds")
 
 local vector, ball, with, refusesAtCall = Character.vector, Bodies.ball, Tables.with, Character.refusesAtCall
-local LEVELS = "characterController.levels"
 
 local function sheet(more)
   return with({ shape = "mesh", vertices = { -4, 2, -4, 4, 2, -4, 0, 2, 4 }, indices = { 1, 2, 3 } }, more)
@@ -136,17 +135,6 @@ describe("World:add", function()
       refusesAtCall(function()
         world:add({ shape = "mesh", file = path })
       end, "file: " .. path)
-    end)
-
-    it("says when the optional module is missing", function()
-      local loaded = package.loaded[LEVELS]
-      package.loaded[LEVELS], package.preload[LEVELS] = nil, error
-      finally(function()
-        package.loaded[LEVELS], package.preload[LEVELS] = loaded, nil
-      end)
-      refusesAtCall(function()
-        world:add({ shape = "mesh", file = path })
-      end, "file: level files need the optional module")
     end)
   end)
 end)

@@ -92,6 +92,13 @@ void ccl_check_geometry(lua_State *L, int index, cc_body_def *def) {
   }
 }
 
+void ccl_check_node_geometry(lua_State *L, int index, cc_body_def *def) {
+  static const char *const KEYS[] = {"scale", "surfaces", "materials", NULL};
+  luaL_checkstack(L, STACK_SLOTS, NULL);
+  refuse_foreign_keys(L, index, "node's own mesh", KEYS);
+  ccl_check_materials(L, index, def);
+}
+
 static void check_scale_and_surfaces(lua_State *L, int body, cc_body_def *def) {
   if (ccl_push_optional(L, body, "scale")) {
     if (lua_istable(L, -1) || lua_isuserdata(L, -1)) {

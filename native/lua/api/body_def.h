@@ -13,6 +13,9 @@ cc_body_def ccl_check_body_def(lua_State *L, int index);
 void ccl_check_body_keys(lua_State *L, int index, cc_body_def *def);
 void ccl_check_geometry(lua_State *L, int index, cc_body_def *def);
 
+/** The second half for a mesh or a hull of a level's node, whose `def->triangle_count` triangles the level has. */
+void ccl_check_node_geometry(lua_State *L, int index, cc_body_def *def);
+
 /** Reads a table that has only `shape` and its keys. Given `has_file`, it sets that and leaves a `file` unread. */
 cc_body_def ccl_check_shape_def(lua_State *L, int index, bool *has_file);
 

@@ -101,16 +101,10 @@ static void push_node(lua_State *L, const cc_level_node *node, const cc_body_def
   lua_setfield(L, -2, "materials");
 }
 
-static bool gives(lua_State *L, int table, const char *key) {
-  bool given = lua_getfield(L, table, key) != LUA_TNIL;
-  lua_pop(L, 1);
-  return given;
-}
-
 /* Pushes a table that reads as the one at `keys` does, but has a `shape` in any case. */
 static int push_as_mesh(lua_State *L, int keys) {
   lua_createtable(L, 0, 1);
-  if (!gives(L, keys, "shape")) {
+  if (!ccl_gives(L, keys, "shape")) {
     lua_pushliteral(L, "mesh");
     lua_setfield(L, -2, "shape");
   }
@@ -128,10 +122,12 @@ static void override(lua_State *L, int keys, const cc_level_node *node, cc_body_
   (void)lua_getfield(L, whole, "shape");
   int shape = lua_gettop(L);
   int kind = ccl_hold_shape(L, shape) ? -1 : ccl_check_choice(L, shape, "shape", cc_shape_names);
-  if ((kind == CC_SHAPE_MESH || kind == CC_SHAPE_HULL) && !gives(L, keys, "vertices") && !gives(L, keys, "file")) {
+  if ((kind == CC_SHAPE_MESH || kind == CC_SHAPE_HULL) && !ccl_gives(L, keys, "vertices") &&
+      !ccl_gives(L, keys, "file")) {
     ccl_check_body_keys(L, keys, def);
     def->shape = (cc_shape_kind)kind;
     def->triangle_count = node->triangle_count;
+    ccl_check_node_geometry(L, keys, def);
     return;
   }
   def->scale = (cc_vec3){1, 1, 1};

@@ -4,6 +4,7 @@
 
 #include "levels/load.h"
 #include "lua/api/held.h"
+#include "lua/api/mesh.h"
 #include "lua/lists.h"
 #include "world/definition.h"
 
@@ -16,8 +17,7 @@ void ccl_check_file_data(lua_State *L, int index, cc_level_file *file) {
 }
 
 void ccl_check_file_keys(lua_State *L, int index, cc_level_file *file) {
-  static const char *const AXES[] = {"y", "z", NULL};
-  file->z_up = ccl_push_optional(L, index, "up") && ccl_check_choice(L, -1, "up", AXES) == 1;
+  file->z_up = ccl_check_z_up(L, index);
   (void)lua_getfield(L, index, "data");
   ccl_check_file_data(L, -1, file);
 }

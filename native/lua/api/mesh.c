@@ -7,9 +7,13 @@
 #define MOST_INDICES ((size_t)3 * CC_MAX_TRIANGLES)
 #define MOST_COORDINATES (3 * MOST_INDICES)
 
-static void check_vertices(lua_State *L, int body, cc_body_def *def) {
+bool ccl_check_z_up(lua_State *L, int index) {
   static const char *const AXES[] = {"y", "z", NULL};
-  bool z_up = ccl_push_optional(L, body, "up") && ccl_check_choice(L, -1, "up", AXES) == 1;
+  return ccl_push_optional(L, index, "up") && ccl_check_choice(L, -1, "up", AXES) == 1;
+}
+
+static void check_vertices(lua_State *L, int body, cc_body_def *def) {
+  bool z_up = ccl_check_z_up(L, body);
   (void)lua_getfield(L, body, "vertices");
   size_t length = ccl_check_length(L, -1, "vertices", 3, MOST_COORDINATES);
   double *vertices = ccl_check_numbers(L, -1, "vertices", length);
@@ -26,21 +30,15 @@ void ccl_check_hull(lua_State *L, int index, cc_body_def *def) {
   check_vertices(L, index, def);
 }
 
-static bool gives(lua_State *L, int body, const char *key) {
-  bool given = lua_getfield(L, body, key) != LUA_TNIL;
-  lua_pop(L, 1);
-  return given;
-}
-
 bool ccl_has_file(lua_State *L, int index) {
-  bool has_file = gives(L, index, "file");
-  if (has_file && (gives(L, index, "vertices") || gives(L, index, "indices"))) {
+  bool has_file = ccl_gives(L, index, "file");
+  if (has_file && (ccl_gives(L, index, "vertices") || ccl_gives(L, index, "indices"))) {
     ccl_raise(L, "file: expected either a file or vertices and indices, got both");
   }
-  if (has_file && gives(L, index, "materials")) {
+  if (has_file && ccl_gives(L, index, "materials")) {
     ccl_raise(L, "materials: expected none beside a file, which has its own");
   }
-  if (!has_file && gives(L, index, "data")) {
+  if (!has_file && ccl_gives(L, index, "data")) {
     ccl_raise(L, "data: expected a file beside it, whose name tells the format");
   }
   return has_file;
@@ -66,7 +64,11 @@ static uint16_t place_of_material(lua_State *L, int places, size_t *count) {
   return (uint16_t)(*count)++;
 }
 
-static void check_materials(lua_State *L, int list, cc_body_def *def) {
+void ccl_check_materials(lua_State *L, int index, cc_body_def *def) {
+  if (!ccl_push_optional(L, index, "materials")) {
+    return;
+  }
+  int list = lua_gettop(L);
   size_t length = ccl_check_length(L, list, "materials", 1, CC_MAX_TRIANGLES);
   if (length != def->triangle_count) {
     ccl_raise(L, "materials: expected one for each of the %zu triangles, got %zu", def->triangle_count, length);
@@ -111,9 +113,7 @@ void ccl_check_mesh(lua_State *L, int index, cc_body_def *def) {
   check_vertices(L, index, def);
   def->indices = ccl_check_indices(L, indices, "indices", length, def->vertex_count);
   def->triangle_count = length / 3;
-  if (ccl_push_optional(L, index, "materials")) {
-    check_materials(L, lua_gettop(L), def);
-  }
+  ccl_check_materials(L, index, def);
 }
 
 void ccl_check_heightfield(lua_State *L, int index, cc_body_def *def) {
