@@ -138,6 +138,13 @@ describe("Shape", function()
     assert.matches("released", tostring(shape))
   end)
 
+  it("is collected once it is dropped, though it was started and never asked", function()
+    local seen = setmetatable({}, { __mode = "v" })
+    seen.shape = cc.Shape.start(grid(20))
+    collectgarbage()
+    assert.is_nil(seen.shape)
+  end)
+
   it("lasts for its bodies once it is released, and is refused from then on", function()
     local shape = cc.Shape.new(geometry("box"))
     local world = Worlds.of({ { id = "a", shape = shape } })
@@ -206,6 +213,20 @@ describe("a body's scale", function()
     end
   end
 
+  for kind, case in pairs({
+    sphere = { -2, { radius = 2 } },
+    capsule = { 2, { radius = 1, height = 4 } },
+    cylinder = { vector(3, -0.5, 3), { radius = 1.5, height = 1 } },
+    heightfield = { vector(2, -1, 2), { heights = { 0, -1, 0, -2 }, cellSize = 4 } },
+  }) do
+    it("resizes a shared " .. kind, function()
+      local expected = Worlds.of({ geometry(kind, case[2]) })
+      local world = Worlds.of({ { shape = cc.Shape.new(geometry(kind)), scale = case[1] } })
+      assert.is_true(assertAlike(expected, world) > 10)
+      assert.near(signedVolume(expected:getTriangles("#1")), signedVolume(world:getTriangles("#1")), 1e-9)
+    end)
+  end
+
   it("is along the body's axes, after up", function()
     local world = Worlds.of({
       {
@@ -235,7 +256,10 @@ describe("a body's scale", function()
     ["scale.y: expected a finite number"] = geometry("mesh", { scale = vector(1, 0 / 0, 1) }),
     ['scale: expected a vector or a finite number other than 0, got "2"'] = geometry("hull", { scale = "2" }),
     ['unknown key "scale" for a sphere'] = geometry("sphere", { scale = 2 }),
-    ["scale: expected a mesh, a hull or a box, got a sphere"] = { shape = cc.Shape.new(Bodies.ball()), scale = 2 },
+    ["scale: expected the same size along each axis for a sphere"] = {
+      shape = cc.Shape.new(Bodies.ball()),
+      scale = vector(1, 2, 1),
+    },
     ["scale: expected parts of a size from"] = { shape = cc.Shape.new(geometry("mesh")), scale = 1e-7 },
     ["scale: it takes the shape out of the limits"] = { shape = cc.Shape.new(geometry("hull")), scale = 5e5 },
     ['unknown key "up" for a shared shape'] = { shape = cc.Shape.new(geometry("mesh")), up = "z" },

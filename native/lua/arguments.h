@@ -79,7 +79,7 @@ bool ccl_gives(lua_State *L, int table, const char *key);
 /** Pushes `table[key]` and returns true, or pushes nothing when that is nil. */
 bool ccl_push_optional(lua_State *L, int table, const char *key);
 
-/** Pushes the registry's table of this name. It is made on first use, with `mode` as its `__mode` unless that is NULL.
+/** Pushes the registry's table of this name. It is made on first use, with `mode` as its `__mode`.
  */
 void ccl_push_registered(lua_State *L, const char *name, const char *mode);
 

@@ -49,22 +49,24 @@ static bool check_kind(cc_shape_kind kind, cc_error *error) {
   return (unsigned)kind <= CC_SHAPE_HEIGHTFIELD || cc_fail(error, "shape: expected a cc_shape_kind, got %d", (int)kind);
 }
 
-static bool check_scale(cc_vec3 scale, cc_shape_kind kind, cc_error *error) {
+static bool check_scale(const cc_body_def *def, cc_shape_kind kind, cc_error *error) {
+  cc_vec3 scale = def->scale;
   if (!cc_check_vector("scale", scale, DBL_MAX, error)) {
     return false;
   }
   if (scale.x == 0 || scale.y == 0 || scale.z == 0) {
     return cc_fail(error, "scale: expected no part that is 0, got (%g, %g, %g)", scale.x, scale.y, scale.z);
   }
-  return kind == CC_SHAPE_BOX || kind == CC_SHAPE_HULL || kind == CC_SHAPE_MESH || !cc_is_scaled(scale) ||
-         cc_fail(error, "scale: expected a mesh, a hull or a box, got a %s", cc_shape_names[kind]);
+  return kind == CC_SHAPE_BOX || kind == CC_SHAPE_HULL || kind == CC_SHAPE_MESH || def->shared ||
+         !cc_is_scaled(scale) ||
+         cc_fail(error, "scale: expected a mesh, a hull, a box or a shared shape, got a %s", cc_shape_names[kind]);
 }
 
 bool cc_check_def(const cc_body_def *def, cc_error *error) {
   cc_shape_kind kind = def->shared ? cc_shape_kind_of(def->shared) : def->shape;
   cc_body_state state;
   return check_kind(kind, error) && (!def->id || check_id(def->id, error)) && check_behaviour(def, kind, error) &&
-         cc_check_pose(def->position, def->rotation, &state, error) && check_scale(def->scale, kind, error) &&
+         cc_check_pose(def->position, def->rotation, &state, error) && check_scale(def, kind, error) &&
          (kind == CC_SHAPE_MESH || def->surface_count == 0 ||
           cc_fail(error, "surfaces: expected a mesh, got a %s", cc_shape_names[kind]));
 }

@@ -6,6 +6,7 @@
 #include "geometry/vector.h"
 #include "world/definition.h"
 #include "world/error.h"
+#include "world/keys.h"
 
 #include <float.h>
 #include <stdio.h>
@@ -292,6 +293,17 @@ void cc_geometry_free(cc_geometry *geometry) {
   }
 }
 
+/* A round shape stays one only under some scales. */
+static bool scale_round(cc_shape *shape, cc_error *error) {
+  cc_vec3 scale = cc_abs(shape->scale);
+  shape->radius *= scale.x;
+  shape->half_length *= scale.y;
+  bool may_stretch = shape->kind == CC_SHAPE_CYLINDER;
+  return (scale.x == scale.z && (may_stretch || scale.x == scale.y)) ||
+         cc_fail(error, "scale: expected the same size along %s for a %s, got (%g, %g, %g)",
+                 may_stretch ? "X and Z" : "each axis", cc_shape_names[shape->kind], scale.x, scale.y, scale.z);
+}
+
 static bool check_scaled(const cc_shape *shape, cc_vec3 scale, cc_error *error) {
   const double parts[] = {scale.x, scale.y, scale.z};
   for (int axis = 0; axis < 3; axis++) {
@@ -301,10 +313,9 @@ static bool check_scaled(const cc_shape *shape, cc_vec3 scale, cc_error *error) 
     }
   }
   cc_error cause;
-  bool fits =
-      shape->kind == CC_SHAPE_BOX
-          ? check_box(cc_sub(shape->high, shape->low), &cause)
-          : cc_check_vector("a vertex", cc_highest(cc_abs(shape->low), cc_abs(shape->high)), CC_MAX_COORDINATE, &cause);
+  bool fits = !shape->vertices ? check_box(cc_sub(shape->high, shape->low), &cause)
+                               : cc_check_vector("a vertex", cc_highest(cc_abs(shape->low), cc_abs(shape->high)),
+                                                 CC_MAX_COORDINATE, &cause);
   return fits || cc_fail(error, "scale: it takes the shape out of the limits: %s", cause.message);
 }
 
@@ -322,5 +333,5 @@ bool cc_geometry_scaled(const cc_geometry *geometry, cc_vec3 scale, cc_shape *sh
   if (geometry->mirrored_indices && cc_mirrors(shape->scale)) {
     shape->indices = geometry->mirrored_indices;
   }
-  return check_scaled(shape, scale, error);
+  return check_scaled(shape, scale, error) && (shape->radius == 0 || scale_round(shape, error));
 }

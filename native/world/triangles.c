@@ -36,8 +36,9 @@ static bool copy_triangles(cc_triangles *out, const cc_body *body) {
   for (uint32_t i = 0; i < shape->vertex_count; i++) {
     add_vertex(out, body, cc_shape_vertex(shape, i));
   }
-  /* A hull's triangles have been turned already. */
-  bool inside_out = shape->kind == CC_SHAPE_MESH && cc_mirrors(shape->scale);
+  /* A hull's triangles have been turned already, and a heightfield's face up even when its heights are mirrored. */
+  bool inside_out = shape->kind == CC_SHAPE_HEIGHTFIELD ? (shape->scale.x < 0) != (shape->scale.z < 0)
+                                                        : shape->kind == CC_SHAPE_MESH && cc_mirrors(shape->scale);
   for (size_t i = 0; i < shape->triangle_count; i++) {
     const uint32_t *corners = &shape->indices[3 * i];
     add_triangle(out, corners[0], corners[inside_out ? 2 : 1], corners[inside_out ? 1 : 2]);

@@ -55,7 +55,7 @@ typedef struct cc_body_def {
   double rolling_friction; /**< Dynamic: the gradient of the steepest slope on which it would not start to roll. */
   double linear_damping, angular_damping; /**< Dynamic: in `t` seconds a velocity shrinks by exp(-damping * t). */
   cc_shared_shape *shared;   /**< Unless NULL, it stands for `shape`, the geometry and the materials. See shapes.h. */
-  cc_vec3 scale;             /**< Box, hull, mesh: along the body's own axes. A negative part mirrors. */
+  cc_vec3 scale;             /**< Box, hull, mesh or `shared`: along the body's axes. A negative part mirrors. */
   const uint16_t *materials; /**< Mesh: for each triangle, its place in `material_names`. May be NULL. */
   const char *const *material_names;
   size_t material_count;

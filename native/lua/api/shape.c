@@ -12,24 +12,48 @@
  * many triangles, about 256 MB, and twice as many as after the last time, the next new shape collects first. */
 enum { UNCOLLECTED_TRIANGLES = 4000000 };
 
+enum { MOST_ABANDONED = 64 };
+
 typedef struct handle {
   cc_shared_shape *shape; /* NULL once released. */
   size_t triangles;       /* As counted in the ledger: 0 until it is seen to be ready. */
 } handle;
 
+/* One for a Lua state. It is older than every handle, so a state that closes collects it last. */
 typedef struct ledger {
   size_t triangles, limit;
+  cc_shared_shape *abandoned[MOST_ABANDONED]; /* Released while unfinished. Freeing one would wait for its thread. */
+  size_t abandoned_count;
+  bool closed;
 } ledger;
 
 static const char LEDGER[] = "characterController.shapeLedger";
-static const char HANDLES[] = "characterController.shapes"; /* By the address of their shape. */
+static const char HANDLES[] = "characterController.shapes";            /* By the address of their shape. */
+static const char UNCOUNTED[] = "characterController.uncountedShapes"; /* A set of handles. */
 
-/* A set that keeps the handles of unfinished shapes alive, as collecting one would wait for its thread. */
-static const char UNFINISHED[] = "characterController.unfinishedShapes";
+static void free_abandoned(ledger *book) {
+  for (size_t i = book->abandoned_count; i-- > 0;) {
+    if (book->closed || cc_shape_is_ready(book->abandoned[i])) {
+      cc_shape_release(book->abandoned[i]);
+      book->abandoned[i] = book->abandoned[--book->abandoned_count];
+    }
+  }
+}
+
+static int close_ledger(lua_State *L) {
+  ledger *book = lua_touserdata(L, 1);
+  book->closed = true;
+  free_abandoned(book);
+  return 0;
+}
 
 static ledger *ledger_of(lua_State *L) {
   if (lua_getfield(L, LUA_REGISTRYINDEX, LEDGER) == LUA_TNIL) {
-    *(ledger *)lua_newuserdatauv(L, sizeof(ledger), 0) = (ledger){0, UNCOLLECTED_TRIANGLES};
+    *(ledger *)lua_newuserdatauv(L, sizeof(ledger), 0) = (ledger){.limit = UNCOLLECTED_TRIANGLES};
+    lua_createtable(L, 0, 1);
+    lua_pushcfunction(L, close_ledger);
+    lua_setfield(L, -2, "__gc");
+    lua_setmetatable(L, -2);
     lua_replace(L, -2);
     lua_pushvalue(L, -1);
     lua_setfield(L, LUA_REGISTRYINDEX, LEDGER);
@@ -39,21 +63,25 @@ static ledger *ledger_of(lua_State *L) {
   return book;
 }
 
-static void count_in(ledger *book, handle *self) {
-  if (self->shape && self->triangles == 0 && cc_shape_definition(self->shape)) {
+/* False while it is too early to. */
+static bool count_in(ledger *book, handle *self) {
+  if (self->shape && !cc_shape_is_ready(self->shape)) {
+    return false;
+  }
+  if (self->shape && cc_shape_definition(self->shape)) {
     self->triangles = cc_shape_geometry(self->shape)->shape.triangle_count;
     book->triangles += self->triangles;
   }
+  return true;
 }
 
-/* Hands the shapes that have finished to the collector, and runs it if too many may be waiting for it. */
+/* Takes in the shapes that have finished, and runs the collector if too many may be waiting for it. */
 static void tidy(lua_State *L) {
   ledger *book = ledger_of(L);
-  ccl_push_registered(L, UNFINISHED, NULL);
+  free_abandoned(book);
+  ccl_push_registered(L, UNCOUNTED, "k");
   for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
-    handle *each = lua_touserdata(L, -2);
-    if (!each->shape || cc_shape_is_ready(each->shape)) {
-      count_in(book, each);
+    if (count_in(book, lua_touserdata(L, -2))) {
       lua_pushvalue(L, -2);
       lua_pushnil(L);
       lua_rawset(L, -5);
@@ -67,6 +95,7 @@ static void tidy(lua_State *L) {
 }
 
 static handle *push_empty(lua_State *L) {
+  ledger_of(L);
   handle *self = lua_newuserdatauv(L, sizeof *self, 0);
   *self = (handle){NULL, 0};
   luaL_setmetatable(L, CCL_SHAPE_TYPE);
@@ -80,14 +109,13 @@ static void enrol(lua_State *L, handle *self) {
   lua_pushlightuserdata(L, address);
   lua_pushvalue(L, -3);
   lua_rawset(L, -3);
-  ccl_push_registered(L, UNFINISHED, NULL);
-  if (self->shape && !cc_shape_is_ready(self->shape)) {
+  ccl_push_registered(L, UNCOUNTED, "k");
+  if (!count_in(ledger_of(L), self)) {
     lua_pushvalue(L, -3);
     lua_pushboolean(L, true);
     lua_rawset(L, -3);
   }
   lua_pop(L, 2);
-  count_in(ledger_of(L), self);
 }
 
 void ccl_push_shape(lua_State *L, cc_shared_shape *shape) {
@@ -187,10 +215,14 @@ static int shape_get_definition(lua_State *L) {
 
 static int shape_release(lua_State *L) {
   handle *self = check_handle(L);
-  if (self->triangles > 0) {
-    ledger_of(L)->triangles -= self->triangles;
+  ledger *book = ledger_of(L);
+  book->triangles -= self->triangles;
+  if (self->shape && book->abandoned_count < MOST_ABANDONED) {
+    book->abandoned[book->abandoned_count++] = self->shape;
+  } else {
+    cc_shape_release(self->shape);
   }
-  cc_shape_release(self->shape);
+  free_abandoned(book);
   *self = (handle){NULL, 0};
   return 0;
 }
