@@ -72,13 +72,20 @@ return function(scene)
   for key, value in pairs(body) do
     newBody[key] = value
   end
+  local shape = cc.Shape.new(Scene.PAINTED)
+  if random:chance(0.2) then
+    newBody = { shape = shape, scale = way, surfaces = { ice = { bounce = 2 } }, user = { worth = 5, { "a" } } }
+  end
   newBody.id = random:chance(0.5) and id or nil
   return {
     { "World", cc.World, false, { new = { { gravity = way } }, active = {} } },
     { "world", world, true, {
       add = { newBody }, remove = { id }, has = { id }, getIds = {}, getTransform = { id }, getVelocity = { id },
       setTransform = { id, at, TURN }, moveTo = { "lift", at, TURN }, setVelocity = { id, way, way }, step = { dt },
-      getSurface = { id }, getVolume = { id }, getTriangles = { id }, getGravity = { {} }, setGravity = { way },
+      getSurface = { id, "ice" }, getVolume = { id }, getTriangles = { id }, getGravity = { {} }, setGravity = { way },
+      setSurface = { id, { traction = 1, conveyor = way } }, setVolume = { "pool", { swim = true } }, getUser = { id },
+      setFilter = { id, 1, 3 }, getFilter = { id }, setEnabled = { id, random:chance(0.5) }, isEnabled = { id },
+      getRevision = { id },
       getDefinition = { id }, isClosed = {}, activate = {},
       addLevel = { "a.obj", { data = LEVEL, scale = 2, up = "z", position = at, rotation = TURN, prefix = "a/",
         surfaces = { ice = { traction = 0.1 } }, body = function() meddle() return newBody end, onFile = meddle } },
@@ -86,6 +93,10 @@ return function(scene)
       sweepCapsule = { at, 0.3, 1.8, way, 9, filter }, raycastAll = { at, way, 9, filter },
       overlap = { { shape = "box", size = vec(1, 2, 3), scale = 2 }, at, TURN, filter },
       sweep = { { shape = "capsule", radius = 0.3, height = 1.8 }, at, TURN, way, 9, filter },
+    } },
+    { "Shape", cc.Shape, false, {
+      new = { Scene.PAINTED }, start = { Scene.PAINTED }, isReady = { shape }, getDefinition = { shape },
+      release = { shape },
     } },
     { "hit", scene.hit, true, { toTable = {}, unpack = {} } },
     { "native", Native, false, {

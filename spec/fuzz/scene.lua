@@ -28,6 +28,15 @@ Scene.BODIES = {
   { id = "hill", shape = "heightfield", heights = { 0, 0, 0, 1 }, columns = 2, cellSize = 2, position = vec(-3, 0, 3) },
 }
 
+Scene.PAINTED = {
+  shape = "mesh",
+  vertices = { 0, 0, 0, 2, 0, 0, 0, 0, 2, 2, 1, 2 },
+  indices = { 1, 1, 2, 1, 3, 2, 2, 3, 4 },
+  materials = { "mud", "ice", false },
+  surfaces = { ice = { traction = 0.1 } },
+  scale = -1,
+}
+
 function Scene.tuning()
   return { walkSpeed = 4, dash = {}, mantle = {}, wallKick = {}, fly = {}, swim = {}, climb = {}, user = { 1 } }
 end

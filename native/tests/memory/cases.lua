@@ -44,6 +44,29 @@ for _, body in ipairs(Scene.BODIES) do
   addBody("adding " .. body.id, body)
 end
 
+addBody("a mesh with materials", Scene.PAINTED)
+addBody("an instance", { shape = cc.Shape.new(Scene.PAINTED), scale = 2, user = { worth = 5, { "a" } } })
+
+add("a shape and its definitions", function()
+  local world = cc.World.new()
+  return function()
+    local id = world:add({ shape = cc.Shape.new(Scene.PAINTED), user = { "a" } })
+    return world:getDefinition(id).shape:getDefinition(), world:getUser(id)
+  end
+end)
+
+add("changes in place", function()
+  local world = furnished()
+  return function()
+    world:setSurface("floor", { traction = 2 })
+    world:setVolume("pool", { climb = true })
+    world:setFilter("crate", 3)
+    world:setEnabled("crate", false)
+    world:setEnabled("crate", true)
+    world:step(0.01)
+  end
+end)
+
 add("queries", function()
   local world = furnished()
   return function()
