@@ -7,15 +7,17 @@ declare -A LAYERS_BELOW=(
   [bullet]="geometry world"
   [resolver]="geometry world"
   [crowd]="geometry world resolver"
+  [levels]="geometry world"
 )
 
 # The public headers share one folder, so their layers are listed.
 declare -A PUBLIC_HEADERS=(
   [geometry]="types"
-  [world]="world engine pushing saving sensors"
+  [world]="world engine pushing queries saving sensors shapes traits"
   [bullet]="bullet"
   [resolver]="resolver models riding"
   [crowd]="crowd"
+  [levels]="levels"
 )
 
 # Takes layers, and prints their source files and headers as paths under native/.

@@ -1,3 +1,4 @@
+# Levels as bodies and as shapes. Only the readers under them need libraries.
 target_sources(character_controller PRIVATE
   contents.c extras.c level.c level_read.c load.c mesh.c node_names.c node_pose.c node_shapes.c)
 
@@ -7,7 +8,6 @@ if(NOT CC_BUILD_LEVELS)
 endif()
 
 target_sources(character_controller PRIVATE file.c formats.c number.cpp obj.c polygon.c text.cpp)
-
 target_sources(character_controller PRIVATE draco.cpp gltf.c gltf_accessor.c gltf_buffer.c gltf_mesh.c json.c meshopt.c)
 
 set_source_files_properties(file.c TARGET_DIRECTORY character_controller PROPERTIES
