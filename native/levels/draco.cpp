@@ -10,6 +10,7 @@ extern "C" {
 
 #ifdef CC_HAS_DRACO
 
+#include <draco/compression/entropy/symbol_decoding.h>
 #include <draco/compression/mesh/mesh_edgebreaker_decoder.h>
 #include <draco/compression/mesh/mesh_sequential_decoder.h>
 #include <draco/core/varint_decoding.h>
@@ -102,8 +103,8 @@ void skip_metadata_tree(draco::DecoderBuffer &buffer) {
 /** We need none of the metadata, and libdraco's memory for nested metadata grows with the square of its size. Takes a
  * buffer that stands after the header. */
 std::vector<char> without_metadata(const cc_draco_stream &stream, draco::DecoderBuffer &buffer) {
-  std::vector<char> rest(stream.data, buffer.data_head());
-  rest.back() = 0; /* The upper byte of the flags, which holds only that one. */
+  std::vector<char> rest(stream.data, buffer.data_head() - 1);
+  rest.push_back(0); /* The upper byte of the flags, which holds only that one. */
   for (uint32_t attributes = read_varint(buffer); attributes > 0; attributes--) {
     read_varint(buffer);
     skip_metadata_tree(buffer);
@@ -113,12 +114,41 @@ std::vector<char> without_metadata(const cc_draco_stream &stream, draco::Decoder
   return rest;
 }
 
+/** Texture coordinates end in a list with at most one orientation for each. libdraco believes any length, so one
+ * damaged byte would cost it 256 MiB and many seconds. */
+void check_orientations(draco::DecoderBuffer ahead, bool is_portable, uint32_t count, int components) {
+  std::vector<uint32_t> symbols(static_cast<size_t>(count) * components);
+  if (read_fixed<uint8_t>(ahead) == 0) {
+    skip(ahead, read_fixed<uint8_t>(ahead) * static_cast<int64_t>(symbols.size()));
+  } else {
+    require(draco::DecodeSymbols(symbols.size(), components, &ahead, symbols.data()), "an attribute is damaged");
+  }
+  uint32_t orientations = is_portable ? read_fixed<uint32_t>(ahead) : read_count(ahead, DRACO_BITSTREAM_VERSION(2, 2));
+  require(orientations <= count, "it has more orientations than texture coordinates");
+}
+
+/** Takes a buffer that stands after the bytes that name an attribute's prediction and its transform. */
+void check_prediction(const draco::DecoderBuffer &buffer, uint32_t count, int components) {
+  char prediction = buffer.data_head()[-2];
+  bool is_portable = prediction == draco::MESH_PREDICTION_TEX_COORDS_PORTABLE;
+  if (is_portable || prediction == draco::MESH_PREDICTION_TEX_COORDS_DEPRECATED) {
+    check_orientations(buffer, is_portable, count, components);
+  }
+  /* libdraco would write past the end of an attribute with fewer components. */
+  require(prediction != draco::MESH_PREDICTION_GEOMETRIC_NORMAL || components == 3, "a normal is no vector of three");
+}
+
 template <class Decoder> class CheckedDecoder final : public Decoder {
 public:
-  explicit CheckedDecoder(const cc_draco_stream &stream) : stream(stream) {}
+  CheckedDecoder(const cc_draco_stream &stream, draco::DecoderBuffer &source) : stream(stream), source(source) {}
+
+  void run(draco::Mesh &mesh) {
+    require(this->Decode(draco::DecoderOptions(), &source, &mesh));
+  }
 
 private:
   const cc_draco_stream &stream;
+  draco::DecoderBuffer &source;
 
   void spend(uint64_t bytes) {
     require(bytes <= *stream.spare_bytes, "more than the limit of 1 GiB of decoded data");
@@ -146,7 +176,7 @@ private:
   }
 
   bool DecodeConnectivity() override {
-    check_counts(*this->buffer());
+    check_counts(source);
     require(Decoder::DecodeConnectivity(), "its triangles are damaged");
     const draco::Mesh &mesh = *this->mesh();
     require_count(mesh.num_faces() == stream.triangle_count, "triangles", mesh.num_faces(), stream.triangle_count);
@@ -167,6 +197,15 @@ private:
     }
     return Decoder::DecodeAllAttributes();
   }
+
+  /** The decoder asks for this just before it reads an attribute that is predicted from the triangles. */
+  const draco::MeshAttributeIndicesEncodingData *GetAttributeEncodingData(int id) const override {
+    const draco::MeshAttributeIndicesEncodingData *order = Decoder::GetAttributeEncodingData(id);
+    if (order) {
+      check_prediction(source, order->num_values, this->mesh()->attribute(id)->num_components());
+    }
+    return order;
+  }
 };
 
 void decode(const cc_draco_stream &stream, draco::Mesh &mesh) {
@@ -179,12 +218,11 @@ void decode(const cc_draco_stream &stream, draco::Mesh &mesh) {
     copy = without_metadata(stream, buffer);
   }
   buffer.Init(copy.empty() ? stream.data : copy.data(), copy.empty() ? stream.size : copy.size());
-  draco::DecoderOptions options;
   if (header.encoder_method == draco::MESH_SEQUENTIAL_ENCODING) {
-    require(CheckedDecoder<draco::MeshSequentialDecoder>(stream).Decode(options, &buffer, &mesh));
+    CheckedDecoder<draco::MeshSequentialDecoder>(stream, buffer).run(mesh);
   } else {
     require(header.encoder_method == draco::MESH_EDGEBREAKER_ENCODING, "its method is unknown");
-    require(CheckedDecoder<draco::MeshEdgebreakerDecoder>(stream).Decode(options, &buffer, &mesh));
+    CheckedDecoder<draco::MeshEdgebreakerDecoder>(stream, buffer).run(mesh);
   }
 }
 
