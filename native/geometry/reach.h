@@ -2,7 +2,7 @@
 #ifndef CC_GEOMETRY_REACH_H
 #define CC_GEOMETRY_REACH_H
 
-#include "character_controller/engine.h"
+#include "character_controller/types.h"
 #include "geometry/vector.h"
 
 /** Metres added to every reach: more than doubles round by anywhere within the limits. */

@@ -28,10 +28,6 @@ typedef struct cc_inertia {
   cc_vec3 tensor[3]; /**< The rows of the inertia tensor about that centre, for each kilogram. */
 } cc_inertia;
 
-typedef struct cc_bounds {
-  cc_vec3 low, high;
-} cc_bounds;
-
 /** What never changes about a body: to change it, the world adds the body anew and then removes the old handle. Two
  * bodies collide when each one's group has a bit of the other's mask, neither is a sensor and at least one is dynamic.
  * A character comes as a kinematic sensor whose capsule may change size in `set_state`; an engine should make it
@@ -53,17 +49,7 @@ typedef struct cc_engine_memory {
   double numbers[CC_MAX_ENGINE_MEMORY];
 } cc_engine_memory;
 
-/** A box that moves from `centre` by `travel`: with no travel a region, with no size a ray. */
-typedef struct cc_reach {
-  cc_vec3 centre, half, travel;
-} cc_reach;
-
 typedef void cc_body_visitor(void *context, const cc_body *body);
-typedef void cc_triangle_visitor(void *context, const uint32_t *triangles, size_t count);
-
-/** What `cc_engine.visit_triangles` must do, for a shape that the world gave. */
-CC_API void cc_shape_visit_triangles(const cc_shape *shape, const cc_reach *reach, const double *limit,
-                                     cc_triangle_visitor *visit, void *context);
 
 /** The functions before `restart` are required, and any other that is left out must be NULL. None may throw or jump
  * out. */

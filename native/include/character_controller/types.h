@@ -72,6 +72,21 @@ static inline cc_vec3 cc_shape_corner(const cc_shape *shape, size_t triangle, in
   return cc_shape_vertex(shape, shape->indices[3 * triangle + (size_t)corner]);
 }
 
+typedef struct cc_bounds {
+  cc_vec3 low, high;
+} cc_bounds;
+
+/** A box that moves from `centre` by `travel`: with no travel a region, with no size a ray. */
+typedef struct cc_reach {
+  cc_vec3 centre, half, travel;
+} cc_reach;
+
+typedef void cc_triangle_visitor(void *context, const uint32_t *triangles, size_t count);
+
+/** What `cc_engine.visit_triangles` (engine.h) must do, for a shape that the world gave. */
+CC_API void cc_shape_visit_triangles(const cc_shape *shape, const cc_reach *reach, const double *limit,
+                                     cc_triangle_visitor *visit, void *context);
+
 /** A shape that bodies share: see shapes.h. */
 typedef struct cc_shared_shape cc_shared_shape;
 
