@@ -54,7 +54,7 @@ static inline void *ccl_to_object(lua_State *L, int index, int metatable) {
   return matches ? object : NULL;
 }
 
-extern const luaL_Reg ccl_world_functions[], ccl_observer_functions[], ccl_world_metamethods[], ccl_body_functions[],
+extern const luaL_Reg ccl_world_functions[], ccl_journal_functions[], ccl_world_metamethods[], ccl_body_functions[],
     ccl_query_functions[], ccl_hit_metamethods[], ccl_movement_functions[], ccl_key_functions[], ccl_reload_functions[],
     ccl_config_functions[], ccl_config_metamethods[], ccl_model_functions[], ccl_move_functions[],
     ccl_character_functions[], ccl_riding_functions[], ccl_pushing_functions[], ccl_sensor_functions[],

@@ -65,7 +65,7 @@ int luaopen_characterController_native(lua_State *L) {
   int module = lua_gettop(L);
   add_functions(L, module, ccl_movement_functions, upvalues);
   add_functions(L, module, ccl_key_functions, upvalues);
-  add_functions(L, module, ccl_observer_functions, upvalues);
+  add_functions(L, module, ccl_journal_functions, upvalues);
   add_functions(L, module, ccl_reload_functions, 0);
   add_functions(L, module, ccl_file_functions, upvalues);
   add_functions(L, module, ccl_level_file_functions, upvalues);

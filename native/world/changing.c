@@ -1,5 +1,6 @@
 /* Changing a body in place. */
 #include "world/error.h"
+#include "world/journal.h"
 #include "world/store.h"
 
 static bool check_no_character(const cc_body *body, cc_error *error) {
@@ -21,6 +22,7 @@ static bool set_trait(cc_world *world, cc_body *body, cc_traits given, bool is_v
     own->surface = copy.surface;
   }
   world->counts.revision++;
+  cc_note_call(world, is_volume ? CC_CALL_SET_VOLUME : CC_CALL_SET_SURFACE, body, NULL, 0);
   return true;
 }
 
@@ -69,9 +71,17 @@ static bool set_presence(cc_world *world, cc_body *body, presence next, cc_error
 }
 
 bool cc_world_set_filter(cc_world *world, cc_body *body, uint32_t group, uint32_t mask, cc_error *error) {
-  return set_presence(world, body, (presence){group, mask, body->enabled}, error);
+  bool done = set_presence(world, body, (presence){group, mask, body->enabled}, error);
+  if (done) {
+    cc_note_call(world, CC_CALL_SET_FILTER, body, (double[]){group, mask}, 2);
+  }
+  return done;
 }
 
 bool cc_world_set_enabled(cc_world *world, cc_body *body, bool enabled, cc_error *error) {
-  return set_presence(world, body, (presence){body->group, body->mask, enabled}, error);
+  bool done = set_presence(world, body, (presence){body->group, body->mask, enabled}, error);
+  if (done) {
+    cc_note_call(world, CC_CALL_SET_ENABLED, body, &(double){enabled}, 1);
+  }
+  return done;
 }

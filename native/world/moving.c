@@ -1,6 +1,7 @@
 /* Moving bodies: teleports, kinematic courses, and the step. */
 #include "world/error.h"
 #include "world/inertia.h"
+#include "world/journal.h"
 #include "world/pose.h"
 #include "world/store.h"
 
@@ -71,11 +72,11 @@ bool cc_world_set_transform(cc_world *world, cc_body *body, cc_vec3 position, cc
   body->placement = ++world->last_placement;
   world->counts.revision++;
   place(world, body, &state);
+  cc_note_pose(world, CC_CALL_SET_TRANSFORM, body, position, rotation);
   return true;
 }
 
 bool cc_world_move_to(cc_world *world, cc_body *body, cc_vec3 position, cc_quat rotation, cc_error *error) {
-  (void)world;
   if (!has_course(body)) {
     return cc_fail(error, "id: expected a kinematic body, but \"%s\" is %s", body->id,
                    body->motion == CC_MOTION_STATIC ? "static" : "dynamic");
@@ -84,6 +85,7 @@ bool cc_world_move_to(cc_world *world, cc_body *body, cc_vec3 position, cc_quat 
     return false;
   }
   body->drive = CC_DRIVE_TARGET;
+  cc_note_pose(world, CC_CALL_MOVE_TO, body, position, rotation);
   return true;
 }
 
@@ -97,6 +99,8 @@ bool cc_world_set_velocity(cc_world *world, cc_body *body, cc_vec3 linear, cc_ve
   }
   body->drive = CC_DRIVE_VELOCITY;
   set_velocity(world, body, linear, angular);
+  const double given[] = {linear.x, linear.y, linear.z, angular.x, angular.y, angular.z};
+  cc_note_call(world, CC_CALL_SET_VELOCITY, body, given, sizeof given / sizeof *given);
   return true;
 }
 
@@ -225,6 +229,7 @@ bool cc_world_step(cc_world *world, double dt, cc_error *error) {
   bool simulated = false;
   world->furthest_step = 0;
   world->counts.steps++;
+  cc_note_call(world, CC_CALL_STEP, NULL, &dt, 1);
   for (size_t i = 0; i < moving->count; i++) {
     if (has_course(moving->items[i])) {
       begin_course(world, moving->items[i], dt);

@@ -2,6 +2,7 @@
 #include "world/definition.h"
 #include "world/error.h"
 #include "world/inertia.h"
+#include "world/journal.h"
 #include "world/one_way.h"
 #include "world/pose.h"
 #include "world/shared_shape.h"
@@ -34,6 +35,9 @@ void cc_world_free(cc_world *world) {
   if (!world) {
     return;
   }
+  while (world->journals) {
+    cc_journal_close(world->journals);
+  }
   for (size_t i = cc_world_body_count(world); i > 0; i--) {
     cc_world_remove(world, cc_world_body_at(world, i - 1));
   }
@@ -52,6 +56,7 @@ bool cc_world_set_gravity(cc_world *world, cc_vec3 gravity, cc_error *error) {
     return false;
   }
   world->gravity = gravity;
+  cc_note_call(world, CC_CALL_SET_GRAVITY, NULL, (double[]){gravity.x, gravity.y, gravity.z}, 3);
   return true;
 }
 
@@ -210,12 +215,14 @@ void cc_world_put_back(cc_world *world, cc_body *body) {
   cc_store_insert(&world->store, body);
   update_counts(&world->counts, body, 1);
   assert_counts_match(world);
+  cc_note_call(world, CC_CALL_ADD, body, NULL, 0);
 }
 
 void cc_world_set_aside(cc_world *world, cc_body *body) {
   cc_store_erase(&world->store, body);
   update_counts(&world->counts, body, (size_t)-1);
   assert_counts_match(world);
+  cc_note_call(world, CC_CALL_REMOVE, body, NULL, 0);
 }
 
 void cc_world_discard(cc_world *world, cc_body *body) {

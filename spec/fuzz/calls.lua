@@ -68,6 +68,8 @@ return function(scene)
   local tuning = anyTuning(random)
   local mode, modeName = anyMode(random, meddle), random:pick(MODES)
   local saved = not world:isClosed() and Native.saveBodies(world).crate or {}
+  local journal = scene.sim.context.observer and scene.sim.context.observer.journal
+  local keptShape = cc.Shape.new({ shape = "sphere", radius = 1 })
   local newBody, nine = {}, { 0, 0, 0, 1, 0, 1, 2, 0, 2 }
   for key, value in pairs(body) do
     newBody[key] = value
@@ -104,7 +106,10 @@ return function(scene)
       castGround = { at, config, state, "hero" }, castWalls = { at, way, 2, config, state, "hero" },
       castCeiling = { at, 2, config, state, "hero" }, shapeConfig = { object, 0.3, 1.8, 45, up },
       steerFriction = { 1, 1, 2, 2, 9, 6, dt }, steerStrafe = { 1, 1, 2, 2, 9, 6, dt },
-      steerMomentum = { 1, 1, 2, 2, 9, dt }, surveyWorld = { world }, observeWorld = { world, meddle },
+      steerMomentum = { 1, 1, 2, 2, 9, dt }, surveyWorld = { world },
+      openJournal = { world }, takeNote = { journal }, closeJournal = { journal },
+      keepShape = { keptShape }, countShape = { keptShape },
+      measureBody = { world, "floor" },
       unpackHit = { scene.hit }, collidesWith = { world, "hero", object, "floor" }, turnByYaw = { 0.6, 0.8, 30 },
       loadLevel = { "a.obj", 2, true, LEVEL },
       moveCharacter = { world, "hero", object,

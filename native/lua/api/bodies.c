@@ -6,7 +6,6 @@
 #include "lua/api/body_def.h"
 #include "lua/api/definition.h"
 #include "lua/api/held.h"
-#include "lua/api/observer.h"
 #include "lua/api/world.h"
 #include "lua/lists.h"
 #include "world/definition.h"
@@ -40,7 +39,6 @@ static int world_add(lua_State *L) {
     }
     return lua_error(L);
   }
-  ccl_tell(L, handle, "add", lua_gettop(L), NULL, 0);
   return 1;
 }
 
@@ -51,7 +49,6 @@ static int world_remove(lua_State *L) {
     ccl_raise(L, "id: \"%s\" is a character: remove it with sim:despawn", cc_body_id(body));
   }
   cc_world_remove(handle->world, body);
-  ccl_tell(L, handle, "remove", ID, NULL, 0);
   return 0;
 }
 
@@ -114,7 +111,7 @@ static int world_get_transform(lua_State *L) {
   return 2;
 }
 
-static int set_pose(lua_State *L, pose_setter *set, const char *call) {
+static int set_pose(lua_State *L, pose_setter *set) {
   const ccl_world *handle = ccl_check_self(L);
   cc_vec3 position = ccl_check_vec3(L, 3, "position");
   cc_quat rotation =
@@ -122,17 +119,15 @@ static int set_pose(lua_State *L, pose_setter *set, const char *call) {
   cc_body *body = ccl_check_body(L, handle);
   cc_error error;
   ccl_check_call(L, set(handle->world, body, position, rotation, &error), &error);
-  double pose[] = {position.x, position.y, position.z, rotation.x, rotation.y, rotation.z, rotation.w};
-  ccl_tell(L, handle, call, ID, pose, CCL_COUNT(pose));
   return 0;
 }
 
 static int world_set_transform(lua_State *L) {
-  return set_pose(L, cc_world_set_transform, "setTransform");
+  return set_pose(L, cc_world_set_transform);
 }
 
 static int world_move_to(lua_State *L) {
-  return set_pose(L, cc_world_move_to, "moveTo");
+  return set_pose(L, cc_world_move_to);
 }
 
 static int world_get_velocity(lua_State *L) {
@@ -151,8 +146,6 @@ static int world_set_velocity(lua_State *L) {
   cc_body *body = ccl_check_body(L, handle);
   cc_error error;
   ccl_check_call(L, cc_world_set_velocity(handle->world, body, linear, angular, &error), &error);
-  double velocity[] = {linear.x, linear.y, linear.z, angular.x, angular.y, angular.z};
-  ccl_tell(L, handle, "setVelocity", ID, velocity, CCL_COUNT(velocity));
   return 0;
 }
 

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "lua/api/held.h"
-#include "lua/api/observer.h"
 #include "lua/api/traits.h"
 #include "lua/api/user.h"
 #include "lua/api/world.h"
@@ -27,7 +26,6 @@ static int world_set_surface(lua_State *L) {
   cc_body *body = ccl_check_body(L, handle);
   cc_error error;
   ccl_check_call(L, cc_world_set_surface(handle->world, body, given ? &surface : NULL, &error), &error);
-  ccl_tell(L, handle, "setSurface", ID, NULL, 0);
   return 0;
 }
 
@@ -43,7 +41,6 @@ static int world_set_volume(lua_State *L) {
   cc_body *body = ccl_check_body(L, handle);
   cc_error error;
   ccl_check_call(L, cc_world_set_volume(handle->world, body, given ? &volume : NULL, &error), &error);
-  ccl_tell(L, handle, "setVolume", ID, NULL, 0);
   return 0;
 }
 
@@ -61,7 +58,6 @@ static int world_set_filter(lua_State *L) {
   uint32_t mask = lua_isnoneornil(L, MASK) ? cc_body_mask(body) : ccl_check_bits(L, MASK, "mask", "");
   cc_error error;
   ccl_check_call(L, cc_world_set_filter(handle->world, body, group, mask, &error), &error);
-  ccl_tell(L, handle, "setFilter", ID, NULL, 0);
   return 0;
 }
 
@@ -75,7 +71,6 @@ static int world_set_enabled(lua_State *L) {
   cc_body *body = ccl_check_body(L, handle);
   cc_error error;
   ccl_check_call(L, cc_world_set_enabled(handle->world, body, ccl_check_boolean(L, VALUE, "on"), &error), &error);
-  ccl_tell(L, handle, "setEnabled", ID, NULL, 0);
   return 0;
 }
 

@@ -30,6 +30,7 @@ typedef struct ledger {
 static const char LEDGER[] = "characterController.shapeLedger";
 static const char HANDLES[] = "characterController.shapes";            /* By the address of their shape. */
 static const char UNCOUNTED[] = "characterController.uncountedShapes"; /* A set of handles. */
+static const char KEPT[] = "characterController.keptShapes"; /* The same for the handles that no script gets. */
 
 static void free_abandoned(ledger *book) {
   for (size_t i = book->abandoned_count; i-- > 0;) {
@@ -103,9 +104,9 @@ static handle *push_empty(lua_State *L) {
 }
 
 /* Enters the handle on top of the stack, which has just got its shape, in the tables above. */
-static void enrol(lua_State *L, handle *self) {
+static void enrol(lua_State *L, handle *self, const char *handles) {
   void *address = self->shape;
-  ccl_push_registered(L, HANDLES, "v");
+  ccl_push_registered(L, handles, "v");
   lua_pushlightuserdata(L, address);
   lua_pushvalue(L, -3);
   lua_rawset(L, -3);
@@ -118,8 +119,8 @@ static void enrol(lua_State *L, handle *self) {
   lua_pop(L, 2);
 }
 
-void ccl_push_shape(lua_State *L, cc_shared_shape *shape) {
-  ccl_push_registered(L, HANDLES, "v");
+static void push_handle(lua_State *L, cc_shared_shape *shape, const char *handles) {
+  ccl_push_registered(L, handles, "v");
   lua_pushlightuserdata(L, shape);
   lua_rawget(L, -2);
   lua_remove(L, -2);
@@ -128,8 +129,16 @@ void ccl_push_shape(lua_State *L, cc_shared_shape *shape) {
     lua_pop(L, 1);
     handle *self = push_empty(L);
     self->shape = cc_shape_retain(shape);
-    enrol(L, self);
+    enrol(L, self, handles);
   }
+}
+
+void ccl_push_shape(lua_State *L, cc_shared_shape *shape) {
+  push_handle(L, shape, HANDLES);
+}
+
+void ccl_push_kept_shape(lua_State *L, cc_shared_shape *shape) {
+  push_handle(L, shape, KEPT);
 }
 
 cc_shared_shape *ccl_to_shape(lua_State *L, int index) {
@@ -168,7 +177,7 @@ static int make_shape(lua_State *L, bool on_thread) {
     ccl_check_call(L, self->shape != NULL, &error);
   }
   lua_settop(L, 2);
-  enrol(L, self);
+  enrol(L, self, HANDLES);
   return 1;
 }
 

@@ -10,6 +10,9 @@
 /** Pushes the one userdata of this shape, which holds it. The caller must hold it too, as this may run a finalizer. */
 void ccl_push_shape(lua_State *L, cc_shared_shape *shape);
 
+/** The same, but a second userdata, for a recording: a script that releases the first takes nothing from it. */
+void ccl_push_kept_shape(lua_State *L, cc_shared_shape *shape);
+
 /** The shape at `index`, or NULL for any other value. One that was released is an error. A script may release it, so
  * it is good until Lua next runs or allocates. */
 cc_shared_shape *ccl_to_shape(lua_State *L, int index);

@@ -1,7 +1,6 @@
 #include "lua/api/world.h"
 
 #include "lua/api/factory.h"
-#include "lua/api/observer.h"
 #include "lua/keys.h"
 
 /* The collector cannot see a world's C memory. Without this debt, dropped worlds would pile up uncollected. */
@@ -64,12 +63,10 @@ static int world_new(lua_State *L) {
   if (lua_gc(L, LUA_GCISRUNNING, 0) > 0) {
     lua_gc(L, LUA_GCSTEP, WORLD_KILOBYTES);
   }
-  ccl_world *handle = lua_newuserdatauv(L, sizeof *handle, 1);
+  ccl_world *handle = lua_newuserdatauv(L, sizeof *handle, 0);
   *handle = (ccl_world){.world = NULL};
   lua_pushvalue(L, lua_upvalueindex(CCL_WORLD_METATABLE));
   lua_setmetatable(L, -2);
-  lua_newtable(L);
-  lua_setiuservalue(L, -2, 1);
 
   cc_error error;
   handle->world = ccl_make_world(L, &error);
@@ -115,7 +112,6 @@ static int world_set_gravity(lua_State *L) {
   cc_vec3 gravity = ccl_check_vec3(L, 2, "gravity");
   cc_error error;
   ccl_check_call(L, cc_world_set_gravity(ccl_open_world(L, handle), gravity, &error), &error);
-  ccl_tell(L, handle, "setGravity", 0, (double[]){gravity.x, gravity.y, gravity.z}, 3);
   return 0;
 }
 
@@ -124,7 +120,6 @@ static int world_step(lua_State *L) {
   double dt = ccl_check_number(L, 2, "dt");
   cc_error error;
   ccl_check_call(L, cc_world_step(ccl_open_world(L, handle), dt, &error), &error);
-  ccl_tell(L, handle, "step", 0, &dt, 1);
   return 0;
 }
 

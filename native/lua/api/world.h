@@ -4,10 +4,9 @@
 
 #include "lua/arguments.h"
 
-/** A userdata. Its user value is a table, which holds its observer. */
+/** A userdata. */
 typedef struct ccl_world {
   cc_world *world; /* NULL once closed. */
-  bool observed;   /* See observer.h. */
 } ccl_world;
 
 /** The open world that a method was called on. */

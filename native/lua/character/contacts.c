@@ -4,6 +4,7 @@
 #include "lua/api/config.h"
 #include "lua/api/hit.h"
 #include "lua/api/mover.h"
+#include "world/keys.h"
 #include "world/visit.h"
 
 #include <string.h>
@@ -72,6 +73,20 @@ static int is_loose(lua_State *L) {
   return 1;
 }
 
+/* (world, id): its shape's name, its radius and its mass, with no geometry copied. Nothing for a character. */
+static int measure_body(lua_State *L) {
+  const cc_body *body = ccl_check_body(L, ccl_check_self(L));
+  if (body->character) {
+    return 0;
+  }
+  double radius = body->shape.radius;
+  double mass = body->mass;
+  lua_pushstring(L, cc_shape_names[body->shape.kind]);
+  lua_pushnumber(L, radius);
+  lua_pushnumber(L, mass);
+  return 3;
+}
+
 /* (world, selfId, config, id): whether there is such a body, and the character's filter passes it. */
 static int collides_with(lua_State *L) {
   const ccl_world *handle = ccl_check_self(L);
@@ -83,6 +98,10 @@ static int collides_with(lua_State *L) {
   return 1;
 }
 
-const luaL_Reg ccl_contact_functions[] = {
-    {"isOneWay", is_one_way},        {"isLoose", is_loose}, {"collidesWith", collides_with},
-    {"findContacts", find_contacts}, {"newHit", new_hit},   {NULL, NULL}};
+const luaL_Reg ccl_contact_functions[] = {{"isOneWay", is_one_way},
+                                          {"isLoose", is_loose},
+                                          {"measureBody", measure_body},
+                                          {"collidesWith", collides_with},
+                                          {"findContacts", find_contacts},
+                                          {"newHit", new_hit},
+                                          {NULL, NULL}};

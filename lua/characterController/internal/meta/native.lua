@@ -101,6 +101,14 @@ function Native.turnByYaw(right, forward, yaw) end
 ---@type fun(hit: Hit): string, number, number, number, number, number, number, boolean, integer?, string?
 Native.unpackHit = nil
 
+--- A few keys of a body, with no geometry copied. A character gives nothing.
+---@param world World
+---@param id string
+---@return string? shape Its kind, also for a shared one.
+---@return number radius
+---@return number mass
+function Native.measureBody(world, id) end
+
 --- Whether there is such a body, and it is solid to a spawned character.
 ---@param world World
 ---@param selfId string
@@ -377,10 +385,34 @@ function Native.surveyWorld(world) end
 ---@return integer[]|string indicesOrCause
 function Native.loadLevel(path, scale, zUp, data) end
 
---- Has `observer` called after each change to the world, with the method's name, the body's id and the numbers.
+--- The calls that have changed a world since this was opened, from Lua or from C.
+---@class Journal: userdata
+
 ---@param world World
----@param observer? fun(call: string, ...: any) Nil ends it.
-function Native.observeWorld(world, observer) end
+---@return Journal
+function Native.openJournal(world) end
+
+---@param journal Journal
+function Native.closeJournal(journal) end
+
+--- Takes out the oldest call.
+---@param journal Journal
+---@return Entry?
+---@return boolean? incomplete With no entry left: whether calls are missing, as memory ran out.
+function Native.takeNote(journal) end
+
+--- The same shape under a handle that no script has, and so none can release.
+---@param shape Shape
+---@return Shape
+function Native.keepShape(shape) end
+
+--- How much a shape's definition holds.
+---@param shape Shape
+---@return number coordinates
+---@return number indices With one for the material of each triangle, if it has materials.
+---@return number materials
+---@return number surfaces
+function Native.countShape(shape) end
 
 ---@param world World
 ---@param id string

@@ -1,6 +1,7 @@
 --- The kinds of entry that a recorded tick is a list of, and what each does when it is played.
 local Buffer = require("characterController.internal.tick.buffer")
 local Check = require("characterController.internal.base.check")
+local Setters = require("characterController.internal.recording.setters")
 
 --- Its kind, then its names, then its numbers, then its data if the kind has any.
 ---@alias Entry any[]
@@ -66,6 +67,8 @@ local Entries = {
   setTransform = { names = 1, numbers = 7, world = poseSetter("setTransform") },
   moveTo = { names = 1, numbers = 7, world = poseSetter("moveTo") },
   setVelocity = { names = 1, numbers = 6 },
+  change = { names = 2, numbers = 0, data = "table" }, -- A body, one of `Setters`, and the keys that it set.
+  changedByMode = { names = 2, numbers = 0 }, -- A replay makes this one by itself, but must first undo it.
   setGravity = { names = 0, numbers = 3 },
   step = { names = 0, numbers = 1 },
 }
@@ -156,6 +159,12 @@ end
 function Entries.setVelocity.world(world, id, x, y, z, aboutX, aboutY, aboutZ)
   world:setVelocity(id, vector(x, y, z), vector(aboutX, aboutY, aboutZ))
 end
+
+function Entries.change.world(world, id, setter, keys)
+  Setters.apply(world, id, setter, keys)
+end
+
+function Entries.changedByMode.world() end
 
 function Entries.setGravity.world(world, x, y, z)
   world:setGravity(vector(x, y, z))

@@ -2,12 +2,13 @@
 ---
 --- The ticks are packed into one flat list. An entry's kind and names are its head, and each head is stored once.
 --- The list has the head's number, the entry's numbers and its data; `true` stands for the number that the last entry
---- with that head had. A 0 ends a tick.
+--- with that head had. A 0 ends a tick. Bodies that share a shape have its number in `shapes`, which may be left out.
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Entries = require("characterController.internal.recording.entries")
 local Native = require("characterController.native")
 local Presets = require("characterController.internal.tuning.presets")
+local Shapes = require("characterController.internal.recording.shapes")
 
 local Format = { VERSION = 1, MOST_BYTES = 64 * 1024 * 1024, MOST_ENTRIES = 1000000 }
 
@@ -50,10 +51,15 @@ end
 ---@param ticks Entry[][]
 ---@return table
 local function packTicks(start, ticks)
-  local packed, known, size = { start = start, heads = {}, stream = {} }, {}, 0
+  local packed, known, size = { start = Data.shallow(start), heads = {}, stream = {} }, {}, 0
+  local shapes = { list = {}, numbers = {} }
+  packed.start.bodies = start.bodies and {}
+  for _, id in ipairs(Data.sortedKeys(start.bodies or {})) do
+    packed.start.bodies[id] = Shapes.pack(shapes, start.bodies[id])
+  end
   for _, entries in ipairs(ticks) do
     for _, entry in ipairs(entries) do
-      packEntry(packed, known, entry)
+      packEntry(packed, known, entry[1] == "add" and { "add", entry[2], Shapes.pack(shapes, entry[3]) } or entry)
     end
     table.insert(packed.stream, END_OF_TICK)
     size = size + #entries + 1
@@ -61,6 +67,7 @@ local function packTicks(start, ticks)
   if size > Format.MOST_ENTRIES then
     error(("it has more than %d entries"):format(Format.MOST_ENTRIES), 0)
   end
+  packed.shapes = shapes.list[1] and shapes.list
   return packed
 end
 
@@ -81,14 +88,33 @@ local function checkMap(name, map, kind)
   end
 end
 
---- The world checks the rest. A file must not be able to make it open another.
-local function checkBody(id, body)
+--- A file must not be able to make the world open another.
+local function checkNoFile(name, definition)
+  demand(definition.file == nil, name .. "'s file", "nothing", definition.file)
+  return definition
+end
+
+---@return Shape[]
+local function readShapes(stored)
+  local shapes = {}
+  for number, shape in ipairs(typed("shapes", Check.default(stored, {}), "table")) do
+    shapes[number] = Shapes.build(checkNoFile("a shape", typed("a shape", shape, "table")))
+  end
+  return shapes
+end
+
+--- Gives a body its shared shape. The world checks the rest.
+local function readBody(id, body, shapes)
   demand(body.id == id, "a body's id", Check.describe(id), body.id)
-  demand(body.file == nil, "a body's file", "nothing", body.file)
+  checkNoFile("a body", body)
+  if type(body.shape) == "number" then
+    demand(shapes[body.shape], "a body's shape", "the number of a stored one", body.shape)
+    body.shape = shapes[body.shape]
+  end
 end
 
 --- It also fills in what an earlier release left out.
-local function readStart(start)
+local function readStart(start, shapes)
   local rate = typed("start", start, "table").tickRate
   demand(Check.isFinite(rate) and rate >= 1 and rate <= 10000, "tickRate", "a number from 1 to 10000", rate)
   local release = typed("release", Check.default(start.release, FIRST_RELEASE), "string")
@@ -106,7 +132,7 @@ local function readStart(start)
   end
   checkMap("bodies", Check.default(start.bodies, {}), "table")
   for id, body in pairs(start.bodies or {}) do
-    checkBody(id, body)
+    readBody(id, body, shapes)
   end
 end
 
@@ -131,7 +157,7 @@ local function unpackEntry(packed, lasts, place)
     entry[#entry + 1], place = typed(head[1], stream[place], kind.data), place + 1
   end
   if head[1] == "add" then
-    checkBody(entry[2], entry[3])
+    readBody(entry[2], entry[3], packed.shapes)
   end
   lasts[head] = entry
   return entry, place
@@ -160,7 +186,8 @@ end
 ---@return Start
 ---@return Entry[][]
 local function unpackTicks(packed)
-  readStart(typed("data", packed, "table").start)
+  packed.shapes = readShapes(typed("data", packed, "table").shapes)
+  readStart(packed.start, packed.shapes)
   typed("heads", packed.heads, "table")
   local stream = typed("stream", packed.stream, "table")
   local ticks, entries, lasts, place, size = {}, {}, {}, 1, 0
@@ -212,6 +239,24 @@ local function sizeOf(value)
   return bytes and #bytes + LONGEST_VALUE or math.huge
 end
 
+--- The most bytes that a body takes, with its shared shape if it is the first to have that.
+---@param body BodyDef
+---@param paid table<Shape, true> The shapes that earlier bodies have paid for. It gains this one's.
+---@return number
+local function sizeOfBody(body, paid)
+  local shape = Shapes.of(body)
+  if not bodySizes[body] then
+    local plain = Data.shallow(body) --[[@as table]]
+    plain.shape = shape and Format.MOST_BYTES or body.shape -- No shape has a longer number.
+    bodySizes[body] = sizeOf(plain)
+  end
+  if not shape or paid[shape] then
+    return bodySizes[body]
+  end
+  paid[shape] = true
+  return bodySizes[body] + Shapes.sizeOf(shape)
+end
+
 --- The most bytes that a file of no ticks takes.
 ---@param start Start
 ---@return number
@@ -219,10 +264,9 @@ function Format.sizeOfStart(start)
   local rest, bodies = Data.shallow(start), start.bodies or {}
   rest.bodies = nil
   if not bodySizes[bodies] then
-    local sum = 0
+    local sum, paid = 0, {}
     for id, body in pairs(bodies) do
-      bodySizes[body] = bodySizes[body] or sizeOf(body)
-      sum = sum + sizeOf(id) + bodySizes[body]
+      sum = sum + sizeOf(id) + sizeOfBody(body, paid)
     end
     bodySizes[bodies] = sum
   end
@@ -231,7 +275,7 @@ end
 
 --- The most bytes that a tick adds.
 ---@param entries Entry[]
----@param heads table The heads that earlier ticks have paid for, as a tree of their words. It gains this tick's.
+---@param heads table The shapes and, as a tree of their words, the heads that are paid for. It gains this tick's.
 ---@return number
 function Format.sizeOfTick(entries, heads)
   local size = LONGEST_VALUE
@@ -243,7 +287,8 @@ function Format.sizeOfTick(entries, heads)
       end
       known = known[entry[i]]
     end
-    size = size + (1 + kind.numbers) * LONGEST_VALUE + (kind.data and sizeOf(entry[#entry]) or 0)
+    local data = entry[1] == "add" and sizeOfBody(entry[3], heads) or kind.data and sizeOf(entry[#entry]) or 0
+    size = size + (1 + kind.numbers) * LONGEST_VALUE + data
   end
   return size
 end

@@ -3,11 +3,13 @@
 local Data = require("characterController.internal.base.data")
 local MoveDefinition = require("characterController.internal.body.moveDefinition")
 local Moves = require("characterController.internal.body.moves")
+local Native = require("characterController.native")
+local Shapes = require("characterController.internal.recording.shapes")
 local Tick = require("characterController.internal.tick.tick")
-local observeWorld = require("characterController.native").observeWorld
 
 ---@class Monitor: Observer
 ---@field sim Simulation
+---@field journal Journal The calls that have changed the world, and that the recorders have yet to hear of.
 ---@field recorders Recorder[]
 ---@field player? Player
 ---@field playing boolean Whether the player is the one that calls.
@@ -16,10 +18,6 @@ local observeWorld = require("characterController.native").observeWorld
 ---@field unhooked? Stage The next stage, if no script can write between the last one and it.
 local Monitor = {}
 Monitor.__index = Monitor
-
---- The monitors of each world, which several simulations may share.
----@type table<World, table<Monitor, true>>
-local monitorsByWorld = setmetatable({}, { __mode = "kv" })
 
 --- Each makes the entry for a call that has succeeded.
 ---@type table<string, fun(core: CharacterCore, ...): Entry>
@@ -71,9 +69,26 @@ local function tell(monitor, method, ...)
   end
 end
 
+--- Tells the recorders what has been done to the world. It is called wherever control passes between the
+--- library and a script, so that all of it is the doing of one of them.
+---@param monitor Monitor
+---@param byLibrary? boolean Whether it was the library or a mode, if `inside` no longer says so.
+local function catchUp(monitor, byLibrary)
+  local entry, incomplete = Native.takeNote(monitor.journal)
+  while entry do
+    Shapes.keep(entry[1] == "add" and entry[3] or nil)
+    tell(monitor, "noteWorld", entry, byLibrary or monitor.inside)
+    entry, incomplete = Native.takeNote(monitor.journal)
+  end
+  if incomplete then
+    tell(monitor, "giveUp", "memory ran out")
+  end
+end
+
 ---@param monitor Monitor
 local function leave(monitor, wasInside, finished, ...)
   monitor.inside = wasInside
+  catchUp(monitor, true)
   if not finished then
     error((...), 0)
   end
@@ -84,6 +99,7 @@ end
 ---@param call function
 local function callInside(monitor, call, ...)
   local wasInside = monitor.inside
+  catchUp(monitor)
   monitor.inside = true
   return leave(monitor, wasInside, pcall(call, ...))
 end
@@ -121,10 +137,13 @@ function AROUND.tick(monitor, run, sim)
   elseif monitor.player then
     monitor.player:beginTick()
   end
+  catchUp(monitor)
   tell(monitor, "beginTick")
-  monitor.ticking = true
+  monitor.ticking, monitor.inside = true, true
   local finished, problem = pcall(run, sim)
+  local wasInside = monitor.inside
   monitor.ticking, monitor.inside = false, false
+  catchUp(monitor, wasInside)
   tell(monitor, "endTick")
   if monitor.player then
     monitor.player:endTick()
@@ -159,63 +178,60 @@ function Monitor:call(name, run, ...)
   return command(self, name, run, ...)
 end
 
+function Monitor:afterCarry()
+  if self.ticking then
+    catchUp(self)
+    self.inside = false
+  end
+end
+
 ---@param core CharacterCore
 ---@param stage Stage
 function Monitor:beforeStage(core, stage)
-  if self.ticking then
+  if not self.ticking then
+    return
+  elseif self.unhooked ~= stage then
+    catchUp(self)
     self.inside = false
     if self.player then
       self.player:beforeStage(core.handle, stage.name)
+      catchUp(self)
     end
-    if self.unhooked ~= stage then
-      tell(self, "beforeStage", core.handle, stage.name)
-    end
-    self.inside = not core.despawned
+    tell(self, "beforeStage", core.handle, stage.name)
   end
+  self.inside = not core.despawned
 end
 
 ---@param core CharacterCore
 ---@param stage Stage
 function Monitor:afterStage(core, stage)
   if self.ticking then
-    self.inside = false
     -- Copying the input round every stage would cost several times the tick.
-    self.unhooked = stage.next and not (self.player or Tick.hasHookAfter(core, stage)) and stage.next or nil
-    if not self.unhooked then
+    local goesOn = stage.next and not (self.player or core.despawned or Tick.hasHookAfter(core, stage))
+    self.unhooked = goesOn and stage.next or nil
+    if not goesOn then
+      catchUp(self)
       tell(self, "afterStage", core.handle, stage.name)
     end
+    self.inside = false
     if self.player then
       self.player:afterStage(core.handle, stage.name)
     end
   end
 end
 
----@param monitor Monitor
-local function observe(monitor)
-  local world = monitor.sim.world
-  local monitors = monitorsByWorld[world] or {}
-  monitorsByWorld[world], monitors[monitor] = monitors, true
-  observeWorld(world, function(call, ...)
-    for each in pairs(monitors) do
-      local ownStep = call == "step" and each.ticking and not each.sim.ticking
-      if not ownStep then
-        tell(each, "noteWorld", { call, ... }, each.inside)
-      end
-    end
-  end)
-end
-
---- The simulation's monitor, which is made if it has none.
+--- The simulation's monitor, which is made if it has none. A recorder that joins it hears of nothing earlier.
 ---@param sim Simulation
 ---@return Monitor
 function Monitor.of(sim)
   if not sim.context.observer then
-    local monitor =
-      setmetatable({ sim = sim, recorders = {}, playing = false, inside = false, ticking = false }, Monitor)
-    observe(monitor)
-    sim.context.observer = monitor
+    local monitor = { sim = sim, recorders = {}, playing = false, inside = false, ticking = false }
+    monitor.journal = Native.openJournal(sim.world)
+    sim.context.observer = setmetatable(monitor, Monitor)
   end
-  return sim.context.observer --[[@as Monitor]]
+  local monitor = sim.context.observer --[[@as Monitor]]
+  catchUp(monitor)
+  return monitor
 end
 
 --- Drops a client. After the last, the simulation has no observer.
@@ -228,11 +244,7 @@ function Monitor:release(client)
     return
   end
   sim.context.observer = false
-  local monitors = monitorsByWorld[sim.world]
-  monitors[self] = nil
-  if next(monitors) == nil then
-    observeWorld(sim.world, nil)
-  end
+  Native.closeJournal(self.journal)
 end
 
 return Monitor

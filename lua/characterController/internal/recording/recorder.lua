@@ -5,6 +5,8 @@ local Events = require("characterController.internal.body.events")
 local Format = require("characterController.internal.recording.format")
 local Input = require("characterController.internal.recording.input")
 local Monitor = require("characterController.internal.recording.monitor")
+local Native = require("characterController.native")
+local Setters = require("characterController.internal.recording.setters")
 local Start = require("characterController.internal.recording.start")
 
 ---@class RecorderOptions
@@ -39,6 +41,7 @@ local Start = require("characterController.internal.recording.start")
 local Recorder = {}
 Recorder.__index = Recorder
 
+local ALTERS_BODY = Data.set({ "add", "remove", "setTransform", "change" })
 local OPTIONS = Data.set({ "characters", "world" })
 
 ---@param sim Simulation
@@ -66,6 +69,22 @@ end
 local function rememberAll(self)
   for _, core in ipairs(self.sim.cores) do
     Input.remember(self.inputs, core.handle)
+  end
+end
+
+--- Another simulation's character, or a C host's, is in the way of the recorded ones and in no replay.
+---@param self Recorder
+---@param id string
+local function warnOfStranger(self, id)
+  local sim = self.sim
+  if
+    self.bodies
+    and not sim.byId[id]
+    and not sim.world:isClosed()
+    and sim.world:has(id)
+    and not Native.measureBody(sim.world, id)
+  then
+    Events.warn(sim, ('a recording leaves out "%s", a character that is not of its simulation'):format(id))
   end
 end
 
@@ -104,6 +123,9 @@ function Recorder.new(sim, options, newRecording, keep)
   beginTake(self)
   self.monitor = Monitor.of(sim)
   table.insert(self.monitor.recorders, self)
+  for _, id in ipairs(self.bodies and sim.world:getIds() or {}) do
+    warnOfStranger(self, id)
+  end
   return self
 end
 
@@ -194,7 +216,7 @@ end
 ---@param entry Entry
 local function trackBody(self, entry)
   local kind, id, bodies = entry[1], entry[2], self.bodies
-  if not bodies or not (kind == "add" or kind == "remove" or kind == "setTransform") then
+  if not bodies or not ALTERS_BODY[kind] then
     return
   end
   if self.bodiesShared then
@@ -206,6 +228,9 @@ local function trackBody(self, entry)
     body.position = { x = entry[3], y = entry[4], z = entry[5] }
     body.rotation = { x = entry[6], y = entry[7], z = entry[8], w = entry[9] }
     bodies[id] = body
+  elseif kind == "change" then
+    bodies[id] = Data.shallow(bodies[id])
+    Setters.assign(bodies[id], entry[3], entry[4])
   else
     bodies[id] = entry[3]
   end
@@ -214,15 +239,23 @@ end
 ---@param entry Entry
 ---@param recurs boolean
 function Recorder:noteWorld(entry, recurs)
-  if entry[1] == "add" then
-    entry[3] = self.sim.world:getDefinition(entry[2])
-  end
-  if self.keep then
+  if entry[1] == "addCharacter" then
+    return warnOfStranger(self, entry[2])
+  elseif self.keep then
     trackBody(self, entry)
   end
   if not recurs then
     table.insert(self.pending, entry)
+  elseif entry[1] == "change" then
+    table.insert(self.pending, { "changedByMode", entry[2], entry[3] })
   end
+end
+
+--- Stops with the ticks that it has, rather than go on and be wrong.
+---@param cause string
+function Recorder:giveUp(cause)
+  self:stop()
+  Events.warn(self.sim, ("a recorder has stopped after %d ticks, as %s"):format(self.ticks, cause))
 end
 
 function Recorder:beginTick()
@@ -307,8 +340,7 @@ function Recorder:endTick()
     beginTake(self)
     dropOldest(self)
   else
-    self:stop()
-    Events.warn(self.sim, ("a recorder has stopped after %d ticks, as a file holds no more"):format(self.ticks))
+    self:giveUp("a file holds no more")
   end
   while self.keep and self.ticks - #takes[1].entries >= self.keep do
     dropOldest(self)

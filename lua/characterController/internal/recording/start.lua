@@ -7,6 +7,8 @@ local Native = require("characterController.native")
 local RELEASE = require("characterController.internal.base.release")
 local Sandbox = require("characterController.internal.reload.sandbox")
 local Save = require("characterController.internal.snapshot.save")
+local Setters = require("characterController.internal.recording.setters")
+local Shapes = require("characterController.internal.recording.shapes")
 local Source = require("characterController.internal.reload.source")
 
 local Start = {}
@@ -41,7 +43,7 @@ end
 function Start.readBodies(world)
   local bodies = {}
   for _, id in ipairs(world:getIds()) do
-    bodies[id] = world:getDefinition(id)
+    bodies[id] = Shapes.keep(world:getDefinition(id))
   end
   return bodies
 end
@@ -176,18 +178,44 @@ local function rewindBodies(recording, world, replaced)
   end
 end
 
+--- Undoes the recording's changes in place, which a snapshot does not cover either.
+---@param recording Recording
+---@param world World
+---@param changed table<string, table<string, table>> Gets the values before, by id and then by setter.
+local function rewindChanges(recording, world, changed)
+  local bodies = recording.start.bodies or {}
+  for _, entries in ipairs(recording.entries) do
+    for _, entry in ipairs(entries) do
+      local kind, id, setter = entry[1], entry[2], entry[3]
+      local applies = (kind == "change" or kind == "changedByMode") and bodies[id] and world:has(id)
+      if applies and not (changed[id] and changed[id][setter]) then
+        local before = Setters.read(world, id)
+        Setters.apply(world, id, setter, bodies[id])
+        changed[id] = changed[id] or {}
+        changed[id][setter] = before
+      end
+    end
+  end
+end
+
 --- Rewinds the bodies and restores the snapshot. If either is refused, the bodies are put back.
 ---@param recording Recording
 ---@param sim Simulation
 local function rewind(recording, sim)
-  local world, replaced = sim.world, {}
+  local world, replaced, changed = sim.world, {}, {}
   local moving, bodiesChanged, stepped = Native.saveBodies(world), Context.unseen(sim.context, world)
   local rewound, problem = pcall(function()
     rewindBodies(recording, world, replaced)
+    rewindChanges(recording, world, changed)
     sim:restore(recording.start.snapshot)
   end)
   if rewound then
     return
+  end
+  for _, id in ipairs(Data.sortedKeys(changed)) do
+    for setter, before in pairs(changed[id]) do
+      Setters.apply(world, id, setter, before)
+    end
   end
   for _, id in ipairs(Data.sortedKeys(replaced)) do
     if world:has(id) then

@@ -7,6 +7,7 @@ local Context = {}
 --- The seam through which a recording sees, and a replay steers, what scripts do.
 ---@class Observer
 ---@field call fun(self, name: string, run: function, subject: table, ...): any A script calls a method, which is `run`.
+---@field afterCarry fun(self) The world has stepped and carried the characters, and no hook has run yet.
 ---@field beforeStage fun(self, core: CharacterCore, stage: Stage) After the hooks that precede the stage.
 ---@field afterStage fun(self, core: CharacterCore, stage: Stage) Before the hooks that follow it.
 
@@ -15,7 +16,7 @@ local Context = {}
 ---@field moving integer How many kinematic and dynamic bodies the world has.
 ---@field dynamic integer How many of them can be pushed.
 ---@field sensing boolean Whether there may be volumes to find.
----@field revision integer It changes when a body is added, removed or teleported.
+---@field revision integer It changes when a body is added, removed, teleported or changed in place.
 ---@field steps integer How many the world has taken.
 ---@field bodiesChanged boolean Whether the revision has changed since the last tick.
 ---@field newSteps integer How many of them came since the last tick.

@@ -273,6 +273,9 @@ local function runCharacters(sim)
     Queue.form(pass.cores)
     failure = forEach(pass, Impact.update, failure)
   end
+  if sim.context.observer then
+    sim.context.observer:afterCarry()
+  end
   failure = forEach(pass, Tick.runStages, failure)
   if sim.context.followsContacts then
     Contacts.update(sim)
