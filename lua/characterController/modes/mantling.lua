@@ -49,7 +49,7 @@ local function enter(character)
   local route, _, face = findRoute(character)
   if route and face then
     character.input:consume("traverse")
-    Motion.takeOver(character, { support = route.id, hold = true })
+    Motion.takeOver(character, { support = route.id, material = route.material, hold = true })
     Clamber.startRoute(character, character:modeData(NAME, { progress = 0.0, x = face.inX, z = face.inZ }), route)
   end
 end

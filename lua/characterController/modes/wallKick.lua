@@ -72,7 +72,7 @@ local function kick(character)
   local state, tuning = character.state, character.settings.wallKick
   local motion, x, z, wall = state.motion, awayFromWall(character)
   ---@cast wall Hit
-  Bodies.pushOff(character, wall.id)
+  Bodies.pushOff(character, wall.id, wall.material)
   local leaving = motion.x * x + motion.z * z
   local push = math.max(tuning.pushSpeed * Modifiers.speed(character) - leaving, 0)
   motion.x, motion.z = motion.x + x * push, motion.z + z * push

@@ -26,10 +26,10 @@ end
 
 --- The body carries and turns the character until the mode ends, and `state.motion` is relative to it.
 ---@param character Character
----@param id? string Nil lets go, and so does an id that names no body.
+---@param id? string Nil lets go, and so does an id that names no enabled body.
 function Bodies.hold(character, id)
   local core = character._core
-  local held, exists = core.state.held, id ~= nil and core.sim.world:has(Check.type("id", id, "string"))
+  local held, exists = core.state.held, id ~= nil and Support.exists(core.sim.world, Check.type("id", id, "string"))
   if exists and id ~= held then
     Carrier.hold(core, id --[[@as string]])
   elseif held and not exists then
@@ -41,11 +41,13 @@ end
 --- then relative to what was taken, and the whole velocity is unchanged.
 ---@param character Character
 ---@param id string
-function Bodies.pushOff(character, id)
+---@param material? string Where the body is touched, which decides its surface.
+function Bodies.pushOff(character, id, material)
+  Check.type("material", Check.default(material, ""), "string")
   Support.checkBody(character.sim.world, "id", id)
   Footing.liftOff(character._core)
   Bodies.hold(character, nil)
-  Departure.pushOff(character._core, id)
+  Departure.pushOff(character._core, id, material)
 end
 
 --- Turns a level direction as far as the body that carries the character turned in this tick.

@@ -10,6 +10,7 @@ local Motion = require("characterController.movement.motion")
 local Mover = require("characterController.internal.body.mover")
 local Plane = require("characterController.internal.body.plane")
 local Probe = require("characterController.movement.probe")
+local collidesWith = require("characterController.native").collidesWith
 
 local Clamber = {}
 
@@ -97,7 +98,8 @@ end
 ---@return Vec3?
 local function nextPlace(character, data, along)
   local feet = character.state.position
-  local holds = character.state.support == data.ledge and character.sim.world:has(data.ledge)
+  local holds = character.state.support == data.ledge
+    and collidesWith(character.sim.world, character.id, character._core.config, data.ledge)
   if not (holds and distance(feet, pointAt(character, data, data.along)) <= MOST_ASTRAY) then
     return nil
   end

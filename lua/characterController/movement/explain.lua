@@ -2,6 +2,7 @@
 local Check = require("characterController.internal.base.check")
 local Jump = require("characterController.movement.jump")
 local JumpSlot = require("characterController.internal.tick.jumpSlot")
+local Support = require("characterController.internal.body.support")
 local Timer = require("characterController.movement.timer")
 local explainFooting = require("characterController.internal.tick.hindrance").footing
 
@@ -80,7 +81,7 @@ local function powerless(character)
   local state, settings, surface = character.state, character.settings, character._core.surface
   local id = surface and surface.jumpMultiplier == 0 and state.support
   if id then
-    return refusal("surface", ("the jumpMultiplier of %s is 0"):format(id), nil, nil, id)
+    return refusal("surface", ("the jumpMultiplier of %s is 0"):format(Support.describe(state)), nil, nil, id)
   end
   local key = settings.jumpSpeed and "jumpSpeed" or settings.jumpHeight == 0 and "jumpHeight"
   return refusal("noSpeed", key and key .. " is 0" or "jumpHeight needs gravity that pulls down")

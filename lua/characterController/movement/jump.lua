@@ -47,7 +47,7 @@ end
 ---@return boolean
 local function isOnBounce(character)
   local world, id = character.sim.world, character.state.support
-  local surface = id and world:has(id) and world:getSurface(id)
+  local surface = id and world:has(id) and world:getSurface(id, character.state.ground.material)
   return (surface and surface.bounce or 0) > 0
 end
 

@@ -9,6 +9,7 @@ local Ledge = {}
 --- A way onto a ledge, as places of the feet in world space.
 ---@class LedgeRoute
 ---@field id string The body to stand on.
+---@field material? string
 ---@field out? Vec3 Where it leans back to first, if the ledge overhangs.
 ---@field corner Vec3 In front of the lip and level with it.
 ---@field top Vec3
@@ -61,28 +62,39 @@ function Ledge.isFree(character, from, to)
   return length < 1e-9 or not Probe.sweep(character, from, { x = x, y = y, z = z }, length)
 end
 
+---@class LedgeTop
+---@field id string
+---@field material? string
+---@field height number
+---@field rest number The height of feet that stand on it.
+
 --- Footing between two heights over the feet, at a level offset from them.
 ---@param character Character
----@return { id: string, height: number, rest: number }? top `rest` is the height of feet that stand on it.
+---@return LedgeTop?
 local function topAt(character, x, z, lowest, highest)
   local hit = Probe.ray(character, Frame.offset(character, x, highest, z), DOWN, highest - lowest)
   if not hit or hit.distance <= 0 or character.sim.byId[hit.id] then
     return nil
   end
-  local surface = character.sim.world:getSurface(hit.id)
+  local surface = character.sim.world:getSurface(hit.id, hit.material)
   local _, level = Frame.normalOf(character, hit)
   local steepest = math.cos(math.rad(math.min(character.settings.maxSlopeAngle, 89)))
   if level < steepest - 1e-6 or (surface and surface.slideOnly) then
     return nil
   end
   local height = highest - hit.distance
-  return { id = hit.id, height = height, rest = height + character.state.radius * (1 / level - 1) }
+  return {
+    id = hit.id,
+    material = hit.material,
+    height = height,
+    rest = height + character.state.radius * (1 / level - 1),
+  }
 end
 
 --- The footing just behind a face, between two heights over the feet.
 ---@param character Character
 ---@param face { x: number, z: number, inX: number, inZ: number }
----@return { id: string, height: number, rest: number }? lip
+---@return LedgeTop? lip
 ---@return number depth How far behind the face it is.
 local function findLip(character, face, lowest, highest)
   for _, lipDepth in ipairs(LIP_DEPTHS) do
@@ -156,12 +168,12 @@ local function routeTo(character, face, lip, depth)
   for _, gap in ipairs({ face.gap, 0 }) do
     local corner = Frame.offset(character, face.inX * gap, height, face.inZ * gap)
     if Ledge.isFree(character, state.position, corner) and Ledge.isFree(character, corner, top) then
-      return { id = stand.id, corner = corner, top = top }
+      return { id = stand.id, material = stand.material, corner = corner, top = top }
     end
   end
   local out, corner = roundOverhang(character, face, height, top)
   if corner then
-    return { id = stand.id, out = out, corner = corner, top = top }
+    return { id = stand.id, material = stand.material, out = out, corner = corner, top = top }
   end
   return nil, "blocked"
 end

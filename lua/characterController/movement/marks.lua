@@ -6,6 +6,8 @@ local Locomotion = require("characterController.movement.locomotion")
 local Modifiers = require("characterController.movement.modifiers")
 local Probe = require("characterController.movement.probe")
 local Quaternion = require("characterController.internal.base.quaternion")
+local Support = require("characterController.internal.body.support")
+local measureBody = require("characterController.native").measureBody
 
 local Marks = {}
 
@@ -49,13 +51,13 @@ local function nearest(character, group, centre, radius, describe)
   end
 end
 
---- The way to a body; nil when it is gone.
+--- The way to a body; nil when it is gone or disabled.
 ---@param character Character
 ---@param id? string
 ---@return Sight?
 function Marks.sight(character, id)
   local world, state = character.sim.world, character.state
-  if id == nil or not world:has(Check.type("id", id, "string")) then
+  if id == nil or not Support.exists(world, Check.type("id", id, "string")) then
     return nil
   end
   local from, other = Frame.offset(character, 0, state.height / 2, 0), character.sim:get(id)
@@ -112,15 +114,15 @@ end
 ---@param id string
 ---@return Rail?
 local function asRail(character, id)
-  local body = character.sim.world:getDefinition(id)
-  if not (body and (body.shape == "capsule" or body.shape == "cylinder")) then
+  local shape, radius = measureBody(character.sim.world, id)
+  if shape ~= "capsule" and shape ~= "cylinder" then
     return nil
   end
   local origin, rotation = character.sim.world:getTransform(id)
   local feet = character.state.position
   local x, y, z = Frame.toLocal(character, Quaternion.rotate(rotation, 0, 1, 0))
   local dx, dy, dz = Frame.toLocal(character, origin.x - feet.x, origin.y - feet.y, origin.z - feet.z)
-  dy = dy + body.radius
+  dy = dy + radius
   local along = dx * x + dy * y + dz * z
   local offset = { x = dx - x * along, y = dy - y * along, z = dz - z * along }
   local motion = character.state.motion

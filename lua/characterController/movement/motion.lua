@@ -23,9 +23,11 @@ local move = Mover.move
 ---@field refill? boolean Gives back the air jumps and other air uses, as a landing does.
 ---@field keepGround? boolean Leaves what the character has from the ground: its coyote time, and a skid.
 ---@field support? string It leaves the ground and comes to rest on this body, which then carries it.
+---@field material? string Where it is on that body, which decides its surface until the next move.
 
 local MOVE_OPTIONS = { gravityScale = "number", airControl = "number", flatBase = "boolean" }
-local TAKE_OVER_OPTIONS = { hold = "boolean", refill = "boolean", keepGround = "boolean", support = "string" }
+local TAKE_OVER_OPTIONS =
+  { hold = "boolean", refill = "boolean", keepGround = "boolean", support = "string", material = "string" }
 local NONE = {}
 
 --- Moves by one tick under gravity, from `state.motion`, and raises the events of what it meets.
@@ -119,7 +121,7 @@ function Motion.takeOver(character, options)
   if options.support then
     Support.checkBody(core.sim.world, "options.support", options.support)
     Footing.liftOff(core)
-    Support.change(core, options.support)
+    Support.change(core, options.support, nil, options.material)
     Mover.stop(core)
   end
   Footing.endJump(state)

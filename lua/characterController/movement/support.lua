@@ -1,4 +1,5 @@
 --- The body that a character stands on. Velocities are along the character's axes.
+local Check = require("characterController.internal.base.check")
 local Internal = require("characterController.internal.body.support")
 
 local Support = {}
@@ -32,11 +33,13 @@ end
 --- Makes a body the support, which then carries the character.
 ---@param character Character
 ---@param id string|false
-function Support.change(character, id)
+---@param material? string Where the character is on it, which decides its surface until the next move.
+function Support.change(character, id, material)
+  Check.type("material", Check.default(material, ""), "string")
   if id ~= false then
     Internal.checkBody(character.sim.world, "id", id)
   end
-  Internal.change(character._core, id)
+  Internal.change(character._core, id, nil, id and material or nil)
 end
 
 return Support

@@ -6,6 +6,7 @@ local Data = require("characterController.internal.base.data")
 local Events = require("characterController.internal.body.events")
 local Native = require("characterController.native")
 local State = require("characterController.internal.body.state")
+local Support = require("characterController.internal.body.support")
 
 local Contacts = {}
 
@@ -15,6 +16,8 @@ local Contacts = {}
 ---@field point Vec3
 ---@field normal Vec3
 ---@field distance number
+---@field triangle? integer
+---@field material? string
 ---@field blocked boolean
 ---@field time number
 
@@ -38,7 +41,16 @@ function Contacts.ground(core)
   end
   local ground = state.ground
   local x, y, z = Axes.toWorld(state, ground.nx, ground.ny, ground.nz)
-  return Native.newHit(state.support, ground, { x = x, y = y, z = z }, 0, state.sliding, false)
+  return Native.newHit(
+    state.support,
+    ground,
+    { x = x, y = y, z = z },
+    0,
+    state.sliding,
+    false,
+    ground.triangle,
+    ground.material
+  )
 end
 
 --- The wall that the last move met. In a tick it lasts until the move, so that a mode can ask before it makes that.
@@ -48,7 +60,16 @@ function Contacts.wall(core)
   local wall, sim = core.state.wall, core.sim
   local oldest = core.state.time - ((sim.ticking or sim.predicting) and sim.dt or 0) - State.ROUNDING
   if wall and wall.time >= oldest then
-    return Native.newHit(wall.id, wall.point, wall.normal, wall.distance, false, wall.blocked)
+    return Native.newHit(
+      wall.id,
+      wall.point,
+      wall.normal,
+      wall.distance,
+      false,
+      wall.blocked,
+      wall.triangle,
+      wall.material
+    )
   end
   return nil
 end
@@ -71,13 +92,13 @@ local function findNear(core, position, reach, from, stepped)
   return hits
 end
 
---- Adds a hit to a set, unless its body is in that already or has left the world.
+--- Adds a hit to a set, unless its body is in that already or has gone.
 ---@param core CharacterCore
 ---@param hits table<string, Hit>
 ---@param hit? Hit
 local function add(core, hits, hit)
   local id = hit and hit.id
-  if id and not hits[id] and core.sim.world:has(id) then
+  if id and not hits[id] and Support.exists(core.sim.world, id) then
     hits[id] = hit
   end
 end
@@ -178,7 +199,8 @@ function Contacts.noteMove(core, hit, ceiling, brushed)
   if hit then
     local wall = state.wall or newWallContact()
     local point, normal = wall.point, wall.normal
-    wall.id, point.x, point.y, point.z, normal.x, normal.y, normal.z, wall.blocked = Native.unpackHit(hit)
+    wall.id, point.x, point.y, point.z, normal.x, normal.y, normal.z, wall.blocked, wall.triangle, wall.material =
+      Native.unpackHit(hit)
     state.wall, wall.distance, wall.time = wall, hit.distance, state.time
   elseif state.wall and state.wall.time < state.time then
     state.wall = nil
@@ -273,7 +295,8 @@ local function report(core)
   end
   for _, id in ipairs(Data.sortedKeys(hits)) do
     if not known[id] then
-      Events.emit(core, "touched", { id = id, normal = hits[id].normal, point = hits[id].point })
+      local hit = hits[id]
+      Events.emit(core, "touched", { id = id, normal = hit.normal, point = hit.point, material = hit.material })
     end
   end
 end

@@ -15,6 +15,7 @@ local Departure = {}
 ---@field level boolean Whether the vertical part was left behind.
 ---@field alone number Seconds for which nothing beneath has moved with it.
 ---@field body? string What it keeps pace with: the body that was left, or the last beneath that moved like it.
+---@field material? string That body's, where it was left or found.
 ---@field loose? true Whether that is a dynamic one.
 
 -- No limit here is a share of a speed, as that would depend on how fast the vehicle around it all is going.
@@ -34,24 +35,26 @@ local UP = { x = 0, y = 1, z = 0 }
 --- How a body's top moves at the feet, belt included.
 ---@param core CharacterCore
 ---@param id string
+---@param material? string
 ---@return number x
 ---@return number y
 ---@return number z
-local function groundVelocity(core, id)
+local function groundVelocity(core, id, material)
   local x, y, z = Carrier.velocityOf(core, id)
-  local beltX, beltZ = Support.beltOf(core.state, Support.surfaceOf(core, id))
+  local beltX, beltZ = Support.beltOf(core.state, Support.surfaceOf(core, id, material))
   return x + beltX, y, z + beltZ
 end
 
 ---@param core CharacterCore
 ---@param id string
+---@param material? string
 ---@param x number Along the character's axes.
 ---@param y? number Nil to compare only the level part.
 ---@param z number
 ---@param within number
 ---@return boolean
-local function movesAt(core, id, x, y, z, within)
-  local itsX, itsY, itsZ = groundVelocity(core, id)
+local function movesAt(core, id, material, x, y, z, within)
+  local itsX, itsY, itsZ = groundVelocity(core, id, material)
   return (itsX - x) ^ 2 + (y and itsY - y or 0) ^ 2 + (itsZ - z) ^ 2 <= within ^ 2
 end
 
@@ -63,15 +66,15 @@ end
 ---@param y? number
 ---@param z number
 ---@param except? string
----@return string? id
+---@return Hit?
 local function findBeneath(core, feet, x, y, z, except)
   local state, filter, down = core.state, Capsule.filter(core), {}
   down.x, down.y, down.z = Axes.toWorld(state, 0, -1, 0)
   filter.ignore[except or core.id] = true
   for _ = 1, MOST_BODIES do
     local hit = core.sim.world:sweepCapsule(feet, state.radius, state.height, down, REACH, filter)
-    if not hit or not core.sim.byId[hit.id] and movesAt(core, hit.id, x, y, z, TOGETHER) then
-      return hit and hit.id
+    if not hit or not core.sim.byId[hit.id] and movesAt(core, hit.id, hit.material, x, y, z, TOGETHER) then
+      return hit
     end
     filter.ignore[hit.id] = true
   end
@@ -82,7 +85,7 @@ end
 ---@param core CharacterCore
 ---@param feet Vec3
 ---@param id? string
----@return string?
+---@return Hit?
 local function floorOf(core, feet, id)
   if not (id and Carrier.motionOf(core, id) == "kinematic") then
     return nil
@@ -101,21 +104,25 @@ end
 --- Takes what `inheritVelocity` says of a body's velocity, for a character that now has no support and holds nothing.
 ---@param core CharacterCore
 ---@param id string
+---@param material? string
 ---@param x number Along the character's axes.
 ---@param y number
 ---@param z number
-function Departure.start(core, id, x, y, z)
-  local state, rule = core.state, Support.rule(core, Support.surfaceOf(core, id), "inheritVelocity")
+function Departure.start(core, id, material, x, y, z)
+  local state, rule = core.state, Support.rule(core, Support.surfaceOf(core, id, material), "inheritVelocity")
   state.departure = nil
   if rule ~= "none" then
     local loose = Carrier.motionOf(core, id) == "dynamic"
     -- A loose body's bounces are never taken, but the rise of a lift that it lies in is.
-    local lift = loose and floorOf(core, state.position, findBeneath(core, state.position, x, y, z, id))
+    local beneath = loose and findBeneath(core, state.position, x, y, z, id)
+    local lift = beneath and floorOf(core, state.position, beneath.id)
     if lift then
-      id, loose, x, y, z = lift, false, groundVelocity(core, lift)
+      id, material, loose = lift.id, lift.material, false
+      x, y, z = groundVelocity(core, id, material)
     end
     local velocity, level = { x = 0.0, y = 0.0, z = 0.0 }, loose or rule ~= "full"
-    state.departure = { velocity = velocity, level = level, alone = 0.0, body = id, loose = loose or nil }
+    state.departure =
+      { velocity = velocity, level = level, alone = 0.0, body = id, material = material, loose = loose or nil }
     State.unsettle(core)
     setVelocity(state, state.departure, x, y, z)
   end
@@ -123,10 +130,10 @@ function Departure.start(core, id, x, y, z)
 end
 
 ---@param core CharacterCore
----@param floor? string
+---@param floor? Hit
 local function restOver(core, floor)
   if floor then
-    Departure.start(core, floor, groundVelocity(core, floor))
+    Departure.start(core, floor.id, floor.material, groundVelocity(core, floor.id, floor.material))
   else
     core.state.departure = nil
     Carrier.announce(core)
@@ -136,7 +143,7 @@ end
 --- The floor of the vehicle that a character is inside: one that moves with the roof.
 ---@param core CharacterCore
 ---@param feet Vec3
----@return string?
+---@return Hit?
 local function vehicleAround(core, feet)
   local roof = Probes.ray(core, Axes.offset(core.state, 0, core.state.height / 2, 0, feet), UP, REACH)
   return floorOf(core, feet, roof and roof.id)
@@ -146,10 +153,11 @@ end
 --- the one around it. Nil stands for the world.
 ---@param core CharacterCore
 ---@param feet Vec3
----@return string?
+---@return Hit?
 local function surroundings(core, feet)
-  local left = core.state.departure and core.state.departure.body
-  local surface = left and Support.surfaceOf(core, left)
+  local departure = core.state.departure
+  local left = departure and departure.body
+  local surface = departure and left and Support.surfaceOf(core, left, departure.material)
   return surface and surface.conveyor and floorOf(core, feet, left) or vehicleAround(core, feet)
 end
 
@@ -163,13 +171,14 @@ end
 --- Leaves a body that the character only touches, such as a wall. What it does not take counts as standing still.
 ---@param core CharacterCore
 ---@param id string
-function Departure.pushOff(core, id)
+---@param material? string Where it is touched.
+function Departure.pushOff(core, id, material)
   local oldX, oldY, oldZ = Carrier.velocity(core.state)
   local x, y, z, dynamic = Carrier.velocityOf(core, id)
   if dynamic == nil then
     restOver(core, nil)
   else
-    Departure.start(core, id, x, y, z)
+    Departure.start(core, id, material, x, y, z)
   end
   Carrier.rebase(core.state, oldX, oldY, oldZ)
 end
@@ -183,16 +192,16 @@ end
 ---@return boolean found
 local function keepPace(core, departure, feet, dt)
   local body, x, y, z = departure.body, Carrier.velocity(core.state)
-  if body and movesAt(core, body, x, not departure.level and y or nil, z, HARDEST_CHANGE * dt) then
-    x, y, z = groundVelocity(core, body)
+  if body and movesAt(core, body, departure.material, x, not departure.level and y or nil, z, HARDEST_CHANGE * dt) then
+    x, y, z = groundVelocity(core, body, departure.material)
   end
-  local id = findBeneath(core, feet, x, not departure.level and y or nil, z)
-  if not id then
+  local floor = findBeneath(core, feet, x, not departure.level and y or nil, z)
+  if not floor then
     return false
   end
   setVelocity(core.state, departure, x, y, z)
-  if id ~= body and Carrier.motionOf(core, id) == "kinematic" then
-    departure.body, departure.loose = id, nil
+  if floor.id ~= body and Carrier.motionOf(core, floor.id) == "kinematic" then
+    departure.body, departure.material, departure.loose = floor.id, floor.material, nil
     Carrier.announce(core)
   end
   return true
@@ -203,11 +212,11 @@ end
 ---@param core CharacterCore
 ---@param departure Departure
 ---@param rise number
----@param floor? string
+---@param floor? Hit
 local function keepOnlyRise(core, departure, rise, floor)
   local x, _, z = 0.0, 0.0, 0.0
   if floor then
-    x, _, z = groundVelocity(core, floor)
+    x, _, z = groundVelocity(core, floor.id, floor.material)
   end
   setVelocity(core.state, departure, x, rise, z)
 end
@@ -219,7 +228,11 @@ end
 ---@return string?
 local function timekeeper(core, departure)
   local isBeneath = departure.alone == 0 and not (departure.loose or core.sim.predicting)
-  local id = isBeneath and departure.body or vehicleAround(core, core.state.position)
+  local id = isBeneath and departure.body
+  if not id then
+    local floor = vehicleAround(core, core.state.position)
+    id = floor and floor.id
+  end
   return id and Carrier.motionOf(core, id) == "kinematic" and id or nil
 end
 

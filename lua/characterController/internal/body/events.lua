@@ -6,15 +6,15 @@ local Events = {}
 
 ---@alias EventName
 ---| "jumped" # `speed`, and `kind`: "ground", "coyote", "air" or an ability's.
----| "landed" # `speed` of the fall, `id` of the ground and `airTime`.
----| "bounced" # `speed` of the launch, and `id` of the surface.
+---| "landed" # `speed` of the fall, `id` and `material` of the ground, and `airTime`.
+---| "bounced" # `speed` of the launch, and `id` and `material` of the surface.
 ---| "modeChanged" # `from` and `to`.
 ---| "supportChanged" # `from` and `to`, either of which may be nil.
----| "stepped" # `height` and `id`.
+---| "stepped" # `height`, `id` and `material`.
 ---| "bonked" # `speed`, `id` and `normal`.
 ---| "blocked" # `id` and `normal`.
 ---| "untouched" # `id`.
----| "touched" # `id`, `normal` and `point`.
+---| "touched" # `id`, `normal`, `point` and `material`.
 ---| "crouchChanged" # `crouching`.
 ---| "exited" # `id` of the volume.
 ---| "entered" # `id` of the volume.

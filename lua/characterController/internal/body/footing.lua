@@ -79,13 +79,14 @@ local function leaveSupport(core)
   local state = core.state
   local moving = state.ride and state.ride.id or core.surface and core.surface.conveyor and state.support
   local handsOn = moving and Support.isIntact(core)
+  local material = moving == state.support and state.ground.material or nil
   local x, y, z = Support.velocity(core)
   loseFooting(state)
   Support.change(core, false)
   if state.held then
     Carrier.rebase(state, x, y, z)
   elseif handsOn then
-    Departure.start(core, moving --[[@as string]], x, y, z)
+    Departure.start(core, moving --[[@as string]], material, x, y, z)
   end
 end
 
@@ -110,8 +111,8 @@ function Footing.letGo(core)
   Carrier.announce(core)
   if state.support then
     Carrier.rebase(state, x, y, z)
-  elseif ride and core.sim.world:has(ride.id) then
-    Departure.start(core, ride.id, x, y, z)
+  elseif ride and Support.exists(core.sim.world, ride.id) then
+    Departure.start(core, ride.id, nil, x, y, z)
   end
 end
 
@@ -139,7 +140,7 @@ local function noteStep(core, x, y, z, nx, ny, nz)
   local dx, dy, dz = Axes.toLocal(state, x - last.x, y - last.y, z - last.z)
   local height = dy + math.min((nx * dx + nz * dz) / ny, (last.nx * dx + last.nz * dz) / last.ny, 0)
   if height >= LOWEST_STEP then
-    Events.emit(core, "stepped", { height = height, id = state.support })
+    Events.emit(core, "stepped", { height = height, id = state.support, material = last.material })
   end
 end
 
@@ -175,7 +176,7 @@ end
 function Footing.touch(core, hit, dx, dy, dz, fallSpeed, walked)
   local state = core.state
   local ground, axes, wasGrounded, wasSupported = state.ground, state.axes, state.grounded, state.support
-  local id, x, y, z, nx, ny, nz, sliding = unpackHit(hit)
+  local id, x, y, z, nx, ny, nz, sliding, triangle, material = unpackHit(hit)
   if axes then
     nx, ny, nz = Axes.toLocal(state, nx, ny, nz)
   end
@@ -184,10 +185,13 @@ function Footing.touch(core, hit, dx, dy, dz, fallSpeed, walked)
     airTime, oldX, oldY, oldZ = state.airTime, Carrier.velocity(state)
   end
   if id ~= wasSupported then
-    Support.change(core, id)
+    Support.change(core, id, triangle, material)
     Contacts.noteGround(core, dx and hit)
   elseif not core.placement then
+    ground.triangle, ground.material = triangle, material
     Support.refresh(core)
+  elseif triangle ~= ground.triangle or triangle and material ~= ground.material then
+    Support.stepOn(core, triangle, material)
   end
   sliding = sliding or (core.surface and core.surface.slideOnly) or false
   if sliding then
@@ -216,7 +220,8 @@ function Footing.touch(core, hit, dx, dy, dz, fallSpeed, walked)
   end
   if fallSpeed and not (wasGrounded or sliding) then
     local _, lifting = Carrier.velocity(state)
-    Events.emit(core, "landed", { speed = math.max(fallSpeed + (lifting - oldY), 0.0), id = id, airTime = airTime })
+    local speed = math.max(fallSpeed + (lifting - oldY), 0.0)
+    Events.emit(core, "landed", { speed = speed, id = id, material = material, airTime = airTime })
   end
 end
 

@@ -8,6 +8,7 @@ local Footing = require("characterController.internal.body.footing")
 local Probes = require("characterController.internal.body.probes")
 local Quaternion = require("characterController.internal.base.quaternion")
 local Riding = require("characterController.internal.body.riding")
+local Support = require("characterController.internal.body.support")
 local isOneWay = require("characterController.native").isOneWay
 
 local OneWay = {}
@@ -68,7 +69,7 @@ end
 ---@return boolean
 local function isThrough(core, drop)
   local state, world = core.state, core.sim.world
-  if not world:has(drop.id) then
+  if not Support.exists(world, drop.id) then
     return true
   end
   local centre = Riding.pin(world, drop.id, Axes.offset(state, 0, state.radius, 0))

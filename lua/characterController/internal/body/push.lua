@@ -153,7 +153,7 @@ function Push.toss(core, radius, height)
   local filter, masses = Capsule.filter(core), {}
   for i, hit in ipairs(hits) do
     local _, upward = Axes.normalOf(state, hit)
-    local mass = upward <= OVERHEAD and world:getDefinition(hit.id).mass
+    local mass = upward <= OVERHEAD and select(3, Native.measureBody(world, hit.id))
     if mass and mass <= Native.LIGHT_SHARE * settings.pushMass then
       masses[i], filter.ignore[hit.id] = mass, true
     end

@@ -55,7 +55,7 @@ local function carry(core, free)
   Crush.note(core, crusher, squeezes, push)
 end
 
---- A body that has been teleported, removed or replaced takes nobody along to its new place.
+--- A body that has been teleported, disabled, removed or replaced takes nobody along to its new place.
 ---@param core CharacterCore
 local function allowForTeleports(core)
   local state, world = core.state, core.sim.world
@@ -73,7 +73,7 @@ end
 
 --- Carries and pushes the character by the world's last step.
 ---@param core CharacterCore
----@param bodiesChanged boolean Whether one was added, removed or teleported since the last tick.
+---@param bodiesChanged boolean Whether one was added, removed, teleported or changed in place since the last tick.
 function Riding.update(core, bodiesChanged)
   local state = core.state
   state.deflection, core.heldBack = nil, nil
@@ -82,6 +82,7 @@ function Riding.update(core, bodiesChanged)
     Departure.update(core, state.departure, dt)
   elseif bodiesChanged and not free then
     allowForTeleports(core)
+    Support.readSurface(core)
   end
   if state.departure then
     drift.x, drift.y, drift.z = Departure.drift(core, state.departure, dt)

@@ -42,7 +42,7 @@ end
 ---@field transitions table<string, Transition[]> By the mode that they leave. A mode that is off has none.
 ---@field nextMode? string While a mode's `exit` runs, where the character will go.
 ---@field provisional boolean Whether a restored state needs a tuning that the character does not have yet.
----@field surface Surface|false The support's.
+---@field surface Surface|false The support's, under the feet.
 ---@field placement integer|false A count that changes when the support is teleported or replaced.
 ---@field turned number Degrees by which the body was turned in this tick.
 ---@field steered? { tick: integer, yaw: number, pitch: number } A stick's turn of the look, for drawing.
@@ -73,6 +73,8 @@ end
 ---@field nx number
 ---@field ny number
 ---@field nz number
+---@field triangle? integer Of the support.
+---@field material? string
 
 --- What the stats and the drawn body need of earlier ticks. `x`, `y` and `z` are the velocity before its last change.
 ---@class Past: Vec3

@@ -7,18 +7,58 @@ local readSupport = require("characterController.native").readSupport
 
 local Support = {}
 
+--- Whether the world has a body, and that is enabled. To a character, one that is not has gone.
+---@param world World
+---@param id string
+---@return boolean
+function Support.exists(world, id)
+  return world:has(id) and world:isEnabled(id)
+end
+
+--- Any body's surface where it has this material; nil if it has none, or is gone.
+---@param core CharacterCore
+---@param id string
+---@param material? string
+---@return Surface?
+function Support.surfaceOf(core, id, material)
+  local world = core.sim.world
+  return Support.exists(world, id) and world:getSurface(id, material) or nil
+end
+
+--- Reads the surface under the feet afresh. The ride stays as it is.
+---@param core CharacterCore
+function Support.readSurface(core)
+  local state = core.state
+  core.surface = state.support and Support.surfaceOf(core, state.support, state.ground.material) or false
+  core.unaided = core.unaided and not core.surface
+end
+
+--- The feet are on this triangle of the support now.
+---@param core CharacterCore
+---@param triangle? integer
+---@param material? string
+function Support.stepOn(core, triangle, material)
+  local ground = core.state.ground
+  ground.triangle = triangle
+  if material ~= ground.material then
+    ground.material = material
+    Support.readSurface(core)
+  end
+end
+
 --- Reads the support afresh, with its surface.
 ---@param core CharacterCore
 function Support.refresh(core)
   local world, state = core.sim.world, core.state
   local placement = state.support and readSupport(world, state.support, state.position)
   core.placement = placement or false
-  core.surface = placement and world:getSurface(state.support --[[@as string]]) or false
+  Support.readSurface(core)
   Carrier.read(core)
   Carrier.announce(core)
 end
 
---- False once the support has been teleported, removed or replaced: it then carries nobody and hands on no velocity.
+--- False once the support has been teleported, disabled, removed or replaced: it then carries nobody and hands on
+--- no velocity.
 ---@param core CharacterCore
 ---@return boolean
 function Support.isIntact(core)
@@ -45,20 +85,22 @@ end
 
 ---@param core CharacterCore
 ---@param id string|false
-function Support.change(core, id)
+---@param triangle? integer
+---@param material? string
+function Support.change(core, id, triangle, material)
   local state = core.state
+  state.ground.triangle, state.ground.material = triangle, material
   Events.emit(core, "supportChanged", { from = state.support or nil, to = id or nil })
   state.support, state.departure, state.deflection = id, nil, nil
   Support.refresh(core)
 end
 
---- Any body's surface; nil if it has none, or is gone.
----@param core CharacterCore
----@param id string
----@return Surface?
-function Support.surfaceOf(core, id)
-  local world = core.sim.world
-  return world:has(id) and world:getSurface(id) or nil
+--- What a message calls the ground underfoot.
+---@param state CharacterState
+---@return string
+function Support.describe(state)
+  local material = state.ground.material
+  return material and ("%s (%s)"):format(state.support, material) or state.support --[[@as string]]
 end
 
 --- The velocity of a surface's belt, along the character's axes.

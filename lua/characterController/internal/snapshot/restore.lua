@@ -16,6 +16,7 @@ local Save = require("characterController.internal.snapshot.save")
 local Shape = require("characterController.internal.snapshot.shape")
 local Spawn = require("characterController.internal.tick.spawn")
 local State = require("characterController.internal.body.state")
+local Support = require("characterController.internal.body.support")
 local Upgrade = require("characterController.internal.snapshot.upgrade")
 
 local Restore = {}
@@ -203,7 +204,7 @@ local function loadContacts(core, saved)
   local world, state = core.sim.world, core.state
   local placement = state.support and Native.readSupport(world, state.support, state.position)
   core.placement = saved.intact and placement or saved.stale and Context.OUTDATED
-  core.surface = placement and world:getSurface(state.support --[[@as string]]) or false
+  Support.readSurface(core)
   Carrier.announce(core)
   Capsule.burden(core)
   Native.setPushed(world, core.id, saved.pushed)

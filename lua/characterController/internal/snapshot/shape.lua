@@ -58,6 +58,7 @@ fields.modeData =
   mapOf("string", record({}, { heldAgainst = record({ x = SPEED, y = SPEED, z = SPEED, time = NUMBER }) }))
 input.held, input.down, input.queued, input.pressedAt = ACTIONS, ACTIONS, COUNTS, COUNTS
 fields.past[2] = { velocityChangedAt = NUMBER, stepLag = SPEED, previousStepLag = SPEED }
+fields.ground[2] = { triangle = NUMBER, material = "string" }
 fields.input[2] = { world = record({ x = 1, z = 1 }) }
 
 Shape.STATE[2] = {
@@ -74,7 +75,7 @@ Shape.STATE[2] = {
   inherited = record({ x = SPEED, z = SPEED, since = NUMBER }), -- Of release 0.1.
   departure = record(
     { velocity = vector(SPEED), level = "boolean", alone = NUMBER },
-    { body = "string", loose = "boolean" }
+    { body = "string", material = "string", loose = "boolean" }
   ),
   deflection = vector(SPEED),
   updraught = SPEED,
@@ -99,7 +100,10 @@ Shape.STATE[2] = {
     ladderTop = NUMBER,
     ladderBottom = NUMBER,
   }),
-  wall = record({ id = "string", point = vector(1e30), normal = UNIT, distance = NUMBER, time = NUMBER }),
+  wall = record(
+    { id = "string", point = vector(1e30), normal = UNIT, distance = NUMBER, time = NUMBER },
+    { triangle = NUMBER, material = "string" }
+  ),
   shove = record({ from = vector(2 * State.MAX_COORDINATE), by = vector(NUMBER) }),
   drop = record({ id = "string", point = vector(1e30), normal = UNIT }),
   volumes = mapOf("number", "string"),

@@ -8,6 +8,7 @@ local Events = require("characterController.internal.body.events")
 local Explain = require("characterController.internal.tick.explain")
 local Machine = require("characterController.internal.tick.machine")
 local Moves = require("characterController.internal.body.moves")
+local Support = require("characterController.internal.body.support")
 local Tick = require("characterController.internal.tick.tick")
 local View = require("characterController.internal.body.view")
 local predict = require("characterController.internal.tick.predict")
@@ -54,6 +55,10 @@ end
 ---@param ... any
 local function command(character, name, ...)
   local core = alive(character)
+  -- A restored character has the surface as it is now, and one that was never saved must act the same.
+  if core.state.support and Context.unseen(core.context, core.sim.world) then
+    Support.readSurface(core)
+  end
   return Context.call(core.context, name, Commands[name], core, ...)
 end
 

@@ -51,7 +51,7 @@ end
 function Hindrance.footing(core)
   local id = core.state.support --[[@as string]]
   if core.surface and core.surface.slideOnly then
-    local why = id .. " is slideOnly"
+    local why = Support.describe(core.state) .. " is slideOnly"
     return { what = "slope", reason = "slideOnly", id = id, text = "slope refused: " .. why }, why
   end
   local refusal, why = tooSteep(core, tilt(core.state.ground.ny), id)

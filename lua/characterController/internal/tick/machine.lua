@@ -217,7 +217,7 @@ function Machine.bounce(core)
   local launch, id = Launch.ofSurface(core), core.state.support
   if launch and not core.despawned then
     Footing.refill(core.state)
-    Events.emit(core, "bounced", { id = id, speed = launch.y })
+    Events.emit(core, "bounced", { id = id, material = core.state.ground.material, speed = launch.y })
     Machine.launch(core, launch)
   end
 end

@@ -27,6 +27,7 @@ local Tick = require("characterController.internal.tick.tick")
 ---@field position Vec3
 ---@field time number Seconds from now.
 ---@field id string
+---@field material? string
 ---@field speed number Of the fall.
 
 ---@class Prediction
@@ -141,7 +142,13 @@ end
 local function landingOf(copy, time)
   for _, event in ipairs(copy.pending or NONE) do
     if event.name == "landed" then
-      return { position = point(copy.state.position), time = time, id = event.id, speed = event.speed }
+      return {
+        position = point(copy.state.position),
+        time = time,
+        id = event.id,
+        material = event.material,
+        speed = event.speed,
+      }
     end
   end
 end
