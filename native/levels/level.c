@@ -20,10 +20,21 @@ static cc_body *find_by_id(const cc_world *world, const cc_level_body *entry) {
   return cc_world_find(world, entry->def->id, strlen(entry->def->id));
 }
 
+/* A replay removes bodies and adds them again, and what it adds is new to the world. */
+static bool stands_in(const cc_body *body, const cc_level_body *entry) {
+  if (!body->replayed || entry->serial == 0) {
+    return false;
+  }
+  const cc_body_def *def = entry->def;
+  cc_body_def now = cc_body_definition(body);
+  return now.shared && def->shared ? cc_def_equal(cc_shape_definition(now.shared), cc_shape_definition(def->shared))
+                                   : now.shared == def->shared && now.shape == def->shape;
+}
+
 /* NULL if the game has removed it, even when another body has its id by now. */
 static cc_body *find_own(const cc_world *world, const cc_level_body *entry) {
   cc_body *body = find_by_id(world, entry);
-  return body && body->serial == entry->serial ? body : NULL;
+  return body && (body->serial == entry->serial || stands_in(body, entry)) ? body : NULL;
 }
 
 static int compare_id(const void *id, const void *entry) {

@@ -63,6 +63,6 @@ extern const luaL_Reg ccl_crowd_functions[], ccl_crowd_member_functions[], ccl_c
 extern const luaL_Reg ccl_winding_functions[];
 extern const luaL_Reg ccl_file_functions[], ccl_upturn_functions[], ccl_contact_functions[];
 extern const luaL_Reg ccl_changing_functions[], ccl_shape_functions[], ccl_shape_metamethods[];
-extern const luaL_Reg ccl_level_file_functions[], ccl_level_functions[];
+extern const luaL_Reg ccl_level_file_functions[], ccl_level_functions[], ccl_level_replay_functions[];
 
 #endif

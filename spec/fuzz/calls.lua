@@ -111,7 +111,7 @@ return function(scene)
       keepShape = { keptShape }, countShape = { keptShape },
       measureBody = { world, "floor" },
       unpackHit = { scene.hit }, collidesWith = { world, "hero", object, "floor" }, turnByYaw = { 0.6, 0.8, 30 },
-      loadLevel = { "a.obj", 2, true, LEVEL },
+      loadLevel = { "a.obj", 2, true, LEVEL }, markReplayed = { world, id },
       moveCharacter = { world, "hero", object,
         { position = vec(at.x, at.y, at.z), motion = vec(1, 0, 1), radius = 0.3, height = 1.8, grounded = true,
           axes = { x = vec(1, 0, 0), y = up, z = vec(0, 0, 1) } },

@@ -8,6 +8,7 @@
 #include "lua/api/user.h"
 #include "lua/api/world.h"
 #include "lua/keys.h"
+#include "world/body.h"
 
 /* Every function here keeps these first on its stack. The last three are there while a file is read. */
 enum { WORLD = 1, LEVEL, HOLDER, DATA, CALLBACK, FAILURE, NEWER };
@@ -448,4 +449,11 @@ static int world_add_level(lua_State *L) {
   return 1;
 }
 
+/* (world, id): lets the level that had a body with this id take the one that a replay has added for it. */
+static int mark_replayed(lua_State *L) {
+  ccl_check_body(L, ccl_check_self(L))->replayed = true;
+  return 0;
+}
+
+const luaL_Reg ccl_level_replay_functions[] = {{"markReplayed", mark_replayed}, {NULL, NULL}};
 const luaL_Reg ccl_level_functions[] = {{"addLevel", world_add_level}, {NULL, NULL}};

@@ -376,6 +376,11 @@ function Native.turnUp(pos, oldUp, config, state, selfId) end
 ---@return integer steps
 function Native.surveyWorld(world) end
 
+--- Says that a replay has added this body, so that the level which had one with its id and shape owns it.
+---@param world World
+---@param id string
+function Native.markReplayed(world, id) end
+
 --- The native half of `Levels.load`.
 ---@param path string
 ---@param scale number
