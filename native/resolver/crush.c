@@ -129,7 +129,7 @@ static bool has_just_passed(cc_mover *mover, const cc_hit *plane) {
 
 void cc_crush_recall(cc_mover *mover, cc_squeezes *lasting) {
   const cc_view *view = &mover->scene.view;
-  const cc_burden *burden = &view->filter->self->burden;
+  const cc_burden *burden = view->filter->self->burden;
   for (int i = 0; i < burden->squeeze_count; i++) {
     cc_squeeze squeeze = burden->squeezes[i];
     squeeze.body = cc_store_find_key(&view->world->store, burden->squeezer_keys[i]);

@@ -74,7 +74,7 @@ static void move_apart(cc_mover *mover) {
 static void start_kicking(cc_mover *mover) {
   cc_view *view = &mover->scene.view;
   const cc_body *self = view->filter ? view->filter->self : NULL;
-  if (self && self->burden.kicks && !self->pinned && mover->grounded) {
+  if (self && self->burden->kicks && !self->pinned && mover->grounded) {
     view->kick = (cc_kick){self, cc_scene_to_world(&mover->scene, mover->ground.point),
                            cc_view_to_world(view, cc_widen(mover->ground.surface))};
   }

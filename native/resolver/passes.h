@@ -232,7 +232,7 @@ bool cc_crush_is_in(cc_mover *mover, const cc_body *body);
 
 static inline bool cc_was_squeezed(const cc_mover *mover) {
   const cc_filter *filter = mover->scene.view.filter;
-  return filter && filter->self && filter->self->burden.squeeze_count > 0;
+  return filter && filter->self && filter->self->burden->squeeze_count > 0;
 }
 
 /** For a character that was squeezed: sets aside the bodies that still squeeze it, and adds them to `lasting`. */

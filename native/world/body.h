@@ -63,7 +63,9 @@ struct cc_body {
   double mass;                                     /* A character's is that of the heaviest body that it stops. */
   uint64_t support_key, pushed_key, *ignored_keys; /* Character: the bodies that it does not stop. */
   size_t ignored_count;
-  cc_burden burden;   /* Character: its weight on its support, and what squeezes it or is stuck in its way. */
+  /* A character's weight on its support, and what squeezes it or is stuck in its way. It is large, so all other bodies
+   * share an empty one. */
+  const cc_burden *burden;
   cc_opening opening; /* Character. */
   int8_t *outward;    /* One-way mesh: what turns each triangle's normal to the outside, 1 or -1; 0 in a sheet. */
   cc_drive drive;
@@ -71,12 +73,17 @@ struct cc_body {
   size_t slots[2]; /* Its place in each list that it is in. */
   cc_body *next_in_bucket;
   size_t id_length;
-  const char *id;       /* Stored right after the body. */
+  const char *id;       /* Stored after the body and its journey or burden. */
   cc_journey journey[]; /* One, if the world's step moves the body. */
 };
 
 static inline bool cc_is_stepped(cc_motion motion, bool character) {
   return motion != CC_MOTION_STATIC && !character;
+}
+
+static inline cc_burden *cc_own_burden(cc_body *character) {
+  CC_ASSERT(character->character);
+  return (cc_burden *)character->burden;
 }
 
 /** The `cc_hit.triangle` of the piece of a body that has this number: a triangle of its shape, a box's face, or 0. */

@@ -172,7 +172,7 @@ static void follow_engine(cc_world *world, cc_body *body) {
 }
 
 static void weigh_on(cc_world *world, const cc_body *rider, const cc_body *support) {
-  const cc_burden *burden = &rider->burden;
+  const cc_burden *burden = rider->burden;
   if (world->engine.apply_force && cc_is_simulated(support) && burden->bearer_key == support->key) {
     cc_vec3 arm = cc_add(cc_sub(support->position, cc_body_centre(support)), burden->arm);
     world->engine.apply_force(support->handle, burden->weight, cc_cross(arm, burden->weight));

@@ -144,14 +144,14 @@ bool cc_character_set_burden(cc_body *character, const cc_burden *burden, cc_err
     squeeze->body = NULL;
   }
   if (!character->pinned) {
-    character->burden = checked;
+    *cc_own_burden(character) = checked;
   }
   return true;
 }
 
 bool cc_world_squeeze_character(cc_world *world, cc_body *character, const cc_squeezes *squeezes, cc_error *error) {
   (void)world;
-  cc_burden burden = character->burden;
+  cc_burden burden = *character->burden;
   burden.squeeze_count = squeezes ? squeezes->count : 0;
   if (!cc_check_range("squeezes.count", burden.squeeze_count, 0, CC_MOST_SQUEEZES, error)) {
     return false;
@@ -168,14 +168,14 @@ bool cc_world_squeeze_character(cc_world *world, cc_body *character, const cc_sq
 
 bool cc_world_let_kick(cc_world *world, cc_body *character, bool kicks, cc_error *error) {
   (void)world;
-  cc_burden burden = character->burden;
+  cc_burden burden = *character->burden;
   burden.kicks = kicks;
   return cc_character_set_burden(character, &burden, error);
 }
 
 bool cc_was_squeezing(const cc_body *character, const cc_body *body) {
-  for (int i = 0; i < character->burden.squeeze_count; i++) {
-    if (character->burden.squeezer_keys[i] == body->key) {
+  for (int i = 0; i < character->burden->squeeze_count; i++) {
+    if (character->burden->squeezer_keys[i] == body->key) {
       return true;
     }
   }

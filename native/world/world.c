@@ -109,11 +109,14 @@ static bool take_recipe(cc_recipe *recipe, cc_shape *shape, const cc_body_def *d
          cc_geometry_scaled(cc_shape_geometry(recipe->shape), recipe->scale, shape, error);
 }
 
+static const cc_burden NO_BURDEN = {0};
+
 static cc_body *new_body(const cc_body_def *def, const char *id, const cc_recipe *recipe, const cc_shape *shape) {
   const cc_body_state state = {.position = def->position, .rotation = cc_quat_unit(def->rotation)};
   size_t length = strlen(id);
   size_t journeys = cc_is_stepped(def->motion, def->character);
-  cc_body *body = malloc(sizeof *body + journeys * sizeof(cc_journey) + length + 1);
+  size_t extra = def->character ? sizeof(cc_burden) : journeys * sizeof(cc_journey);
+  cc_body *body = malloc(sizeof *body + extra + length + 1);
   if (body) {
     *body = (cc_body){.group = def->group,
                       .mask = def->mask,
@@ -127,7 +130,8 @@ static cc_body *new_body(const cc_body_def *def, const char *id, const cc_recipe
                       .mass = def->character ? 0 : def->mass,
                       .recipe = *recipe,
                       .id_length = length};
-    body->id = memcpy(&body->journey[journeys], id, length + 1);
+    body->burden = def->character ? memcpy(body->journey, &NO_BURDEN, sizeof NO_BURDEN) : &NO_BURDEN;
+    body->id = memcpy((char *)body->journey + extra, id, length + 1);
     if (journeys) {
       *body->journey = (cc_journey){state, state, cc_shape_inertia(shape)};
     }

@@ -111,9 +111,9 @@ static int weigh_character(lua_State *L) {
   cc_body *body = ccl_check_body(L, handle);
   cc_error error;
   ccl_check_call(L, cc_world_weigh_character(handle->world, body, &stand, &error), &error);
-  ccl_push_components(L, body->burden.weight);
-  ccl_push_components(L, body->burden.arm);
-  return body->burden.bearer_key ? 6 : 0;
+  ccl_push_components(L, body->burden->weight);
+  ccl_push_components(L, body->burden->arm);
+  return body->burden->bearer_key ? 6 : 0;
 }
 
 static cc_vec3 vec3_field(lua_State *L, int table, const char *key) {
