@@ -1,5 +1,6 @@
 /* The world's capsule sweeps and overlaps. */
 #include "world/error.h"
+#include "world/query.h"
 #include "world/scene.h"
 #include "world/store.h"
 
@@ -9,9 +10,6 @@ static const double SWEEP_PIECE = 2;
 /* m. Each piece starts this far back in the last, as a touch at the end of one only proves to be a hit in the next.
  * Smaller: a glancing hit is reported late. Larger costs time. */
 static const double SWEEP_OVERLAP = 0.5;
-
-/* A query has no slope limit. The tops of one-way bodies that are steeper than this, 45 degrees, stop only a fall. */
-static const double QUERY_SLOPE_COSINE = 0.707;
 
 static bool check_capsule(const cc_capsule *capsule, cc_error *error) {
   return cc_check_vector("position", capsule->feet, CC_MAX_COORDINATE, error) &&
@@ -30,10 +28,7 @@ static void start_scene(cc_scene *scene, const cc_world *world, const cc_filter 
   if (filter && filter->one_way == CC_ONE_WAY_TOP && world->counts.one_way > 0) {
     cc_view *view = &scene->view;
     cc_vec3 up = cc_view_to_world(view, cc_vec(0, 1, 0));
-    view->foot = cc_foot_at(cc_add_scaled(origin, heading, -back), up, capsule->radius, QUERY_SLOPE_COSINE);
-    view->foot.heading = heading;
-    view->foot.slides = cc_dot(heading, up) < 0;
-    cc_foot_survey(&view->foot, world, filter);
+    view->foot = cc_query_foot(world, filter, cc_add_scaled(origin, heading, -back), up, capsule->radius, heading);
   }
 }
 
