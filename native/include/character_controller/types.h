@@ -19,6 +19,10 @@
 #endif
 #endif
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /** The limits. A call that would pass one is refused. */
 #define CC_MAX_COORDINATE 1e6    /**< m from the origin, on each axis */
 #define CC_MAX_TRAVEL 1e3        /**< m in one resolve, probe or capsule sweep */
@@ -132,5 +136,9 @@ static inline cc_filter cc_filter_defaults(void) {
   cc_filter filter = {UINT32_MAX, UINT32_MAX, false, NULL, NULL, 0, CC_ONE_WAY_SOLID, {0, 0, 0}};
   return filter;
 }
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif
