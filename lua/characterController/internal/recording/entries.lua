@@ -1,6 +1,7 @@
 --- The kinds of entry that a recorded tick is a list of, and what each does when it is played.
 local Buffer = require("characterController.internal.tick.buffer")
 local Check = require("characterController.internal.base.check")
+local Native = require("characterController.native")
 local Setters = require("characterController.internal.recording.setters")
 
 --- Its kind, then its names, then its numbers, then its data if the kind has any.
@@ -146,7 +147,7 @@ end
 -- A game's own listener may have added or removed the body just before.
 function Entries.add.world(world, id, definition)
   if not world:has(id) then
-    world:add(definition)
+    Native.markReplayed(world, world:add(definition))
   end
 end
 

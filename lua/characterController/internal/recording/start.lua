@@ -156,7 +156,7 @@ local function rewindBodies(recording, world, replaced)
     end
     replaced[id] = old
     if body then
-      world:add(body)
+      Native.markReplayed(world, world:add(body))
     end
   end
   for _, entries in ipairs(recording.entries) do
@@ -221,7 +221,10 @@ local function rewind(recording, sim)
     if world:has(id) then
       world:remove(id)
     end
-    if replaced[id] and world:add(replaced[id]) and moving[id] then
+    if replaced[id] then
+      Native.markReplayed(world, world:add(replaced[id]))
+    end
+    if replaced[id] and moving[id] then
       Native.loadBody(world, id, moving[id])
     end
   end
