@@ -1,6 +1,7 @@
 -- What allocation_test.c runs short of memory. A case builds a scene and returns what to try on it.
 local Files = require("spec.fixtures.level_files")
 local Scene = require("spec.fuzz.scene")
+local Scenes = require("spec.fixtures.scene_files")
 local cc = require("characterController")
 
 -- LuaJIT's compiler crashes on a failed allocation in any script. Its interpreter does not.
@@ -140,6 +141,43 @@ if Files.readerIsBuilt then
   document.buffers[1].uri = "a.bin"
   folder.write("a.bin", buffer)
   addBody("a glTF file", { shape = "mesh", file = folder.write("a.gltf", Files.gltf(document)) })
+end
+
+if Files.readerIsBuilt then
+  local cube = Scenes.cube("wood")
+  local lift = { name = "lift", mesh = cube, extras = { motion = "kinematic", worth = 1, surfaces = { wood = {} } } }
+  local older = Scenes.glb({ lift, { name = "a", mesh = cube }, { name = "a", mesh = cube }, { extras = { 1 } } })
+  local newer = Scenes.glb({
+    lift,
+    { name = "a", mesh = cube, extras = { motion = "dynamic" } },
+    { name = "sheet", mesh = Scenes.wedge(), scale = { 1, 0, 1 } },
+  })
+  local function body(node)
+    return { user = node.user or { 1 } }
+  end
+  local function addLevel(world)
+    return world:addLevel("a.glb", { data = older, body = body, surfaces = { wood = { traction = 2 } } })
+  end
+
+  add("a level", function()
+    local world = cc.World.new()
+    return function()
+      addLevel(world)
+    end, function()
+      assert(#world:getIds() == 0, "a body stayed")
+    end
+  end)
+
+  add("a level's reload", function()
+    local world = cc.World.new()
+    local level = addLevel(world)
+    return function()
+      level.reload(newer)
+    end, function()
+      assert(table.concat(world:getIds(), " ") == "a a#2 lift" and level.ids[2] == "a#2", "the level changed")
+      assert(#level.reload(older).changed == 0, "the level lost track of a body")
+    end
+  end)
 end
 
 cases.cleanUp = folder.remove
