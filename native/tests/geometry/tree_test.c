@@ -1,4 +1,5 @@
 /* The triangle tree against a test of every triangle. */
+#include "character_controller/world.h"
 #include "geometry/brute.h"
 #include "geometry/hash.h"
 #include "geometry/tree.h"
@@ -13,13 +14,13 @@ typedef struct soup {
   uint32_t indices[3 * MOST_TRIANGLES];
 } soup;
 
-typedef cc_vec3 corner_maker(uint64_t *seed, uint32_t triangle, int corner);
+typedef cc_vec3 corner_maker(uint32_t triangle, int corner);
 
-static soup *soup_new(corner_maker *make, uint32_t count, cc_vec3 scale, uint64_t *seed) {
+static soup *soup_new(corner_maker *make, uint32_t count, cc_vec3 scale) {
   soup *made = calloc(1, sizeof *made);
   assert_non_null(made);
   for (uint32_t i = 0; i < 3 * count; i++) {
-    made->vertices[i] = make(seed, i / 3, (int)(i % 3));
+    made->vertices[i] = make(i / 3, (int)(i % 3));
     made->indices[i] = i;
   }
   made->shape = (cc_shape){.kind = CC_SHAPE_MESH,
@@ -42,32 +43,30 @@ static cc_vec3 unit_corner(int corner) {
   return cc_vec(corner == 1, 0, corner == 2);
 }
 
-static cc_vec3 scattered(uint64_t *seed, uint32_t triangle, int corner) {
-  (void)corner;
+static cc_vec3 scattered(uint32_t triangle, int corner) {
   uint64_t place = 77 + 1000003 * (uint64_t)triangle;
-  return cc_add(brute_point(&place, 0.8), brute_point(seed, triangle % 50 ? 0.03 : 0.2));
+  uint64_t spread = 7919 * place + 104729 * (uint64_t)corner;
+  return cc_add(brute_point(&place, 0.8), brute_point(&spread, triangle % 50 ? 0.03 : 0.2));
 }
 
-static cc_vec3 flat(uint64_t *seed, uint32_t triangle, int corner) {
-  (void)seed;
+static cc_vec3 flat(uint32_t triangle, int corner) {
   uint32_t row = triangle / 26;
   return cc_add(cc_vec(triangle % 26, 0, row), unit_corner(corner));
 }
 
-static cc_vec3 all_the_same(uint64_t *seed, uint32_t triangle, int corner) {
-  (void)seed, (void)triangle;
+static cc_vec3 all_the_same(uint32_t triangle, int corner) {
+  (void)triangle;
   return unit_corner(corner);
 }
 
 /* Each is half as far out as the one before on its axis, so every split sets off few: the deepest kind of tree. */
-static cc_vec3 halving(uint64_t *seed, uint32_t triangle, int corner) {
-  (void)seed;
+static cc_vec3 halving(uint32_t triangle, int corner) {
   double out = ldexp(CC_MAX_COORDINATE - 1, -(int)(triangle / 3));
   return cc_add_scaled(cc_scale(unit_corner((int)(triangle % 3)), out), cc_vec(0, corner == 1, corner == 2), 1);
 }
 
-static cc_vec3 far_out(uint64_t *seed, uint32_t triangle, int corner) {
-  return cc_add(cc_vec(999990, -999990, 999990), scattered(seed, triangle, corner));
+static cc_vec3 far_out(uint32_t triangle, int corner) {
+  return cc_add(cc_vec(999990, -999990, 999990), scattered(triangle, corner));
 }
 
 static double along(cc_vec3 v, int axis) {
@@ -136,7 +135,7 @@ static cc_reach any_reach(const cc_shape *shape, int kind, uint64_t *seed) {
 
 static void assert_misses_nothing(corner_maker *make, uint32_t count, cc_vec3 scale) {
   uint64_t seed = count;
-  soup *made = soup_new(make, count, scale, &seed);
+  soup *made = soup_new(make, count, scale);
   const cc_vec3 rounding = {1e-8, 1e-8, 1e-8};
   for (int i = 0; i < REACHES; i++) {
     cc_reach reach = any_reach(&made->shape, i % 4, &seed);
@@ -172,8 +171,7 @@ static void misses_nothing_under_any_scale(void **state) {
 
 static void reports_little_that_is_not_reached(void **state) {
   (void)state;
-  uint64_t seed = 3;
-  soup *made = soup_new(flat, MOST_TRIANGLES, cc_vec(-2, 1, 0.5), &seed);
+  soup *made = soup_new(flat, MOST_TRIANGLES, cc_vec(-2, 1, 0.5));
   const cc_shape *shape = &made->shape;
   assert_int_equal(visit(shape, (cc_reach){{-7, 0, 2.25}, {0.5, 1, 0.1}, {0, 0, 0}}, false).total, 1);
   assert_int_equal(visit(shape, (cc_reach){{-7, 1, 2.25}, {0, 0, 0}, {0, -2, 0}}, true).total, 1);
@@ -193,8 +191,7 @@ static void a_shape_without_triangles_has_none_to_visit(void **state) {
 /* Snapshots hold it for their sleeping bodies. */
 static void the_digest_is_that_of_format_1(void **state) {
   (void)state;
-  uint64_t seed = 1;
-  soup *made = soup_new(flat, 2, cc_vec(1, 1, 1), &seed);
+  soup *made = soup_new(flat, 2, cc_vec(1, 1, 1));
   assert_int_equal(cc_shape_digest(&made->shape), 0xea6d8bb9332363aaU);
   soup_free(made);
 }
