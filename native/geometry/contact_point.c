@@ -6,10 +6,6 @@
 /* The core widens from mere rounding until something is left. This many times take it from any noise past any size. */
 enum { WIDENINGS = 56, WIDENING = 4 };
 
-/* Sine of the angle within which a normal is that of a cylinder's flat face. Smaller: rounding picks the side of the
- * rim. Larger: a contact on the rim is put inside it. */
-static const double FLAT_SINE = 1e-9;
-
 typedef struct patch {
   cc_block core;
   cc_vec3 sum; /* Of the corners that are left. */
@@ -57,8 +53,10 @@ static cc_vec3 level_part(cc_vec3 v) {
   return cc_vec(v.x, 0, v.z);
 }
 
+/* A rim is part of both a cap and the flank. The one that the normal is nearer to finds its point with less rounding.
+ */
 static bool is_on_cap(const cc_shape *solid, cc_vec3 normal) {
-  return solid && solid->kind == CC_SHAPE_CYLINDER && cc_length(level_part(normal)) < FLAT_SINE;
+  return solid && solid->kind == CC_SHAPE_CYLINDER && cc_length(level_part(normal)) < fabs(normal.y);
 }
 
 static void add_piece(patch *p, const cc_convex *piece, cc_vec3 normal) {
@@ -88,6 +86,7 @@ static cc_vec3 onto_cap(const cc_convex_polygon *polygon, cc_vec3 point, double 
         cc_nearest_on_edge(level_part(polygon->corners[i]), level_part(polygon->corners[(i + 1) % polygon->count]));
     best = cc_dot(nearest, nearest) < cc_dot(best, best) ? nearest : best;
   }
+  best = cc_scale(best, radius / cc_max(cc_length(best), radius));
   return cc_vec(best.x, point.y, best.z);
 }
 

@@ -70,6 +70,10 @@ static cc_vec3 across(cc_vec3 axis, cc_vec3 v) {
   return cc_cross(axis, cc_cross(v, axis));
 }
 
+static double half_width(const cc_block *block, cc_vec3 normal) {
+  return cc_dot(cc_abs(cc_unrotate(&block->axes, normal)), block->half) + block->radius;
+}
+
 static double hull_height(search *s, cc_vec3 normal, double ceiling) {
   const cc_shape *hull = s->piece->solid;
   uint32_t count = hull->vertex_count;
@@ -122,10 +126,9 @@ static void try_normal(search *s, cc_vec3 normal, double lowest, bool on_face) {
 static void try_axis(search *s, cc_vec3 axis, bool on_face) {
   double length = is_settled(s) ? 0 : cc_length(axis);
   if (length > 1e-150) {
-    const cc_block *block = s->block;
     cc_vec3 normal = {axis.x / length, axis.y / length, axis.z / length};
-    double middle = cc_dot(normal, block->centre);
-    double half = cc_dot(cc_abs(cc_unrotate(&block->axes, normal)), block->half) + block->radius;
+    double middle = cc_dot(normal, s->block->centre);
+    double half = half_width(s->block, normal);
     try_normal(s, normal, middle - half, on_face);
     try_normal(s, cc_sub(cc_vec(0, 0, 0), normal), -middle - half, on_face);
   }
@@ -294,6 +297,11 @@ cc_separation cc_separate(const cc_block *block, const cc_convex *piece, double 
   }
   CC_ASSERT(isfinite(s.best.gap) && cc_is_unit(s.best.normal));
   return s.best;
+}
+
+double cc_gap_along(const cc_block *block, const cc_convex *piece, cc_vec3 normal) {
+  search s = start_search(block, piece, INFINITY);
+  return cc_dot(normal, block->centre) - half_width(block, normal) - piece_height(&s, normal, INFINITY);
 }
 
 cc_separation cc_separate_by_face(const cc_block *block, const cc_convex *triangle) {

@@ -48,6 +48,9 @@ static inline cc_convex cc_convex_triangle(const cc_shape *shape, size_t number)
  * distance, or less between two polyhedra. The search ends early once a gap is more than `enough`. */
 cc_separation cc_separate(const cc_block *block, const cc_convex *piece, double enough);
 
+/** The gap along one unit normal. */
+double cc_gap_along(const cc_block *block, const cc_convex *piece, cc_vec3 normal);
+
 /** The better side of a triangle's own plane. */
 cc_separation cc_separate_by_face(const cc_block *block, const cc_convex *triangle);
 

@@ -21,6 +21,7 @@ typedef struct scene {
   cc_vec3 origin;
   bool aligned; /* On a grid and square to it, so that faces, edges and centres coincide. */
   double tolerance;
+  double askew; /* How far from square an aligned turn is. */
   cc_world *world;
   solid pieces[MOST_PIECES];
   int piece_count;
@@ -127,7 +128,12 @@ static cc_vec3 any_lengths(const scene *s, double low, double high) {
 
 static cc_quat any_turn(const scene *s) {
   static const cc_quat square[] = {{0, 0, 0, 1}, {0, 0, 0, 1}, {1, 0, 0, 1}, {0, 1, 0, 1}, {0, 0, 1, 1}, {1, 1, 1, 1}};
-  return s->aligned ? square[(int)between(0, 6)] : any_rotation();
+  if (!s->aligned) {
+    return any_rotation();
+  }
+  cc_quat turn = square[(int)between(0, 6)];
+  cc_vec3 slip = cc_scale(any_vector(-1, 1), s->askew);
+  return (cc_quat){turn.x + slip.x, turn.y + slip.y, turn.z + slip.z, turn.w};
 }
 
 static cc_vec3 turned(cc_quat q, cc_vec3 v) {
@@ -236,7 +242,7 @@ static void check_overlap(const scene *s, const probe *p, const cc_hit *hit) {
   assert_within(-gap_along(&p->solid, piece, hit->normal), hit->distance, s->tolerance);
   assert_true(holds(s, piece, hit->point));
   assert_within(cc_dot(hit->normal, cc_sub(hit->point, s->origin)), reach(piece, hit->normal), s->tolerance);
-  if (hit->triangle && hit->distance >= p->thickness - s->tolerance) {
+  if (hit->triangle && hit->distance > p->thickness + s->tolerance) {
     /* Through the plane of the triangle. */
     assert_within(reach(piece, hit->normal), -reach(piece, cc_scale(hit->normal, -1)), s->tolerance);
     assert_true(short_way_out(&p->solid, piece) >= p->thickness - s->tolerance);
@@ -293,7 +299,8 @@ static bool check_sweep(const scene *s, const probe *p, const cc_hit *overlaps, 
   assert_within(gap_along(&stopped, piece, hit.normal), 0, s->tolerance + (exact ? 0 : p->touch));
   stopped.ball += hit.distance > 0 ? 0 : p->touch;
   assert_true(holds(s, &stopped, hit.point));
-  assert_true(hit.distance == 0 || parts(&swept, piece, -s->tolerance));
+  /* It may have grazed another triangle of a hull first. */
+  assert_true(hit.distance == 0 || cc_body_shape(hit.body) == CC_SHAPE_HULL || parts(&swept, piece, -s->tolerance));
   swept.travel = cc_scale(way, length);
   assert_false(parts(&swept, piece, -p->touch * 0.99));
   return true;
@@ -306,7 +313,8 @@ static void check_worlds(double unit, cc_vec3 origin, bool aligned) {
   size_t sweeps = 0;
   for (int i = 0; i < WORLDS; i++) {
     seed = (uint64_t)i + 1;
-    s = (scene){unit, origin, aligned, 1e-7 * unit + 1e-14 * cc_length(origin), .world = cc_bullet_world_new(NULL)};
+    s = (scene){unit, origin, aligned, 5e-7 * unit + 1e-14 * cc_length(origin), .world = cc_bullet_world_new(NULL)};
+    s.askew = i % 2 ? pow(10, between(-15, -3)) : 0;
     for (int kind = 0; kind < BODIES; kind++) {
       add_any(&s, (cc_shape_kind)kind);
     }

@@ -262,6 +262,16 @@ static void sweep_body(void *context, const cc_body *body) {
   }
 }
 
+/* At an edge, a plane that parts the shape from one triangle of a hull may cut through the rest. */
+static void mend_hull_normal(const query *q, meeting *m) {
+  cc_convex hull = {.solid = &m->source.body->shape};
+  if (hull.solid->kind == CC_SHAPE_HULL && !m->piece.solid &&
+      cc_gap_along(&m->block, &hull, m->separation.normal) < -q->touch) {
+    m->piece = hull;
+    m->separation = cc_separate(&m->block, &hull, INFINITY);
+  }
+}
+
 bool cc_world_sweep(const cc_world *world, const cc_body_def *shape, cc_vec3 position, cc_quat rotation,
                     cc_vec3 direction, double distance, const cc_filter *filter, cc_hit *hit, cc_error *error) {
   query q = {.world = world, .filter = filter, .direction = direction, .length = distance, .test = sweep_piece};
@@ -270,6 +280,10 @@ bool cc_world_sweep(const cc_world *world, const cc_body_def *shape, cc_vec3 pos
   }
   cc_reach reach = reach_of(&q.block, q.direction, q.length);
   cc_world_visit_bodies_within(world, &reach, &q.limit, filter, sweep_body, &q);
-  *hit = q.best.source.body ? hit_of(&q.best) : (cc_hit){0};
+  *hit = (cc_hit){0};
+  if (q.best.source.body) {
+    mend_hull_normal(&q, &q.best);
+    *hit = hit_of(&q.best);
+  }
   return true;
 }
