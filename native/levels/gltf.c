@@ -255,11 +255,13 @@ static bool keep_extras(const cc_json *extras, cc_file_node *node, cc_error *err
   if (!extras || extras->type != CC_JSON_OBJECT) {
     return true;
   }
-  cc_error fault;
-  node->extras = cc_json_to_value(extras, &fault);
+  cc_error cause;
+  node->extras = cc_json_to_value(extras, &cause);
   if (node->extras) {
     return true;
   }
+  cc_error fault;
+  cc_fail(&fault, "extras: %s", cause.message);
   size_t size = strlen(fault.message) + 1;
   node->extras_fault = malloc(size);
   if (!node->extras_fault) {

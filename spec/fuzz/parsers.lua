@@ -1,6 +1,7 @@
 -- One round of each parser's fuzzer, by name: damaged copies of a good input are read, and used if they are accepted.
 local Data = require("characterController.internal.base.data")
 local Save = require("characterController.internal.snapshot.save")
+local Compressed = require("spec.fixtures.compressed")
 local Files = require("spec.fixtures.level_files")
 local Mutate = require("spec.fuzz.mutate")
 local Scene = require("spec.fuzz.scene")
@@ -51,13 +52,23 @@ local function level(name, contents)
 end
 
 local function anyGltf(random)
-  local document, buffer = (random:chance(0.1) and Files.dracoRectangle or Files.rectangle)()
+  local source = random:pick({ Files.rectangle, Files.rectangle, Files.dracoRectangle, Compressed.meshoptRectangle })
+  local document, buffer = source()
   document.nodes = { { children = { 1 }, scale = { 1, -1, 1 }, rotation = { 0, 0, 0, 1 } }, { mesh = 0 } }
   document.meshes[1].primitives[1].mode = 4
-  if document.bufferViews[2] and random:chance(0.5) then
+  if source == Files.rectangle and random:chance(0.5) then
     document.bufferViews[1].byteStride = 12
     document.accessors[1].sparse =
       { count = 2, indices = { bufferView = 1, componentType = 5123 }, values = { bufferView = 0, byteOffset = 0 } }
+  end
+  if source ~= Files.dracoRectangle and random:chance(0.5) then
+    local primitive = document.meshes[1].primitives[1]
+    local bytes = { type = "VEC4", componentType = 5121, count = 4 }
+    primitive.attributes.JOINTS_0, buffer = Files.addAccessor(document, buffer, bytes, ("\1\0\1\0"):rep(4))
+    primitive.attributes.WEIGHTS_0 = primitive.attributes.JOINTS_0
+    primitive.targets = { { POSITION = primitive.attributes.POSITION } }
+    document.skins = { { joints = { 0, 1 } } }
+    document.nodes[2] = { mesh = 0, skin = 0, weights = { 0.5 }, extras = { tags = { "a", 1 } } }
   end
   return document, buffer
 end

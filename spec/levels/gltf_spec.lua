@@ -1,7 +1,7 @@
 local Files = require("spec.fixtures.level_files")
 
 if not Files.readerIsBuilt then
-  pending("level files: the optional module is not built")
+  pending("level files: the readers are not built")
   return
 end
 
@@ -21,6 +21,10 @@ end)
 
 local function loadGlb()
   return folder.load("a.glb", Files.glb(document, buffer))
+end
+
+local function refusal()
+  return folder.refusal("a.glb", Files.glb(document, buffer))
 end
 
 local function assertArea(expected, vertices, indices)
@@ -46,6 +50,13 @@ describe("glTF", function()
     folder.write("é b.bin", buffer)
     document.buffers[1].uri = "é%20b.bin"
     assert.same(expected, { folder.load("a.gltf", (Files.gltf(document):gsub("é", "\\u00e9"))) })
+  end)
+
+  it("looks for the buffer files of `data` beside its path", function()
+    folder.write("b.bin", buffer)
+    document.buffers[1].uri = "b.bin"
+    local Levels = require("characterController.levels")
+    assertArea(6, Levels.load(folder.path .. "/absent.gltf", { data = Files.gltf(document) }))
   end)
 
   it("nests transforms in double precision", function()
@@ -109,18 +120,189 @@ describe("glTF", function()
     }
     assertArea(15, loadGlb())
   end)
+end)
 
-  it("reads Draco, and reports a damaged stream", function()
-    document, buffer = Files.dracoRectangle()
-    assertArea(6, loadGlb())
-    assert.matches("cannot decode the Draco data", folder.refusal("a.glb", Files.glb(document, ("x"):rep(#buffer))))
+local function addAccessor(type, componentType, count, bytes, normalized)
+  local accessor, number = { type = type, componentType = componentType, count = count, normalized = normalized }, nil
+  number, buffer = Files.addAccessor(document, buffer, accessor, bytes)
+  return number
+end
+
+describe("a glTF mesh with morph targets", function()
+  local mesh
+  before_each(function()
+    mesh = document.meshes[1]
+    primitive.targets = {
+      { POSITION = addAccessor("VEC3", 5126, 4, Files.pack("f", { 0, 0, 0, 2, 0, 0, 2, 0, 0, 0, 0, 0 })) },
+      { POSITION = addAccessor("VEC3", 5120, 4, "\0\129\0\0\129\0\0\0\0\0\0\0", true) },
+    }
   end)
 
-  it("survives a Draco stream that claims more components than Assimp has room for", function()
-    document, buffer = Files.dracoRectangle()
-    buffer = buffer:sub(1, 30) .. "\200" .. buffer:sub(32) .. ("A"):rep(3200)
-    document.bufferViews[1].byteLength = #buffer
-    assert.matches("cannot decode the Draco data", folder.refusal("a.glb", Files.glb(document, buffer)))
+  it("adds each by the mesh's weight, quantised or not", function()
+    assertArea(6, loadGlb())
+    mesh.weights = { 0.5, 2 }
+    assert.same({ 0, -2, 0, 3, -2, 0, 3, 3, 0, 0, 3, 0 }, (loadGlb()))
+  end)
+
+  it("takes a node's own weights for that node alone", function()
+    mesh.weights = { 1, 0 }
+    document.nodes = {
+      { mesh = 0, weights = { 0, 0 }, children = { 1, 2, 3 } },
+      { mesh = 0 },
+      { mesh = 0, weights = { 0, 1 } },
+      { mesh = 0, weights = { 0, 1 } },
+    }
+    assertArea(6 + 12 + 8 + 8, loadGlb())
+  end)
+
+  it("reads targets that are sparse, empty or without positions", function()
+    local sparse = {
+      count = 2,
+      indices = { bufferView = addView("\1\2\0\0"), componentType = 5121 },
+      values = { bufferView = addView(Files.pack("f", { 3, 0, 0, 3, 0, 0 })) },
+    }
+    document.accessors[3] = { componentType = 5126, type = "VEC3", count = 4, sparse = sparse }
+    document.accessors[4].bufferView = nil
+    primitive.targets[3], mesh.weights = { NORMAL = 0 }, { 1, 1, 1 }
+    assertArea(15, loadGlb())
+  end)
+
+  it("is refused for a short target or a weight that is no number", function()
+    mesh.weights, document.accessors[3].count = { 1 }, 3
+    assert.matches("targets[0]: POSITION: expected 4 elements, got 3", refusal(), 1, true)
+    mesh.weights = { "full" }
+    assert.matches("weights: expected finite numbers", refusal())
+  end)
+
+  it("is refused before it spends minutes on one target named over and over", function()
+    document.accessors = { { componentType = 5126, type = "VEC3", count = 300000 } }
+    primitive.attributes.POSITION, primitive.indices = addAccessor("VEC3", 5120, 300000, ("\0"):rep(900000)), nil
+    mesh.weights = {}
+    for i = 1, 1000 do
+      primitive.targets[i], mesh.weights[i] = { POSITION = 0 }, 1
+    end
+    assert.matches("limit of 200000000 steps", refusal())
+  end)
+end)
+
+describe("a skinned glTF mesh", function()
+  local function addWeights(...)
+    return addAccessor("VEC4", 5121, 4, string.char(...), true)
+  end
+
+  -- The corners at x = 0 follow the first joint, and those at x = 2 its child.
+  before_each(function()
+    document.nodes = { { mesh = 0, skin = 0, scale = { 9, 9, 9 } }, { children = { 2 } }, { name = "tip" } }
+    document.scenes[1].nodes = { 0, 1 }
+    document.skins = { { joints = { 1, 2 } } }
+    primitive.attributes.JOINTS_0 = addAccessor("VEC4", 5121, 4, "\0\1\7\7\1\0\7\7\1\0\7\7\0\1\7\7")
+    primitive.attributes.WEIGHTS_0 = addAccessor("VEC4", 5121, 4, ("\255\0\0\0"):rep(4), true)
+  end)
+
+  it("follows its joints, and not its node", function()
+    document.nodes[2].translation, document.nodes[3].translation = { 0, 0, 5 }, { 1, 0, 0 }
+    local expected = { 0, 0, 5, 3, 0, 5, 3, 3, 5, 0, 3, 5 }
+    assert.same(expected, (loadGlb()))
+    document.scenes[1].nodes = { 0 }
+    assert.same(expected, (loadGlb()))
+  end)
+
+  it("applies the inverse bind matrices first, and morph targets before them", function()
+    local halve = { 0.5, 0, 0, 0, 0, 0.5, 0, 0, 0, 0, 0.5, 0, 0, 0, 1, 1 }
+    document.skins[1].inverseBindMatrices = addAccessor("MAT4", 5126, 2, Files.pack("f", halve):rep(2))
+    document.nodes[2].scale = { 1, 1, 4 }
+    primitive.targets, document.meshes[1].weights = { { POSITION = 0 } }, { 3 }
+    assert.same({ 0, 0, 4, 4, 0, 4, 4, 6, 4, 0, 6, 4 }, (loadGlb()))
+  end)
+
+  it("blends every set of joints, by weights that need not add up to 1", function()
+    document.nodes[3].translation = { 0, 0, 8 }
+    primitive.attributes.WEIGHTS_0 = addWeights(60, 0, 0, 0, 60, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
+    primitive.attributes.JOINTS_1 = primitive.attributes.JOINTS_0
+    primitive.attributes.WEIGHTS_1 = addWeights(0, 20, 0, 0, 0, 60, 0, 0, 0, 0, 0, 0, 0, 9, 0, 0)
+    local vertices = loadGlb()
+    for corner, z in ipairs({ 2, 4, 8, 8 }) do
+      assert.near(z, vertices[3 * corner], 1e-12)
+    end
+  end)
+
+  it("keeps its side under joints that mirror it", function()
+    document.nodes[2].scale = { -1, 1, 1 }
+    assertArea(6, loadGlb())
+  end)
+
+  it("is posed for each skin that uses it", function()
+    document.nodes[4], document.nodes[5] = { mesh = 0, skin = 1 }, { scale = { 2, 2, 2 } }
+    document.skins[2], document.scenes[1].nodes = { joints = { 4, 4 } }, { 0, 1, 3, 4 }
+    assertArea(6 + 24, loadGlb())
+  end)
+
+  it("is refused for joints, weights or matrices that are missing", function()
+    document.skins[1].inverseBindMatrices = addAccessor("MAT4", 5126, 1, ("\0"):rep(64))
+    assert.matches("skins[0]: inverseBindMatrices: expected 2, got 1", refusal(), 1, true)
+    document.skins[1] = { joints = { 1 } }
+    assert.matches("joint 1 is out of range: the skin has 1 joints", refusal())
+    primitive.attributes.WEIGHTS_0 = nil
+    assert.matches("WEIGHTS_0 is missing", refusal())
+    document.nodes[3].children, document.scenes[1].nodes = { 1 }, { 0 }
+    assert.matches("joints[0]: nodes[1] has no root", refusal(), 1, true)
+  end)
+end)
+
+describe("a glTF's JSON", function()
+  --- The rectangle, with these members in its node.
+  local function withMembers(members)
+    document.buffers[1].uri = "data:;base64," .. Files.base64(buffer)
+    return (Files.gltf(document):gsub('"mesh":0', function(mesh)
+      return mesh .. "," .. members
+    end))
+  end
+
+  local function addLevel(members)
+    local world = require("characterController.world").new()
+    return world, world:addLevel(folder.write("a.gltf", withMembers(members)))
+  end
+
+  for _, case in ipairs({
+    { "bytes that are not UTF-8", "caf\233", "caf\233" },
+    { "a surrogate pair", "\\ud83d\\ude00", "\240\159\152\128" },
+    { "half a surrogate pair", "\\ud83dx\\ude00", "\239\191\189x\239\191\189" },
+    { "a zero", "a\\u0000b", "a\239\191\189b" },
+    { "quotes, brackets and numbers", '\\"[1.5\\\\u0000\\\\', '"[1.5\\u0000\\' },
+  }) do
+    it("may have a name with " .. case[1], function()
+      assert.same({ case[3] }, select(2, addLevel('"name":"' .. case[2] .. '"')).ids)
+    end)
+  end
+
+  it("gives extras without their nulls, with the last of a repeated key and every digit of an integer", function()
+    local world = addLevel('"name":"a","extras":{"k":1,"n":null,"k":[true,null,{"x":-2.5e1}],"id":9007199254740993}')
+    assert.same({ k = { true, nil, { x = -25 } }, id = 9007199254740993 }, world:getUser("a"))
+  end)
+
+  it("ignores extras that are no object", function()
+    assert.is_nil(addLevel('"name":"a","extras":[1]'):getUser("a"))
+  end)
+
+  it("loads as triangles whatever its extras hold", function()
+    for _, value in ipairs({ ("["):rep(100) .. ("]"):rep(100), "[" .. ("0,"):rep(100000) .. "0]" }) do
+      local members = '"extras":{"a":' .. value .. "}"
+      assertArea(6, folder.load("a.gltf", withMembers(members)))
+      assert.error_matches(function()
+        addLevel(members)
+      end, "a%.gltf.*extras")
+    end
+    assertArea(6, folder.load("a.gltf", withMembers('"extras":{"a":1e999,"b":123456789012345678901234567890}')))
+  end)
+
+  it("is refused for a damaged number or escape", function()
+    for _, value in ipairs({ "1-2", "1.2.3", "1e", "-", "1,5", "0x10", "NaN", '"\\u12g4"', '"\\q"', "[1 2]", "[1,]" }) do
+      assert.matches("^line 1: invalid JSON", folder.refusal("a.gltf", withMembers('"a":' .. value)))
+    end
+  end)
+
+  it("is refused past the limit of values", function()
+    assert.matches("20000000 values", folder.refusal("a.gltf", "[" .. ("[],"):rep(20000000) .. "0]"))
   end)
 end)
 
@@ -145,7 +327,7 @@ describe("a bad glTF", function()
   }) do
     it("is refused with: " .. case[4], function()
       document[case[1]][1][case[2]] = case[3]
-      assert.matches(case[4], folder.refusal("a.glb", Files.glb(document, buffer)), 1, true)
+      assert.matches(case[4], refusal(), 1, true)
     end)
   end
 
@@ -154,14 +336,25 @@ describe("a bad glTF", function()
     assert.matches("limit of 128 levels", folder.refusal("a.gltf", ("["):rep(100000)))
     assert.matches("expected glTF 2, got '1.0'", folder.refusal("a.gltf", '{"asset":{"version":"1.0"}}'))
     document.extensionsRequired = { "KHR_texture_basisu", "EXT_future_compression" }
-    assert.matches("'EXT_future_compression' is not supported", folder.refusal("a.glb", Files.glb(document, buffer)))
+    assert.matches("'EXT_future_compression' is not supported", refusal())
   end)
 
   it("is refused past the triangle limit", function()
     local view = addView(("\0"):rep(5000003))
     document.accessors[2] = { bufferView = view, componentType = 5121, type = "SCALAR", count = 5000003 }
     primitive.mode = 5
-    assert.matches("limit of 5000000 triangles", folder.refusal("a.glb", Files.glb(document, buffer)))
+    assert.matches("limit of 5000000 triangles", refusal())
+  end)
+
+  it("is refused past the limit of instances", function()
+    document.accessors[3] = { componentType = 5126, type = "VEC3", count = 4000000000 }
+    document.nodes[1].extensions = { EXT_mesh_gpu_instancing = { attributes = { TRANSLATION = 2 } } }
+    assert.matches("limit of 1000000 nodes and instances", refusal())
+  end)
+
+  it("is refused for positions without data", function()
+    document.accessors[1].bufferView = nil
+    assert.matches("POSITION: its accessor has no bufferView", refusal())
   end)
 
   it("is refused wherever it is cut", function()
