@@ -8,7 +8,7 @@ local Scenes = require("bench.scenes")
 local measure = require("bench.measure")
 
 local BASELINE = "bullet"
-local PARTS = { "steps", "crowd", "heap", "scale", "rollback" }
+local PARTS = { "steps", "crowd", "heap", "scale", "levels", "rollback" }
 local ROW = "%-8s  %-9s  %9s  %7s  %9s  %7s"
 
 ---@return table<string, bench.Subject> subjects, string[] names
@@ -125,6 +125,7 @@ local run = {
   crowd = require("bench.crowd"),
   heap = require("bench.heap"),
   scale = require("bench.scale"),
+  levels = require("bench.levels"),
   rollback = require("bench.rollback"),
 }
 for index, part in ipairs(options.part) do

@@ -1,4 +1,5 @@
 --- Times subjects on a scene.
+local Gauges = require("bench.gauges")
 local Workload = require("bench.workload")
 
 --- Something to time. Each file in bench/subjects/ returns one.
@@ -35,9 +36,7 @@ end
 ---@param metres number
 ---@return bench.Result
 local function summarise(times, metres)
-  table.sort(times)
-  local middle = (#times + 1) / 2
-  local median = (times[math.floor(middle)] + times[math.ceil(middle)]) / 2
+  local median = Gauges.median(times)
   return { microseconds = median, spread = (times[#times] - times[1]) / median, metres = metres }
 end
 

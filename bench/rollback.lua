@@ -1,4 +1,5 @@
 --- The rollback part: what netcode and prediction cost for 16 characters on the terrain.
+local Gauges = require("bench.gauges")
 local Scenes = require("bench.scenes")
 local Simulation = require("characterController.simulation")
 local World = require("characterController.world")
@@ -74,8 +75,7 @@ return function(options)
       end
       times[run] = (os.clock() - start) * 1000 / #snapshots
     end
-    table.sort(times)
-    print(("%-30s  %.3f ms"):format(row[1], times[math.ceil(#times / 2)]))
+    print(("%-30s  %.3f ms"):format(row[1], Gauges.median(times)))
   end
   print(("%-30s  %d bytes"):format("a snapshot", #snapshots[#snapshots]))
   sim.world:close()

@@ -1,4 +1,6 @@
 --- The scale part: how time and memory grow with the world, and what a character weighs.
+local Files = require("bench.files")
+local Gauges = require("bench.gauges")
 local Scenes = require("bench.scenes")
 local Simulation = require("characterController.simulation")
 local World = require("characterController.world")
@@ -7,15 +9,7 @@ local native = require("bench.native")
 
 local MILLION_CELLS, CHARACTERS = 708, 1000
 
---- NaN where the C library does not tell.
----@return number all, number lua
-local function heapBytes()
-  repeat -- Finalizers and the shrinking of Lua's string table take several cycles.
-    local before = collectgarbage("count")
-    collectgarbage()
-  until collectgarbage("count") >= before
-  return native.heapBytes() or math.abs(0 / 0), collectgarbage("count") * 1024
-end
+local heapBytes = Gauges.heapBytes
 
 ---@param what string
 ---@param format string
@@ -54,31 +48,14 @@ local function load(what, body, triangles)
   world:close()
 end
 
----@param mesh { vertices: number[], indices: integer[] }
----@param path string
-local function writeObj(mesh, path)
-  local file = assert(io.open(path, "w"))
-  for i = 1, #mesh.vertices, 3 do
-    assert(file:write(("v %.6f %.6f %.6f\n"):format(table.unpack(mesh.vertices, i, i + 2))))
-  end
-  for i = 1, #mesh.indices, 3 do
-    assert(file:write(("f %d %d %d\n"):format(table.unpack(mesh.indices, i, i + 2))))
-  end
-  assert(file:close())
-end
-
 local function loadMillion()
   local mesh = Scenes.rolling(MILLION_CELLS, 1, 4).bodies[1]
-  local triangles, reserved = #mesh.indices / 3, os.tmpname()
-  local path = reserved .. ".obj"
+  local triangles = #mesh.indices / 3
   load("a million triangles, tables", mesh, triangles)
-  local loaded, problem = pcall(function()
-    writeObj(mesh, path)
+  Files.withTemporary(".obj", function(path)
+    Files.writeObj(path, mesh)
     load("a million triangles, OBJ", { shape = "mesh", file = path }, triangles)
   end)
-  os.remove(path)
-  os.remove(reserved)
-  assert(loaded, problem)
 end
 
 local function weighCharacters()

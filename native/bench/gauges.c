@@ -1,4 +1,6 @@
 /* What Lua cannot measure by itself. */
+#define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
 #include "gauges.h"
 
 #include <stdlib.h>
@@ -16,6 +18,18 @@ int bench_wall_clock(lua_State *L) {
   if (!timespec_get(&now, TIME_UTC))
     return luaL_error(L, "the system has no clock");
   lua_pushnumber(L, (double)now.tv_sec + (double)now.tv_nsec * 1e-9);
+  return 1;
+}
+
+int bench_thread_clock(lua_State *L) {
+#ifdef CLOCK_THREAD_CPUTIME_ID
+  struct timespec now;
+  if (clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now) == 0) {
+    lua_pushnumber(L, (double)now.tv_sec + (double)now.tv_nsec * 1e-9);
+    return 1;
+  }
+#endif
+  lua_pushnil(L);
   return 1;
 }
 

@@ -92,11 +92,9 @@ static int open_resolver(lua_State *L) {
 EXPORT int luaopen_bench_native(lua_State *L) {
   static const luaL_Reg methods[] = {
       {"spawn", stage_spawn}, {"walk", stage_walk}, {"close", stage_close}, {"__gc", stage_close}, {NULL, NULL}};
-  static const luaL_Reg functions[] = {{"openBullet", open_bullet},
-                                       {"openResolver", open_resolver},
-                                       {"wallClock", bench_wall_clock},
-                                       {"heapBytes", bench_heap_bytes},
-                                       {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"openBullet", open_bullet},     {"openResolver", open_resolver},
+                                       {"wallClock", bench_wall_clock}, {"threadClock", bench_thread_clock},
+                                       {"heapBytes", bench_heap_bytes}, {NULL, NULL}};
   luaL_newmetatable(L, STAGE);
   luaL_setfuncs(L, methods, 0);
   lua_pushvalue(L, -1);

@@ -72,6 +72,33 @@ describe("the benchmark #lua54", function()
     assert.matches("Rollback, 16 characters.*\nrestore and 8 ticks +[%d.]+ ms", run.output .. run.errors)
   end)
 
+  it("times instances, streaming, overlaps and the swap of a level", function()
+    local run, rows = bench("--part levels --runs 1"), {}
+    assert.are.equal(0, run.status, run.errors)
+    for name in run.output:gmatch("\n  (%S[^\n]-)  +[%d.]+ [mu]s ") do
+      table.insert(rows, name)
+    end
+    assert.are.same({
+      "the Shape and every add",
+      "Shape.start from a file",
+      "isReady",
+      "add",
+      "the tick after add",
+      "remove",
+      "the tick after remove",
+      "collecting the Shape",
+      "Shape.start from Lua lists",
+      "10 hits",
+      "100 hits",
+      "1000 hits",
+      "10000 hits",
+      "addLevel",
+      "the swap after one node moved",
+    }, rows)
+    local megabytes = run.output:match("1000 instances of 1000 triangles\n.-they keep +(%S+) MB")
+    assert.is_true(megabytes == "nan" or tonumber(megabytes) < 1.5, megabytes)
+  end)
+
   it("keeps the middle of the box scene when it grows", function()
     assert.are.same(Scenes.boxes().bodies[2], Scenes.boxes(42).bodies[2 + 42 + 1])
   end)

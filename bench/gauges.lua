@@ -1,0 +1,31 @@
+--- Measuring that several parts share. What the system does not tell reads NaN.
+local native = require("bench.native")
+
+local Gauges = {}
+
+local UNKNOWN = math.abs(0 / 0)
+
+---@param values number[] Sorted in place.
+---@return number
+function Gauges.median(values)
+  table.sort(values)
+  local middle = (#values + 1) / 2
+  return (values[math.floor(middle)] + values[math.ceil(middle)]) / 2
+end
+
+--- Collects all garbage first.
+---@return number all, number lua
+function Gauges.heapBytes()
+  repeat -- Finalizers and the shrinking of Lua's string table take several cycles.
+    local before = collectgarbage("count")
+    collectgarbage()
+  until collectgarbage("count") >= before
+  return native.heapBytes() or UNKNOWN, collectgarbage("count") * 1024
+end
+
+---@return number wall, number cpu Milliseconds. The CPU time is the calling thread's alone.
+function Gauges.clocks()
+  return native.wallClock() * 1000, (native.threadClock() or UNKNOWN) * 1000
+end
+
+return Gauges
