@@ -4,6 +4,7 @@
  * a crawlspace, the largest capsule that fits moves in its place, so the character can still walk out. */
 #include "resolver/passes.h"
 #include "resolver/wedge.h"
+#include "world/inside.h"
 
 enum { LATTICE_DIRECTIONS = 27, SEARCH_STEPS = 96, FIT_BISECTIONS = 20, ATTEMPTS = 3 + CC_MOST_CRUSHERS };
 
@@ -174,6 +175,16 @@ static bool leave_plane(cc_mover *mover, const cc_contact *contact) {
   return freed;
 }
 
+/* A mesh has no inside, as it may be a room. But one that is thinner than the capsule is none: it is a door that has
+ * shut on it, whose two faces would hold a shrunken capsule for ever. */
+static bool leave_thin_mesh(cc_mover *mover, const cc_touch *touch) {
+  const cc_body *body = touch->source.body;
+  cc_vec3 size = cc_sub(body->shape.high, body->shape.low);
+  return body->shape.kind == CC_SHAPE_MESH && cc_min(cc_min(size.x, size.y), size.z) < 2 * mover->size.radius &&
+         cc_body_holds(mover->scene.view.world, body, cc_scene_to_world(&mover->scene, cc_mover_middle(mover))) &&
+         search_way_out(mover, glms_vec3_negate(touch->contact.normal), CROSSING_COST * mover->size.height, true);
+}
+
 /* Static geometry comes first: what squeezes the capsule against it is set aside before the capsule is shrunk. */
 static bool get_clear(cc_mover *mover, const cc_body *enclosing, const cc_touch *touch) {
   const cc_contact *deepest = &touch->contact;
@@ -189,7 +200,7 @@ static bool get_clear(cc_mover *mover, const cc_body *enclosing, const cc_touch 
     return give_way(mover, touch) || cc_crush_set_aside(mover, NULL) || shrink_to_fit(mover);
   }
   return cc_push_out(mover, mover->size, &mover->feet) || search_past(mover, deepest) || leave_plane(mover, deepest) ||
-         cc_crush_set_aside(mover, NULL) || shrink_to_fit(mover);
+         leave_thin_mesh(mover, touch) || cc_crush_set_aside(mover, NULL) || shrink_to_fit(mover);
 }
 
 bool cc_recover(cc_mover *mover) {
