@@ -44,6 +44,7 @@ target_link_libraries(lua_states_test PRIVATE PkgConfig::host_lua)
 target_compile_definitions(lua_states_test PRIVATE MODULE_PATH="${PROJECT_BINARY_DIR}/lib/?${CMAKE_SHARED_MODULE_SUFFIX}")
 add_dependencies(lua_states_test character_controller_lua)
 target_link_libraries(lua_embed_test PRIVATE characterController::embed PkgConfig::host_lua)
+target_link_libraries(lua_host_test PRIVATE characterController::embed PkgConfig::host_lua)
 
 if(TARGET memory_allocation_test)
   target_sources(memory_allocation_test PRIVATE memory/failing.cpp)

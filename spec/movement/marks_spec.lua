@@ -74,4 +74,11 @@ describe("movement.marks", function()
       assert.near(weight + 1, Marks.ropePull(hero, overhead, 3), 1e-9)
     end
   )
+
+  it("finds a rail that is a shared shape", function()
+    local shape = require("characterController").Shape.new({ shape = "capsule", radius = 0.1, height = 9 })
+    local hero =
+      Character.among({ { id = "rail", shape = shape, group = GROUP, position = vector(0.3, 0, 0), sensor = true } })
+    assert.equal("rail", Marks.rail(hero, GROUP, 0.5).id)
+  end)
 end)

@@ -85,7 +85,10 @@ function Shapes.build(stored)
     end
   end
   stored.materialNames = nil
-  local shape = Native.Shape.new(stored)
+  local built, shape = pcall(Native.Shape.new, stored)
+  if not built then
+    error(shape, 0) -- Without this file's name and line.
+  end
   local kept = Native.keepShape(shape)
   shape:release()
   return kept
