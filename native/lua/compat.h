@@ -23,6 +23,22 @@ static inline int lua_geti(lua_State *L, int index, lua_Integer n) {
   return lua_gettable(L, index);
 }
 
+/* LuaJIT has these two, but Lua 5.1 has not, and it must get far enough into the module to be told that it will not do.
+ */
+#define luaL_setmetatable(L, name) ((void)lua_getfield(L, LUA_REGISTRYINDEX, name), (void)lua_setmetatable(L, -2))
+#define luaL_testudata ccl_test_userdata
+
+static inline void *ccl_test_userdata(lua_State *L, int index, const char *name) {
+  void *data = lua_touserdata(L, index);
+  if (lua_type(L, index) != LUA_TUSERDATA || !lua_getmetatable(L, index)) {
+    return NULL;
+  }
+  (void)lua_getfield(L, LUA_REGISTRYINDEX, name);
+  int matches = lua_rawequal(L, -1, -2);
+  lua_pop(L, 2);
+  return matches ? data : NULL;
+}
+
 #elif LUA_VERSION_NUM < 504
 #error "The binding needs Lua 5.4 or LuaJIT 2.1: set CC_LUA_INCLUDE_DIR."
 #endif
