@@ -7,7 +7,7 @@ local cc = require("characterController")
 local vec = Scene.vec
 local KEYS = cc.Tuning.describe()
 local TURN = { x = 0, y = 0.6, z = 0, w = 0.8 }
-local LEVEL = "o ramp\nusemtl ice\nv 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 3"
+local LEVEL = Scene.LEVEL
 local ACTIONS = { "jump", "run", "crouch", "dash", "traverse", "fly", "ascend" }
 local EVENTS = { "jumped", "landed", "modeChanged", "supportChanged", "blocked", "entered", "exited", "crushed" }
 local MODES = { "grounded", "airborne", "flying", "dashing", "mantling", "climbing", "swimming", "odd" }
@@ -100,6 +100,7 @@ return function(scene)
       new = { Scene.PAINTED }, start = { Scene.PAINTED }, isReady = { shape }, getDefinition = { shape },
       release = { shape },
     } },
+    { "level", scene.level, true, scene.level and { remove = {}, reload = { LEVEL .. "o more\nf 3 2 1" } } or {} },
     { "hit", scene.hit, true, { toTable = {}, unpack = {} } },
     { "native", Native, false, {
       resolve = { at, way, way, config, state, dt, "hero" }, newConfig = { config },

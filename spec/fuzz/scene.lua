@@ -37,6 +37,8 @@ Scene.PAINTED = {
   scale = -1,
 }
 
+Scene.LEVEL = "o slope\nusemtl ice\nv 0 0 0\nv 1 0 0\nv 0 1 1\nf 1 2 3\n"
+
 function Scene.tuning()
   return { walkSpeed = 4, dash = {}, mantle = {}, wallKick = {}, fly = {}, swim = {}, climb = {}, user = { 1 } }
 end
@@ -47,6 +49,7 @@ function Scene.new(random)
     world:add(body)
   end
   world:setVelocity("lift", vec(0, 0.2, 0), vec(0, 20, 0))
+  local hasLevel, level = pcall(world.addLevel, world, "a.obj", { data = Scene.LEVEL, position = vec(5, 0, -5) })
   local sim = cc.Simulation.new({ world = world })
   local hero = sim:spawn({ id = "hero", position = vec(0, 0, 0), tuning = Scene.tuning() })
   sim:spawn({ id = "rider", position = vec(2, 0.2, 0) })
@@ -71,6 +74,7 @@ function Scene.new(random)
     sim = sim,
     hero = hero,
     crowd = crowd,
+    level = hasLevel and level or nil,
     recorder = recorder,
     history = history,
     recording = recording,
