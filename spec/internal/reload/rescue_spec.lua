@@ -95,6 +95,14 @@ for upName, frame in pairs(UPS) do
       end)
     end
 
+    it("leaves a loose body that is put over it", function()
+      begin({ floor(0) })
+      reload({ floor(0), block("Crate", 3, { 3, 3, 6 }, { x = 0.5, extras = { motion = "dynamic", mass = 900 } }) })
+      local x = frame.toLevel(hero.position)
+      assert.is_true(x < -1.29 and x > -2)
+      assertStands(x, 0, 0)
+    end)
+
     it("leaves a wide, mirrored one by the top", function()
       begin({ floor(0) })
       reload({ floor(0), block("Rock", 5, { -20, 6, 20 }) })
@@ -106,6 +114,40 @@ for upName, frame in pairs(UPS) do
       begin({ room }, "obj")
       reload({ room, block("All", 2.5, { 12, 3, 12 }), block("All", 4, { 10, 2, 10 }) })
       assertStands(0, 4, 0)
+    end)
+
+    it("stands on a one-way floor that has risen, and stays under a new one", function()
+      local function plank(top)
+        return floor(top, { extras = { oneWay = 1 } })
+      end
+      begin({ plank(0) })
+      reload({ plank(1.2) })
+      assertStands(0, 1.2, 0)
+      reload({ plank(1.2), block("Shelf", 3.1, { 4, 1, 4 }, { form = "sheet", extras = { oneWay = 1 } }) })
+      assertStands(0, 1.2, 0)
+    end)
+
+    it("leaves a slot that has become too narrow by its open end", function()
+      begin({ floor(0) })
+      reload({
+        floor(0),
+        block("East", 9, { 9, 9, 4 }, { x = 4.65, z = 1 }),
+        block("West", 9, { 9, 9, 4 }, { x = -4.65, z = 1 }),
+      })
+      local x, _, z = frame.toLevel(hero.position)
+      assert.is_true(math.abs(x) < 0.15 and z < -1 and z > -2)
+      assertStands(x, 0, z)
+    end)
+
+    it("goes on with its jump from a floor that has risen over it", function()
+      begin({ floor(0) })
+      hero.input:press("jump")
+      sim:advance(0.1)
+      events = {}
+      write({ floor(4) })
+      sim:advance(0.05)
+      assert.is_true(select(2, frame.toLevel(hero.position)) > 4.05)
+      assert.are.same({ "airborne", {} }, { hero.mode, events })
     end)
 
     it("is not put out over a drop", function()

@@ -15,9 +15,11 @@ local Rescue = {}
 --- A character's surroundings before the change.
 ---@class Surroundings
 ---@field core CharacterCore
----@field filter QueryFilter
+---@field filter QueryFilter What it collides with, but for characters. They may move too, and part by themselves.
 ---@field windings integer[] Along each of `OUTLOOKS`.
 ---@field headroom number From the feet to the first thing over them.
+---@field drop number From the feet to the ground.
+---@field fitted boolean Whether it had room.
 
 local UP = { x = 0, y = 1, z = 0 }
 local SIDEWAYS = {}
@@ -38,7 +40,10 @@ local SMALLEST_ROOM = 2
 
 -- Metres: an overlap that is none, and the gap that a ray leaves after each surface.
 local TOUCH = 0.001
-local MOST_SURFACES, MOST_PUSHES = 64, 6
+local MOST_TRIES, MOST_PUSHES = 128, 6
+
+-- Metres over a floor at which one in the air is put. Less, and a teleport would stand it there.
+local HOVER = 0.005
 
 -- The upward part of the normal from which a surface lifts straight up, so that the character keeps its place on it.
 local LIFTING = 0.5
@@ -60,24 +65,31 @@ local function inWorld(state, way)
   return { x = x, y = y, z = z }
 end
 
+--- One-way bodies count, as such a floor may have risen too.
 ---@param core CharacterCore
 ---@param filter QueryFilter
 ---@param from Vec3
 ---@param way Vec3
 ---@return number distance To the first surface; infinite when there is none.
 local function see(core, filter, from, way)
-  local hit = core.sim.world:raycast(from, inWorld(core.state, way), State.MOST_TRAVEL, filter)
+  local solid = { group = filter.group, mask = filter.mask, ignore = filter.ignore }
+  local hit = core.sim.world:raycast(from, inWorld(core.state, way), State.MOST_TRAVEL, solid)
   return hit and hit.distance or math.huge
 end
 
---- It passes over the foot, which the resolver lifts out of a floor by itself.
 ---@param core CharacterCore
 ---@param filter QueryFilter
 ---@return number
 local function measureHeadroom(core, filter)
-  local state = core.state
-  local foot = state.radius / 2
-  return foot + see(core, filter, along(state, state.position, UP, foot), UP)
+  return see(core, filter, along(core.state, core.state.position, UP, HOVER), UP)
+end
+
+---@param core CharacterCore
+---@param feet Vec3
+---@return number distance Infinite when there is no ground.
+local function measureDrop(core, feet)
+  local ground = Probes.ground(core, feet)
+  return ground and ground.distance or math.huge
 end
 
 ---@param core CharacterCore
@@ -110,14 +122,15 @@ local function isSwallowed(before, feet)
   return facesOut or furthest < SMALLEST_ROOM * core.state.height
 end
 
---- Whether a new surface cuts through the character, or its floor has risen over its head and left nothing below.
+--- Whether the ground has risen past the feet. Once it is over the head, that counts only if nothing is left below.
 ---@param before Surroundings
 ---@return boolean
 local function isUnderFloor(before)
   local core = before.core
-  local state, headroom = core.state, measureHeadroom(core, before.filter)
-  return headroom < before.headroom - TOUCH
-    and (headroom < state.height - state.radius / 2 or state.support and not Probes.ground(core))
+  local headroom, drop = measureHeadroom(core, before.filter), measureDrop(core, core.state.position)
+  return drop > before.drop + TOUCH
+    and headroom < before.headroom - TOUCH
+    and (headroom < core.state.height or drop == math.huge)
 end
 
 --- The feet once they are pushed clear of what they barely overlap; nil if there is no room here.
@@ -142,19 +155,20 @@ local function fit(before, feet)
   return nil
 end
 
---- One who stood is not put out over a drop.
----@param core CharacterCore
+--- One who stood is put down standing, and one who had ground to land on is not put out over the void.
+---@param before Surroundings
 ---@param feet Vec3
 ---@return Vec3?
-local function stand(core, feet)
-  if not core.state.support then
-    return feet
+local function settle(before, feet)
+  local core, drop = before.core, measureDrop(before.core, feet)
+  if core.state.support then
+    return drop <= core.settings.stepHeight and along(core.state, feet, UP, -drop) or nil
   end
-  local ground = Probes.ground(core, feet)
-  return ground and ground.distance <= core.settings.stepHeight and along(core.state, feet, UP, -ground.distance) or nil
+  return (drop < math.huge or before.drop == math.huge) and along(core.state, feet, UP, HOVER) or nil
 end
 
---- The first place with room that lies just past a surface in one direction, if that is nearer than `limit`.
+--- The first place with room in one direction, if that is nearer than `limit`. It tries just past each surface, and
+--- between them at steps that grow with the distance.
 ---@param before Surroundings
 ---@param way Vec3
 ---@param limit number
@@ -164,14 +178,16 @@ local function findPlaceAlong(before, way, limit)
   local core, isUp = before.core, way == UP
   local state = core.state
   local start, gone = along(state, state.position, UP, isUp and 0 or state.height / 2), 0
-  for _ = 1, MOST_SURFACES do
-    gone = gone + TOUCH + see(core, before.filter, along(state, start, way, gone + TOUCH), way)
+  for _ = 1, MOST_TRIES do
+    local clear = see(core, before.filter, along(state, start, way, gone + TOUCH), way)
+    local step = math.max(state.radius, gone / 4)
+    gone = gone + TOUCH + (clear > 0 and math.min(clear, step) or step) -- A ray that starts in a solid sees nothing.
     local distance = isUp and gone or gone + state.radius
     if distance >= limit then
       break
     end
     local feet = fit(before, along(state, state.position, way, distance))
-    feet = feet and not isUp and stand(core, feet) or isUp and feet or nil
+    feet = feet and settle(before, feet)
     if feet then
       return feet, distance
     end
@@ -183,9 +199,6 @@ end
 ---@param before Surroundings
 local function free(before)
   local core = before.core
-  for id in pairs(core.sim.byId) do
-    before.filter.ignore[id] = true -- They may have to move too, and part by themselves afterwards.
-  end
   local place, distance = findPlaceAlong(before, UP, State.MOST_TRAVEL)
   for _, way in ipairs(SIDEWAYS) do
     local x, z = Plane.align(core, way.x, way.z)
@@ -199,22 +212,46 @@ local function free(before)
   end
 end
 
+---@param core CharacterCore
+---@param characters table<string, true> The ids of them all.
+---@return Surroundings
+local function survey(core, characters)
+  local filter, feet = Capsule.filter(core), core.state.position
+  if core.form.ignore then
+    for id in pairs(characters) do
+      filter.ignore[id] = true
+    end
+  else
+    filter.ignore = characters
+  end
+  local before = { core = core, filter = filter, windings = measureWindings(core, filter, feet) }
+  before.headroom, before.drop = measureHeadroom(core, filter), measureDrop(core, feet)
+  before.fitted = fit(before, feet) ~= nil
+  return before
+end
+
+--- An overlap that a few pushes end is left to the resolver.
+---@param before Surroundings
+---@return boolean
+local function isCovered(before)
+  local feet = before.core.state.position
+  return isUnderFloor(before) or before.fitted and not fit(before, feet) or isSwallowed(before, feet)
+end
+
 --- Notes what is round each character. The function that it returns frees those that have been covered since.
 ---@param sim Simulation
 ---@return fun()
 function Rescue.prepare(sim)
-  local noted = {}
+  local noted, characters = {}, {}
+  for id in pairs(sim.byId) do
+    characters[id] = true
+  end
   for _, core in ipairs(sim.cores) do
-    if not core.state.noclip then
-      local filter = Capsule.filter(core)
-      local windings, headroom = measureWindings(core, filter, core.state.position), measureHeadroom(core, filter)
-      table.insert(noted, { core = core, filter = filter, windings = windings, headroom = headroom })
-    end
+    noted[#noted + 1] = not core.state.noclip and survey(core, characters) or nil
   end
   return function()
     for _, before in ipairs(noted) do
-      local core = before.core
-      if not core.despawned and (isUnderFloor(before) or isSwallowed(before, core.state.position)) then
+      if not before.core.despawned and isCovered(before) then
         free(before)
       end
     end
