@@ -31,7 +31,7 @@ local Stations = require("game.stations")
 ---@field flight Prediction? The way to the landing, while the hero is in the air.
 ---@field drawer DebugDrawer? The debug lines, while they are on.
 ---@field tour Tour|playground.Wander|nil
----@field start Place Where the hero respawns.
+---@field start Place|Station Where the hero respawns.
 ---@field station integer The last one visited; 0 for none.
 ---@field showPanel boolean
 ---@field showHelp boolean
@@ -78,6 +78,11 @@ function Game.new(options)
   }, Game)
   game.refusals, game.rerun, game.deck = Refusals.new(hero, game.journal), Rerun.new(game), Deck.new(game, recording)
   game.files = Files.new(game, options)
+  sim:on("reloaded", function(event)
+    if event.path == options.level then
+      game:findStartAgain()
+    end
+  end)
   if course.admit then
     course:admit(hero)
   end
@@ -116,6 +121,18 @@ function Game:beginReplay(path)
     error(("%s: the recording has no character called %q to follow"):format(path, self.hero.id), 0)
   elseif self.course.settle then
     self.course.settle(self.hero)
+  end
+end
+
+--- A level has new stations after each save.
+---@package
+function Game:findStartAgain()
+  local visited = self.station > 0 and self.start.name
+  self.start, self.station = self.course.spawn, 0
+  for index, station in ipairs(self.course.stations) do
+    if station.name == visited then
+      self.start, self.station = station, index
+    end
   end
 end
 

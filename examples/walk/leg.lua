@@ -9,10 +9,17 @@ local function place(point)
   return (("(%.2f, %.2f, %.2f)"):format(point.x, point.y, point.z):gsub("%-0%.00", "0.00"))
 end
 
+--- Many files are one object with no name, whose made-up id would say nothing.
+---@param hit table
+---@return string
+local function nameOf(hit)
+  return hit.id == "node#1" and "level" or hit.id
+end
+
 ---@param hit table
 ---@return string
 local function surface(hit)
-  return ("%s, %.0f degrees"):format(hit.id, math.deg(math.acos(math.min(1, hit.normal.y))))
+  return ("%s, %.0f degrees"):format(nameOf(hit), math.deg(math.acos(math.min(1, hit.normal.y))))
 end
 
 --- Returns a function to give each tick's hits to. It prints a contact when it begins, not for as long as it lasts.
@@ -33,10 +40,10 @@ local function newNarrator(character)
     local wallVerb = wall and (wall._blocked and "blocked by " or "brushed ")
     if wall and not walls[wallVerb .. wall.id] then
       walls[wallVerb .. wall.id] = true
-      tell(wallVerb .. wall.id)
+      tell(wallVerb .. nameOf(wall))
     end
     if ceiling then
-      tell("bumped its head on " .. ceiling.id)
+      tell("bumped its head on " .. nameOf(ceiling))
     end
   end
 end

@@ -24,9 +24,10 @@ end
 ---@param world table
 ---@param options { level: string, scale: number?, up: string? }
 local function walkLevel(world, options)
-  local id = world:add({ id = "level", shape = "mesh", file = options.level, scale = options.scale, up = options.up })
-  local places, lowestY = Places.find(world, id, 1)
-  local character = Character.new(world, places[1])
+  local level = world:addLevel(options.level, { scale = options.scale, up = options.up })
+  local places, lowestY = Places.find(world, level, 1)
+  local start = places[1].position
+  local character = Character.new(world, start)
   for number = 1, LEVEL_LEGS do
     local yaw, jump = (number - 1) * TURN % 360, number % 2 == 0
     walkLeg(character, {
@@ -36,7 +37,7 @@ local function walkLevel(world, options)
       jump = jump,
     }, lowestY)
     if character.pos.y < lowestY then
-      character = Character.new(world, places[1])
+      character = Character.new(world, start)
     end
   end
 end

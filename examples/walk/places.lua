@@ -1,5 +1,6 @@
---- Finds places to stand in a level that nobody has marked up.
+--- Finds places to stand in a level: at its marker `Spawn`, and wherever else there is room.
 local Character = require("examples.walk.character")
+local Geometry = require("examples.walk.geometry")
 
 local Places = {}
 
@@ -7,6 +8,7 @@ local FLAT_ENOUGH = math.cos(math.rad(30))
 local HEADROOM, DROP, SETTLE_TICKS = 2, 0.1, 15
 local TRIES_PER_PLACE = 200
 local FALL_MARGIN = 5
+local MOST_TRIANGLES = 100000 -- Once the bodies that are searched have this many, the smaller ones are left out.
 
 --- Lists the faces that are near level and whose front, or back for a `side` of -1, looks up.
 ---@param vertices number[]
@@ -97,21 +99,72 @@ local function findOnFaces(world, faces, vertices, count)
   return nil
 end
 
+--- The level's solid bodies, the largest first.
+---@param world table
+---@param ids string[]
+---@return { id: string, radius: number, lowestY: number }[]
+local function listSolids(world, ids)
+  local solids = {}
+  for _, id in ipairs(ids) do
+    local body = world:getDefinition(id)
+    if not body.sensor and world:isEnabled(id) then
+      local geometry, scale = Geometry.of(body)
+      local radius, x, y, z = Geometry.bound(geometry, scale)
+      local lowestY = body.position.y - math.sqrt(x * x + y * y + z * z) - radius
+      table.insert(solids, { id = id, order = #solids, geometry = geometry, radius = radius, lowestY = lowestY })
+    end
+  end
+  table.sort(solids, function(a, b)
+    return a.radius > b.radius or a.radius == b.radius and a.order < b.order
+  end)
+  return solids
+end
+
+--- The triangles to search, as one mesh in world space.
+---@param world table
+---@param ids string[]
+---@return number[] vertices
+---@return integer[] indices
+---@return number lowestY Of every body.
+local function gather(world, ids)
+  local vertices, indices, lowestY = {}, {}, math.huge
+  for _, solid in ipairs(listSolids(world, ids)) do
+    if #indices < 3 * MOST_TRIANGLES then
+      local before, ownVertices, ownIndices = math.floor(#vertices / 3), world:getTriangles(solid.id)
+      for i, value in ipairs(ownVertices) do
+        vertices[3 * before + i], lowestY = value, i % 3 == 2 and math.min(lowestY, value) or lowestY
+      end
+      for _, index in ipairs(ownIndices) do
+        indices[#indices + 1] = before + index
+      end
+    else
+      lowestY = math.min(lowestY, solid.lowestY)
+    end
+  end
+  return vertices, indices, lowestY
+end
+
 --- The same level always gives the same places.
 ---@param world table
----@param id string The level's body.
----@param count integer
----@return table[] places The feet of a character standing at each.
+---@param level table From `world:addLevel`.
+---@param count integer How many to find besides the marker. There are that many, or none.
+---@return { name: string, position: table, yaw: number? }[] places The marker first, which alone has a yaw.
 ---@return number lowestY Whoever falls below this has left the level.
-function Places.find(world, id, count)
-  local vertices, indices = world:getTriangles(id)
+function Places.find(world, level, count)
+  local vertices, indices, lowestY = gather(world, level.ids)
+  local marker, places = level.markers.Spawn, {}
+  if marker then
+    places[1] = { name = "Spawn", position = marker.position, yaw = marker.yaw }
+    lowestY = math.min(lowestY, marker.position.y)
+  end
   -- Triangles are solid from both sides, so a level that is wound the other way can be walked too.
-  local places = findOnFaces(world, upwardFaces(vertices, indices, 1), vertices, count)
+  local found = findOnFaces(world, upwardFaces(vertices, indices, 1), vertices, count)
     or findOnFaces(world, upwardFaces(vertices, indices, -1), vertices, count)
-    or error("found no level ground with room to stand; does the level need --scale or --up?", 0)
-  local lowestY = math.huge
-  for i = 2, #vertices, 3 do
-    lowestY = math.min(lowestY, vertices[i])
+  for index, feet in ipairs(found or {}) do
+    table.insert(places, { name = "place" .. index, position = feet })
+  end
+  if not places[1] then
+    error("found no level ground with room to stand; does the level need --scale or --up?", 0)
   end
   return places, lowestY - FALL_MARGIN
 end

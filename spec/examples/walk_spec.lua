@@ -1,3 +1,4 @@
+local Scenes = require("spec.fixtures.level_scenes")
 local Shell = require("spec.fixtures.shell")
 
 local function walk(arguments)
@@ -99,6 +100,14 @@ describe("the walk example", function()
     it("applies --scale and --up", function()
       local start = firstLeg("z_up.obj --up z --scale 2")[1]
       assert.are.same({ "stood on level, 0 degrees", 6 }, { start.text, start.y })
+    end)
+
+    it("starts at the marker, names what it stands on, and passes through a sensor", function()
+      local mist = Scenes.block("Mist", 3, { 30, 2, 1 }, { z = -4, extras = { sensor = 1 } })
+      Shell.write(folder .. "/yard.glb", Scenes.glb({ Scenes.floor(1), mist, Scenes.marker("Spawn", { 2, 1, 0 }) }))
+      local leg = firstLeg("yard.glb")
+      assert.are.same({ "stood on Floor, 0 degrees", 2, 1 }, { leg[1].text, leg[1].x, leg[1].y })
+      assert.are.same({ "arrived", -10 }, { leg[2].text, leg[2].z })
     end)
 
     it("starts only where there is headroom", function()

@@ -39,6 +39,20 @@ function Lens:toView(x, y, z)
   return x * r.x + y * r.y + z * r.z, x * u.x + y * u.y + z * u.z, x * f.x + y * f.y + z * f.z
 end
 
+--- Gives a function that tells whether any of a ball may be in the picture. A frame may ask it thousands of times.
+---@return fun(centre: Vec3, radius: number): boolean
+function Lens:newSight()
+  local eye, r, u, f = self.view.position, self.view.right, self.view.up, self.view.forward
+  local wide, high = self.width / 2 / self.focal, self.height / 2 / self.focal
+  local wideSlant, highSlant = math.sqrt(1 + wide * wide), math.sqrt(1 + high * high)
+  return function(centre, radius)
+    local x, y, z = centre.x - eye.x, centre.y - eye.y, centre.z - eye.z
+    local ahead = x * f.x + y * f.y + z * f.z
+    local right, room = x * r.x + y * r.y + z * r.z, wide * ahead + radius * wideSlant
+    return right < room and -right < room and math.abs(x * u.x + y * u.y + z * u.z) < high * ahead + radius * highSlant
+  end
+end
+
 ---@param right number
 ---@param up number
 ---@param ahead number At least `NEAR`.

@@ -1,5 +1,6 @@
 --- Draws the world: shadows, solid things, the sky, and then what can be seen through.
 local host = require("host")
+local Batches = require("draw.batches")
 local Bodies = require("draw.bodies")
 local Figures = require("draw.figures")
 
@@ -9,6 +10,7 @@ local Figures = require("draw.figures")
 ---@field private sources fun(models: playground.Model[])[]
 ---@field private backdrop host.Mesh
 ---@field private shadowReach number
+---@field private mostTriangles number In each pass, before distant bodies are drawn as boxes.
 local Scene = {}
 Scene.__index = Scene
 
@@ -16,7 +18,7 @@ local RISE, BEARING = math.rad(50), math.rad(-55)
 local SUN = { math.cos(RISE) * math.sin(BEARING), math.sin(RISE), math.cos(RISE) * math.cos(BEARING) }
 local SUN_RIGHT = { math.cos(BEARING), 0, -math.sin(BEARING) }
 local SUN_UP = { -math.sin(RISE) * math.sin(BEARING), math.cos(RISE), -math.sin(RISE) * math.cos(BEARING) }
-local NO_SHIFT = { 0, 0, 0 }
+local AS_IT_IS = { 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 0, 0, 0 }
 local RING_GAP = 0.4 -- Metres up by which the spot under the hero is a ring, so that it is no second shadow.
 
 ---@param folder string
@@ -48,6 +50,7 @@ function Scene.new(game, folder, frugal)
     sources = { Figures.new(game), Bodies.new(game) },
     backdrop = host.newMesh({ -1, -1, 0, 3, -1, 0, -1, 3, 0 }, { 1, 2, 3 }),
     shadowReach = frugal and 26 or 44,
+    mostTriangles = frugal and 1e5 or 4e6,
   }, Scene)
 end
 
@@ -70,9 +73,9 @@ end
 
 ---@private
 ---@param lens playground.Lens
-function Scene:light(lens)
-  local _, _, shadowSize = host.size()
-  local centre = shadowCentre(lens.view, self.shadowReach, 2 * self.shadowReach / shadowSize)
+---@param centre number[] Of the box that shadows are cast in.
+---@param shadowSize integer
+function Scene:light(lens, centre, shadowSize)
   for _, shader in pairs(self.shaders) do
     lens:send(shader)
     shader:set("sun", table.unpack(SUN))
@@ -88,53 +91,76 @@ function Scene:light(lens)
   self.shaders.body:set("aloft", math.min(gap / RING_GAP, 1))
 end
 
----@param shader host.Shader
----@param model playground.Model
----@param eye Vec3
-local function drawModel(shader, model, eye)
-  local at, turn = model.position, model.rotation
-  shader:set("place", at.x - eye.x, at.y - eye.y, at.z - eye.z)
-  shader:set("rotation", turn.x, turn.y, turn.z, turn.w)
-  model.mesh:draw(not model.twoSided)
-end
-
 ---@private
----@param models playground.Model[]
----@param eye Vec3
-function Scene:paint(models, eye)
+---@param batches playground.Batch[]
+---@param translucent boolean Which of them to draw.
+function Scene:paint(batches, translucent)
   local shader, walkable = self.shaders.body, math.cos(math.rad(self.game.hero.tuning.maxSlopeAngle))
-  for _, model in ipairs(models) do
-    if not model.hidden then
-      local color = model.color
+  for _, batch in ipairs(batches) do
+    local model = batch.model
+    local color = model.color
+    if ((color[4] or 1) < 1) == translucent then
       shader:set("color", color[1], color[2], color[3], color[4] or 1)
       shader:set("gridStrength", model.gridShift and 1 or 0)
-      shader:set("gridShift", table.unpack(model.gridShift or NO_SHIFT))
       shader:set("walkableCosine", model.gridShift and walkable or 0)
-      drawModel(shader, model, eye)
+      batch.mesh:draw(batch.instances, batch.count, not model.twoSided)
     end
   end
 end
 
+--- The solid models that reach into the box that shadows are cast in, as the sun sees it.
+---@param models playground.Model[]
+---@param eye Vec3
+---@param centre number[] The box's, from the eye.
+---@param reach number
+---@return playground.Model[]
+local function castingShadows(models, eye, centre, reach)
+  local casting, right, up = {}, SUN_RIGHT, SUN_UP
+  for _, model in ipairs(models) do
+    local at, within = model.centre or model.position, reach + (model.radius or math.huge)
+    local x, y, z = at.x - eye.x - centre[1], at.y - eye.y - centre[2], at.z - eye.z - centre[3]
+    local across, along = x * right[1] + z * right[3], x * up[1] + y * up[2] + z * up[3]
+    if across ^ 2 < within ^ 2 and along ^ 2 < within ^ 2 and (model.color[4] or 1) == 1 then
+      casting[#casting + 1] = model
+    end
+  end
+  return casting
+end
+
+---@param models playground.Model[]
+---@param lens playground.Lens
+---@return playground.Model[]
+local function inSight(models, lens)
+  local seen, sees = {}, lens:newSight()
+  for _, model in ipairs(models) do
+    if not model.hidden and (not model.radius or sees(model.centre, model.radius)) then
+      seen[#seen + 1] = model
+    end
+  end
+  return seen
+end
+
 ---@param lens playground.Lens
 function Scene:draw(lens)
-  local models, solid, translucent, eye = {}, {}, {}, lens.view.position
+  local models, eye, reach = {}, lens.view.position, self.shadowReach
   for _, add in ipairs(self.sources) do
     add(models)
   end
-  for _, model in ipairs(models) do
-    table.insert((model.color[4] or 1) < 1 and translucent or solid, model)
-  end
-  self:light(lens)
+  local _, _, shadowSize = host.size()
+  local centre = shadowCentre(lens.view, reach, 2 * reach / shadowSize)
+  self:light(lens, centre, shadowSize)
   host.beginPass("shadows")
-  for _, model in ipairs(solid) do
-    drawModel(self.shaders.shadow, model, eye)
+  self.shaders.shadow:use()
+  for _, batch in ipairs(Batches.of(castingShadows(models, eye, centre, reach), eye, self.mostTriangles)) do
+    batch.mesh:draw(batch.instances, batch.count, not batch.model.twoSided)
   end
+  local batches = Batches.of(inSight(models, lens), eye, self.mostTriangles)
   host.beginPass("solid")
-  self:paint(solid, eye)
+  self:paint(batches, false)
   self.shaders.sky:use()
-  self.backdrop:draw()
+  self.backdrop:draw(AS_IT_IS, 1)
   host.beginPass("translucent")
-  self:paint(translucent, eye)
+  self:paint(batches, true)
 end
 
 return Scene

@@ -7,6 +7,7 @@ local Names = require("game.names")
 ---@field player Player? While it plays.
 ---@field recording Recording? The last one made or loaded.
 ---@field private unsaved boolean?
+---@field private revision integer? The world's, before the replay.
 ---@field private game playground.Game
 local Deck = {}
 Deck.__index = Deck
@@ -62,17 +63,22 @@ function Deck:play()
   end
   game:stopTour()
   game.journal.problems.replay = nil
+  self.revision = self.player and self.revision or game.world:getRevision()
   self.player = self.recording:play(game.sim)
   game.hero:setModeData("tour", nil) -- A recorded tour is only input now.
   game.cameras.rig:reset()
   game.journal:note("replaying")
 end
 
---- Hands the hero back, if a recording is playing.
+--- Hands the hero back, if a recording is playing. It may have brought back an older version of a level.
 function Deck:stop()
+  local course = self.game.course
   if self.player then
     self.player:stop()
     self.player = nil
+    if course.resync and self.game.world:getRevision() ~= self.revision then
+      course.resync()
+    end
   end
 end
 
@@ -85,7 +91,7 @@ function Deck:update()
     journal:refuse("replay", "the replay differs at " .. player.difference.message)
   end
   if player and player.finished then
-    self.player = nil
+    self:stop()
     journal:note(player.difference and "the replay differed" or "the replay matched")
   end
 end

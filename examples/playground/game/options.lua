@@ -58,7 +58,7 @@ end
 ---@return playground.Options
 function Options.parse(folder)
   local parser = argparse("./dev run", "Opens the playground. With no display, walks a character and prints instead.")
-  parser:argument("level", "An OBJ, glTF or GLB file. Without one, the course."):args("?")
+  parser:argument("level", "An OBJ, glTF or GLB file, which is watched. Without one, the course."):args("?")
   parser:option("--scale", "Multiplies the level's size."):convert(tonumber)
   parser:option("--up", "The level's up axis."):choices({ "y", "z" })
   parser:option("--tuning", "The tuning script to watch.", folder .. "/live/tuning.lua"):show_default(false)

@@ -1,7 +1,6 @@
 --- Sets up what is played on: the course, a level file, or the world that a recording carries.
 local cc = require("characterController")
 local Level = require("game.level")
-local Palette = require("course.palette")
 local Wander = require("game.wander")
 
 local Stage = {}
@@ -18,26 +17,6 @@ local function hasAllOf(world, other)
     end
   end
   return true
-end
-
---- A list of the world's bodies, which grows as a recording adds more.
----@param sim Simulation
----@return table[]
-local function bodiesToDraw(sim)
-  local drawn, listed = {}, {}
-  local function listNew()
-    for _, id in ipairs(sim.world:getIds()) do
-      local body = not listed[id] and sim.world:getDefinition(id) -- A character has none.
-      if body then
-        local color = body.sensor and Palette.water or body.motion == "static" and Palette.stone or Palette.moving
-        table.insert(drawn, { id = id, color = color, faceted = body.shape == "mesh" })
-        listed[id] = true
-      end
-    end
-  end
-  listNew()
-  sim:afterTick(listNew)
-  return drawn
 end
 
 --- The hero is the character of that name, or else the first.
@@ -60,7 +39,8 @@ end
 local function fromRecording(recording, sim)
   local id = chooseHero(recording)
   local place = { name = "start", position = { x = 0, y = 0, z = 0 }, yaw = 0 }
-  local stage = { spawn = place, bodies = bodiesToDraw(sim), signs = {}, stations = { place }, wander = Wander.new }
+  local stage = { spawn = place, signs = {}, stations = { place }, wander = Wander.new }
+  stage.bodies = Level.listBodies(sim)
   --- Only playing it tells where it starts.
   function stage.settle(hero)
     local feet = hero.position
@@ -78,7 +58,7 @@ end
 function Stage.build(options, recording)
   local world = cc.World.new()
   local sim = cc.Simulation.new({ world = world })
-  local course = options.level and Level.build(world, options) or require("course").build(world, sim)
+  local course = options.level and Level.build(sim, options) or require("course").build(world, sim)
   if recording and recording.hasWorld and not options.level then
     local recorded = recording:newSimulation()
     if not hasAllOf(world, recorded.world) then

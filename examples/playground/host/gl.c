@@ -20,20 +20,25 @@ const char *host_load_gl(void) {
   return NULL;
 }
 
-void host_new_vertex_array(GLuint *array, GLuint *buffer, const int *sizes, int count) {
-  gl.GenVertexArrays(1, array);
+void host_new_buffer(GLuint *buffer, int first, const int *sizes, int count, int divisor) {
   gl.GenBuffers(1, buffer);
-  gl.BindVertexArray(*array);
   gl.BindBuffer(GL_ARRAY_BUFFER, *buffer);
-  size_t vertex_bytes = 0, offset = 0;
+  size_t row_bytes = 0, offset = 0;
   for (int i = 0; i < count; i++)
-    vertex_bytes += sizes[i] * sizeof(float);
+    row_bytes += sizes[i] * sizeof(float);
   for (int i = 0; i < count; i++) {
-    gl.EnableVertexAttribArray(i);
+    gl.EnableVertexAttribArray(first + i);
+    gl.VertexAttribDivisor(first + i, divisor);
     // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer.
-    gl.VertexAttribPointer(i, sizes[i], GL_FLOAT, GL_FALSE, (GLsizei)vertex_bytes, (const void *)offset);
+    gl.VertexAttribPointer(first + i, sizes[i], GL_FLOAT, GL_FALSE, (GLsizei)row_bytes, (const void *)offset);
     offset += sizes[i] * sizeof(float);
   }
+}
+
+void host_new_vertex_array(GLuint *array, GLuint *buffer, const int *sizes, int count) {
+  gl.GenVertexArrays(1, array);
+  gl.BindVertexArray(*array);
+  host_new_buffer(buffer, 0, sizes, count, 0);
 }
 
 GLuint host_new_texture(int unit) {

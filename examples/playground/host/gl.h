@@ -22,6 +22,7 @@
   X(DeleteProgram, PFNGLDELETEPROGRAMPROC)                                                                             \
   X(DeleteShader, PFNGLDELETESHADERPROC)                                                                               \
   X(DeleteVertexArrays, PFNGLDELETEVERTEXARRAYSPROC)                                                                   \
+  X(DrawArraysInstanced, PFNGLDRAWARRAYSINSTANCEDPROC)                                                                 \
   X(EnableVertexAttribArray, PFNGLENABLEVERTEXATTRIBARRAYPROC)                                                         \
   X(FramebufferRenderbuffer, PFNGLFRAMEBUFFERRENDERBUFFERPROC)                                                         \
   X(FramebufferTexture2D, PFNGLFRAMEBUFFERTEXTURE2DPROC)                                                               \
@@ -43,6 +44,7 @@
   X(Uniform3fv, PFNGLUNIFORM3FVPROC)                                                                                   \
   X(Uniform4fv, PFNGLUNIFORM4FVPROC)                                                                                   \
   X(UseProgram, PFNGLUSEPROGRAMPROC)                                                                                   \
+  X(VertexAttribDivisor, PFNGLVERTEXATTRIBDIVISORPROC)                                                                 \
   X(VertexAttribPointer, PFNGLVERTEXATTRIBPOINTERPROC)
 
 typedef struct {
@@ -57,6 +59,10 @@ const char *host_load_gl(void);
 
 // Makes and binds a vertex array whose buffer interleaves float attributes of these sizes.
 void host_new_vertex_array(GLuint *array, GLuint *buffer, const int *sizes, int count);
+
+// Gives the bound vertex array another such buffer, for the attributes from `first` on. With a `divisor` of 1 it has a
+// row for each instance, and with 0 one for each vertex.
+void host_new_buffer(GLuint *buffer, int first, const int *sizes, int count, int divisor);
 
 // Makes a texture with linear filtering and binds it to a unit.
 GLuint host_new_texture(int unit);

@@ -1,4 +1,4 @@
-// Triangle meshes, from the lists that world:getTriangles gives.
+// Triangle meshes, from the lists that world:getTriangles gives. One call draws any number of instances.
 #include "gl.h"
 #include "host.h"
 
@@ -7,14 +7,15 @@
 #define MESH "host.Mesh"
 #define CREASE_COSINE 0.85f // Faces that meet at more than 32 degrees keep a sharp edge.
 enum { MAX_NUMBERS = 1 << 26 };
+enum { INSTANCE_NUMBERS = 13 }; // Its place, rotation, scale, and the shift of its grid.
 
 typedef struct {
-  GLuint array, buffer;
+  GLuint array, buffer, instances;
   int corner_count;
 } Mesh;
 
 typedef struct {
-  vec3 position, normal;
+  vec3 position, normal, tint;
 } Corner;
 
 // Lua frees it, so an error on the way leaks nothing.
@@ -43,6 +44,23 @@ static int read_corner(lua_State *L, int number, int vertex_count, Corner *corne
   }
   lua_pop(L, 4);
   return (int)vertex - 1;
+}
+
+// The optional fourth argument has a colour for each triangle.
+static void read_tint(lua_State *L, int triangle, Corner *face) {
+  vec3 tint = {1, 1, 1};
+  if (lua_istable(L, 4)) {
+    if (lua_rawgeti(L, 4, triangle + 1) != LUA_TTABLE)
+      luaL_error(L, "tints[%d]: expected a colour", triangle + 1);
+    for (int part = 0; part < 3; part++) {
+      lua_rawgeti(L, -1, part + 1);
+      tint[part] = (float)lua_tonumber(L, -1);
+      lua_pop(L, 1);
+    }
+    lua_pop(L, 1);
+  }
+  for (int i = 0; i < 3; i++)
+    glm_vec3_copy(tint, face[i].tint);
 }
 
 static void set_face_normal(Corner *face) {
@@ -76,10 +94,24 @@ static void smooth_normals(lua_State *L, Corner *corners, const int *vertex_of, 
 
 static int draw_mesh(lua_State *L) {
   const Mesh *mesh = luaL_checkudata(L, 1, MESH);
-  if (lua_toboolean(L, 2))
+  luaL_checktype(L, 2, LUA_TTABLE);
+  lua_Integer count = luaL_checkinteger(L, 3);
+  luaL_argcheck(L, count >= 0 && count <= MAX_NUMBERS / INSTANCE_NUMBERS, 3, "out of range");
+  bool fronts_only = lua_toboolean(L, 4);
+  int length = (int)count * INSTANCE_NUMBERS;
+  float *numbers = scratch(L, length, sizeof(float));
+  for (int i = 0; i < length; i++) {
+    if (lua_rawgeti(L, 2, i + 1) != LUA_TNUMBER)
+      luaL_error(L, "instances[%d]: expected a number", i + 1);
+    numbers[i] = (float)lua_tonumber(L, -1);
+    lua_pop(L, 1);
+  }
+  if (fronts_only)
     glEnable(GL_CULL_FACE);
   gl.BindVertexArray(mesh->array);
-  glDrawArrays(GL_TRIANGLES, 0, mesh->corner_count);
+  gl.BindBuffer(GL_ARRAY_BUFFER, mesh->instances);
+  gl.BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(length * sizeof(float)), numbers, GL_STREAM_DRAW);
+  gl.DrawArraysInstanced(GL_TRIANGLES, 0, mesh->corner_count, (GLsizei)count);
   glDisable(GL_CULL_FACE);
   return 0;
 }
@@ -88,6 +120,7 @@ static int free_mesh(lua_State *L) {
   Mesh *mesh = luaL_checkudata(L, 1, MESH);
   gl.DeleteVertexArrays(1, &mesh->array);
   gl.DeleteBuffers(1, &mesh->buffer);
+  gl.DeleteBuffers(1, &mesh->instances);
   *mesh = (Mesh){0};
   return 0;
 }
@@ -96,18 +129,22 @@ static int new_mesh(lua_State *L) {
   static const luaL_Reg methods[] = {{"draw", draw_mesh}, {"__gc", free_mesh}, {NULL, NULL}};
   int vertex_count = count_triples(L, 1), count = 3 * count_triples(L, 2);
   bool smooth = lua_toboolean(L, 3);
+  lua_settop(L, 4);
   Corner *corners = scratch(L, count, sizeof(Corner));
   int *vertex_of = scratch(L, count, sizeof(int));
   for (int i = 0; i < count; i++)
     vertex_of[i] = read_corner(L, i + 1, vertex_count, &corners[i]);
-  for (int i = 0; i < count; i += 3)
+  for (int i = 0; i < count; i += 3) {
     set_face_normal(&corners[i]);
+    read_tint(L, i / 3, &corners[i]);
+  }
   if (smooth)
     smooth_normals(L, corners, vertex_of, count, vertex_count);
 
   Mesh *mesh = host_new_object(L, sizeof *mesh, MESH, methods);
-  host_new_vertex_array(&mesh->array, &mesh->buffer, (const int[]){3, 3}, 2);
+  host_new_vertex_array(&mesh->array, &mesh->buffer, (const int[]){3, 3, 3}, 3);
   gl.BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof(Corner)), corners, GL_STATIC_DRAW);
+  host_new_buffer(&mesh->instances, 3, (const int[]){3, 4, 3, 3}, 4, 1);
   mesh->corner_count = count;
   return 1;
 }

@@ -3,7 +3,9 @@
 
 --- Attribute 0 is the position and 1 the normal.
 ---@class host.Mesh
----@field draw fun(self: host.Mesh, frontsOnly: boolean?) With the shader last used or set.
+--- It draws with the shader last used or set. An instance is 13 numbers: its place, its rotation, its scale, and the
+--- shift of its grid.
+---@field draw fun(self: host.Mesh, instances: number[], count: integer, frontsOnly: boolean?)
 
 ---@class host.Shader
 ---@field use fun(self: host.Shader)
@@ -25,7 +27,7 @@
 ---@field size fun(): integer, integer, integer The picture's width and height, and the shadow map's side, in pixels.
 ---@field beginPass fun(pass: "shadows"|"solid"|"translucent") The first two clear what they draw on.
 ---@field newShader fun(vertexSource: string, fragmentSource: string): host.Shader GLSL 3.30, without `#version`.
----@field newMesh fun(vertices: number[], indices: integer[], smooth: boolean?): host.Mesh
+---@field newMesh fun(vertices: number[], indices: integer[], smooth: boolean?, tints: number[][]?): host.Mesh
 ---@field setColor fun(r: number, g: number, b: number, a: number?) For the flat drawing below, which is in pixels.
 ---@field setDepth fun(depth: number?) From -1 to 1: nearer meshes hide flat drawing. Nil is in front of them all.
 ---@field rectangle fun(x: number, y: number, width: number, height: number)

@@ -2,12 +2,12 @@ uniform sampler2DShadow shadowMap;
 uniform float shadowTexel;
 uniform vec4 color;
 uniform float gridStrength;
-uniform vec3 gridShift;
 uniform float walkableCosine; // Ground steeper than this is tinted. Nothing is, at 0.
 uniform vec4 spot;            // The ground right under the hero, and the radius of the mark there.
 uniform float aloft;          // From 0, where that mark is a shadow, to 1, where it is a bright ring.
 uniform float lamp;           // A light at the eye, for where the sun does not reach.
 in vec3 point, facing, localPoint, localFacing;
+flat in vec3 tint;
 out vec4 pixel;
 
 const vec3 STEEP = vec3(0.93, 0.33, 0.27);
@@ -30,7 +30,7 @@ float sunlit(vec3 normal) {
 
 // Lines a metre apart over a faint chequer. Both fade out before they get finer than the pixels.
 float grid() {
-  vec3 lean = abs(localFacing), p = localPoint - gridShift;
+  vec3 lean = abs(localFacing), p = localPoint;
   vec2 at = lean.y > 0.6 ? p.xz : lean.x > lean.z ? p.zy : p.xy;
   vec2 blur = fwidth(at) + 1e-5, width = max(vec2(0.012), blur);
   vec2 toLine = 0.5 - abs(fract(at) - 0.5);
@@ -45,7 +45,7 @@ void main() {
   vec3 normal = normalize(gl_FrontFacing ? facing : -facing);
 
   float steep = step(normal.y, walkableCosine - 1e-4) * smoothstep(0.03, 0.1, normal.y);
-  vec3 paint = mix(color.rgb, STEEP, 0.8 * steep) * (1.0 - gridStrength * grid());
+  vec3 paint = mix(color.rgb * tint, STEEP, 0.8 * steep) * (1.0 - gridStrength * grid());
 
   float toSun = max(dot(normal, sun), 0.0);
   float sunshine = sunlit(normal) * smoothstep(0.0, 0.2, toSun), direct = toSun * sunshine;
