@@ -15,12 +15,15 @@
 /* No part of a placement may be larger, so that the products of its parts stay finite. */
 static const double LARGEST_PLACEMENT = 1e50;
 
+/* Bytes of names and extras. Each instance of a node gets a copy of both, so a small file could fill the memory. */
+enum { MOST_REPEATED = 256 << 20 };
+
 typedef struct reading {
   const cc_level_options *options;
   cc_traits traits; /* The surfaces of the options. */
   cc_level *level;
   cc_contents contents;
-  cc_models models;
+  cc_distinct_meshes distinct;
   uint32_t *numbers;     /* See `cc_number_namesakes`. */
   cc_placement to_world; /* From the file's axes and units. */
   cc_placement to_file;  /* From +Y up to the file's axes. */
@@ -32,8 +35,8 @@ typedef struct draft {
   const cc_file_node *node;
   cc_body_def def;
   cc_extras extras;
-  cc_model *model; /* One that the nodes share, or `own_model`. */
-  cc_model own_model;
+  cc_distinct_mesh *source; /* One that the nodes share, or `own`. */
+  cc_distinct_mesh own;
   cc_level_mesh own_mesh;
   cc_level_mesh relabelled; /* It owns nothing. */
 } draft;
@@ -56,55 +59,55 @@ static bool is_within_world(cc_vec3 reach) {
   return cc_max(reach.x, cc_max(reach.y, reach.z)) <= CC_MAX_COORDINATE;
 }
 
-/* Whether the model is within the limits at each step from its own frame to the world's. */
-static bool fits(const cc_model *model, const cc_node_pose *pose, const cc_placement *placement) {
-  return is_within_world(cc_rotate_extents(&pose->rest, model->reach)) &&
-         is_within_world(cc_add(cc_abs(pose->position), cc_rotate_extents(&placement->basis, model->reach)));
+/* Whether the mesh is within the limits at each step from its own frame to the world's. */
+static bool fits(const cc_distinct_mesh *source, const cc_node_pose *pose, const cc_placement *placement) {
+  return is_within_world(cc_rotate_extents(&pose->rest, source->reach)) &&
+         is_within_world(cc_add(cc_abs(pose->position), cc_rotate_extents(&placement->basis, source->reach)));
 }
 
 static bool bake(reading *r, draft *d, const cc_placement *placement, cc_error *error) {
-  const cc_level_mesh *mesh = d->model->mesh;
+  const cc_level_mesh *mesh = d->source->mesh;
   if (!cc_level_has_room(&r->baked, mesh->vertex_count, mesh->triangle_count, error) ||
       !cc_level_add_copy(&d->own_mesh, mesh, placement, error)) {
     return false;
   }
   r->baked.vertex_count += mesh->vertex_count;
   r->baked.triangle_count += mesh->triangle_count;
-  d->own_model = cc_model_of_copy(d->model, &d->own_mesh);
-  d->model = &d->own_model;
+  d->own = cc_distinct_mesh_of_copy(d->source, &d->own_mesh);
+  d->source = &d->own;
   return true;
 }
 
 /* Gives the body as much of the placement as a body can take. The rest goes into a copy of the mesh. */
 static bool pose_body(reading *r, draft *d, const cc_placement *placement, cc_error *error) {
   cc_node_pose pose = cc_split_placement(placement);
-  if (!fits(d->model, &pose, placement)) {
+  if (!fits(d->source, &pose, placement)) {
     return bake(r, d, placement, error);
   }
   d->def.position = pose.position;
   d->def.rotation = pose.rotation;
-  return (is_within_world(d->model->reach) && cc_pose_is_scaled(&pose, &d->def.scale)) ||
+  return (is_within_world(d->source->reach) && cc_pose_is_scaled(&pose, &d->def.scale)) ||
          bake(r, d, &(cc_placement){pose.rest, {0, 0, 0}}, error);
 }
 
 static cc_node_verdict ask_editor(const reading *r, draft *d, cc_error *error) {
-  const cc_model *model = d->model;
-  cc_level_node node = {d->node->name, d->node->extras, model->materials, model->material_count,
-                        model->mesh->triangle_count};
+  const cc_distinct_mesh *source = d->source;
+  cc_level_node node = {d->node->name, d->node->extras, source->materials, source->material_count,
+                        source->mesh->triangle_count};
   return r->options->body ? r->options->body(r->options->context, &node, &d->def, error) : CC_NODE_KEEP;
 }
 
 /* Gives the node's triangles the editor's materials. */
 static void relabel(draft *d) {
-  d->relabelled = *d->model->mesh;
+  d->relabelled = *d->source->mesh;
   d->relabelled.materials = (uint16_t *)d->def.materials;
-  d->own_model = (cc_model){.mesh = &d->relabelled,
-                            .materials = (const char **)d->def.material_names,
-                            .material_count = d->def.material_count};
-  d->model = &d->own_model;
+  d->own = (cc_distinct_mesh){.mesh = &d->relabelled,
+                              .materials = (const char **)d->def.material_names,
+                              .material_count = d->def.material_count};
+  d->source = &d->own;
 }
 
-/* Fills in the node's own shape, unless the editor has given another. Each model has a slot for each of its two. */
+/* Fills in the node's own shape, unless the editor has given another. Each mesh has a slot for each of its two. */
 static bool give_shape(const reading *r, draft *d, size_t *slot, cc_error *error) {
   cc_body_def *def = &d->def;
   *slot = CC_NO_SLOT;
@@ -118,10 +121,16 @@ static bool give_shape(const reading *r, draft *d, size_t *slot, cc_error *error
   if (def->materials && def->material_names) {
     relabel(d);
   }
-  if (d->model != &d->own_model) {
-    *slot = 2 * (size_t)(d->model - r->models.models) + convex;
+  if (d->source != &d->own) {
+    *slot = 2 * (size_t)(d->source - r->distinct.items) + convex;
   }
-  return (convex ? cc_model_give_hull : cc_model_give_mesh)(d->model, r->traits, def, error);
+  if (!convex) {
+    return cc_distinct_mesh_give_mesh(d->source, r->traits, def, error);
+  }
+  const char *key = def->shape == CC_SHAPE_HULL ? "shape" : "motion";
+  cc_error cause;
+  return cc_distinct_mesh_give_hull(d->source, r->traits, def, &cause) ||
+         cc_fail(error, "%s: it needs the convex hull of the node's mesh: %s", key, cause.message);
 }
 
 static bool keep_body(const reading *r, draft *d, cc_error *error) {
@@ -159,7 +168,7 @@ static bool finish_draft(reading *r, draft *d, cc_error *error) {
   if (!place(r, d->node, &placement, error) || !pose_body(r, d, &placement, error)) {
     return false;
   }
-  cc_node_verdict verdict = d->model->has_area ? ask_editor(r, d, error) : CC_NODE_LEAVE_OUT;
+  cc_node_verdict verdict = d->source->has_area ? ask_editor(r, d, error) : CC_NODE_LEAVE_OUT;
   return verdict == CC_NODE_LEAVE_OUT || (verdict == CC_NODE_KEEP && keep_body(r, d, error));
 }
 
@@ -169,11 +178,12 @@ static bool read_body(reading *r, const cc_file_node *node, uint32_t number, cc_
     return false;
   }
   cc_fit_id(id);
-  draft d = {
-      .node = node, .def = cc_body_defaults(CC_SHAPE_MESH), .model = &r->models.models[r->models.places[node->mesh]]};
+  draft d = {.node = node,
+             .def = cc_body_defaults(CC_SHAPE_MESH),
+             .source = &r->distinct.items[r->distinct.places[node->mesh]]};
   d.def.id = id;
   bool ok = finish_draft(r, &d, error) || cc_blame_node(id, error);
-  cc_model_release_shapes(&d.own_model);
+  cc_distinct_mesh_release_shapes(&d.own);
   cc_level_free(&d.own_mesh);
   cc_extras_free(&d.extras);
   free(id);
@@ -240,14 +250,38 @@ static bool check_not_empty(const cc_contents *contents, cc_error *error) {
   return cc_fail(error, "the file has no faces");
 }
 
+static size_t size_of(const cc_value *value) {
+  size_t size = value->kind == CC_VALUE_STRING ? value->length : 0;
+  for (size_t i = 0; value->kind == CC_VALUE_TABLE && i < value->length; i++) {
+    size += sizeof(cc_entry) + size_of(&value->entries[i].key) + size_of(&value->entries[i].value);
+  }
+  return size;
+}
+
+static bool check_repeats(const cc_contents *contents, cc_error *error) {
+  size_t each = 0;
+  size_t left = MOST_REPEATED;
+  for (size_t i = 0; i < contents->node_count; i++) {
+    const cc_file_node *node = &contents->nodes[i];
+    if (!node->is_instance) {
+      each = (node->name ? strlen(node->name) : 0) + (node->extras ? size_of(node->extras) : 0);
+    } else if (each > left) {
+      return cc_fail(error, "more than the limit of %d MiB in the names and extras of instances", MOST_REPEATED >> 20);
+    } else {
+      left -= each;
+    }
+  }
+  return true;
+}
+
 static bool read_nodes(reading *r, const cc_level_file *file, cc_error *error) {
   cc_placement upright = cc_file_placement(1, file->z_up);
   if (!cc_contents_read(file->path, file->data, file->size, &r->contents, error) ||
       !cc_check_materials_kept(&r->contents, error) || !check_not_empty(&r->contents, error) ||
-      !cc_models_gather(&r->contents, &upright, &r->models, error)) {
+      !check_repeats(&r->contents, error) || !cc_distinct_meshes_gather(&r->contents, &upright, &r->distinct, error)) {
     return false;
   }
-  r->level->slot_count = 2 * r->models.count;
+  r->level->slot_count = 2 * r->distinct.count;
   r->numbers = cc_number_namesakes(&r->contents, error);
   bool ok = r->numbers != NULL;
   for (size_t i = 0; ok && i < r->contents.node_count; i++) {
@@ -295,7 +329,7 @@ cc_level *cc_level_read(const cc_level_file *file, const cc_level_options *optio
   bool ok = r.level ? read_nodes(&r, file, error) : cc_fail(error, "out of memory");
   cc_traits_free(r.traits);
   free(r.numbers);
-  cc_models_free(&r.models);
+  cc_distinct_meshes_free(&r.distinct);
   cc_contents_free(&r.contents);
   if (!ok) {
     cc_level_release(r.level);

@@ -32,25 +32,25 @@ static int compare_meshes(const void *first, const void *second) {
   return order ? order : memcmp(a->materials, b->materials, a->triangle_count * sizeof *a->materials);
 }
 
-static void measure(cc_model *model) {
-  const cc_level_mesh *mesh = model->mesh;
+static void measure(cc_distinct_mesh *one) {
+  const cc_level_mesh *mesh = one->mesh;
   for (size_t i = 0; i < mesh->vertex_count; i++) {
-    model->reach = cc_highest(model->reach, cc_abs(mesh->vertices[i]));
+    one->reach = cc_highest(one->reach, cc_abs(mesh->vertices[i]));
   }
-  for (size_t i = 0; i < mesh->triangle_count && !model->has_area; i++) {
+  for (size_t i = 0; i < mesh->triangle_count && !one->has_area; i++) {
     const uint32_t *corners = mesh->triangles[i];
-    model->has_area = cc_has_area(mesh->vertices[corners[0]], mesh->vertices[corners[1]], mesh->vertices[corners[2]]);
+    one->has_area = cc_has_area(mesh->vertices[corners[0]], mesh->vertices[corners[1]], mesh->vertices[corners[2]]);
   }
 }
 
-/* The last model that used one of the file's materials, and its place for it. */
+/* The last mesh that used one of the file's materials, and its place for it. */
 typedef struct material_use {
-  const cc_model *model;
+  const cc_distinct_mesh *user;
   uint16_t place;
 } material_use;
 
 /* Numbers the mesh's materials in the order in which it first uses them. */
-static bool take_materials(cc_model *model, cc_level_mesh *mesh, const cc_contents *contents, material_use *uses,
+static bool take_materials(cc_distinct_mesh *one, cc_level_mesh *mesh, const cc_contents *contents, material_use *uses,
                            cc_error *error) {
   size_t capacity = 0;
   for (size_t i = 0; i < mesh->triangle_count; i++) {
@@ -58,14 +58,14 @@ static bool take_materials(cc_model *model, cc_level_mesh *mesh, const cc_conten
     if (material == CC_NO_MATERIAL) {
       continue;
     }
-    if (uses[material].model != model) {
-      void *grown = cc_grow((void *)model->materials, &capacity, model->material_count + 1, sizeof(char *), error);
+    if (uses[material].user != one) {
+      void *grown = cc_grow((void *)one->materials, &capacity, one->material_count + 1, sizeof(char *), error);
       if (!grown) {
         return false;
       }
-      model->materials = (const char **)grown;
-      uses[material] = (material_use){model, (uint16_t)model->material_count};
-      model->materials[model->material_count++] = contents->materials[material];
+      one->materials = (const char **)grown;
+      uses[material] = (material_use){one, (uint16_t)one->material_count};
+      one->materials[one->material_count++] = contents->materials[material];
     }
     mesh->materials[i] = uses[material].place;
   }
@@ -73,75 +73,76 @@ static bool take_materials(cc_model *model, cc_level_mesh *mesh, const cc_conten
 }
 
 /* Moves one mesh of each kind to the front of `meshes`, and notes the places. */
-static void find_distinct(const cc_contents *contents, mesh_pointer *meshes, cc_models *models) {
+static void find_distinct(const cc_contents *contents, mesh_pointer *meshes, cc_distinct_meshes *distinct) {
   for (size_t i = 0; i < contents->mesh_count; i++) {
     meshes[i] = &contents->meshes[i];
   }
   qsort((void *)meshes, contents->mesh_count, sizeof(mesh_pointer), compare_meshes);
   for (size_t i = 0; i < contents->mesh_count; i++) {
-    if (i == 0 || compare_meshes((const void *)&meshes[models->count - 1], (const void *)&meshes[i]) != 0) {
-      meshes[models->count++] = meshes[i];
+    if (i == 0 || compare_meshes((const void *)&meshes[distinct->count - 1], (const void *)&meshes[i]) != 0) {
+      meshes[distinct->count++] = meshes[i];
     }
-    models->places[meshes[i] - contents->meshes] = models->count - 1;
+    distinct->places[meshes[i] - contents->meshes] = distinct->count - 1;
   }
 }
 
-bool cc_models_gather(cc_contents *contents, const cc_placement *upright, cc_models *models, cc_error *error) {
+bool cc_distinct_meshes_gather(cc_contents *contents, const cc_placement *upright, cc_distinct_meshes *distinct,
+                               cc_error *error) {
   mesh_pointer *meshes = (mesh_pointer *)calloc(contents->mesh_count + 1, sizeof(mesh_pointer));
   material_use *uses = calloc(contents->material_count + 1, sizeof *uses);
-  models->models = calloc(contents->mesh_count + 1, sizeof *models->models);
-  models->places = calloc(contents->mesh_count + 1, sizeof *models->places);
-  bool ok = meshes && uses && models->models && models->places;
+  distinct->items = calloc(contents->mesh_count + 1, sizeof *distinct->items);
+  distinct->places = calloc(contents->mesh_count + 1, sizeof *distinct->places);
+  bool ok = meshes && uses && distinct->items && distinct->places;
   if (ok) {
-    find_distinct(contents, meshes, models);
+    find_distinct(contents, meshes, distinct);
   }
-  for (size_t i = 0; ok && i < models->count; i++) {
+  for (size_t i = 0; ok && i < distinct->count; i++) {
     cc_level_mesh *mesh = meshes[i];
     for (size_t v = 0; v < mesh->vertex_count; v++) {
       mesh->vertices[v] = cc_place(upright, mesh->vertices[v]);
     }
-    models->models[i].mesh = mesh;
-    measure(&models->models[i]);
-    ok = take_materials(&models->models[i], mesh, contents, uses, error);
+    distinct->items[i].mesh = mesh;
+    measure(&distinct->items[i]);
+    ok = take_materials(&distinct->items[i], mesh, contents, uses, error);
   }
   free((void *)meshes);
   free(uses);
   return ok || cc_fail(error, "out of memory");
 }
 
-void cc_model_release_shapes(cc_model *model) {
-  cc_shape_release(model->shape);
-  cc_shape_release(model->hull);
+void cc_distinct_mesh_release_shapes(cc_distinct_mesh *one) {
+  cc_shape_release(one->shape);
+  cc_shape_release(one->hull);
 }
 
-void cc_models_free(cc_models *models) {
-  for (size_t i = 0; i < models->count; i++) {
-    cc_model_release_shapes(&models->models[i]);
-    free((void *)models->models[i].materials);
+void cc_distinct_meshes_free(cc_distinct_meshes *distinct) {
+  for (size_t i = 0; i < distinct->count; i++) {
+    cc_distinct_mesh_release_shapes(&distinct->items[i]);
+    free((void *)distinct->items[i].materials);
   }
-  free(models->models);
-  free(models->places);
+  free(distinct->items);
+  free(distinct->places);
 }
 
-cc_model cc_model_of_copy(const cc_model *source, const cc_level_mesh *copy) {
-  cc_model model = {.mesh = copy, .materials = source->materials, .material_count = source->material_count};
-  measure(&model);
-  return model;
+cc_distinct_mesh cc_distinct_mesh_of_copy(const cc_distinct_mesh *source, const cc_level_mesh *copy) {
+  cc_distinct_mesh one = {.mesh = copy, .materials = source->materials, .material_count = source->material_count};
+  measure(&one);
+  return one;
 }
 
-static cc_shared_shape *build_mesh(const cc_model *model, cc_traits level, cc_error *error) {
-  cc_material_surface *surfaces = calloc(model->material_count + 1, sizeof *surfaces);
+static cc_shared_shape *build_mesh(const cc_distinct_mesh *one, cc_traits level, cc_error *error) {
+  cc_material_surface *surfaces = calloc(one->material_count + 1, sizeof *surfaces);
   if (!surfaces) {
     cc_fail(error, "out of memory");
     return NULL;
   }
   cc_body_def def = cc_body_defaults(CC_SHAPE_MESH);
-  cc_def_use_mesh(&def, model->mesh, model->materials, model->material_count);
+  cc_def_use_mesh(&def, one->mesh, one->materials, one->material_count);
   def.surfaces = surfaces;
-  for (size_t i = 0; i < model->material_count; i++) {
-    const cc_surface *surface = cc_traits_find_surface(level, model->materials[i]);
+  for (size_t i = 0; i < one->material_count; i++) {
+    const cc_surface *surface = cc_traits_find_surface(level, one->materials[i]);
     if (surface) {
-      surfaces[def.surface_count++] = (cc_material_surface){model->materials[i], *surface};
+      surfaces[def.surface_count++] = (cc_material_surface){one->materials[i], *surface};
     }
   }
   cc_shared_shape *shape = cc_shape_new(&def, error);
@@ -149,11 +150,11 @@ static cc_shared_shape *build_mesh(const cc_model *model, cc_traits level, cc_er
   return shape;
 }
 
-bool cc_model_give_mesh(cc_model *model, cc_traits level, cc_body_def *def, cc_error *error) {
-  if (!model->shape) {
-    model->shape = build_mesh(model, level, error);
+bool cc_distinct_mesh_give_mesh(cc_distinct_mesh *one, cc_traits level, cc_body_def *def, cc_error *error) {
+  if (!one->shape) {
+    one->shape = build_mesh(one, level, error);
   }
-  def->shared = model->shape;
+  def->shared = one->shape;
   return def->shared != NULL;
 }
 
@@ -222,21 +223,21 @@ static cc_shared_shape *build_hull(const cc_level_mesh *mesh, cc_error *error) {
   return hull;
 }
 
-bool cc_model_give_hull(cc_model *model, cc_traits level, cc_body_def *def, cc_error *error) {
-  if (model->material_count == 1) {
-    const cc_surface *surface = cc_traits_find_surface(level, model->materials[0]);
+bool cc_distinct_mesh_give_hull(cc_distinct_mesh *one, cc_traits level, cc_body_def *def, cc_error *error) {
+  if (one->material_count == 1) {
+    const cc_surface *surface = cc_traits_find_surface(level, one->materials[0]);
     for (size_t i = 0; def->surfaces && i < def->surface_count; i++) {
       const cc_material_surface *own = &def->surfaces[i];
-      surface = own->material && strcmp(own->material, model->materials[0]) == 0 ? &own->surface : surface;
+      surface = own->material && strcmp(own->material, one->materials[0]) == 0 ? &own->surface : surface;
     }
     def->surface = surface ? surface : def->surface;
   }
   def->surfaces = NULL;
   def->surface_count = 0;
-  if (!model->hull) {
-    model->hull = build_hull(model->mesh, error);
+  if (!one->hull) {
+    one->hull = build_hull(one->mesh, error);
   }
   def->shape = CC_SHAPE_HULL;
-  def->shared = model->hull;
+  def->shared = one->hull;
   return def->shared != NULL;
 }

@@ -132,6 +132,31 @@ describe("World:addLevel", function()
     assert.matches('node "far": vertex.x: expected a number from', message)
   end)
 
+  describe("with GPU instances", function()
+    --- The node once at each vertex of its own mesh.
+    local function instanced(node, count)
+      node.mesh = { vertices = { 0, 0, 0, 1, 0, 0, 0, 0, 1 }, indices = { 0, 1, 2 } }
+      for i = 10, 3 * count do
+        node.mesh.vertices[i] = 0
+      end
+      node.extensions = { EXT_mesh_gpu_instancing = { attributes = { TRANSLATION = 0 } } }
+      return { node }
+    end
+
+    it("adds a body for each", function()
+      local level = add(instanced({ name = "tree", extras = { age = 9 } }, 3))
+      assert.same({ "tree", "tree#2", "tree#3" }, level.ids)
+      assert.same({ age = 9 }, world:getUser("tree#3"))
+      assert.same(vec(0, 0, 1), (world:getTransform("tree#3")))
+    end)
+
+    it("refuses more bodies than a world holds, and extras that would fill the memory", function()
+      assert.matches("more than the limit of 100000 bodies", refusal(instanced({}, 100001)))
+      local wordy = { extras = { text = ("a"):rep(100000) } }
+      assert.matches("more than the limit of 256 MiB", refusal(instanced(wordy, 3000)))
+    end)
+  end)
+
   it("names a bad option", function()
     for message, options in pairs({
       ['options: unknown key "prefx"'] = { prefx = "a" },
@@ -399,6 +424,11 @@ describe("a node's extras", function()
     assert.equal("hull", world:getDefinition("crate").shape:getDefinition().shape)
     assert.near(0.5, world:getTransform("crate").y, 0.02)
     assert.same({ traction = 2 }, world:getSurface("crate"))
+  end)
+
+  it("cannot make a flat node dynamic", function()
+    local sheet = { name = "a", mesh = CUBE, scale = { 1, 0, 1 }, extras = { motion = "dynamic" } }
+    assert.matches('node "a": motion: it needs the convex hull', refusal({ sheet }))
   end)
 
   it("make a hull of more points than one takes", function()

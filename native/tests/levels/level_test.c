@@ -2,6 +2,8 @@
 #include "character_controller/levels.h"
 #include "world_fixture.h"
 
+#include <stdio.h>
+
 #define VERTICES "v 0 0 0\nv 4 0 0\nv 0 0 4\nv 0 1 0\nv 4 1 0\nv 0 1 4\n"
 #define FLOOR "o floor\nusemtl ice\nf 1 2 3\n"
 #define ROOF "o roof\nusemtl tin\nf 4 5 6\n"
