@@ -6,6 +6,7 @@ local cc = require("characterController")
 
 local INSTANCES, PROP_TRIANGLES, CHUNK_CELLS, WALKERS = 1000, 1000, 256, 8
 local LEVEL_MESHES, HIT_COUNTS, OVERLAP_SIDE = 100, { 10, 100, 1000, 10000 }, 100
+local CHUNK_PLACE = { x = CHUNK_CELLS / 2, y = 0, z = 0 }
 local PATIENCE_MS = 60000
 
 --- The longest that each kind of call held the caller, run by run.
@@ -160,8 +161,7 @@ local function streamInAndOut(holds, sim, path)
     sim:tick()
     return holds:time("isReady", held.shape.isReady, held.shape)
   end)
-  local id =
-    holds:time("add", world.add, world, { shape = held.shape, position = { x = CHUNK_CELLS / 2, y = 0, z = 0 } })
+  local id = holds:time("add", world.add, world, { shape = held.shape, position = CHUNK_PLACE })
   holds:time("the tick after add", sim.tick, sim)
   for _ = 1, sim.tickRate do
     sim:tick()
@@ -177,6 +177,10 @@ local function streamFromFile(runs, path)
   reportHolds(runs, function(holds)
     streamInAndOut(holds, sim, path)
     collectgarbage()
+    local shape = cc.Shape.start({ shape = "mesh", file = path })
+    local id = sim.world:add({ shape = shape, position = CHUNK_PLACE })
+    shape:release()
+    holds:time("remove after shape:release", sim.world.remove, sim.world, id)
   end)
   for _, walker in ipairs(sim:getCharacters()) do
     assert(walker.position.y > -5, "a character fell through the seam")

@@ -87,6 +87,7 @@ describe("the benchmark #lua54", function()
       "remove",
       "the tick after remove",
       "collecting the Shape",
+      "remove after shape:release",
       "Shape.start from Lua lists",
       "10 hits",
       "100 hits",
