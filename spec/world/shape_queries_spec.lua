@@ -151,6 +151,7 @@ describe("World:overlap and World:sweep", function()
       assert.same(drop(shape):toTable(), drop(cc.Shape.start(shape)):toTable())
     end
     assert.equal(8, drop({ shape = "box", size = CUBE.size, scale = 2 }).distance)
+    assert.equal(8, drop({ shape = cc.Shape.new(SHAPES.capsule), scale = -2 }).distance)
     assert.equal(7.5, drop({ shape = cc.Shape.new(CUBE), scale = vector(1, -3, 1) }).distance)
     world:add(Bodies.box("plank", vector(4, 1, 1), EAST * 20, { rotation = Space.rotation("z", 90) }))
     assert.near(7, drop(world:getDefinition("plank")).distance, 1e-12)
@@ -283,7 +284,7 @@ describe("World:overlap and World:sweep", function()
       ['did you mean "radius"?'] = { { shape = "sphere", raduis = 1 }, ZERO },
       ["radius: expected"] = { { shape = "sphere", radius = -1 }, ZERO },
       ["height: expected at least twice"] = { { shape = "capsule", radius = 1, height = 1 }, ZERO },
-      ["scale: expected"] = { { shape = cc.Shape.new(BALL), scale = 2 }, ZERO },
+      ["scale: expected"] = { { shape = cc.Shape.new(BALL), scale = vector(1, 2, 1) }, ZERO },
       ["position: expected"] = { BALL },
       ["position.x: expected"] = { BALL, EAST * 2e6 },
       ["rotation: expected"] = { BALL, ZERO, { x = 0, y = 0, z = 0, w = 0 } },
