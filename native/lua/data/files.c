@@ -38,14 +38,8 @@ static FILE *to_open_file(lua_State *L, int index) {
   const luaL_Stream *stream = luaL_testudata(L, index, LUA_FILEHANDLE);
   return stream && stream->closef ? stream->f : NULL;
 #else
-  /* Not `luaL_testudata`: Lua 5.1 lacks it, and must get far enough into this module to be told that it will not do. */
-  if (lua_type(L, index) != LUA_TUSERDATA || !lua_getmetatable(L, index)) {
-    return NULL;
-  }
-  (void)luaL_getmetatable(L, LUA_FILEHANDLE);
-  int is_file = lua_rawequal(L, -1, -2);
-  lua_pop(L, 2);
-  return is_file ? *(FILE **)lua_touserdata(L, index) : NULL;
+  FILE **file = luaL_testudata(L, index, LUA_FILEHANDLE);
+  return file ? *file : NULL;
 #endif
 }
 
