@@ -25,7 +25,7 @@ end
 ---@param options { level: string, scale: number?, up: string? }
 local function walkLevel(world, options)
   local level = world:addLevel(options.level, { scale = options.scale, up = options.up })
-  local places, lowestY = Places.find(world, level, 1)
+  local places, lowestY = Places.findStations(world, level, 1)
   local start = places[1].position
   local character = Character.new(world, start)
   for number = 1, LEVEL_LEGS do

@@ -8,6 +8,7 @@ local FLAT_ENOUGH = math.cos(math.rad(30))
 local HEADROOM, DROP, SETTLE_TICKS = 2, 0.1, 15
 local TRIES_PER_PLACE = 200
 local FALL_MARGIN = 5
+local NO_GROUND = "found no level ground with room to stand; does the level need --scale or --up?"
 local MOST_TRIANGLES = 100000 -- Once the bodies that are searched have this many, the smaller ones are left out.
 
 --- Lists the faces that are near level and whose front, or back for a `side` of -1, looks up.
@@ -144,29 +145,46 @@ local function gather(world, ids)
   return vertices, indices, lowestY
 end
 
---- The same level always gives the same places.
+---@param world table
+---@param ids string[]
+---@param count integer
+---@return table[]? places
+---@return number lowestY
+local function search(world, ids, count)
+  local vertices, indices, lowestY = gather(world, ids)
+  -- Triangles are solid from both sides, so a level that is wound the other way can be walked too.
+  local places = findOnFaces(world, upwardFaces(vertices, indices, 1), vertices, count)
+    or findOnFaces(world, upwardFaces(vertices, indices, -1), vertices, count)
+  return places, lowestY - FALL_MARGIN
+end
+
+--- Places on one body. The same body always gives the same ones.
+---@param world table
+---@param id string
+---@param count integer
+---@return table[] places The feet of a character standing at each.
+---@return number lowestY Whoever falls below this has left the level.
+function Places.find(world, id, count)
+  local places, lowestY = search(world, { id }, count)
+  return places or error(NO_GROUND, 0), lowestY
+end
+
+--- The same for a whole level, after its marker.
 ---@param world table
 ---@param level table From `world:addLevel`.
 ---@param count integer How many to find besides the marker. There are that many, or none.
----@return { name: string, position: table, yaw: number? }[] places The marker first, which alone has a yaw.
----@return number lowestY Whoever falls below this has left the level.
-function Places.find(world, level, count)
-  local vertices, indices, lowestY = gather(world, level.ids)
-  local marker, places = level.markers.Spawn, {}
+---@return { name: string, position: table, yaw: number? }[] stations Only the marker has a yaw.
+---@return number lowestY
+function Places.findStations(world, level, count)
+  local marker, stations, places, lowestY = level.markers.Spawn, {}, search(world, level.ids, count)
   if marker then
-    places[1] = { name = "Spawn", position = marker.position, yaw = marker.yaw }
-    lowestY = math.min(lowestY, marker.position.y)
+    stations[1] = { name = "Spawn", position = marker.position, yaw = marker.yaw }
+    lowestY = math.min(lowestY, marker.position.y - FALL_MARGIN)
   end
-  -- Triangles are solid from both sides, so a level that is wound the other way can be walked too.
-  local found = findOnFaces(world, upwardFaces(vertices, indices, 1), vertices, count)
-    or findOnFaces(world, upwardFaces(vertices, indices, -1), vertices, count)
-  for index, feet in ipairs(found or {}) do
-    table.insert(places, { name = "place" .. index, position = feet })
+  for index, feet in ipairs(places or {}) do
+    table.insert(stations, { name = "place" .. index, position = feet })
   end
-  if not places[1] then
-    error("found no level ground with room to stand; does the level need --scale or --up?", 0)
-  end
-  return places, lowestY - FALL_MARGIN
+  return stations[1] and stations or error(NO_GROUND, 0), lowestY
 end
 
 return Places

@@ -97,13 +97,13 @@ end
 --- Gives a function that makes a body's model. One of the course has a `color`, and `plain` for no grid. Any other is
 --- coloured by what it is, and its meshes have sharp edges and two-sided faces.
 ---@param world World
----@return fun(body: { id: string, color: number[]?, plain: boolean? }): table
+---@return fun(body: table): table
 local function newModeller(world)
   local looks, paint = setmetatable({}, { __mode = "k" }), newPainter()
   return function(body)
     local definition = assert(world:getDefinition(body.id))
     local geometry, scale = Geometry.of(definition)
-    local color, at = body.color or colorOf(definition), definition.position
+    local color, at = body.color or colorOf(definition), world:getTransform(body.id)
     local faceted = not body.color and geometry.isMesh
     looks[geometry] = looks[geometry] or {}
     local look = looks[geometry][color] or newLook(geometry, color, not faceted, not definition.sensor and paint or nil)
@@ -153,8 +153,8 @@ function Bodies.new(game)
     for index = #bodies, 1, -1 do -- The floor comes last, when much of it is already covered.
       local id = bodies[index].id
       if world:has(id) and world:isEnabled(id) then
-        local model = old[id] and old[id].revision == world:getRevision(id) and old[id]
-        if not model then
+        local model = old[id]
+        if not model or model.revision ~= world:getRevision(id) then
           model = newModel(bodies[index])
           model.revision = world:getRevision(id)
           pose(model, game)

@@ -55,7 +55,7 @@ local function survey(stage, sim, level)
   for _, character in ipairs(sim:getCharacters()) do
     characters[character.id] = true
   end
-  stage.stations, stage.lowestY = Places.find(world, level, STATIONS)
+  stage.stations, stage.lowestY = Places.findStations(world, level, STATIONS)
   for _, station in ipairs(stage.stations) do
     station.yaw = station.yaw or Wander.openYaw(world, station.position, 0)
   end

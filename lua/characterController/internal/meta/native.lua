@@ -564,7 +564,7 @@ function Native.findSavedPath(proof, path) end
 function Native.takePermissions(file, path) end
 
 --- Gives nothing unless the file is a regular one.
----@param file file*
+---@param file? file*
 ---@return string? status It stands for the file's identity, size and times.
 ---@return boolean isCoarse Whether those times are whole seconds.
 ---@return number now The seconds of a steady clock.

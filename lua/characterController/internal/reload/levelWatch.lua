@@ -75,8 +75,8 @@ local function swap(watch)
     watch.loaded = watch.files[watch.path].contents
     return nil
   end
-  problem = tostring(problem)
-  return problem:find(watch.path, 1, true) and problem or ("%s: %s"):format(watch.path, problem)
+  local message = tostring(problem)
+  return message:find(watch.path, 1, true) and message or ("%s: %s"):format(watch.path, message)
 end
 
 --- True when the level was reloaded, false when nothing changed, and nil and a message when the save was refused.
@@ -155,7 +155,9 @@ local function start(sim, path, options)
   elseif not added then
     error(level, 0)
   end
-  watch.level, watch.loaded = level, watch.files[path].contents
+  watch.level, watch.loaded =
+    level, --[[@as Level]]
+    watch.files[path].contents
   watch.entry = {
     poll = function()
       report(watch)
