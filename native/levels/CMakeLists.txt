@@ -8,7 +8,8 @@ if(NOT CC_BUILD_LEVELS)
 endif()
 
 target_sources(character_controller PRIVATE file.c formats.c number.cpp obj.c polygon.c text.cpp)
-target_sources(character_controller PRIVATE draco.cpp gltf.c gltf_accessor.c gltf_buffer.c gltf_mesh.c json.c meshopt.c)
+target_sources(character_controller PRIVATE
+  draco.cpp gltf.c gltf_accessor.c gltf_buffer.c gltf_extras.c gltf_mesh.c json.cpp meshopt.c)
 
 set_source_files_properties(file.c TARGET_DIRECTORY character_controller PROPERTIES
   COMPILE_DEFINITIONS "_XOPEN_SOURCE=700;_FILE_OFFSET_BITS=64")

@@ -251,26 +251,6 @@ static bool find_mesh(scene *walk, const cc_json *node, size_t *place) {
   return true;
 }
 
-static bool keep_extras(const cc_json *extras, cc_file_node *node, cc_error *error) {
-  if (!extras || extras->type != CC_JSON_OBJECT) {
-    return true;
-  }
-  cc_error cause;
-  node->extras = cc_json_to_value(extras, &cause);
-  if (node->extras) {
-    return true;
-  }
-  cc_error fault;
-  cc_fail(&fault, "extras: %s", cause.message);
-  size_t size = strlen(fault.message) + 1;
-  node->extras_fault = malloc(size);
-  if (!node->extras_fault) {
-    return cc_fail(error, "out of memory");
-  }
-  memcpy(node->extras_fault, fault.message, size);
-  return true;
-}
-
 /** Turns the last node of the contents into the instances of EXT_mesh_gpu_instancing, if it has any. */
 static bool add_instances(cc_gltf *gltf, const cc_json *attributes, cc_file_node *first) {
   static const char *const names[] = {"TRANSLATION", "ROTATION", "SCALE"};
@@ -317,7 +297,7 @@ static bool add_node(scene *walk, size_t index) {
   const char *name = cc_json_text(cc_json_get(node, "name"));
   const cc_json *instances = cc_json_get(cc_gltf_extension(node, "EXT_mesh_gpu_instancing"), "attributes");
   cc_file_node *added = cc_contents_add_node(gltf->contents, name, index, mesh, &placement, gltf->error);
-  return added && keep_extras(cc_json_get(node, "extras"), added, gltf->error) &&
+  return added && cc_gltf_keep_extras(cc_json_get(node, "extras"), added, gltf->error) &&
          (mesh == CC_NO_MESH || add_instances(gltf, instances, added));
 }
 
@@ -399,9 +379,9 @@ static bool check_requirements(const cc_json *root, cc_error *error) {
 }
 
 bool cc_read_gltf(const char *path, char *json, cc_bytes binary, cc_contents *contents, cc_error *error) {
-  cc_json_document document;
-  bool ok = cc_json_parse(json, &document, error) && check_requirements(document.root, error);
-  scene walk = {.gltf = {.root = document.root,
+  cc_json root;
+  bool ok = cc_json_parse(json, &root, error) && check_requirements(&root, error);
+  scene walk = {.gltf = {.root = &root,
                          .path = path,
                          .binary = binary,
                          .spare_file_bytes = CC_MAX_LEVEL_BYTES,
@@ -409,7 +389,7 @@ bool cc_read_gltf(const char *path, char *json, cc_bytes binary, cc_contents *co
                          .contents = contents,
                          .error = error}};
   ok = ok && read_scene(&walk);
-  cc_json_free(&document);
+  cc_json_free(&root);
   return ok;
 }
 

@@ -2,8 +2,13 @@
 #ifndef CC_LEVELS_JSON_H
 #define CC_LEVELS_JSON_H
 
-#include "character_controller/traits.h"
-#include "world/error.h"
+#include "character_controller/types.h"
+
+#include <math.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 typedef enum cc_json_type {
   CC_JSON_NULL,
@@ -28,31 +33,38 @@ typedef struct cc_json {
   };
 } cc_json;
 
-typedef struct cc_json_document {
-  cc_json *root;        /**< The first of one block of values. */
-  struct cJSON *parsed; /**< Owns the strings. */
-} cc_json_document;
+/** Parses `text` in place: the tree's strings point into it. Free the tree, also on failure. */
+bool cc_json_parse(char *text, cc_json *root, cc_error *error);
 
-/** Overwrites `text`. Of members with the same key, the last counts. Free the document, also on failure. */
-bool cc_json_parse(char *text, cc_json_document *document, cc_error *error);
+void cc_json_free(cc_json *value);
 
-void cc_json_free(cc_json_document *document);
-
-/** An object's member. One that is null counts as absent. */
+/** An object's last member with this key. One that is null counts as absent. */
 const cc_json *cc_json_get(const cc_json *object, const char *key);
 
 /** An array's length; 0 for anything else. */
-size_t cc_json_length(const cc_json *array);
+static inline size_t cc_json_length(const cc_json *array) {
+  return array && array->type == CC_JSON_ARRAY ? array->count : 0;
+}
 
-const cc_json *cc_json_at(const cc_json *array, size_t index);
+static inline const cc_json *cc_json_at(const cc_json *array, size_t index) {
+  return index < cc_json_length(array) ? &array->items[index] : NULL;
+}
 
 /** A string's text; "" for anything else. */
-const char *cc_json_text(const cc_json *value);
+static inline const char *cc_json_text(const cc_json *value) {
+  return value && value->type == CC_JSON_STRING ? value->string : "";
+}
 
 /** A number's value; NaN for anything else. */
-double cc_json_number(const cc_json *value);
+static inline double cc_json_number(const cc_json *value) {
+  if (value && value->type == CC_JSON_INTEGER) {
+    return (double)value->integer;
+  }
+  return value && value->type == CC_JSON_REAL ? value->real : NAN;
+}
 
-/** An object as the game's plain data, without its nulls, for `free`. NULL with an error if it passes their limits. */
-cc_value *cc_json_to_value(const cc_json *object, cc_error *error);
+#ifdef __cplusplus
+}
+#endif
 
 #endif

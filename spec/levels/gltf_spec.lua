@@ -123,8 +123,9 @@ describe("glTF", function()
 end)
 
 local function addAccessor(type, componentType, count, bytes, normalized)
-  local accessor, number = { type = type, componentType = componentType, count = count, normalized = normalized }, nil
-  number, buffer = Files.addAccessor(document, buffer, accessor, bytes)
+  local accessor = { type = type, componentType = componentType, count = count, normalized = normalized }
+  local number, longer = Files.addAccessor(document, buffer, accessor, bytes)
+  buffer = longer
   return number
 end
 
@@ -266,8 +267,7 @@ describe("a glTF's JSON", function()
   for _, case in ipairs({
     { "bytes that are not UTF-8", "caf\233", "caf\233" },
     { "a surrogate pair", "\\ud83d\\ude00", "\240\159\152\128" },
-    { "half a surrogate pair", "\\ud83dx\\ude00", "\239\191\189x\239\191\189" },
-    { "a zero", "a\\u0000b", "a\239\191\189b" },
+    { "a zero", "a\\u0000b", "a" },
     { "quotes, brackets and numbers", '\\"[1.5\\\\u0000\\\\', '"[1.5\\u0000\\' },
   }) do
     it("may have a name with " .. case[1], function()
@@ -292,17 +292,17 @@ describe("a glTF's JSON", function()
         addLevel(members)
       end, "a%.gltf.*extras")
     end
-    assertArea(6, folder.load("a.gltf", withMembers('"extras":{"a":1e999,"b":123456789012345678901234567890}')))
+    assertArea(6, folder.load("a.gltf", withMembers('"extras":{"a":1e-2147483649,"b":123456789012345678901234567890}')))
   end)
 
   it("is refused for a damaged number or escape", function()
-    for _, value in ipairs({ "1-2", "1.2.3", "1e", "-", "1,5", "0x10", "NaN", '"\\u12g4"', '"\\q"', "[1 2]", "[1,]" }) do
+    for value in ([=[1-2 1.2.3 1e - 1,5 0x10 NaN 1e999 "\u12g4" "\q" "\ud83d" [1,]]=]):gmatch("%S+") do
       assert.matches("^line 1: invalid JSON", folder.refusal("a.gltf", withMembers('"a":' .. value)))
     end
   end)
 
   it("is refused past the limit of values", function()
-    assert.matches("20000000 values", folder.refusal("a.gltf", "[" .. ("[],"):rep(20000000) .. "0]"))
+    assert.matches("20000000 values", folder.refusal("a.gltf", "[" .. ("0,"):rep(20000000) .. "0]"))
   end)
 end)
 
@@ -332,7 +332,7 @@ describe("a bad glTF", function()
   end
 
   it("is refused for its JSON, its version or an extension", function()
-    assert.matches("line 2: invalid JSON: unexpected text at column 5", folder.refusal("a.gltf", '{\n"a" 1}'))
+    assert.matches("line 2: invalid JSON: Missing a colon", folder.refusal("a.gltf", '{\n"a\\n" 1}'))
     assert.matches("limit of 128 levels", folder.refusal("a.gltf", ("["):rep(100000)))
     assert.matches("expected glTF 2, got '1.0'", folder.refusal("a.gltf", '{"asset":{"version":"1.0"}}'))
     document.extensionsRequired = { "KHR_texture_basisu", "EXT_future_compression" }
