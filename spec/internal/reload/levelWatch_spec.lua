@@ -1,5 +1,6 @@
 local Files = require("spec.fixtures.level_files")
 local Scenes = require("spec.fixtures.level_scenes")
+local Shell = require("spec.fixtures.shell")
 local Worlds = require("spec.fixtures.worlds")
 local cc = require("characterController")
 local lfs = require("lfs")
@@ -117,6 +118,16 @@ describe("a watched level", function()
       folder.write("yard.glb", whole:sub(1, #whole - 40))
     end,
     missing = os.remove,
+    ["too large"] = function(path)
+      local file = assert(io.open(path, "wb"))
+      file:seek("set", 2 ^ 31)
+      file:write("!")
+      file:close()
+    end,
+    ["a pipe"] = function(path)
+      os.remove(path)
+      assert.are.equal(0, Shell.run("mkfifo " .. Shell.quote(path)).status)
+    end,
     ["wrong in its extras"] = function()
       save({ floor(5), block("Door", 1, { 1, 1, 1 }, { extras = { motion = "wobbly" } }) })
     end,
@@ -131,6 +142,7 @@ describe("a watched level", function()
       assert.are.same({ 1, { "Floor" } }, { #reports, watch.level.ids })
       assert.are.equal(path .. ": ", reports[1]:sub(1, #path + 2))
       assert.are.near(0, top(), 1e-6)
+      os.remove(path)
       save({ floor(0) })
       sim:advance(0)
       assert.are.equal(path, reports[2])
@@ -197,9 +209,9 @@ describe("a watched level", function()
 
     it("follows a save of the buffer alone", function()
       local _, buffer = Scenes.gltf({ floor(0) }, "yard.bin")
-      local half, whole = Files.pack("f", { 0.5 }), Files.pack("f", { 1 })
+      local half, one = Files.pack("f", { 0.5 }), Files.pack("f", { 1 })
       local function grow(number)
-        return number == half and whole or number
+        return number == half and one or number
       end
       folder.write("yard.bin", (buffer:gsub("....", grow)))
       assert.is_true(watch:poll())

@@ -21,16 +21,20 @@ LargeFile.__index = LargeFile
 -- Seconds: the longest step of a file's times. Kernels take 16 ms at most, exFAT 10 ms, and FAT 2 s.
 local FINE_STEP, COARSE_STEP = 0.03, 2.03
 local PIECE = 256 * 1024
+local MOST_BYTES = 2 ^ 30 -- No level is larger, so the bytes of such a file do not matter.
 local UNREADABLE = { digest = "", size = 0, endsLine = false }
 
 ---@param file file*
 ---@param status string
 ---@return FileContents
 local function read(file, status)
-  local digest, size, last, piece = Native.hash(""), 0, "", file:read(PIECE)
+  local size = file:seek("end") or 0
+  file:seek("set")
+  local digest, last, piece =
+    size > MOST_BYTES and status or Native.hash(""), "", size <= MOST_BYTES and file:read(PIECE)
   while piece do
-    digest, size = Native.hash(digest .. Native.hash(piece)), size + #piece
-    last, piece = piece:sub(-1), file:read(PIECE)
+    digest, last = Native.hash(digest .. Native.hash(piece)), piece:sub(-1)
+    piece = file:read(PIECE)
   end
   return { digest = digest, status = status, size = size, endsLine = last == "\n" or last == "\r" }
 end
@@ -57,7 +61,8 @@ end
 --- Brings `contents` up to date.
 ---@return boolean settled False while the file is being written.
 function LargeFile:refresh()
-  local file = io and io.open(self.path, "rb")
+  local isRegular = Native.findSavedPath(io.stderr, self.path) -- Opening a pipe would wait for its writer.
+  local file = isRegular and io.open(self.path, "rb") or nil
   local settled = self:look(file)
   if file then
     file:close()

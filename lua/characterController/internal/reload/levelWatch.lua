@@ -148,12 +148,15 @@ end
 ---@return LevelWatch
 local function start(sim, path, options)
   local watch = setmetatable({ path = Check.type("path", path, "string"), closed = false, sim = sim }, LevelWatch)
+  if not io then
+    Check.fail("%s: cannot be watched: this Lua has no io library", path)
+  end
   watch.files, watch.tried = {}, {}
   local added, level = pcall(sim.world.addLevel, sim.world, path, withWatch(watch, options))
-  if not added and type(level) == "string" then
+  if not added and type(level) == "string" and not level:find("^[^:]*:%d+: ") then
     Check.fail("%s", level)
   elseif not added then
-    error(level, 0)
+    error(level, 0) -- The game's own, which has its line.
   end
   watch.level, watch.loaded =
     level, --[[@as Level]]
