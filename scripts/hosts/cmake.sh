@@ -32,6 +32,21 @@ pkg_config_links() {
   LD_LIBRARY_PATH=$PWD/prefix/lib prints "$2" "./$1.plain"
 }
 
+# PROGRAM FILE...: the program of levels/main.c finds the floor in each of these files of that folder.
+levels_load() {
+  local file
+  for file in "${@:2}"; do
+    prints "floor, 2.0 m down" "$1" "$HOST_FILES/levels/$file"
+  done
+}
+
+installed_levels_load() {
+  local flags
+  read -ra flags < <(PKG_CONFIG_PATH=$PWD/prefix/lib/pkgconfig pkg-config --cflags --libs character-controller)
+  cc "$HOST_FILES/levels/main.c" "${flags[@]}" -o levels
+  LD_LIBRARY_PATH=$PWD/prefix/lib levels_load ./levels floor.obj plain.gltf draco.gltf meshopt.gltf
+}
+
 # Finds the package with these arguments, from a project that has nothing else.
 find_with() {
   mkdir -p finder
@@ -46,7 +61,7 @@ released_versions_are_found() {
 }
 
 unmet_requests_fail() {
-  find_with 0.1 REQUIRED COMPONENTS core embed
+  find_with 0.1 REQUIRED COMPONENTS core embed levels draco meshopt
   refuses "no component 'sound'" find_with REQUIRED COMPONENTS sound
   refuses 'version "99"' find_with 99 REQUIRED
 }
@@ -72,6 +87,7 @@ check_installed() {
     examples/own_physics/crate.lua
   host_check "examples/c_only by pkg-config" pkg_config_links c_only "$C_ONLY_SAYS" character-controller
   host_check "examples/embed by pkg-config" pkg_config_links embed "$EMBED_SAYS" character-controller-embed "$2"
+  host_check "a C game loads levels, by pkg-config" installed_levels_load
   host_check "the modules and the commands run in $2" installed_modules_work "$@"
   host_check "every module is embedded" prints "played" \
     with_tree /nowhere "$1" own_physics/own_physics "$HOST_FILES/play.lua" "$(module_names)"
@@ -85,7 +101,7 @@ archives_are_prefixed() {
 }
 
 check_static() {
-  host_check "it builds and installs" install_package -DCC_EMBED_LEVELS=ON
+  host_check "it builds and installs" install_package
   check_installed 5.4 lua5.4
   host_check "a request for this release or an earlier one finds it" released_versions_are_found
   host_check "a version or component that it lacks is refused" unmet_requests_fail
@@ -108,7 +124,7 @@ shared_exports_are_the_api() {
 
 check_shared() {
   host_check "it builds and installs, for LuaJIT" install_package -DBUILD_SHARED_LIBS=ON -DCC_LTO=OFF \
-    -DCC_EMBED_LEVELS=ON -DCC_LUA_INCLUDE_DIR="$(pkg-config --variable=includedir luajit)"
+    -DCC_LUA_INCLUDE_DIR="$(pkg-config --variable=includedir luajit)"
   check_installed 5.1 luajit
   host_check "it exports the headers' functions and no others" shared_exports_are_the_api
 }
@@ -143,25 +159,36 @@ has_no_bullet() {
 }
 
 check_subdirectory() {
-  host_check "a game builds it without Bullet" build_game -DLIBRARY="$PWD/source" -DEXAMPLE=own_physics \
+  host_check "a game builds it without Bullet and without C++" build_game -DLIBRARY="$PWD/source" -DEXAMPLE=own_physics \
     -DCC_BUILD_BULLET=OFF -DCMAKE_BUILD_TYPE=Release -DCC_LTO=OFF -DCMAKE_CXX_COMPILER=/nowhere
   host_check "the game has no Bullet in it" has_no_bullet
   host_check "nothing leaks into the game's build" nothing_leaks
   host_check "World.new says when there is no engine" refuses "no physics engine" \
     env LUA_CPATH="build/library/lib/?.so" lua5.4 -e 'require("characterController.native").World.new()'
+  host_check "a level file is refused with what to install" refuses "reads no level files: install" \
+    env LUA_PATH="source/lua/?.lua" LUA_CPATH="build/library/lib/?.so" \
+    lua5.4 -e 'require("characterController.levels").load("floor.obj")'
   host_check "the movement scenarios pass on examples/own_physics" scenarios_pass
 }
 
 runs_without_lua() {
   prints "$C_ONLY_SAYS" build/game
-  never_prints '/native/(lua|embed|levels)/' ninja -C build -t targets all
+  never_prints '/native/(lua|embed)/' ninja -C build -t targets all
   never_prints 'lua.*:PATH=' cat build/CMakeCache.txt
 }
 
+only_plain_levels_load() {
+  never_prints 'draco|meshopt' ldd build/levels
+  levels_load build/levels floor.obj plain.gltf
+  refuses libdraco build/levels "$HOST_FILES/levels/draco.gltf"
+  refuses meshoptimizer build/levels "$HOST_FILES/levels/meshopt.gltf"
+}
+
 check_fetch() {
-  host_check "a C game fetches it from a git URL, without Lua" build_game -DURL="file://$PWD/source" -DEXAMPLE=c_only \
-    -DCC_BUILD_LUA=OFF
+  host_check "a C game fetches it from a git URL, without Lua and the decoders" build_game -DURL="file://$PWD/source" \
+    -DEXAMPLE=c_only -DLEVELS="$HOST_FILES/levels" -DCC_BUILD_LUA=OFF -DCC_WITH_{DRACO,MESHOPT}=OFF
   host_check "the game runs" runs_without_lua
+  host_check "plain levels load, and compressed ones say what to install" only_plain_levels_load
   host_check "nothing leaks into the game's build" nothing_leaks
 }
 
@@ -169,7 +196,7 @@ build_dll() {
   mkdir headers # Not the whole of the system's folder, which has Linux's C library in it.
   ln -s "$(pkg-config --variable=includedir cglm)/cglm" headers/cglm
   install_package -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_SYSTEM_PROCESSOR=AMD64 -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc \
-    -Dcglm_INCLUDE_DIR="$PWD/headers" -DCC_SHARED=ON -DCC_BUILD_{BULLET,LUA}=OFF -DCMAKE_BUILD_TYPE=Debug
+    -Dcglm_INCLUDE_DIR="$PWD/headers" -DCC_SHARED=ON -DCC_BUILD_{BULLET,LEVELS,LUA}=OFF -DCMAKE_BUILD_TYPE=Debug
 }
 
 dll_exports_are_the_api() {

@@ -19,3 +19,8 @@ if(TARGET characterController::embed)
 else()
   target_link_libraries(game PRIVATE characterController::core)
 endif()
+
+if(LEVELS)
+  add_executable(levels ${LEVELS}/main.c)
+  target_link_libraries(levels PRIVATE characterController::core)
+endif()
