@@ -10,7 +10,7 @@ description = {
   detailed = [[
     A capsule that walks slopes, stairs, seams and corners, with collision in C and its feel in Lua.
     It runs in Lua 5.4 and LuaJIT 2.1. Building it takes CMake, a C++ compiler, Bullet and cglm.
-    Level files take cJSON, libb64, fast_float and UTF8-CPP, and compressed ones libdraco or meshoptimizer.
+    Level files take RapidJSON, libb64, fast_float and UTF8-CPP, and compressed ones libdraco or meshoptimizer.
   ]],
   license = "MIT",
   labels = { "game", "physics", "3d" },

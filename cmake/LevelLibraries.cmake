@@ -25,7 +25,7 @@ endfunction()
 
 set(CC_LEVEL_LIBRARIES "")
 set(missing "")
-cc_find_level_library(CJSON libcjson-dev HEADER cjson/cJSON.h LIBRARY cjson)
+cc_find_level_library(RAPIDJSON rapidjson-dev HEADER rapidjson/reader.h)
 cc_find_level_library(B64 libb64-dev HEADER b64/cdecode.h LIBRARY b64)
 cc_find_level_library(FAST_FLOAT libfast-float-dev HEADER fast_float/fast_float.h)
 cc_find_level_library(UTFCPP libutfcpp-dev HEADER utf8.h FOLDER utf8cpp)

@@ -3,7 +3,7 @@
 PRESET=${CC_PRESET:-release}
 BUILD=$ROOT/build/$PRESET
 BUILD_PACKAGES=(gcc g++ cmake ninja-build pkg-config libbullet-dev libcglm-dev libcmocka-dev lua5.4 liblua5.4-dev
-  libcjson-dev libb64-dev libfast-float-dev libutfcpp-dev libdraco-dev libmeshoptimizer-dev)
+  rapidjson-dev libb64-dev libfast-float-dev libutfcpp-dev libdraco-dev libmeshoptimizer-dev)
 PLAYGROUND=${CC_PLAYGROUND:-ON}
 WINDOW_PACKAGES=(libsdl2-dev libgl-dev libgl1-mesa-dri libegl-mesa0 libstb-dev fonts-dejavu-core lua-argparse)
 LUA=lua5.4

@@ -6,6 +6,7 @@ bool cc_contents_read(const char *path, const void *data, size_t size, cc_conten
   (void)data;
   (void)size;
   (void)contents;
-  return cc_fail(error, "this build reads no level files: install cJSON, libb64, fast_float and UTF8-CPP, and build "
-                        "with CC_BUILD_LEVELS on");
+  return cc_fail(error,
+                 "this build reads no level files: install RapidJSON, libb64, fast_float and UTF8-CPP, and build "
+                 "with CC_BUILD_LEVELS on");
 }
