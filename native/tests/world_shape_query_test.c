@@ -90,7 +90,9 @@ static double short_way_out(const solid *a, const solid *b) {
   for (int start = 0; start < 12; start++) {
     cc_vec3 way = down;
     double gap = -INFINITY;
-    for (double step = 4; step > 1e-7; step *= 0.96) {
+    double step = 4;
+    for (int i = 0; i < 430; i++) {
+      step *= 0.96;
       cc_vec3 next = cc_unit_or(cc_add_scaled(way, any_vector(-1, 1), step), down);
       double next_gap = gap_along(a, b, next);
       way = next_gap > gap ? next : way;
@@ -327,7 +329,7 @@ static void check_worlds(double unit, cc_vec3 origin, bool aligned) {
     }
     cc_world_free(s.world);
   }
-  assert_true(overlaps > 3 * WORLDS && sweeps > WORLDS);
+  assert_true(overlaps / 3 > WORLDS && sweeps > WORLDS);
 }
 
 static void agree_with_a_search(void **state) {

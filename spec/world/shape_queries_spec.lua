@@ -195,7 +195,8 @@ describe("World:overlap and World:sweep", function()
       crate.materials[i] = (i == 7 or i == 8) and "lid" or "side"
     end
     world:add(crate)
-    for _, hit in ipairs({ drop(CUBE), world:overlap(CUBE, UP * 1.4)[1], world:raycastAll(vector(1, 9, 0), DOWN, 9)[1] }) do
+    local shot = world:raycastAll(vector(1, 9, 0), DOWN, 9)
+    for _, hit in ipairs({ drop(CUBE), world:overlap(CUBE, UP * 1.4)[1], shot[1] }) do
       assert.equal("lid", hit.material)
       assert.equal("lid", crate.materials[hit.triangle])
     end
