@@ -2,11 +2,18 @@
 
 #include "geometry/invariants.h"
 #include "world/definition.h"
+#include "world/disposer.h"
 #include "world/error.h"
 #include "world/threads.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
+
+/* Giving back the memory of a smaller shape takes no longer than starting a thread: about 0.1 ms. */
+enum { LARGE_TRIANGLES = 16384 };
+
+/* More shapes than this do not wait for a disposer, so a caller that outruns it is held instead of piling them up. */
+enum { MOST_WAITING = 64 };
 
 /* The making of a shape on another thread. */
 typedef struct building {
@@ -22,8 +29,9 @@ typedef struct building {
 struct cc_shared_shape {
   atomic_size_t holders;
   cc_shape_kind kind;
-  cc_geometry geometry; /* Zeroed unless it has been built. */
-  building *building;   /* NULL when it was built at once. */
+  cc_geometry geometry;  /* Zeroed unless it has been built. */
+  building *building;    /* NULL when it was built at once. */
+  cc_shared_shape *next; /* Of those that wait for a disposer. */
 };
 
 static cc_shared_shape *new_empty(cc_shape_kind kind, cc_error *error) {
@@ -143,10 +151,7 @@ cc_shared_shape *cc_shape_retain(cc_shared_shape *shape) {
   return shape;
 }
 
-void cc_shape_release(cc_shared_shape *shape) {
-  if (!shape || atomic_fetch_sub(&shape->holders, 1) > 1) {
-    return;
-  }
+static void destroy(cc_shared_shape *shape) {
   if (shape->building) {
     cc_shape_wait(shape, NULL);
     cc_monitor_destroy(&shape->building->monitor);
@@ -154,4 +159,74 @@ void cc_shape_release(cc_shared_shape *shape) {
   }
   cc_geometry_free(&shape->geometry);
   free(shape);
+}
+
+/* Returns whether this was the last hold. */
+static bool let_go(cc_shared_shape *shape) {
+  return shape && atomic_fetch_sub(&shape->holders, 1) == 1;
+}
+
+void cc_shape_release(cc_shared_shape *shape) {
+  if (let_go(shape)) {
+    destroy(shape);
+  }
+}
+
+static CC_THREAD_MAIN dispose(void *argument) {
+  cc_disposer *disposer = argument;
+  cc_monitor_enter(&disposer->monitor);
+  while (disposer->waiting) {
+    cc_shared_shape *shape = disposer->waiting;
+    disposer->waiting = shape->next;
+    disposer->count--;
+    cc_monitor_leave(&disposer->monitor);
+    destroy(shape);
+    cc_monitor_enter(&disposer->monitor);
+  }
+  disposer->working = false;
+  cc_monitor_leave(&disposer->monitor);
+  return 0;
+}
+
+/* False when the disposer is full, or the platform has no thread to give. */
+static bool hand_over(cc_disposer *disposer, cc_shared_shape *shape) {
+  cc_monitor_enter(&disposer->monitor);
+  if (!disposer->working) {
+    if (disposer->started) {
+      cc_thread_join(disposer->thread);
+    }
+    disposer->working = disposer->started = cc_thread_start(&disposer->thread, dispose, disposer);
+  }
+  bool taken = disposer->working && disposer->count < MOST_WAITING;
+  if (taken) {
+    shape->next = disposer->waiting;
+    disposer->waiting = shape;
+    disposer->count++;
+  }
+  cc_monitor_leave(&disposer->monitor);
+  return taken;
+}
+
+void cc_disposer_open(cc_disposer *disposer) {
+  *disposer = (cc_disposer){.open = true};
+  cc_monitor_init(&disposer->monitor);
+}
+
+void cc_disposer_release(cc_disposer *disposer, cc_shared_shape *shape) {
+  if (let_go(shape)) {
+    bool is_slow = !cc_shape_is_ready(shape) || shape->geometry.shape.triangle_count >= LARGE_TRIANGLES;
+    if (!(is_slow && disposer->open && hand_over(disposer, shape))) {
+      destroy(shape);
+    }
+  }
+}
+
+void cc_disposer_close(cc_disposer *disposer) {
+  if (disposer->started) {
+    cc_thread_join(disposer->thread);
+  }
+  if (disposer->open) {
+    cc_monitor_destroy(&disposer->monitor);
+  }
+  disposer->open = disposer->started = false;
 }

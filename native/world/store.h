@@ -23,7 +23,8 @@ struct cc_world {
   cc_vec3 gravity;
   uint64_t last_made_up_id, last_placement;
   cc_census counts;
-  struct cc_journal *journals; /* Those that are open. */
+  struct cc_disposer *disposer; /* For the shapes of removed bodies. */
+  struct cc_journal *journals;  /* Those that are open. */
   double furthest_step; /* No point of a kinematic body, or centre of a dynamic one, moved further in the last step. */
 };
 

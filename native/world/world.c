@@ -1,5 +1,6 @@
 /* Making a world, and adding and removing its bodies. */
 #include "world/definition.h"
+#include "world/disposer.h"
 #include "world/error.h"
 #include "world/inertia.h"
 #include "world/journal.h"
@@ -19,10 +20,13 @@ static bool is_complete(const cc_engine *engine) {
 
 cc_world *cc_world_new(const cc_engine *engine, cc_error *error) {
   cc_world *world = is_complete(engine) ? malloc(sizeof *world) : NULL;
-  if (world) {
-    *world = (cc_world){.engine = *engine, .gravity = {0, -20, 0}};
+  cc_disposer *disposer = world ? malloc(sizeof *disposer) : NULL;
+  if (disposer) {
+    cc_disposer_open(disposer);
+    *world = (cc_world){.engine = *engine, .gravity = {0, -20, 0}, .disposer = disposer};
     return world;
   }
+  free(world);
   cc_fail(error, "%s",
           is_complete(engine) ? "out of memory for a world" : "engine: expected every function, got a NULL");
   if (engine && engine->destroy) {
@@ -35,6 +39,7 @@ void cc_world_free(cc_world *world) {
   if (!world) {
     return;
   }
+  cc_disposer_close(world->disposer);
   while (world->journals) {
     cc_journal_close(world->journals);
   }
@@ -44,6 +49,7 @@ void cc_world_free(cc_world *world) {
   CC_ASSERT(world->counts.moving == 0 && world->counts.sensors == 0 && world->store.lists[CC_CHARACTERS].count == 0);
   world->engine.destroy(world->engine.self);
   cc_store_free(&world->store);
+  free(world->disposer);
   free(world);
 }
 
@@ -79,8 +85,8 @@ static uint64_t make_up_id(const cc_world *world, char *id, size_t size) {
   return number;
 }
 
-static void free_recipe(const cc_recipe *recipe) {
-  cc_shape_release(recipe->shape);
+static void free_recipe(cc_world *world, const cc_recipe *recipe) {
+  cc_disposer_release(world->disposer, recipe->shape);
   cc_traits_free(recipe->traits);
 }
 
@@ -197,14 +203,14 @@ cc_body *cc_world_add(cc_world *world, const cc_body_def *def, cc_error *error) 
   cc_recipe recipe;
   cc_shape shape;
   if (!take_recipe(&recipe, &shape, def, error)) {
-    free_recipe(&recipe);
+    free_recipe(world, &recipe);
     return NULL;
   }
   char made_up[24];
   uint64_t id_number = def->id ? world->last_made_up_id : make_up_id(world, made_up, sizeof made_up);
   cc_body *body = new_body(def, def->id ? def->id : made_up, &recipe, &shape);
   if (!body || !cc_store_reserve(&world->store) || !enter_engine(world, body)) {
-    free_recipe(&recipe);
+    free_recipe(world, &recipe);
     free(body);
     cc_fail(error, "out of memory for a body");
     return NULL;
@@ -231,7 +237,7 @@ void cc_world_set_aside(cc_world *world, cc_body *body) {
 
 void cc_world_discard(cc_world *world, cc_body *body) {
   world->engine.remove(world->engine.self, body->handle);
-  free_recipe(&body->recipe);
+  free_recipe(world, &body->recipe);
   free(body->ignored_keys);
   free(body->outward);
   free(body);

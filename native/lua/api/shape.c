@@ -5,14 +5,13 @@
 #include "lua/api/held.h"
 #include "lua/api/level_file.h"
 #include "lua/arguments.h"
+#include "world/disposer.h"
 #include "world/keys.h"
 #include "world/shared_shape.h"
 
 /* The collector cannot see a shape's C memory, so dropped shapes would pile up. When those that Lua holds have this
  * many triangles, about 256 MB, and twice as many as after the last time, the next new shape collects first. */
 enum { UNCOLLECTED_TRIANGLES = 4000000 };
-
-enum { MOST_ABANDONED = 64 };
 
 typedef struct handle {
   cc_shared_shape *shape; /* NULL once released. */
@@ -22,9 +21,7 @@ typedef struct handle {
 /* One for a Lua state. It is older than every handle, so a state that closes collects it last. */
 typedef struct ledger {
   size_t triangles, limit;
-  cc_shared_shape *abandoned[MOST_ABANDONED]; /* Released while unfinished. Freeing one would wait for its thread. */
-  size_t abandoned_count;
-  bool closed;
+  cc_disposer disposer;
 } ledger;
 
 static const char LEDGER[] = "characterController.shapeLedger";
@@ -32,29 +29,21 @@ static const char HANDLES[] = "characterController.shapes";            /* By the
 static const char UNCOUNTED[] = "characterController.uncountedShapes"; /* A set of handles. */
 static const char KEPT[] = "characterController.keptShapes"; /* The same for the handles that no script gets. */
 
-static void free_abandoned(ledger *book) {
-  for (size_t i = book->abandoned_count; i-- > 0;) {
-    if (book->closed || cc_shape_is_ready(book->abandoned[i])) {
-      cc_shape_release(book->abandoned[i]);
-      book->abandoned[i] = book->abandoned[--book->abandoned_count];
-    }
-  }
-}
-
 static int close_ledger(lua_State *L) {
   ledger *book = lua_touserdata(L, 1);
-  book->closed = true;
-  free_abandoned(book);
+  cc_disposer_close(&book->disposer);
   return 0;
 }
 
 static ledger *ledger_of(lua_State *L) {
   if (lua_getfield(L, LUA_REGISTRYINDEX, LEDGER) == LUA_TNIL) {
-    *(ledger *)lua_newuserdatauv(L, sizeof(ledger), 0) = (ledger){.limit = UNCOLLECTED_TRIANGLES};
+    ledger *made = lua_newuserdatauv(L, sizeof *made, 0);
+    *made = (ledger){.limit = UNCOLLECTED_TRIANGLES};
     lua_createtable(L, 0, 1);
     lua_pushcfunction(L, close_ledger);
     lua_setfield(L, -2, "__gc");
     lua_setmetatable(L, -2);
+    cc_disposer_open(&made->disposer);
     lua_replace(L, -2);
     lua_pushvalue(L, -1);
     lua_setfield(L, LUA_REGISTRYINDEX, LEDGER);
@@ -79,7 +68,6 @@ static bool count_in(ledger *book, handle *self) {
 /* Takes in the shapes that have finished, and runs the collector if too many may be waiting for it. */
 static void tidy(lua_State *L) {
   ledger *book = ledger_of(L);
-  free_abandoned(book);
   ccl_push_registered(L, UNCOUNTED, "k");
   for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
     if (count_in(book, lua_touserdata(L, -2))) {
@@ -226,12 +214,7 @@ static int shape_release(lua_State *L) {
   handle *self = check_handle(L);
   ledger *book = ledger_of(L);
   book->triangles -= self->triangles;
-  if (self->shape && book->abandoned_count < MOST_ABANDONED) {
-    book->abandoned[book->abandoned_count++] = self->shape;
-  } else {
-    cc_shape_release(self->shape);
-  }
-  free_abandoned(book);
+  cc_disposer_release(&book->disposer, self->shape);
   *self = (handle){NULL, 0};
   return 0;
 }
