@@ -50,6 +50,7 @@ typedef struct cc_body_def {
   bool sensor;
   bool one_way;   /**< To a character, solid only to feet that come from above. No sensor and no character is. */
   bool character; /**< A capsule that `cc_world_place_character` moves. See also pushing.h. */
+  bool enabled;   /**< See `cc_world_set_enabled`. */
   cc_motion motion;
   double mass, friction;
   double rolling_friction; /**< Dynamic: the gradient of the steepest slope on which it would not start to roll. */
@@ -64,7 +65,6 @@ typedef struct cc_body_def {
   const cc_surface *surface; /**< May be NULL, as may the next two. */
   const cc_volume *volume;   /**< Only a sensor has one. */
   const cc_value *user;
-  bool enabled; /**< See `cc_world_set_enabled`. */
 } cc_body_def;
 
 /** Triangles that the caller owns: release them with `cc_triangles_free`. */
