@@ -54,7 +54,7 @@ function Levels.load(path, options)
   if not vertices then
     error(("%s: %s"):format(path, indicesOrCause), 2)
   end
-  return vertices, indicesOrCause
+  return vertices, indicesOrCause --[[@as integer[] ]]
 end
 
 return Levels

@@ -11,6 +11,9 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
   # They need fork, the linker's --wrap, and POSIX threads.
   list(REMOVE_ITEM tests asserts_test.c memory/allocation_test.c stack_test.c)
 endif()
+if(NOT CC_BUILD_LEVELS)
+  list(FILTER tests EXCLUDE REGEX "^levels/")
+endif()
 
 add_library(test_environment INTERFACE)
 target_include_directories(test_environment INTERFACE ${PROJECT_SOURCE_DIR}/native ${CMAKE_CURRENT_SOURCE_DIR})
