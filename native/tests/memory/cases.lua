@@ -75,6 +75,17 @@ add("queries", function()
   end
 end)
 
+add("lists of hits", function()
+  local world = furnished()
+  for _ = 1, 40 do
+    world:add({ shape = "sphere", radius = 1 })
+  end
+  local ball, down = cc.Shape.new({ shape = "sphere", radius = 1 }), vec(0, -1, 0)
+  return function()
+    return world:raycastAll(down, down, 9), world:overlap(ball, down), world:sweep(ball, down, nil, down, 9)
+  end
+end)
+
 add("a step", function()
   local world = furnished()
   return function()
