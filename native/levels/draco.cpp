@@ -115,8 +115,14 @@ std::vector<char> without_metadata(const cc_draco_stream &stream, draco::Decoder
 }
 
 /** Texture coordinates end in a list with at most one orientation for each. libdraco believes any length, so one
- * damaged byte would cost it 256 MiB and many seconds. */
-void check_orientations(draco::DecoderBuffer ahead, bool is_portable, uint32_t count, int components) {
+ * damaged byte would cost it 256 MiB and many seconds. Takes a buffer that stands after the two bytes that name
+ * an attribute's prediction and its transform. */
+void check_orientations(draco::DecoderBuffer ahead, uint32_t count, int components) {
+  char prediction = ahead.data_head()[-2];
+  bool is_portable = prediction == draco::MESH_PREDICTION_TEX_COORDS_PORTABLE;
+  if (!is_portable && prediction != draco::MESH_PREDICTION_TEX_COORDS_DEPRECATED) {
+    return;
+  }
   std::vector<uint32_t> symbols(static_cast<size_t>(count) * components);
   if (read_fixed<uint8_t>(ahead) == 0) {
     skip(ahead, read_fixed<uint8_t>(ahead) * static_cast<int64_t>(symbols.size()));
@@ -125,17 +131,6 @@ void check_orientations(draco::DecoderBuffer ahead, bool is_portable, uint32_t c
   }
   uint32_t orientations = is_portable ? read_fixed<uint32_t>(ahead) : read_count(ahead, DRACO_BITSTREAM_VERSION(2, 2));
   require(orientations <= count, "it has more orientations than texture coordinates");
-}
-
-/** Takes a buffer that stands after the bytes that name an attribute's prediction and its transform. */
-void check_prediction(const draco::DecoderBuffer &buffer, uint32_t count, int components) {
-  char prediction = buffer.data_head()[-2];
-  bool is_portable = prediction == draco::MESH_PREDICTION_TEX_COORDS_PORTABLE;
-  if (is_portable || prediction == draco::MESH_PREDICTION_TEX_COORDS_DEPRECATED) {
-    check_orientations(buffer, is_portable, count, components);
-  }
-  /* libdraco would write past the end of an attribute with fewer components. */
-  require(prediction != draco::MESH_PREDICTION_GEOMETRIC_NORMAL || components == 3, "a normal is no vector of three");
 }
 
 template <class Decoder> class CheckedDecoder final : public Decoder {
@@ -202,7 +197,7 @@ private:
   const draco::MeshAttributeIndicesEncodingData *GetAttributeEncodingData(int id) const override {
     const draco::MeshAttributeIndicesEncodingData *order = Decoder::GetAttributeEncodingData(id);
     if (order) {
-      check_prediction(source, order->num_values, this->mesh()->attribute(id)->num_components());
+      check_orientations(source, order->num_values, this->mesh()->attribute(id)->num_components());
     }
     return order;
   }
