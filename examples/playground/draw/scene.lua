@@ -50,7 +50,7 @@ function Scene.new(game, folder, frugal)
     sources = { Figures.new(game), Bodies.new(game) },
     backdrop = host.newMesh({ -1, -1, 0, 3, -1, 0, -1, 3, 0 }, { 1, 2, 3 }),
     shadowReach = frugal and 26 or 44,
-    mostTriangles = frugal and 1e5 or 4e6,
+    mostTriangles = frugal and 4e4 or 4e6,
   }, Scene)
 end
 
