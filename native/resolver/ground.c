@@ -1,4 +1,5 @@
 /* The ground and ceilings that the capsule touches, or comes to when it moves straight at them. */
+#include "character_controller/shapes.h"
 #include "resolver/passes.h"
 #include "resolver/short_ray.h"
 
@@ -80,10 +81,19 @@ void cc_look_below(const cc_rest *refused, int refusals, cc_rest_query *query) {
   query->max_lift = refused->lift - ldexpf(CC_NOISE, refusals);
 }
 
+/* Only where triangles differ is it worth a second look to keep to one of them. */
+cc_hit cc_ground_hit(cc_mover *mover, cc_rest *ground, double distance) {
+  const cc_body *body = ground->body;
+  if (body->shape.kind == CC_SHAPE_MESH && !ground->steep && cc_shape_definition(body->recipe.shape)->materials) {
+    cc_rest_break_tie(&mover->scene, mover->size, mover->feet, mover->limits.walkable, ground);
+  }
+  return cc_rest_hit(&mover->scene, ground, distance);
+}
+
 void cc_ground_report(cc_mover *mover) {
   cc_result *result = mover->result;
   if (mover->grounded) {
-    result->ground = cc_rest_hit(&mover->scene, &mover->ground, 0);
+    result->ground = cc_ground_hit(mover, &mover->ground, 0);
   }
   result->sliding = result->ground.body && !mover->grounded;
   result->ground.distance = result->ground.body ? cc_max(-cc_mover_delta(mover).y, 0) : 0;

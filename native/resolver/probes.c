@@ -50,7 +50,7 @@ bool cc_probe_ground(const cc_world *world, const cc_config *config, const cc_fi
     ground = held ? faces : ground;
     *sliding = !held && !(cc_bevel_has_way_down(&mover, &ground) && cc_bevel_leads_to_step(&mover, &ground));
   }
-  *hit = cc_rest_hit(&mover.scene, &ground, gap);
+  *hit = cc_ground_hit(&mover, &ground, gap);
   return true;
 }
 

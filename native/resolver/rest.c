@@ -9,33 +9,19 @@ typedef struct search {
   float tip; /* Like the kernel's heights, multiplied by the drop's side. */
   cc_source source;
   float level;
-  float runner_up; /* The next highest level, if that is within rounding of the highest. */
   vec3s point, surface;
 } search;
 
-/* The choice between the triangles of one body that tie for a rest. */
-typedef struct tie {
-  const search *search;
-  uint32_t piece;
-  bool on_face;
-} tie;
-
-/* Whether the query allows a rest, and it is about as high as the best so far, or higher. */
-static inline bool contends(const search *s, const cc_body *body, float level, vec3s point, vec3s surface) {
+static inline void consider(search *s, cc_source source, float level, vec3s point, vec3s surface) {
   const cc_rest_query *query = s->query;
   float lift = level - s->drop.radius - s->tip;
-  return !(level + CC_NOISE < s->level || lift < query->min_lift || lift > query->max_lift ||
-           point.y - s->tip > query->max_reach || surface.y < query->min_flatness || surface.y >= query->max_flatness ||
-           level - point.y < query->min_grip * s->drop.radius ||
-           (query->end == CC_FOOT && cc_view_kicks(s->view, body)));
-}
-
-static inline void consider(search *s, cc_source source, float level, vec3s point, vec3s surface) {
-  if (!contends(s, source.body, level, point, surface)) {
+  if (level < s->level || lift < query->min_lift || lift > query->max_lift || point.y - s->tip > query->max_reach ||
+      surface.y < query->min_flatness || surface.y >= query->max_flatness ||
+      level - point.y < query->min_grip * s->drop.radius ||
+      (query->end == CC_FOOT && cc_view_kicks(s->view, source.body))) {
     return;
   }
-  s->runner_up = glm_max(s->runner_up, glm_min(level, s->level));
-  if (level > s->level || (level == s->level && cc_source_before(source, s->source))) {
+  if (level > s->level || cc_source_before(source, s->source)) {
     s->source = source;
     s->level = level;
     s->point = point;
@@ -84,34 +70,6 @@ static void consider_pieces(void *context, cc_pieces *pieces) {
   }
 }
 
-/* Near a seam, rounding decides which triangle is highest, and a walk along it would have each in turn. So the rest is
- * named after the one whose face the sphere is on, or else after the first. */
-static void break_tie(void *context, cc_pieces *pieces) {
-  tie *t = context;
-  const search *s = t->search;
-  const cc_rests *rests = cc_pieces_drop(pieces, s->drop);
-  for (int i = 0; i < pieces->triangles.count; i++) {
-    cc_source source = pieces->sources[i];
-    vec3s point = cc_batch_load(rests->point, i);
-    vec3s surface = surface_of(pieces, i, s->drop.side);
-    if (source.body != s->source.body || !contends(s, source.body, rests->level[i], point, surface)) {
-      continue;
-    }
-    vec3s centre = cc_local(s->drop.x, rests->level[i], s->drop.z);
-    bool on_face = glms_vec3_distance(cc_along(point, surface, s->drop.radius), centre) < CC_NOISE;
-    if (on_face != t->on_face ? on_face : source.number < t->piece) {
-      *t = (tie){s, source.number, on_face};
-    }
-  }
-}
-
-static uint32_t piece_of(cc_scene *scene, cc_region column, const search *s) {
-  tie t = {s, UINT32_MAX, false};
-  cc_scene_visit(scene, column, break_tie, &t);
-  CC_ASSERT(t.piece != UINT32_MAX);
-  return t.piece;
-}
-
 bool cc_find_rest(cc_scene *scene, cc_size size, const cc_rest_query *query, cc_rest *rest) {
   CC_ASSERT(cc_is_finite(cc_widen(query->feet)));
   CC_ASSERT(query->end == CC_FOOT || query->end == CC_HEAD);
@@ -121,19 +79,16 @@ bool cc_find_rest(cc_scene *scene, cc_size size, const cc_rest_query *query, cc_
               .query = query,
               .drop = {tip.x, tip.z, size.radius, side},
               .tip = tip.y * side,
-              .level = CC_NO_LEVEL,
-              .runner_up = CC_NO_LEVEL};
+              .level = CC_NO_LEVEL};
   cc_region column = cc_region_between(cc_raised(tip, side * query->min_lift), cc_raised(tip, side * query->max_reach));
-  column = cc_region_widened(column, size.radius);
-  cc_scene_visit(scene, column, consider_pieces, &s);
+  cc_scene_visit(scene, cc_region_widened(column, size.radius), consider_pieces, &s);
   if (!s.source.body) {
     return false;
   }
   vec3s normal = glms_vec3_scale(glms_vec3_sub(cc_at_height(tip, s.level), s.point), 1 / size.radius);
   bool on_face = cc_parallel(normal, s.surface);
-  bool tied = s.runner_up + CC_NOISE >= s.level && !cc_is_convex(s.source.body);
   rest->body = s.source.body;
-  rest->piece = tied ? piece_of(scene, column, &s) : s.source.number;
+  rest->piece = s.source.number;
   rest->lift = s.level - size.radius - s.tip;
   rest->point = mirrored(s.point, side);
   rest->normal = mirrored(on_face ? s.surface : normal, side);
@@ -142,6 +97,46 @@ bool cc_find_rest(cc_scene *scene, cc_size size, const cc_rest_query *query, cc_
   rest->steep = query->max_flatness < FLT_MAX;
   CC_ASSERT(rest->lift >= query->min_lift && rest->lift <= query->max_lift);
   return true;
+}
+
+/* The choice between the triangles that tie for a rest of the foot. */
+typedef struct tie {
+  const cc_rest *rest;
+  cc_drop drop;
+  float min_flatness;
+  float reach; /* How far from the rest's point the sphere rises by no more than rounding. */
+  uint32_t piece;
+  bool on_face;
+} tie;
+
+static void consider_tied(void *context, cc_pieces *pieces) {
+  tie *t = context;
+  const cc_rests *rests = cc_pieces_drop(pieces, t->drop);
+  for (int i = 0; i < pieces->triangles.count; i++) {
+    cc_source source = pieces->sources[i];
+    vec3s centre = cc_local(t->drop.x, rests->level[i], t->drop.z);
+    vec3s point = cc_batch_load(rests->point, i);
+    if (centre.y < t->rest->point.y || source.body != t->rest->body ||
+        glms_vec3_distance(point, t->rest->point) > t->reach ||
+        fabsf(glms_vec3_distance(centre, t->rest->point) - t->drop.radius) > CC_NOISE) {
+      continue;
+    }
+    vec3s surface = surface_of(pieces, i, t->drop.side);
+    bool on_face = glms_vec3_distance(cc_along(point, surface, t->drop.radius), centre) < CC_NOISE;
+    if (surface.y >= t->min_flatness && (on_face != t->on_face ? on_face : source.number < t->piece)) {
+      t->piece = source.number;
+      t->on_face = on_face;
+    }
+  }
+}
+
+void cc_rest_break_tie(cc_scene *scene, cc_size size, vec3s feet, float min_flatness, cc_rest *rest) {
+  float reach = sqrtf(2 * size.radius * CC_NOISE);
+  tie t = {rest, {feet.x, feet.z, size.radius, CC_FOOT}, min_flatness, reach, UINT32_MAX, false};
+  cc_region near =
+      cc_region_widened(cc_region_between(cc_raised(rest->point, -reach), cc_raised(rest->point, reach)), reach);
+  cc_scene_visit(scene, near, consider_tied, &t);
+  rest->piece = t.piece == UINT32_MAX ? rest->piece : t.piece;
 }
 
 float cc_rest_meeting_height(const cc_rest *steep, const cc_rest *firm) {

@@ -42,6 +42,10 @@ static inline cc_hit cc_rest_hit(const cc_scene *scene, const cc_rest *rest, dou
 /** The highest rest that the query allows. */
 bool cc_find_rest(cc_scene *scene, cc_size size, const cc_rest_query *query, cc_rest *rest);
 
+/** Near a seam, rounding decides which triangle the foot rests on, and a walk along it would have each in turn. Of
+ * those that are at least this flat, this names the one whose face the foot is on, or else the first. */
+void cc_rest_break_tie(cc_scene *scene, cc_size size, vec3s feet, float min_flatness, cc_rest *rest);
+
 /** The height at which the planes of a steep contact and a walkable one meet, wherever on them the two lie. */
 float cc_rest_meeting_height(const cc_rest *steep, const cc_rest *firm);
 

@@ -172,6 +172,17 @@ describe("the triangle under a character", function()
     end)
   end
 
+  it("is the one that its hit is on, in a gully where the foot touches two", function()
+    local gully = Materials.strips({ { "near", 3, 0, 1, 0 }, { "far", 0, -3, 0, 1 } })
+    local hero = Character.among({ gully }, { position = vector(0, 0.1, 0) })
+    Character.wait(hero, 0.3)
+    for tick = 1, 60 do
+      hero.input:setMove(1, tick % 20 < 10 and 1e-6 or -1e-6)
+      hero.sim:tick()
+      assert.equal(hero.ground.point.z > 0 and "near" or "far", hero.ground.material)
+    end
+  end)
+
   it("is the one beneath its axis a tenth of a millimetre from a seam", function()
     local hero = Character.among({ Materials.strips({ { "near", 5, 0 }, { "far", 0, -5 } }) })
     for z, material in pairs({ [1e-4] = "near", [-1e-4] = "far" }) do

@@ -15,7 +15,7 @@ _Static_assert(CC_MAX_ID_LENGTH <= UINT8_MAX, "a hit keeps the length of a name 
 static inline uint8_t copy_name(char *into, const char *name) {
   size_t length = strlen(name);
   length = length <= CC_MAX_ID_LENGTH ? length : 0;
-  memcpy(into, name, length);
+  memcpy(into, name, length); /* NOLINT(bugprone-not-null-terminated-result): the length is kept instead. */
   return (uint8_t)length;
 }
 
@@ -24,7 +24,7 @@ void ccl_name_hit(ccl_hit *hit, const char *id, const char *material) {
   hit->material_length = material ? copy_name(hit->names + hit->id_length, material) : 0;
 }
 
-void ccl_copy_hit(ccl_hit *copy, const cc_hit *hit, bool sliding, bool blocked) {
+inline void ccl_copy_hit(ccl_hit *copy, const cc_hit *hit, bool sliding, bool blocked) {
   copy->id_length = 0;
   if (hit->body) {
     copy->point = hit->point;

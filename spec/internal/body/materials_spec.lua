@@ -228,6 +228,18 @@ describe("the material under the feet", function()
     assert.same({ "box" }, { hero.ground.id, hero.ground.triangle, hero.ground.material })
   end)
 
+  it("is gone when a box has taken the mesh's id, also after a restore", function()
+    local hero = Character.among({ painted() })
+    local sim, snapshot = hero.sim, hero.sim:snapshot()
+    sim.world:remove("ground")
+    sim.world:add(Bodies.floor(100, { id = "ground" }))
+    for _ = 1, 2 do
+      sim:tick()
+      assert.same({ "ground" }, { hero.ground.id, hero.ground.triangle, hero.ground.material })
+      sim:restore(snapshot)
+    end
+  end)
+
   describe("in a snapshot", function()
     local function restoredWith(triangle, material)
       local hero = Character.among({ painted() }, { id = "hero" })

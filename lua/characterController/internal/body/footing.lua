@@ -190,7 +190,7 @@ function Footing.touch(core, hit, dx, dy, dz, fallSpeed, walked)
   elseif not core.placement then
     ground.triangle, ground.material = triangle, material
     Support.refresh(core)
-  elseif triangle ~= ground.triangle or triangle and material ~= ground.material then
+  elseif triangle and (triangle ~= ground.triangle or material ~= ground.material) then
     Support.stepOn(core, triangle, material)
   end
   sliding = sliding or (core.surface and core.surface.slideOnly) or false

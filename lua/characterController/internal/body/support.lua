@@ -3,9 +3,12 @@ local Axes = require("characterController.internal.body.axes")
 local Carrier = require("characterController.internal.body.carrier")
 local Check = require("characterController.internal.base.check")
 local Events = require("characterController.internal.body.events")
+local measureBody = require("characterController.native").measureBody
 local readSupport = require("characterController.native").readSupport
 
 local Support = {}
+
+local HAS_TRIANGLES = { mesh = true, heightfield = true }
 
 --- Whether the world has a body, and that is enabled. To a character, one that is not has gone.
 ---@param world World
@@ -28,14 +31,18 @@ end
 --- Reads the surface under the feet afresh. The ride stays as it is.
 ---@param core CharacterCore
 function Support.readSurface(core)
-  local state = core.state
-  core.surface = state.support and Support.surfaceOf(core, state.support, state.ground.material) or false
+  local world, id, ground = core.sim.world, core.state.support, core.state.ground
+  -- A move tells only of triangles, and not that a body without any has taken a mesh's id.
+  if id and ground.triangle and world:has(id) and not HAS_TRIANGLES[measureBody(world, id) or false] then
+    ground.triangle, ground.material = nil, nil
+  end
+  core.surface = id and Support.surfaceOf(core, id, ground.material) or false
   core.unaided = core.unaided and not core.surface
 end
 
 --- The feet are on this triangle of the support now.
 ---@param core CharacterCore
----@param triangle? integer
+---@param triangle integer
 ---@param material? string
 function Support.stepOn(core, triangle, material)
   local ground = core.state.ground
