@@ -158,9 +158,8 @@ local function start(sim, path, options)
   elseif not added then
     error(level, 0) -- The game's own, which has its line.
   end
-  watch.level, watch.loaded =
-    level, --[[@as Level]]
-    watch.files[path].contents
+  ---@cast level Level
+  watch.level, watch.loaded = level, watch.files[path].contents
   watch.entry = {
     poll = function()
       report(watch)
