@@ -155,6 +155,9 @@ describe("a recording of shared shapes", function()
     local mesh =
       Materials.strips(list, { surfaces = { ["a material with a long name 1"] = { speedMultiplier = 0.5 } } })
     mesh.id = nil
+    for i = 1, #mesh.vertices, 3 do
+      mesh.vertices[i] = mesh.vertices[i] + 0.25 -- As in a real model: LuaJIT stores whole numbers shorter.
+    end
     return cc.Shape.new(mesh)
   end
 
