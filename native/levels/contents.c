@@ -70,7 +70,7 @@ bool cc_contents_add_mesh(cc_contents *contents, cc_level_mesh *mesh, size_t *pl
     meshes = cc_grow(contents->meshes, &contents->mesh_capacity, contents->mesh_count + 1, sizeof *meshes, error);
   }
   if (!meshes) {
-    cc_level_free(mesh);
+    cc_level_mesh_free(mesh);
     return false;
   }
   contents->meshes = meshes;
@@ -210,7 +210,7 @@ void cc_contents_free(cc_contents *contents) {
     }
   }
   for (size_t i = 0; i < contents->mesh_count; i++) {
-    cc_level_free(&contents->meshes[i]);
+    cc_level_mesh_free(&contents->meshes[i]);
   }
   for (size_t i = 0; i < contents->material_count; i++) {
     free(contents->materials[i]);

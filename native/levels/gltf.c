@@ -215,7 +215,7 @@ static bool read_posed_mesh(scene *walk, const cc_json *node, const cc_json *ent
   *place = CC_NO_MESH;
   ok = ok && (cc_gltf_read_mesh(gltf, entry, &rest, &mesh) || cc_gltf_blame(gltf, "meshes", number)) &&
        (mesh.triangle_count == 0 || cc_contents_add_mesh(gltf->contents, &mesh, place, gltf->error));
-  cc_level_free(&mesh);
+  cc_level_mesh_free(&mesh);
   free(joints);
   return ok;
 }

@@ -184,7 +184,7 @@ static bool read_body(reading *r, const cc_file_node *node, uint32_t number, cc_
   d.def.id = id;
   bool ok = finish_draft(r, &d, error) || cc_blame_node(id, error);
   cc_distinct_mesh_release_shapes(&d.own);
-  cc_level_free(&d.own_mesh);
+  cc_level_mesh_free(&d.own_mesh);
   cc_extras_free(&d.extras);
   free(id);
   return ok;

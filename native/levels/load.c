@@ -50,7 +50,7 @@ bool cc_file_mesh_read(const cc_level_file *file, cc_vec3 scale, cc_file_mesh *l
 
 void cc_file_mesh_free(cc_file_mesh *loaded) {
   cc_contents_free(&loaded->contents);
-  cc_level_free(&loaded->mesh);
+  cc_level_mesh_free(&loaded->mesh);
 }
 
 void cc_def_use_mesh(cc_body_def *def, const cc_level_mesh *mesh, const char *const *names, size_t name_count) {

@@ -103,7 +103,7 @@ bool cc_level_add_copy(cc_level_mesh *mesh, const cc_level_mesh *part, const cc_
   return ok;
 }
 
-void cc_level_free(cc_level_mesh *mesh) {
+void cc_level_mesh_free(cc_level_mesh *mesh) {
   free(mesh->vertices);
   free(mesh->triangles);
   free(mesh->materials);

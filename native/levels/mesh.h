@@ -53,6 +53,6 @@ void cc_level_set_material(cc_level_mesh *mesh, size_t first, uint16_t material)
 bool cc_level_add_copy(cc_level_mesh *mesh, const cc_level_mesh *part, const cc_placement *placement, cc_error *error);
 
 /** Frees the mesh and leaves it empty. */
-void cc_level_free(cc_level_mesh *mesh);
+void cc_level_mesh_free(cc_level_mesh *mesh);
 
 #endif

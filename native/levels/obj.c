@@ -225,7 +225,7 @@ static bool end_object(reader *obj) {
   size_t place = 0;
   bool ok = take_triangles(obj, &mesh) && cc_contents_add_mesh(obj->contents, &mesh, &place, &obj->cause) &&
             cc_contents_add_node(obj->contents, obj->object.text, place, place, &CC_UNMOVED, &obj->cause);
-  cc_level_free(&mesh);
+  cc_level_mesh_free(&mesh);
   return ok;
 }
 
@@ -292,7 +292,7 @@ bool cc_read_obj(const char *text, cc_contents *contents, cc_error *error) {
   obj.is_from_blender = strncmp(text, "# Blender", strlen("# Blender")) == 0;
   /* Two passes, because a face may come before its vertices. */
   bool ok = run_pass(&obj, text, vertex_pass) && read_objects(&obj, text);
-  cc_level_free(&obj.pool);
+  cc_level_mesh_free(&obj.pool);
   free(obj.places);
   free(obj.object.text);
   free(obj.last_name.text);

@@ -104,17 +104,35 @@ void cc_def_set_geometry(cc_body_def *def, const cc_body_def *from) {
   def->cell_size = field->cell_size;
 }
 
-bool cc_check_count(const char *name, const char *unit, size_t count, size_t least, size_t most, cc_error *error) {
+static bool check_count(const char *name, const char *unit, size_t count, size_t least, size_t most, cc_error *error) {
   return (count >= least && count <= most) ||
          cc_fail(error, "%s: expected from %zu to %zu %s, got %zu", name, least, most, unit, count);
 }
 
 static bool check_names(const cc_body_def *def, cc_error *error) {
-  bool valid = cc_check_count("materials", "names", def->material_count, 0, CC_MAX_MATERIALS, error);
+  bool valid = check_count("materials", "names", def->material_count, 0, CC_MAX_MATERIALS, error);
   for (size_t i = 0; valid && i < def->material_count; i++) {
     valid = cc_check_material("materials", def->material_names ? def->material_names[i] : NULL, error);
   }
   return valid;
+}
+
+static bool check_grid(const cc_body_def *def, cc_error *error) {
+  if (!check_count("heights", "samples", def->heights ? def->height_count : 0, 4, CC_MAX_VERTICES, error)) {
+    return false;
+  }
+  if (def->columns < 2) {
+    return cc_fail(error, "columns: expected 2 or more, got %zu", def->columns);
+  }
+  size_t rows = def->height_count / def->columns;
+  if (rows < 2 || rows * def->columns != def->height_count) {
+    return cc_fail(error, "heights: expected 2 or more whole rows of %zu columns, got %zu samples", def->columns,
+                   def->height_count);
+  }
+  size_t triangle_count = 2 * (rows - 1) * (def->columns - 1);
+  double longest_side = (double)(rows > def->columns ? rows : def->columns) - 1;
+  return check_count("heights", "triangles", triangle_count, 2, CC_MAX_TRIANGLES, error) &&
+         cc_check_range("cellSize", def->cell_size, CC_MIN_SIZE, 2 * CC_MAX_COORDINATE / longest_side, error);
 }
 
 static bool check_lists(const cc_body_def *def, cc_error *error) {
@@ -124,12 +142,12 @@ static bool check_lists(const cc_body_def *def, cc_error *error) {
   }
   switch (def->shape) {
   case CC_SHAPE_HULL:
-    return cc_check_count("vertices", "points", points, 4, CC_MAX_HULL_POINTS, error);
+    return check_count("vertices", "points", points, 4, CC_MAX_HULL_POINTS, error);
   case CC_SHAPE_MESH:
-    return cc_check_count("indices", "triangles", def->indices ? def->triangle_count : 0, 1, CC_MAX_TRIANGLES, error) &&
-           cc_check_count("vertices", "points", points, 3, CC_MAX_VERTICES, error) && check_names(def, error);
+    return check_count("indices", "triangles", def->indices ? def->triangle_count : 0, 1, CC_MAX_TRIANGLES, error) &&
+           check_count("vertices", "points", points, 3, CC_MAX_VERTICES, error) && check_names(def, error);
   case CC_SHAPE_HEIGHTFIELD:
-    return cc_check_count("heights", "samples", def->heights ? def->height_count : 0, 4, CC_MAX_VERTICES, error);
+    return check_grid(def, error);
   default:
     return check_kind(def->shape, error);
   }

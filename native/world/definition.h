@@ -16,9 +16,6 @@ void cc_def_set_geometry(cc_body_def *def, const cc_body_def *from);
 /** The material of a triangle, counted from 0, or NULL. */
 const char *cc_def_material(const cc_body_def *def, size_t triangle);
 
-/** Whether the list `name` has from `least` to `most` of its `unit`. */
-bool cc_check_count(const char *name, const char *unit, size_t count, size_t least, size_t most, cc_error *error);
-
 /** A copy that owns all that it points to, and holds its `shared`. It checks counts and names, so any `def` is safe. */
 cc_body_def *cc_def_copy(const cc_body_def *def, cc_error *error);
 

@@ -189,26 +189,10 @@ static bool build_mesh(cc_geometry *geometry, cc_error *error) {
          check_materials(def, error) && finish_triangles(geometry, "indices", error);
 }
 
-static bool check_heightfield(const cc_body_def *def, cc_error *error) {
-  if (def->columns < 2) {
-    return cc_fail(error, "columns: expected 2 or more, got %zu", def->columns);
-  }
-  size_t rows = def->height_count / def->columns;
-  if (rows < 2 || rows * def->columns != def->height_count) {
-    return cc_fail(error, "heights: expected 2 or more whole rows of %zu columns, got %zu samples", def->columns,
-                   def->height_count);
-  }
-  size_t triangle_count = 2 * (rows - 1) * (def->columns - 1);
-  double longest_side = (double)(rows > def->columns ? rows : def->columns) - 1;
-  return cc_check_count("heights", "triangles", triangle_count, 2, CC_MAX_TRIANGLES, error) &&
-         cc_check_range("cellSize", def->cell_size, CC_MIN_SIZE, 2 * CC_MAX_COORDINATE / longest_side, error) &&
-         check_coordinates("heights", def->heights, def->height_count, error);
-}
-
 static bool build_heightfield(cc_geometry *geometry, cc_error *error) {
   const cc_body_def *def = geometry->given;
   cc_shape *shape = &geometry->shape;
-  if (!check_heightfield(def, error)) {
+  if (!check_coordinates("heights", def->heights, def->height_count, error)) {
     return false;
   }
   uint32_t columns = (uint32_t)def->columns;

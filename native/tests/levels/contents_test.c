@@ -132,7 +132,7 @@ static void flattening_places_each_instance_and_keeps_materials_and_outer_sides(
   assert_memory_equal(mesh.triangles[1], ((uint32_t[]){3, 5, 4}), sizeof *mesh.triangles);
   assert_true(mesh.vertices[4].x == -2 && mesh.vertices[4].y == 10 && mesh.vertices[5].z == -2);
   assert_string_equal(contents.materials[mesh.materials[1]], "ice");
-  cc_level_free(&mesh);
+  cc_level_mesh_free(&mesh);
   cc_contents_free(&contents);
 }
 

@@ -51,8 +51,9 @@ addBody("an instance", { shape = cc.Shape.new(Scene.PAINTED), scale = 2, user = 
 add("a shape and its definitions", function()
   local world = cc.World.new()
   return function()
-    local id = world:add({ shape = cc.Shape.new(Scene.PAINTED), user = { "a" } })
-    return world:getDefinition(id).shape:getDefinition(), world:getUser(id)
+    local shape = cc.Shape.new(Scene.PAINTED)
+    local id = world:add({ shape = shape, user = { "a" } })
+    return world:getDefinition(id), shape:getDefinition(), world:getUser(id)
   end
 end)
 
