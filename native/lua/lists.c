@@ -48,13 +48,13 @@ uint32_t *ccl_check_indices(lua_State *L, int index, const char *name, size_t le
   index = lua_absindex(L, index);
   uint32_t *indices = lua_newuserdatauv(L, length * sizeof *indices, 0);
   for (size_t i = 0; i < length; i++) {
-    lua_geti(L, index, (lua_Integer)i + 1);
-    if (!ccl_is_integer(L, -1, 1, (double)vertex_count)) {
+    double number = ccl_to_number(L, -1, lua_geti(L, index, (lua_Integer)i + 1));
+    if (!(number >= 1 && number <= (double)vertex_count && number == (uint32_t)number)) {
       char wanted[PHRASE_SIZE];
       (void)snprintf(wanted, sizeof wanted, "an integer from 1 to %zu", vertex_count);
       ccl_refuse_element(L, name, i + 1, wanted);
     }
-    indices[i] = (uint32_t)lua_tonumber(L, -1) - 1;
+    indices[i] = (uint32_t)number - 1;
     lua_pop(L, 1);
   }
   return indices;
