@@ -11,6 +11,7 @@ local LevelWatch = require("characterController.internal.reload.levelWatch")
 local Machine = require("characterController.internal.tick.machine")
 local Registry = require("characterController.internal.tick.registry")
 local Reloader = require("characterController.internal.reload.reloader")
+local Rescue = require("characterController.internal.reload.rescue")
 local Restore = require("characterController.internal.snapshot.restore")
 local Retune = require("characterController.internal.tick.retune")
 local Roster = require("characterController.internal.tick.roster")
@@ -129,6 +130,7 @@ function Simulation.new(options)
     listeners = false,
   }, Simulation)
   sim.reloader = Reloader.new(sim)
+  Rescue.enlist(sim)
   return sim
 end
 

@@ -70,6 +70,7 @@ int luaopen_characterController_native(lua_State *L) {
   add_functions(L, module, ccl_file_functions, upvalues);
   add_functions(L, module, ccl_level_file_functions, upvalues);
   add_functions(L, module, ccl_level_replay_functions, upvalues);
+  add_functions(L, module, ccl_rescuer_functions, upvalues);
   add_functions(L, module, ccl_config_functions, upvalues);
   add_functions(L, module, ccl_move_functions, upvalues);
   add_functions(L, module, ccl_model_functions, upvalues);

@@ -145,6 +145,7 @@ return function(scene)
       finishLoad = { world, 0.1 }, getPushed = { world, "hero" }, setPushed = { world, "hero", id },
       findSavedPath = { io.stderr, "absent.rec" }, takePermissions = { io.stderr, "absent.rec" }, -- Neither writes.
       describeFile = { io.stderr }, countWinding = { world, at, way, { mask = 1 } },
+      hasWriter = { io.stderr }, setRescuer = { world, function() end },
       pinCharacter = { world, "rider", false },
       findMismatch = { { at }, { false, false, "number", { { x = 9 }, { y = "number" }, false, false } } },
     } },

@@ -2,9 +2,11 @@
 #include <stdlib.h>
 
 #include "lua/api/held.h"
+#include "lua/api/rescuer.h"
 #include "lua/api/traits.h"
 #include "lua/api/user.h"
 #include "lua/api/world.h"
+#include "world/pose.h"
 #include "world/value.h"
 
 enum { SELF = 1, ID, VALUE, MASK };
@@ -51,13 +53,28 @@ static int world_get_filter(lua_State *L) {
   return 2;
 }
 
+/* Returns the place on the stack of what `ccl_finish_rescue` takes. The resolver itself sees to all but meshes. */
+static int prepare_rescue(lua_State *L, const cc_body *body, bool may_appear) {
+  if (may_appear && body->shape.kind == CC_SHAPE_MESH) {
+    cc_bounds bounds = cc_body_bounds(body);
+    ccl_prepare_rescue(L, SELF, &bounds);
+  } else {
+    lua_pushnil(L);
+  }
+  return lua_gettop(L);
+}
+
 static int world_set_filter(lua_State *L) {
   const ccl_world *handle = ccl_check_self(L);
   cc_body *body = ccl_check_body(L, handle);
   uint32_t group = lua_isnoneornil(L, VALUE) ? cc_body_group(body) : ccl_check_bits(L, VALUE, "group", "");
   uint32_t mask = lua_isnoneornil(L, MASK) ? cc_body_mask(body) : ccl_check_bits(L, MASK, "mask", "");
+  bool gains_bits = (group & ~cc_body_group(body)) != 0 || (mask & ~cc_body_mask(body)) != 0;
+  int rescue = prepare_rescue(L, body, gains_bits && cc_body_is_enabled(body));
+  body = ccl_check_body(L, handle);
   cc_error error;
   ccl_check_call(L, cc_world_set_filter(handle->world, body, group, mask, &error), &error);
+  ccl_finish_rescue(L, rescue);
   return 0;
 }
 
@@ -69,8 +86,12 @@ static int world_is_enabled(lua_State *L) {
 static int world_set_enabled(lua_State *L) {
   const ccl_world *handle = ccl_check_self(L);
   cc_body *body = ccl_check_body(L, handle);
+  bool on = ccl_check_boolean(L, VALUE, "on");
+  int rescue = prepare_rescue(L, body, on && !cc_body_is_enabled(body));
+  body = ccl_check_body(L, handle);
   cc_error error;
-  ccl_check_call(L, cc_world_set_enabled(handle->world, body, ccl_check_boolean(L, VALUE, "on"), &error), &error);
+  ccl_check_call(L, cc_world_set_enabled(handle->world, body, on, &error), &error);
+  ccl_finish_rescue(L, rescue);
   return 0;
 }
 

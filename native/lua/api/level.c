@@ -1,6 +1,7 @@
 /* `world:addLevel`, and the level that it returns. */
 #include "lua/api/level_file.h"
 #include "lua/api/level_read.h"
+#include "lua/api/rescuer.h"
 #include "lua/api/traits.h"
 #include "lua/api/world.h"
 #include "lua/keys.h"
@@ -141,6 +142,9 @@ static int level_reload(lua_State *L) {
   unsigned reads = held->reads;
   size_t old_count = cc_level_body_count(held->level->pointer);
   ccl_held *newer = read_newer(L, held, &file);
+  check_present(L, held);
+  ccl_prepare_rescue(L, WORLD, NULL);
+  int rescue = lua_gettop(L);
 
   push_kept(L, HOLDER, KEPT_IDS);
   int old_ids = lua_gettop(L);
@@ -167,6 +171,7 @@ static int level_reload(lua_State *L) {
   held->reads++;
   newer->pointer = NULL;
   show(L);
+  ccl_finish_rescue(L, rescue);
   lua_settop(L, changes);
   return 1;
 }

@@ -3,7 +3,9 @@
  * Any script can call these, so they must not give back the file access that a host has withheld. Writing and renaming
  * stay with `io` and `os`, and nothing here reaches the disk without an open file of the `io` library. */
 #define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
-#if defined(__APPLE__)
+#if defined(__linux__)
+#define _GNU_SOURCE /* For leases. NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+#elif defined(__APPLE__)
 #define _DARWIN_C_SOURCE /* For the nanoseconds of a file's times. */
 #define st_mtim st_mtimespec
 #define st_ctim st_ctimespec
@@ -20,9 +22,14 @@
 #include <io.h>
 #include <windows.h>
 #else
+#include <fcntl.h>
+#include <signal.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+#endif
+#if defined(__linux__)
+#include <sys/vfs.h>
 #endif
 
 enum { LONGEST_PATH = 4096 };
@@ -85,6 +92,16 @@ static bool read_status(FILE *file, file_status *status) {
                           .size = (uint64_t)found.nFileSizeHigh << 32 | found.nFileSizeLow,
                           .written = {written / UNITS_A_SECOND, written % UNITS_A_SECOND}};
   return true;
+}
+
+static bool is_open_for_writing(FILE *file) {
+  HANDLE again =
+      ReOpenFile((HANDLE)_get_osfhandle(_fileno(file)), GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_DELETE, 0);
+  if (again == INVALID_HANDLE_VALUE) {
+    return GetLastError() == ERROR_SHARING_VIOLATION;
+  }
+  CloseHandle(again);
+  return false;
 }
 
 static double steady_seconds(void) {
@@ -157,6 +174,35 @@ static bool read_status(FILE *file, file_status *status) {
   return true;
 }
 
+#if defined(__linux__)
+/* NFS and SMB refuse leases for reasons of their own. */
+static bool is_local(int descriptor) {
+  const uint32_t nfs = 0x6969, cifs = 0xFF534D42, smb2 = 0xFE534D42;
+  struct statfs system;
+  uint32_t kind = fstatfs(descriptor, &system) == 0 ? (uint32_t)system.f_type : nfs;
+  return kind != nfs && kind != cifs && kind != smb2;
+}
+
+/* A lease is refused on a file that has a writer. One that comes while the lease is held raises a signal. The usual
+ * one would end the host, so it is changed for one that is ignored. */
+static bool is_open_for_writing(FILE *file) {
+  int descriptor = fileno(file);
+  if (!is_local(descriptor) || fcntl(descriptor, F_SETSIG, SIGURG) != 0) {
+    return false;
+  }
+  if (fcntl(descriptor, F_SETLEASE, F_RDLCK) != 0) {
+    return errno == EAGAIN;
+  }
+  (void)fcntl(descriptor, F_SETLEASE, F_UNLCK);
+  return false;
+}
+#else
+static bool is_open_for_writing(FILE *file) {
+  (void)file;
+  return false;
+}
+#endif
+
 static double steady_seconds(void) {
   struct timespec now = {0, 0};
   (void)clock_gettime(CLOCK_MONOTONIC, &now);
@@ -202,9 +248,19 @@ static int describe_file(lua_State *L) {
   return 3;
 }
 
+/* (a file that is open for reading): whether a program has it open for writing. False where the system will not tell.
+ */
+static int has_writer(lua_State *L) {
+  FILE *file = to_open_file(L, 1);
+  file_status status;
+  lua_pushboolean(L, file && read_status(file, &status) && is_open_for_writing(file));
+  return 1;
+}
+
 const luaL_Reg ccl_file_functions[] = {
     {"findSavedPath", find_saved_path},
     {"takePermissions", take_permissions},
     {"describeFile", describe_file},
+    {"hasWriter", has_writer},
     {NULL, NULL},
 };

@@ -160,6 +160,33 @@ describe("a watched level", function()
     assert.are.same({ "Wall" }, world:getIds())
   end)
 
+  it("stays when an OBJ file breaks off before an object's faces, unless it is saved so again", function()
+    local text = Scenes.obj({ block("Wall", 1, { 1, 1, 1 }, { x = 5 }), floor(0) })
+    local watch = sim:watchLevel(folder.write("yard.obj", text))
+    for _, ending in ipairs({ "o Floor\n", "o Floor\nv [^\n]*\n", "\nv [^\n]*\n" }) do
+      folder.write("yard.obj", text:match("^.*" .. ending))
+      assert.matches("half written", select(2, watch:poll()))
+      assert.is_false(watch:poll())
+      assert.are.same({ "Floor", "Wall" }, world:getIds())
+    end
+    lfs.touch(watch.path, 1000, 1000)
+    assert.is_true(watch:poll())
+    assert.are.same({ "Wall" }, world:getIds())
+  end)
+
+  it("waits for the program that writes an OBJ file to close it", function()
+    local watch = sim:watchLevel(folder.write("yard.obj", Scenes.obj({ floor(0) })))
+    local file = assert(io.open(watch.path, "wb"))
+    for line in Scenes.obj({ block("Wall", 1, { 1, 1, 1 }, { x = 5 }), floor(2) }):gmatch(".-\n") do
+      file:write(line)
+      file:flush()
+      assert.is_false(watch:poll())
+    end
+    file:close()
+    assert.is_true(watch:poll())
+    assert.are.near(2, top(), 1e-6)
+  end)
+
   it("stays when the game's function fails, and tries the same bytes again when they are saved again", function()
     local fails = false
     local path = save({ floor(0) })

@@ -23,7 +23,7 @@ local UPS = {
 
 for upName, frame in pairs(UPS) do
   describe("a character in a level that is reloaded, with up along " .. upName, function()
-    local folder, sim, hero, events, write
+    local folder, sim, hero, events, write, level
 
     before_each(function()
       folder, events = Files.folder(), {}
@@ -39,7 +39,7 @@ for upName, frame in pairs(UPS) do
       function write(scene)
         return folder.write("yard." .. (format or "glb"), Scenes[format or "glb"](scene))
       end
-      sim:watchLevel(write(nodes), { rotation = frame.rotation })
+      level = sim:watchLevel(write(nodes), { rotation = frame.rotation }).level
       tuning = tuning or {}
       tuning.up = frame.up
       hero = sim:spawn({ tuning = tuning })
@@ -94,6 +94,57 @@ for upName, frame in pairs(UPS) do
         assertStands(-1 - hero.radius, 0, 0)
       end)
     end
+
+    for _, name in ipairs({ "Basement", "Floor" }) do
+      it("follows a floor that has risen over its head, with other ground below in " .. name, function()
+        local basement = block(name, -3, { 40, 1, 40 })
+        begin({ floor(0), basement }, "obj")
+        reload({ floor(5), basement })
+        assertStands(0, 5, 0)
+      end)
+    end
+
+    it("goes down with a floor that has sunk, under a new roof of the same object", function()
+      begin({ floor(0) }, "obj")
+      reload({ floor(-0.1), floor(5) })
+      assertStands(0, -0.1, 0)
+    end)
+
+    it("is freed by a reload that the game makes, as is one of another simulation", function()
+      begin({ floor(0) })
+      local guest = cc.Simulation.new({ world = sim.world, stepWorld = false })
+      local other = guest:spawn({ id = "other", position = { x = 5, y = 0, z = 0 }, tuning = { up = frame.up } })
+      level.reload(Scenes.glb({ floor(0), block("Rock", 3, { 30, 3, 30 }) }))
+      assertStands(0, 3, 0)
+      assert.are.near(3, select(2, frame.toLevel(other.position)), 0.01)
+    end)
+
+    for setter, values in pairs({ setEnabled = { false, true }, setFilter = { 2, 1 } }) do
+      it("leaves a thick mesh that " .. setter .. " brings back, in a replay too", function()
+        begin({ floor(0), block("Rock", 3, { 3, 3, 4 }, { x = 9 }) }, nil, { mask = 1 })
+        local world, recorder = sim.world, cc.Recording.record(sim)
+        world[setter](world, "Rock", values[1])
+        hero:teleport({ x = 8.5, y = 0, z = 0 })
+        sim:advance(0.1)
+        world[setter](world, "Rock", values[2])
+        sim:advance(0.1)
+        assertStands(7.5 - hero.radius, 0, 0)
+        local recording = recorder:stop()
+        assert.is_nil(recording:replay().difference)
+        local player = recording:play(sim)
+        while not player.finished do
+          sim:tick()
+        end
+        assert.is_nil(player.difference)
+      end)
+    end
+
+    it("stays in a room that is enabled round it", function()
+      begin({ floor(0), block("Room", 4, { 10, 4.5, 10 }, { form = "inward", extras = { enabled = 0 } }) })
+      sim.world:setEnabled("Room", true)
+      sim:advance(0.1)
+      assertStands(0, 0, 0)
+    end)
 
     it("leaves a loose body that is put over it", function()
       begin({ floor(0) })

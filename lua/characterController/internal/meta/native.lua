@@ -381,6 +381,12 @@ function Native.surveyWorld(world) end
 ---@param id string
 function Native.markReplayed(world, id) end
 
+--- The rescuer is called before a level is reloaded, and with its bounds before a setter may make a mesh solid. What it
+--- returns is called after the change.
+---@param world World
+---@param rescuer fun(world: World, low?: Vec3, high?: Vec3): fun()?
+function Native.setRescuer(world, rescuer) end
+
 --- The native half of `Levels.load`.
 ---@param path string
 ---@param scale number
@@ -569,6 +575,11 @@ function Native.takePermissions(file, path) end
 ---@return boolean isCoarse Whether those times are whole seconds.
 ---@return number now The seconds of a steady clock.
 function Native.describeFile(file) end
+
+--- Whether a program has this file open for writing. It is false where the system will not tell.
+---@param file file* Open for reading.
+---@return boolean
+function Native.hasWriter(file) end
 
 --- How many triangles of meshes an endless ray crosses from behind, less those that it crosses from the front.
 ---@param world World

@@ -1,5 +1,6 @@
 --- The calls that change a body in place, each by the keys of a body's definition that it sets.
 local Check = require("characterController.internal.base.check")
+local Rescue = require("characterController.internal.reload.rescue")
 
 local Setters = {}
 
@@ -10,7 +11,8 @@ local KEYS = {
   setEnabled = { "enabled" },
 }
 
---- Makes the call with the values that a definition has. One that does not say is enabled.
+--- Makes the call with the values that a definition has. One that does not say is enabled. It frees nobody, as a
+--- recording has the teleports of those who were.
 ---@param world World
 ---@param id string
 ---@param setter string
@@ -19,9 +21,9 @@ function Setters.apply(world, id, setter, body)
   Check.choice("the call", setter, KEYS)
   local keys = KEYS[setter]
   if setter == "setEnabled" then
-    world:setEnabled(id, body.enabled ~= false)
+    Rescue.without(world.setEnabled, world, id, body.enabled ~= false)
   else
-    world[setter](world, id, body[keys[1]], keys[2] and body[keys[2]])
+    Rescue.without(world[setter], world, id, body[keys[1]], keys[2] and body[keys[2]])
   end
 end
 

@@ -9,7 +9,7 @@ local Native = require("characterController.native")
 ---@field digest string Equal for equal bytes. It is empty for a file that could not be read.
 ---@field status? string It stands for the file's identity, size and times.
 ---@field size integer
----@field endsLine boolean Whether the last byte is a line break.
+---@field tail string Its last few lines.
 
 ---@class LargeFile
 ---@field path string
@@ -20,9 +20,9 @@ LargeFile.__index = LargeFile
 
 -- Seconds: the longest step of a file's times. Kernels take 16 ms at most, exFAT 10 ms, and FAT 2 s.
 local FINE_STEP, COARSE_STEP = 0.03, 2.03
-local PIECE = 256 * 1024
+local PIECE, TAIL = 256 * 1024, 4096
 local MOST_BYTES = 2 ^ 30 -- No level is larger, so the bytes of such a file do not matter.
-local UNREADABLE = { digest = "", size = 0, endsLine = false }
+local UNREADABLE = { digest = "", size = 0, tail = "" }
 
 ---@param file file*
 ---@param status string
@@ -30,13 +30,15 @@ local UNREADABLE = { digest = "", size = 0, endsLine = false }
 local function read(file, status)
   local size = file:seek("end") or 0
   file:seek("set")
-  local digest, last, piece =
-    size > MOST_BYTES and status or Native.hash(""), "", size <= MOST_BYTES and file:read(PIECE)
+  if size > MOST_BYTES then
+    return { digest = status, status = status, size = size, tail = "" }
+  end
+  local digest, tail, piece = Native.hash(""), "", file:read(PIECE)
   while piece do
-    digest, last = Native.hash(digest .. Native.hash(piece)), piece:sub(-1)
+    digest, tail = Native.hash(digest .. Native.hash(piece)), (tail .. piece:sub(-TAIL)):sub(-TAIL)
     piece = file:read(PIECE)
   end
-  return { digest = digest, status = status, size = size, endsLine = last == "\n" or last == "\r" }
+  return { digest = digest, status = status, size = size, tail = tail }
 end
 
 --- Takes in the file as it is now.
@@ -58,11 +60,28 @@ function LargeFile:look(file)
   return Native.describeFile(file) == status
 end
 
+---@param path string
+---@return file*?
+local function open(path)
+  local isRegular = Native.findSavedPath(io.stderr, path) -- Opening a pipe would wait for its writer.
+  return isRegular and io.open(path, "rb") or nil
+end
+
+--- Whether a program has it open for writing, as far as the system tells.
+---@return boolean
+function LargeFile:hasWriter()
+  local file = open(self.path)
+  local hasWriter = file ~= nil and Native.hasWriter(file)
+  if file then
+    file:close()
+  end
+  return hasWriter
+end
+
 --- Brings `contents` up to date.
 ---@return boolean settled False while the file is being written.
 function LargeFile:refresh()
-  local isRegular = Native.findSavedPath(io.stderr, self.path) -- Opening a pipe would wait for its writer.
-  local file = isRegular and io.open(self.path, "rb") or nil
+  local file = open(self.path)
   local settled = self:look(file)
   if file then
     file:close()

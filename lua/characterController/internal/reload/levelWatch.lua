@@ -3,7 +3,6 @@ local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local LargeFile = require("characterController.internal.reload.largeFile")
 local Levels = require("characterController.levels")
-local Rescue = require("characterController.internal.reload.rescue")
 
 ---@class LevelWatch
 ---@field path string
@@ -19,12 +18,21 @@ local Rescue = require("characterController.internal.reload.rescue")
 local LevelWatch = {}
 LevelWatch.__index = LevelWatch
 
+local HALF_WRITTEN = "%s: it ends %s, so it seems half written; if it is whole, save it again"
+
 --- Looks at a file just before it is read, so that a save during the reading counts as a new one.
 ---@param watch LevelWatch
 ---@param path string
 local function noteFile(watch, path)
   local file = watch.files[path] or LargeFile.new(path)
   watch.files[path], watch.tried[file] = file, watch.tried[file] or file.contents
+end
+
+--- The start of an OBJ file is a valid one, so the reader cannot tell that it is half written.
+---@param watch LevelWatch
+---@return boolean
+local function isObj(watch)
+  return watch.path:lower():find("%.obj$") ~= nil
 end
 
 --- Whether a file has new bytes, and whether one was saved at all. Neither is true while one is being written.
@@ -40,30 +48,50 @@ local function findSaves(watch)
     changed = changed or file.contents.digest ~= tried.digest
     saved = saved or file.contents.status ~= tried.status
   end
+  if saved and isObj(watch) and watch.files[watch.path]:hasWriter() then
+    return false, false
+  end
   return changed, saved
 end
 
---- The start of an OBJ file is a valid one. So one that has shrunk and lost its last line break counts as unfinished.
+--- Whether an OBJ file ends as an exporter's does: with a whole line of a face, an edge or a point.
+---@param contents FileContents
+---@return boolean endsLine
+---@return boolean endsElement
+local function readEnding(contents)
+  local keyword
+  for word in contents.tail:gmatch("[\r\n][ \t]*(%a+)") do
+    keyword = word
+  end
+  return contents.tail:find("[\r\n]$") ~= nil, keyword == "f" or keyword == "l" or keyword == "p"
+end
+
+--- An OBJ file that has shrunk, and no longer ends as it did, seems to have been left unfinished.
 ---@param watch LevelWatch
----@return boolean
-local function isCutShort(watch)
+---@return string? sign
+local function findCut(watch)
   local old, new = watch.loaded, watch.files[watch.path].contents
-  return old.endsLine
-    and not new.endsLine
-    and new.size > 0
-    and new.size < old.size
-    and watch.path:lower():find("%.obj$") ~= nil
+  if not isObj(watch) or new.size == 0 or new.size >= old.size then
+    return nil
+  end
+  local endedLine, endedElement = readEnding(old)
+  local endsLine, endsElement = readEnding(new)
+  return endedLine and not endsLine and "in the middle of a line"
+    or endedElement and not endsElement and "before the faces of an object"
+    or nil
 end
 
 --- Swaps in the files as they are now.
 ---@param watch LevelWatch
+---@param isNew boolean False when the same bytes have been saved again, which shows that they are all there is.
 ---@return string? problem
-local function swap(watch)
+local function swap(watch, isNew)
   watch.tried = {}
   noteFile(watch, watch.path)
-  if isCutShort(watch) then
+  local cut = isNew and findCut(watch)
+  if cut then
     local readable, cause = pcall(Levels.load, watch.path)
-    return readable and watch.path .. ": it ends in the middle of a line, so it seems half written" or tostring(cause)
+    return readable and HALF_WRITTEN:format(watch.path, cut) or tostring(cause)
   end
   watch.loading = true
   local swapped, problem = pcall(watch.level.reload)
@@ -96,10 +124,9 @@ function LevelWatch:poll()
   if not (changed or saved and self.refusal) then
     return false
   end
-  local told, rescue = not changed and self.refusal, Rescue.prepare(sim)
-  self.refusal = swap(self)
+  local told = not changed and self.refusal
+  self.refusal = swap(self, changed)
   if not self.refusal then
-    rescue()
     return true
   elseif self.refusal == told then
     return false

@@ -1,16 +1,22 @@
---- Frees the characters that a new version of a level has covered.
+--- Frees the characters that a new version of a level has covered, or a mesh that a setter has made solid.
 ---
 --- The resolver takes a capsule out of an overlap by the near side. But a mesh has no inside to it, and the near side
 --- of a floor that has risen past the waist is the underside. Nor does a level alone say whether a closed mesh is a
 --- rock or a room. So this compares each character's surroundings before and after the change.
 local Axes = require("characterController.internal.body.axes")
 local Capsule = require("characterController.internal.body.capsule")
+local Native = require("characterController.native")
 local Plane = require("characterController.internal.body.plane")
 local Probes = require("characterController.internal.body.probes")
 local State = require("characterController.internal.body.state")
-local countWinding = require("characterController.native").countWinding
 
 local Rescue = {}
+
+local WEAK_KEYS = { __mode = "k" }
+
+---@type table<World, table<Simulation, true>>
+local simulationsOf = setmetatable({}, WEAK_KEYS)
+local suspended = false
 
 --- A character's surroundings before the change.
 ---@class Surroundings
@@ -19,9 +25,11 @@ local Rescue = {}
 ---@field windings integer[] Along each of `OUTLOOKS`.
 ---@field headroom number From the feet to the first thing over them.
 ---@field drop number From the feet to the ground.
+---@field ground? string The id of that.
+---@field floors integer How many surfaces lay under the feet.
 ---@field fitted boolean Whether it had room.
 
-local UP = { x = 0, y = 1, z = 0 }
+local UP, DOWN = { x = 0, y = 1, z = 0 }, { x = 0, y = -1, z = 0 }
 local SIDEWAYS = {}
 for _, way in ipairs({ { 1, 0 }, { -1, 0 }, { 0, 1 }, { 0, -1 }, { 1, 1 }, { -1, 1 }, { 1, -1 }, { -1, -1 } }) do
   local length = math.sqrt(way[1] ^ 2 + way[2] ^ 2)
@@ -71,15 +79,35 @@ end
 ---@param from Vec3
 ---@param way Vec3
 ---@return number distance To the first surface; infinite when there is none.
+---@return string? id Of its body.
 local function see(core, filter, from, way)
   local solid = { group = filter.group, mask = filter.mask, ignore = filter.ignore }
   local hit = core.sim.world:raycast(from, inWorld(core.state, way), State.MOST_TRAVEL, solid)
-  return hit and hit.distance or math.huge
+  return hit and hit.distance or math.huge, hit and hit.id
+end
+
+--- Steps along a line grow with the distance.
+---@param state CharacterState
+---@param gone number
+---@return number
+local function strideAt(state, gone)
+  return math.max(state.radius, gone / 4)
+end
+
+--- How far along a line to look from next: just past the surface that was seen. A ray that starts in a solid sees
+--- nothing, so there it goes by strides.
+---@param state CharacterState
+---@param gone number
+---@param clear number
+---@return number
+local function stepPast(state, gone, clear)
+  return gone + TOUCH + (clear > 0 and clear or strideAt(state, gone))
 end
 
 ---@param core CharacterCore
 ---@param filter QueryFilter
 ---@return number
+---@return string? id Of what is overhead.
 local function measureHeadroom(core, filter)
   return see(core, filter, along(core.state, core.state.position, UP, HOVER), UP)
 end
@@ -87,9 +115,26 @@ end
 ---@param core CharacterCore
 ---@param feet Vec3
 ---@return number distance Infinite when there is no ground.
+---@return string? id
 local function measureDrop(core, feet)
   local ground = Probes.ground(core, feet)
-  return ground and ground.distance or math.huge
+  return ground and ground.distance or math.huge, ground and ground.id
+end
+
+--- How many surfaces lie under the feet.
+---@param core CharacterCore
+---@param filter QueryFilter
+---@return integer
+local function countFloors(core, filter)
+  local count, depth = 0, -HOVER
+  for _ = 1, MOST_TRIES do
+    local clear = see(core, filter, along(core.state, core.state.position, DOWN, depth), DOWN)
+    if clear == math.huge or depth > State.MOST_TRAVEL then
+      break
+    end
+    count, depth = clear > 0 and count + 1 or count, stepPast(core.state, depth, clear)
+  end
+  return count
 end
 
 ---@param core CharacterCore
@@ -100,7 +145,7 @@ local function measureWindings(core, filter, feet)
   local state, windings = core.state, {}
   local middle = along(state, feet, UP, state.height / 2)
   for index, way in ipairs(OUTLOOKS) do
-    windings[index] = countWinding(core.sim.world, middle, inWorld(state, way), filter)
+    windings[index] = Native.countWinding(core.sim.world, middle, inWorld(state, way), filter)
   end
   return windings
 end
@@ -117,20 +162,24 @@ local function isSwallowed(before, feet)
       return false
     end
     facesOut = facesOut or winding > before.windings[index]
-    furthest = math.max(furthest, see(core, before.filter, middle, OUTLOOKS[index]))
+    furthest = math.max(furthest, (see(core, before.filter, middle, OUTLOOKS[index])))
   end
   return facesOut or furthest < SMALLEST_ROOM * core.state.height
 end
 
---- Whether the ground has risen past the feet. Once it is over the head, that counts only if nothing is left below.
+--- Whether the ground has risen past the feet. Once it is over the head it might be a new roof, so it counts only if
+--- nothing is left below, or if it is the body that was the ground and a floor is missing below.
 ---@param before Surroundings
 ---@return boolean
 local function isUnderFloor(before)
   local core = before.core
-  local headroom, drop = measureHeadroom(core, before.filter), measureDrop(core, core.state.position)
-  return drop > before.drop + TOUCH
-    and headroom < before.headroom - TOUCH
-    and (headroom < core.state.height or drop == math.huge)
+  local drop, headroom, overhead = measureDrop(core, core.state.position), measureHeadroom(core, before.filter)
+  if drop <= before.drop + TOUCH or headroom >= before.headroom - TOUCH then
+    return false
+  end
+  return headroom < core.state.height
+    or drop == math.huge
+    or overhead == before.ground and countFloors(core, before.filter) < before.floors
 end
 
 --- The feet once they are pushed clear of what they barely overlap; nil if there is no room here.
@@ -180,8 +229,7 @@ local function findPlaceAlong(before, way, limit)
   local start, gone = along(state, state.position, UP, isUp and 0 or state.height / 2), 0
   for _ = 1, MOST_TRIES do
     local clear = see(core, before.filter, along(state, start, way, gone + TOUCH), way)
-    local step = math.max(state.radius, gone / 4)
-    gone = gone + TOUCH + (clear > 0 and math.min(clear, step) or step) -- A ray that starts in a solid sees nothing.
+    gone = stepPast(state, gone, math.min(clear, strideAt(state, gone)))
     local distance = isUp and gone or gone + state.radius
     if distance >= limit then
       break
@@ -225,36 +273,89 @@ local function survey(core, characters)
     filter.ignore = characters
   end
   local before = { core = core, filter = filter, windings = measureWindings(core, filter, feet) }
-  before.headroom, before.drop = measureHeadroom(core, filter), measureDrop(core, feet)
+  before.headroom, before.floors = measureHeadroom(core, filter), countFloors(core, filter)
+  before.drop, before.ground = measureDrop(core, feet)
   before.fitted = fit(before, feet) ~= nil
   return before
 end
 
 --- An overlap that a few pushes end is left to the resolver.
 ---@param before Surroundings
+---@param feet Vec3
 ---@return boolean
-local function isCovered(before)
-  local feet = before.core.state.position
+local function isCovered(before, feet)
   return isUnderFloor(before) or before.fitted and not fit(before, feet) or isSwallowed(before, feet)
 end
 
---- Notes what is round each character. The function that it returns frees those that have been covered since.
----@param sim Simulation
----@return fun()
-function Rescue.prepare(sim)
-  local noted, characters = {}, {}
-  for id in pairs(sim.byId) do
-    characters[id] = true
+--- Whether the middle of a character is within these bounds.
+---@param state CharacterState
+---@param low Vec3
+---@param high Vec3
+---@return boolean
+local function isWithin(state, low, high)
+  local at = along(state, state.position, UP, state.height / 2)
+  return at.x >= low.x and at.y >= low.y and at.z >= low.z and at.x <= high.x and at.y <= high.y and at.z <= high.z
+end
+
+--- The characters that a change may cover, and the ids of all those in the world.
+---@param world World
+---@param low? Vec3
+---@param high? Vec3
+---@return CharacterCore[]
+---@return table<string, true>
+local function findExposed(world, low, high)
+  local exposed, characters = {}, {}
+  for sim in pairs(simulationsOf[world]) do
+    for _, core in ipairs(sim.cores) do
+      characters[core.id] = true
+      if not (sim.predicting or core.state.noclip) and (not (low and high) or isWithin(core.state, low, high)) then
+        table.insert(exposed, core)
+      end
+    end
   end
-  for _, core in ipairs(sim.cores) do
-    noted[#noted + 1] = not core.state.noclip and survey(core, characters) or nil
+  return exposed, characters
+end
+
+--- Notes what is round each character. The function that it returns frees those that have been covered since. A mesh
+--- that only appears is like any body that is added, so the resolver sees to all but those whom it encloses.
+---@param world World
+---@param low? Vec3 With `high`, the bounds of such a mesh.
+---@param high? Vec3
+---@return fun()?
+local function prepare(world, low, high)
+  if suspended then
+    return nil
+  end
+  local noted, exposed, characters = {}, findExposed(world, low, high)
+  for index, core in ipairs(exposed) do
+    noted[index] = survey(core, characters)
   end
   return function()
     for _, before in ipairs(noted) do
-      if not before.core.despawned and isCovered(before) then
+      if not before.core.despawned and (low and isSwallowed or isCovered)(before, before.core.state.position) then
         free(before)
       end
     end
+  end
+end
+
+--- From now on the simulation's characters are freed.
+---@param sim Simulation
+function Rescue.enlist(sim)
+  local simulations = simulationsOf[sim.world] or setmetatable({}, WEAK_KEYS)
+  simulationsOf[sim.world], simulations[sim] = simulations, true
+  Native.setRescuer(sim.world, prepare)
+end
+
+--- Makes a change to a world that frees nobody.
+---@param change function
+---@param ... any
+function Rescue.without(change, ...)
+  suspended = true
+  local changed, problem = pcall(change, ...)
+  suspended = false
+  if not changed then
+    error(problem, 0)
   end
 end
 
