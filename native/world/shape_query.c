@@ -4,6 +4,7 @@
 #include "geometry/separation.h"
 #include "world/definition.h"
 #include "world/gather.h"
+#include "world/inside.h"
 #include "world/pose.h"
 #include "world/query.h"
 #include "world/shared_shape.h"
@@ -151,6 +152,29 @@ static void overlap_piece(query *q, meeting *m) {
   }
 }
 
+/* For a shape that is wholly inside a mesh. The triangle nearest to its centre wins. */
+static void leave_by_piece(query *q, meeting *m) {
+  m->block = (cc_block){.centre = q->local.centre, .axes = q->local.axes, .radius = q->thickness};
+  m->separation = cc_separate(&m->block, &m->piece, INFINITY);
+  double to_centre = m->separation.gap + q->thickness;
+  double to_near_side = cc_gap_along(&q->local, &m->piece, m->separation.normal);
+  m->score = to_centre;
+  m->distance = to_centre + (to_centre - to_near_side); /* The far side is as far behind the centre. */
+  offer(q, m);
+}
+
+static cc_hit way_out_of_mesh(query *q) {
+  double furthest = cc_body_way_out(q->world, q->body, q->block.centre, q->block.axes.y);
+  /* Where that ray leaves by a hole, only the mesh's size bounds the search. */
+  furthest = furthest > 0 ? furthest + q->touch : cc_length(cc_sub(q->body->shape.high, q->body->shape.low));
+  cc_reach reach = {.centre = q->local.centre, .half = {furthest, furthest, furthest}};
+  q->test = leave_by_piece;
+  cc_world_visit_triangles(q->world, q->body, &reach, test_triangles, q);
+  cc_hit hit = hit_of(&q->best);
+  hit.normal = cc_scale(hit.normal, -1);
+  return hit;
+}
+
 static void overlap_body(void *context, const cc_body *body) {
   query *q = context;
   enter_body(q, body);
@@ -158,6 +182,7 @@ static void overlap_body(void *context, const cc_body *body) {
     return;
   }
   q->best.source.body = NULL;
+  q->test = overlap_piece;
   if (cc_is_convex(body)) {
     test_solid(q);
   } else {
@@ -166,6 +191,9 @@ static void overlap_body(void *context, const cc_body *body) {
   }
   if (q->best.source.body) {
     cc_hit hit = hit_of(&q->best);
+    cc_hit_list_add(&q->overlaps, &hit);
+  } else if (body->sensor && !cc_is_convex(body) && cc_body_holds(q->world, body, q->block.centre)) {
+    cc_hit hit = way_out_of_mesh(q);
     cc_hit_list_add(&q->overlaps, &hit);
   }
 }
@@ -176,7 +204,7 @@ static bool has_earlier_id(const cc_hit *a, const cc_hit *b) {
 
 bool cc_world_overlap(const cc_world *world, const cc_body_def *shape, cc_vec3 position, cc_quat rotation,
                       const cc_filter *filter, cc_hit *hits, size_t capacity, size_t *count, cc_error *error) {
-  query q = {.world = world, .filter = filter, .test = overlap_piece, .overlaps = {hits, capacity, 0, has_earlier_id}};
+  query q = {.world = world, .filter = filter, .overlaps = {hits, capacity, 0, has_earlier_id}};
   if (!start_query(&q, shape, position, rotation, error)) {
     return false;
   }

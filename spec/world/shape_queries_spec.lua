@@ -100,6 +100,17 @@ for name, shape in pairs(SHAPES) do
         end
       end)
 
+      it("overlaps a sensor that it is wholly inside, with the way out", function()
+        local turn = Space.rotation("x", 130) * Space.rotation("y", 20)
+        world = Worlds.of({ make(Bodies.box("pool", vector(20, 6, 20), ZERO, { sensor = true, rotation = turn })) })
+        local hits = world:overlap(shape, turn:apply(vector(3, -1, 2)), turn, { sensors = true })
+        assert.same({ "pool" }, idsOf(hits))
+        assert.near(2.5, hits[1].distance, 1e-9)
+        Expect.vector(hits[1].normal, turn:apply(DOWN), 1e-9)
+        Expect.vector(hits[1].point, turn:apply(vector(3, -3, 2)), 1e-6)
+        assert.same({}, world:overlap(shape, turn:apply(vector(3, -4, 2)), turn, { sensors = true }))
+      end)
+
       it("meets a one-way one as the filter says, with any up", function()
         for _, turn in ipairs({ Space.UNTURNED, Space.rotation("x", 130) * Space.rotation("y", 20) }) do
           world = Worlds.of({ make(Bodies.box("shelf", vector(8, 2, 8), ZERO, { oneWay = true, rotation = turn })) })
@@ -186,6 +197,13 @@ describe("World:overlap and World:sweep", function()
         assert.same({}, Worlds.of({ world:getDefinition(hit.id) }):overlap(shape, Space.copy(hit.normal) * 1.5))
       end
     end
+  end)
+
+  it("find no inside to a solid mesh, nor to a sensor that is open", function()
+    local tent = { shape = "mesh", vertices = { -9, 0, -9, 9, 0, -9, 0, 9, 0, 0, 0, 9 }, sensor = true }
+    tent.indices = { 1, 2, 3, 2, 4, 3, 4, 1, 3 }
+    world = Worlds.of({ Bodies.toMesh(Bodies.box("room", vector(20, 20, 20), ZERO)), tent })
+    assert.same({}, world:overlap(BALL, UP * 2, nil, { sensors = true }))
   end)
 
   it("name the triangle that is landed on, and its material", function()

@@ -21,8 +21,9 @@ CC_API bool cc_world_raycast_all(const cc_world *world, cc_vec3 origin, cc_vec3 
 
 /** A hit for each body that the shape overlaps, in byte order of the ids. Touching is no overlap.
  *
- * `distance` is the depth, `normal` the shortest way out and `point` on the body's surface. A mesh or a heightfield has
- * no inside, and its hit is that of the deepest triangle. Under CC_ONE_WAY_TOP a one-way body is never overlapped. */
+ * `distance` is the depth, `normal` the shortest way out and `point` on the body's surface. The hit of a mesh or a
+ * heightfield is that of its deepest triangle. Only a sensor's closed mesh has an inside, which a shape leaves by the
+ * triangle nearest to its centre. Under CC_ONE_WAY_TOP a one-way body is never overlapped. */
 CC_API bool cc_world_overlap(const cc_world *world, const cc_body_def *shape, cc_vec3 position, cc_quat rotation,
                              const cc_filter *filter, cc_hit *hits, size_t capacity, size_t *count, cc_error *error);
 
