@@ -100,7 +100,7 @@ describe("Shape", function()
 
     for problem, definition in pairs({
       ['definition: unknown key "position"'] = geometry("box", { position = vector(0, 0, 0) }),
-      ['unknown key "radius" for a box'] = geometry("box", { radius = 1 }),
+      ['definition: unknown key "radius" for a box'] = geometry("box", { radius = 1 }),
       ["shape: expected the name of a kind of shape"] = { shape = cc.Shape.new(geometry("box")) },
       ["indices: expected from 1 to"] = geometry("mesh", { indices = {} }),
       ["surfaces.ice.traction: expected 0 or more"] = geometry("mesh", { surfaces = { ice = { traction = -1 } } }),

@@ -56,12 +56,12 @@ static bool is_among(const char *key, const char *const *keys) {
 }
 
 /* Another shape's key would be ignored in silence, and the body would not be what the script meant. */
-static void refuse_foreign_keys(lua_State *L, int body, const char *kind, const char *const *own) {
+static void refuse_foreign_keys(lua_State *L, int body, const char *name, const char *kind, const char *const *own) {
   static const char *const KEYS[] = {SHAPE_KEYS, NULL};
   for (const char *const *key = KEYS; *key; key++) {
     if (ccl_push_optional(L, body, *key)) {
       if (!is_among(*key, own)) {
-        ccl_raise(L, "body: unknown key \"%s\" for a %s%s", *key, kind, ccl_push_suggestion(L, *key, own));
+        ccl_raise(L, "%s: unknown key \"%s\" for a %s%s", name, *key, kind, ccl_push_suggestion(L, *key, own));
       }
       lua_pop(L, 1);
     }
@@ -69,17 +69,17 @@ static void refuse_foreign_keys(lua_State *L, int body, const char *kind, const 
 }
 
 /* Pushes the table's `shape`, checks the keys that go with it, and empties the geometry of `def`. */
-static bool check_is_shared(lua_State *L, int body, cc_body_def *def) {
+static bool check_is_shared(lua_State *L, int body, const char *name, cc_body_def *def) {
   static const char *const INSTANCE_KEYS[] = {"scale", "surfaces", NULL};
   cc_body_def empty = {0};
   (void)lua_getfield(L, body, "shape");
   bool shared = ccl_to_shape(L, -1) != NULL;
   if (shared) {
-    refuse_foreign_keys(L, body, "shared shape", INSTANCE_KEYS);
+    refuse_foreign_keys(L, body, name, "shared shape", INSTANCE_KEYS);
     empty.shared = ccl_to_shape(L, -1);
   } else {
     empty.shape = (cc_shape_kind)ccl_check_choice(L, -1, "shape", cc_shape_names);
-    refuse_foreign_keys(L, body, cc_shape_names[empty.shape], SHAPES[empty.shape].keys);
+    refuse_foreign_keys(L, body, name, cc_shape_names[empty.shape], SHAPES[empty.shape].keys);
   }
   cc_def_set_geometry(def, &empty);
   return shared;
@@ -87,7 +87,7 @@ static bool check_is_shared(lua_State *L, int body, cc_body_def *def) {
 
 void ccl_check_geometry(lua_State *L, int index, cc_body_def *def) {
   luaL_checkstack(L, STACK_SLOTS, NULL);
-  if (!check_is_shared(L, index, def)) {
+  if (!check_is_shared(L, index, "body", def)) {
     SHAPES[def->shape].check(L, index, def);
   }
 }
@@ -95,7 +95,7 @@ void ccl_check_geometry(lua_State *L, int index, cc_body_def *def) {
 void ccl_check_node_geometry(lua_State *L, int index, cc_body_def *def) {
   static const char *const KEYS[] = {"scale", "surfaces", "materials", NULL};
   luaL_checkstack(L, STACK_SLOTS, NULL);
-  refuse_foreign_keys(L, index, "node's own mesh", KEYS);
+  refuse_foreign_keys(L, index, "body", "node's own mesh", KEYS);
   ccl_check_materials(L, index, def);
 }
 
@@ -174,7 +174,7 @@ cc_body_def ccl_check_shape_def(lua_State *L, int index, bool *has_file) {
   ccl_check_keys(L, index, "definition", KEYS);
   cc_body_def def = cc_body_defaults(CC_SHAPE_BOX);
   check_scale_and_surfaces(L, index, &def);
-  if (check_is_shared(L, index, &def)) {
+  if (check_is_shared(L, index, "definition", &def)) {
     ccl_raise(L, "shape: expected the name of a kind of shape, got a Shape, which needs no making");
   }
   if (has_file && ccl_has_file(L, index)) {
