@@ -179,10 +179,9 @@ static bool check_total(const cc_contents *contents, cc_error *error) {
 }
 
 static bool check_farthest(const cc_contents *contents, const cc_placement *placement, cc_error *error) {
-  cc_error cause;
   return contents->farthest_line == 0 ||
-         cc_check_vector("vertex", cc_place(placement, contents->farthest_vertex), CC_MAX_COORDINATE, &cause) ||
-         cc_fail(error, "line %zu: %s", contents->farthest_line, cause.message);
+         cc_check_vector("vertex", cc_place(placement, contents->farthest_vertex), CC_MAX_COORDINATE, error) ||
+         cc_blame(error, "line %zu: ", contents->farthest_line);
 }
 
 bool cc_contents_flatten(const cc_contents *contents, const cc_placement *placement, cc_level_mesh *mesh,
@@ -192,9 +191,8 @@ bool cc_contents_flatten(const cc_contents *contents, const cc_placement *placem
     const cc_file_node *node = &contents->nodes[i];
     if (node->mesh != CC_NO_MESH) {
       cc_placement placed = cc_compose_placements(placement, &node->placement);
-      cc_error cause;
-      ok = cc_level_add_copy(mesh, &contents->meshes[node->mesh], &placed, &cause) ||
-           cc_fail(error, "nodes[%zu]: %s", node->number, cause.message);
+      ok = cc_level_add_copy(mesh, &contents->meshes[node->mesh], &placed, error) ||
+           cc_blame(error, "nodes[%zu]: ", node->number);
     }
   }
   return ok;

@@ -11,8 +11,7 @@
 enum { MAX_STEPS = 200000000, MAX_VIEW_PADDING = 3 };
 
 bool cc_gltf_blame(cc_gltf *gltf, const char *list, size_t index) {
-  cc_error cause = *gltf->error;
-  return cc_fail(gltf->error, "%s[%zu]: %s", list, index, cause.message);
+  return cc_blame(gltf->error, "%s[%zu]: ", list, index);
 }
 
 bool cc_gltf_spend(cc_gltf *gltf, uint64_t steps) {
@@ -40,8 +39,7 @@ bool cc_gltf_size(cc_gltf *gltf, const cc_json *object, const char *key, bool re
 
 const cc_json *cc_gltf_follow(cc_gltf *gltf, const char *list, const cc_json *reference, size_t *index) {
   if (!read_size(gltf, reference, list, index)) {
-    cc_error cause = *gltf->error;
-    cc_fail(gltf->error, "index into %s", cause.message);
+    cc_blame(gltf->error, "index into ");
     return NULL;
   }
   const cc_json *entry = cc_json_at(cc_json_get(gltf->root, list), *index);
@@ -96,13 +94,12 @@ static bool read_buffer_file(cc_gltf *gltf, const char *uri, cc_gltf_buffer *buf
   if (!path) {
     return cc_fail(gltf->error, "out of memory");
   }
-  cc_error cause;
   cc_contents_announce_file(gltf->contents, path);
-  bool ok = cc_read_file(path, gltf->spare_file_bytes, &buffer->bytes, &cause);
+  bool ok = cc_read_file(path, gltf->spare_file_bytes, &buffer->bytes, gltf->error);
   free(path);
   buffer->owned = buffer->bytes.data;
   gltf->spare_file_bytes -= buffer->bytes.size;
-  return ok || cc_fail(gltf->error, "%.200s: %s", uri, cause.message);
+  return ok || cc_blame(gltf->error, "%.200s: ", uri);
 }
 
 static bool read_buffer(cc_gltf *gltf, const cc_json *entry, size_t index) {
@@ -164,7 +161,7 @@ static bool decode_view(cc_gltf *gltf, const cc_json *view, const cc_meshopt_str
 /** Whether the buffer that a compressed view names holds its plain bytes too. */
 static bool has_fallback(const cc_gltf *gltf, const cc_json *view) {
   size_t index = 0;
-  cc_gltf quiet = {.root = gltf->root, .error = &(cc_error){{0}}};
+  cc_gltf quiet = {.root = gltf->root};
   const cc_json *buffer = cc_gltf_follow(&quiet, "buffers", cc_json_get(view, "buffer"), &index);
   return cc_json_get(buffer, "uri") || (buffer && index == 0 && gltf->binary.data);
 }

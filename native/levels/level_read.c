@@ -128,9 +128,8 @@ static bool give_shape(const reading *r, draft *d, size_t *slot, cc_error *error
     return cc_distinct_mesh_give_mesh(d->source, r->traits, def, error);
   }
   const char *key = def->shape == CC_SHAPE_HULL ? "shape" : "motion";
-  cc_error cause;
-  return cc_distinct_mesh_give_hull(d->source, r->traits, def, &cause) ||
-         cc_fail(error, "%s: it needs the convex hull of the node's mesh: %s", key, cause.message);
+  return cc_distinct_mesh_give_hull(d->source, r->traits, def, error) ||
+         cc_blame(error, "%s: it needs the convex hull of the node's mesh: ", key);
 }
 
 static bool keep_body(const reading *r, draft *d, cc_error *error) {

@@ -14,22 +14,13 @@ enum { LONGEST_PATH = 200, LONGEST_NAME = 80 };
 _Static_assert(sizeof(cc_vec3) == 3 * sizeof(double), "a mesh's vertices serve as a list of numbers");
 
 bool cc_blame_file(const char *path, cc_error *error) {
-  if (!error) {
-    return false;
-  }
-  cc_error cause = *error;
   size_t length = strlen(path);
   size_t skipped = length > LONGEST_PATH ? length - LONGEST_PATH : 0;
-  return cc_fail(error, "%s%s: %s", skipped ? "..." : "", path + skipped, cause.message);
+  return cc_blame(error, "%s%s: ", skipped ? "..." : "", path + skipped);
 }
 
 bool cc_blame_node(const char *name, cc_error *error) {
-  if (!error) {
-    return false;
-  }
-  cc_error cause = *error;
-  return cc_fail(error, "node \"%.*s%s\": %s", LONGEST_NAME, name, strlen(name) > LONGEST_NAME ? "..." : "",
-                 cause.message);
+  return cc_blame(error, "node \"%.*s%s\": ", LONGEST_NAME, name, strlen(name) > LONGEST_NAME ? "..." : "");
 }
 
 bool cc_check_level_file(const cc_level_file *file, cc_error *error) {

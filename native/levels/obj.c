@@ -26,7 +26,7 @@ typedef struct reader {
   uint16_t material;
   cc_polygon polygon;
   cc_contents *contents;
-  cc_error cause;
+  cc_error *error;
 } reader;
 
 static size_t line_break_length(const char *at) {
@@ -86,7 +86,7 @@ static bool word_is(const reader *obj, const char *keyword) {
 
 static bool refuse_word(reader *obj, const char *wanted) {
   int shown = obj->length < QUOTED_LENGTH ? (int)obj->length : QUOTED_LENGTH;
-  return cc_fail(&obj->cause, "expected %s, got '%.*s'", wanted, shown, obj->word);
+  return cc_fail(obj->error, "expected %s, got '%.*s'", wanted, shown, obj->word);
 }
 
 /** Names such as `Material #25` and `#lava` are common, so after a name only a `#` on its own starts a comment. */
@@ -110,7 +110,7 @@ static bool read_name(reader *obj) {
     }
   }
   size_t length = (size_t)(end - start);
-  char *text = cc_grow(obj->last_name.text, &obj->last_name.capacity, length + 1, 1, &obj->cause);
+  char *text = cc_grow(obj->last_name.text, &obj->last_name.capacity, length + 1, 1, obj->error);
   if (!text) {
     return false;
   }
@@ -127,7 +127,7 @@ static bool read_vertex(reader *obj) {
   double xyz[3] = {0};
   for (int i = 0; i < 3; i++) {
     if (!next_word(obj)) {
-      return cc_fail(&obj->cause, "expected 3 coordinates in a vertex, got %d", i);
+      return cc_fail(obj->error, "expected 3 coordinates in a vertex, got %d", i);
     }
     if (cc_parse_number(obj->word, &xyz[i]) != obj->length || !isfinite(xyz[i])) {
       return refuse_word(obj, "a finite number such as -1.5");
@@ -138,7 +138,7 @@ static bool read_vertex(reader *obj) {
     obj->contents->farthest_vertex = vertex;
     obj->contents->farthest_line = obj->line;
   }
-  return cc_level_add_vertex(&obj->pool, vertex, &obj->cause);
+  return cc_level_add_vertex(&obj->pool, vertex, obj->error);
 }
 
 static bool read_corner(reader *obj) {
@@ -149,9 +149,9 @@ static bool read_corner(reader *obj) {
   }
   size_t count = index < 0 ? obj->vertices_passed : obj->pool.vertex_count;
   if (index == 0 || fabs(index) > (double)count) {
-    return cc_fail(&obj->cause, "vertex index %.0f is out of range: there are %zu vertices", index, count);
+    return cc_fail(obj->error, "vertex index %.0f is out of range: there are %zu vertices", index, count);
   }
-  return cc_polygon_add_corner(&obj->polygon, (uint32_t)(index < 0 ? (double)count + index : index - 1), &obj->cause);
+  return cc_polygon_add_corner(&obj->polygon, (uint32_t)(index < 0 ? (double)count + index : index - 1), obj->error);
 }
 
 static bool read_face(reader *obj) {
@@ -161,10 +161,10 @@ static bool read_face(reader *obj) {
     }
   }
   if (obj->polygon.count < 3) {
-    return cc_fail(&obj->cause, "expected 3 or more corners in a face, got %zu", obj->polygon.count);
+    return cc_fail(obj->error, "expected 3 or more corners in a face, got %zu", obj->polygon.count);
   }
   size_t first = obj->pool.triangle_count;
-  bool ok = cc_polygon_triangulate(&obj->polygon, &obj->pool, &obj->cause);
+  bool ok = cc_polygon_triangulate(&obj->polygon, &obj->pool, obj->error);
   cc_level_set_material(&obj->pool, first, obj->material);
   return ok;
 }
@@ -192,7 +192,7 @@ static bool take_triangles(reader *obj, cc_level_mesh *mesh) {
   cc_level_mesh *pool = &obj->pool;
   uint32_t *used = malloc(3 * pool->triangle_count * sizeof *used);
   if (!used) {
-    return cc_fail(&obj->cause, "out of memory");
+    return cc_fail(obj->error, "out of memory");
   }
   size_t count = list_used_vertices(obj, used);
   for (size_t i = 0; i < count; i++) {
@@ -211,7 +211,7 @@ static bool take_triangles(reader *obj, cc_level_mesh *mesh) {
   bool ok = true;
   for (size_t i = 0; ok && i < count; i++) {
     obj->places[used[i]] = 0;
-    ok = cc_level_add_vertex(mesh, pool->vertices[used[i]], &obj->cause);
+    ok = cc_level_add_vertex(mesh, pool->vertices[used[i]], obj->error);
   }
   free(used);
   return ok;
@@ -223,8 +223,8 @@ static bool end_object(reader *obj) {
   }
   cc_level_mesh mesh = {0};
   size_t place = 0;
-  bool ok = take_triangles(obj, &mesh) && cc_contents_add_mesh(obj->contents, &mesh, &place, &obj->cause) &&
-            cc_contents_add_node(obj->contents, obj->object.text, place, place, &CC_UNMOVED, &obj->cause);
+  bool ok = take_triangles(obj, &mesh) && cc_contents_add_mesh(obj->contents, &mesh, &place, obj->error) &&
+            cc_contents_add_node(obj->contents, obj->object.text, place, place, &CC_UNMOVED, obj->error);
   cc_level_mesh_free(&mesh);
   return ok;
 }
@@ -252,7 +252,7 @@ static bool start_object(reader *obj) {
 
 static bool vertex_pass(reader *obj) {
   if (word_is(obj, "surf")) {
-    return cc_fail(&obj->cause, "free-form surfaces are not supported: export the level as polygons");
+    return cc_fail(obj->error, "free-form surfaces are not supported: export the level as polygons");
   }
   obj->has_objects |= word_is(obj, "o");
   return !word_is(obj, "v") || read_vertex(obj);
@@ -260,7 +260,7 @@ static bool vertex_pass(reader *obj) {
 
 static bool face_pass(reader *obj) {
   if (word_is(obj, "usemtl")) {
-    return read_name(obj) && cc_contents_add_material(obj->contents, obj->last_name.text, &obj->material, &obj->cause);
+    return read_name(obj) && cc_contents_add_material(obj->contents, obj->last_name.text, &obj->material, obj->error);
   }
   if (word_is(obj, obj->has_objects ? "o" : "g")) {
     return start_object(obj);
@@ -282,13 +282,13 @@ static bool run_pass(reader *obj, const char *text, bool (*read_statement)(reade
 static bool read_objects(reader *obj, const char *text) {
   obj->places = calloc(obj->pool.vertex_count + 1, sizeof *obj->places);
   if (!obj->places) {
-    return cc_fail(&obj->cause, "out of memory");
+    return cc_fail(obj->error, "out of memory");
   }
   return run_pass(obj, text, face_pass) && end_object(obj);
 }
 
 bool cc_read_obj(const char *text, cc_contents *contents, cc_error *error) {
-  reader obj = {.material = CC_NO_MATERIAL, .contents = contents};
+  reader obj = {.material = CC_NO_MATERIAL, .contents = contents, .error = error};
   obj.is_from_blender = strncmp(text, "# Blender", strlen("# Blender")) == 0;
   /* Two passes, because a face may come before its vertices. */
   bool ok = run_pass(&obj, text, vertex_pass) && read_objects(&obj, text);
@@ -297,5 +297,5 @@ bool cc_read_obj(const char *text, cc_contents *contents, cc_error *error) {
   free(obj.object.text);
   free(obj.last_name.text);
   free(obj.polygon.corners);
-  return ok || cc_fail(error, "line %zu: %s", obj.line, obj.cause.message);
+  return ok || cc_blame(error, "line %zu: ", obj.line);
 }

@@ -17,6 +17,19 @@ bool cc_fail(cc_error *error, const char *format, ...) {
   return false;
 }
 
+bool cc_blame(cc_error *error, const char *format, ...) {
+  if (!error) {
+    return false;
+  }
+  cc_error place;
+  cc_error cause = *error;
+  va_list arguments;
+  va_start(arguments, format);
+  (void)vsnprintf(place.message, sizeof place.message, format, arguments);
+  va_end(arguments);
+  return cc_fail(error, "%s%s", place.message, cause.message);
+}
+
 bool cc_refuse_number(const char *name, const char *field, double value, double low, double high, cc_error *error) {
   if (!isfinite(value)) {
     return cc_fail(error, "%s%s: expected a finite number, got %s", name, field,

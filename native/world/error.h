@@ -25,6 +25,9 @@
 /** Writes the message and returns false. */
 bool cc_fail(cc_error *error, const char *format, ...) CC_PRINTF(2) CC_RARE;
 
+/** Puts the place of a failure before the message that gives its cause, and returns false. */
+bool cc_blame(cc_error *error, const char *format, ...) CC_PRINTF(2) CC_RARE;
+
 /** Says that a value is not finite or out of its range, and returns false. */
 bool cc_refuse_number(const char *name, const char *field, double value, double low, double high,
                       cc_error *error) CC_RARE;

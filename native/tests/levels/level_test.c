@@ -169,12 +169,28 @@ static void errors_name_the_file_and_keep_their_cause(void **state) {
   assert_non_null(strstr(error.message, "path: "));
 }
 
+static void no_call_needs_an_error(void **state) {
+  (void)state;
+  const cc_level_file files[] = {
+      file_of("a.gltf", "{\"asset\":{\"version\":\"2.0\"},\"nodes\":[{\"mesh\":0}]}"),
+      file_of("a.gltf", "{\"asset\":{\"version\":\"2.0\"},\"nodes\":[{\"mesh\":-1}]}"),
+      file_of("a.obj", "f 1 2 3"),
+  };
+  for (size_t i = 0; i < COUNT(files); i++) {
+    cc_triangles triangles;
+    assert_false(cc_level_triangles(&files[i], 1, &triangles, NULL));
+    assert_null(cc_shape_load(&files[i], NULL, NULL));
+    assert_null(cc_level_read(&files[i], NULL, NULL));
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       WORLD_TEST(a_level_comes_and_goes),
       WORLD_TEST(a_newer_level_takes_the_place_of_an_older),
       WORLD_TEST(an_editor_changes_drops_or_refuses_a_node),
       WORLD_TEST(markers_are_found_by_name),
+      WORLD_TEST(no_call_needs_an_error),
       WORLD_TEST(a_file_is_one_mesh_at_once_or_later),
       WORLD_TEST(errors_name_the_file_and_keep_their_cause),
   };
