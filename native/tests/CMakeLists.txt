@@ -9,7 +9,7 @@ file(GLOB_RECURSE helpers CONFIGURE_DEPENDS *.c)
 list(FILTER helpers EXCLUDE REGEX "_test\\.c$")
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
   # They need fork, the linker's --wrap, and POSIX threads.
-  list(REMOVE_ITEM tests asserts_test.c memory/allocation_test.c stack_test.c)
+  list(REMOVE_ITEM tests asserts_test.c memory/allocation_test.c stack_test.c world_fork_test.c)
 endif()
 if(NOT CC_BUILD_LEVELS)
   list(FILTER tests EXCLUDE REGEX "^levels/")

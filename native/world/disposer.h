@@ -8,6 +8,7 @@
 
 typedef struct cc_disposer {
   bool open;
+  long process; /* The one that opened it. */
   bool started; /* `thread` is yet to be joined. */
   cc_thread thread;
   cc_monitor monitor; /* Guards the three below. */

@@ -21,6 +21,7 @@ typedef struct building {
   void *context;
   cc_error error;
   atomic_bool ended;
+  long process; /* The one that has the thread. */
   cc_monitor monitor; /* Guards the two below. */
   cc_thread thread;
   bool running;
@@ -97,6 +98,7 @@ cc_shared_shape *cc_shape_start_making(cc_shape_kind kind, cc_shape_maker *make,
   shape->building = work;
   work->make = make;
   work->context = context;
+  work->process = cc_process_id();
   atomic_init(&work->ended, false);
   cc_monitor_init(&work->monitor);
   work->running = cc_thread_start(&work->thread, build, shape);
@@ -115,8 +117,13 @@ cc_shared_shape *cc_shape_start(const cc_body_def *def, cc_error *error) {
   return shape;
 }
 
-bool cc_shape_is_ready(const cc_shared_shape *shape) {
+/* Until then, the geometry belongs to the other thread. */
+static bool has_ended(const cc_shared_shape *shape) {
   return !shape->building || atomic_load(&shape->building->ended);
+}
+
+bool cc_shape_is_ready(const cc_shared_shape *shape) {
+  return has_ended(shape) || shape->building->process != cc_process_id();
 }
 
 bool cc_shape_wait(cc_shared_shape *shape, cc_error *error) {
@@ -124,12 +131,17 @@ bool cc_shape_wait(cc_shared_shape *shape, cc_error *error) {
   if (!work) {
     return true;
   }
-  cc_monitor_enter(&work->monitor);
-  if (work->running) {
-    cc_thread_join(work->thread);
-    work->running = false;
+  if (work->process == cc_process_id()) {
+    cc_monitor_enter(&work->monitor);
+    if (work->running) {
+      cc_thread_join(work->thread);
+      work->running = false;
+    }
+    cc_monitor_leave(&work->monitor);
   }
-  cc_monitor_leave(&work->monitor);
+  if (!has_ended(shape)) {
+    return cc_fail(error, "shape: the process forked while it was being built; start it again in the child");
+  }
   return shape->geometry.given || cc_fail(error, "%s", work->error.message);
 }
 
@@ -143,7 +155,7 @@ const cc_geometry *cc_shape_geometry(const cc_shared_shape *shape) {
 }
 
 const cc_body_def *cc_shape_definition(const cc_shared_shape *shape) {
-  return cc_shape_is_ready(shape) ? shape->geometry.given : NULL;
+  return has_ended(shape) ? shape->geometry.given : NULL;
 }
 
 cc_shared_shape *cc_shape_retain(cc_shared_shape *shape) {
@@ -152,12 +164,13 @@ cc_shared_shape *cc_shape_retain(cc_shared_shape *shape) {
 }
 
 static void destroy(cc_shared_shape *shape) {
+  if (cc_shape_wait(shape, NULL)) {
+    cc_geometry_free(&shape->geometry);
+  }
   if (shape->building) {
-    cc_shape_wait(shape, NULL);
     cc_monitor_destroy(&shape->building->monitor);
     free(shape->building);
   }
-  cc_geometry_free(&shape->geometry);
   free(shape);
 }
 
@@ -188,8 +201,16 @@ static CC_THREAD_MAIN dispose(void *argument) {
   return 0;
 }
 
+/* The shapes that were waiting stay: their pages are the parent's, and cost the child nothing. */
+static void reopen_after_fork(cc_disposer *disposer) {
+  if (disposer->open && disposer->process != cc_process_id()) {
+    cc_disposer_open(disposer);
+  }
+}
+
 /* False when the disposer is full, or the platform has no thread to give. */
 static bool hand_over(cc_disposer *disposer, cc_shared_shape *shape) {
+  reopen_after_fork(disposer);
   cc_monitor_enter(&disposer->monitor);
   if (!disposer->working) {
     if (disposer->started) {
@@ -208,13 +229,13 @@ static bool hand_over(cc_disposer *disposer, cc_shared_shape *shape) {
 }
 
 void cc_disposer_open(cc_disposer *disposer) {
-  *disposer = (cc_disposer){.open = true};
+  *disposer = (cc_disposer){.open = true, .process = cc_process_id()};
   cc_monitor_init(&disposer->monitor);
 }
 
 void cc_disposer_release(cc_disposer *disposer, cc_shared_shape *shape) {
   if (let_go(shape)) {
-    bool is_slow = !cc_shape_is_ready(shape) || shape->geometry.shape.triangle_count >= LARGE_TRIANGLES;
+    bool is_slow = !has_ended(shape) || shape->geometry.shape.triangle_count >= LARGE_TRIANGLES;
     if (!(is_slow && disposer->open && hand_over(disposer, shape))) {
       destroy(shape);
     }
@@ -222,6 +243,7 @@ void cc_disposer_release(cc_disposer *disposer, cc_shared_shape *shape) {
 }
 
 void cc_disposer_close(cc_disposer *disposer) {
+  reopen_after_fork(disposer);
   if (disposer->started) {
     cc_thread_join(disposer->thread);
   }

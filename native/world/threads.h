@@ -37,6 +37,10 @@ static inline long cc_processor_count(void) {
   return (long)GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
 }
 
+static inline long cc_process_id(void) {
+  return (long)GetCurrentProcessId();
+}
+
 static inline void cc_monitor_init(cc_monitor *monitor) {
   *monitor = (cc_monitor){SRWLOCK_INIT, {CONDITION_VARIABLE_INIT, CONDITION_VARIABLE_INIT}};
 }
@@ -91,6 +95,11 @@ static inline void cc_thread_join(cc_thread thread) {
 
 static inline long cc_processor_count(void) {
   return sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+/* After `fork`, the child has none of its parent's threads. It must not join one, or take a lock that one may hold. */
+static inline long cc_process_id(void) {
+  return (long)getpid();
 }
 
 static inline void cc_monitor_init(cc_monitor *monitor) {

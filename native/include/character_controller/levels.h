@@ -80,7 +80,8 @@ CC_API cc_level_options cc_level_defaults(void);
 /** Reads a file and builds its shapes. It needs no world, and may run on any thread. `options` may be NULL. */
 CC_API cc_level *cc_level_read(const cc_level_file *file, const cc_level_options *options, cc_error *error);
 
-/** Adds all of the level's bodies, or none. A level is in one world at a time. */
+/** Adds all of the level's bodies, or none. A level is in one world at a time: to use it in another, remove it before
+ * its world is freed. */
 CC_API bool cc_world_add_level(cc_world *world, cc_level *level, cc_error *error);
 
 /** Puts `newer` in the place of `older`, which is in this world, or changes nothing. A body whose definition is the

@@ -1,6 +1,7 @@
 /* Shapes that any number of bodies share, in any worlds: put one in `cc_body_def.shared`.
  *
- * A shape never changes once it is built, and every call here may run on any thread. */
+ * A shape never changes once it is built, and every call here may run on any thread. In the child of a `fork`, a shape
+ * that was not ready has failed. */
 #ifndef CHARACTER_CONTROLLER_SHAPES_H
 #define CHARACTER_CONTROLLER_SHAPES_H
 
