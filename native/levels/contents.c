@@ -1,7 +1,12 @@
 #include "levels/contents.h"
 
+#include "world/value.h"
+
 #include <stdlib.h>
 #include <string.h>
+
+/* An entry of extras takes two bytes of a file and over 100 here, and each instance's body gets a copy of them all. */
+enum { MOST_LABEL_BYTES = 256 << 20 };
 
 _Static_assert(CC_MAX_MATERIALS <= CC_NO_MATERIAL, "a material's place must not read as none");
 
@@ -38,9 +43,17 @@ static bool append_node(cc_contents *contents, const cc_file_node *node, cc_erro
   return true;
 }
 
+static bool count_labels(cc_contents *contents, size_t bytes, cc_error *error) {
+  contents->label_bytes += contents->wants_extras ? bytes : 0;
+  return contents->label_bytes <= MOST_LABEL_BYTES ||
+         cc_fail(error, "more than the limit of %d MiB in names and extras", MOST_LABEL_BYTES >> 20);
+}
+
 cc_file_node *cc_contents_add_node(cc_contents *contents, const char *name, size_t number, size_t mesh,
                                    const cc_placement *placement, cc_error *error) {
-  if (!append_node(contents, &(cc_file_node){.number = number, .mesh = mesh, .placement = *placement}, error)) {
+  contents->last_label_bytes = name ? strlen(name) : 0;
+  if (!count_labels(contents, contents->last_label_bytes, error) ||
+      !append_node(contents, &(cc_file_node){.number = number, .mesh = mesh, .placement = *placement}, error)) {
     return NULL;
   }
   cc_file_node *node = &contents->nodes[contents->node_count - 1];
@@ -51,11 +64,22 @@ cc_file_node *cc_contents_add_node(cc_contents *contents, const char *name, size
   return node->name ? node : NULL;
 }
 
+bool cc_contents_add_extras(cc_contents *contents, const cc_value *extras, cc_error *error) {
+  cc_file_node *node = &contents->nodes[contents->node_count - 1];
+  node->extras = cc_value_copy(extras, error);
+  if (!node->extras) {
+    return false;
+  }
+  size_t bytes = cc_value_size(node->extras);
+  contents->last_label_bytes += bytes;
+  return count_labels(contents, bytes, error);
+}
+
 bool cc_contents_add_instance(cc_contents *contents, const cc_placement *placement, cc_error *error) {
   cc_file_node instance = contents->nodes[contents->node_count - 1];
   instance.placement = *placement;
   instance.is_instance = true;
-  return append_node(contents, &instance, error);
+  return count_labels(contents, contents->last_label_bytes, error) && append_node(contents, &instance, error);
 }
 
 void cc_contents_announce_file(const cc_contents *contents, const char *path) {
@@ -204,7 +228,6 @@ void cc_contents_free(cc_contents *contents) {
     if (!node->is_instance) {
       free(node->name);
       free(node->extras);
-      free(node->extras_fault);
     }
   }
   for (size_t i = 0; i < contents->mesh_count; i++) {

@@ -14,8 +14,7 @@ typedef struct cc_file_node {
   size_t mesh;            /**< A place in `meshes`, or CC_NO_MESH. */
   cc_placement placement; /**< In the file's own axes and units, with those of its parents applied. */
   cc_value *extras;       /**< From `cc_value_copy`, or NULL. */
-  char *extras_fault;     /**< Why its extras could not be kept, or NULL. Plain triangles do without them. */
-  bool is_instance;       /**< Its name, extras and fault belong to the node before it. */
+  bool is_instance;       /**< Its name and extras belong to the node before it. */
 } cc_file_node;
 
 /** Zeroed, it is empty. It owns all that it points to. */
@@ -31,8 +30,10 @@ typedef struct cc_contents {
   bool has_too_many_materials; /**< Those past CC_MAX_MATERIALS read as none. Plain triangles do without them. */
   cc_vec3 farthest_vertex;     /**< Of an OBJ, whose line is named when a scale leaves it past the limit. */
   size_t farthest_line;
-  /** The caller may set these before the read, to be told of each file just before it is opened. */
-  void (*on_file)(void *context, const char *path);
+  size_t label_bytes, last_label_bytes; /**< Of the names and extras of all nodes and instances, and of the last. */
+  /* The caller may set these before the read. */
+  bool wants_extras;                                /**< Plain triangles do without them, and without their limits. */
+  void (*on_file)(void *context, const char *path); /**< Is told of each file just before it is opened. */
   void *context;
 } cc_contents;
 
@@ -60,6 +61,9 @@ bool cc_contents_has_room(const cc_contents *contents, size_t nodes, size_t vert
  * the next is added. NULL on failure. */
 cc_file_node *cc_contents_add_node(cc_contents *contents, const char *name, size_t number, size_t mesh,
                                    const cc_placement *placement, cc_error *error);
+
+/** Gives the last node a copy of these extras. */
+bool cc_contents_add_extras(cc_contents *contents, const cc_value *extras, cc_error *error);
 
 /** Repeats the last node in another place. */
 bool cc_contents_add_instance(cc_contents *contents, const cc_placement *placement, cc_error *error);

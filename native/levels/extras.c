@@ -2,6 +2,7 @@
 
 #include "world/error.h"
 #include "world/keys.h"
+#include "world/value.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -191,7 +192,7 @@ static const cc_value *join_user(const cc_value *own, cc_extras *extras) {
     size_t count = 0;
     for (size_t i = 0; i < rest->length; i++) {
       const cc_entry *entry = &extras->entries[i];
-      if (!is_text(&entry->key, "user") && !cc_value_field(own, entry->key.text)) {
+      if (!is_text(&entry->key, "user") && !cc_value_has_key(own, &entry->key)) {
         extras->entries[count++] = *entry;
       }
     }
@@ -204,8 +205,7 @@ static const cc_value *join_user(const cc_value *own, cc_extras *extras) {
 }
 
 bool cc_extras_apply(const cc_value *given, cc_body_def *def, cc_extras *extras, cc_error *error) {
-  if (!given || given->kind != CC_VALUE_TABLE) {
-    def->user = given;
+  if (!given) {
     return true;
   }
   const cc_value *own = cc_value_field(given, "user");

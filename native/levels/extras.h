@@ -14,7 +14,7 @@ typedef struct cc_extras {
   cc_entry *entries; /**< Those of `user`. */
 } cc_extras;
 
-/** Puts `given`, which may be NULL, into `def`. The caller frees `extras`, after a failure too. */
+/** Puts `given`, a table from `cc_value_copy` or NULL, into `def`. The caller frees `extras`, after a failure too. */
 bool cc_extras_apply(const cc_value *given, cc_body_def *def, cc_extras *extras, cc_error *error);
 
 void cc_extras_free(cc_extras *extras);

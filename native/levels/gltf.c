@@ -297,8 +297,7 @@ static bool add_node(scene *walk, size_t index) {
   const char *name = cc_json_text(cc_json_get(node, "name"));
   const cc_json *instances = cc_json_get(cc_gltf_extension(node, "EXT_mesh_gpu_instancing"), "attributes");
   cc_file_node *added = cc_contents_add_node(gltf->contents, name, index, mesh, &placement, gltf->error);
-  return added && cc_gltf_keep_extras(cc_json_get(node, "extras"), added, gltf->error) &&
-         (mesh == CC_NO_MESH || add_instances(gltf, instances, added));
+  return added && cc_gltf_add_extras(gltf, node) && (mesh == CC_NO_MESH || add_instances(gltf, instances, added));
 }
 
 static bool walk_nodes(scene *walk) {

@@ -74,8 +74,8 @@ bool cc_gltf_draco_accessor(cc_gltf *gltf, const cc_json *reference, size_t comp
 /** Reads the components of element `index`, which is below the accessor's count. */
 void cc_accessor_read(const cc_accessor *accessor, size_t index, double *values);
 
-/** Gives the node its `extras` if they are an object, or the reason why they cannot be kept. */
-bool cc_gltf_keep_extras(const cc_json *extras, cc_file_node *node, cc_error *error);
+/** Gives the last node of the contents the `extras` of this entry of `nodes`, if they are wanted and an object. */
+bool cc_gltf_add_extras(cc_gltf *gltf, const cc_json *node);
 
 /** Adds the triangles of an entry of `meshes`: in the scene's frame if the pose has joints, and else in its own. */
 bool cc_gltf_read_mesh(cc_gltf *gltf, const cc_json *entry, const cc_gltf_pose *pose, cc_level_mesh *mesh);

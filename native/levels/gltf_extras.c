@@ -1,6 +1,6 @@
 /* A node's `extras` as the game's plain data. */
 #include "levels/gltf_document.h"
-#include "world/value.h"
+#include "levels/load.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -51,40 +51,29 @@ static cc_value view_as_value(const cc_json *json, cc_entry **spare) {
 }
 /* NOLINTEND(misc-no-recursion) */
 
-static cc_value *copy_as_value(const cc_json *object, cc_error *error) {
+static bool add_object(const cc_json *object, cc_contents *contents, cc_error *error) {
   size_t count = count_items(object);
   if (count > CC_MAX_USER_ENTRIES) {
-    cc_fail(error, "more than the limit of %d entries", CC_MAX_USER_ENTRIES);
-    return NULL;
+    return cc_fail(error, "more than the limit of %d entries", CC_MAX_USER_ENTRIES);
   }
   cc_entry *entries = calloc(count + 1, sizeof *entries);
   if (!entries) {
-    cc_fail(error, "out of memory");
-    return NULL;
+    return cc_fail(error, "out of memory");
   }
   cc_entry *spare = entries;
   cc_value view = view_as_value(object, &spare);
-  cc_value *copy = cc_value_copy(&view, error);
+  bool ok = cc_contents_add_extras(contents, &view, error);
   free(entries);
-  return copy;
+  return ok;
 }
 
-bool cc_gltf_keep_extras(const cc_json *extras, cc_file_node *node, cc_error *error) {
-  if (!extras || extras->type != CC_JSON_OBJECT) {
+bool cc_gltf_add_extras(cc_gltf *gltf, const cc_json *node) {
+  const cc_json *extras = cc_json_get(node, "extras");
+  const char *name = cc_json_text(cc_json_get(node, "name"));
+  if (!gltf->contents->wants_extras || !extras || extras->type != CC_JSON_OBJECT ||
+      add_object(extras, gltf->contents, gltf->error)) {
     return true;
   }
-  cc_error cause;
-  node->extras = copy_as_value(extras, &cause);
-  if (node->extras) {
-    return true;
-  }
-  cc_error fault;
-  cc_fail(&fault, "extras: %s", cause.message);
-  size_t size = strlen(fault.message) + 1;
-  node->extras_fault = malloc(size);
-  if (!node->extras_fault) {
-    return cc_fail(error, "out of memory");
-  }
-  memcpy(node->extras_fault, fault.message, size);
-  return true;
+  cc_blame(gltf->error, "extras: ");
+  return *name && cc_blame_node(name, gltf->error);
 }

@@ -15,9 +15,6 @@
 /* No part of a placement may be larger, so that the products of its parts stay finite. */
 static const double LARGEST_PLACEMENT = 1e50;
 
-/* Bytes of names and extras. Each instance of a node gets a copy of both, so a small file could fill the memory. */
-enum { MOST_REPEATED = 256 << 20 };
-
 typedef struct reading {
   const cc_level_options *options;
   cc_traits traits; /* The surfaces of the options. */
@@ -49,10 +46,6 @@ static bool place(const reading *r, const cc_file_node *node, cc_placement *plac
          cc_check_vector("scale", placement->basis.x, LARGEST_PLACEMENT, error) &&
          cc_check_vector("scale", placement->basis.y, LARGEST_PLACEMENT, error) &&
          cc_check_vector("scale", placement->basis.z, LARGEST_PLACEMENT, error);
-}
-
-static bool check_extras_kept(const cc_file_node *node, cc_error *error) {
-  return !node->extras_fault || cc_fail(error, "%s", node->extras_fault);
 }
 
 static bool is_within_world(cc_vec3 reach) {
@@ -158,7 +151,7 @@ static bool keep_body(const reading *r, draft *d, cc_error *error) {
 
 static bool finish_draft(reading *r, draft *d, cc_error *error) {
   cc_placement placement;
-  if (!check_extras_kept(d->node, error) || !cc_extras_apply(d->node->extras, &d->def, &d->extras, error)) {
+  if (!cc_extras_apply(d->node->extras, &d->def, &d->extras, error)) {
     return false;
   }
   if (d->extras.left_out) {
@@ -203,7 +196,7 @@ static bool read_marker(const reading *r, const cc_file_node *node, uint32_t num
   if (!marker->name) {
     return false;
   }
-  if (!check_extras_kept(node, error) || !place(r, node, &placement, error)) {
+  if (!place(r, node, &placement, error)) {
     return cc_blame_node(marker->name, error);
   }
   cc_node_pose pose = cc_split_placement(&placement);
@@ -249,35 +242,11 @@ static bool check_not_empty(const cc_contents *contents, cc_error *error) {
   return cc_fail(error, "the file has no faces");
 }
 
-static size_t size_of(const cc_value *value) {
-  size_t size = value->kind == CC_VALUE_STRING ? value->length : 0;
-  for (size_t i = 0; value->kind == CC_VALUE_TABLE && i < value->length; i++) {
-    size += sizeof(cc_entry) + size_of(&value->entries[i].key) + size_of(&value->entries[i].value);
-  }
-  return size;
-}
-
-static bool check_repeats(const cc_contents *contents, cc_error *error) {
-  size_t each = 0;
-  size_t left = MOST_REPEATED;
-  for (size_t i = 0; i < contents->node_count; i++) {
-    const cc_file_node *node = &contents->nodes[i];
-    if (!node->is_instance) {
-      each = (node->name ? strlen(node->name) : 0) + (node->extras ? size_of(node->extras) : 0);
-    } else if (each > left) {
-      return cc_fail(error, "more than the limit of %d MiB in the names and extras of instances", MOST_REPEATED >> 20);
-    } else {
-      left -= each;
-    }
-  }
-  return true;
-}
-
 static bool read_nodes(reading *r, const cc_level_file *file, cc_error *error) {
   cc_placement upright = cc_file_placement(1, file->z_up);
   if (!cc_contents_read(file->path, file->data, file->size, &r->contents, error) ||
       !cc_check_materials_kept(&r->contents, error) || !check_not_empty(&r->contents, error) ||
-      !check_repeats(&r->contents, error) || !cc_distinct_meshes_gather(&r->contents, &upright, &r->distinct, error)) {
+      !cc_distinct_meshes_gather(&r->contents, &upright, &r->distinct, error)) {
     return false;
   }
   r->level->slot_count = 2 * r->distinct.count;
@@ -306,6 +275,7 @@ static bool take_options(reading *r, bool z_up, cc_error *error) {
   cc_basis turn = cc_file_placement(1, z_up).basis;
   r->to_file.basis = (cc_basis){cc_unrotate(&turn, cc_vec(1, 0, 0)), cc_unrotate(&turn, cc_vec(0, 1, 0)),
                                 cc_unrotate(&turn, cc_vec(0, 0, 1))};
+  r->contents.wants_extras = true;
   r->contents.on_file = options->on_file;
   r->contents.context = options->context;
   return true;

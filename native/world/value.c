@@ -127,12 +127,16 @@ static bool copy_into(cc_value *copy, const cc_value *value, room *left) {
   }
 }
 
+static size_t block_size(needs total) {
+  return sizeof(cc_value) + total.entries * sizeof(cc_entry) + total.bytes;
+}
+
 cc_value *cc_value_copy(const cc_value *value, cc_error *error) {
   needs total = {0, 0};
   if (!measure(value, 0, &total, error)) {
     return NULL;
   }
-  cc_value *copy = malloc(sizeof *copy + total.entries * sizeof(cc_entry) + total.bytes);
+  cc_value *copy = malloc(block_size(total));
   if (!copy) {
     cc_fail(error, "out of memory for a body's user data");
     return NULL;
@@ -144,6 +148,16 @@ cc_value *cc_value_copy(const cc_value *value, cc_error *error) {
     return NULL;
   }
   return copy;
+}
+
+size_t cc_value_size(const cc_value *copy) {
+  needs total = {0, 0};
+  (void)measure(copy, 0, &total, NULL);
+  return block_size(total);
+}
+
+bool cc_value_has_key(const cc_value *table, const cc_value *key) {
+  return bsearch(&(cc_entry){.key = *key}, table->entries, table->length, sizeof(cc_entry), compare_entries) != NULL;
 }
 
 bool cc_value_equal(const cc_value *a, const cc_value *b) {

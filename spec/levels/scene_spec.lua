@@ -132,6 +132,24 @@ describe("World:addLevel", function()
     assert.matches('node "far": vertex.x: expected a number from', message)
   end)
 
+  it("refuses extras past the limits of a body's user, which plain triangles ignore", function()
+    local nested = {}
+    for _ = 1, 33 do
+      nested = { inner = nested }
+    end
+    local nodes = { { name = "deep", mesh = CUBE, extras = nested } }
+    assert.matches('node "deep": extras: .*32 tables', refusal(nodes))
+    assert.equal(36, #select(2, Levels.load("scene.glb", { data = Scenes.glb(nodes) })))
+  end)
+
+  it("refuses nodes whose extras together would fill the memory", function()
+    local node = '{"extras":{"list":[' .. ("0,"):rep(99000) .. "0]}}"
+    local data = '{"asset":{"version":"2.0"},"nodes":[' .. node:rep(40, ",") .. "]}"
+    assert.error_matches(function()
+      world:addLevel("wordy.gltf", { data = data })
+    end, "more than the limit of 256 MiB in names and extras")
+  end)
+
   describe("with GPU instances", function()
     --- The node once at each vertex of its own mesh.
     local function instanced(node, count)
