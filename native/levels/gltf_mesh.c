@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum { TRIANGLES = 4, STRIP, FAN };
-enum { JOINTS_PER_SET = 4, MAX_JOINT_SETS = 8, STEPS_PER_PRIMITIVE = 8 };
+enum { JOINTS_PER_SET = 4, MAX_JOINT_SETS = 8, STEPS_PER_PRIMITIVE = 8, STEPS_PER_DRACO_STREAM = 1000 };
 
 typedef struct morph_target {
   cc_accessor offsets;
@@ -60,7 +60,8 @@ static bool decode_draco(cc_gltf *gltf, const cc_json *extension, const cc_level
   cc_bytes bytes = {0};
   size_t spacing = 0;
   size_t corners = 0;
-  if (!cc_gltf_view(gltf, extension, &bytes, &spacing) || !cc_gltf_spend(gltf, bytes.size / 8) ||
+  if (!cc_gltf_view(gltf, extension, &bytes, &spacing) ||
+      !cc_gltf_spend(gltf, STEPS_PER_DRACO_STREAM + bytes.size / 8) ||
       !read_count(gltf, positions, &stream.vertex_count) ||
       !read_count(gltf, indices ? indices : positions, &corners) ||
       !count_triangles(gltf, TRIANGLES, corners, &stream.triangle_count) ||

@@ -25,6 +25,7 @@ typedef struct reading {
   cc_placement to_world; /* From the file's axes and units. */
   cc_placement to_file;  /* From +Y up to the file's axes. */
   cc_level_mesh baked;   /* Only its counts: of all the copies that nodes have needed. */
+  size_t one_way_triangles;
 } reading;
 
 /* A node on its way to being a body. */
@@ -100,8 +101,15 @@ static void relabel(draft *d) {
   d->source = &d->own;
 }
 
+/* A one-way body finds the outside of each of its triangles as it is added, so its instances do not come free. */
+static bool count_one_way(reading *r, const draft *d, cc_error *error) {
+  r->one_way_triangles += d->def.one_way ? d->source->mesh->triangle_count : 0;
+  return r->one_way_triangles <= CC_MAX_TRIANGLES ||
+         cc_fail(error, "oneWay: more than the limit of %d triangles in one-way bodies", CC_MAX_TRIANGLES);
+}
+
 /* Fills in the node's own shape, unless the editor has given another. Each mesh has a slot for each of its two. */
-static bool give_shape(const reading *r, draft *d, size_t *slot, cc_error *error) {
+static bool give_shape(reading *r, draft *d, size_t *slot, cc_error *error) {
   cc_body_def *def = &d->def;
   *slot = CC_NO_SLOT;
   if (def->shared) {
@@ -118,14 +126,14 @@ static bool give_shape(const reading *r, draft *d, size_t *slot, cc_error *error
     *slot = 2 * (size_t)(d->source - r->distinct.items) + convex;
   }
   if (!convex) {
-    return cc_distinct_mesh_give_mesh(d->source, r->traits, def, error);
+    return count_one_way(r, d, error) && cc_distinct_mesh_give_mesh(d->source, r->traits, def, error);
   }
   const char *key = def->shape == CC_SHAPE_HULL ? "shape" : "motion";
   return cc_distinct_mesh_give_hull(d->source, r->traits, def, error) ||
          cc_blame(error, "%s: it needs the convex hull of the node's mesh: ", key);
 }
 
-static bool keep_body(const reading *r, draft *d, cc_error *error) {
+static bool keep_body(reading *r, draft *d, cc_error *error) {
   cc_level *level = r->level;
   cc_level_body entry = {0};
   if (level->body_count == CC_MAX_BODIES) {

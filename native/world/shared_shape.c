@@ -21,7 +21,7 @@ typedef struct building {
   void *context;
   cc_error error;
   atomic_bool ended;
-  long process; /* The one that has the thread. */
+  long process;       /* The one that has the thread. */
   cc_monitor monitor; /* Guards the two below. */
   cc_thread thread;
   bool running;

@@ -94,6 +94,16 @@ describeDecoder("Draco", Files.dracoRectangle, function()
     assertArea(1000)
   end)
 
+  it("refuses a file that has one small stream decoded over and over", function()
+    local primitive = use("shorts")
+    for i = 1, 500 do
+      document.meshes[1].primitives[i] = primitive
+      document.nodes[i] = { mesh = 0, weights = { i } }
+    end
+    document.scene, document.scenes = nil, nil
+    assertRefused("limit of 200000000 steps")
+  end)
+
   it("poses by the joints in the stream and the morph targets beside it", function()
     local primitive = use("skinned")
     local ids = primitive.extensions.KHR_draco_mesh_compression.attributes

@@ -168,6 +168,14 @@ describe("World:addLevel", function()
       assert.same(vec(0, 0, 1), (world:getTransform("tree#3")))
     end)
 
+    it("counts every instance of a one-way mesh against the limit of triangles", function()
+      local nodes = instanced({ extras = { oneWay = 1 } }, 5001)
+      for i = 4, 3000 do
+        nodes[1].mesh.indices[i] = (i - 1) % 3
+      end
+      assert.matches('node "node#5001": oneWay: more than the limit of 5000000 triangles', refusal(nodes))
+    end)
+
     it("refuses more bodies than a world holds, and extras that would fill the memory", function()
       assert.matches("more than the limit of 100000 bodies", refusal(instanced({}, 100001)))
       local wordy = { extras = { text = ("a"):rep(100000) } }
