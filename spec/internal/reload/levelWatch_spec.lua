@@ -163,6 +163,8 @@ describe("a watched level", function()
   it("stays when an OBJ file breaks off before an object's faces, unless it is saved so again", function()
     local text = Scenes.obj({ block("Wall", 1, { 1, 1, 1 }, { x = 5 }), floor(0) })
     local watch = sim:watchLevel(folder.write("yard.obj", text))
+    folder.write("yard.obj", text .. "o Roof\nv 0 9 0\n")
+    assert.matches("half written", select(2, watch:poll()))
     for _, ending in ipairs({ "o Floor\n", "o Floor\nv [^\n]*\n", "\nv [^\n]*\n" }) do
       folder.write("yard.obj", text:match("^.*" .. ending))
       assert.matches("half written", select(2, watch:poll()))

@@ -104,6 +104,14 @@ for upName, frame in pairs(UPS) do
       end)
     end
 
+    for name, ground in pairs({ ["the void"] = {}, ["other ground"] = { block("Ground", -9, { 40, 1, 40 }) } }) do
+      it("follows a house that has risen by more than its height, over " .. name, function()
+        begin({ floor(0), block("Roof", 4, { 9, 1, 9 }), ground[1] })
+        reload({ floor(6), block("Roof", 10, { 9, 1, 9 }), ground[1] })
+        assertStands(0, 6, 0)
+      end)
+    end
+
     it("goes down with a floor that has sunk, under a new roof of the same object", function()
       begin({ floor(0) }, "obj")
       reload({ floor(-0.1), floor(5) })

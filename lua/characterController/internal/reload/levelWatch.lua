@@ -66,17 +66,18 @@ local function readEnding(contents)
   return contents.tail:find("[\r\n]$") ~= nil, keyword == "f" or keyword == "l" or keyword == "p"
 end
 
---- An OBJ file that has shrunk, and no longer ends as it did, seems to have been left unfinished.
+--- An OBJ file that no longer ends as it did seems to have been left unfinished. A line that is added by hand may lack
+--- its break, so that counts only in a file that has shrunk.
 ---@param watch LevelWatch
 ---@return string? sign
 local function findCut(watch)
   local old, new = watch.loaded, watch.files[watch.path].contents
-  if not isObj(watch) or new.size == 0 or new.size >= old.size then
+  if not isObj(watch) or new.size == 0 then
     return nil
   end
   local endedLine, endedElement = readEnding(old)
   local endsLine, endsElement = readEnding(new)
-  return endedLine and not endsLine and "in the middle of a line"
+  return endedLine and not endsLine and new.size < old.size and "in the middle of a line"
     or endedElement and not endsElement and "before the faces of an object"
     or nil
 end

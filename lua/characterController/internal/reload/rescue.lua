@@ -5,6 +5,7 @@
 --- rock or a room. So this compares each character's surroundings before and after the change.
 local Axes = require("characterController.internal.body.axes")
 local Capsule = require("characterController.internal.body.capsule")
+local Data = require("characterController.internal.base.data")
 local Native = require("characterController.native")
 local Plane = require("characterController.internal.body.plane")
 local Probes = require("characterController.internal.body.probes")
@@ -26,7 +27,8 @@ local suspended = false
 ---@field headroom number From the feet to the first thing over them.
 ---@field drop number From the feet to the ground.
 ---@field ground? string The id of that.
----@field floors integer How many surfaces lay under the feet.
+---@field layersOver integer How many surfaces lay over the feet,
+---@field layersUnder integer and under them.
 ---@field fitted boolean Whether it had room.
 
 local UP, DOWN = { x = 0, y = 1, z = 0 }, { x = 0, y = -1, z = 0 }
@@ -107,9 +109,8 @@ end
 ---@param core CharacterCore
 ---@param filter QueryFilter
 ---@return number
----@return string? id Of what is overhead.
 local function measureHeadroom(core, filter)
-  return see(core, filter, along(core.state, core.state.position, UP, HOVER), UP)
+  return (see(core, filter, along(core.state, core.state.position, UP, HOVER), UP))
 end
 
 ---@param core CharacterCore
@@ -121,20 +122,21 @@ local function measureDrop(core, feet)
   return ground and ground.distance or math.huge, ground and ground.id
 end
 
---- How many surfaces lie under the feet.
+--- The body of each surface that lies straight over or under the feet.
 ---@param core CharacterCore
 ---@param filter QueryFilter
----@return integer
-local function countFloors(core, filter)
-  local count, depth = 0, -HOVER
+---@param way Vec3 `UP` or `DOWN`.
+---@return string[] ids
+local function listLayers(core, filter, way)
+  local state, ids, gone = core.state, {}, way.y * HOVER
   for _ = 1, MOST_TRIES do
-    local clear = see(core, filter, along(core.state, core.state.position, DOWN, depth), DOWN)
-    if clear == math.huge or depth > State.MOST_TRAVEL then
+    local clear, id = see(core, filter, along(state, state.position, way, gone), way)
+    if not id or gone > State.MOST_TRAVEL then
       break
     end
-    count, depth = clear > 0 and count + 1 or count, stepPast(core.state, depth, clear)
+    ids[#ids + 1], gone = clear > 0 and id or nil, stepPast(state, gone, clear)
   end
-  return count
+  return ids
 end
 
 ---@param core CharacterCore
@@ -168,18 +170,22 @@ local function isSwallowed(before, feet)
 end
 
 --- Whether the ground has risen past the feet. Once it is over the head it might be a new roof, so it counts only if
---- nothing is left below, or if it is the body that was the ground and a floor is missing below.
+--- nothing is left below, or if the body that was the ground is overhead and a layer is missing below.
 ---@param before Surroundings
 ---@return boolean
 local function isUnderFloor(before)
-  local core = before.core
-  local drop, headroom, overhead = measureDrop(core, core.state.position), measureHeadroom(core, before.filter)
-  if drop <= before.drop + TOUCH or headroom >= before.headroom - TOUCH then
+  local core, filter = before.core, before.filter
+  local drop = measureDrop(core, core.state.position)
+  if drop <= before.drop + TOUCH then
+    return false
+  end
+  local headroom, over = measureHeadroom(core, filter), listLayers(core, filter, UP)
+  if headroom >= before.headroom - TOUCH and #over <= before.layersOver then
     return false
   end
   return headroom < core.state.height
     or drop == math.huge
-    or overhead == before.ground and countFloors(core, before.filter) < before.floors
+    or Data.set(over)[before.ground] ~= nil and #listLayers(core, filter, DOWN) < before.layersUnder
 end
 
 --- The feet once they are pushed clear of what they barely overlap; nil if there is no room here.
@@ -273,8 +279,8 @@ local function survey(core, characters)
     filter.ignore = characters
   end
   local before = { core = core, filter = filter, windings = measureWindings(core, filter, feet) }
-  before.headroom, before.floors = measureHeadroom(core, filter), countFloors(core, filter)
-  before.drop, before.ground = measureDrop(core, feet)
+  before.headroom, before.drop, before.ground = measureHeadroom(core, filter), measureDrop(core, feet)
+  before.layersOver, before.layersUnder = #listLayers(core, filter, UP), #listLayers(core, filter, DOWN)
   before.fitted = fit(before, feet) ~= nil
   return before
 end
