@@ -12,12 +12,12 @@
 enum { SELF = 1, ID, VALUE, MASK };
 
 static int world_get_surface(lua_State *L) {
-  const ccl_world *handle = ccl_check_self(L);
+  const cc_body *body = ccl_check_body(L, ccl_check_self(L));
   bool has_material = lua_type(L, VALUE) == LUA_TSTRING;
   if (!has_material && lua_toboolean(L, VALUE)) {
     ccl_refuse(L, VALUE, "material", "", "a string");
   }
-  ccl_push_surface(L, cc_body_surface(ccl_check_body(L, handle), has_material ? lua_tostring(L, VALUE) : NULL));
+  ccl_push_surface(L, cc_body_surface(body, has_material ? lua_tostring(L, VALUE) : NULL));
   return 1;
 }
 
