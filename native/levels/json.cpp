@@ -94,10 +94,12 @@ struct TreeBuilder : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeBuilder
 
   bool EndArray(uint32_t count) {
     cc_json &container = open[open.size() - count - 1];
-    container.items = count > 0 ? new cc_json[count] : nullptr;
-    container.count = count;
-    std::copy(open.end() - count, open.end(), container.items);
-    open.resize(open.size() - count);
+    if (count > 0) {
+      container.items = new cc_json[count];
+      container.count = count;
+      std::copy(open.end() - count, open.end(), container.items);
+      open.resize(open.size() - count);
+    }
     depth--;
     return true;
   }

@@ -35,15 +35,7 @@ static int set_rescuer(lua_State *L) {
   if (!lua_isfunction(L, 2)) {
     ccl_refuse(L, 2, "rescuer", "", "a function");
   }
-  if (lua_getfield(L, LUA_REGISTRYINDEX, RESCUERS) == LUA_TNIL) {
-    lua_newtable(L);
-    lua_createtable(L, 0, 1);
-    lua_pushliteral(L, "k");
-    lua_setfield(L, -2, "__mode");
-    lua_setmetatable(L, -2);
-    lua_pushvalue(L, -1);
-    lua_setfield(L, LUA_REGISTRYINDEX, RESCUERS);
-  }
+  ccl_push_registered(L, RESCUERS, "k");
   lua_pushvalue(L, 1);
   lua_pushvalue(L, 2);
   lua_rawset(L, -3);
