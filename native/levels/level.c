@@ -8,12 +8,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Shapes of the older level that one of the newer has been compared with. Either may be NULL. */
+typedef struct comparison {
+  cc_shared_shape *equal, *unequal;
+} comparison;
+
 /* One level taking the place of another. */
 typedef struct exchange {
   cc_world *world;
   cc_level *older, *newer;
-  cc_shared_shape **kept_shapes; /* For each slot of `newer`, the equal shape that is in the world already, or NULL. */
-  cc_body **leaving;             /* For each body of `older`, the world's, if that is to go. */
+  comparison *comparisons; /* For each slot of `newer`. */
+  cc_body **leaving;       /* For each body of `older`, the world's, if that is to go. */
 } exchange;
 
 static cc_body *find_by_id(const cc_world *world, const cc_level_body *entry) {
@@ -48,12 +53,28 @@ static cc_level_body *namesake_in(const cc_level *level, const cc_level_body *en
 
 /* Instances go on sharing one shape, however many reads they come from. */
 static void use_kept_shape(const exchange *x, cc_level_body *entry) {
-  cc_shared_shape *kept = entry->slot == CC_NO_SLOT ? NULL : x->kept_shapes[entry->slot];
+  cc_shared_shape *kept = entry->slot == CC_NO_SLOT ? NULL : x->comparisons[entry->slot].equal;
   if (kept) {
     cc_shape_retain(kept);
     cc_shape_release(entry->def->shared);
     entry->def->shared = kept;
   }
+}
+
+/* Compares two shapes once, and not again for each of their instances. */
+static bool is_unchanged(const exchange *x, const cc_level_body *old, cc_level_body *entry) {
+  cc_shared_shape *shape = old->def->shared;
+  if (shape && entry->slot != CC_NO_SLOT) {
+    comparison *known = &x->comparisons[entry->slot];
+    if (shape != known->equal && (shape == known->unequal ||
+                                  !cc_def_equal(cc_shape_definition(shape), cc_shape_definition(entry->def->shared)))) {
+      known->unequal = shape;
+      return false;
+    }
+    known->equal = shape;
+    use_kept_shape(x, entry);
+  }
+  return cc_def_equal(old->def, entry->def);
 }
 
 /* Decides what becomes of a body of the newer level, and of the older one's with its id. */
@@ -65,14 +86,10 @@ static void plan_body(const exchange *x, cc_level_body *entry) {
     return;
   }
   cc_body **leaving = &x->leaving[old - x->older->bodies];
-  use_kept_shape(x, entry);
-  if (cc_def_equal(old->def, entry->def)) {
+  if (is_unchanged(x, old, entry)) {
     entry->change = CC_LEVEL_UNTOUCHED;
     entry->serial = old->serial;
     *leaving = NULL;
-    if (entry->slot != CC_NO_SLOT) {
-      x->kept_shapes[entry->slot] = old->def->shared;
-    }
   } else if (*leaving) {
     entry->change = CC_LEVEL_CHANGED;
   } else if (find_by_id(x->world, entry)) {
@@ -157,10 +174,10 @@ bool cc_world_replace_level(cc_world *world, cc_level *older, cc_level *newer, c
   if (!newer || newer->world) {
     return cc_fail(error, "level: expected a level that is in no world");
   }
-  exchange x = {world, older, newer, (cc_shared_shape **)calloc(newer->slot_count + 1, sizeof(cc_shared_shape *)),
+  exchange x = {world, older, newer, calloc(newer->slot_count + 1, sizeof(comparison)),
                 (cc_body **)calloc(older->body_count + 1, sizeof(cc_body *))};
-  bool ok = x.kept_shapes && x.leaving ? carry_out(&x, error) : cc_fail(error, "out of memory");
-  free((void *)x.kept_shapes);
+  bool ok = x.comparisons && x.leaving ? carry_out(&x, error) : cc_fail(error, "out of memory");
+  free(x.comparisons);
   free((void *)x.leaving);
   return ok || cc_blame_file(newer->path, error);
 }

@@ -90,6 +90,22 @@ describe("level.reload", function()
     assert.equal(world:getDefinition("lift").shape, world:getDefinition("floor").shape)
   end)
 
+  it("keeps the shape of a body that has only moved", function()
+    local shape = world:getDefinition("coin").shape
+    coin.translation = { -6, 1, 0 }
+    assert.same(changes({ changed = { "coin" } }), reload())
+    assert.equal(shape, world:getDefinition("coin").shape)
+  end)
+
+  it("swaps every instance of a mesh that has changed, and keeps a shape that gains one", function()
+    floor.mesh = Scenes.cube("stone")
+    lift.mesh = floor.mesh
+    assert.same(changes({ changed = { "floor", "lift" } }), reload())
+    coin.mesh = floor.mesh
+    assert.same(changes({ changed = { "coin" } }), reload())
+    assert.equal(world:getDefinition("lift").shape, world:getDefinition("coin").shape)
+  end)
+
   it("leaves a body that the game removed, until its node changes", function()
     world:remove("coin")
     assert.same(changes({}), reload())
