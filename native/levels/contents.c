@@ -106,17 +106,15 @@ bool cc_contents_add_mesh(cc_contents *contents, cc_level_mesh *mesh, size_t *pl
   return true;
 }
 
-/** Cuts between characters, if the name is UTF-8. */
-static void shorten(const char *name, char out[CC_MAX_ID_LENGTH + 1]) {
+size_t cc_cut_length(const char *name, size_t most) {
   size_t length = 0;
-  while (length < CC_MAX_ID_LENGTH && name[length]) {
+  while (length < most && name[length]) {
     length++;
   }
   for (int i = 0; i < 3 && (name[length] & 0xC0) == 0x80; i++) {
     length--;
   }
-  memcpy(out, name, length);
-  out[length] = '\0';
+  return length;
 }
 
 /** How many of the materials come before this name. */
@@ -160,8 +158,8 @@ bool cc_contents_add_material(cc_contents *contents, const char *name, uint16_t 
   if (!name || !*name) {
     return true;
   }
-  char kept[CC_MAX_ID_LENGTH + 1];
-  shorten(name, kept);
+  char kept[CC_MAX_ID_LENGTH + 1] = {0};
+  memcpy(kept, name, cc_cut_length(name, CC_MAX_ID_LENGTH));
   size_t rank = rank_material(contents, kept);
   bool known =
       rank < contents->material_count && strcmp(contents->materials[contents->materials_by_name[rank]], kept) == 0;

@@ -51,6 +51,9 @@ bool cc_contents_flatten(const cc_contents *contents, const cc_placement *placem
 
 void cc_contents_free(cc_contents *contents);
 
+/** The length of a name that is cut to at most this many bytes, 3 or more: between characters, if it is UTF-8. */
+size_t cc_cut_length(const char *name, size_t most);
+
 /* For the readers. */
 
 /** Whether this many more nodes, vertices and triangles stay within the limits. Ask before the memory is spent. */

@@ -295,8 +295,7 @@ static bool add_triangle(cc_gltf *gltf, const primitive *part, size_t triangle, 
     vertices[k] = part->first_vertex + (gltf->serials[index] - part->first_serial);
   }
   cc_placement blend;
-  bool mirrored = part->set_count > 0 && blend_joints(gltf, part, index, &blend) &&
-                  cc_dot(cc_cross(blend.basis.x, blend.basis.y), blend.basis.z) < 0;
+  bool mirrored = part->set_count > 0 && blend_joints(gltf, part, index, &blend) && cc_placement_mirrors(&blend);
   return cc_level_add_triangle(mesh, vertices[0], vertices[mirrored ? 2 : 1], vertices[mirrored ? 1 : 2], gltf->error);
 }
 

@@ -9,6 +9,11 @@ cc_placement cc_compose_placements(const cc_placement *outer, const cc_placement
       cc_place(outer, inner->origin)};
 }
 
+bool cc_placement_mirrors(const cc_placement *placement) {
+  const cc_basis *basis = &placement->basis;
+  return cc_dot(cc_cross(basis->x, basis->y), basis->z) < 0;
+}
+
 void *cc_grow(void *items, size_t *capacity, size_t count, size_t size, cc_error *error) {
   if (count <= *capacity) {
     return items;
@@ -85,8 +90,7 @@ void cc_level_set_material(cc_level_mesh *mesh, size_t first, uint16_t material)
 }
 
 bool cc_level_add_copy(cc_level_mesh *mesh, const cc_level_mesh *part, const cc_placement *placement, cc_error *error) {
-  const cc_basis *basis = &placement->basis;
-  bool mirrored = cc_dot(cc_cross(basis->x, basis->y), basis->z) < 0;
+  bool mirrored = cc_placement_mirrors(placement);
   uint32_t first = (uint32_t)mesh->vertex_count;
   bool ok = cc_level_has_room(mesh, part->vertex_count, part->triangle_count, error);
   for (size_t i = 0; ok && i < part->vertex_count; i++) {

@@ -32,6 +32,9 @@ static inline cc_vec3 cc_place(const cc_placement *placement, cc_vec3 point) {
 /** The map that applies `inner` and then `outer`. */
 cc_placement cc_compose_placements(const cc_placement *outer, const cc_placement *inner);
 
+/** Whether it turns a surface inside out. */
+bool cc_placement_mirrors(const cc_placement *placement);
+
 /** `items` with room for `count` (1 or more) of `size` bytes. On NULL, `items` is still the caller's. */
 void *cc_grow(void *items, size_t *capacity, size_t count, size_t size, cc_error *error);
 

@@ -103,10 +103,7 @@ void cc_fit_id(char *name) {
   size_t length = strlen(name);
   if (length > CC_MAX_ID_LENGTH) {
     uint64_t hash = cc_hash_id(name, length);
-    size_t kept = CC_MAX_ID_LENGTH - HASH_LENGTH;
-    for (int i = 0; i < 3 && (name[kept] & 0xC0) == 0x80; i++) {
-      kept--;
-    }
+    size_t kept = cc_cut_length(name, CC_MAX_ID_LENGTH - HASH_LENGTH);
     (void)snprintf(name + kept, HASH_LENGTH + 1, "~%016" PRIx64, hash);
   }
 }
