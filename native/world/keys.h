@@ -17,10 +17,10 @@ typedef enum cc_key_kind {
 typedef struct cc_key {
   const char *name;
   cc_key_kind kind;
+  bool optional;              /* It may hold CC_NO_NUMBER or CC_NO_CHOICE. */
   size_t offset;              /* Of its field. */
   double least, most;         /* Of a number. */
   const char *const *choices; /* With a NULL after the last. */
-  bool optional;              /* It may hold CC_NO_NUMBER or CC_NO_CHOICE. */
 } cc_key;
 
 /** Of cc_surface, of cc_volume, and those of cc_body_def that are plain values and no part of its shape or pose. */

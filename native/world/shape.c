@@ -152,6 +152,7 @@ static bool build_round(cc_shape *shape, const cc_body_def *def, cc_error *error
 static bool wind_both_ways(cc_geometry *geometry, cc_error *error) {
   const cc_shape *shape = &geometry->shape;
   size_t count = 3 * (size_t)shape->triangle_count;
+  /* NOLINTNEXTLINE(clang-analyzer-optin.portability.UnixAPI): a hull without a triangle has been refused. */
   geometry->mirrored_indices = malloc(count * sizeof *shape->indices);
   for (size_t i = 0; geometry->mirrored_indices && i < count; i++) {
     geometry->mirrored_indices[i] = shape->indices[i - i % 3 + (3 - i % 3) % 3];

@@ -556,4 +556,4 @@ function Crowd:getMoveInputs(into) end
 ---@param moveInputs number[]
 function Crowd:setMoveInputs(moveInputs) end
 
-return { World = World, Crowd = Crowd }
+return { World = World, Shape = Shape, Crowd = Crowd }
