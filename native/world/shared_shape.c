@@ -74,8 +74,7 @@ cc_shared_shape *cc_shape_new(const cc_body_def *def, cc_error *error) {
   return given ? make_from_copy(given, error) : NULL;
 }
 
-static CC_THREAD_MAIN build(void *argument) {
-  cc_shared_shape *shape = argument;
+static void build(cc_shared_shape *shape) {
   building *work = shape->building;
   cc_shared_shape *made = work->make(work->context, &work->error);
   if (made) {
@@ -84,6 +83,11 @@ static CC_THREAD_MAIN build(void *argument) {
     free(made);
   }
   atomic_store(&work->ended, true);
+}
+
+static CC_THREAD_MAIN build_in_background(void *shape) {
+  cc_thread_give_way();
+  build(shape);
   return 0;
 }
 
@@ -101,7 +105,7 @@ cc_shared_shape *cc_shape_start_making(cc_shape_kind kind, cc_shape_maker *make,
   work->process = cc_process_id();
   atomic_init(&work->ended, false);
   cc_monitor_init(&work->monitor);
-  work->running = cc_thread_start(&work->thread, build, shape);
+  work->running = cc_thread_start(&work->thread, build_in_background, shape);
   if (!work->running) {
     build(shape); /* The platform has no thread to give. */
   }
@@ -187,6 +191,7 @@ void cc_shape_release(cc_shared_shape *shape) {
 
 static CC_THREAD_MAIN dispose(void *argument) {
   cc_disposer *disposer = argument;
+  cc_thread_give_way();
   cc_monitor_enter(&disposer->monitor);
   while (disposer->waiting) {
     cc_shared_shape *shape = disposer->waiting;

@@ -33,6 +33,10 @@ static inline void cc_thread_join(cc_thread thread) {
   CloseHandle(thread);
 }
 
+static inline void cc_thread_give_way(void) {
+  SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_BELOW_NORMAL);
+}
+
 static inline long cc_processor_count(void) {
   return (long)GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
 }
@@ -68,6 +72,8 @@ static inline void cc_monitor_wake(cc_monitor *monitor, cc_signal which) {
 #else
 
 #include <pthread.h>
+#include <sched.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #define CC_THREAD_MAIN void *
@@ -91,6 +97,15 @@ static inline bool cc_thread_start(cc_thread *thread, void *(*run)(void *), void
 
 static inline void cc_thread_join(cc_thread thread) {
   pthread_join(thread, NULL);
+}
+
+/* Lowers the calling thread's priority, and hands back the game's core if it was started on that. At the lowest
+ * priority it would starve on a busy machine. Elsewhere than on Linux, the call would lower the whole process. */
+static inline void cc_thread_give_way(void) {
+#if defined(__linux__)
+  (void)setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 5);
+  (void)sched_yield();
+#endif
 }
 
 static inline long cc_processor_count(void) {
