@@ -46,14 +46,10 @@ static inline cc_slabs cc_slabs_of(cc_vec3 centre, cc_vec3 half, cc_vec3 travel)
   return slabs;
 }
 
-static inline cc_vec3 cc_slabs_time(const cc_slabs *slabs, cc_vec3 gap) {
-  return cc_vec(gap.x * slabs->pace.x, gap.y * slabs->pace.y, gap.z * slabs->pace.z);
-}
-
 /** The fraction of the travel at which the moving box first touches `box`. It is over 1 when it does not. */
 static inline double cc_slabs_entry(const cc_slabs *slabs, cc_bounds box) {
-  cc_vec3 a = cc_slabs_time(slabs, cc_sub(box.low, slabs->front));
-  cc_vec3 b = cc_slabs_time(slabs, cc_sub(box.high, slabs->back));
+  cc_vec3 a = cc_times(cc_sub(box.low, slabs->front), slabs->pace);
+  cc_vec3 b = cc_times(cc_sub(box.high, slabs->back), slabs->pace);
   cc_vec3 in = cc_lowest(a, b);
   cc_vec3 out = cc_highest(a, b);
   double first = cc_max(cc_max(in.x, in.y), cc_max(in.z, 0));

@@ -41,8 +41,7 @@ static const node *second_child(const node *branch) {
 }
 
 static cc_vec3 in_cells(const struct cc_tree *tree, cc_vec3 offset) {
-  cc_vec3 density = tree->cells_per_metre;
-  return cc_vec(offset.x * density.x, offset.y * density.y, offset.z * density.z);
+  return cc_times(offset, tree->cells_per_metre);
 }
 
 static inline node cells_around(const struct cc_tree *tree, cc_bounds bounds) {

@@ -12,7 +12,7 @@ struct cc_tree *cc_tree_build(const cc_shape *shape);
  */
 static inline cc_reach cc_reach_unscaled(const cc_shape *shape, const cc_reach *reach) {
   cc_vec3 scale = shape->scale;
-  if (scale.x == 1 && scale.y == 1 && scale.z == 1) {
+  if (!cc_is_scaled(scale)) {
     return *reach;
   }
   /* A small scale magnifies the rounding in the body's frame, so the padding is magnified with it. */

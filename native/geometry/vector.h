@@ -50,6 +50,11 @@ static inline cc_vec3 cc_add_scaled(cc_vec3 a, cc_vec3 b, double factor) {
   return cc_add(a, cc_scale(b, factor));
 }
 
+/** Each part times its like. */
+static inline cc_vec3 cc_times(cc_vec3 a, cc_vec3 b) {
+  return cc_vec(a.x * b.x, a.y * b.y, a.z * b.z);
+}
+
 static inline double cc_dot(cc_vec3 a, cc_vec3 b) {
   return a.x * b.x + a.y * b.y + a.z * b.z;
 }
@@ -103,6 +108,10 @@ static inline cc_vec3 cc_rotate_extents(const cc_basis *basis, cc_vec3 half) {
 static inline cc_vec3 cc_unrotate_extents(const cc_basis *basis, cc_vec3 half) {
   cc_basis spread = {cc_abs(basis->x), cc_abs(basis->y), cc_abs(basis->z)};
   return cc_unrotate(&spread, half);
+}
+
+static inline bool cc_is_scaled(cc_vec3 scale) {
+  return scale.x != 1 || scale.y != 1 || scale.z != 1;
 }
 
 static inline bool cc_is_zero(cc_vec3 v) {

@@ -42,7 +42,7 @@ uint32_t cc_body_mask(const cc_body *body) {
 }
 
 uint32_t cc_body_triangle(const cc_body *body, uint32_t piece) {
-  if (body->shape.kind != CC_SHAPE_MESH && body->shape.kind != CC_SHAPE_HEIGHTFIELD) {
+  if (cc_is_convex(body)) {
     return 0;
   }
   CC_ASSERT(piece < body->shape.triangle_count);

@@ -3,6 +3,7 @@
 #define CC_WORLD_BODY_H
 
 #include "character_controller/engine.h"
+#include "geometry/ray.h"
 #include "geometry/vector.h"
 #include "world/burden.h"
 #include "world/traits.h"
@@ -88,6 +89,20 @@ static inline cc_burden *cc_own_burden(cc_body *character) {
 
 /** The `cc_hit.triangle` of the piece of a body that has this number: a triangle of its shape, a box's face, or 0. */
 uint32_t cc_body_triangle(const cc_body *body, uint32_t piece);
+
+static inline bool cc_is_convex(const cc_body *body) {
+  return body->shape.kind != CC_SHAPE_MESH && body->shape.kind != CC_SHAPE_HEIGHTFIELD;
+}
+
+/** A point of the world, in the body's frame. */
+static inline cc_vec3 cc_point_in_body(const cc_body *body, cc_vec3 point) {
+  return cc_unrotate(&body->basis, cc_sub(point, body->position));
+}
+
+static inline cc_ray cc_ray_in_body(const cc_body *body, cc_ray ray) {
+  cc_ray local = {cc_point_in_body(body, ray.origin), cc_unrotate(&body->basis, ray.direction)};
+  return local;
+}
 
 /** Whether the engine moves it. */
 static inline bool cc_is_simulated(const cc_body *body) {

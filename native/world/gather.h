@@ -121,10 +121,6 @@ static inline bool cc_source_before(cc_source a, cc_source b) {
   return a.body->key != b.body->key ? a.body->key < b.body->key : a.number < b.number;
 }
 
-static inline bool cc_is_convex(const cc_body *body) {
-  return body->shape.kind != CC_SHAPE_MESH && body->shape.kind != CC_SHAPE_HEIGHTFIELD;
-}
-
 /** A sphere, capsule or cylinder, placed at `centre` and along `axis`. */
 static inline cc_round cc_round_of(const cc_shape *shape, cc_vec3 centre, cc_vec3 axis) {
   bool sharp = shape->kind == CC_SHAPE_CYLINDER;

@@ -14,10 +14,6 @@ typedef struct crossing {
   double after, nearest;
 } crossing;
 
-static cc_vec3 in_body(const cc_body *body, cc_vec3 point) {
-  return cc_unrotate(&body->basis, cc_sub(point, body->position));
-}
-
 /* Longer than any line within the shape. */
 static double span(const cc_shape *shape) {
   return cc_length(cc_sub(shape->high, shape->low)) + 1;
@@ -57,7 +53,7 @@ static bool within_bounds(const cc_shape *shape, cc_vec3 point) {
 }
 
 bool cc_body_holds(const cc_world *world, const cc_body *body, cc_vec3 point) {
-  cc_ray ray = {in_body(body, point), cc_unit_or(SKEW, SKEW)};
+  cc_ray ray = {cc_point_in_body(body, point), cc_unit_or(SKEW, SKEW)};
   if (body->shape.kind == CC_SHAPE_HEIGHTFIELD || !within_bounds(&body->shape, ray.origin)) {
     return false;
   }
@@ -72,7 +68,7 @@ bool cc_body_holds(const cc_world *world, const cc_body *body, cc_vec3 point) {
 
 double cc_body_way_out(const cc_world *world, const cc_body *body, cc_vec3 point, cc_vec3 direction) {
   CC_ASSERT(cc_is_unit(direction));
-  cc_ray ray = {in_body(body, point), cc_unrotate(&body->basis, direction)};
+  cc_ray ray = cc_ray_in_body(body, (cc_ray){point, direction});
   if (body->shape.kind == CC_SHAPE_MESH) {
     double distance = next_crossing(world, body, ray, -1);
     return isfinite(distance) ? distance : 0;

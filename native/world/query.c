@@ -5,9 +5,6 @@
 
 #include <float.h>
 
-/* No point of any body is this far from any point of a query's shape. */
-static const double LONGEST_COURSE = 10 * CC_MAX_COORDINATE;
-
 /* A query has no slope limit. The tops of one-way bodies that are steeper than this, 45 degrees, stop only a fall. */
 static const double QUERY_SLOPE_COSINE = 0.707;
 
@@ -21,7 +18,7 @@ bool cc_check_course(cc_vec3 *direction, double *distance, cc_error *error) {
       !cc_check_range("distance", *distance, 0, DBL_MAX, error)) {
     return false;
   }
-  *distance = cc_min(*distance, LONGEST_COURSE);
+  *distance = cc_min(*distance, CC_LONGEST_COURSE);
   return true;
 }
 

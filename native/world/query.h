@@ -4,6 +4,9 @@
 
 #include "world/one_way.h"
 
+/** No point of any body is this far from any point of a query's shape. */
+#define CC_LONGEST_COURSE (10 * CC_MAX_COORDINATE)
+
 /** Whether an overlap or a sweep takes this kind of shape. */
 bool cc_check_query_kind(cc_shape_kind kind, cc_error *error);
 

@@ -54,8 +54,7 @@ static void test_triangles(void *context, const uint32_t *triangles, size_t coun
   const cc_shape *shape = &self->body->shape;
   for (size_t i = 0; i < count; i++) {
     cc_ray_hit hit;
-    if (cc_ray_meets_triangle(&self->local, cc_shape_corner(shape, triangles[i], 0),
-                              cc_shape_corner(shape, triangles[i], 1), cc_shape_corner(shape, triangles[i], 2), &hit)) {
+    if (cc_ray_meets_face(&self->local, shape, triangles[i], &hit)) {
       offer(self, &hit, triangles[i]);
     }
   }
@@ -64,10 +63,9 @@ static void test_triangles(void *context, const uint32_t *triangles, size_t coun
 static void test_body(void *context, const cc_body *body) {
   cast *self = context;
   self->body = body;
-  self->local = (cc_ray){cc_unrotate(&body->basis, cc_sub(self->ray.origin, body->position)),
-                         cc_unrotate(&body->basis, self->ray.direction)};
+  self->local = cc_ray_in_body(body, self->ray);
   cc_ray_hit hit;
-  if (body->shape.kind == CC_SHAPE_MESH || body->shape.kind == CC_SHAPE_HEIGHTFIELD) {
+  if (!cc_is_convex(body)) {
     cc_reach reach = reach_of(&self->local, self->length);
     cc_world_visit_triangles_within(self->world, body, &reach, &self->limit, test_triangles, self);
   } else if (cc_ray_meets_solid(&self->local, &body->shape, &hit)) {

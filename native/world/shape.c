@@ -15,10 +15,6 @@
 
 static const cc_vec3 UNSCALED = {1, 1, 1};
 
-static cc_vec3 times(cc_vec3 a, cc_vec3 b) {
-  return cc_vec(a.x * b.x, a.y * b.y, a.z * b.z);
-}
-
 static bool check_size(const char *name, double value, cc_error *error) {
   return cc_check_range(name, value, CC_MIN_SIZE, 2 * CC_MAX_COORDINATE, error);
 }
@@ -241,9 +237,9 @@ static void multiply_scale_in(cc_body_def *def) {
   cc_vec3 factors = def->shape == CC_SHAPE_HULL ? def->scale : cc_abs(def->scale);
   cc_vec3 *vertices = (cc_vec3 *)def->vertices;
   for (size_t i = 0; i < def->vertex_count; i++) {
-    vertices[i] = times(vertices[i], factors);
+    vertices[i] = cc_times(vertices[i], factors);
   }
-  def->size = times(def->size, factors);
+  def->size = cc_times(def->size, factors);
   def->scale = def->shape == CC_SHAPE_MESH ? signs : UNSCALED;
 }
 
@@ -306,12 +302,12 @@ static bool check_scaled(const cc_shape *shape, cc_vec3 scale, cc_error *error) 
 
 bool cc_geometry_scaled(const cc_geometry *geometry, cc_vec3 scale, cc_shape *shape, cc_error *error) {
   *shape = geometry->shape;
-  shape->scale = times(geometry->given->scale, scale);
+  shape->scale = cc_times(geometry->given->scale, scale);
   if (!cc_is_scaled(shape->scale)) {
     return true;
   }
-  cc_vec3 a = times(shape->low, shape->scale);
-  cc_vec3 b = times(shape->high, shape->scale);
+  cc_vec3 a = cc_times(shape->low, shape->scale);
+  cc_vec3 b = cc_times(shape->high, shape->scale);
   shape->low = cc_lowest(a, b);
   shape->high = cc_highest(a, b);
   shape->digest = cc_hash_mix_vector(shape->digest, shape->scale);

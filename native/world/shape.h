@@ -3,6 +3,7 @@
 #define CC_WORLD_SHAPE_H
 
 #include "character_controller/engine.h"
+#include "geometry/vector.h"
 
 /** A shape, and what it was made from. The two share their lists where those are alike. */
 typedef struct cc_geometry {
@@ -21,10 +22,6 @@ bool cc_geometry_scaled(const cc_geometry *geometry, cc_vec3 scale, cc_shape *sh
 
 /** Whether a triangle is wider than the rounding of its coordinates. */
 bool cc_has_area(cc_vec3 a, cc_vec3 b, cc_vec3 c);
-
-static inline bool cc_is_scaled(cc_vec3 scale) {
-  return scale.x != 1 || scale.y != 1 || scale.z != 1;
-}
 
 /** Whether a scale turns a surface inside out. */
 static inline bool cc_mirrors(cc_vec3 scale) {

@@ -83,7 +83,7 @@ static void enter_body(query *q, const cc_body *body) {
   const cc_basis *axes = &q->block.axes;
   q->body = body;
   q->local = q->block;
-  q->local.centre = cc_unrotate(basis, cc_sub(q->block.centre, body->position));
+  q->local.centre = cc_point_in_body(body, q->block.centre);
   q->local.axes = (cc_basis){cc_unrotate(basis, axes->x), cc_unrotate(basis, axes->y), cc_unrotate(basis, axes->z)};
   q->heading = cc_unrotate(basis, q->direction);
 }

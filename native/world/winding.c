@@ -1,5 +1,6 @@
 #include "world/winding.h"
 
+#include "world/query.h"
 #include "world/shape.h"
 
 typedef struct count {
@@ -11,7 +12,7 @@ typedef struct count {
 } count;
 
 static cc_reach reach_of(const cc_ray *ray) {
-  return (cc_reach){ray->origin, {0, 0, 0}, cc_scale(ray->direction, 10 * CC_MAX_COORDINATE)};
+  return (cc_reach){ray->origin, {0, 0, 0}, cc_scale(ray->direction, CC_LONGEST_COURSE)};
 }
 
 static void cross_triangles(void *context, const uint32_t *triangles, size_t triangle_count) {
@@ -32,8 +33,7 @@ static void cross_body(void *context, const cc_body *body) {
     return;
   }
   self->shape = &body->shape;
-  self->local = (cc_ray){cc_unrotate(&body->basis, cc_sub(self->ray.origin, body->position)),
-                         cc_unrotate(&body->basis, self->ray.direction)};
+  self->local = cc_ray_in_body(body, self->ray);
   cc_reach reach = reach_of(&self->local);
   cc_world_visit_triangles(self->world, body, &reach, cross_triangles, self);
 }
