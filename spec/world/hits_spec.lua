@@ -4,6 +4,7 @@ local Character = require("spec.fixtures.character")
 local Ground = require("characterController.movement.ground")
 local Materials = require("spec.fixtures.materials")
 local Random = require("spec.fuzz.random")
+local Scenario = require("spec.fixtures.resolver.scenario")
 local Velocity = require("characterController.movement.velocity")
 local Walls = require("characterController.movement.walls")
 local Worlds = require("spec.fixtures.worlds")
@@ -11,16 +12,7 @@ local cc = require("characterController")
 
 local vector = Character.vector
 local DOWN, AHEAD = vector(0, -1, 0), vector(0, 0, -1)
-local CONFIG = {
-  height = 1.8,
-  radius = 0.3,
-  skinWidth = 0.01,
-  maxSlopeAngle = 45,
-  stepHeight = 0.3,
-  groundSnapDistance = 0.3,
-  gravity = vector(0, -20, 0),
-  airControlFactor = 0.3,
-}
+local CONFIG = Scenario.configOf("default")
 
 local function named(hit)
   return { hit.triangle, hit.material }

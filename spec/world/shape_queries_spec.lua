@@ -4,6 +4,7 @@ local Expect = require("spec.fixtures.expect")
 local Garbage = require("spec.fixtures.garbage")
 local Random = require("spec.fuzz.random")
 local Space = require("spec.fixtures.space")
+local Tables = require("spec.fixtures.tables")
 local Worlds = require("spec.fixtures.worlds")
 local cc = require("characterController")
 
@@ -15,13 +16,7 @@ local BALL = { shape = "sphere", radius = 0.5 }
 local CUBE = { shape = "box", size = vector(1, 1, 1) }
 local SHAPES = { sphere = BALL, box = CUBE, capsule = { shape = "capsule", radius = 0.25, height = 1 } }
 
-local function idsOf(hits)
-  local ids = {}
-  for i, hit in ipairs(hits) do
-    ids[i] = hit.id
-  end
-  return ids
-end
+local idsOf = Tables.idsOf
 
 local FORMS = {
   box = function(box)

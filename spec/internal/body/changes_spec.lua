@@ -4,6 +4,7 @@ local Expect = require("spec.fixtures.expect")
 local Marks = require("characterController.movement.marks")
 local Materials = require("spec.fixtures.materials")
 local Recordings = require("spec.fixtures.recordings")
+local Scenario = require("spec.fixtures.resolver.scenario")
 local cc = require("characterController")
 
 local vector, wait = Character.vector, Character.wait
@@ -248,17 +249,7 @@ describe("a change in place", function()
 
     it(("by %s drops a crowd that stands still"):format(setter), function()
       local world = Character.among({ Bodies.floor() }, { position = vector(9, 0, 9) }).sim.world
-      local config = {
-        height = 1.8,
-        radius = 0.3,
-        skinWidth = 0.01,
-        maxSlopeAngle = 45,
-        stepHeight = 0.3,
-        groundSnapDistance = 0.3,
-        gravity = vector(0, -20, 0),
-        airControlFactor = 0.3,
-      }
-      local crowd = cc.Crowd.new({ world = world, config = config, threads = 1, blocking = true })
+      local crowd = cc.Crowd.new({ world = world, config = Scenario.configOf("default"), threads = 1, blocking = true })
       crowd:add(0, 0, 0)
       crowd:step(1 / 60)
       assert.is_true((crowd:getFlags(1)))

@@ -3,6 +3,7 @@ local Character = require("spec.fixtures.character")
 local Expect = require("spec.fixtures.expect")
 local Layout = require("spec.fixtures.layout")
 local Space = require("spec.fixtures.space")
+local Tables = require("spec.fixtures.tables")
 
 local vector = Space.vector
 
@@ -10,13 +11,7 @@ local function wall(fields)
   return Bodies.block("wall", { -40, 0, -2 }, { 40, 3, -1 }, fields)
 end
 
-local function ids(hits)
-  local list = {}
-  for i, hit in ipairs(hits) do
-    list[i] = hit.id
-  end
-  return list
-end
+local ids = Tables.idsOf
 
 --- A list that grows by "+id" for each `touched` and "-id" for each `untouched`.
 local function listen(owner)
