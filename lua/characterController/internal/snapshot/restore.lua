@@ -1,22 +1,20 @@
 --- Puts a simulation back as a snapshot has it, and rebuilds what follows from that.
 local Callbacks = require("characterController.internal.base.callbacks")
 local Capsule = require("characterController.internal.body.capsule")
-local Carrier = require("characterController.internal.body.carrier")
 local Check = require("characterController.internal.base.check")
 local Contacts = require("characterController.internal.body.contacts")
 local Context = require("characterController.internal.tick.context")
 local Data = require("characterController.internal.base.data")
 local Layers = require("characterController.internal.tuning.layers")
 local Machine = require("characterController.internal.tick.machine")
-local MoveDefinition = require("characterController.internal.body.moveDefinition")
 local Native = require("characterController.native")
 local Retune = require("characterController.internal.tick.retune")
 local Roster = require("characterController.internal.tick.roster")
 local Save = require("characterController.internal.snapshot.save")
+local SavedCharacter = require("characterController.internal.snapshot.character")
 local Shape = require("characterController.internal.snapshot.shape")
 local Spawn = require("characterController.internal.tick.spawn")
 local State = require("characterController.internal.body.state")
-local Support = require("characterController.internal.body.support")
 local Upgrade = require("characterController.internal.snapshot.upgrade")
 
 local Restore = {}
@@ -29,8 +27,8 @@ local Restore = {}
 ---@class RestorePlan: SavedSimulation
 ---@field characters table<string, PlannedCharacter>
 
--- The world's limits.
-local MAX_GRAVITY, MIN_RADIUS, MAX_HEIGHT = 1e6, 0.01, 100
+-- The world's limit.
+local MAX_GRAVITY = 1e6
 
 local function refuse(id, problem, ...)
   Check.fail("snapshot.characters.%s%s", id, problem:format(...))
@@ -72,25 +70,12 @@ local function checkState(sim, id, saved)
   local state = saved.state
   if state.support == nil or Shape.problem(state, Shape.STATE) then
     Upgrade.addFields(state, State.new(saved.settings))
-    local problem = Shape.problem(state, Shape.STATE)
-    if problem then
-      refuse(id, ".state%s", problem)
-    end
+  end
+  local problem = SavedCharacter.problem(sim, state)
+  if problem then
+    refuse(id, ".state%s", problem)
   end
   Upgrade.splitInherited(state)
-  local mode, up = sim.registry.modes[state.mode], state.axes and state.axes.y
-  local problem = state.moves and MoveDefinition.problem(state.moves, sim.dt)
-  if problem then
-    refuse(id, ".state.moves%s", problem)
-  elseif not (mode and mode.update) then
-    refuse(id, ".state.mode: the simulation has no mode %s", Check.describe(state.mode))
-  elseif state.support ~= false and type(state.support) ~= "string" then
-    refuse(id, "%s", Check.mismatch(".state.support", "an id or false", state.support))
-  elseif state.radius < MIN_RADIUS or state.radius > state.height / 2 or state.height > MAX_HEIGHT then
-    refuse(id, ".state: no capsule has a radius of %g and a height of %g", state.radius, state.height)
-  elseif up and math.abs(up.x * up.x + up.y * up.y + up.z * up.z - 1) > 1e-6 then
-    refuse(id, ".state.axes.y: expected a vector of length 1")
-  end
 end
 
 ---@param sim Simulation
@@ -162,18 +147,6 @@ local function makePlan(sim, snapshot)
   return data
 end
 
---- The state keeps the tables that views and scripts hold on to, and takes the snapshot's for the rest.
----@param state CharacterState
----@param saved CharacterState
-local function loadState(state, saved)
-  saved.position, saved.velocity =
-    Data.overwrite(state.position, saved.position), Data.overwrite(state.velocity, saved.velocity)
-  for name, data in pairs(saved.modeData) do
-    saved.modeData[name] = state.modeData[name] and Data.overwrite(state.modeData[name], data) or data
-  end
-  Data.overwrite(state, saved)
-end
-
 ---@param sim Simulation
 ---@param id string
 ---@param saved PlannedCharacter
@@ -183,8 +156,8 @@ local function loadCharacter(sim, id, saved)
   if core.despawned or core.layers ~= saved.layers then
     Retune.use(core, saved.layers, saved.settings)
   end
-  loadState(core.state, saved.state)
-  core.mode, core.pending = sim.registry.modes[saved.state.mode], saved.pending or false
+  SavedCharacter.load(core, saved.state)
+  core.pending = saved.pending or false
   for i = 1, saved.pending and #saved.pending or 0 do
     saved.pending[i].character = core.handle
   end
@@ -195,20 +168,6 @@ local function loadCharacter(sim, id, saved)
   end
   core.up, core.turned = saved.up, saved.turned or 0
   Retune.afterRestore(core)
-end
-
---- For when every body is back.
----@param core CharacterCore
----@param saved PlannedCharacter
-local function loadContacts(core, saved)
-  local world, state = core.sim.world, core.state
-  local placement = state.support and Native.readSupport(world, state.support, state.position)
-  core.placement = saved.intact and placement or saved.stale and Context.OUTDATED
-  Support.readSurface(core)
-  Carrier.announce(core)
-  Capsule.burden(core)
-  Native.setPushed(world, core.id, saved.pushed)
-  Contacts.load(core, saved.touching)
 end
 
 ---@param sim Simulation
@@ -240,7 +199,9 @@ function Restore.run(sim, snapshot)
   end
   loadWorld(sim, plan)
   for _, core in ipairs(sim.cores) do
-    loadContacts(core, plan.characters[core.id])
+    local saved = plan.characters[core.id]
+    SavedCharacter.loadContacts(core, saved)
+    Contacts.load(core, saved.touching)
   end
   -- Last, as it may run a script. One that fails holds up no other.
   local failure

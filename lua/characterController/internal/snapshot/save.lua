@@ -6,7 +6,7 @@ local Data = require("characterController.internal.base.data")
 local Events = require("characterController.internal.body.events")
 local Native = require("characterController.native")
 local Roster = require("characterController.internal.tick.roster")
-local Support = require("characterController.internal.body.support")
+local SavedCharacter = require("characterController.internal.snapshot.character")
 
 local Save = {}
 
@@ -46,19 +46,6 @@ function Save.open(snapshot)
   return data
 end
 
----@class SavedCharacter
----@field state CharacterState
----@field spawn string|table The layers of tuning that roll back. A snapshot has them encoded.
----@field set string|table
----@field intact boolean Whether its support is still the body, in the place, that it stepped on.
----@field stale boolean Whether that has been teleported or removed, and no tick has seen it yet.
----@field pushed? string
----@field birth? number This and the rest are not hashed.
----@field up? Vec3 The tuning's, which the state's axes follow.
----@field turned? number
----@field pending? table[]
----@field touching? string[] Only while somebody listens.
-
 ---@class SavedSimulation
 ---@field tickRate number
 ---@field ticks integer
@@ -84,28 +71,15 @@ function Save.layer(layer)
   return encodedLayers[layer]
 end
 
----@param core CharacterCore
----@return SavedCharacter
-local function describeCharacter(core)
-  local placed = core.placement ~= false and core.state.support ~= false
-  local intact = placed and Support.isIntact(core)
-  return {
-    state = core.state,
-    spawn = core.layers.spawn or EMPTY,
-    set = core.layers.set or EMPTY,
-    intact = intact,
-    stale = placed and not intact,
-    pushed = Native.getPushed(core.sim.world, core.id),
-  }
-end
-
 --- It shares the live states.
 ---@param sim Simulation
 ---@return SavedSimulation
 local function describe(sim)
   local characters = {}
   for _, core in ipairs(sim.cores) do
-    characters[core.id] = describeCharacter(core)
+    local saved = SavedCharacter.describe(core)
+    saved.spawn, saved.set = core.layers.spawn or EMPTY, core.layers.set or EMPTY
+    characters[core.id] = saved
   end
   local bodies, furthestStep = Native.saveBodies(sim.world)
   local bodiesChanged, stepped = Context.unseen(sim.context, sim.world)

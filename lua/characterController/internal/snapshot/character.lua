@@ -1,0 +1,95 @@
+--- Saves, checks and loads one character, for a snapshot and for a character's own state alike.
+local Capsule = require("characterController.internal.body.capsule")
+local Carrier = require("characterController.internal.body.carrier")
+local Check = require("characterController.internal.base.check")
+local Context = require("characterController.internal.tick.context")
+local Data = require("characterController.internal.base.data")
+local MoveDefinition = require("characterController.internal.body.moveDefinition")
+local Native = require("characterController.native")
+local Shape = require("characterController.internal.snapshot.shape")
+local Support = require("characterController.internal.body.support")
+
+local SavedCharacter = {}
+
+---@class SavedCharacter
+---@field state CharacterState
+---@field spawn? string|table The layers of tuning that roll back. A snapshot has them encoded.
+---@field set? string|table
+---@field intact boolean Whether its support is still the body, in the place, that it stepped on.
+---@field stale boolean Whether that has been teleported or removed, and no tick has seen it yet.
+---@field pushed? string
+---@field birth? number This and the rest are not hashed.
+---@field up? Vec3 The tuning's, which the state's axes follow.
+---@field turned? number
+---@field pending? table[]
+---@field touching? string[] Only while somebody listens.
+
+-- The world's limits.
+local MIN_RADIUS, MAX_HEIGHT = 0.01, 100
+
+--- The state, which is shared and not copied, and what the core and the world hold beside it. The tuning is left out.
+---@param core CharacterCore
+---@return SavedCharacter
+function SavedCharacter.describe(core)
+  local placed = core.placement ~= false and core.state.support ~= false
+  local intact = placed and Support.isIntact(core)
+  return {
+    state = core.state,
+    intact = intact,
+    stale = placed and not intact,
+    pushed = Native.getPushed(core.sim.world, core.id),
+  }
+end
+
+--- Nothing if a character of this simulation can take the state. Otherwise a message, to follow the state's name.
+---@param sim Simulation
+---@param state table
+---@return string?
+function SavedCharacter.problem(sim, state)
+  local problem = Shape.problem(state, Shape.STATE)
+  if problem then
+    return problem
+  end
+  local mode, up = sim.registry.modes[state.mode], state.axes and state.axes.y
+  problem = state.moves and MoveDefinition.problem(state.moves, sim.dt)
+  if problem then
+    return ".moves" .. problem
+  elseif not (mode and mode.update) then
+    return ".mode: the simulation has no mode " .. Check.describe(state.mode)
+  elseif state.support ~= false and type(state.support) ~= "string" then
+    return Check.mismatch(".support", "an id or false", state.support)
+  elseif state.radius < MIN_RADIUS or state.radius > state.height / 2 or state.height > MAX_HEIGHT then
+    return (": no capsule has a radius of %g and a height of %g"):format(state.radius, state.height)
+  elseif up and math.abs(up.x * up.x + up.y * up.y + up.z * up.z - 1) > 1e-6 then
+    return ".axes.y: expected a vector of length 1"
+  end
+end
+
+--- The state keeps the tables that views and scripts hold on to, and takes the saved ones for the rest.
+---@param core CharacterCore
+---@param saved CharacterState
+function SavedCharacter.load(core, saved)
+  local state = core.state
+  saved.position, saved.velocity =
+    Data.overwrite(state.position, saved.position), Data.overwrite(state.velocity, saved.velocity)
+  for name, data in pairs(saved.modeData) do
+    saved.modeData[name] = state.modeData[name] and Data.overwrite(state.modeData[name], data) or data
+  end
+  Data.overwrite(state, saved)
+  core.mode = core.sim.registry.modes[state.mode]
+end
+
+--- For when every body is back.
+---@param core CharacterCore
+---@param saved SavedCharacter
+function SavedCharacter.loadContacts(core, saved)
+  local world, state = core.sim.world, core.state
+  local placement = state.support and Native.readSupport(world, state.support, state.position)
+  core.placement = saved.intact and placement or saved.stale and Context.OUTDATED
+  Support.readSurface(core)
+  Carrier.announce(core)
+  Capsule.burden(core)
+  Native.setPushed(world, core.id, saved.pushed)
+end
+
+return SavedCharacter
