@@ -62,6 +62,10 @@ bool cc_body_is_enabled(const cc_body *body) {
   return body->enabled;
 }
 
+bool cc_body_rolls_back(const cc_body *body) {
+  return body->rollback;
+}
+
 const cc_surface *cc_body_surface(const cc_body *body, const char *material) {
   const cc_surface *surface = cc_traits_find_surface(body->recipe.traits, material);
   if (!surface && material && body->recipe.shared) {
@@ -99,6 +103,7 @@ cc_body_def cc_body_definition(const cc_body *body) {
   def.enabled = body->enabled;
   def.character = body->character;
   def.motion = body->mirrored ? CC_MOTION_KINEMATIC : body->motion;
+  def.rollback = body->rollback == cc_is_stepped(body->motion, body->character) ? CC_NO_CHOICE : body->rollback;
   def.mass = recipe->mass;
   def.friction = recipe->friction;
   def.rolling_friction = recipe->rolling_friction;

@@ -53,6 +53,7 @@ struct cc_body {
   void *handle; /* The engine's. */
   cc_motion motion;
   bool character;
+  bool rollback; /* A snapshot holds it. Never a character. */
   bool pinned;   /* Character: placing it and naming its support do nothing. */
   bool replayed; /* A replay added it, to stand for a body that had its id. */
   bool mirrored; /* Another simulation moves it. Even when dynamic it follows a course, and is kinematic to the engine.

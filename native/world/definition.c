@@ -19,7 +19,8 @@ cc_body_def cc_body_defaults(cc_shape_kind shape) {
                        .friction = 0.5,
                        .rolling_friction = 0.02,
                        .scale = {1, 1, 1},
-                       .enabled = true};
+                       .enabled = true,
+                       .rollback = CC_NO_CHOICE};
 }
 
 static bool check_id(const char *id, cc_error *error) {

@@ -45,6 +45,7 @@ const cc_key cc_behaviour_keys[] = {
     {"sensor", CC_KEY_BOOLEAN, OF_BODY(sensor)},
     {"oneWay", CC_KEY_BOOLEAN, OF_BODY(one_way)},
     {"enabled", CC_KEY_BOOLEAN, OF_BODY(enabled)},
+    {"rollback", CC_KEY_FLAG, OF_BODY(rollback), .optional = true},
     {"motion", CC_KEY_CHOICE, OF_BODY(motion), .choices = MOTIONS},
     {"mass", CC_KEY_NUMBER, OF_BODY(mass), .most = CC_MAX_MASS},
     {"friction", CC_KEY_NUMBER, OF_BODY(friction), .most = CC_MAX_FRICTION},

@@ -115,6 +115,10 @@ static bool take_recipe(cc_recipe *recipe, cc_shape *shape, const cc_body_def *d
          cc_geometry_scaled(cc_shape_geometry(recipe->shape), recipe->scale, shape, error);
 }
 
+static bool rolls_back(const cc_body_def *def) {
+  return !def->character && (def->rollback == CC_NO_CHOICE ? def->motion != CC_MOTION_STATIC : def->rollback);
+}
+
 static const cc_burden NO_BURDEN = {0};
 
 static cc_body *new_body(const cc_body_def *def, const char *id, const cc_recipe *recipe, const cc_shape *shape) {
@@ -133,6 +137,7 @@ static cc_body *new_body(const cc_body_def *def, const char *id, const cc_recipe
                       .shape = *shape,
                       .motion = def->motion,
                       .character = def->character,
+                      .rollback = rolls_back(def),
                       .mass = def->character ? 0 : def->mass,
                       .recipe = *recipe,
                       .id_length = length};

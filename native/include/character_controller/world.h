@@ -65,6 +65,7 @@ typedef struct cc_body_def {
   const cc_surface *surface; /**< May be NULL, as may the next two. */
   const cc_volume *volume;   /**< Only a sensor has one. */
   const cc_value *user;
+  int rollback; /**< A flag: whether a restore puts it back. CC_NO_CHOICE leaves out only a static body. */
 } cc_body_def;
 
 /** Triangles that the caller owns: release them with `cc_triangles_free`. */
@@ -125,6 +126,9 @@ CC_API uint32_t cc_body_group(const cc_body *body);
 CC_API uint32_t cc_body_mask(const cc_body *body);
 
 CC_API bool cc_body_is_enabled(const cc_body *body);
+
+/** Whether a snapshot holds it. That is false for a character's body, which its character saves. */
+CC_API bool cc_body_rolls_back(const cc_body *body);
 
 /** What `cc_world_add` would make the same body from, bit for bit, where it is now. What it points to lasts until the
  * body is changed or removed. */
