@@ -1,0 +1,92 @@
+--- What the server and every client must agree on: the level, the ferry and the tuning.
+local Simulation = require("characterController.simulation")
+local World = require("characterController.world")
+
+local Game = {
+  TICK_RATE = 60,
+  TICKS_PER_UPDATE = 3,
+  MAX_PLAYERS = 64,
+  MAX_ROCKETS = 32,
+  TUNING = { walkSpeed = 5 },
+  --- The groups of bodies. Scenery is in the default group.
+  SCENERY = 1,
+  PLAYERS = 2,
+  ROCKETS = 4,
+}
+
+---@return Vector
+local function vector(x, y, z)
+  return { x = x, y = y, z = z }
+end
+
+--- A yard and an island, with the ferry's channel between them. Each box is its id, its centre and its size.
+local BOXES = {
+  { "yard", vector(0, -1, 0), vector(64, 2, 64) },
+  { "island", vector(0, -1, -62), vector(24, 2, 12) },
+  { "eastWall", vector(32.5, 1, 0), vector(1, 6, 64) },
+  { "westWall", vector(-32.5, 1, 0), vector(1, 6, 64) },
+  { "southWall", vector(0, 1, 32.5), vector(66, 6, 1) },
+  { "lowStep", vector(0, 0.1, 29), vector(16, 0.2, 6) },
+  { "highStep", vector(0, 0.3, 30), vector(12, 0.2, 4) },
+  { "eastPillar", vector(12, 2, 0), vector(1.5, 4, 1.5) },
+  { "westPillar", vector(-12, 2, 0), vector(1.5, 4, 1.5) },
+  { "tower", vector(0, 3, -65), vector(3, 6, 3) },
+}
+
+local DECK = vector(8, 0.5, 8)
+local DOCK_Z, CROSSING = -36, -16
+local DOCKED_TICKS, CROSSING_TICKS = 120, 240
+
+--- How far across the ferry is, from 0 to 1. It uses no sine, whose last bit differs between C libraries.
+---@param tick number
+---@return number
+local function progress(tick)
+  local leg = DOCKED_TICKS + CROSSING_TICKS
+  local share = math.max(tick % leg - DOCKED_TICKS, 0) / CROSSING_TICKS
+  local eased = share * share * (3 - 2 * share)
+  return tick % (2 * leg) < leg and eased or 1 - eased
+end
+
+--- The ferry makes a quarter turn as it crosses. Its pose follows from the tick, so it is never sent.
+---@param tick number
+---@return Vector position
+---@return Quaternion rotation
+function Game.ferryPose(tick)
+  local across = progress(tick)
+  return vector(0, -DECK.y / 2, DOCK_Z + CROSSING * across), { x = 0, y = across, z = 0, w = 1 }
+end
+
+--- Places in a grid, 6 m apart. The first is in front of the ferry's dock.
+---@param slot integer From 1 to `MAX_PLAYERS`.
+---@return Vector
+function Game.spawnPoint(slot)
+  return vector((slot + 3) % 8 * 6 - 21, 0, math.floor((slot - 1) / 8) * 6 - 21)
+end
+
+---@param slot integer
+---@return string
+function Game.playerId(slot)
+  return ("player%02d"):format(slot)
+end
+
+--- A simulation of the level, with nobody in it.
+---@param origin integer The server's tick at which it starts: that is `origin + sim.ticks` from then on.
+---@param rewind number The seconds of the past to keep.
+---@return Simulation
+function Game.newSimulation(origin, rewind)
+  local world = World.new()
+  for _, box in ipairs(BOXES) do
+    world:add({ id = box[1], shape = "box", position = box[2], size = box[3] })
+  end
+  local position, rotation = Game.ferryPose(origin)
+  world:add({ id = "ferry", shape = "box", size = DECK, position = position, rotation = rotation, motion = "kinematic" })
+
+  local actions = { "fire", "rocket" }
+  local sim = Simulation.new({ world = world, tickRate = Game.TICK_RATE, rewind = rewind, actions = actions })
+  sim:beforeTick(function()
+    world:moveTo("ferry", Game.ferryPose(origin + sim.ticks + 1))
+  end)
+  return sim
+end
+
+return Game
