@@ -60,6 +60,7 @@ struct cc_body {
                   */
   uint64_t placement; /* The number, in its world, of the add or teleport that last placed it: `cc_body_stamp`. */
   uint64_t serial;    /* Its first `placement`, which tells it from every other body that its world ever had. */
+  uint64_t leaps;     /* Character: how often it has been teleported. */
   cc_quat rotation;
   cc_vec3 linear, angular;                         /* Metres and degrees a second. */
   double mass;                                     /* A character's is that of the heaviest body that it stops. */
