@@ -53,6 +53,7 @@ struct cc_body {
   void *handle; /* The engine's. */
   cc_motion motion;
   bool character;
+  bool proxy;    /* Character: it is placed from outside, so it blocks but moves nothing that it is put into. */
   bool rollback; /* A snapshot holds it. Never a character. */
   bool pinned;   /* Character: placing it and naming its support do nothing. */
   bool replayed; /* A replay added it, to stand for a body that had its id. */
