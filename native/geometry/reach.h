@@ -5,11 +5,24 @@
 #include "character_controller/types.h"
 #include "geometry/vector.h"
 
+#include <float.h>
+
 /** Metres added to every reach: more than doubles round by anywhere within the limits. */
 #define CC_REACH_PADDING 1e-7
 
 /** Beyond the end of any travel. */
 #define CC_SLABS_NEVER 2.0
+
+/** Around nothing, to be widened. */
+static inline cc_bounds cc_no_bounds(void) {
+  cc_bounds none = {{DBL_MAX, DBL_MAX, DBL_MAX}, {-DBL_MAX, -DBL_MAX, -DBL_MAX}};
+  return none;
+}
+
+static inline cc_bounds cc_bounds_around(cc_bounds a, cc_bounds b) {
+  cc_bounds both = {cc_lowest(a.low, b.low), cc_highest(a.high, b.high)};
+  return both;
+}
 
 static inline cc_vec3 cc_reach_padded_half(const cc_reach *reach) {
   return cc_add(reach->half, cc_vec(CC_REACH_PADDING, CC_REACH_PADDING, CC_REACH_PADDING));

@@ -1,9 +1,9 @@
-/* The boxes lie on a grid of 16 bits over the shape's bounds, so a node takes 16 bytes. A leaf is one triangle. */
+/* The boxes lie on a grid of 16 bits over the shape's bounds, so a node takes 16 bytes. A leaf is a triangle or a box.
+ */
 #include "geometry/tree.h"
 
 #include "geometry/prefetch.h"
 
-#include <float.h>
 #include <stdlib.h>
 
 #define GRID_CELLS 65534.0   /* Leaves room to round up within 16 bits. */
@@ -55,19 +55,29 @@ static inline node cells_around(const struct cc_tree *tree, cc_bounds bounds) {
 
 /* Building. */
 
-static inline cc_bounds triangle_bounds(const cc_shape *shape, size_t triangle) {
-  const uint32_t *corners = &shape->indices[3 * triangle];
+/* What a tree is built over: the boxes, or else the shape's triangles. */
+typedef struct source {
+  const cc_shape *shape;
+  const cc_bounds *boxes;
+  size_t count;
+} source;
+
+static inline cc_bounds leaf_bounds(source from, size_t leaf) {
+  if (from.boxes) {
+    return from.boxes[leaf];
+  }
+  const cc_shape *shape = from.shape;
+  const uint32_t *corners = &shape->indices[3 * leaf];
   cc_vec3 a = shape->vertices[corners[0]];
   cc_vec3 b = shape->vertices[corners[1]];
   cc_vec3 c = shape->vertices[corners[2]];
   return (cc_bounds){cc_lowest(a, cc_lowest(b, c)), cc_highest(a, cc_highest(b, c))};
 }
 
-static void lay_grid(struct cc_tree *tree, const cc_shape *shape) {
-  cc_bounds extent = {{DBL_MAX, DBL_MAX, DBL_MAX}, {-DBL_MAX, -DBL_MAX, -DBL_MAX}};
-  for (size_t i = 0; i < shape->triangle_count; i++) {
-    cc_bounds bounds = triangle_bounds(shape, i);
-    extent = (cc_bounds){cc_lowest(extent.low, bounds.low), cc_highest(extent.high, bounds.high)};
+static void lay_grid(struct cc_tree *tree, source from) {
+  cc_bounds extent = cc_no_bounds();
+  for (size_t i = 0; i < from.count; i++) {
+    extent = cc_bounds_around(extent, leaf_bounds(from, i));
   }
   cc_vec3 size = cc_highest(cc_sub(extent.high, extent.low), cc_vec(LEAST_GRID_SIZE, LEAST_GRID_SIZE, LEAST_GRID_SIZE));
   tree->extent = extent;
@@ -138,21 +148,29 @@ static void assemble(const struct cc_tree *tree, node *top, node *leaves, size_t
   top->content = -(int32_t)(2 * count - 1);
 }
 
-struct cc_tree *cc_tree_build(const cc_shape *shape) {
-  size_t count = shape->triangle_count;
+static struct cc_tree *build(source from) {
+  size_t count = from.count;
   CC_ASSERT(count > 0 && count <= CC_MAX_TRIANGLES);
   struct cc_tree *tree = malloc(sizeof *tree + (2 * count - 1) * sizeof(node));
   if (!tree) {
     return NULL;
   }
-  lay_grid(tree, shape);
+  lay_grid(tree, from);
   node *leaves = tree->nodes + count - 1;
   for (size_t i = 0; i < count; i++) {
-    leaves[i] = cells_around(tree, triangle_bounds(shape, i));
+    leaves[i] = cells_around(tree, leaf_bounds(from, i));
     leaves[i].content = (int32_t)i;
   }
   assemble(tree, tree->nodes, leaves, count, 0);
   return tree;
+}
+
+struct cc_tree *cc_tree_build(const cc_shape *shape) {
+  return build((source){.shape = shape, .count = shape->triangle_count});
+}
+
+struct cc_tree *cc_tree_of_boxes(const cc_bounds *boxes, size_t count) {
+  return build((source){.boxes = boxes, .count = count});
 }
 
 /* Visiting. */
@@ -254,9 +272,8 @@ static void walk_along(const node *root, cc_slabs slabs, const double *limit, ba
   }
 }
 
-void cc_shape_visit_triangles(const cc_shape *shape, const cc_reach *reach, const double *limit,
-                              cc_triangle_visitor *visit, void *context) {
-  const struct cc_tree *tree = shape->tree;
+void cc_tree_visit(const struct cc_tree *tree, const cc_reach *reach, const double *limit, cc_triangle_visitor *visit,
+                   void *context) {
   if (!tree) {
     return;
   }
@@ -277,4 +294,9 @@ void cc_shape_visit_triangles(const cc_shape *shape, const cc_reach *reach, cons
     walk_along(tree->nodes, slabs, limit, &found);
   }
   flush(&found);
+}
+
+void cc_shape_visit_triangles(const cc_shape *shape, const cc_reach *reach, const double *limit,
+                              cc_triangle_visitor *visit, void *context) {
+  cc_tree_visit(shape->tree, reach, limit, visit, context);
 }

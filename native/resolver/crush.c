@@ -132,7 +132,7 @@ void cc_crush_recall(cc_mover *mover, cc_squeezes *lasting) {
   const cc_burden *burden = view->filter->self->burden;
   for (int i = 0; i < burden->squeeze_count; i++) {
     cc_squeeze squeeze = burden->squeezes[i];
-    squeeze.body = cc_store_find_key(&view->world->store, burden->squeezer_keys[i]);
+    squeeze.body = cc_world_find_key(view->world, burden->squeezer_keys[i]);
     if (!squeeze.body || !cc_filter_passes(view->filter, squeeze.body) ||
         !cc_is_no_crusher(&mover->crush, squeeze.body)) {
       continue;

@@ -264,7 +264,7 @@ void cc_be_pushed(cc_mover *mover, const cc_rider *rider, cc_vec3 wanted_carry, 
     }
   }
   cc_mover_centre(mover);
-  if (mover->scene.view.world->counts.moving > 0 && is_in_a_movable_body(mover)) {
+  if (cc_shown_counts(mover->scene.view.world).moving > 0 && is_in_a_movable_body(mover)) {
     recover(mover, rider, squeezes);
   }
   report(mover, result);

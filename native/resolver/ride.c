@@ -41,7 +41,7 @@ typedef struct carry_sweep {
 /* The body under a stack of characters, if it is one that can move. */
 static const cc_body *carrier_of(const cc_world *world, const cc_body *body) {
   for (int i = 0; body && body->character && i < TALLEST_STACK; i++) {
-    body = body->support_key ? cc_store_find_key(&world->store, body->support_key) : NULL;
+    body = cc_world_find_key(world, body->support_key);
   }
   return body && cc_is_stepped(body->motion, body->character) ? body : NULL;
 }

@@ -2,6 +2,7 @@
 #include "world/error.h"
 #include "world/inertia.h"
 #include "world/journal.h"
+#include "world/past.h"
 #include "world/pose.h"
 #include "world/store.h"
 
@@ -29,8 +30,9 @@ void cc_world_mirror(cc_world *world, cc_body *body, bool dynamic) {
   world->counts.dynamic += dynamic;
 }
 
-static bool check_no_character(const cc_body *body, cc_error *error) {
-  return !body->character || cc_fail(error, "id: \"%s\" is a character, which moves itself", body->id);
+static bool check_movable(const cc_world *world, const cc_body *body, cc_error *error) {
+  return cc_check_present(world, error) &&
+         (!body->character || cc_fail(error, "id: \"%s\" is a character, which moves itself", body->id));
 }
 
 bool cc_world_place_character(cc_world *world, cc_body *body, const cc_capsule *capsule, cc_error *error) {
@@ -46,11 +48,7 @@ bool cc_world_place_character(cc_world *world, cc_body *body, const cc_capsule *
   if (body->pinned) {
     return true;
   }
-  cc_shape *shape = &body->shape;
-  shape->radius = capsule->radius;
-  shape->half_length = capsule->height / 2 - capsule->radius;
-  shape->high = cc_vec(capsule->radius, capsule->height / 2, capsule->radius);
-  shape->low = cc_scale(shape->high, -1);
+  cc_size_capsule(&body->shape, capsule->radius, capsule->height);
   cc_quat rotation = up.y == 1 ? (cc_quat){0, 0, 0, 1} : cc_quat_from_up(up);
   place(world, body, &(cc_body_state){cc_add_scaled(capsule->feet, up, capsule->height / 2), rotation, zero, zero});
   return true;
@@ -58,7 +56,7 @@ bool cc_world_place_character(cc_world *world, cc_body *body, const cc_capsule *
 
 bool cc_world_set_transform(cc_world *world, cc_body *body, cc_vec3 position, cc_quat rotation, cc_error *error) {
   cc_body_state state = cc_body_get_state(body);
-  if (!check_no_character(body, error) || !cc_check_pose(position, rotation, &state, error)) {
+  if (!check_movable(world, body, error) || !cc_check_pose(position, rotation, &state, error)) {
     return false;
   }
   if (body->drive != CC_DRIVE_VELOCITY) {
@@ -81,7 +79,7 @@ bool cc_world_move_to(cc_world *world, cc_body *body, cc_vec3 position, cc_quat 
     return cc_fail(error, "id: expected a kinematic body, but \"%s\" is %s", body->id,
                    body->motion == CC_MOTION_STATIC ? "static" : "dynamic");
   }
-  if (!check_no_character(body, error) || !cc_check_pose(position, rotation, &body->journey->course, error)) {
+  if (!check_movable(world, body, error) || !cc_check_pose(position, rotation, &body->journey->course, error)) {
     return false;
   }
   body->drive = CC_DRIVE_TARGET;
@@ -93,7 +91,7 @@ bool cc_world_set_velocity(cc_world *world, cc_body *body, cc_vec3 linear, cc_ve
   if (body->motion == CC_MOTION_STATIC) {
     return cc_fail(error, "id: expected a kinematic or dynamic body, but \"%s\" is static", body->id);
   }
-  if (!check_no_character(body, error) || !cc_check_vector("linear", linear, CC_MAX_SPEED, error) ||
+  if (!check_movable(world, body, error) || !cc_check_vector("linear", linear, CC_MAX_SPEED, error) ||
       !cc_check_vector("angular", angular, CC_MAX_SPEED, error)) {
     return false;
   }
@@ -132,10 +130,9 @@ static void begin_course(cc_world *world, cc_body *body, double dt) {
     body->drive = CC_DRIVE_VELOCITY;
   }
   body->journey->start = cc_body_get_state(body);
-  double arm = cc_length(cc_highest(cc_abs(body->shape.low), cc_abs(body->shape.high)));
   /* However far it turns, a point ends no more than two arms from where it began. */
   double turn = cc_min(cc_length(body->angular) * dt * CC_RADIANS_PER_DEGREE, 2);
-  world->furthest_step = cc_max(world->furthest_step, cc_length(body->linear) * dt + arm * turn);
+  world->furthest_step = cc_max(world->furthest_step, cc_length(body->linear) * dt + cc_body_arm(body) * turn);
 }
 
 /* Each pose is taken from the start of the step, so the number of its parts does not show in the last. */
@@ -219,7 +216,7 @@ static void follow_all(cc_world *world, double elapsed, bool last) {
 }
 
 bool cc_world_step(cc_world *world, double dt, cc_error *error) {
-  if (!cc_check_range("dt", dt, 0, CC_MAX_STEP, error)) {
+  if (!cc_check_present(world, error) || !cc_check_range("dt", dt, 0, CC_MAX_STEP, error)) {
     return false;
   }
   if (dt == 0) {

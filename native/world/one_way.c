@@ -170,7 +170,7 @@ static void try_body(void *context, const cc_body *body) {
 }
 
 static cc_level opening_of(const cc_foot *foot, const cc_world *world, const cc_body *self) {
-  const cc_body *body = self && self->opening.key ? cc_store_find_key(&world->store, self->opening.key) : NULL;
+  const cc_body *body = self && self->opening.key ? cc_world_find_key(world, self->opening.key) : NULL;
   if (!body) {
     return (cc_level){{0, 0, 0}, 0};
   }

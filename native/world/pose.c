@@ -80,6 +80,20 @@ void cc_body_set_state(cc_body *body, const cc_body_state *state) {
   body->rotated = state->rotation.x != 0 || state->rotation.y != 0 || state->rotation.z != 0;
 }
 
+cc_body_state cc_state_between(cc_body_state from, cc_body_state to, double share) {
+  cc_vec3 turn = cc_scale(cc_quat_turn_between(from.rotation, to.rotation), share);
+  from.position = share == 1 ? to.position : cc_add_scaled(from.position, cc_sub(to.position, from.position), share);
+  from.rotation = share == 1 ? to.rotation : cc_quat_turned(from.rotation, turn);
+  return from;
+}
+
+void cc_size_capsule(cc_shape *shape, double radius, double height) {
+  shape->radius = radius;
+  shape->half_length = height / 2 - radius;
+  shape->high = cc_vec(radius, height / 2, radius);
+  shape->low = cc_scale(shape->high, -1);
+}
+
 cc_bounds cc_body_bounds(const cc_body *body) {
   CC_ASSERT(cc_is_ordered(body->shape.low, body->shape.high));
   const cc_shape *shape = &body->shape;

@@ -2,6 +2,7 @@
 #ifndef CC_WORLD_POSE_H
 #define CC_WORLD_POSE_H
 
+#include "geometry/reach.h"
 #include "world/body.h"
 
 /** Checks a pose from outside and writes it to `state`, with the rotation at unit length. */
@@ -17,6 +18,17 @@ cc_body_state cc_body_get_state(const cc_body *body);
 
 /** Changes the body alone: the engine is not told. */
 void cc_body_set_state(cc_body *body, const cc_body_state *state);
+
+/** `from` with its pose taken this share of the way to that of `to`. At 0 and at 1 it is the very same pose. */
+cc_body_state cc_state_between(cc_body_state from, cc_body_state to, double share);
+
+/** Gives a character's shape this size. */
+void cc_size_capsule(cc_shape *shape, double radius, double height);
+
+/** No point of the body is further than this from its position. */
+static inline double cc_body_arm(const cc_body *body) {
+  return cc_length(cc_highest(cc_abs(body->shape.low), cc_abs(body->shape.high)));
+}
 
 /** The upright box around a body, in world space. */
 cc_bounds cc_body_bounds(const cc_body *body);

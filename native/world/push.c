@@ -2,6 +2,8 @@
 #include "world/push.h"
 
 #include "world/error.h"
+#include "world/likeness.h"
+#include "world/past.h"
 #include "world/store.h"
 
 #include <float.h>
@@ -45,7 +47,7 @@ bool cc_world_push(cc_world *world, cc_body *body, const cc_push *push, cc_push_
   double gain = cc_min(goal - speed, push->force * push->dt / body->mass);
   *result = (cc_push_result){direction, speed};
   /* The pusher would hold a crate in the wall that it has touched, and the solver would fight them both. */
-  if (push->pusher && speed > -ONCOMING_SPEED) {
+  if (push->pusher && !cc_is_likeness(push->pusher) && speed > -ONCOMING_SPEED) {
     push->pusher->pushed_key = body->key;
   }
   return gain <= 0 || cc_add_speed(world, body, cc_scale(direction, gain), error);
@@ -84,6 +86,9 @@ bool cc_world_lift(cc_world *world, cc_body *body, const cc_lift *lift, double *
 }
 
 bool cc_add_speed(cc_world *world, cc_body *body, cc_vec3 gain, cc_error *error) {
+  if (world->past) {
+    return true; /* It had this push when the tick first ran. */
+  }
   const cc_vec3 top = {CC_MAX_SPEED, CC_MAX_SPEED, CC_MAX_SPEED};
   cc_vec3 linear = cc_lowest(cc_highest(cc_add(body->linear, gain), cc_scale(top, -1)), top);
   return cc_world_set_velocity(world, body, linear, body->angular, error);
@@ -99,8 +104,8 @@ static uint64_t key_of(const char *id) {
 
 bool cc_world_brace_character(cc_world *world, cc_body *character, double mass, const char *const *ignore,
                               size_t ignore_count, cc_error *error) {
-  (void)world;
-  if (!cc_check_character(character, error) || !cc_check_range("mass", mass, 0, CC_MAX_MASS, error)) {
+  if (!cc_check_character(character, error) || !cc_check_range("mass", mass, 0, CC_MAX_MASS, error) ||
+      (cc_is_likeness(character) && !cc_check_present(world, error))) {
     return false;
   }
   uint64_t *keys = ignore_count > 0 ? calloc(ignore_count, sizeof *keys) : NULL;

@@ -18,11 +18,12 @@ static cc_body **bucket_of(const cc_store *store, uint64_t key) {
 }
 
 static int list_count(const cc_body *body) {
-  return body->motion == CC_MOTION_STATIC ? 1 : 2;
+  return cc_is_changeable(body) ? 2 : 1;
 }
 
 static cc_body_list *list_of(cc_store *store, const cc_body *body, int slot) {
-  return &store->lists[slot > 0 && body->character ? CC_CHARACTERS : slot];
+  int own = body->motion == CC_MOTION_STATIC ? CC_STATIC_ROLLBACK_BODIES : CC_MOVING_BODIES;
+  return &store->lists[slot == 0 ? CC_ALL_BODIES : body->character ? CC_CHARACTERS : own];
 }
 
 bool cc_store_reserve(cc_store *store) {
@@ -31,11 +32,14 @@ bool cc_store_reserve(cc_store *store) {
     return true;
   }
   size_t capacity = store->capacity ? 2 * store->capacity : 16;
-  cc_body **block = (cc_body **)calloc(4 * capacity, sizeof(cc_body *));
+  cc_body **block = (cc_body **)calloc((1 + CC_BODY_LISTS) * capacity, sizeof(cc_body *));
   if (!block) {
     return false;
   }
-  cc_store grown = {{{block + capacity, 0}, {block + 2 * capacity, 0}, {block + 3 * capacity, 0}}, block, capacity};
+  cc_store grown = {.buckets = block, .crowds = store->crowds, .capacity = capacity};
+  for (size_t list = 0; list < CC_BODY_LISTS; list++) {
+    grown.lists[list].items = block + (1 + list) * capacity;
+  }
   for (size_t i = 0; i < all->count; i++) {
     cc_store_insert(&grown, all->items[i]);
   }
@@ -76,12 +80,16 @@ void cc_store_erase(cc_store *store, cc_body *body) {
   *link = body->next_in_bucket;
 }
 
-cc_body *cc_store_find(const cc_store *store, const char *id, size_t length) {
-  cc_body *body = store->capacity ? *bucket_of(store, cc_hash_id(id, length)) : NULL;
+static cc_body *find_in_chain(cc_body *body, const char *id, size_t length) {
   while (body && (body->id_length != length || memcmp(body->id, id, length) != 0)) {
     body = body->next_in_bucket;
   }
   return body;
+}
+
+cc_body *cc_store_find(const cc_store *store, const char *id, size_t length) {
+  cc_body *body = store->capacity ? find_in_chain(*bucket_of(store, cc_hash_id(id, length)), id, length) : NULL;
+  return body ? body : find_in_chain(store->crowds, id, length);
 }
 
 void cc_store_free(cc_store *store) {

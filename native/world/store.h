@@ -4,7 +4,14 @@
 
 #include "world/body.h"
 
-enum { CC_ALL_BODIES, CC_MOVING_BODIES, CC_CHARACTERS };
+/* Each body is in the first list, and a changeable one in one more: that of the kinematic and dynamic bodies, of the
+ * characters, or of the static bodies that roll back. */
+enum { CC_ALL_BODIES, CC_MOVING_BODIES, CC_CHARACTERS, CC_STATIC_ROLLBACK_BODIES, CC_BODY_LISTS };
+
+/** Whether a body is expected to differ from tick to tick. */
+static inline bool cc_is_changeable(const cc_body *body) {
+  return body->motion != CC_MOTION_STATIC || body->rollback;
+}
 
 typedef struct cc_body_list {
   cc_body **items;
@@ -12,8 +19,9 @@ typedef struct cc_body_list {
 } cc_body_list;
 
 typedef struct cc_store {
-  cc_body_list lists[3]; /* All bodies, the kinematic and dynamic ones, and apart from those the characters. */
+  cc_body_list lists[CC_BODY_LISTS];
   cc_body **buckets;
+  cc_body *crowds; /* Those that stand for crowds, chained as a bucket is. They are found, but are in no list. */
   size_t capacity; /* Of each list, and the number of buckets: 0 or a power of two. */
 } cc_store;
 
@@ -22,11 +30,29 @@ struct cc_world {
   cc_store store;
   cc_vec3 gravity;
   uint64_t last_made_up_id, last_placement;
+  uint64_t loaded_placement; /* `last_placement` as the last load ended. What a load places is not teleported. */
+  bool may_have_belts;       /* False spares crowds the search for them. */
   cc_census counts;
   struct cc_disposer *disposer; /* For the shapes of removed bodies. */
   struct cc_journal *journals;  /* Those that are open. */
-  double furthest_step; /* No point of a kinematic body, or centre of a dynamic one, moved further in the last step. */
+  double furthest_step;  /* No point of a kinematic body, or centre of a dynamic one, moved further in the last step. */
+  struct cc_past *past;  /* While that is shown in place of the present, */
+  cc_census past_counts; /* and what the world held then. */
 };
+
+/** At least as many of each kind of body as queries can meet, for skipping the work for a kind that is not there. */
+static inline cc_census cc_shown_counts(const cc_world *world) {
+  const cc_census *now = &world->counts, *then = &world->past_counts;
+  return (cc_census){.moving = now->moving + then->moving,
+                     .dynamic = now->dynamic + then->dynamic,
+                     .one_way = now->one_way + then->one_way};
+}
+
+/** The body that the world shows under this key, or NULL. No body has the key 0. */
+cc_body *cc_world_find_key(const cc_world *world, uint64_t key);
+
+/** What the world shows in place of `present`, the body that has this key now. Both may be NULL. */
+cc_body *cc_world_shown(const cc_world *world, uint64_t key, cc_body *present);
 
 /** Hands a new kinematic body to another simulation. Characters push it if that one calls it `dynamic`. */
 void cc_world_mirror(cc_world *world, cc_body *body, bool dynamic);

@@ -1,13 +1,28 @@
 #include "world/visit.h"
 
 #include "geometry/tree.h"
+#include "world/likeness.h"
+#include "world/past.h"
 #include "world/store.h"
 
 typedef struct filtered_visit {
   const cc_filter *filter;
   cc_body_visitor *visit;
   void *context;
+  const cc_past *past;
 } filtered_visit;
+
+cc_body *cc_world_shown(const cc_world *world, uint64_t key, cc_body *present) {
+  if (!world->past) {
+    return present;
+  }
+  cc_body *likeness = cc_past_find(world->past, key);
+  return likeness || !present || cc_past_hides(world->past, present) ? likeness : present;
+}
+
+cc_body *cc_world_find_key(const cc_world *world, uint64_t key) {
+  return key ? cc_world_shown(world, key, cc_store_find_key(&world->store, key)) : NULL;
+}
 
 bool cc_filter_passes(const cc_filter *filter, const cc_body *body) {
   if (!body->enabled || !(body->group & filter->mask) || !(body->mask & filter->group) ||
@@ -30,13 +45,24 @@ static void visit_if_it_passes(void *context, const cc_body *body) {
   }
 }
 
+static void visit_unless_hidden(void *context, const cc_body *body) {
+  const filtered_visit *filtered = context;
+  if (!cc_past_hides(filtered->past, body)) {
+    visit_if_it_passes(context, body);
+  }
+}
+
 void cc_world_visit_bodies_within(const cc_world *world, const cc_reach *reach, const double *limit,
                                   const cc_filter *filter, cc_body_visitor *visit, void *context) {
   CC_ASSERT(cc_is_finite(reach->centre) && cc_is_finite(reach->travel));
   CC_ASSERT(cc_is_ordered(cc_vec(0, 0, 0), reach->half));
   cc_filter defaults = cc_filter_defaults();
-  filtered_visit filtered = {filter ? filter : &defaults, visit, context};
-  world->engine.visit_bodies(world->engine.self, reach, limit, filtered.filter->mask, visit_if_it_passes, &filtered);
+  filtered_visit filtered = {filter ? filter : &defaults, visit, context, world->past};
+  world->engine.visit_bodies(world->engine.self, reach, limit, filtered.filter->mask,
+                             world->past ? visit_unless_hidden : visit_if_it_passes, &filtered);
+  if (world->past) {
+    cc_past_visit(world->past, reach, limit, visit_if_it_passes, &filtered);
+  }
 }
 
 void cc_world_visit_bodies(const cc_world *world, const cc_reach *reach, const cc_filter *filter,
@@ -48,7 +74,11 @@ void cc_world_visit_triangles_within(const cc_world *world, const cc_body *body,
                                      const double *limit, cc_triangle_visitor *visit, void *context) {
   CC_ASSERT(body->shape.triangle_count > 0);
   cc_reach unscaled = cc_reach_unscaled(&body->shape, reach);
-  world->engine.visit_triangles(body->handle, &unscaled, limit, visit, context);
+  if (cc_is_likeness(body)) {
+    cc_shape_visit_triangles(&body->shape, &unscaled, limit, visit, context);
+  } else {
+    world->engine.visit_triangles(body->handle, &unscaled, limit, visit, context);
+  }
 }
 
 void cc_world_visit_triangles(const cc_world *world, const cc_body *body, const cc_reach *reach,

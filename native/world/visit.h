@@ -1,4 +1,4 @@
-/* Visiting the bodies and triangles along a ray. */
+/* Finding and visiting the bodies that the world shows, and their triangles. */
 #ifndef CC_WORLD_VISIT_H
 #define CC_WORLD_VISIT_H
 

@@ -72,7 +72,7 @@ bool cc_world_weigh_character(cc_world *world, cc_body *character, const cc_stan
     return true;
   }
   cc_burden *burden = cc_own_burden(character);
-  cc_body *support = character->support_key ? cc_store_find_key(&world->store, character->support_key) : NULL;
+  cc_body *support = cc_world_find_key(world, character->support_key);
   bool bears = support && cc_is_simulated(support);
   double mass = bears ? grams_of_stack(world, character) / 1000 : 0;
   if (!bears || mass == 0 || cc_length(stand->gravity) < CC_NOISE) {

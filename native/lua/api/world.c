@@ -2,11 +2,13 @@
 
 #include "lua/api/factory.h"
 #include "lua/keys.h"
+#include "world/past.h"
+#include "world/store.h"
 
 /* The collector cannot see a world's C memory. Without this debt, dropped worlds would pile up uncollected. */
 enum { WORLD_KILOBYTES = 256 };
 
-static ccl_world *check_handle(lua_State *L) {
+ccl_world *ccl_check_handle(lua_State *L) {
   ccl_world *handle = ccl_to_object(L, 1, CCL_WORLD_METATABLE);
   if (!handle) {
     ccl_refuse(L, 1, "self", "", "a world (call its methods with a colon)");
@@ -15,9 +17,19 @@ static ccl_world *check_handle(lua_State *L) {
 }
 
 ccl_world *ccl_check_self(lua_State *L) {
-  ccl_world *handle = check_handle(L);
+  ccl_world *handle = ccl_check_handle(L);
   ccl_open_world(L, handle);
   return handle;
+}
+
+bool ccl_may_change(lua_State *L, const ccl_world *handle) {
+  const cc_world *world = ccl_open_world(L, handle);
+  if (world->past && cc_past_moment(world->past)->replayer) {
+    return false;
+  }
+  cc_error error;
+  ccl_check_call(L, cc_check_present(world, &error), &error);
+  return true;
 }
 
 cc_body *ccl_find_body(lua_State *L, const ccl_world *handle) {
@@ -90,7 +102,7 @@ static int world_activate(lua_State *L) {
 }
 
 static int world_close(lua_State *L) {
-  ccl_world *handle = check_handle(L);
+  ccl_world *handle = ccl_check_handle(L);
   if (handle->world) {
     cc_world_free(handle->world);
     handle->world = NULL;
@@ -99,7 +111,7 @@ static int world_close(lua_State *L) {
 }
 
 static int world_is_closed(lua_State *L) {
-  lua_pushboolean(L, !check_handle(L)->world);
+  lua_pushboolean(L, !ccl_check_handle(L)->world);
   return 1;
 }
 
@@ -109,6 +121,9 @@ static int world_get_gravity(lua_State *L) {
 
 static int world_set_gravity(lua_State *L) {
   const ccl_world *handle = ccl_check_self(L);
+  if (!ccl_may_change(L, handle)) {
+    return 0;
+  }
   cc_vec3 gravity = ccl_check_vec3(L, 2, "gravity");
   cc_error error;
   ccl_check_call(L, cc_world_set_gravity(ccl_open_world(L, handle), gravity, &error), &error);
@@ -117,6 +132,9 @@ static int world_set_gravity(lua_State *L) {
 
 static int world_step(lua_State *L) {
   const ccl_world *handle = ccl_check_self(L);
+  if (!ccl_may_change(L, handle)) {
+    return 0;
+  }
   double dt = ccl_check_number(L, 2, "dt");
   cc_error error;
   ccl_check_call(L, cc_world_step(ccl_open_world(L, handle), dt, &error), &error);
@@ -124,7 +142,7 @@ static int world_step(lua_State *L) {
 }
 
 static int world_tostring(lua_State *L) {
-  const ccl_world *handle = check_handle(L);
+  const ccl_world *handle = ccl_check_handle(L);
   lua_pushfstring(L, handle->world ? "world: %p" : "world (closed): %p", (const void *)handle);
   return 1;
 }

@@ -9,8 +9,15 @@ typedef struct ccl_world {
   cc_world *world; /* NULL once closed. */
 } ccl_world;
 
-/** The open world that a method was called on. */
+/** The world that a method was called on, which may be closed. */
+ccl_world *ccl_check_handle(lua_State *L);
+
+/** The same if it is open. */
 ccl_world *ccl_check_self(lua_State *L);
+
+/** Whatever changes a world asks this first. It raises an error inside `sim:rewind`. While a character is replayed it
+ * is false, as the world had that change when the tick first ran: the call then does nothing. */
+bool ccl_may_change(lua_State *L, const ccl_world *handle);
 
 /** `state.world`, or else the active world. It is left on the stack, which keeps it alive. */
 ccl_world *ccl_check_state_world(lua_State *L, int state);

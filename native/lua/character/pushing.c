@@ -177,8 +177,7 @@ static int take_blows(lua_State *L) {
   cc_body *body = ccl_check_body(L, handle);
   for (; squeezes.count < pressed.squeeze_count; squeezes.count++) {
     squeezes.items[squeezes.count] = pressed.squeezes[squeezes.count];
-    squeezes.items[squeezes.count].body =
-        cc_store_find_key(&handle->world->store, pressed.squeezer_keys[squeezes.count]);
+    squeezes.items[squeezes.count].body = cc_world_find_key(handle->world, pressed.squeezer_keys[squeezes.count]);
   }
   cc_vec3 knock;
   cc_error error;

@@ -71,9 +71,9 @@ static int pose_in_step(lua_State *L) {
   const ccl_world *handle = ccl_check_self(L);
   double back = 1 - ccl_check_number(L, 3, "share");
   cc_saved_body body = cc_body_save(ccl_check_body(L, handle));
-  cc_vec3 turn = cc_scale(cc_quat_turn_between(body.now.rotation, body.start.rotation), back);
-  ccl_push_vec3(L, cc_add_scaled(body.now.position, cc_sub(body.start.position, body.now.position), back));
-  ccl_push_quat(L, cc_is_zero(turn) ? body.now.rotation : cc_quat_turned(body.now.rotation, turn));
+  cc_body_state pose = cc_state_between(body.now, body.start, back);
+  ccl_push_vec3(L, pose.position);
+  ccl_push_quat(L, pose.rotation);
   return 2;
 }
 

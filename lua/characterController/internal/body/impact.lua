@@ -104,8 +104,8 @@ function Impact.update(core)
   if core.despawned then
     return
   end
-  if push then
-    core.pushed = nil
+  core.pushed = nil
+  if push and not core.sim.replayed then
     shoveRow(core, push)
   end
   if context.dynamic > 0 and not (context.paused or state.noclip) then

@@ -41,6 +41,17 @@ function Context.survey(context, sim)
   context.sensing, context.carrying = sensors > 0 or sim.detector ~= false, moving > 0 or context.bodiesChanged
 end
 
+--- Copies what a survey has found, between contexts or plain tables.
+---@param to table
+---@param from table
+---@return table to
+function Context.copySurvey(to, from)
+  to.newSteps, to.bodiesChanged, to.paused = from.newSteps, from.bodiesChanged, from.paused
+  to.moving, to.dynamic, to.revision, to.steps = from.moving, from.dynamic, from.revision, from.steps
+  to.sensing, to.carrying = from.sensing, from.carrying
+  return to
+end
+
 --- What has happened to the world that no survey has seen yet.
 ---@param context TickContext
 ---@param world World

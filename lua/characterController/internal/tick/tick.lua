@@ -13,6 +13,7 @@ local Footing = require("characterController.internal.body.footing")
 local Impact = require("characterController.internal.body.impact")
 local Machine = require("characterController.internal.tick.machine")
 local Mover = require("characterController.internal.body.mover")
+local Past = require("characterController.internal.tick.past")
 local Queue = require("characterController.internal.body.queue")
 local Retune = require("characterController.internal.tick.retune")
 local Riding = require("characterController.internal.body.riding")
@@ -264,40 +265,54 @@ end
 
 --- Every character is carried before any moves, so that riders of one platform do not meet each other's old places.
 ---@param sim Simulation
+---@param cores CharacterCore[]
 ---@return Failure?
-local function runCharacters(sim)
-  local pass, failure = sim.context.pass, nil
-  pass.cores = sim.cores
-  if sim.context.carrying then
-    failure = forEach(pass, Tick.carry)
-    Queue.form(pass.cores)
+local function runCharacters(sim, cores)
+  local context, past = sim.context, sim.past
+  local pass, failure = context.pass, past and Callbacks.try(nil, Past.reach, sim, "stepped") or nil
+  pass.cores = cores
+  if context.carrying then
+    failure = forEach(pass, Tick.carry, failure)
+    Queue.form(cores)
     failure = forEach(pass, Impact.update, failure)
   end
-  if sim.context.observer then
-    sim.context.observer:afterCarry()
+  failure = past and Callbacks.try(failure, Past.reach, sim, "carried") or failure
+  if context.observer then
+    context.observer:afterCarry()
   end
   failure = forEach(pass, Tick.runStages, failure)
-  if sim.context.followsContacts then
+  failure = past and Callbacks.try(failure, Past.reach, sim, "done") or failure
+  if context.followsContacts then
     Contacts.update(sim)
   end
-  return Events.deliver(pass.cores, failure)
+  return Events.deliver(cores, failure)
 end
 
---- Runs a tick to its end, and then raises the first error of a script, if there was one.
+--- Runs these characters' part of the next tick to its end, and then raises the first error of a script, if any.
 ---@param sim Simulation
-function Tick.run(sim)
-  if sim.stepWorld then
-    sim.world:step(sim.dt)
-  end
-  Context.survey(sim.context, sim)
-  sim.ticking, sim.alpha, sim.ticks = true, 1, sim.ticks + 1
+---@param cores CharacterCore[]
+function Tick.runFor(sim, cores)
+  sim.ticking, sim.ticks = true, sim.ticks + 1
   -- Even keeping a script's error takes memory, and running out must not leave the tick open.
-  local finished, failure = pcall(runCharacters, sim)
+  local finished, failure = pcall(runCharacters, sim, cores)
   sim.ticking = false
   if not finished then
     error(failure, 0)
   end
   Callbacks.raise(failure)
+end
+
+---@param sim Simulation
+function Tick.run(sim)
+  if sim.past then
+    Past.prepare(sim)
+  end
+  if sim.stepWorld then
+    sim.world:step(sim.dt)
+  end
+  Context.survey(sim.context, sim)
+  sim.alpha = 1
+  Tick.runFor(sim, sim.cores)
 end
 
 return Tick

@@ -1,0 +1,123 @@
+--- The last ticks of a simulation that has a `rewind`: keeping them, and showing one to the world's queries.
+local Check = require("characterController.internal.base.check")
+local Context = require("characterController.internal.tick.context")
+local Native = require("characterController.native")
+local State = require("characterController.internal.body.state")
+
+local Past = {}
+
+---@alias Phase "stepped"|"carried"|"done"
+
+---@class Past
+---@field ticks integer How far back it reaches.
+---@field bodies WorldPast
+---@field surveys table<integer, table> What each tick knew of the world, in a ring.
+
+local MOST_SECONDS = 60
+
+---@param seconds any
+---@param tickRate number
+---@return Past|false
+function Past.new(seconds, tickRate)
+  local ticks = math.ceil((Check.number("options.rewind", seconds, 0, MOST_SECONDS) - State.ROUNDING) * tickRate)
+  return ticks > 0 and { ticks = ticks, bodies = Native.newPast(ticks + 1), surveys = {} }
+end
+
+--- The first and the last tick that can be shown; nothing if none can. After a restore, later ones may still be kept.
+---@param sim Simulation
+---@return integer?
+---@return integer?
+local function span(sim)
+  if sim.past then
+    local first, last = Native.spanOfPast(sim.world, sim.past.bodies)
+    if first and first <= sim.ticks and last >= sim.ticks - (sim.ticking and 1 or 0) then
+      return first, math.min(last, sim.ticks)
+    end
+  end
+end
+
+---@param sim Simulation
+---@return integer
+function Past.oldestTick(sim)
+  return span(sim) or sim.ticks
+end
+
+--- For before the world steps. The first tick, and one after a leap in time, keeps what it starts from.
+---@param sim Simulation
+function Past.prepare(sim)
+  if not span(sim) then
+    for _, phase in ipairs({ "stepped", "carried", "done" }) do
+      Native.keepPast(sim.world, sim.past.bodies, sim.ticks, phase)
+    end
+  end
+end
+
+--- For when the ticks that are kept did not lead to the present.
+---@param sim Simulation
+function Past.forget(sim)
+  if sim.past then
+    Native.forgetPast(sim.world, sim.past.bodies, 0)
+  end
+end
+
+--- The tick has come to this phase. One that runs for the first time keeps the world, and a replay gets it back.
+---@param sim Simulation
+---@param phase Phase
+function Past.reach(sim, phase)
+  local past = sim.past --[[@as Past]]
+  local run = sim.replayed and Native.moveInPast or Native.keepPast
+  run(sim.world, past.bodies, sim.ticks, phase)
+  if phase == "stepped" then
+    local place = sim.ticks % past.ticks + 1
+    if sim.replayed then
+      Context.copySurvey(sim.context, past.surveys[place])
+    else
+      past.surveys[place] = Context.copySurvey(past.surveys[place] or {}, sim.context)
+    end
+  end
+end
+
+--- Whether a call may change a character, or else the simulation. While a character is replayed, all else has had its
+--- changes already. Inside `rewind` this raises an error.
+---@param sim Simulation
+---@param core? CharacterCore
+---@return boolean
+function Past.mayChange(sim, core)
+  if core and core.context ~= sim.context then
+    return true -- A prediction's copy.
+  elseif sim.rewound then
+    Check.fail("the world is rewound: change it once sim:rewind has returned")
+  end
+  return not sim.replayed or sim.replayed == core
+end
+
+---@param sim Simulation
+---@param wasRewound boolean
+local function leave(sim, wasRewound, finished, ...)
+  sim.rewound = wasRewound
+  if not finished then
+    error((...), 0)
+  end
+  return ...
+end
+
+--- For `Simulation:rewind`.
+---@param sim Simulation
+---@param tick number
+---@param fn function
+---@return any ...
+function Past.rewind(sim, tick, fn)
+  if not sim.past then
+    Check.fail("the simulation keeps no past: give Simulation.new a `rewind`, in seconds")
+  end
+  local first, last = span(sim)
+  Check.number("tick", tick, first or sim.ticks, sim.ticks)
+  Check.type("fn", fn, "function")
+  local wasRewound = sim.rewound
+  sim.rewound = true
+  -- A tick that is under way, or that nothing has been kept of, is the present.
+  local shown = last and (tick < sim.ticks or last == sim.ticks) and math.min(tick, last) or nil
+  return leave(sim, wasRewound, pcall(Native.inPast, sim.world, sim.past.bodies, shown, nil, fn))
+end
+
+return Past

@@ -1,0 +1,166 @@
+/* A simulation's hold on its world's past. These are private. */
+#include "world/past.h"
+
+#include "lua/api/world.h"
+#include "world/store.h"
+
+static const char PAST_TYPE[] = "characterController.Past";
+
+/* A minute at the highest tick rate, and the last tick that a double can count to. */
+static const double MOST_TICKS = 600001, LAST_TICK = 9007199254740992.0;
+
+enum { WORLD = 1, PAST, TICK, PHASE };
+
+typedef struct holder {
+  cc_past *past;
+} holder;
+
+static holder *check_holder(lua_State *L) {
+  holder *self = luaL_testudata(L, PAST, PAST_TYPE);
+  if (!self || !self->past) {
+    ccl_refuse(L, PAST, "past", "", "a world's past");
+  }
+  return self;
+}
+
+static cc_past *check_unshown(lua_State *L) {
+  const holder *self = check_holder(L);
+  if (cc_past_moment(self->past)) {
+    ccl_raise(L, "past: it cannot change while it is shown");
+  }
+  return self->past;
+}
+
+static double check_tick(lua_State *L) {
+  double tick = ccl_check_number(L, TICK, "tick");
+  cc_error error;
+  ccl_check_call(L, cc_check_range("tick", tick, 0, LAST_TICK, &error), &error);
+  return tick;
+}
+
+static cc_phase check_phase(lua_State *L) {
+  static const char *const NAMES[] = {"stepped", "carried", "done", NULL};
+  return (cc_phase)ccl_check_choice(L, PHASE, "phase", NAMES);
+}
+
+static int free_past(lua_State *L) {
+  holder *self = luaL_testudata(L, 1, PAST_TYPE);
+  if (self && self->past && !cc_past_moment(self->past)) {
+    cc_past_free(self->past);
+    self->past = NULL;
+  }
+  return 0;
+}
+
+/* (ticks) */
+static int new_past(lua_State *L) {
+  if (!ccl_is_integer(L, 1, 1, MOST_TICKS)) {
+    ccl_refuse(L, 1, "ticks", "", "a count of ticks");
+  }
+  holder *self = lua_newuserdatauv(L, sizeof *self, 0);
+  *self = (holder){.past = NULL};
+  luaL_newmetatable(L, PAST_TYPE);
+  lua_pushcfunction(L, free_past);
+  lua_setfield(L, -2, "__gc");
+  lua_setmetatable(L, -2);
+  self->past = cc_past_new((size_t)lua_tonumber(L, 1));
+  if (!self->past) {
+    ccl_raise(L, "out of memory for the world's past");
+  }
+  return 1;
+}
+
+/* (world, past, tick, phase) */
+static int keep_past(lua_State *L) {
+  const ccl_world *handle = ccl_check_self(L);
+  cc_error error;
+  ccl_check_call(L, cc_check_present(handle->world, &error), &error);
+  ccl_check_call(L, cc_past_keep(check_unshown(L), handle->world, (int64_t)check_tick(L), check_phase(L), &error),
+                 &error);
+  return 0;
+}
+
+/* (world, past, tick): forgets that tick and the later ones. */
+static int forget_past(lua_State *L) {
+  cc_past_forget_after(check_unshown(L), (int64_t)check_tick(L) - 1);
+  return 0;
+}
+
+/* (world, past): the first and the last tick that are kept; nothing if none is. */
+static int span_of_past(lua_State *L) {
+  int64_t first = 0;
+  int64_t last = 0;
+  cc_past_span(check_holder(L)->past, &first, &last);
+  lua_pushinteger(L, (lua_Integer)first);
+  lua_pushinteger(L, (lua_Integer)last);
+  return first <= last ? 2 : 0;
+}
+
+/* (world, past, tick, replayerId, fn): calls `fn` with the world as it was after that tick, and returns what it does.
+ * With no tick it stays as it is. As the call is made from C, `fn` cannot yield and leave the world in its past. */
+static int in_past(lua_State *L) {
+  enum { REPLAYER = TICK + 1, FUNCTION };
+  const ccl_world *handle = ccl_check_self(L);
+  const holder *self = check_holder(L);
+  lua_settop(L, FUNCTION);
+  if (lua_isnil(L, TICK)) {
+    lua_call(L, 0, LUA_MULTRET);
+    return lua_gettop(L) - REPLAYER;
+  }
+  double tick = check_tick(L);
+  /* A fraction too small to show in the difference is the whole tick before. */
+  tick = ceil(tick) - tick < 1 ? tick : floor(tick);
+  cc_moment moment = {(int64_t)ceil(tick), CC_PHASE_DONE, ceil(tick) - tick,
+                      lua_isnil(L, REPLAYER) ? NULL : ccl_check_text(L, REPLAYER, "id")};
+  bool is_nested = cc_past_moment(self->past) != NULL;
+  cc_moment outer = is_nested ? *cc_past_moment(self->past) : moment;
+  cc_error error;
+  ccl_check_call(L, cc_world_show(ccl_open_world(L, handle), self->past, moment, &error), &error);
+  int status = lua_pcall(L, 0, LUA_MULTRET, 0);
+  if (handle->world && is_nested) {
+    cc_world_show(handle->world, self->past, outer, NULL);
+  } else if (handle->world) {
+    cc_world_show_present(handle->world);
+  }
+  return status == 0 ? lua_gettop(L) - REPLAYER : lua_error(L);
+}
+
+/* (world, past, tick, phase): inside `inPast`, goes on to another moment. */
+static int move_in_past(lua_State *L) {
+  const ccl_world *handle = ccl_check_self(L);
+  const holder *self = check_holder(L);
+  const cc_moment *now = cc_past_moment(self->past);
+  if (!now) {
+    ccl_raise(L, "past: it is not being shown");
+  }
+  cc_moment next = {(int64_t)check_tick(L), check_phase(L), 0, now->replayer};
+  cc_error error;
+  ccl_check_call(L, cc_world_show(handle->world, self->past, next, &error), &error);
+  return 0;
+}
+
+/* (world): why it cannot run a tick, or nothing. */
+static int world_problem(lua_State *L) {
+  const ccl_world *handle = ccl_check_handle(L);
+  if (!handle->world) {
+    lua_pushliteral(L, "world: expected an open world, got a closed one");
+  } else if (handle->world->past) {
+    lua_pushliteral(L, "the world is showing its past, inside sim:rewind or a character's resimulate");
+  }
+  return !handle->world || handle->world->past;
+}
+
+/* (world, id): the character has been put somewhere, and so was nowhere between. */
+static int note_leap(lua_State *L) {
+  cc_body *body = ccl_find_body(L, ccl_check_self(L));
+  if (body && !body->pinned) {
+    (void)body;
+  }
+  return 0;
+}
+
+const luaL_Reg ccl_past_functions[] = {
+    {"newPast", new_past}, {"keepPast", keep_past},      {"forgetPast", forget_past}, {"spanOfPast", span_of_past},
+    {"inPast", in_past},   {"moveInPast", move_in_past}, {"noteLeap", note_leap},     {"worldProblem", world_problem},
+    {NULL, NULL},
+};

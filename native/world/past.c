@@ -1,0 +1,343 @@
+#include "world/past.h"
+
+#include "geometry/tree.h"
+#include "world/error.h"
+#include "world/likeness.h"
+#include "world/pose.h"
+#include "world/store.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* One id in one tick. */
+typedef struct entry {
+  uint64_t key;
+  cc_body *at[CC_PHASES]; /* NULL where the world had no such body. */
+  size_t next;            /* In its bucket. Entries are named by their place plus one, and 0 is none. */
+} entry;
+
+/* What moves read of a world beside its bodies. */
+typedef struct conditions {
+  cc_vec3 gravity;
+  double furthest_step;
+} conditions;
+
+/* One tick. */
+typedef struct frame {
+  entry *entries;
+  size_t *buckets;
+  size_t count, capacity; /* The capacity is that of both arrays: 0 or a power of two. */
+  struct cc_tree *tree;   /* Over the entries, each with all that it covers since the tick before. */
+  conditions conditions;
+  cc_census counts;
+} frame;
+
+/* Room for each entry of a frame. */
+typedef struct scratch {
+  size_t capacity;
+  cc_bounds *boxes;
+  char *blends;      /* Each is made when it is first asked for, */
+  uint64_t *made_in; /* and this is the showing in which that was. */
+} scratch;
+
+struct cc_past {
+  int64_t first, last; /* The whole ticks that are kept. */
+  int next_phase;      /* Of the tick after those. */
+  bool is_shown;
+  cc_moment moment;
+  uint64_t replayer_key, showings;
+  conditions present;
+  scratch scratch;
+  size_t length;
+  frame frames[]; /* A ring, with room for the tick that is under way. */
+};
+
+/* Frames. */
+
+static frame *frame_of(cc_past *past, int64_t tick) {
+  CC_ASSERT(tick >= 0);
+  return &past->frames[(uint64_t)tick % past->length];
+}
+
+static size_t *bucket_of(const frame *tick, uint64_t key) {
+  return &tick->buckets[(key ^ (key >> 32)) & (tick->capacity - 1)];
+}
+
+static entry *find_entry(const frame *tick, uint64_t key) {
+  size_t name = tick->count > 0 ? *bucket_of(tick, key) : 0;
+  while (name && tick->entries[name - 1].key != key) {
+    name = tick->entries[name - 1].next;
+  }
+  return name ? &tick->entries[name - 1] : NULL;
+}
+
+static entry *append_entry(frame *tick, entry added) {
+  CC_ASSERT(tick->count < tick->capacity);
+  added.next = *bucket_of(tick, added.key);
+  tick->entries[tick->count++] = added;
+  *bucket_of(tick, added.key) = tick->count;
+  return &tick->entries[tick->count - 1];
+}
+
+static bool grow(frame *tick) {
+  frame grown = *tick;
+  grown.count = 0;
+  grown.capacity = tick->capacity ? 2 * tick->capacity : 8;
+  grown.entries = calloc(grown.capacity, sizeof(entry) + sizeof(size_t));
+  if (!grown.entries) {
+    return false;
+  }
+  grown.buckets = (size_t *)(grown.entries + grown.capacity);
+  for (size_t i = 0; i < tick->count; i++) {
+    append_entry(&grown, tick->entries[i]);
+  }
+  free(tick->entries);
+  *tick = grown;
+  return true;
+}
+
+/* NULL when memory ran out. */
+static entry *entry_for(frame *tick, uint64_t key) {
+  entry *found = find_entry(tick, key);
+  return found || (tick->count == tick->capacity && !grow(tick)) ? found : append_entry(tick, (entry){.key = key});
+}
+
+static void clear(frame *tick) {
+  for (size_t i = 0; i < tick->count; i++) {
+    *bucket_of(tick, tick->entries[i].key) = 0;
+    for (int phase = 0; phase < CC_PHASES; phase++) {
+      cc_likeness_release(tick->entries[i].at[phase]);
+    }
+  }
+  free(tick->tree);
+  tick->tree = NULL;
+  tick->count = 0;
+}
+
+/* Keeping. */
+
+cc_past *cc_past_new(size_t ticks) {
+  CC_ASSERT(ticks > 0);
+  cc_past *past = calloc(1, sizeof *past + (ticks + 1) * sizeof(frame));
+  if (past) {
+    past->last = -1;
+    past->length = ticks + 1;
+  }
+  return past;
+}
+
+void cc_past_free(cc_past *past) {
+  if (past) {
+    for (size_t i = 0; i < past->length; i++) {
+      clear(&past->frames[i]);
+      free(past->frames[i].entries);
+    }
+    free(past->scratch.boxes);
+    free(past);
+  }
+}
+
+void cc_past_forget_after(cc_past *past, int64_t tick) {
+  CC_ASSERT(!past->is_shown);
+  past->last = tick < past->last ? tick : past->last;
+  past->next_phase = CC_PHASE_STEPPED;
+}
+
+void cc_past_span(const cc_past *past, int64_t *first, int64_t *last) {
+  *first = past->first;
+  *last = past->last;
+}
+
+/* How the tick before this one left a body; NULL if that is not known. */
+static cc_body *left_before(cc_past *past, int64_t tick, uint64_t key) {
+  const entry *found = tick > past->first ? find_entry(frame_of(past, tick - 1), key) : NULL;
+  return found ? found->at[CC_PHASE_DONE] : NULL;
+}
+
+static void open_frame(cc_past *past, const cc_world *world, int64_t tick) {
+  cc_past_forget_after(past, tick - 1);
+  if (past->last != tick - 1 || past->last < past->first) {
+    past->first = tick;
+    past->last = tick - 1;
+  }
+  frame *opened = frame_of(past, tick);
+  clear(opened);
+  opened->conditions = (conditions){world->gravity, world->furthest_step};
+  opened->counts = world->counts;
+}
+
+static bool keep_list(cc_past *past, const cc_body_list *list, int64_t tick, cc_phase phase) {
+  for (size_t i = 0; i < list->count; i++) {
+    const cc_body *body = list->items[i];
+    entry *kept = entry_for(frame_of(past, tick), body->key);
+    if (!kept) {
+      return false;
+    }
+    cc_body *last = phase == CC_PHASE_STEPPED ? left_before(past, tick, body->key) : kept->at[phase - 1];
+    kept->at[phase] = cc_likeness_of(body, last);
+    if (!kept->at[phase]) {
+      return false;
+    }
+  }
+  return true;
+}
+
+static bool reserve_scratch(scratch *room, size_t capacity) {
+  if (capacity <= room->capacity) {
+    return true;
+  }
+  cc_bounds *boxes = calloc(capacity, sizeof *room->boxes + sizeof *room->made_in + CC_LIKENESS_SIZE);
+  if (boxes) {
+    free(room->boxes);
+    uint64_t *made_in = (uint64_t *)(boxes + capacity);
+    *room = (scratch){capacity, boxes, (char *)(made_in + capacity), made_in};
+  }
+  return boxes != NULL;
+}
+
+static cc_bounds bounds_of(cc_past *past, int64_t tick, const entry *kept) {
+  const cc_body *before = left_before(past, tick, kept->key);
+  const cc_body *done = kept->at[CC_PHASE_DONE];
+  cc_bounds bounds = cc_likeness_follows(before, done) ? cc_likeness_blend_bounds(before, done) : cc_no_bounds();
+  for (int phase = 0; phase < CC_PHASES; phase++) {
+    bounds = kept->at[phase] ? cc_bounds_around(bounds, cc_body_bounds(kept->at[phase])) : bounds;
+  }
+  return bounds;
+}
+
+static bool close_frame(cc_past *past, int64_t tick) {
+  frame *closed = frame_of(past, tick);
+  if (!reserve_scratch(&past->scratch, closed->capacity)) {
+    return false;
+  }
+  for (size_t i = 0; i < closed->count; i++) {
+    past->scratch.boxes[i] = bounds_of(past, tick, &closed->entries[i]);
+  }
+  closed->tree = closed->count > 0 ? cc_tree_of_boxes(past->scratch.boxes, closed->count) : NULL;
+  past->last = tick;
+  past->first += (uint64_t)(past->last - past->first + 1) == past->length;
+  return closed->tree || closed->count == 0;
+}
+
+bool cc_past_keep(cc_past *past, const cc_world *world, int64_t tick, cc_phase phase, cc_error *error) {
+  CC_ASSERT(tick >= 0 && !past->is_shown);
+  if (phase == CC_PHASE_STEPPED) {
+    open_frame(past, world, tick);
+  } else if (tick != past->last + 1 || (int)phase != past->next_phase) {
+    return cc_fail(error, "phase: the one before it has not been kept");
+  }
+  bool kept = true;
+  for (int list = CC_ALL_BODIES + 1; list < CC_BODY_LISTS; list++) {
+    kept = kept && keep_list(past, &world->store.lists[list], tick, phase);
+  }
+  past->next_phase = ((int)phase + 1) % CC_PHASES;
+  if (!kept || (phase == CC_PHASE_DONE && !close_frame(past, tick))) {
+    cc_past_forget_after(past, -1);
+    return cc_fail(error, "out of memory while keeping the world's past");
+  }
+  return true;
+}
+
+/* Showing. */
+
+static void set_conditions(cc_world *world, conditions shown, cc_census counts) {
+  world->gravity = shown.gravity;
+  world->furthest_step = shown.furthest_step;
+  world->past_counts = counts;
+}
+
+bool cc_world_show(cc_world *world, cc_past *past, cc_moment moment, cc_error *error) {
+  CC_ASSERT(moment.back >= 0 && moment.back < 1);
+  if (world->past != (past->is_shown ? past : NULL)) {
+    return cc_fail(error, "the world is rewound by another simulation");
+  }
+  if (moment.tick > past->last || moment.tick - (moment.back > 0) < past->first) {
+    return cc_fail(error, "tick: the world's past does not reach to it");
+  }
+  if (!past->is_shown) {
+    past->present = (conditions){world->gravity, world->furthest_step};
+  }
+  past->is_shown = true;
+  past->moment = moment;
+  past->replayer_key = moment.replayer ? cc_hash_id(moment.replayer, strlen(moment.replayer)) : 0;
+  past->showings++;
+  world->past = past;
+  set_conditions(world, frame_of(past, moment.tick)->conditions, frame_of(past, moment.tick)->counts);
+  return true;
+}
+
+void cc_world_show_present(cc_world *world) {
+  if (world->past) {
+    set_conditions(world, world->past->present, (cc_census){0});
+    world->past->is_shown = false;
+    world->past = NULL;
+  }
+}
+
+const cc_moment *cc_past_moment(const cc_past *past) {
+  return past->is_shown ? &past->moment : NULL;
+}
+
+bool cc_check_present(const cc_world *world, cc_error *error) {
+  return !world->past || cc_fail(error, "the world is rewound: change it once sim:rewind has returned");
+}
+
+bool cc_past_hides(const cc_past *past, const cc_body *body) {
+  return cc_is_changeable(body) && body->key != past->replayer_key;
+}
+
+static cc_body *blended(cc_past *past, const entry *kept) {
+  const cc_moment *moment = &past->moment;
+  const cc_body *before = left_before(past, moment->tick, kept->key);
+  if (!cc_likeness_follows(before, kept->at[CC_PHASE_DONE])) {
+    return kept->at[CC_PHASE_DONE];
+  }
+  size_t place = (size_t)(kept - frame_of(past, moment->tick)->entries);
+  cc_body *blend = (cc_body *)(past->scratch.blends + place * CC_LIKENESS_SIZE);
+  if (past->scratch.made_in[place] != past->showings) {
+    past->scratch.made_in[place] = past->showings;
+    cc_likeness_blend(before, kept->at[CC_PHASE_DONE], moment->back, blend);
+  }
+  return blend;
+}
+
+/* An entry's likeness in the moment that is shown, or NULL. */
+static cc_body *shown(cc_past *past, const entry *kept) {
+  const cc_moment *moment = &past->moment;
+  if (!kept || kept->key == past->replayer_key) {
+    return NULL;
+  }
+  if (moment->back > 0) {
+    return blended(past, kept);
+  }
+  cc_body *likeness = kept->at[moment->phase];
+  bool has_had_its_turn = likeness && likeness->character && moment->replayer && moment->phase != CC_PHASE_DONE &&
+                          strcmp(likeness->id, moment->replayer) < 0;
+  return has_had_its_turn && kept->at[moment->phase + 1] ? kept->at[moment->phase + 1] : likeness;
+}
+
+cc_body *cc_past_find(cc_past *past, uint64_t key) {
+  return shown(past, find_entry(frame_of(past, past->moment.tick), key));
+}
+
+typedef struct past_visit {
+  cc_past *past;
+  const entry *entries;
+  cc_body_visitor *visit;
+  void *context;
+} past_visit;
+
+static void visit_entries(void *context, const uint32_t *places, size_t count) {
+  const past_visit *self = context;
+  for (size_t i = 0; i < count; i++) {
+    const cc_body *likeness = shown(self->past, &self->entries[places[i]]);
+    if (likeness) {
+      self->visit(self->context, likeness);
+    }
+  }
+}
+
+void cc_past_visit(cc_past *past, const cc_reach *reach, const double *limit, cc_body_visitor *visit, void *context) {
+  const frame *tick = frame_of(past, past->moment.tick);
+  cc_tree_visit(tick->tree, reach, limit, visit_entries, &(past_visit){past, tick->entries, visit, context});
+}
