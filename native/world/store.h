@@ -34,6 +34,7 @@ struct cc_world {
   bool may_have_belts;       /* False spares crowds the search for them. */
   cc_census counts;
   struct cc_disposer *disposer; /* For the shapes of removed bodies. */
+  struct cc_ledger *ledger;     /* What it remembers for restores. */
   struct cc_journal *journals;  /* Those that are open. */
   double furthest_step;  /* No point of a kinematic body, or centre of a dynamic one, moved further in the last step. */
   struct cc_past *past;  /* While that is shown in place of the present, */
