@@ -49,7 +49,7 @@ Events.ORDER = {
   "moveEnded",
 }
 
-Events.OF_SIMULATION = { "longFrame", "reloaded", "reloadFailed", "warning" }
+Events.OF_SIMULATION = { "longFrame", "reloaded", "reloadFailed", "warning", "spawned", "despawned" }
 
 -- With no listener, their messages go to standard error.
 local NEVER_LOST = { reloadFailed = true, warning = true }
