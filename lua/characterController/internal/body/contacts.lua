@@ -175,7 +175,7 @@ end
 local function noteForBoth(core, hit)
   local other = hit and core.sim.byId[hit.id]
   note(core, hit)
-  if hit and other then
+  if hit and other and not core.sim.replayed then
     local normal = hit.normal
     local back = { x = -normal.x, y = -normal.y, z = -normal.z }
     note(other._core, Native.newHit(core.id, hit.point, back, 0, false, false))
@@ -304,8 +304,8 @@ end
 --- Raises the events of a tick in which every character has moved.
 ---@param sim Simulation
 function Contacts.update(sim)
-  local anyone = listens(sim)
-  for _, core in ipairs(sim.cores) do
+  local anyone = listens(sim) or sim.replayed and true or false
+  for _, core in ipairs(sim.replayed and { sim.replayed } or sim.cores) do
     if isFollowed(core) then
       anyone = true
       report(core)
