@@ -6,7 +6,6 @@ local Driver = require("characterController.internal.input.driver")
 local Fault = require("characterController.internal.input.fault")
 local Map = require("characterController.internal.input.map")
 local Router = require("characterController.internal.input.router")
-local View = require("characterController.internal.body.view")
 
 local Input = {}
 
@@ -124,17 +123,14 @@ function Mapper:attach(character)
   end
   self:detach()
   local router = self.router
-  router.driver = Driver.new(character)
-  character.sim.drivers[router.driver] = router
-  if self.stickLook == "tick" then
-    self.unhook = character:before("readInput", function(_, dt)
-      if not character.sim.resimulating then
-        local yaw, pitch = character.state.yaw, character.state.pitch
-        router:turn(dt)
-        View.spreadLook(character._core, character.state.yaw - yaw, character.state.pitch - pitch)
-      end
-    end)
-  end
+  local turn = self.stickLook == "tick" and function(seconds)
+    router:turn(seconds)
+  end or nil
+  local driver = Driver.new(character, turn)
+  router.driver, character.sim.drivers[driver] = driver, router
+  self.unhook = turn and character:before("readInput", function()
+    driver:beginTick()
+  end)
   for _, watch in ipairs(self.watches) do
     table.insert(character.sim.watches, watch)
   end

@@ -86,6 +86,16 @@ function Axes.setYaw(state, yaw)
   end
 end
 
+--- The same, in place of every turn since the last tick: the state keeps no trace of one that this takes back.
+---@param state CharacterState
+---@param yaw number
+function Axes.replaceYaw(state, yaw)
+  Axes.setYaw(state, yaw)
+  if not state.facing and (state.turnRate or 0) == 0 then
+    state.turnRate = yaw ~= state.past.facing and 0.0 or nil
+  end
+end
+
 --- The move input turned by the yaw. Its length is 1 at most.
 ---@param state CharacterState
 ---@return number x

@@ -67,6 +67,8 @@ end
 ---@field down table<string, true> As this tick sees them.
 ---@field pressedAt table<string, number> When the last press was seen, until it is consumed.
 ---@field changed boolean
+---@field command? string The last command, if it had presses: a repeat of it must not make them again.
+---@field commandAt? number When that was first applied.
 
 --- Where the foot touches the ground, and the surface's normal there along the character's axes.
 ---@class GroundContact: Vec3

@@ -1,16 +1,26 @@
 --- Writes to a character's input buffer. It writes only changes, so an idle mapper leaves the buffer to others.
+local Buffer = require("characterController.internal.tick.buffer")
+local View = require("characterController.internal.body.view")
+
 ---@class InputDriver
 ---@field character? Character
 ---@field private pressed table<string, true?>
 ---@field private right number
 ---@field private forward number
+---@field private turn? fun(seconds: number) Turns the look as the sticks ask, if that is done tick by tick.
+---@field private turnedAt? number The character's time when it last did,
+---@field private turnedYaw number and how far.
+---@field private turnedPitch number
 local Driver = {}
 Driver.__index = Driver
 
 ---@param character? Character Without one, nothing is written.
+---@param turn? fun(seconds: number)
 ---@return InputDriver
-function Driver.new(character)
-  return setmetatable({ character = character, pressed = {}, right = 0, forward = 0 }, Driver)
+function Driver.new(character, turn)
+  local driver = { character = character, pressed = {}, right = 0, forward = 0, turnedYaw = 0, turnedPitch = 0 }
+  driver.turn = turn
+  return setmetatable(driver, Driver)
 end
 
 --- Makes the buffer agree with the devices again.
@@ -28,14 +38,52 @@ function Driver:resync(actions)
   end
 end
 
---- A restore brings back the keys of its time. They stand until the first tick that is no resimulation.
+--- A restore brings back the keys of its time. They stand until the first tick that is no resimulation, and
+--- whose input no command has settled.
 ---@param sim Simulation
-function Driver.resyncAll(sim)
+---@param capturing? Character One whose command is about to be made anew.
+function Driver.resyncAll(sim, capturing)
   if sim.restored and not sim.resimulating then
     sim.restored = false
     for driver, router in pairs(sim.drivers) do
-      driver:resync(router.layout.actions)
+      driver.turnedAt = nil
+      if driver.character ~= capturing and Buffer.isCommanded(driver.character.input) then
+        sim.restored = true
+      else
+        driver:resync(router.layout.actions)
+      end
     end
+  end
+end
+
+--- Makes the sticks' turn of the coming tick, once.
+---@private
+function Driver:turnOnce()
+  local character = self.character --[[@as Character]]
+  local state = character.state
+  if self.turn and self.turnedAt ~= state.time and not Buffer.isCommanded(character.input) then
+    local yaw, pitch = state.yaw, state.pitch
+    self.turn(character.sim.dt)
+    self.turnedAt, self.turnedYaw, self.turnedPitch = state.time, state.yaw - yaw, state.pitch - pitch
+  end
+end
+
+--- For the start of each of its character's ticks.
+function Driver:beginTick()
+  local character = self.character
+  if character and not character.sim.resimulating then
+    self:turnOnce()
+    View.spreadLook(character._core, self.turnedYaw, self.turnedPitch)
+    self.turnedYaw, self.turnedPitch = 0, 0
+  end
+end
+
+--- Writes now what it would at the start of the next tick, so that a command holds it.
+---@param character Character The one that captures.
+function Driver:writeAhead(character)
+  if character == self.character and not character.sim.resimulating then
+    Driver.resyncAll(character.sim, character)
+    self:turnOnce()
   end
 end
 

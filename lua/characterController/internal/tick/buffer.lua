@@ -1,23 +1,36 @@
 --- What a player or an AI wants of one character. Writes are kept until the next tick reads them.
 local Axes = require("characterController.internal.body.axes")
 local Check = require("characterController.internal.base.check")
+local CommandFormat = require("characterController.internal.tick.commandFormat")
 local State = require("characterController.internal.body.state")
 local limitInput = require("characterController.native").limitInput
 
+--- What only the end that captures knows is kept here, as both ends must have the same state.
 ---@class InputBuffer
 ---@field package core CharacterCore
+---@field package yawLeft? number Degrees that rounding has left over, which the next capture adds.
+---@field package pitchLeft? number
+---@field package consumedAt? table<string, number> When a script last used up each action's press between two ticks.
+---@field package commandedAt? number When a command was last captured or applied.
 local Buffer = {}
 Buffer.__index = Buffer
 
 local NAME = "a character's input"
 
--- More presses than this between two ticks are a paused game's, and would replay as a burst.
-local MOST_QUEUED = 4
+local MOST_QUEUED, CONSUMED = CommandFormat.MOST_PRESSES, CommandFormat.CONSUMED
+
+-- Scratch space, with no meaning between calls.
+---@type Command
+local command = { serial = 0, world = false, x = 0, z = 0, yaw = 0, pitch = 0, digits = {} }
 
 ---@param core CharacterCore
 ---@return InputBuffer
 function Buffer.new(core)
-  return setmetatable({ core = core }, Buffer)
+  local buffer, original = setmetatable({ core = core }, Buffer), core.input
+  if original then -- This one is a prediction's.
+    buffer.yawLeft, buffer.pitchLeft = original.yawLeft, original.pitchLeft
+  end
+  return buffer
 end
 
 --- Lets a tick see the writes since the last: one press of each action, and a tap as down for this tick.
@@ -124,21 +137,31 @@ function Buffer:release(action)
   end
 end
 
+---@param state CharacterState
+---@param yaw number
+---@param pitch number
+local function putLook(state, yaw, pitch)
+  state.pitch = math.max(-90, math.min(pitch, 90)) + 0.0
+  Axes.setYaw(state, yaw + 0.0)
+end
+
 --- Takes effect at once, so that a camera does not wait for a tick. The pitch stops at straight up and down.
 ---@param yaw number Degrees; positive turns left.
 ---@param pitch? number Degrees; positive looks up. Kept if left out.
 function Buffer:setLook(yaw, pitch)
   local state = self.core.state
-  yaw, pitch = Check.number("yaw", yaw), Check.number("pitch", Check.default(pitch, state.pitch))
-  state.pitch = math.max(-90, math.min(pitch, 90)) + 0.0
-  Axes.setYaw(state, yaw + 0.0)
+  putLook(state, Check.number("yaw", yaw), Check.number("pitch", Check.default(pitch, state.pitch)))
+  if self.yawLeft then
+    self.yawLeft, self.pitchLeft = 0, pitch and 0 or self.pitchLeft
+  end
 end
 
 ---@param dYaw number
 ---@param dPitch? number
 function Buffer:look(dYaw, dPitch)
   local state = self.core.state
-  self:setLook(state.yaw + Check.number("dYaw", dYaw), state.pitch + Check.number("dPitch", Check.default(dPitch, 0)))
+  local yaw = Check.number("yaw", state.yaw + Check.number("dYaw", dYaw))
+  putLook(state, yaw, state.pitch + Check.number("dPitch", Check.default(dPitch, 0)))
 end
 
 --- Whether the action is down in this tick.
@@ -167,12 +190,152 @@ function Buffer:wasPressed(action)
   return state.input.pressedAt[action] == state.time
 end
 
+---@param buffer InputBuffer
+---@param action string
+local function noteConsumed(buffer, action)
+  buffer.consumedAt = buffer.consumedAt or {}
+  buffer.consumedAt[action] = buffer.core.state.time
+end
+
 --- Uses up the last press, so that it does one thing.
 ---@param action string
 function Buffer:consume(action)
-  stateFor(self, action).input.pressedAt[action] = nil
+  local pressedAt = stateFor(self, action).input.pressedAt
+  -- Both ends run what happens in a tick, so only a call between ticks belongs in a command.
+  if pressedAt[action] and not self.core.sim.ticking then
+    noteConsumed(self, action)
+  end
+  pressedAt[action] = nil
 end
 
-Check.guardMethods(Buffer, NAME, "latch", "putWorldMove", "setMove")
+--- Writes the actions of `command`.
+---@param buffer InputBuffer
+---@param actions string[]
+---@param repeated boolean Whether a tick has had its presses already.
+---@return boolean pressing Whether it does more than hold and release.
+local function putActions(buffer, actions, repeated)
+  local input, digits, pressing = buffer.core.state.input, command.digits, false
+  local held, queued, down = input.held, input.queued, input.down
+  for i = 1, #actions do
+    local action, digit = actions[i], digits[i]
+    if digit > 0 or held[action] or queued[action] then
+      local isHeld, presses = digit % 2 == 1 or nil, repeated and queued[action] or nil
+      if digit > 1 and not repeated then
+        presses = digit < 2 * CONSUMED and math.floor(digit / 2) or nil
+        input.pressedAt[action] = nil
+        if not presses then
+          noteConsumed(buffer, action)
+        end
+      end
+      -- A button that is held and was not down has been pressed in a command that got lost.
+      presses = presses or isHeld and not down[action] and 1 or nil
+      if isHeld ~= held[action] or presses ~= queued[action] then
+        held[action], queued[action], input.changed = isHeld, presses, true
+      end
+      pressing = pressing or digit > 1
+    end
+  end
+  return pressing
+end
+
+--- Makes a string from `capture` the next tick's input. A bad one raises an error and changes nothing. The same one
+--- again, in place of one that was lost, holds the same buttons and presses none.
+---@param bytes string
+function Buffer:apply(bytes)
+  local state, layout = self.core.state, self.core.sim.registry.commandLayout
+  local input = state.input
+  CommandFormat.read(layout, bytes, command)
+  local repeated = bytes == input.command and input.commandAt ~= state.time
+  local pressing = putActions(self, layout.actions, repeated)
+  if not repeated and (pressing or input.command) then
+    input.command, input.commandAt = pressing and bytes or nil, pressing and state.time or nil
+  end
+  state.pitch, self.commandedAt = command.pitch, state.time
+  if command.world then
+    input.world = input.world or {}
+    input.world.x, input.world.z = command.x, command.z
+  else
+    input.right, input.forward, input.world = command.x, command.z, nil
+  end
+  Axes.replaceYaw(state, command.yaw)
+end
+
+--- The serial number of a command with presses. It counts ticks, and is never that of an earlier tick's last command.
+---@param core CharacterCore
+---@return integer
+local function serialFor(core)
+  local state, serials = core.state, CommandFormat.SERIALS
+  local last = state.input.command and CommandFormat.serialOf(state.input.command)
+  if last and state.input.commandAt == state.time then
+    return last
+  end
+  local serial = math.floor(math.min(math.abs(state.time) * core.sim.tickRate + 0.5, 2 ^ 52)) % serials
+  return serial == last and (serial + 1) % serials or serial
+end
+
+--- Fills in the actions of `command`, and its serial number.
+---@param buffer InputBuffer
+---@param actions string[]
+local function takeActions(buffer, actions)
+  local state, consumedAt, pressing = buffer.core.state, buffer.consumedAt, false
+  local input = state.input
+  for i, action in ipairs(actions) do
+    local presses = math.floor(math.max(0, math.min(input.queued[action] or 0, MOST_QUEUED)))
+    if presses == 0 and input.held[action] and not input.down[action] then
+      presses = 1
+    elseif presses == 0 and consumedAt and consumedAt[action] == state.time and not input.pressedAt[action] then
+      presses = CONSUMED
+    end
+    command.digits[i], pressing = 2 * presses + (input.held[action] and 1 or 0), pressing or presses > 0
+  end
+  command.serial = pressing and serialFor(buffer.core) or 0
+end
+
+--- The next tick's input as a short string. The character's own input is rounded to what that holds, so it runs the
+--- same tick as one that is given the string.
+---@return string
+function Buffer:capture()
+  local core = self.core
+  for driver in pairs(core.sim.drivers) do
+    driver:writeAhead(core.handle)
+  end
+  local state, layout = core.state, core.sim.registry.commandLayout
+  local input, world = state.input, state.input.world
+  takeActions(self, layout.actions)
+  command.world, command.x, command.z =
+    world ~= nil, world and world.x or input.right, world and world.z or input.forward
+  command.x, command.z = limitInput(command.x, command.z) --[[@as number, number]]
+  command.yaw, self.yawLeft = CommandFormat.roundAngle(state.yaw + (self.yawLeft or 0))
+  command.pitch, self.pitchLeft =
+    CommandFormat.roundAngle(math.max(-90, math.min(state.pitch + (self.pitchLeft or 0), 90)))
+  local bytes = CommandFormat.write(layout, command)
+  self:apply(bytes)
+  return bytes
+end
+
+--- Whether a command has settled the coming tick's input, so that no mapper may add to it.
+---@param buffer InputBuffer
+---@return boolean
+function Buffer.isCommanded(buffer)
+  return buffer.commandedAt == buffer.core.state.time
+end
+
+--- What rounding has left of the look, for a snapshot; nil if nothing.
+---@param buffer InputBuffer
+---@return { yaw: number, pitch: number }?
+function Buffer.save(buffer)
+  local yaw, pitch = buffer.yawLeft or 0, buffer.pitchLeft or 0
+  return (yaw ~= 0 or pitch ~= 0) and { yaw = yaw, pitch = pitch } or nil
+end
+
+--- For when the character's state has been replaced.
+---@param buffer InputBuffer
+---@param left? { yaw: number, pitch: number } From `save`.
+function Buffer.load(buffer, left)
+  buffer.yawLeft, buffer.pitchLeft = left and left.yaw, left and left.pitch
+  buffer.consumedAt, buffer.commandedAt = nil, nil
+end
+
+Check.guardMethods(Buffer, NAME, "latch", "putWorldMove", "setMove", "isCommanded", "save", "load")
 
 return Buffer
