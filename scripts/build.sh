@@ -5,7 +5,8 @@ BUILD=$ROOT/build/$PRESET
 BUILD_PACKAGES=(gcc g++ cmake ninja-build pkg-config libbullet-dev libcglm-dev libcmocka-dev lua5.4 liblua5.4-dev
   rapidjson-dev libb64-dev libfast-float-dev libutfcpp-dev libdraco-dev libmeshoptimizer-dev)
 PLAYGROUND=${CC_PLAYGROUND:-ON}
-WINDOW_PACKAGES=(libsdl2-dev libgl-dev libgl1-mesa-dri libegl-mesa0 libstb-dev fonts-dejavu-core lua-argparse)
+WINDOW_PACKAGES=(libsdl2-dev libgl-dev libgl1-mesa-dri libegl-mesa0 libstb-dev fonts-dejavu-core lua-argparse
+  lua-socket)
 LUA=lua5.4
 if [[ $PRESET == luajit ]]; then
   LUA=luajit PLAYGROUND=OFF # The playground's host embeds Lua 5.4.

@@ -49,6 +49,7 @@ dev_run() {
     [[ $PLAYGROUND_STATUS == "$NO_WINDOW" && $wanted == window ]] || return "$PLAYGROUND_STATUS"
   fi
   [[ " ${words[*]}" != *" --replay"* ]] || fail "--replay needs a window: ./dev replay FILE plays a recording without one"
+  [[ " ${words[*]}" != *" --join"* ]] || fail "--join needs a window: examples/netcode/main.lua bots plays without one"
   [[ $wanted == walk ]] || say "there is no window to play in, so this is the headless walk"
   run_walk "${words[@]}"
 }

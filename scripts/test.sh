@@ -43,7 +43,7 @@ dev_test() {
     filter=$(realpath --relative-to="$ROOT" "$filter")
   fi
   cd "$ROOT" || exit
-  install_packages "${BUILD_PACKAGES[@]}" lua-busted lua-argparse lua-filesystem luajit locales
+  install_packages "${BUILD_PACKAGES[@]}" lua-busted lua-argparse lua-filesystem lua-socket luajit locales
   require_program busted
   mapfile -t c_tests < <(c_test_names "$filter")
   mapfile -t specs < <(find_tests spec _spec.lua "$filter" && find_tests examples _spec.lua "$filter")

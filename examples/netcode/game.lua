@@ -6,15 +6,18 @@ local Game = {
   TICK_RATE = 60,
   TICKS_PER_UPDATE = 3,
   MAX_PLAYERS = 64,
-  MAX_ROCKETS = 32,
-  TUNING = { walkSpeed = 5 },
-  --- The groups of bodies. Scenery is in the default group.
+  SHOT_RANGE = 80,
+  BLAST_RADIUS = 2.5,
+  -- The groups of bodies. Scenery is in the default one.
   SCENERY = 1,
   PLAYERS = 2,
   ROCKETS = 4,
 }
 
----@return Vector
+--- A state holds no tuning, so both ends must spawn a player with the same.
+Game.TUNING = { walkSpeed = 5, group = Game.PLAYERS, mask = Game.SCENERY + Game.PLAYERS }
+
+---@return Vec3
 local function vector(x, y, z)
   return { x = x, y = y, z = z }
 end
@@ -35,7 +38,8 @@ local BOXES = {
 
 local DECK = vector(8, 0.5, 8)
 local DOCK_Z, CROSSING = -36, -16
-local DOCKED_TICKS, CROSSING_TICKS = 120, 240
+local DOCKED_TICKS, CROSSING_TICKS = 240, 240
+local EYES_BELOW_TOP = 0.15
 
 --- How far across the ferry is, from 0 to 1. It uses no sine, whose last bit differs between C libraries.
 ---@param tick number
@@ -49,16 +53,55 @@ end
 
 --- The ferry makes a quarter turn as it crosses. Its pose follows from the tick, so it is never sent.
 ---@param tick number
----@return Vector position
----@return Quaternion rotation
+---@return Vec3 position
+---@return Quat rotation
 function Game.ferryPose(tick)
   local across = progress(tick)
   return vector(0, -DECK.y / 2, DOCK_Z + CROSSING * across), { x = 0, y = across, z = 0, w = 1 }
 end
 
+--- Turns about Y as the quaternion (0, tangent, 0, 1) does.
+---@return number x
+---@return number z
+local function turn(x, z, tangent)
+  local cos, sin = (1 - tangent * tangent) / (1 + tangent * tangent), 2 * tangent / (1 + tangent * tangent)
+  return x * cos + z * sin, z * cos - x * sin
+end
+
+--- Where a point is from the middle of the deck, along the ferry's own axes.
+---@return number x
+---@return number z
+local function onDeck(point, tick)
+  local position, rotation = Game.ferryPose(tick)
+  return turn(point.x - position.x, point.z - position.z, -rotation.y)
+end
+
+--- Whether a point is on or above the deck.
+---@param point Vec3
+---@param tick number
+---@return boolean
+function Game.isAboard(point, tick)
+  local x, z = onDeck(point, tick)
+  return math.abs(x) <= DECK.x / 2 and math.abs(z) <= DECK.z / 2 and point.y > -DECK.y
+end
+
+--- Where the ferry takes a point between two ticks, which may be in either order.
+---@param point Vec3
+---@param from number
+---@param to number
+---@return Vec3 point
+---@return number degrees How far it turns.
+function Game.carry(point, from, to)
+  local position, rotation = Game.ferryPose(to)
+  local x, z = onDeck(point, from)
+  x, z = turn(x, z, rotation.y)
+  local degrees = math.deg(2 * (math.atan(rotation.y) - math.atan(progress(from))))
+  return vector(position.x + x, point.y, position.z + z), degrees
+end
+
 --- Places in a grid, 6 m apart. The first is in front of the ferry's dock.
 ---@param slot integer From 1 to `MAX_PLAYERS`.
----@return Vector
+---@return Vec3
 function Game.spawnPoint(slot)
   return vector((slot + 3) % 8 * 6 - 21, 0, math.floor((slot - 1) / 8) * 6 - 21)
 end
@@ -67,6 +110,30 @@ end
 ---@return string
 function Game.playerId(slot)
   return ("player%02d"):format(slot)
+end
+
+--- Where shots start. Unlike `eyePosition` it is not eased for drawing.
+---@param hero Character
+---@return Vec3
+function Game.eyesOf(hero)
+  local feet = hero.position
+  return vector(feet.x, feet.y + hero.height - EYES_BELOW_TOP, feet.z)
+end
+
+--- A rocket's body, which nobody collides with.
+---@param world World
+---@param serial integer
+---@param position Vec3
+---@return string id
+function Game.addRocket(world, serial, position)
+  return world:add({
+    id = "rocket" .. serial,
+    shape = "sphere",
+    radius = 0.15,
+    position = position,
+    motion = "kinematic",
+    group = Game.ROCKETS,
+  })
 end
 
 --- A simulation of the level, with nobody in it.

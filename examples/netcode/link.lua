@@ -1,61 +1,86 @@
---- One direction of a bad network: packets are late, out of order or lost. Time is counted in ticks.
+--- A client's way to the server, made as bad as asked: in both directions packets are late, out of order or lost.
+local newRandom = require("examples.netcode.random")
+
+---@class netcode.Conditions
+---@field latency? number The least seconds that a packet takes, each way.
+---@field jitter? number The most seconds on top of that.
+---@field loss? number The share of packets that is lost, each way.
+---@field seed? integer The same seed loses the same packets.
+
+---@alias netcode.Queue { due: number, packet: string }[] The soonest first.
 
 ---@class netcode.Link
----@field lag integer
----@field jitter integer
----@field loss number
----@field seed integer
----@field now integer
----@field arrivals table<integer, table[]>
----@field lost integer
+---@field socket netcode.Socket
+---@field conditions netcode.Conditions They may change at any time.
+---@field random fun(): number
+---@field now number
+---@field outgoing netcode.Queue
+---@field incoming netcode.Queue
 local Link = {}
 Link.__index = Link
 
----@param lag integer The least ticks on the way, from 1.
----@param jitter integer The most ticks on top of that.
----@param loss number The share that is lost.
----@param seed integer
+---@param socket netcode.Socket
+---@param conditions? netcode.Conditions A perfect link by default.
 ---@return netcode.Link
-function Link.new(lag, jitter, loss, seed)
-  return setmetatable({ lag = lag, jitter = jitter, loss = loss, seed = seed, now = 0, arrivals = {}, lost = 0 }, Link)
+function Link.new(socket, conditions)
+  conditions = conditions or {}
+  local link = { socket = socket, conditions = conditions, now = 0, outgoing = {}, incoming = {} }
+  link.random = newRandom(conditions.seed or 1)
+  return setmetatable(link, Link)
 end
 
---- Its own generator, so that every run and every Lua loses the same packets.
----@return number
-function Link:random()
-  self.seed = self.seed * 48271 % 2147483647
-  return self.seed / 2147483647
-end
-
---- It stands in for a game's own encoding: what the sender changes later is not in the packet.
----@param message table
----@return table
-local function copy(message)
-  local packet = {}
-  for key, value in pairs(message) do
-    packet[key] = type(value) == "table" and copy(value) or value
-  end
-  return packet
-end
-
----@param message table
-function Link:send(message)
-  if self:random() < self.loss then
-    self.lost = self.lost + 1
+---@param queue netcode.Queue
+---@param packet string
+function Link:delay(queue, packet)
+  local conditions = self.conditions
+  if self.random() < (conditions.loss or 0) then
     return
   end
-  local due = self.now + self.lag + math.floor(self:random() * (self.jitter + 1))
-  self.arrivals[due] = self.arrivals[due] or {}
-  table.insert(self.arrivals[due], copy(message))
+  local due, index = self.now + (conditions.latency or 0) + self.random() * (conditions.jitter or 0), #queue
+  while index > 0 and queue[index].due > due do
+    index = index - 1
+  end
+  table.insert(queue, index + 1, { due = due, packet = packet })
 end
 
---- Lets a tick pass, and returns the messages that arrive in it.
----@return table[]
+---@param queue netcode.Queue
+---@return boolean
+function Link:isDue(queue)
+  return #queue > 0 and queue[1].due <= self.now
+end
+
+function Link:sendDue()
+  while self:isDue(self.outgoing) do
+    self.socket:send(table.remove(self.outgoing, 1).packet)
+  end
+end
+
+--- Lets time pass.
+---@param seconds number
+function Link:advance(seconds)
+  self.now = self.now + seconds
+  self:sendDue()
+  for packet in self.socket.receive, self.socket do
+    self:delay(self.incoming, packet)
+  end
+end
+
+---@param packet string
+function Link:send(packet)
+  self:delay(self.outgoing, packet)
+  self:sendDue()
+end
+
+---@return string? packet The next that has arrived.
 function Link:receive()
-  self.now = self.now + 1
-  local messages = self.arrivals[self.now] or {}
-  self.arrivals[self.now] = nil
-  return messages
+  return self:isDue(self.incoming) and table.remove(self.incoming, 1).packet or nil
+end
+
+--- What is still on its way out goes at once.
+function Link:close()
+  self.now = math.huge
+  self:sendDue()
+  self.socket:close()
 end
 
 return Link

@@ -1,67 +1,75 @@
---- Client prediction with rollback over a simulated link: ./dev lua examples/netcode/main.lua [LAG_MS [LOSS_PERCENT]]
+--- A server and its clients over UDP: ./dev lua examples/netcode/main.lua --help
 local folder = arg[0]:match("^(.*)[/\\]") or "."
 package.path = folder .. "/../../?.lua;" .. package.path
 
+local Bot = require("examples.netcode.bot")
 local Client = require("examples.netcode.client")
-local Rules = require("examples.netcode.rules")
 local Link = require("examples.netcode.link")
+local Options = require("examples.netcode.options")
+local Pace = require("examples.netcode.pace")
+local Report = require("examples.netcode.report")
 local Server = require("examples.netcode.server")
+local Udp = require("examples.netcode.udp")
+local runMatch = require("examples.netcode.match")
 
-local PLAYED_TICKS, BLAST_TICK, JITTER = 1200, 300, 2
-
----@return number
-local function argument(index, name, default, most)
-  local value = tonumber(arg[index] or default)
-  if not (value and value >= 0 and value <= most) then
-    io.stderr:write(("%s: expected a number from 0 to %d, got '%s'\n"):format(name, most, arg[index]))
-    os.exit(1)
-  end
-  return value
+---@param options netcode.Options
+local function frames(options)
+  io.stdout:flush()
+  return options.turns and Pace.inTurns() or Pace.realTime(options.seconds)
 end
 
-local server, client = Server.new(), Client.new()
-local lag = math.max(1, math.ceil(argument(1, "LAG_MS", 100, 2000) * server.sim.tickRate / 1000))
-local loss = argument(2, "LOSS_PERCENT", 20, 100) / 100
-local up, down = Link.new(lag, JITTER, loss, 12345), Link.new(lag, JITTER, loss, 67890)
-
--- The client is ahead by enough for its commands to come in time, unless several packets in a row are lost.
-local lead = lag + JITTER
-
--- The player rests at the end, for long enough that the last correction arrives.
-local ticks = PLAYED_TICKS + 2 * lead + 60
-
----@param tick integer
----@return netcode.Command
-local function play(tick)
-  return tick > PLAYED_TICKS and Rules.IDLE or { forward = 1, yaw = math.floor(tick / 10) * 12, jump = tick % 90 > 70 }
+---@param options netcode.Options
+local function serve(options)
+  local socket = Udp.listen(options.port)
+  local server, owed = Server.new(socket, options.capacity), 0
+  print(("listening on %s:%d"):format(Udp.HOST, socket.port))
+  for seconds in frames(options) do
+    owed = math.min(owed + seconds, server.sim.maxFrame)
+    while owed >= server.sim.dt do
+      server:tick()
+      owed = owed - server.sim.dt
+    end
+  end
+  server:close()
+  Report.server(server)
 end
 
-local jumpsHeard = 0
-client.sim:on("jumped", function()
-  jumpsHeard = jumpsHeard + 1
-end)
-
-for now = 1, ticks + lead do
-  for _, commands in ipairs(up:receive()) do
-    server:receive(commands)
+--- Each bot has a socket, a link and a simulation of its own.
+---@param options netcode.Options
+local function playBots(options)
+  local bots = {}
+  for index = 1, options.count do
+    local seed = options.seed * 1000 + index
+    local link = Link.new(Udp.connect(options.port), {
+      latency = options.latency / 1000,
+      jitter = options.jitter / 1000,
+      loss = options.loss / 100,
+      seed = seed,
+    })
+    bots[index] = Bot.new(Client.new(link), options.style, seed + 500)
   end
-  for _, update in ipairs(down:receive()) do
-    client:receive(update)
+  for seconds in frames(options) do
+    local anyLeft = false
+    for _, bot in ipairs(bots) do
+      bot:update(seconds)
+      anyLeft = anyLeft or bot.client.status ~= "ended"
+    end
+    if not anyLeft then
+      break
+    end
   end
-  if now <= ticks then
-    client:tick(play(now), up)
+  local played = Report.bots(bots)
+  for _, bot in ipairs(bots) do
+    bot.client:leave()
   end
-  if now - lead == BLAST_TICK then
-    -- Only the server knows of it, so the client's prediction is wrong.
-    assert(server.sim:get("hero")):addVelocity({ x = 6, y = 0, z = 0 })
-  end
-  if now > lead then
-    server:tick(down)
+  if not played then
+    error("no bot could join", 0)
   end
 end
 
-print(("%d ticks, %d of lag each way, %d packets lost"):format(ticks, lag, up.lost + down.lost))
-print(
-  ("predictions confirmed: %d, rollbacks: %d, jumps heard: %d"):format(client.agreements, client.rollbacks, jumpsHeard)
-)
-print(("server %s, client %s"):format(server.sim:hash(), client.sim:hash()))
+local options = Options.parse(arg)
+local finished, problem = pcall(({ serve = serve, bots = playBots, match = runMatch })[options.command], options)
+if not finished then
+  io.stderr:write(tostring(problem), "\n")
+  os.exit(1)
+end
