@@ -114,7 +114,7 @@ void cc_likeness_release(cc_body *likeness) {
 }
 
 bool cc_likeness_follows(const cc_body *earlier, const cc_body *later) {
-  return earlier && later && earlier->placement == later->placement;
+  return earlier && later && earlier->placement == later->placement && earlier->leaps == later->leaps;
 }
 
 static double between(double later, double earlier, double back) {

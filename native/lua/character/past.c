@@ -154,7 +154,7 @@ static int world_problem(lua_State *L) {
 static int note_leap(lua_State *L) {
   cc_body *body = ccl_find_body(L, ccl_check_self(L));
   if (body && !body->pinned) {
-    (void)body;
+    body->leaps++;
   }
   return 0;
 }
