@@ -9,6 +9,8 @@ local Jump = require("characterController.movement.jump")
 local JumpSlot = require("characterController.internal.tick.jumpSlot")
 local LevelWatch = require("characterController.internal.reload.levelWatch")
 local Machine = require("characterController.internal.tick.machine")
+local Native = require("characterController.native")
+local Past = require("characterController.internal.tick.past")
 local Registry = require("characterController.internal.tick.registry")
 local Reloader = require("characterController.internal.reload.reloader")
 local Rescue = require("characterController.internal.reload.rescue")
@@ -27,6 +29,7 @@ local World = require("characterController.world")
 ---@field maxFrame? number The most seconds that one `advance` runs. 0.25 by default.
 ---@field stepWorld? boolean False when the host steps the world.
 ---@field actions? string[] The game's own input actions.
+---@field rewind? number Seconds of the past to keep, for `rewind` and a character's `resimulate`. 0 by default.
 
 --- Scripts use the fields down to `predicting`. The rest are the library's.
 ---@class Simulation: Listened
@@ -41,6 +44,9 @@ local World = require("characterController.world")
 ---@field predicting boolean True inside a character's `predict`.
 ---@field context TickContext
 ---@field ticking boolean
+---@field past Past|false
+---@field rewound boolean True inside `rewind`.
+---@field replayed CharacterCore|false The character whose `resimulate` is running.
 ---@field aroundTick Callbacks|false The functions of `beforeTick` and `afterTick`.
 ---@field busy boolean True from before the first of those until after the last.
 ---@field owed number Ticks that are due and have not run; under 1 between frames.
@@ -77,7 +83,7 @@ Simulation.BUILT_IN_MODES = {
 
 Simulation.builtInJump = Jump
 
-local OPTIONS = { world = true, tickRate = true, maxFrame = true, stepWorld = true, actions = true }
+local OPTIONS = { world = true, tickRate = true, maxFrame = true, stepWorld = true, actions = true, rewind = true }
 
 -- A share of a tick. Frame times that add up to whole ticks must not lose one to rounding.
 local ROUNDING = 1e-6
@@ -111,6 +117,9 @@ function Simulation.new(options)
     predicting = false,
     context = Context.new(world, 1 / tickRate),
     ticking = false,
+    past = Past.new(Check.default(options.rewind, 0), tickRate),
+    rewound = false,
+    replayed = false,
     aroundTick = false,
     busy = false,
     owed = 0,
@@ -139,8 +148,11 @@ end
 local function checkReady(sim, deed)
   if sim.ticking or sim.predicting then
     Check.fail("the simulation is inside a tick: a hook or a listener cannot %s", deed or "run another")
-  elseif sim.world:isClosed() then
-    Check.fail("world: expected an open world, got a closed one")
+  end
+  local problem = sim.rewound and "the world is rewound: wait until sim:rewind has returned"
+    or Native.worldProblem(sim.world)
+  if problem then
+    Check.fail("%s", problem)
   end
 end
 
@@ -249,9 +261,10 @@ end
 
 --- Goes back to a snapshot. One that does not fit raises an error and changes nothing.
 ---@param snapshot string
-function Simulation:restore(snapshot)
+---@param options? RestoreOptions
+function Simulation:restore(snapshot, options)
   checkReady(self, "restore a snapshot")
-  Context.call(self.context, "restore", Restore.run, self, snapshot)
+  Context.call(self.context, "restore", Restore.run, self, snapshot, options)
 end
 
 --- 16 hex digits, equal for simulations in the same state.
@@ -280,6 +293,29 @@ function Simulation:resimulate(ticks, beforeEachTick)
   Callbacks.raise(failure)
 end
 
+--- Calls `fn` while the world's queries see moving bodies and characters as they were after a tick, and returns what it
+--- does. It must change nothing.
+---@param tick number From `oldestTick()` to `ticks`. A fraction lies between two.
+---@param fn function
+---@return any ...
+function Simulation:rewind(tick, fn)
+  return Past.rewind(self, tick, fn)
+end
+
+--- The earliest tick that `rewind` can go to.
+---@return integer
+function Simulation:oldestTick()
+  return Past.oldestTick(self)
+end
+
+---@param sim Simulation
+---@param deed string
+local function checkNotReplaying(sim, deed)
+  if not Past.mayChange(sim) then
+    Check.fail("a character's resimulate cannot %s: ask character.sim.resimulating first", deed)
+  end
+end
+
 ---@param sim Simulation
 local function checkNotPredicting(sim)
   if sim.predicting then
@@ -306,6 +342,7 @@ end
 ---@return Character
 function Simulation:spawn(options)
   checkNotPredicting(self)
+  checkNotReplaying(self, "spawn")
   return Context.call(self.context, "spawn", spawn, self, Check.default(options, {})).handle
 end
 
@@ -313,6 +350,9 @@ end
 ---@param id string
 function Simulation:despawn(id)
   checkNotPredicting(self)
+  if not Past.mayChange(self) then
+    return
+  end
   Check.choice("id", id, self.byId)
   Context.call(self.context, "despawn", Roster.remove, self, self.byId[id]._core)
 end
@@ -344,12 +384,14 @@ end
 --- Registers a mode, or replaces the one of that name. Characters keep their state.
 ---@param mode Mode
 function Simulation:addMode(mode)
+  checkNotReplaying(self, "add a mode")
   Retune.planModes(self, self.registry:with({ mode }))()
 end
 
 --- A character that is in the mode leaves it.
 ---@param name string
 function Simulation:removeMode(name)
+  checkNotReplaying(self, "remove a mode")
   Retune.planModes(self, self.registry:without(name))()
 end
 

@@ -84,7 +84,7 @@ void cc_make_room(cc_mover *mover) {
   if (mover->scene.overlaps.count > 0) {
     move_apart(mover);
   }
-  if (mover->scene.view.world->counts.dynamic > 0) {
+  if (cc_shown_counts(mover->scene.view.world).dynamic > 0) {
     start_kicking(mover);
   }
 }

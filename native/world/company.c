@@ -50,7 +50,7 @@ static inline nearness nearness_of(const cc_view *view, const cc_body *other) {
 }
 
 static bool stands_on_a_character(const cc_world *world, const cc_body *body) {
-  const cc_body *support = body->support_key ? cc_store_find_key(&world->store, body->support_key) : NULL;
+  const cc_body *support = cc_world_find_key(world, body->support_key);
   return support && support->character;
 }
 

@@ -58,7 +58,7 @@ function Queue.form(cores)
   while waiting and #waiting > 0 do
     local first = takeFirst(waiting)
     settled[first] = true
-    if not first.despawned then
+    if not (first.despawned or first.sim.replayed) then
       lineUpBehind(first, waiting, settled)
     end
     first.heldBack = nil

@@ -6,6 +6,7 @@ local Mover = require("characterController.internal.body.mover")
 local State = require("characterController.internal.body.state")
 local View = require("characterController.internal.body.view")
 local Volumes = require("characterController.internal.body.volumes")
+local noteLeap = require("characterController.native").noteLeap
 
 local Placing = {}
 
@@ -21,6 +22,7 @@ function Placing.put(core, position, yaw, turns)
   Mover.place(core, x, y, z)
   Facing.place(core, view, yaw and not turns and view or Facing.of(core) + turn)
   View.cut(core)
+  noteLeap(core.sim.world, core.id)
   return turn
 end
 
