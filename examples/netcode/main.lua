@@ -58,12 +58,9 @@ local function playBots(options)
       break
     end
   end
-  local played = Report.bots(bots)
+  Report.bots(bots)
   for _, bot in ipairs(bots) do
     bot.client:leave()
-  end
-  if not played then
-    error("no bot could join", 0)
   end
 end
 

@@ -28,14 +28,13 @@ local function readAll(process)
   return output
 end
 
+--- Prints a process's report. LuaJIT hides the exit status, so the last line tells whether all went well.
 ---@param process file*
----@param name string
-local function finish(process, name)
+---@return boolean finished
+local function relay(process)
   local report = readAll(process)
   io.write(report)
-  if report == "" then
-    error(name .. " ended without a report", 0)
-  end
+  return report:find("KB a second[^\n]*\n$") ~= nil
 end
 
 ---@param options netcode.Options
@@ -63,11 +62,13 @@ return function(options)
       end
     end
     botTurns.dismiss()
-    finish(bots, "the bots")
+  end
+  local botsFinished = relay(bots)
+  if serverTurns then
     serverTurns.takeTurn() -- To hear their goodbyes.
     serverTurns.dismiss()
-  else
-    finish(bots, "the bots")
   end
-  finish(server, "the server")
+  if not (relay(server) and botsFinished) then
+    error("the match did not run to its end", 0)
+  end
 end

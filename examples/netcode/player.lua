@@ -64,10 +64,10 @@ end
 --- Writes the input for the coming tick. Without a good command, the character goes on with what it holds.
 ---@return boolean missed Whether one was missing, once they had begun to come.
 function Player:applyCommand()
-  local tick = self.hero.sim.ticks + 1
+  local tick, input = self.hero.sim.ticks + 1, self.hero.input
   local command = self.commands[tick]
   self.commands[tick] = nil
-  if command and self.hero.input:apply(command.input) then
+  if command and pcall(input.apply, input, command.input) then
     self.viewDelay = command.viewDelay
     return false
   end

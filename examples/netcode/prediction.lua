@@ -17,7 +17,7 @@ Prediction.__index = Prediction
 ---@param first netcode.State A whole state, to start from.
 ---@return netcode.Prediction? prediction Nil if the state is refused.
 function Prediction.new(hero, first)
-  if not hero:loadState(first.bytes) then
+  if not pcall(hero.loadState, hero, first.bytes) then
     return nil
   end
   local states = { [first.tick] = first.bytes }
@@ -60,7 +60,7 @@ end
 function Prediction:correct(state)
   local hero = self.hero
   local pending = hero.input:capture() -- A state holds the input too, and the player may have moved on since the tick.
-  if not hero:loadState(state.bytes, self.states[state.base]) then
+  if not pcall(hero.loadState, hero, state.bytes, self.states[state.base]) then
     return false
   end
   hero:resimulate(self:tick() - state.tick, function(ownTick)

@@ -44,8 +44,8 @@ local function add(totals, stats)
   end
 end
 
+--- Raises an error if none of them has played.
 ---@param bots netcode.Bot[]
----@return boolean played Whether any of them did.
 function Report.bots(bots)
   local totals = setmetatable({}, {
     __index = function()
@@ -64,6 +64,9 @@ function Report.bots(bots)
       add(totals, { played = 1, ticks = client.sim.ticks, ahead = client:ticksAhead() })
     end
   end
+  if totals.played == 0 then
+    error("no bot could join", 0)
+  end
   row("bots that played", totals.played)
   row("jumps", totals.jumps)
   row("crouches", totals.crouches)
@@ -76,7 +79,6 @@ function Report.bots(bots)
   row("ticks ahead of the newest update", totals.ahead / math.max(totals.played, 1), "%9.1f")
   rateRow("KB a second received by a client", totals.bytesReceived, totals.ticks)
   rateRow("KB a second sent by a client", totals.bytesSent, totals.ticks)
-  return totals.played > 0
 end
 
 return Report
