@@ -7,7 +7,8 @@ add_library(character_controller_lua MODULE
   api/models.c api/movement.c api/mover.c api/queries.c api/rescuer.c api/shape.c api/traits.c api/user.c api/world.c
   character/capsule.c character/contacts.c character/move.c character/past.c character/pushing.c character/riding.c
   character/sensors.c character/upturn.c character/winding.c
-  data/decode.c data/encode.c data/files.c data/journal.c data/mismatch.c data/saving.c
+  data/decode.c data/encode.c data/files.c data/journal.c data/mismatch.c data/pack.c data/states.c data/unpack.c
+  data/saving.c
   sandbox/isolate.c sandbox/limit.c)
 target_include_directories(character_controller_lua PRIVATE ${PROJECT_SOURCE_DIR}/native)
 target_include_directories(character_controller_lua SYSTEM PRIVATE ${CC_LUA_INCLUDE_DIR})

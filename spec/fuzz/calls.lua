@@ -68,6 +68,7 @@ return function(scene)
   local tuning = anyTuning(random)
   local mode, modeName = anyMode(random, meddle), random:pick(MODES)
   local saved = not world:isClosed() and Native.saveBodies(world).crate or {}
+  local savedState = select(2, pcall(scene.hero.saveState, scene.hero))
   local journal = scene.sim.context.observer and scene.sim.context.observer.journal
   local keptShape = cc.Shape.new({ shape = "sphere", radius = 1 })
   local newBody, nine = {}, { 0, 0, 0, 1, 0, 1, 2, 0, 2 }
@@ -147,6 +148,8 @@ return function(scene)
       describeFile = { io.stderr }, countWinding = { world, at, way, { mask = 1 } },
       hasWriter = { io.stderr }, setRescuer = { world, function() end },
       pinCharacter = { world, "rider", false },
+      packState = { { state = { at, id } }, savedState, 0.1, { "x", x = 1 } },
+      unpackState = { Native.packState({ x = 1, { id } }, nil, 0.1, { "x", x = 1 }), "", 0.1, { "x", x = 1 }, {}, at },
       findMismatch = { { at }, { false, false, "number", { { x = 9 }, { y = "number" }, false, false } } },
     } },
     { "Simulation", cc.Simulation, false, {
@@ -164,6 +167,7 @@ return function(scene)
     { "hero", scene.hero, true, {
       move = { way, { mix = "replace", space = "body", turn = 5 } }, removeMove = { 1 }, hasMove = { 1 },
       addMove = { { [random:pick({ "displacement", "velocity", "to" })] = way, duration = 0.2, mix = "replace" } },
+      saveState = { savedState }, loadState = { savedState, savedState },
       teleport = { at, 90 }, addVelocity = { way }, setTuning = { tuning }, setTuningLayer = { "boots", tuning },
       on = { random:pick(EVENTS), meddle }, emit = { "landed", { speed = 1 } }, explain = {},
       modeData = { random:pick({ "dashing", "odd" }), { fuel = 1 } }, setModeData = { "odd", { fuel = 1 } },

@@ -1,5 +1,5 @@
 /* Testing data against a shape of snapshot/shape.lua. In Lua this took longer than the rest of a restore. */
-#include "lua/arguments.h"
+#include "lua/data/shapes.h"
 
 #include <string.h>
 
@@ -60,6 +60,10 @@ static bool fits_map(walk *w, int table, int shape) { // NOLINT(misc-no-recursio
   return true;
 }
 
+static bool is_within(double number, double limit) {
+  return limit < 0 ? number >= 0 && number <= -limit && number == floor(number) : fabs(number) <= limit;
+}
+
 static bool fits(walk *w, int value, int shape) { // NOLINT(misc-no-recursion)
   lua_State *L = w->L;
   int type = lua_type(L, value);
@@ -67,7 +71,7 @@ static bool fits(walk *w, int value, int shape) { // NOLINT(misc-no-recursion)
   w->shape = shape;
   switch (lua_type(L, shape)) {
   case LUA_TNUMBER:
-    return type == LUA_TNUMBER && fabs(lua_tonumber(L, value)) <= lua_tonumber(L, shape);
+    return type == LUA_TNUMBER && is_within(lua_tonumber(L, value), lua_tonumber(L, shape));
   case LUA_TSTRING:
     return strcmp(lua_typename(L, type), lua_tostring(L, shape)) == 0;
   case LUA_TTABLE:
@@ -76,6 +80,26 @@ static bool fits(walk *w, int value, int shape) { // NOLINT(misc-no-recursion)
   default:
     return false;
   }
+}
+
+void ccl_push_part_shape(lua_State *L, int shape, int key) {
+  if (!lua_istable(L, shape)) {
+    lua_pushnil(L);
+    return;
+  }
+  for (int kind = REQUIRED; kind <= OPTIONAL; kind++) {
+    lua_rawgeti(L, shape, kind);
+    if (lua_istable(L, -1)) {
+      lua_pushvalue(L, key);
+      lua_rawget(L, -2);
+      lua_replace(L, -2);
+      if (!lua_isnil(L, -1)) {
+        return;
+      }
+    }
+    lua_pop(L, 1);
+  }
+  lua_rawgeti(L, shape, VALUES);
 }
 
 /* (value, shape): nothing if it fits. Otherwise the keys that lead to a part, that part, and the shape it lacks. */

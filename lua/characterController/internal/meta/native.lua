@@ -556,6 +556,28 @@ function Native.pinCharacter(world, id, pinned) end
 ---@return any lacked
 function Native.findMismatch(value, shape) end
 
+--- A table as the bytes of a state. If it is not plain data, there is no `problem` either.
+---@param saved table
+---@param base? string
+---@param dt number
+---@param words table
+---@return string? bytes
+---@return string? problem
+---@return string? culprit What the problem is about.
+function Native.packState(saved, base, dt, words) end
+
+--- The table in a state's bytes. `shape` and `present` only tell Lua 5.4's integers from its floats.
+---@param bytes string
+---@param base? string
+---@param dt number
+---@param words table
+---@param shape? table
+---@param present? table
+---@return table? saved
+---@return string? problem
+---@return string? culprit What the problem is about.
+function Native.unpackState(bytes, base, dt, words, shape, present) end
+
 --- The file that a save must replace: the one at the end of the path's links, which need not exist.
 ---@param proof file* Any open file, which shows that the host grants `io`. Without one, no link is followed.
 ---@param path string

@@ -62,6 +62,7 @@ local Entries = {
   rootMotion = { names = 1, numbers = 3, data = "table" },
   addMove = { names = 1, numbers = 0, data = "table" },
   removeMove = { names = 1, numbers = 1 },
+  loadState = { names = 1, numbers = 0, data = "string" }, -- A whole state, also where the game gave a difference.
 
   add = { names = 1, numbers = 0, data = "table" },
   remove = { names = 1, numbers = 0 },
@@ -142,6 +143,10 @@ end
 
 function Entries.removeMove.character(character, id)
   character:removeMove(id)
+end
+
+function Entries.loadState.character(character, bytes)
+  character:loadState(bytes)
 end
 
 -- A game's own listener may have added or removed the body just before.

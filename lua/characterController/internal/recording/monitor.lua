@@ -50,6 +50,9 @@ local COMMANDS = {
   removeMove = function(core, id)
     return { "removeMove", core.id, id }
   end,
+  loadState = function(core)
+    return { "loadState", core.id, core.sim.states:save(core) }
+  end,
   setTuning = function(core)
     return { "layer", core.id, "set", core.layers.set or {} }
   end,

@@ -27,12 +27,15 @@ local SavedCharacter = {}
 -- The world's limits.
 local MIN_RADIUS, MAX_HEIGHT = 0.01, 100
 
+-- The `placement` of a support that was intact when it was saved, and that the world lacks. No body has it.
+local ABSENT = -2
+
 --- The state, which is shared and not copied, and what the core and the world hold beside it. The tuning is left out.
 ---@param core CharacterCore
 ---@return SavedCharacter
 function SavedCharacter.describe(core)
   local placed = core.placement ~= false and core.state.support ~= false
-  local intact = placed and Support.isIntact(core)
+  local intact = placed and (core.placement == ABSENT or Support.isIntact(core))
   return {
     state = core.state,
     intact = intact,
@@ -41,17 +44,13 @@ function SavedCharacter.describe(core)
   }
 end
 
---- Nothing if a character of this simulation can take the state. Otherwise a message, to follow the state's name.
+--- What is wrong with a state of the right shape, in itself or for this simulation. It follows the state's name.
 ---@param sim Simulation
----@param state table
+---@param state CharacterState
 ---@return string?
-function SavedCharacter.problem(sim, state)
-  local problem = Shape.problem(state, Shape.STATE)
-  if problem then
-    return problem
-  end
+function SavedCharacter.findConflict(sim, state)
   local mode, up = sim.registry.modes[state.mode], state.axes and state.axes.y
-  problem = state.moves and MoveDefinition.problem(state.moves, sim.dt)
+  local problem = state.moves and MoveDefinition.problem(state.moves, sim.dt)
   if problem then
     return ".moves" .. problem
   elseif not (mode and mode.update) then
@@ -63,6 +62,14 @@ function SavedCharacter.problem(sim, state)
   elseif up and math.abs(up.x * up.x + up.y * up.y + up.z * up.z - 1) > 1e-6 then
     return ".axes.y: expected a vector of length 1"
   end
+end
+
+--- Nothing if a character of this simulation can take the state. Otherwise a message, to follow the state's name.
+---@param sim Simulation
+---@param state table
+---@return string?
+function SavedCharacter.problem(sim, state)
+  return Shape.problem(state, Shape.STATE) or SavedCharacter.findConflict(sim, state)
 end
 
 --- The state keeps the tables that views and scripts hold on to, and takes the saved ones for the rest.
@@ -79,17 +86,33 @@ function SavedCharacter.load(core, saved)
   core.mode = core.sim.registry.modes[state.mode]
 end
 
+--- Binds a character to the bodies that its state names, as the world shows them now. A support that was intact is so
+--- again, wherever it stands.
+---@param core CharacterCore
+function SavedCharacter.bindContacts(core)
+  local state = core.state
+  if state.support and core.placement and core.placement ~= Context.OUTDATED then
+    core.placement = Native.readSupport(core.sim.world, state.support, state.position) or ABSENT
+  end
+  Support.readSurface(core)
+  Carrier.announce(core)
+  Capsule.burden(core)
+end
+
 --- For when every body is back.
 ---@param core CharacterCore
 ---@param saved SavedCharacter
 function SavedCharacter.loadContacts(core, saved)
-  local world, state = core.sim.world, core.state
-  local placement = state.support and Native.readSupport(world, state.support, state.position)
-  core.placement = saved.intact and placement or saved.stale and Context.OUTDATED
-  Support.readSurface(core)
-  Carrier.announce(core)
-  Capsule.burden(core)
-  Native.setPushed(world, core.id, saved.pushed)
+  core.placement = core.state.support and (saved.intact and ABSENT or saved.stale and Context.OUTDATED)
+  Native.setPushed(core.sim.world, core.id, saved.pushed)
+  SavedCharacter.bindContacts(core)
+end
+
+--- Whether it has been loaded onto a support that is stale, or that the world lacks.
+---@param core CharacterCore
+---@return boolean
+function SavedCharacter.hasLostSupport(core)
+  return core.placement == ABSENT or core.placement == Context.OUTDATED
 end
 
 return SavedCharacter

@@ -1,8 +1,9 @@
 --- What a snapshot's data must look like.
 ---
---- A shape is a type's name, a number (the largest size of a number), a record or a map. Data may have keys that its
---- record does not name: scripts keep their own in a state.
+--- A shape is a type's name, a number (the largest size of a number), a count, a record or a map. Data may have keys
+--- that its record does not name: scripts keep their own in a state.
 local Check = require("characterController.internal.base.check")
+local Data = require("characterController.internal.base.data")
 local Native = require("characterController.native")
 local State = require("characterController.internal.body.state")
 
@@ -17,6 +18,11 @@ end
 
 local function mapOf(keyType, shape)
   return { false, false, keyType, shape }
+end
+
+--- A whole number from 0 to the limit.
+local function count(limit)
+  return -limit
 end
 
 local function vector(limit)
@@ -37,7 +43,8 @@ end
 local FRESH = State.new({ radius = 1, height = 1, eyeHeight = 1 } --[[@as any]])
 local LEVEL, UNIT = record({ x = SPEED, z = SPEED }), vector(1.001)
 local ROTATION = record({ x = 2, y = 2, z = 2, w = 2 })
-local ACTIONS, COUNTS = mapOf("string", "boolean"), mapOf("string", NUMBER)
+local COUNT, TRIANGLE = count(2 ^ 53), count(2 ^ 32 - 1)
+local ACTIONS, COUNTS = mapOf("string", "boolean"), mapOf("string", COUNT)
 
 local MOVE = record({ mix = "string", turn = SPEED, duration = SPEED, elapsed = SPEED }, {
   displacement = vector(SPEED),
@@ -48,17 +55,18 @@ local MOVE = record({ mix = "string", turn = SPEED, duration = SPEED, elapsed = 
   path = mapOf("number", vector(SPEED)),
 })
 
+local HOLD = record({ x = SPEED, y = SPEED, z = SPEED, time = NUMBER })
+
 Shape.STATE = shapeOf(FRESH)
 
 local fields = Shape.STATE[1]
 local input = fields.input[1]
 fields.support = nil -- A string or false.
 fields.position, fields.motion = vector(State.MAX_COORDINATE), vector(SPEED)
-fields.modeData =
-  mapOf("string", record({}, { heldAgainst = record({ x = SPEED, y = SPEED, z = SPEED, time = NUMBER }) }))
-input.held, input.down, input.queued, input.pressedAt = ACTIONS, ACTIONS, COUNTS, COUNTS
+fields.modeData = mapOf("string", record({}, { heldAgainst = HOLD }))
+input.held, input.down, input.queued, input.pressedAt = ACTIONS, ACTIONS, COUNTS, mapOf("string", NUMBER)
 fields.past[2] = { velocityChangedAt = NUMBER, stepLag = SPEED, previousStepLag = SPEED }
-fields.ground[2] = { triangle = NUMBER, material = "string" }
+fields.ground[2] = { triangle = TRIANGLE, material = "string" }
 fields.input[2] = { world = record({ x = 1, z = 1 }) }
 
 Shape.STATE[2] = {
@@ -67,7 +75,7 @@ Shape.STATE[2] = {
     { list = mapOf("number", MOVE), played = NUMBER, velocity = vector(SPEED) },
     { spent = vector(SPEED), replaced = "string", aloft = "boolean", bonkedAt = NUMBER }
   ),
-  movesAdded = 2 ^ 53,
+  movesAdded = COUNT,
   push = LEVEL,
   lifted = SPEED,
   weight = record({ id = "string", force = vector(1e30), arm = vector(1e30) }),
@@ -102,7 +110,7 @@ Shape.STATE[2] = {
   }),
   wall = record(
     { id = "string", point = vector(1e30), normal = UNIT, distance = NUMBER, time = NUMBER },
-    { triangle = NUMBER, material = "string" }
+    { triangle = TRIANGLE, material = "string" }
   ),
   shove = record({ from = vector(2 * State.MAX_COORDINATE), by = vector(NUMBER) }),
   drop = record({ id = "string", point = vector(1e30), normal = UNIT }),
@@ -116,12 +124,52 @@ Shape.STATE[2] = {
   turnRate = NUMBER,
 }
 
+local PIN, HEADING, REACH = vector(4 * State.MAX_COORDINATE), 1.001, 1e3
+local EXIT = record({ ledge = "string", x = HEADING, z = HEADING, rise = REACH, reach = REACH }, { back = REACH })
+
+--- The fields that each built-in mode may keep. A snapshot may be older than the mode, and leaves them to its `resume`.
+local MODE_DATA = {
+  dashing = { x = HEADING, z = HEADING, left = 10, speed = 1000, keepSpeed = 1, endedAt = NUMBER },
+  wallKick = { kickedAt = NUMBER },
+  swimming = { rising = SPEED, lift = SPEED, path = EXIT, tried = PIN },
+  climbing = { x = HEADING, z = HEADING, overhang = REACH, leftAt = NUMBER, path = EXIT, tried = PIN },
+  mantling = {
+    x = HEADING,
+    z = HEADING,
+    progress = 1,
+    ledge = "string",
+    start = PIN,
+    out = PIN,
+    corner = PIN,
+    top = PIN,
+    lean = NUMBER,
+    rise = NUMBER,
+    length = NUMBER,
+    along = NUMBER,
+  },
+}
+
+--- The shape of what `saveState` holds.
+---@param modes string[] The built-in modes whose data is checked too.
+---@return table
+function Shape.ofSavedState(modes)
+  local known, required = {}, Data.shallow(fields)
+  for _, name in ipairs(modes) do
+    known[name] = MODE_DATA[name] and record({}, MODE_DATA[name])
+  end
+  required.modeData = Data.shallow(fields.modeData)
+  required.modeData[2] = known
+  return record(
+    { state = record(required, Shape.STATE[2]), tickRate = NUMBER, intact = "boolean", stale = "boolean" },
+    { pushed = "string", up = vector(NUMBER) }
+  )
+end
+
 Shape.SIMULATION = record({
   tickRate = NUMBER,
   ticks = 2 ^ 53,
   spawned = 1e13, -- Beyond this LuaJIT rounds the number in a made-up id, and would never find a free one.
   gravity = vector(NUMBER),
-  bodies = mapOf("string", "table"),
   furthestStep = NUMBER,
   bodiesChanged = "boolean",
   stepped = "boolean",
@@ -138,11 +186,13 @@ Shape.SIMULATION = record({
       }
     )
   ),
-}, { origins = mapOf("string", record({ shape = NUMBER, place = NUMBER })) })
+}, { lineage = "string", origins = mapOf("string", record({ shape = NUMBER, place = NUMBER })) })
 
 local function mismatch(shape, value)
   local wanted = type(shape) == "string" and "a " .. shape or "a table"
-  if type(shape) == "number" then
+  if type(shape) == "number" and shape < 0 then
+    wanted = ("a whole number from 0 to %.0f"):format(-shape)
+  elseif type(shape) == "number" then
     wanted = shape == NUMBER and "a finite number" or ("a number from %g to %g"):format(-shape, shape)
   end
   return Check.mismatch("", wanted, value)

@@ -159,6 +159,31 @@ function Character:watchTuning(path)
   return self.sim.reloader:watchTuning(alive(self), path)
 end
 
+--- The whole state without the tuning, as a short string. Equal states give equal strings.
+---@param base? string An earlier `saveState()`. Only the difference from it is saved.
+---@return string
+function Character:saveState(base)
+  return self.sim.states:save(alive(self), base)
+end
+
+---@param core CharacterCore
+---@param bytes string
+---@param base? string
+local function loadState(core, bytes, base)
+  core.sim.states:load(core, bytes, base)
+end
+
+--- Takes the state that `saveState` gave. One that does not fit raises an error and changes nothing.
+---@param bytes string
+---@param base? string The one that it was saved with.
+function Character:loadState(bytes, base)
+  local core = alive(self)
+  if core.sim.ticking or core.sim.predicting then
+    Check.fail("the simulation is inside a tick: a hook or a listener cannot load a state")
+  end
+  Context.call(core.context, "loadState", loadState, core, bytes, base)
+end
+
 --- Runs a copy forward, and changes nothing.
 ---@param seconds number
 ---@param input? PredictedInput|fun(copy: Character, tick: integer) What is held now, by default.

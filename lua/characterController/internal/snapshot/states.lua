@@ -1,0 +1,136 @@
+--- One character's state as a short string for a network: `saveState` and `loadState`. The bits are made in C.
+local Capsule = require("characterController.internal.body.capsule")
+local Check = require("characterController.internal.base.check")
+local Context = require("characterController.internal.tick.context")
+local Machine = require("characterController.internal.tick.machine")
+local Native = require("characterController.native")
+local Retune = require("characterController.internal.tick.retune")
+local SavedCharacter = require("characterController.internal.snapshot.character")
+local Shape = require("characterController.internal.snapshot.shape")
+local WORDS = require("characterController.internal.snapshot.words")
+
+--- A simulation's, through which its characters reach this module.
+---@class States
+---@field builtInModes Mode[]
+---@field registry? Registry The one that the shape was made for.
+---@field shape table That of a `SavedState`.
+local States = {}
+States.__index = States
+
+---@class SavedState: SavedCharacter
+---@field tickRate number
+
+-- A press that nothing has consumed stays in `pressedAt` for good, and may outlive its action.
+local BUTTONS = { "held", "queued", "down" }
+
+---@param builtInModes Mode[]
+---@return States
+function States.new(builtInModes)
+  return setmetatable({ builtInModes = builtInModes }, States)
+end
+
+--- A game's own mode may have a built-in one's name and other data.
+---@param self States
+---@param registry Registry
+---@return table
+local function shapeFor(self, registry)
+  if self.registry ~= registry then
+    local names = {}
+    for _, mode in ipairs(self.builtInModes) do
+      names[#names + 1] = (registry.modes[mode.name] or mode) == mode and mode.name or nil
+    end
+    self.registry, self.shape = registry, Shape.ofSavedState(names)
+  end
+  return self.shape
+end
+
+---@param core CharacterCore
+---@param base? string
+---@return string
+function States.save(_, core, base)
+  local saved = SavedCharacter.describe(core) --[[@as SavedState]]
+  saved.tickRate, saved.up = core.sim.tickRate, core.up
+  local bytes, problem, culprit = Native.packState(saved, base, core.sim.dt, WORDS)
+  if problem then
+    Check.fail("%s: %s", culprit, problem)
+  end
+  -- Data that is not plain stops the snapshot's encoder too, and that knows its path.
+  return bytes or Check.fail("%s", select(2, Native.encode(saved, core.id)) or "state: tables are nested too deep")
+end
+
+---@param sim Simulation
+---@param input InputState
+---@return string?
+local function findUnknownAction(sim, input)
+  for _, key in ipairs(BUTTONS) do
+    for action in pairs(input[key]) do
+      if not sim.registry.actions[action] then
+        return (".input.%s: the simulation has no action %s"):format(key, Check.describe(action))
+      end
+    end
+  end
+end
+
+--- Reads and checks a string, and changes nothing.
+---@param self States
+---@param core CharacterCore
+---@param bytes any
+---@param base any
+---@return SavedState
+local function open(self, core, bytes, base)
+  local sim = core.sim
+  local shape = shapeFor(self, sim.registry)
+  local saved, problem, culprit = Native.unpackState(bytes, base, sim.dt, WORDS, shape, { state = core.state })
+  if not saved then
+    Check.fail("%s: %s", culprit, problem)
+  end
+  ---@cast saved SavedState
+  problem = Shape.problem(saved, shape)
+  if problem then
+    Check.fail("bytes%s", problem)
+  elseif saved.tickRate ~= sim.tickRate then
+    Check.fail("bytes: its tick rate is %g, and the simulation's is %g", saved.tickRate, sim.tickRate)
+  end
+  problem = SavedCharacter.findConflict(sim, saved.state) or findUnknownAction(sim, saved.state.input)
+  if problem then
+    Check.fail("bytes.state%s", problem)
+  end
+  return saved
+end
+
+--- The state stays bit for bit, as a replay may yet find its support as it was. Where that has changed, the next live
+--- tick is made to look at it again.
+---@param core CharacterCore
+---@param saved SavedState
+local function loadContacts(core, saved)
+  local ground = core.state.ground
+  local triangle, material = ground.triangle, ground.material
+  SavedCharacter.loadContacts(core, saved)
+  if ground.triangle ~= triangle or SavedCharacter.hasLostSupport(core) then
+    ground.triangle, ground.material, core.context.revision = triangle, material, Context.OUTDATED
+  end
+end
+
+--- The state has the keys of its own time, so a mapper must write those that are down now before the next live tick.
+---@param core CharacterCore
+local function remindMappers(core)
+  for driver in pairs(core.sim.drivers) do
+    core.sim.restored = core.sim.restored or driver.character == core.handle
+  end
+end
+
+---@param core CharacterCore
+---@param bytes string
+---@param base? string
+function States:load(core, bytes, base)
+  local saved = open(self, core, bytes, base)
+  SavedCharacter.load(core, saved.state)
+  Capsule.place(core)
+  core.up, core.turned = saved.up, 0
+  Retune.afterRestore(core)
+  loadContacts(core, saved)
+  remindMappers(core)
+  Machine.resume(core)
+end
+
+return States

@@ -1,0 +1,159 @@
+/* A character's state as bits. These go over networks, so a change of the format needs a new version.
+ *
+ * The header is a byte for the kind, a byte for the version, for a difference the four bytes of its base's checksum,
+ * and four bytes of a checksum of all the rest. Then comes one table, in bits, lowest first.
+ *
+ * A table is written against the one that the base has in its place, or else against an empty one. For each entry of
+ * that there is a bit, and if that is set, what the value has become. Then come the new entries, each a key and a value.
+ * Both parts are in the order of `ccl_compare_scalars`. A count is in Elias's gamma code.
+ *
+ * Most of a state is doubles, and most of those are near one that the reader knows. So a double is written as the
+ * difference between two patterns of bits, without the zeros at its ends. */
+#ifndef CCL_PACKING_H
+#define CCL_PACKING_H
+
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "world/store.h"
+
+enum { CCL_WHOLE_STATE = 0xD3, CCL_STATE_DIFFERENCE = 0xD4, CCL_STATE_VERSION = 1 };
+enum { CCL_CHECKSUM_BYTES = 4, CCL_STATE_DEPTH = 64, CCL_STATE_VALUES = 1 << 14, CCL_STATE_BYTES = 1 << 20 };
+
+/** How a value is written. The first three take one, two and three bits, and the others six. */
+typedef enum ccl_form {
+  CCL_NEAR_OLD,    /* The distance from the base's number, or from 0. */
+  CCL_NEAR_RECENT, /* How many numbers back another was written, and the distance from that. */
+  CCL_RECENT,      /* The same with no distance. */
+  CCL_GONE,
+  CCL_FALSE,
+  CCL_TRUE,
+  CCL_WHOLE,   /* A count, with the sign in its lowest bit. */
+  CCL_TICKS,   /* How often a tick's length has been added to the base's number. */
+  CCL_TEXT,    /* One more than a word's number; or 1, one more than a length, and bytes from the next boundary on. */
+  CCL_ENTRIES, /* A table. */
+  CCL_LONG     /* The 64 bits of an integer that a double cannot hold. */
+} ccl_form;
+
+enum { CCL_RARE_FORM_BITS = 3, CCL_PLACE_BITS = 6, CCL_RECENT_NUMBERS = 32, CCL_MOST_TICKS = 255 };
+
+/** The count before a new entry. A higher one is a word: so many after the last, plus `CCL_OTHER_KEY`. */
+enum { CCL_NO_MORE_KEYS = 1, CCL_OTHER_KEY };
+
+/** A word is a string that both ends know by its number, which starts at 1. */
+typedef enum ccl_kind { CCL_WORD, CCL_STRING, CCL_BOOLEAN, CCL_DOUBLE, CCL_INTEGER, CCL_TABLE } ccl_kind;
+
+typedef struct ccl_node ccl_node;
+
+typedef struct ccl_value {
+  ccl_kind kind;
+  uint64_t bits; /* A word's number, a string's length, a boolean, or a number's pattern. */
+  union {
+    const char *text;
+    const ccl_node *entries; /* In order. */
+  };
+} ccl_value;
+
+struct ccl_node {
+  ccl_value key, value;
+  ccl_node *next;
+};
+
+/** The memory of one call. Whatever runs out of it sets `exhausted` and fails, and is run again with more. */
+typedef struct ccl_room {
+  ccl_node *nodes;
+  unsigned char *bytes;
+  size_t node_count, node_capacity, byte_capacity;
+  bool exhausted;
+} ccl_room;
+
+/** A whole state that has been read, for a difference to be written or read against. */
+typedef struct ccl_base {
+  const ccl_node *entries;
+  uint32_t checksum;
+} ccl_base;
+
+/** The numbers that were last written. */
+typedef struct ccl_recent {
+  uint64_t bits[CCL_RECENT_NUMBERS];
+  size_t count;
+} ccl_recent;
+
+static inline void ccl_remember(ccl_recent *recent, uint64_t bits) {
+  recent->bits[recent->count++ % CCL_RECENT_NUMBERS] = bits;
+}
+
+static inline uint64_t ccl_recall(const ccl_recent *recent, uint64_t back) {
+  return recent->bits[(recent->count - back) % CCL_RECENT_NUMBERS];
+}
+
+static inline ccl_node *ccl_new_node(ccl_room *room) {
+  room->exhausted = room->node_count == room->node_capacity;
+  return room->exhausted ? NULL : &room->nodes[room->node_count++];
+}
+
+static inline double ccl_double_of(uint64_t bits) {
+  double number;
+  memcpy(&number, &bits, sizeof number);
+  return number;
+}
+
+/** Processors differ in the NaN that they make, so all become one. */
+static inline uint64_t ccl_bits_of(double number) {
+  uint64_t bits = 0x7ff8000000000000U;
+  if (!isnan(number)) {
+    memcpy(&bits, &number, sizeof bits);
+  }
+  return bits;
+}
+
+static inline uint64_t ccl_old_number(const ccl_value *old) {
+  return old && old->kind == CCL_DOUBLE ? old->bits : 0;
+}
+
+static inline const ccl_node *ccl_old_entries(const ccl_value *old) {
+  return old && old->kind == CCL_TABLE ? old->entries : NULL;
+}
+
+/** Rounded after each, as a clock is. */
+static inline uint64_t ccl_add_ticks(uint64_t bits, uint64_t ticks, double dt) {
+  double time = ccl_double_of(bits);
+  for (; ticks > 0; ticks--) {
+    time += dt;
+  }
+  return ccl_bits_of(time);
+}
+
+static inline int ccl_compare_scalars(const ccl_value *a, const ccl_value *b) {
+  if (a->kind != b->kind) {
+    return a->kind < b->kind ? -1 : 1;
+  }
+  if (a->bits != b->bits) {
+    return a->bits < b->bits ? -1 : 1;
+  }
+  return a->kind == CCL_STRING ? memcmp(a->text, b->text, (size_t)a->bits) : 0;
+}
+
+/** Where the checksum is in the header. */
+static inline size_t ccl_checksum_place(bool is_difference) {
+  return is_difference ? 2 + CCL_CHECKSUM_BYTES : 2;
+}
+
+/** Of all but the checksum's own bytes, which are at `place`. */
+static inline uint32_t ccl_state_checksum(const unsigned char *bytes, size_t size, size_t place) {
+  size_t rest = place + CCL_CHECKSUM_BYTES;
+  uint64_t hash = cc_hash_id((const char *)bytes, place) ^ cc_hash_id((const char *)bytes + rest, size - rest);
+  return (uint32_t)(hash ^ (hash >> 32));
+}
+
+/** Writes a table into the room's bytes, as a difference if there is a base. Returns their count, or 0. */
+size_t ccl_pack(ccl_room *room, const ccl_node *entries, const ccl_base *base, double dt);
+
+/** Reads any bytes into nodes that point into them and into the base. Returns what is wrong with them, or NULL. */
+const char *ccl_unpack(ccl_room *room, const unsigned char *bytes, size_t size, const ccl_base *base, double dt,
+                       uint64_t words, ccl_base *read);
+
+#endif
