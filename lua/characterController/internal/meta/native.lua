@@ -396,6 +396,57 @@ function Native.setRescuer(world, rescuer) end
 ---@return integer[]|string indicesOrCause
 function Native.loadLevel(path, scale, zUp, data) end
 
+--- Copies of a world's changeable bodies, in each phase of its last ticks.
+---@class WorldPast: userdata
+
+---@param ticks integer
+---@return WorldPast
+function Native.newPast(ticks) end
+
+---@param world World
+---@param past WorldPast
+---@param tick integer
+---@param phase Phase
+function Native.keepPast(world, past, tick, phase) end
+
+--- Forgets that tick and the later ones.
+---@param world World
+---@param past WorldPast
+---@param tick integer
+function Native.forgetPast(world, past, tick) end
+
+---@param world World
+---@param past WorldPast
+---@return integer? first
+---@return integer last
+function Native.spanOfPast(world, past) end
+
+--- Calls `fn` with the world as it was after a tick, but for the character that is replayed.
+---@param world World
+---@param past WorldPast
+---@param tick? number With none, the world stays as it is.
+---@param replayer? string
+---@param fn function
+---@return any ...
+function Native.inPast(world, past, tick, replayer, fn) end
+
+--- Inside `inPast`, goes on to another moment.
+---@param world World
+---@param past WorldPast
+---@param tick integer
+---@param phase Phase
+function Native.moveInPast(world, past, tick, phase) end
+
+--- A character has been put somewhere, so its past is not blended across this.
+---@param world World
+---@param id string
+function Native.noteLeap(world, id) end
+
+--- Why the world cannot run a tick, if it cannot.
+---@param world World
+---@return string?
+function Native.worldProblem(world) end
+
 --- The calls that have changed a world since this was opened, from Lua or from C.
 ---@class Journal: userdata
 

@@ -77,6 +77,13 @@ function Past.reach(sim, phase)
   end
 end
 
+---@param sim Simulation
+function Past.checkPresent(sim)
+  if sim.rewound then
+    Check.fail("the world is rewound: change it once sim:rewind has returned")
+  end
+end
+
 --- Whether a call may change a character, or else the simulation. While a character is replayed, all else has had its
 --- changes already. Inside `rewind` this raises an error.
 ---@param sim Simulation
@@ -85,9 +92,8 @@ end
 function Past.mayChange(sim, core)
   if core and core.context ~= sim.context then
     return true -- A prediction's copy.
-  elseif sim.rewound then
-    Check.fail("the world is rewound: change it once sim:rewind has returned")
   end
+  Past.checkPresent(sim)
   return not sim.replayed or sim.replayed == core
 end
 

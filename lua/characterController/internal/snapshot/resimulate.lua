@@ -1,0 +1,64 @@
+--- Runs one character alone through the last ticks, in the world as each of them had it.
+local Callbacks = require("characterController.internal.base.callbacks")
+local Check = require("characterController.internal.base.check")
+local Context = require("characterController.internal.tick.context")
+local Native = require("characterController.native")
+local Past = require("characterController.internal.tick.past")
+local SavedCharacter = require("characterController.internal.snapshot.character")
+local Tick = require("characterController.internal.tick.tick")
+
+---@param sim Simulation
+---@param ticks any
+local function checkTicks(sim, ticks)
+  if sim.ticking or sim.predicting or sim.replayed then
+    Check.fail("the simulation is inside a tick: a hook, a listener or a replay cannot resimulate a character")
+  elseif Check.number("ticks", ticks, 0) % 1 ~= 0 then
+    Check.fail(Check.mismatch("ticks", "a whole number", ticks))
+  elseif ticks > 0 and not sim.past then
+    Check.fail("ticks: the simulation keeps none to run again: give Simulation.new a `rewind`, in seconds")
+  end
+  local kept = sim.ticks - Past.oldestTick(sim)
+  if ticks > kept then
+    Check.fail(Check.mismatch("ticks", ("at most the %d that `rewind` has kept"):format(kept), ticks))
+  end
+end
+
+--- An error in one tick holds up no other, so that the character does reach the present.
+---@param core CharacterCore
+---@param last integer
+---@param prepare? fun(tick: integer)
+---@return Failure?
+local function runTicks(core, last, prepare)
+  local sim, cores, failure = core.sim, { core }, nil
+  while sim.ticks < last do
+    failure = prepare and Callbacks.try(failure, prepare, sim.ticks + 1) or failure
+    failure = Callbacks.try(failure, Tick.runFor, sim, cores)
+  end
+  return failure
+end
+
+--- For `Character:resimulate`.
+---@param core CharacterCore
+---@param ticks integer
+---@param beforeEachTick? fun(tick: integer)
+---@return Failure? failure A script's. The character has changed all the same, so a recording must hear of it first.
+return function(core, ticks, beforeEachTick)
+  local sim, context = core.sim, core.context
+  Past.checkPresent(sim)
+  checkTicks(sim, ticks)
+  local prepare = beforeEachTick ~= nil and Check.type("beforeEachTick", beforeEachTick, "function") or nil
+  if ticks == 0 then
+    return nil
+  end
+  local now, muted, resimulating, survey = sim.ticks, sim.muted, sim.resimulating, Context.copySurvey({}, context)
+  local first = now - math.floor(ticks)
+  local function replay()
+    sim.ticks, sim.muted, sim.resimulating, sim.replayed = first, true, true, core
+    SavedCharacter.bindContacts(core)
+    return runTicks(core, now, prepare)
+  end
+  local finished, failure = pcall(Native.inPast, sim.world, sim.past.bodies, first, core.id, replay)
+  sim.ticks, sim.muted, sim.resimulating, sim.replayed = now, muted, resimulating, false
+  Context.copySurvey(context, survey)
+  return not finished and { failure } or failure
+end
