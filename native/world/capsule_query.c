@@ -25,7 +25,7 @@ static cc_size size_of(const cc_capsule *capsule) {
 static void start_scene(cc_scene *scene, const cc_world *world, const cc_filter *filter, const cc_capsule *capsule,
                         cc_vec3 origin, cc_vec3 heading, double back) {
   cc_scene_init(scene, world, filter, origin, capsule->up);
-  if (filter && filter->one_way == CC_ONE_WAY_TOP && world->counts.one_way > 0) {
+  if (filter && filter->one_way == CC_ONE_WAY_TOP && cc_shown_counts(world).one_way > 0) {
     cc_view *view = &scene->view;
     cc_vec3 up = cc_view_to_world(view, cc_vec(0, 1, 0));
     view->foot = cc_query_foot(world, filter, cc_add_scaled(origin, heading, -back), up, capsule->radius, heading);
