@@ -94,6 +94,7 @@ function Client:start(state)
   end)
   sim:afterTick(function()
     prediction:keepState(prediction:tick())
+    self:reconcile()
   end)
   self.status, self.slot, self.reached = "playing", state.slot, state.tick
   self.sim, self.hero, self.prediction, self.scene = sim, hero, prediction, scene
@@ -174,7 +175,6 @@ function Client:update(seconds)
   end
   if self.status == "playing" then
     self:runTicks()
-    self:reconcile()
   end
   local stamp = math.floor(self.clock.now)
   if stamp > lastStamp and self.invited then

@@ -2,15 +2,15 @@
 local folder = arg[0]:match("^(.*)[/\\]") or "."
 package.path = folder .. "/../../?.lua;" .. package.path
 
-local Bot = require("examples.netcode.bot")
+local Bot = require("examples.netcode.demo.bot")
 local Client = require("examples.netcode.client")
 local Link = require("examples.netcode.link")
-local Options = require("examples.netcode.options")
-local Pace = require("examples.netcode.pace")
-local Report = require("examples.netcode.report")
+local Options = require("examples.netcode.demo.options")
+local Pace = require("examples.netcode.demo.pace")
+local Report = require("examples.netcode.demo.report")
 local Server = require("examples.netcode.server")
 local Udp = require("examples.netcode.udp")
-local runMatch = require("examples.netcode.match")
+local runMatch = require("examples.netcode.demo.match")
 
 ---@param options netcode.Options
 local function frames(options)

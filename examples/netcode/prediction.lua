@@ -59,7 +59,6 @@ end
 ---@return boolean loaded
 function Prediction:correct(state)
   local hero = self.hero
-  local pending = hero.input:capture() -- A state holds the input too, and the player may have moved on since the tick.
   if not pcall(hero.loadState, hero, state.bytes, self.states[state.base]) then
     return false
   end
@@ -69,11 +68,11 @@ function Prediction:correct(state)
     hero.input:apply(self.commands[tick].input)
   end)
   self:keepState(self:tick())
-  hero.input:apply(pending)
   return true
 end
 
---- Compares a state from the server with the one that was predicted for its tick.
+--- Compares a state from the server with the one that was predicted for its tick. Call it straight after a tick: a state
+--- holds the input too, so a correction at any other time would undo what the player has done since.
 ---@param state netcode.State Of a tick after `confirmed` that has run.
 ---@return "exact"|"corrected"|"refused"
 function Prediction:reconcile(state)

@@ -1,7 +1,7 @@
 --- Runs a server and its bots as two processes, and prints what they report.
 local Game = require("examples.netcode.game")
-local Options = require("examples.netcode.options")
-local Pace = require("examples.netcode.pace")
+local Options = require("examples.netcode.demo.options")
+local Pace = require("examples.netcode.demo.pace")
 
 ---@param lua string
 ---@param arguments string
