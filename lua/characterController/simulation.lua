@@ -3,6 +3,7 @@ local Callbacks = require("characterController.internal.base.callbacks")
 local Check = require("characterController.internal.base.check")
 local Contacts = require("characterController.internal.body.contacts")
 local Context = require("characterController.internal.tick.context")
+local Correction = require("characterController.internal.body.correction")
 local Driver = require("characterController.internal.input.driver")
 local Events = require("characterController.internal.body.events")
 local Jump = require("characterController.movement.jump")
@@ -11,6 +12,7 @@ local LevelWatch = require("characterController.internal.reload.levelWatch")
 local Machine = require("characterController.internal.tick.machine")
 local Native = require("characterController.native")
 local Past = require("characterController.internal.tick.past")
+local Proxy = require("characterController.internal.tick.proxy")
 local Registry = require("characterController.internal.tick.registry")
 local Reloader = require("characterController.internal.reload.reloader")
 local Rescue = require("characterController.internal.reload.rescue")
@@ -19,6 +21,7 @@ local Retune = require("characterController.internal.tick.retune")
 local Roster = require("characterController.internal.tick.roster")
 local Save = require("characterController.internal.snapshot.save")
 local Spawn = require("characterController.internal.tick.spawn")
+local States = require("characterController.internal.snapshot.states")
 local Tick = require("characterController.internal.tick.tick")
 local View = require("characterController.internal.body.view")
 local World = require("characterController.world")
@@ -51,18 +54,28 @@ local World = require("characterController.world")
 ---@field busy boolean True from before the first of those until after the last.
 ---@field owed number Ticks that are due and have not run; under 1 between frames.
 ---@field alpha number Where the frame lies between the last two ticks, from 0 to 1.
+---@field liveTicks integer How many have run outside a replay. Frames are timed by these.
+---@field dueTick integer The same, but counted before the functions of `beforeTick`.
+---@field frames integer How often `advance` has been called.
+---@field frameBegan integer `liveTicks` at the start of the last of them.
+---@field loadedAt integer `liveTicks` at the last restore.
 ---@field registry Registry
 ---@field proofread Registry The last one that was searched for misspelt names.
 ---@field warned table<string, true> The warnings so far.
 ---@field detector Detector|false False for the default one.
 ---@field jumpSlot JumpSlot|false False for the built-in jump logic.
----@field cores CharacterCore[] In order of id.
+---@field everyone CharacterCore[] In order of id, as the next two are.
+---@field cores CharacterCore[] Those that a tick runs.
+---@field proxies CharacterCore[] The rest.
+---@field news Event[] Spawns and despawns that no listener has heard of yet.
+---@field newsHeld boolean
 ---@field byId table<string, Character>
 ---@field departed CharacterCore[] Despawned, and kept for a restore.
 ---@field spawned integer The number in the last id that was made up.
 ---@field restored boolean Whether no live tick has run since a restore.
 ---@field drivers table<InputDriver, table> Those of the attached input mappers, each with its router.
 ---@field reloader Reloader
+---@field states States
 ---@field watches { poll: function }[] Those of levels, and of the attached input mappers.
 local Simulation = {}
 Simulation.__index = Simulation
@@ -124,16 +137,26 @@ function Simulation.new(options)
     busy = false,
     owed = 0,
     alpha = 1,
+    liveTicks = 0,
+    dueTick = 0,
+    frames = 0,
+    frameBegan = 0,
+    loadedAt = -1,
     registry = registry,
     proofread = registry,
     warned = {},
     detector = false,
     jumpSlot = false,
+    everyone = {},
     cores = {},
+    proxies = {},
+    news = {},
+    newsHeld = false,
     byId = {},
     departed = {},
     spawned = 0,
     restored = false,
+    states = States.new(Simulation.BUILT_IN_MODES),
     drivers = {},
     watches = {},
     listeners = false,
@@ -174,10 +197,17 @@ local function checkCanTick(sim)
 end
 
 ---@param sim Simulation
+local function runEveryone(sim)
+  sim.liveTicks = sim.dueTick
+  Proxy.age(sim.proxies, sim.dt)
+  Tick.run(sim)
+end
+
+---@param sim Simulation
 local function runTick(sim)
   checkReady(sim)
   Driver.resyncAll(sim)
-  Context.call(sim.context, "tick", Tick.run, sim)
+  Context.call(sim.context, "tick", runEveryone, sim)
 end
 
 ---@param sim Simulation
@@ -185,7 +215,7 @@ local function runWithCallbacks(sim)
   local failure = sim.proofread ~= sim.registry and Callbacks.try(nil, warnOfSlips, sim) or nil
   failure = Callbacks.callAll(sim.aroundTick, "before", sim, failure)
   local finished, problem = pcall(runTick, sim)
-  failure = failure or not finished and { problem } or nil
+  failure = Roster.announce(sim, failure or not finished and { problem } or nil)
   Callbacks.raise(Callbacks.callAll(sim.aroundTick, "after", sim, failure))
 end
 
@@ -193,7 +223,7 @@ end
 --- the first error is raised again.
 function Simulation:tick()
   checkCanTick(self)
-  self.busy = true
+  self.busy, self.dueTick = true, self.liveTicks + (self.resimulating and 0 or 1)
   local finished, problem = pcall(runWithCallbacks, self)
   self.busy = false
   if not finished then
@@ -236,6 +266,7 @@ function Simulation:advance(seconds)
   Check.number("frameSeconds", seconds, 0)
   checkCanTick(self)
   pollWatches(self)
+  self.frames, self.frameBegan = self.frames + 1, self.liveTicks
   -- An error leaves whole ticks undone. They count toward `maxFrame`, or a run of errors would pile them up.
   local undone = math.max(math.floor(self.owed + ROUNDING), 0)
   local due = seconds + undone * self.dt
@@ -259,16 +290,43 @@ function Simulation:snapshot()
   return Save.snapshot(self)
 end
 
+---@param sim Simulation
+---@param snapshot any
+---@param options any
+local function restore(sim, snapshot, options)
+  Context.call(sim.context, "restore", Restore.run, sim, snapshot, options)
+  sim.loadedAt = sim.liveTicks
+end
+
 --- Goes back to a snapshot. One that does not fit raises an error and changes nothing.
 ---@param snapshot string
 ---@param options? RestoreOptions
 function Simulation:restore(snapshot, options)
   checkReady(self, "restore a snapshot")
-  Context.call(self.context, "restore", Restore.run, self, snapshot, options)
+  Roster.change(self, Correction.around, self.everyone, restore, self, snapshot, options)
 end
 
 --- 16 hex digits, equal for simulations in the same state.
 Simulation.hash = Save.hash
+
+--- The frame stays where it is between the last two ticks.
+---@param sim Simulation
+---@param ticks integer
+---@param prepare function|false
+local function replay(sim, ticks, prepare)
+  local muted, resimulating, alpha = sim.muted, sim.resimulating, sim.alpha
+  sim.muted, sim.resimulating = true, true
+  local failure = Callbacks.try(nil, function()
+    for _ = 1, ticks do
+      if prepare then
+        prepare(sim.ticks + 1)
+      end
+      sim:tick()
+    end
+  end)
+  sim.muted, sim.resimulating, sim.alpha = muted, resimulating, alpha
+  Callbacks.raise(failure)
+end
 
 --- Runs ticks with their events muted and input mappers ignored.
 ---@param ticks integer
@@ -279,18 +337,11 @@ function Simulation:resimulate(ticks, beforeEachTick)
     Check.fail(Check.mismatch("ticks", "a whole number", ticks))
   end
   local prepare = beforeEachTick ~= nil and Check.type("beforeEachTick", beforeEachTick, "function")
-  local muted, resimulating = self.muted, self.resimulating
-  self.muted, self.resimulating = true, true
-  local failure = Callbacks.try(nil, function()
-    for _ = 1, ticks do
-      if prepare then
-        prepare(self.ticks + 1)
-      end
-      self:tick()
-    end
-  end)
-  self.muted, self.resimulating = muted, resimulating
-  Callbacks.raise(failure)
+  if self.loadedAt == self.liveTicks then
+    Correction.around(self.everyone, replay, self, ticks, prepare)
+  else
+    replay(self, ticks, prepare)
+  end
 end
 
 --- Calls `fn` while the world's queries see moving bodies and characters as they were after a tick, and returns what it
@@ -330,9 +381,9 @@ local function spawn(sim, options)
   local core, spawned = Spawn.new(sim, options)
   Roster.add(sim, core)
   sim.spawned = spawned
-  local failure = Callbacks.try(nil, Machine.start, core)
+  local failure = not core.proxy and Callbacks.try(nil, Machine.start, core) or nil
   if failure then
-    Roster.remove(sim, core)
+    Roster.withdraw(sim, core)
   end
   Callbacks.raise(failure)
   return core
@@ -343,7 +394,7 @@ end
 function Simulation:spawn(options)
   checkNotPredicting(self)
   checkNotReplaying(self, "spawn")
-  return Context.call(self.context, "spawn", spawn, self, Check.default(options, {})).handle
+  return Roster.change(self, Context.call, self.context, "spawn", spawn, self, Check.default(options, {})).handle
 end
 
 --- Removes a character. Its handle can still be read.
@@ -354,7 +405,7 @@ function Simulation:despawn(id)
     return
   end
   Check.choice("id", id, self.byId)
-  Context.call(self.context, "despawn", Roster.remove, self, self.byId[id]._core)
+  Roster.change(self, Context.call, self.context, "despawn", Roster.remove, self, self.byId[id]._core)
 end
 
 ---@param id string
@@ -363,11 +414,11 @@ function Simulation:get(id)
   return self.byId[id]
 end
 
---- A new list, in order of id, which is the order that they move in.
+--- A new list, proxies included, in order of id, which is the order that they move in.
 ---@return Character[]
 function Simulation:getCharacters()
   local characters = {}
-  for i, core in ipairs(self.cores) do
+  for i, core in ipairs(self.everyone) do
     characters[i] = core.handle
   end
   return characters

@@ -63,11 +63,19 @@ static void note_overlap(const cc_view *view, cc_overlaps *sum, nearness near, c
   cc_overlaps_add(sum, near.apart, near.gap, other->key);
 }
 
+/* One that is overlapped already holds the capsule no more than to go no deeper. */
+static double yielding_radius(const cc_company *company, const cc_body *other, nearness near) {
+  if (near.gap >= -OVERLAP) {
+    return other->shape.radius;
+  }
+  return near.gap > -BLOCKING_DEPTH * company->size.radius ? other->shape.radius + near.gap + CC_TOUCH : 0;
+}
+
 double cc_company_radius_of(const cc_view *view, const cc_body *other, cc_overlaps *overlaps) {
   const cc_company *company = &view->company;
   nearness near = nearness_of(view, other);
   if (near.apart.y > STACKED_COSINE * near.distance) {
-    return other->shape.radius;
+    return other->proxy ? yielding_radius(company, other, near) : other->shape.radius;
   }
   bool overhead = near.apart.y < -STACKED_COSINE * near.distance;
   /* Whoever stands on a head rises and sinks as that moves under it. */
@@ -75,13 +83,10 @@ double cc_company_radius_of(const cc_view *view, const cc_body *other, cc_overla
       (overhead && company->walking && stands_on_a_character(view->world, other))) {
     return 0;
   }
-  if (near.gap >= -OVERLAP) {
-    return other->shape.radius;
-  }
-  if (overlaps) {
+  if (overlaps && near.gap < -OVERLAP && !other->proxy) {
     note_overlap(view, overlaps, near, other);
   }
-  return near.gap > -BLOCKING_DEPTH * company->size.radius ? other->shape.radius + near.gap + CC_TOUCH : 0;
+  return yielding_radius(company, other, near);
 }
 
 static int64_t grains(double value) {

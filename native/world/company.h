@@ -1,5 +1,5 @@
 /* Characters among characters. They are solid to each other, but an overlap between two is never recovered from at
- * once: there may be no free place for metres around. They walk apart instead. */
+ * once: there may be no free place for metres around. They walk apart instead. Nobody parts from a proxy. */
 #ifndef CC_WORLD_COMPANY_H
 #define CC_WORLD_COMPANY_H
 

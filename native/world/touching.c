@@ -68,7 +68,7 @@ static cc_vec3 across(cc_vec3 v, cc_vec3 up) {
 static void note_if_shoved(void *context, const cc_body *other) {
   listing *list = context;
   const cc_body *self = list->character;
-  if (!other->character || cc_character_ignores(other, self)) {
+  if (!other->character || other->proxy || cc_character_ignores(other, self)) {
     return;
   }
   cc_vec3 up = self->basis.y;

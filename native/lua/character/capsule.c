@@ -1,5 +1,6 @@
 /* The bodies of spawned characters. The simulation calls these; each takes the world and the id first. */
 #include "lua/api/world.h"
+#include "world/body.h"
 
 static int add_character(lua_State *L) {
   const ccl_world *handle = ccl_check_self(L);
@@ -12,7 +13,11 @@ static int add_character(lua_State *L) {
   def.radius = CC_MIN_CAPSULE_RADIUS;
   def.height = 2 * def.radius;
   cc_error error;
-  ccl_check_call(L, cc_world_add(ccl_open_world(L, handle), &def, &error) != NULL, &error);
+  cc_body *body = cc_world_add(ccl_open_world(L, handle), &def, &error);
+  if (body) {
+    body->proxy = lua_toboolean(L, 5);
+  }
+  ccl_check_call(L, body != NULL, &error);
   return 0;
 }
 

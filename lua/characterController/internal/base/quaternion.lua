@@ -22,6 +22,23 @@ local function unit(into, x, y, z, w)
   return into
 end
 
+--- The rotation `b` and then `a`.
+---@param a Quat
+---@param b Quat
+---@param sign? 1|-1 -1 undoes `b`.
+---@param into? Quat
+---@return Quat
+function Quaternion.multiply(a, b, sign, into)
+  local w = b.w * (sign or 1)
+  return unit(
+    into,
+    a.w * b.x + a.x * w + a.y * b.z - a.z * b.y,
+    a.w * b.y + a.y * w + a.z * b.x - a.x * b.z,
+    a.w * b.z + a.z * w + a.x * b.y - a.y * b.x,
+    a.w * w - a.x * b.x - a.y * b.y - a.z * b.z
+  )
+end
+
 --- The rotation that takes the world's axes to these. It is worked out from its largest part, for precision.
 ---@param axes Axes
 ---@param into? Quat

@@ -31,15 +31,15 @@ end
 
 ---@param core CharacterCore
 function Capsule.add(core)
-  Native.addCharacter(core.sim.world, core.id, core.form.group, core.form.mask)
+  Native.addCharacter(core.sim.world, core.id, core.form.group, core.form.mask, core.proxy ~= nil)
 end
 
 --- Tells the body what the state knows of its weight, squeezes and drop. A character that a light body has blocked
---- stops kicking, and so steps over one that is jammed.
+--- stops kicking, and so steps over one that is jammed. A proxy weighs on nothing, whatever state it has loaded.
 ---@param core CharacterCore
 function Capsule.burden(core)
   local state = core.state
-  if not core.despawned then
+  if not (core.despawned or core.proxy) then
     local kicks = core.settings.pushForce > 0 and not state.blocked
     Native.burdenCharacter(core.sim.world, core.id, kicks, state.weight, state.squeezes, state.drop)
   end

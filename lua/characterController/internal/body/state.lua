@@ -56,6 +56,9 @@ end
 ---@field placedAt? integer The tick in which it was last put somewhere.
 ---@field pushed? Vec3 How far this tick's step pushed it, until that has been passed on.
 ---@field burdenChanged? boolean Whether this tick's step changed its squeezes.
+---@field proxy? Leg Only a proxy has one.
+---@field glide? Glide A proxy's way to its last place, for drawing.
+---@field corrections? Correction[] The errors that loads have left in what is drawn.
 ---@field birth? number The tick of its spawn, once a snapshot has held it.
 
 ---@class InputState

@@ -1,6 +1,7 @@
 --- Where to draw a character, its camera and the bodies around it between two ticks.
 local Axes = require("characterController.internal.body.axes")
 local Check = require("characterController.internal.base.check")
+local Facing = require("characterController.internal.body.facing")
 local Probes = require("characterController.internal.body.probes")
 local Quaternion = require("characterController.internal.base.quaternion")
 local Support = require("characterController.internal.body.support")
@@ -16,6 +17,17 @@ local View = {}
 ---@field late Vec3 and since it ended.
 ---@field height number The capsule's when that tick began: a taller one may not fit along `from`.
 
+--- A proxy has no ticks to be drawn between. It glides to each new place in the time of one.
+---@class Glide
+---@field previous Vec3 Where it is drawn from,
+---@field previousEye number
+---@field turned number and by how much it turns on the way.
+---@field start number On the clock of `View.now`.
+---@field frame number This and `tick` say when it was last placed outside a tick.
+---@field tick number
+---@field waitsForTicks boolean Whether the game has left out frames that ran no tick.
+---@field eachFrame boolean
+
 local exp, min, max = math.exp, math.min, math.max
 
 -- Metres from its place at which the eye stops easing, so that it comes to rest.
@@ -30,7 +42,12 @@ local DEEPEST_LAG = 1 / 3
 -- The most places on a tick's way at which the headroom is measured.
 local MOST_LOOKS = 16
 
-local UP, NO_SHIFT = { x = 0, y = 1, z = 0 }, { x = 0, y = 0, z = 0 }
+-- The share of a correction that is only the rounding of its end.
+local FADED = 1e-6
+
+local UP, NO_SHIFT, NO_TURN, NONE = { x = 0, y = 1, z = 0 }, { x = 0, y = 0, z = 0 }, { x = 0, y = 0, z = 0, w = 1 }, {}
+
+local partTurn = {}
 
 --- Makes the present the moment that frames are drawn from.
 ---@param core CharacterCore
@@ -63,7 +80,7 @@ end
 function View.cut(core)
   local past = core.state.past
   core.state.tilt, past.stepLag, past.previousStepLag, past.velocityChangedAt = nil, nil, nil, nil
-  core.steered, core.cuts = nil, (core.cuts or 0) + 1
+  core.steered, core.corrections, core.glide, core.cuts = nil, nil, nil, (core.cuts or 0) + 1
   View.suspectCeiling(core)
   View.beginTick(core)
 end
@@ -147,6 +164,8 @@ local function loweredEye(state, settings)
   return eye > 0 and eye or 0.0
 end
 
+View.eyeHeight = loweredEye
+
 --- How far the head could have risen all along this tick's own move, up to `distance`.
 ---@param core CharacterCore
 ---@param dt number
@@ -222,11 +241,122 @@ function View.smoothEye(core, dt)
   end
 end
 
+--- The moment of this frame, in ticks. Unlike `sim.ticks`, no restore or replay moves it.
+---@param sim Simulation
+---@return number
+function View.now(sim)
+  return sim.liveTicks + sim.alpha
+end
+
+--- False while the simulation itself runs. What a hook or a mode reads then must not depend on the frames.
+---@param sim Simulation
+---@return boolean
+function View.drawsFrames(sim)
+  return not (sim.ticking or sim.predicting or sim.resimulating)
+end
+
+---@param core CharacterCore
+---@return Glide
+local function glideOf(core)
+  local never = -math.huge
+  core.glide = core.glide
+    or {
+      previous = { x = 0.0, y = 0.0, z = 0.0 },
+      previousEye = 0.0,
+      turned = 0.0,
+      start = never,
+      frame = never,
+      tick = never,
+      waitsForTicks = false,
+      eachFrame = false,
+    }
+  return core.glide
+end
+
+--- Notes that a proxy is being placed, and says whether the game does that in every frame. Such a game has worked out
+--- the place for the frame itself.
+---@param core CharacterCore
+---@return boolean
+function View.isPlacedEachFrame(core)
+  local sim, glide = core.sim, glideOf(core)
+  if sim.busy or not View.drawsFrames(sim) then
+    return false
+  end
+  local frames = sim.frames - glide.frame
+  if frames > 0 then
+    if glide.tick == (frames > 1 and sim.frameBegan or sim.liveTicks) then
+      glide.waitsForTicks = frames > 1
+    end
+    glide.eachFrame, glide.frame, glide.tick = frames == 1 and not glide.waitsForTicks, sim.frames, sim.liveTicks
+  end
+  return glide.eachFrame
+end
+
+--- For just before a proxy moves. A place that comes with a tick is drawn from that tick, and any other from now.
+---@param core CharacterCore
+---@param facing number The one that it will have.
+---@param atOnce boolean
+function View.beginGlide(core, facing, atOnce)
+  local sim, state, glide = core.sim, core.state, glideOf(core)
+  if sim.resimulating then
+    return
+  end
+  local hasTicked = sim.liveTicks > sim.frameBegan and sim.alpha < 1
+  local start = sim.busy and sim.dueTick or hasTicked and sim.liveTicks or View.now(sim)
+  local back, from, to = max(0, min(1 + glide.start - start, 1)), glide.previous, state.position
+  from.x, from.y, from.z = to.x + (from.x - to.x) * back, to.y + (from.y - to.y) * back, to.z + (from.z - to.z) * back
+  glide.previousEye = state.eye + (glide.previousEye - state.eye) * back
+  glide.turned = glide.turned * back + Facing.between(Facing.of(core), facing)
+  glide.start = atOnce and -math.huge or start
+end
+
+--- What this frame is drawn from.
+---@param core CharacterCore
+---@return CharacterState|Glide last It has `previous` and `previousEye`.
+---@return number back How far back toward that the frame lies, from 0 to 1.
+---@return number turned Degrees by which the body has turned since.
+local function lookBack(core)
+  local sim, glide = core.sim, core.glide
+  if not core.proxy then
+    return core.state, 1 - sim.alpha, core.turned
+  elseif glide and sim.alpha < 1 and View.drawsFrames(sim) then
+    return glide, max(0, min(1 + glide.start - View.now(sim), 1)), glide.turned
+  end
+  return core.state, 0, 0
+end
+
+--- The corrections that this frame shows.
+---@param core CharacterCore
+---@return Correction[]
+local function correctionsOf(core)
+  return core.corrections and View.drawsFrames(core.sim) and core.corrections or NONE
+end
+
+--- How much of a correction's error this frame still has.
+---@param core CharacterCore
+---@param correction Correction
+---@return number
+local function shareLeft(core, correction)
+  local share = 1 - (View.now(core.sim) - correction.start) / correction.ticks
+  return share > FADED and min(share, 1) or 0
+end
+
+---@param core CharacterCore
+---@param name "yaw"|"pitch"|"facing"
+---@param degrees number
+---@return number
+local function correctAngle(core, name, degrees)
+  for _, correction in ipairs(correctionsOf(core)) do
+    degrees = degrees + correction[name] * shareLeft(core, correction)
+  end
+  return degrees
+end
+
 --- The tilt that frames are drawn by. A game that runs whole ticks has no frames between them, and sees the present.
 ---@param core CharacterCore
 ---@return Tilt?
 local function tiltOf(core)
-  return core.sim.alpha < 1 and core.state.tilt or nil
+  return core.sim.alpha < 1 and not core.proxy and core.state.tilt or nil
 end
 
 ---@param into any
@@ -240,13 +370,14 @@ end
 
 --- A point on the axis, between where it was and where it is. It goes straight, as an arc could leave the room.
 ---@param core CharacterCore
+---@param name "feet"|"model"|"middle"|"eyes"
 ---@param was number Its height over the feet.
 ---@param is number
 ---@param into? Vec3
 ---@return Vec3
-local function renderPoint(core, was, is, into)
-  local state, tilt, back = core.state, tiltOf(core), 1 - core.sim.alpha
-  local from, to, early, late = state.previous, state.position, NO_SHIFT, NO_SHIFT
+local function renderPoint(core, name, was, is, into)
+  local state, tilt, last, back = core.state, tiltOf(core), lookBack(core)
+  local from, to, early, late = last.previous, state.position, NO_SHIFT, NO_SHIFT
   local x0, y0, z0 = Axes.toWorld(state, 0, was, 0)
   local x1, y1, z1 = Axes.toWorld(state, 0, is, 0)
   if tilt then
@@ -258,6 +389,10 @@ local function renderPoint(core, was, is, into)
   x1, y1, z1 = to.x - late.x + x1, to.y - late.y + y1, to.z - late.z + z1
   into = tableToFill(into)
   into.x, into.y, into.z = x1 + (x0 - x1) * back, y1 + (y0 - y1) * back, z1 + (z0 - z1) * back
+  for _, correction in ipairs(correctionsOf(core)) do
+    local offset, share = correction[name], shareLeft(core, correction)
+    into.x, into.y, into.z = into.x + offset.x * share, into.y + offset.y * share, into.z + offset.z * share
+  end
   return into
 end
 
@@ -266,7 +401,7 @@ end
 ---@param into? Vec3 A table to fill in place of a new one.
 ---@return Vec3
 function View.renderPosition(core, into)
-  return renderPoint(core, 0, 0, into)
+  return renderPoint(core, "feet", 0, 0, into)
 end
 
 --- The same with stairs eased.
@@ -274,7 +409,8 @@ end
 ---@param into? Vec3
 ---@return Vec3
 function View.modelPosition(core, into)
-  return renderPoint(core, core.state.past.previousStepLag or 0, core.state.past.stepLag or 0, into)
+  local past = core.proxy and NONE or core.state.past
+  return renderPoint(core, "model", past.previousStepLag or 0, past.stepLag or 0, into)
 end
 
 --- The same for the capsule's middle.
@@ -283,7 +419,7 @@ end
 ---@return Vec3
 function View.renderMiddle(core, into)
   local state = core.state
-  return renderPoint(core, (state.tilt or state).height / 2, state.height / 2, into)
+  return renderPoint(core, "middle", (state.tilt or state).height / 2, state.height / 2, into)
 end
 
 --- The same for the eyes, with stairs and crouching smoothed.
@@ -291,7 +427,7 @@ end
 ---@param into? Vec3
 ---@return Vec3
 function View.eyePosition(core, into)
-  return renderPoint(core, core.state.previousEye, core.state.eye, into)
+  return renderPoint(core, "eyes", lookBack(core).previousEye, core.state.eye, into)
 end
 
 --- The same for the rotation from the character's axes to the world's.
@@ -300,10 +436,15 @@ end
 ---@return Quat
 function View.renderTilt(core, into)
   local tilt = tiltOf(core)
-  if tilt then
-    return Quaternion.between(tilt.from, tilt.to, core.sim.alpha, tableToFill(into))
+  into = tilt and Quaternion.between(tilt.from, tilt.to, core.sim.alpha, tableToFill(into))
+    or Quaternion.ofAxes(Axes.of(core.state), tableToFill(into))
+  for _, correction in ipairs(correctionsOf(core)) do
+    local share = shareLeft(core, correction)
+    if share > 0 then
+      Quaternion.multiply(Quaternion.between(NO_TURN, correction.tilt, share, partTurn), into, 1, into)
+    end
   end
-  return Quaternion.ofAxes(Axes.of(core.state), tableToFill(into))
+  return into
 end
 
 --- The game's own turns show at once. A moving body's and a stick's are spread over the frames.
@@ -311,12 +452,12 @@ end
 ---@return number yaw
 ---@return number pitch
 function View.renderLook(core)
-  local steered, back = core.steered, 1 - core.sim.alpha
-  local yaw, pitch = core.state.yaw - (core.state.facing and 0 or core.turned) * back, core.state.pitch
+  local steered, _, back, turned = core.steered, lookBack(core)
+  local yaw, pitch = core.state.yaw - (core.state.facing and 0 or turned) * back, core.state.pitch
   if steered and steered.tick == core.sim.ticks then
-    return yaw - steered.yaw * back, max(-90, min(pitch - steered.pitch * back, 90))
+    yaw, pitch = yaw - steered.yaw * back, pitch - steered.pitch * back
   end
-  return yaw, pitch
+  return correctAngle(core, "yaw", yaw), max(-90.0, min(correctAngle(core, "pitch", pitch), 90.0))
 end
 
 --- The body's yaw for this frame.
@@ -327,7 +468,8 @@ function View.renderFacing(core)
   if not state.facing then
     return (View.renderLook(core))
   end
-  return state.facing - core.turned * (1 - core.sim.alpha)
+  local _, back, turned = lookBack(core)
+  return correctAngle(core, "facing", state.facing - turned * back)
 end
 
 --- A body's pose at the same moment as `renderPosition`.

@@ -188,7 +188,8 @@ function Native.gravityOf(world, config, state) end
 ---@param id string
 ---@param group? integer
 ---@param mask? integer
-function Native.addCharacter(world, id, group, mask) end
+---@param isProxy? boolean
+function Native.addCharacter(world, id, group, mask, isProxy) end
 
 ---@param world World
 ---@param id string

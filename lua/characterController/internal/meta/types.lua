@@ -185,6 +185,7 @@ function Shape:release() end
 ---@field crouchMultiplier number
 ---@field eyeHeight number
 ---@field eyeSmoothing number
+---@field correctionTime number
 ---@field inheritVelocity "horizontal"|"full"|"none"
 ---@field inheritRotation "yaw"|"none"
 ---@field detachGrace number

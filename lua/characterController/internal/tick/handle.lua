@@ -27,6 +27,10 @@ function READERS.despawned(core)
   return core.despawned
 end
 
+function READERS.proxy(core)
+  return core.proxy ~= nil
+end
+
 function READERS.support(core)
   return core.state.support or nil
 end

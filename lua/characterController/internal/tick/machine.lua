@@ -27,6 +27,8 @@ local function naturalMode(core)
   return name
 end
 
+Machine.naturalMode = naturalMode
+
 ---@param core CharacterCore
 ---@param name string
 ---@param from? string

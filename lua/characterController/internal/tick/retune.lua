@@ -1,4 +1,5 @@
 --- Changes to tuning and to the set of modes. Each is worked out in full before anything takes it.
+local Axes = require("characterController.internal.body.axes")
 local Callbacks = require("characterController.internal.base.callbacks")
 local Check = require("characterController.internal.base.check")
 local Facing = require("characterController.internal.body.facing")
@@ -6,6 +7,7 @@ local Form = require("characterController.internal.body.form")
 local Layers = require("characterController.internal.tuning.layers")
 local Machine = require("characterController.internal.tick.machine")
 local Plane = require("characterController.internal.body.plane")
+local Proxy = require("characterController.internal.tick.proxy")
 local Upturn = require("characterController.internal.body.upturn")
 
 local Retune = {}
@@ -17,13 +19,23 @@ local function sameVector(a, b)
   return a == b or (a ~= nil and b ~= nil and a.x == b.x and a.y == b.y and a.z == b.z)
 end
 
+---@param core CharacterCore
+local function refreshMode(core)
+  local refresh = core.proxy and Proxy.refreshMode or Machine.refresh
+  refresh(core)
+end
+
 --- Turns the character to its tuning's `up`, unless its axes already follow that.
 ---@param core CharacterCore
 local function followUp(core)
   local up = core.settings.up
   if not sameVector(core.up, up) then
     core.up = up
-    Upturn.turn(core, up)
+    if core.proxy then
+      Axes.setUp(core.state, up)
+    else
+      Upturn.turn(core, up)
+    end
   end
 end
 
@@ -41,7 +53,9 @@ function Retune.use(core, layers, settings)
   if old.facing ~= settings.facing then
     Facing.followTuning(core)
   end
-  if old.plane and settings.plane then
+  if core.proxy then
+    Proxy.followTuning(core, old)
+  elseif old.plane and settings.plane then
     Plane.follow(core, old.plane, settings.plane)
   end
 end
@@ -96,7 +110,7 @@ function Retune.setLayer(core, name, layer)
   end
   core.sim.registry:transitionsFor(settings)
   Retune.use(core, layers, settings)
-  Machine.refresh(core)
+  refreshMode(core)
   return true
 end
 
@@ -107,7 +121,7 @@ end
 ---@return fun() apply
 function Retune.planModes(sim, registry, newLayers)
   local plans = {}
-  for i, core in ipairs(sim.cores) do
+  for i, core in ipairs(sim.everyone) do
     local layers = newLayers and newLayers[core] or core.layers
     local settings, problem = Layers.resolve(registry.schema, layers)
     if not settings then
@@ -123,7 +137,7 @@ function Retune.planModes(sim, registry, newLayers)
     end
     local failure
     for _, plan in ipairs(plans) do
-      failure = Callbacks.try(failure, Machine.refresh, plan.core)
+      failure = Callbacks.try(failure, refreshMode, plan.core)
     end
     Callbacks.raise(failure)
   end

@@ -5,6 +5,7 @@ local Data = require("characterController.internal.base.data")
 local Handle = require("characterController.internal.tick.handle")
 local Layers = require("characterController.internal.tuning.layers")
 local Placing = require("characterController.internal.tick.placing")
+local Proxy = require("characterController.internal.tick.proxy")
 local Retune = require("characterController.internal.tick.retune")
 local State = require("characterController.internal.body.state")
 
@@ -14,12 +15,13 @@ local State = require("characterController.internal.body.state")
 ---@field position? Vec3 The feet. The origin by default.
 ---@field yaw? number
 ---@field tuning? table
+---@field proxy? boolean Whether it moves somewhere else, and is only placed here.
 
 local Spawn = {}
 
 local CLASS = Handle.class(Character)
 
-local OPTIONS = Data.set({ "id", "position", "yaw", "tuning", "group", "mask", "ignore" })
+local OPTIONS = Data.set({ "id", "position", "yaw", "tuning", "group", "mask", "ignore", "proxy" })
 local MAX_ID_LENGTH = 255
 
 ---@param id any
@@ -59,8 +61,9 @@ end
 ---@param id string
 ---@param layers table<string, table>
 ---@param settings Settings
+---@param isProxy? boolean
 ---@return CharacterCore
-function Spawn.blank(sim, id, layers, settings)
+function Spawn.blank(sim, id, layers, settings, isProxy)
   local core = {
     id = id,
     sim = sim,
@@ -73,6 +76,7 @@ function Spawn.blank(sim, id, layers, settings)
     turned = 0,
     pending = false,
     hooks = false,
+    proxy = isProxy and Proxy.newLeg() or nil,
   }
   Handle.attach(core, CLASS)
   Retune.use(core, layers, settings)
@@ -92,9 +96,12 @@ function Spawn.new(sim, options)
   local layers = { spawn = Check.orFail(Layers.merge(schema, tuning, filter, "spawn")) }
   local settings = Check.orFail(Layers.resolve(schema, layers))
   local id, spawned = chooseId(sim, options.id)
-  local core = Spawn.blank(sim, id, Layers.share(layers), settings)
+  local isProxy = Check.type("proxy", Check.default(options.proxy, false), "boolean")
+  local core = Spawn.blank(sim, id, Layers.share(layers), settings, isProxy)
   Placing.put(core, Check.default(options.position, core.state.position), options.yaw)
-  Placing.arrive(core)
+  if not isProxy then
+    Placing.arrive(core)
+  end
   core.pending = false
   return core, spawned
 end

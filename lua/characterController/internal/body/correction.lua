@@ -1,0 +1,109 @@
+--- Eases the jump that a load or a replay makes in what is drawn. Each leaves an error, from where the character is
+--- drawn now to where it was, which `View` adds to the frames while it fades. None of this is in the state.
+local Facing = require("characterController.internal.body.facing")
+local Quaternion = require("characterController.internal.base.quaternion")
+local View = require("characterController.internal.body.view")
+
+local Correction = {}
+
+--- All that the render calls give, or the difference between two of these.
+---@class Drawn
+---@field feet Vec3
+---@field model Vec3
+---@field middle Vec3
+---@field eyes Vec3
+---@field yaw number
+---@field pitch number
+---@field facing number
+---@field tilt Quat
+---@field cuts? integer
+
+---@class Correction: Drawn
+---@field start number On the clock of `View.now`.
+---@field ticks number How long it takes to fade.
+
+local POINTS =
+  { feet = View.renderPosition, model = View.modelPosition, middle = View.renderMiddle, eyes = View.eyePosition }
+
+-- Metres and degrees. A smaller error is the rounding that a load and its replay leave between them.
+local ROUNDING = 1e-9
+
+local NONE = {}
+
+---@param core CharacterCore
+---@return Drawn
+local function measure(core)
+  local drawn = { facing = View.renderFacing(core), tilt = View.renderTilt(core), cuts = core.cuts }
+  drawn.yaw, drawn.pitch = View.renderLook(core)
+  for name, render in pairs(POINTS) do
+    drawn[name] = render(core)
+  end
+  return drawn
+end
+
+--- Makes `was` the error that takes `is` back to it.
+---@param was Drawn
+---@param is Drawn
+---@return boolean shows
+local function subtract(was, is)
+  was.yaw, was.facing = Facing.between(is.yaw, was.yaw), Facing.between(is.facing, was.facing)
+  was.pitch, was.tilt = was.pitch - is.pitch, Quaternion.multiply(was.tilt, is.tilt, -1)
+  local size = was.yaw ^ 2 + was.facing ^ 2 + was.pitch ^ 2 + was.tilt.x ^ 2 + was.tilt.y ^ 2 + was.tilt.z ^ 2
+  for name in pairs(POINTS) do
+    local from, to = was[name], is[name]
+    from.x, from.y, from.z = from.x - to.x, from.y - to.y, from.z - to.z
+    size = size + from.x ^ 2 + from.y ^ 2 + from.z ^ 2
+  end
+  return size > ROUNDING ^ 2
+end
+
+--- The errors of one frame become one, so a replay takes back the way that its load went into the past. Older ones
+--- keep their own time.
+---@param core CharacterCore
+---@param was Drawn
+local function add(core, was)
+  local now, ticks, kept = View.now(core.sim), core.settings.correctionTime * core.sim.tickRate, {}
+  for _, older in ipairs(core.corrections or NONE) do
+    kept[#kept + 1] = older.start < now and now < older.start + older.ticks and older or nil
+  end
+  core.corrections = kept
+  if ticks > 0 and subtract(was, measure(core)) then
+    ---@cast was Correction
+    kept[#kept + 1], was.start, was.ticks = was, now, ticks
+  end
+  core.corrections = kept[1] and kept or nil
+end
+
+--- Runs a load or a replay. Those of the characters that have a `correctionTime` are then drawn where they were before
+--- it, unless it has teleported them.
+---@param cores CharacterCore[]
+---@param jump function
+---@param ... any
+function Correction.around(cores, jump, ...)
+  local drawn
+  for _, core in ipairs(cores) do
+    if core.settings.correctionTime > 0 and View.drawsFrames(core.sim) then
+      drawn = drawn or {}
+      drawn[core] = measure(core)
+    end
+  end
+  local finished, problem = pcall(jump, ...)
+  for core, was in pairs(drawn or NONE) do
+    if was.cuts == core.cuts and not core.despawned then
+      add(core, was)
+    end
+  end
+  if not finished then
+    error(problem, 0)
+  end
+end
+
+--- The game has said where to look, which shows at once.
+---@param core CharacterCore
+function Correction.endLook(core)
+  for _, correction in ipairs(View.drawsFrames(core.sim) and core.corrections or NONE) do
+    correction.yaw, correction.pitch = 0, 0
+  end
+end
+
+return Correction
