@@ -60,10 +60,6 @@ static bool fits_map(walk *w, int table, int shape) { // NOLINT(misc-no-recursio
   return true;
 }
 
-static bool is_within(double number, double limit) {
-  return limit < 0 ? number >= 0 && number <= -limit && number == floor(number) : fabs(number) <= limit;
-}
-
 static bool fits(walk *w, int value, int shape) { // NOLINT(misc-no-recursion)
   lua_State *L = w->L;
   int type = lua_type(L, value);
@@ -71,7 +67,7 @@ static bool fits(walk *w, int value, int shape) { // NOLINT(misc-no-recursion)
   w->shape = shape;
   switch (lua_type(L, shape)) {
   case LUA_TNUMBER:
-    return type == LUA_TNUMBER && is_within(lua_tonumber(L, value), lua_tonumber(L, shape));
+    return type == LUA_TNUMBER && fabs(lua_tonumber(L, value)) <= fabs(lua_tonumber(L, shape));
   case LUA_TSTRING:
     return strcmp(lua_typename(L, type), lua_tostring(L, shape)) == 0;
   case LUA_TTABLE:

@@ -20,7 +20,7 @@ local function mapOf(keyType, shape)
   return { false, false, keyType, shape }
 end
 
---- A whole number from 0 to the limit.
+--- A number that Lua 5.4 keeps as an integer. All others are floats.
 local function count(limit)
   return -limit
 end
@@ -43,7 +43,7 @@ end
 local FRESH = State.new({ radius = 1, height = 1, eyeHeight = 1 } --[[@as any]])
 local LEVEL, UNIT = record({ x = SPEED, z = SPEED }), vector(1.001)
 local ROTATION = record({ x = 2, y = 2, z = 2, w = 2 })
-local COUNT, TRIANGLE = count(2 ^ 53), count(2 ^ 32 - 1)
+local COUNT = count(NUMBER)
 local ACTIONS, COUNTS = mapOf("string", "boolean"), mapOf("string", COUNT)
 
 local MOVE = record({ mix = "string", turn = SPEED, duration = SPEED, elapsed = SPEED }, {
@@ -66,7 +66,7 @@ fields.position, fields.motion = vector(State.MAX_COORDINATE), vector(SPEED)
 fields.modeData = mapOf("string", record({}, { heldAgainst = HOLD }))
 input.held, input.down, input.queued, input.pressedAt = ACTIONS, ACTIONS, COUNTS, mapOf("string", NUMBER)
 fields.past[2] = { velocityChangedAt = NUMBER, stepLag = SPEED, previousStepLag = SPEED }
-fields.ground[2] = { triangle = TRIANGLE, material = "string" }
+fields.ground[2] = { triangle = COUNT, material = "string" }
 fields.input[2] = { world = record({ x = 1, z = 1 }) }
 
 Shape.STATE[2] = {
@@ -75,7 +75,7 @@ Shape.STATE[2] = {
     { list = mapOf("number", MOVE), played = NUMBER, velocity = vector(SPEED) },
     { spent = vector(SPEED), replaced = "string", aloft = "boolean", bonkedAt = NUMBER }
   ),
-  movesAdded = COUNT,
+  movesAdded = count(2 ^ 53),
   push = LEVEL,
   lifted = SPEED,
   weight = record({ id = "string", force = vector(1e30), arm = vector(1e30) }),
@@ -110,7 +110,7 @@ Shape.STATE[2] = {
   }),
   wall = record(
     { id = "string", point = vector(1e30), normal = UNIT, distance = NUMBER, time = NUMBER },
-    { triangle = TRIANGLE, material = "string" }
+    { triangle = COUNT, material = "string" }
   ),
   shove = record({ from = vector(2 * State.MAX_COORDINATE), by = vector(NUMBER) }),
   drop = record({ id = "string", point = vector(1e30), normal = UNIT }),
@@ -190,10 +190,9 @@ Shape.SIMULATION = record({
 
 local function mismatch(shape, value)
   local wanted = type(shape) == "string" and "a " .. shape or "a table"
-  if type(shape) == "number" and shape < 0 then
-    wanted = ("a whole number from 0 to %.0f"):format(-shape)
-  elseif type(shape) == "number" then
-    wanted = shape == NUMBER and "a finite number" or ("a number from %g to %g"):format(-shape, shape)
+  if type(shape) == "number" then
+    local limit = math.abs(shape)
+    wanted = limit == NUMBER and "a finite number" or ("a number from %g to %g"):format(-limit, limit)
   end
   return Check.mismatch("", wanted, value)
 end
