@@ -13,7 +13,7 @@ typedef struct writer {
 /* One way to write a number, and how many bits it takes. */
 typedef struct choice {
   ccl_form form;
-  uint64_t count, from;
+  uint64_t count, detail; /* The second is a distance, or a step's other count. */
   int cost;
 } choice;
 
@@ -90,6 +90,9 @@ static int zeros_to_skip(uint64_t size) {
 }
 
 static int distance_cost(uint64_t distance) {
+  if (distance == 0) {
+    return 1 + CCL_PLACE_BITS;
+  }
   uint64_t size = size_of_distance(distance);
   int zeros = zeros_to_skip(size);
   return 2 + CCL_PLACE_BITS + highest_bit(size) + (zeros > 0 ? CCL_PLACE_BITS - zeros : 0);
@@ -98,45 +101,57 @@ static int distance_cost(uint64_t distance) {
 /* Its sign, the place of its highest bit, whether zeros are skipped and how many, and the bits between. */
 static void put_distance(writer *w, uint64_t distance) {
   uint64_t size = size_of_distance(distance);
-  int top = highest_bit(size);
-  int zeros = zeros_to_skip(size);
-  put_bits(w, distance >> 63, 1);
-  put_bits(w, (uint64_t)top, CCL_PLACE_BITS);
-  put_bits(w, (uint64_t)zeros << 1 | (zeros > 0), zeros > 0 ? 1 + CCL_PLACE_BITS : 1);
-  put_many_bits(w, size >> zeros, top - zeros);
+  int top = size > 0 ? highest_bit(size) : CCL_NO_DISTANCE;
+  put_bits(w, (uint64_t)top << 1 | distance >> 63, 1 + CCL_PLACE_BITS);
+  if (size > 0) {
+    int zeros = zeros_to_skip(size);
+    put_bits(w, (uint64_t)zeros << 1 | (zeros > 0), zeros > 0 ? 1 + CCL_PLACE_BITS : 1);
+    put_many_bits(w, size >> zeros, top - zeros);
+  }
 }
 
-static void consider(choice *best, ccl_form form, uint64_t count, uint64_t from, int cost) {
-  cost += form_cost(form) + (count > 0 ? count_cost(count) : 0);
+static bool has_distance(ccl_form form) {
+  return form == CCL_CHANGED || form == CCL_ALONG;
+}
+
+static inline void consider(choice *best, ccl_form form, uint64_t count, uint64_t detail) {
+  int cost = form_cost(form) + (count > 0 ? count_cost(count) : 0) + (form == CCL_STEP ? count_cost(detail) : 0) +
+             (has_distance(form) ? distance_cost(detail) : 0);
   if (cost < best->cost) {
-    *best = (choice){form, count, from, cost};
+    *best = (choice){form, count, detail, cost};
+  }
+}
+
+static void consider_recent(const writer *w, uint64_t bits, uint64_t old, choice *best) {
+  uint64_t known = w->recent.count < CCL_RECENT_NUMBERS ? w->recent.count : CCL_RECENT_NUMBERS;
+  for (uint64_t back = 1; back <= known && form_cost(CCL_SAME) + count_cost(back) < best->cost; back++) {
+    const struct ccl_change *other = ccl_recall(&w->recent, back);
+    double step = fabs(other->now - ccl_double_of(bits));
+    if (ccl_bits_of(other->now) == bits) {
+      consider(best, CCL_SAME, back, 0);
+    } else if (step < 1 && step == (double)(float)step) {
+      for (uint64_t speed = back + 1; speed <= known; speed++) {
+        if (ccl_step_back(other->now, ccl_recall(&w->recent, speed)->now, w->dt) == bits) {
+          consider(best, CCL_STEP, back, speed - back);
+        }
+      }
+    }
+    consider(best, CCL_ALONG, back, bits - ccl_move_along(old, other));
   }
 }
 
 static choice choose_form(const writer *w, uint64_t bits, uint64_t old) {
   choice best = {.cost = INT16_MAX};
   double number = ccl_double_of(bits);
+  consider(&best, CCL_CHANGED, 0, bits - old);
   if (fabs(number) <= 0x1p53 && number == (double)(int64_t)number) {
-    consider(&best, CCL_WHOLE, ((uint64_t)fabs(number) << 1 | bits >> 63) + 1, 0, 0);
+    consider(&best, CCL_WHOLE, ((uint64_t)fabs(number) << 1 | bits >> 63) + 1, 0);
   }
-  if (bits != old) {
-    consider(&best, CCL_NEAR_OLD, 0, old, distance_cost(bits - old));
-  }
-  /* A whole state does without, so that it reads the same at any tick rate. */
-  double ticks = old != 0 ? (number - ccl_double_of(old)) / w->dt + 0.5 : 0;
+  double ticks = (number - ccl_double_of(old)) / w->dt + 0.5;
   if (ticks >= 1 && ticks <= CCL_MOST_TICKS && ccl_add_ticks(old, (uint64_t)ticks, w->dt) == bits) {
-    consider(&best, CCL_TICKS, (uint64_t)ticks, 0, 0);
+    consider(&best, CCL_TICKS, (uint64_t)ticks, 0);
   }
-  for (uint64_t back = 1; back <= w->recent.count && back <= CCL_RECENT_NUMBERS; back++) {
-    uint64_t from = ccl_recall(&w->recent, back);
-    if (from == bits) {
-      consider(&best, CCL_RECENT, back, from, 0);
-      break;
-    }
-    if (size_of_distance(bits - from) >> 53 == 0) { /* One that is several times as large tells nothing. */
-      consider(&best, CCL_NEAR_RECENT, back, from, distance_cost(bits - from));
-    }
-  }
+  consider_recent(w, bits, old, &best);
   return best;
 }
 
@@ -146,11 +161,13 @@ static void put_number(writer *w, uint64_t bits, uint64_t old) {
   if (best.count > 0) {
     put_count(w, best.count);
   }
-  if (best.form == CCL_NEAR_OLD || best.form == CCL_NEAR_RECENT) {
-    put_distance(w, bits - best.from);
+  if (best.form == CCL_STEP) {
+    put_count(w, best.detail);
+  } else if (has_distance(best.form)) {
+    put_distance(w, best.detail);
   }
   if (best.form != CCL_WHOLE) {
-    ccl_remember(&w->recent, bits);
+    ccl_remember(&w->recent, bits, old);
   }
 }
 
@@ -179,12 +196,14 @@ static bool are_equal(const ccl_value *a, const ccl_value *b) { // NOLINT(misc-n
   return !x && !y;
 }
 
-/* Moves `*list` on to where the key would be, and returns its value if it is there. */
-static const ccl_value *seek(const ccl_node **list, const ccl_value *key) {
+/* Moves `*list` on to where an entry's key would be, and returns the value there. A table and a scalar are never taken
+ * for each other: one goes, and the other is new. */
+static const ccl_value *seek(const ccl_node **list, const ccl_node *entry) {
   for (; *list; *list = (*list)->next) {
-    int order = ccl_compare_scalars(&(*list)->key, key);
+    int order = ccl_compare_scalars(&(*list)->key, &entry->key);
     if (order >= 0) {
-      return order == 0 ? &(*list)->value : NULL;
+      bool matches = order == 0 && ((*list)->value.kind == CCL_TABLE) == (entry->value.kind == CCL_TABLE);
+      return matches ? &(*list)->value : NULL;
     }
   }
   return NULL;
@@ -194,7 +213,7 @@ static void put_value(writer *w, const ccl_value *value, const ccl_value *old);
 
 static void put_changes(writer *w, const ccl_node *entries, const ccl_node *old) { // NOLINT(misc-no-recursion)
   for (; old; old = old->next) {
-    const ccl_value *value = seek(&entries, &old->key);
+    const ccl_value *value = seek(&entries, old);
     bool changed = !value || !are_equal(value, &old->value);
     put_bits(w, changed, 1);
     if (!value) {
@@ -209,7 +228,7 @@ static void put_entries(writer *w, const ccl_node *entries, const ccl_node *old)
   put_changes(w, entries, old);
   uint64_t word = 0;
   for (; entries; entries = entries->next) {
-    if (seek(&old, &entries->key)) {
+    if (seek(&old, entries)) {
       continue;
     }
     if (entries->key.kind == CCL_WORD) {
@@ -231,7 +250,8 @@ static void put_value(writer *w, const ccl_value *value, const ccl_value *old) {
     put_text(w, value);
     break;
   case CCL_BOOLEAN:
-    put_form(w, value->bits ? CCL_TRUE : CCL_FALSE);
+    put_form(w, CCL_FLAG);
+    put_bits(w, value->bits, 1);
     break;
   case CCL_DOUBLE:
     put_number(w, value->bits, ccl_old_number(old));
@@ -241,8 +261,8 @@ static void put_value(writer *w, const ccl_value *value, const ccl_value *old) {
     put_many_bits(w, value->bits, 64);
     break;
   case CCL_TABLE:
-    put_form(w, CCL_ENTRIES);
-    put_entries(w, value->entries, ccl_old_entries(old));
+    put_form(w, old ? CCL_CHANGED : CCL_ENTRIES);
+    put_entries(w, value->entries, old ? old->entries : NULL);
     break;
   }
 }

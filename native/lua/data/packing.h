@@ -12,6 +12,7 @@
 #ifndef CCL_PACKING_H
 #define CCL_PACKING_H
 
+#include <float.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -25,20 +26,23 @@ enum { CCL_CHECKSUM_BYTES = 4, CCL_STATE_DEPTH = 64, CCL_STATE_VALUES = 1 << 14,
 
 /** How a value is written. The first three take one, two and three bits, and the others six. */
 typedef enum ccl_form {
-  CCL_NEAR_OLD,    /* The distance from the base's number, or from 0. */
-  CCL_NEAR_RECENT, /* How many numbers back another was written, and the distance from that. */
-  CCL_RECENT,      /* The same with no distance. */
+  CCL_CHANGED, /* The base's table with changes; or the distance from the base's number, which is 0 if it has none. */
+  CCL_ALONG,   /* How many numbers back another was written, and the distance from `ccl_move_along`. */
+  CCL_SAME,    /* How many numbers back the same was written. */
   CCL_GONE,
-  CCL_FALSE,
-  CCL_TRUE,
+  CCL_FLAG,    /* A boolean's bit. */
+  CCL_STEP,    /* How many numbers back a coordinate and a speed were written: `ccl_step_back`. */
   CCL_WHOLE,   /* A count, with the sign in its lowest bit. */
   CCL_TICKS,   /* How often a tick's length has been added to the base's number. */
   CCL_TEXT,    /* One more than a word's number; or 1, one more than a length, and bytes from the next boundary on. */
-  CCL_ENTRIES, /* A table. */
+  CCL_ENTRIES, /* A new table. */
   CCL_LONG     /* The 64 bits of an integer that a double cannot hold. */
 } ccl_form;
 
 enum { CCL_RARE_FORM_BITS = 3, CCL_PLACE_BITS = 6, CCL_RECENT_NUMBERS = 32, CCL_MOST_TICKS = 255 };
+
+/** No distance is as great upward, so this place of its highest bit stands for one of 0. */
+enum { CCL_NO_DISTANCE = 63 };
 
 /** The count before a new entry. A higher one is a word: so many after the last, plus `CCL_OTHER_KEY`. */
 enum { CCL_NO_MORE_KEYS = 1, CCL_OTHER_KEY };
@@ -78,17 +82,11 @@ typedef struct ccl_base {
 
 /** The numbers that were last written. */
 typedef struct ccl_recent {
-  uint64_t bits[CCL_RECENT_NUMBERS];
+  struct ccl_change {
+    double now, by; /* The second is the change since the base. */
+  } changes[CCL_RECENT_NUMBERS];
   size_t count;
 } ccl_recent;
-
-static inline void ccl_remember(ccl_recent *recent, uint64_t bits) {
-  recent->bits[recent->count++ % CCL_RECENT_NUMBERS] = bits;
-}
-
-static inline uint64_t ccl_recall(const ccl_recent *recent, uint64_t back) {
-  return recent->bits[(recent->count - back) % CCL_RECENT_NUMBERS];
-}
 
 static inline ccl_node *ccl_new_node(ccl_room *room) {
   room->exhausted = room->node_count == room->node_capacity;
@@ -114,8 +112,23 @@ static inline uint64_t ccl_old_number(const ccl_value *old) {
   return old && old->kind == CCL_DOUBLE ? old->bits : 0;
 }
 
-static inline const ccl_node *ccl_old_entries(const ccl_value *old) {
-  return old && old->kind == CCL_TABLE ? old->entries : NULL;
+static inline void ccl_remember(ccl_recent *recent, uint64_t bits, uint64_t old) {
+  double now = ccl_double_of(bits);
+  recent->changes[recent->count++ % CCL_RECENT_NUMBERS] = (struct ccl_change){now, now - ccl_double_of(old)};
+}
+
+static inline const struct ccl_change *ccl_recall(const ccl_recent *recent, uint64_t back) {
+  return &recent->changes[(recent->count - back) % CCL_RECENT_NUMBERS];
+}
+
+/** The base's number, changed by as much as another has. */
+static inline uint64_t ccl_move_along(uint64_t old, const struct ccl_change *other) {
+  return ccl_bits_of(ccl_double_of(old) + other->by);
+}
+
+/** Where a coordinate was a tick ago. The resolver's moves are floats. */
+static inline uint64_t ccl_step_back(double coordinate, double speed, double dt) {
+  return ccl_bits_of(fabs(speed * dt) <= FLT_MAX ? coordinate - (double)(float)(speed * dt) : 0);
 }
 
 /** Rounded after each, as a clock is. */

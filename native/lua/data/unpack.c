@@ -69,6 +69,9 @@ static ccl_form get_form(reader *r) {
 static uint64_t get_distance(reader *r) {
   bool negative = get_bits(r, 1);
   int top = (int)get_bits(r, CCL_PLACE_BITS);
+  if (top == CCL_NO_DISTANCE && !negative) {
+    return 0;
+  }
   int zeros = get_bits(r, 1) ? (int)get_bits(r, CCL_PLACE_BITS) : 0;
   if (zeros > top) {
     return refuse(r, "it is damaged: a number has more zeros than bits");
@@ -77,22 +80,28 @@ static uint64_t get_distance(reader *r) {
   return negative ? 0 - size : size;
 }
 
+static uint64_t get_pattern(reader *r, ccl_form form, uint64_t old) {
+  if (form == CCL_CHANGED) {
+    return old + get_distance(r);
+  }
+  if (form == CCL_TICKS) {
+    return ccl_add_ticks(old, get_count_up_to(r, CCL_MOST_TICKS), r->dt);
+  }
+  uint64_t back = get_count_up_to(r, CCL_RECENT_NUMBERS);
+  const struct ccl_change *other = ccl_recall(&r->recent, back);
+  if (form == CCL_STEP) {
+    return ccl_step_back(other->now, ccl_recall(&r->recent, back + get_count(r))->now, r->dt);
+  }
+  return form == CCL_SAME ? ccl_bits_of(other->now) : ccl_move_along(old, other) + get_distance(r);
+}
+
 static uint64_t get_number(reader *r, ccl_form form, uint64_t old) {
   if (form == CCL_WHOLE) {
     uint64_t signed_size = get_count(r) - 1;
     return ccl_bits_of((double)(signed_size >> 1)) | signed_size << 63;
   }
-  uint64_t bits = old;
-  if (form == CCL_TICKS) {
-    bits = ccl_add_ticks(old, get_count_up_to(r, CCL_MOST_TICKS), r->dt);
-  } else if (form != CCL_NEAR_OLD) {
-    bits = ccl_recall(&r->recent, get_count_up_to(r, CCL_RECENT_NUMBERS));
-  }
-  if (form == CCL_NEAR_OLD || form == CCL_NEAR_RECENT) {
-    bits += get_distance(r);
-  }
-  bits = ccl_bits_of(ccl_double_of(bits)); /* LuaJIT would take some NaNs for pointers. */
-  ccl_remember(&r->recent, bits);
+  uint64_t bits = ccl_bits_of(ccl_double_of(get_pattern(r, form, old))); /* LuaJIT takes some NaNs for pointers. */
+  ccl_remember(&r->recent, bits, old);
   return bits;
 }
 
@@ -114,16 +123,18 @@ static const ccl_node *get_entries(reader *r, const ccl_node *old, int depth);
 
 // NOLINTNEXTLINE(misc-no-recursion): the depth is bounded.
 static ccl_value get_value(reader *r, ccl_form form, const ccl_value *old, int depth) {
+  if (form == CCL_CHANGED && old && old->kind == CCL_TABLE) {
+    return (ccl_value){.kind = CCL_TABLE, .entries = get_entries(r, old->entries, depth + 1)};
+  }
   switch (form) {
   case CCL_GONE:
     return (ccl_value){.kind = CCL_BOOLEAN, .bits = refuse(r, "it is damaged: an entry has no value")};
-  case CCL_FALSE:
-  case CCL_TRUE:
-    return (ccl_value){.kind = CCL_BOOLEAN, .bits = form == CCL_TRUE};
+  case CCL_FLAG:
+    return (ccl_value){.kind = CCL_BOOLEAN, .bits = get_bits(r, 1)};
   case CCL_TEXT:
     return get_text(r);
   case CCL_ENTRIES:
-    return (ccl_value){.kind = CCL_TABLE, .entries = get_entries(r, ccl_old_entries(old), depth + 1)};
+    return (ccl_value){.kind = CCL_TABLE, .entries = get_entries(r, NULL, depth + 1)};
   case CCL_LONG:
     return (ccl_value){.kind = CCL_INTEGER, .bits = get_many_bits(r, 64)};
   default:

@@ -5,7 +5,7 @@
 --- like it.
 local TEXT = [[
   state tickRate intact stale pushed up
-  time position previous ground motion velocity past yaw pitch facing turnRate eye previousEye
+  time motion velocity past position previous ground yaw pitch facing turnRate eye previousEye
   radius height standingHeight mode modeSince modeData grounded sliding groundSince airTime support
   coyote jumping wantsCrouch crouching input
   x y z w nx ny nz triangle material distance velocityChangedAt stepLag previousStepLag
