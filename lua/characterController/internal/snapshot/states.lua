@@ -8,6 +8,7 @@ local Retune = require("characterController.internal.tick.retune")
 local SavedCharacter = require("characterController.internal.snapshot.character")
 local Shape = require("characterController.internal.snapshot.shape")
 local WORDS = require("characterController.internal.snapshot.words")
+local resimulate = require("characterController.internal.snapshot.resimulate")
 
 --- A simulation's, through which its characters reach this module.
 ---@class States
@@ -131,6 +132,16 @@ function States:load(core, bytes, base)
   loadContacts(core, saved)
   remindMappers(core)
   Machine.resume(core)
+end
+
+---@param core CharacterCore
+---@param ticks integer
+---@param beforeEachTick? fun(tick: integer)
+---@return Failure?
+function States.resimulate(_, core, ticks, beforeEachTick)
+  local failure = resimulate(core, ticks, beforeEachTick)
+  remindMappers(core)
+  return failure
 end
 
 return States

@@ -1,4 +1,5 @@
 --- A character's methods. Scripts get one from `Simulation:spawn`.
+local Callbacks = require("characterController.internal.base.callbacks")
 local Check = require("characterController.internal.base.check")
 local Commands = require("characterController.internal.tick.commands")
 local Contacts = require("characterController.internal.body.contacts")
@@ -8,6 +9,7 @@ local Events = require("characterController.internal.body.events")
 local Explain = require("characterController.internal.tick.explain")
 local Machine = require("characterController.internal.tick.machine")
 local Moves = require("characterController.internal.body.moves")
+local Past = require("characterController.internal.tick.past")
 local Support = require("characterController.internal.body.support")
 local Tick = require("characterController.internal.tick.tick")
 local View = require("characterController.internal.body.view")
@@ -55,6 +57,9 @@ end
 ---@param ... any
 local function command(character, name, ...)
   local core = alive(character)
+  if not Past.mayChange(core.sim, core) then
+    return nil
+  end
   -- A restored character has the surface as it is now, and one that was never saved must act the same.
   if core.state.support and Context.unseen(core.context, core.sim.world) then
     Support.readSurface(core)
@@ -180,8 +185,24 @@ function Character:loadState(bytes, base)
   local core = alive(self)
   if core.sim.ticking or core.sim.predicting then
     Check.fail("the simulation is inside a tick: a hook or a listener cannot load a state")
+  elseif Past.mayChange(core.sim, core) then
+    Context.call(core.context, "loadState", loadState, core, bytes, base)
   end
-  Context.call(core.context, "loadState", loadState, core, bytes, base)
+end
+
+---@param core CharacterCore
+---@return Failure?
+local function resimulate(core, ticks, beforeEachTick)
+  return core.sim.states:resimulate(core, ticks, beforeEachTick)
+end
+
+--- Runs this character alone through the last ticks, in the world as each of them had it. Nothing else changes.
+---@param ticks integer At most as many as the simulation's `rewind` has kept.
+---@param beforeEachTick? fun(tick: integer) Given the number of the tick to come, it writes that tick's input.
+function Character:resimulate(ticks, beforeEachTick)
+  local core = alive(self)
+  -- A recording needs only the state that it ends in.
+  Callbacks.raise(Context.call(core.context, "loadState", resimulate, core, ticks, beforeEachTick))
 end
 
 --- Runs a copy forward, and changes nothing.
@@ -215,7 +236,10 @@ end
 ---@param fields? table It becomes the event.
 function Character:emit(name, fields)
   Check.choice("event", name, self.sim.registry.events)
-  Events.emit(self._core, name, Check.type("fields", Check.default(fields, {}), "table"))
+  fields = Check.type("fields", Check.default(fields, {}), "table")
+  if Past.mayChange(self.sim, self._core) then
+    Events.emit(self._core, name, fields)
+  end
 end
 
 --- Runs `hook` before a stage of every tick. Returns a function that removes it.
