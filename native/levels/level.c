@@ -3,6 +3,7 @@
 
 #include "levels/load.h"
 #include "world/definition.h"
+#include "world/past.h"
 #include "world/store.h"
 
 #include <stdlib.h>
@@ -22,7 +23,7 @@ typedef struct exchange {
 } exchange;
 
 static cc_body *find_by_id(const cc_world *world, const cc_level_body *entry) {
-  return cc_world_find(world, entry->def->id, strlen(entry->def->id));
+  return cc_store_find(&world->store, entry->def->id, strlen(entry->def->id));
 }
 
 /* A replay removes bodies and adds them again, and what it adds is new to the world. */
@@ -168,6 +169,9 @@ static bool carry_out(const exchange *x, cc_error *error) {
 }
 
 bool cc_world_replace_level(cc_world *world, cc_level *older, cc_level *newer, cc_error *error) {
+  if (!cc_check_present(world, error)) {
+    return false;
+  }
   if (!older || older->world != world) {
     return cc_fail(error, "older: expected a level that is in this world");
   }

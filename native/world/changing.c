@@ -1,17 +1,19 @@
 /* Changing a body in place. */
 #include "world/error.h"
 #include "world/journal.h"
+#include "world/past.h"
 #include "world/store.h"
 
-static bool check_no_character(const cc_body *body, cc_error *error) {
-  return !body->character || cc_fail(error, "id: \"%s\" is a character, which its tuning changes", body->id);
+static bool check_changeable(const cc_world *world, const cc_body *body, cc_error *error) {
+  return cc_check_present(world, error) &&
+         (!body->character || cc_fail(error, "id: \"%s\" is a character, which its tuning changes", body->id));
 }
 
 /* Exchanges the body's surface or volume for the one in `given`. */
 static bool set_trait(cc_world *world, cc_body *body, cc_traits given, bool is_volume, cc_error *error) {
   cc_traits *own = &body->recipe.traits;
   cc_traits copy;
-  if (!check_no_character(body, error) || !cc_traits_copy(&copy, given, error)) {
+  if (!check_changeable(world, body, error) || !cc_traits_copy(&copy, given, error)) {
     return false;
   }
   if (is_volume) {
@@ -51,7 +53,7 @@ static presence exchange_presence(cc_body *body, presence next) {
 
 /* An engine cannot change these, so it gets the body anew. */
 static bool set_presence(cc_world *world, cc_body *body, presence next, cc_error *error) {
-  if (!check_no_character(body, error)) {
+  if (!check_changeable(world, body, error)) {
     return false;
   }
   presence last = exchange_presence(body, next);

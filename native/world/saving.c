@@ -1,6 +1,7 @@
 #include "character_controller/saving.h"
 
 #include "world/error.h"
+#include "world/past.h"
 #include "world/pose.h"
 #include "world/store.h"
 
@@ -69,7 +70,7 @@ bool cc_body_check_saved(const cc_body *body, const cc_saved_body *saved, cc_err
 }
 
 bool cc_world_load_body(cc_world *world, cc_body *body, const cc_saved_body *saved, cc_error *error) {
-  if (!cc_body_check_saved(body, saved, error)) {
+  if (!cc_check_present(world, error) || !cc_body_check_saved(body, saved, error)) {
     return false;
   }
   body->journey->start = saved->start;
@@ -83,7 +84,7 @@ bool cc_world_load_body(cc_world *world, cc_body *body, const cc_saved_body *sav
 }
 
 const cc_body *cc_world_pushed_by(const cc_world *world, const cc_body *character) {
-  return character->pushed_key ? cc_store_find_key(&world->store, character->pushed_key) : NULL;
+  return cc_world_find_key(world, character->pushed_key);
 }
 
 void cc_character_set_pushed(cc_body *character, const cc_body *pushed) {

@@ -4,7 +4,9 @@
 #include "world/error.h"
 #include "world/inertia.h"
 #include "world/journal.h"
+#include "world/likeness.h"
 #include "world/one_way.h"
+#include "world/past.h"
 #include "world/pose.h"
 #include "world/shared_shape.h"
 #include "world/store.h"
@@ -39,6 +41,7 @@ void cc_world_free(cc_world *world) {
   if (!world) {
     return;
   }
+  cc_world_show_present(world);
   cc_disposer_close(world->disposer);
   while (world->journals) {
     cc_journal_close(world->journals);
@@ -58,7 +61,7 @@ cc_vec3 cc_world_gravity(const cc_world *world) {
 }
 
 bool cc_world_set_gravity(cc_world *world, cc_vec3 gravity, cc_error *error) {
-  if (!cc_check_vector("gravity", gravity, CC_MAX_SPEED, error)) {
+  if (!cc_check_present(world, error) || !cc_check_vector("gravity", gravity, CC_MAX_SPEED, error)) {
     return false;
   }
   world->gravity = gravity;
@@ -202,7 +205,8 @@ cc_census cc_world_census(const cc_world *world) {
 }
 
 cc_body *cc_world_add(cc_world *world, const cc_body_def *def, cc_error *error) {
-  if (!check_room(world, error) || !cc_check_def(def, error) || !check_id_is_free(world, def->id, error)) {
+  if (!(def->character || cc_check_present(world, error)) || !check_room(world, error) || !cc_check_def(def, error) ||
+      !check_id_is_free(world, def->id, error)) {
     return NULL;
   }
   cc_recipe recipe;
@@ -249,14 +253,15 @@ void cc_world_discard(cc_world *world, cc_body *body) {
 }
 
 void cc_world_remove(cc_world *world, cc_body *body) {
-  if (body) {
+  if (body && !cc_is_likeness(body)) {
     cc_world_set_aside(world, body);
     cc_world_discard(world, body);
   }
 }
 
 cc_body *cc_world_find(const cc_world *world, const char *id, size_t length) {
-  return cc_store_find(&world->store, id, length);
+  cc_body *body = cc_store_find(&world->store, id, length);
+  return world->past ? cc_world_shown(world, cc_hash_id(id, length), body) : body;
 }
 
 size_t cc_world_body_count(const cc_world *world) {

@@ -28,6 +28,10 @@ static int world_add(lua_State *L) {
   lua_pushcfunction(L, push_id);
   lua_pushlightuserdata(L, id);
   cc_body_def def = ccl_check_body_def(L, BODY);
+  if (!ccl_may_change(L, handle)) {
+    lua_pushstring(L, def.id ? def.id : "#0");
+    return 1;
+  }
   cc_error error;
   const cc_body *body = cc_world_add(ccl_open_world(L, handle), &def, &error);
   ccl_check_call(L, body != NULL, &error);
@@ -44,6 +48,9 @@ static int world_add(lua_State *L) {
 
 static int world_remove(lua_State *L) {
   const ccl_world *handle = ccl_check_self(L);
+  if (!ccl_may_change(L, handle)) {
+    return 0;
+  }
   cc_body *body = ccl_check_body(L, handle);
   if (cc_body_is_character(body)) {
     ccl_raise(L, "id: \"%s\" is a character: remove it with sim:despawn", cc_body_id(body));
@@ -113,6 +120,9 @@ static int world_get_transform(lua_State *L) {
 
 static int set_pose(lua_State *L, pose_setter *set) {
   const ccl_world *handle = ccl_check_self(L);
+  if (!ccl_may_change(L, handle)) {
+    return 0;
+  }
   cc_vec3 position = ccl_check_vec3(L, 3, "position");
   cc_quat rotation =
       lua_isnoneornil(L, 4) ? cc_body_rotation(ccl_check_body(L, handle)) : ccl_check_quat(L, 4, "rotation");
@@ -141,6 +151,9 @@ static int world_get_velocity(lua_State *L) {
 
 static int world_set_velocity(lua_State *L) {
   const ccl_world *handle = ccl_check_self(L);
+  if (!ccl_may_change(L, handle)) {
+    return 0;
+  }
   cc_vec3 linear = ccl_check_vec3(L, 3, "linear");
   cc_vec3 angular = lua_isnoneornil(L, 4) ? (cc_vec3){0, 0, 0} : ccl_check_vec3(L, 4, "angular");
   cc_body *body = ccl_check_body(L, handle);

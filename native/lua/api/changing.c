@@ -23,6 +23,9 @@ static int world_get_surface(lua_State *L) {
 
 static int world_set_surface(lua_State *L) {
   const ccl_world *handle = ccl_check_self(L);
+  if (!ccl_may_change(L, handle)) {
+    return 0;
+  }
   bool given = !lua_isnoneornil(L, VALUE);
   cc_surface surface = given ? ccl_check_surface(L, VALUE, "surface") : cc_surface_defaults();
   cc_body *body = ccl_check_body(L, handle);
@@ -38,6 +41,9 @@ static int world_get_volume(lua_State *L) {
 
 static int world_set_volume(lua_State *L) {
   const ccl_world *handle = ccl_check_self(L);
+  if (!ccl_may_change(L, handle)) {
+    return 0;
+  }
   bool given = !lua_isnoneornil(L, VALUE);
   cc_volume volume = given ? ccl_check_volume(L, VALUE) : cc_volume_defaults();
   cc_body *body = ccl_check_body(L, handle);
@@ -66,6 +72,9 @@ static int prepare_rescue(lua_State *L, const cc_body *body, bool may_appear) {
 
 static int world_set_filter(lua_State *L) {
   const ccl_world *handle = ccl_check_self(L);
+  if (!ccl_may_change(L, handle)) {
+    return 0;
+  }
   cc_body *body = ccl_check_body(L, handle);
   uint32_t group = lua_isnoneornil(L, VALUE) ? cc_body_group(body) : ccl_check_bits(L, VALUE, "group", "");
   uint32_t mask = lua_isnoneornil(L, MASK) ? cc_body_mask(body) : ccl_check_bits(L, MASK, "mask", "");
@@ -85,6 +94,9 @@ static int world_is_enabled(lua_State *L) {
 
 static int world_set_enabled(lua_State *L) {
   const ccl_world *handle = ccl_check_self(L);
+  if (!ccl_may_change(L, handle)) {
+    return 0;
+  }
   cc_body *body = ccl_check_body(L, handle);
   bool on = ccl_check_boolean(L, VALUE, "on");
   int rescue = prepare_rescue(L, body, on && !cc_body_is_enabled(body));

@@ -98,9 +98,12 @@ static holder *open_level(lua_State *L) {
 
 static int level_remove(lua_State *L) {
   holder *held = open_level(L);
+  const ccl_world *handle = lua_touserdata(L, WORLD);
+  if (handle->world && !ccl_may_change(L, handle)) {
+    return 0;
+  }
   lua_pushboolean(L, true);
   lua_setfield(L, LEVEL, "removed");
-  const ccl_world *handle = lua_touserdata(L, WORLD);
   if (handle->world) {
     cc_world_remove_level(handle->world, held->level->pointer);
   }
