@@ -74,6 +74,18 @@ const cc_surface *cc_body_surface(const cc_body *body, const char *material) {
   return surface ? surface : body->recipe.traits.surface;
 }
 
+static bool has_belt(cc_traits traits) {
+  bool found = traits.surface && traits.surface->conveyor.x != CC_NO_NUMBER;
+  for (size_t i = 0; i < traits.surface_count && !found; i++) {
+    found = traits.surfaces[i].surface.conveyor.x != CC_NO_NUMBER;
+  }
+  return found;
+}
+
+bool cc_body_has_belt(const cc_body *body) {
+  return has_belt(body->recipe.traits) || (body->recipe.shared && has_belt(cc_traits_of(given_shape(body))));
+}
+
 const cc_volume *cc_body_volume(const cc_body *body) {
   return body->recipe.traits.volume;
 }

@@ -73,6 +73,8 @@ struct cc_body {
   cc_opening opening; /* Character. */
   int8_t *outward;    /* One-way mesh: what turns each triangle's normal to the outside, 1 or -1; 0 in a sheet. */
   cc_drive drive;
+  uint32_t index;             /* A crowd's member: which one it is, from 1. Otherwise 0. */
+  struct cc_members *members; /* The character that stands for a whole crowd: see members.h. */
   cc_recipe recipe;
   size_t slots[2]; /* Its place in each list that it is in. */
   cc_body *next_in_bucket;
@@ -92,6 +94,9 @@ static inline cc_burden *cc_own_burden(cc_body *character) {
 
 /** The `cc_hit.triangle` of the piece of a body that has this number: a triangle of its shape, a box's face, or 0. */
 uint32_t cc_body_triangle(const cc_body *body, uint32_t piece);
+
+/** Whether any of its surfaces has a conveyor. */
+bool cc_body_has_belt(const cc_body *body);
 
 static inline bool cc_is_convex(const cc_body *body) {
   return body->shape.kind != CC_SHAPE_MESH && body->shape.kind != CC_SHAPE_HEIGHTFIELD;

@@ -22,6 +22,7 @@ static bool set_trait(cc_world *world, cc_body *body, cc_traits given, bool is_v
   } else {
     cc_traits_free((cc_traits){.surface = own->surface});
     own->surface = copy.surface;
+    world->may_have_belts |= cc_body_has_belt(body);
   }
   world->counts.revision++;
   cc_note_call(world, is_volume ? CC_CALL_SET_VOLUME : CC_CALL_SET_SURFACE, body, NULL, 0);

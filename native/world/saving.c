@@ -106,6 +106,7 @@ bool cc_world_finish_load(cc_world *world, double furthest_step, cc_error *error
     return false;
   }
   world->furthest_step = furthest_step;
+  world->loaded_placement = world->last_placement;
   return !world->engine.restart || world->engine.restart(world->engine.self) ||
          cc_fail(error, "out of memory while restarting the dynamic bodies");
 }

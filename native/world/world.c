@@ -233,6 +233,7 @@ cc_body *cc_world_add(cc_world *world, const cc_body_def *def, cc_error *error) 
 void cc_world_put_back(cc_world *world, cc_body *body) {
   cc_store_insert(&world->store, body);
   update_counts(&world->counts, body, 1);
+  world->may_have_belts |= cc_body_has_belt(body);
   assert_counts_match(world);
   cc_note_call(world, CC_CALL_ADD, body, NULL, 0);
 }
@@ -253,7 +254,7 @@ void cc_world_discard(cc_world *world, cc_body *body) {
 }
 
 void cc_world_remove(cc_world *world, cc_body *body) {
-  if (body && !cc_is_likeness(body)) {
+  if (body && !cc_is_likeness(body) && !body->members && body->index == 0) {
     cc_world_set_aside(world, body);
     cc_world_discard(world, body);
   }
