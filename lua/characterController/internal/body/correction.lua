@@ -79,6 +79,7 @@ end
 ---@param cores CharacterCore[]
 ---@param jump function
 ---@param ... any
+---@return any result
 function Correction.around(cores, jump, ...)
   local drawn
   for _, core in ipairs(cores) do
@@ -87,15 +88,16 @@ function Correction.around(cores, jump, ...)
       drawn[core] = measure(core)
     end
   end
-  local finished, problem = pcall(jump, ...)
+  local finished, result = pcall(jump, ...)
   for core, was in pairs(drawn or NONE) do
     if was.cuts == core.cuts and not core.despawned then
       add(core, was)
     end
   end
   if not finished then
-    error(problem, 0)
+    error(result, 0)
   end
+  return result
 end
 
 --- The game has said where to look, which shows at once.

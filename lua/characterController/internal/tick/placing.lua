@@ -1,6 +1,7 @@
 --- Puts a character somewhere new, for a spawn and a teleport.
 local Carrier = require("characterController.internal.body.carrier")
 local Check = require("characterController.internal.base.check")
+local Data = require("characterController.internal.base.data")
 local Facing = require("characterController.internal.body.facing")
 local Mover = require("characterController.internal.body.mover")
 local Proxy = require("characterController.internal.tick.proxy")
@@ -26,6 +27,18 @@ function Placing.put(core, position, yaw, turns)
   View.cut(core)
   noteLeap(core.sim.world, core.id)
   return turn
+end
+
+---@param core CharacterCore
+---@param position any
+---@param yaw any
+---@param keepsVelocity boolean
+function Placing.teleportProxy(core, position, yaw, keepsVelocity)
+  local velocity = Data.shallow(core.state.velocity)
+  local turn = Placing.put(core, position, yaw, keepsVelocity)
+  if keepsVelocity then
+    Proxy.keepVelocity(core, velocity, turn)
+  end
 end
 
 --- Senses the volumes at a new place. At rest in water or on a ladder means moving with it, as it does on a deck.

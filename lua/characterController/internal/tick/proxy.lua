@@ -171,6 +171,9 @@ end
 ---@param height any
 function Proxy.place(core, position, facing, height)
   local state, sim = core.state, core.sim
+  if not core.proxy then
+    Check.fail('place: "%s" is no proxy: use teleport, or spawn it with proxy = true', core.id)
+  end
   local x, y, z = Check.vector("position", position, State.MAX_COORDINATE)
   facing = facing == nil and Facing.of(core) or Check.number("facing", facing) + 0.0
   height = height == nil and state.height or Check.number("height", height, 2 * state.radius, MAX_HEIGHT) + 0.0
