@@ -1,6 +1,7 @@
 --- Events wait until every character has moved, so a listener sees a finished tick and may change anything.
 local Callbacks = require("characterController.internal.base.callbacks")
 local Check = require("characterController.internal.base.check")
+local LateEvents = require("characterController.internal.body.lateEvents")
 
 local Events = {}
 
@@ -24,7 +25,8 @@ local Events = {}
 ---@class Event
 ---@field name string
 ---@field character? Character
----@field tick? integer
+---@field tick? integer The one that it happened in.
+---@field late? true Whether that was a replayed one.
 ---@field [string] any
 
 ---@class Listened
@@ -95,20 +97,42 @@ local function call(owner, event, failure)
   return Callbacks.callAll(owner.listeners, event.name, event, failure)
 end
 
---- Delivers what is queued. What listeners queue for a character that has had its turn waits for the next tick.
+--- Calls a character's listeners and then the simulation's, unless an earlier listener has put a stop to that.
+---@param core CharacterCore
+---@param event Event
+---@param failure? Failure The first so far.
+---@return Failure? failure
+local function tell(core, event, failure)
+  if core.despawned or core.sim.muted then
+    return failure
+  end
+  return call(core.sim, event, call(core, event, failure))
+end
+
+--- Delivers what a correction has left owing, and then what is queued. What listeners queue for a character that has
+--- had its turn waits for the next tick.
 ---@param cores CharacterCore[]
 ---@param failure? Failure The first so far.
 ---@return Failure? failure
 function Events.deliver(cores, failure)
+  local sim = cores[1] and cores[1].sim
+  if sim and sim.silence then
+    for _, event in ipairs(LateEvents.collect(sim)) do
+      failure = tell(event.character._core, event, failure)
+    end
+  end
   for i = 1, #cores do
     local core = cores[i]
     local pending = core.pending
     if pending then
       core.pending = false
-      for _, event in ipairs(pending) do
-        if not (core.despawned or core.sim.muted) then
-          event.tick = core.sim.ticks
-          failure = call(core.sim, event, call(core, event, failure))
+      if sim.muted then
+        LateEvents.withhold(core, pending)
+      else
+        for _, event in ipairs(pending) do
+          LateEvents.note(core, event)
+          event.tick = sim.ticks
+          failure = tell(core, event, failure)
         end
       end
     end
