@@ -89,25 +89,34 @@ static int zeros_to_skip(uint64_t size) {
   return zeros > CCL_PLACE_BITS ? zeros : 0;
 }
 
-static int distance_cost(uint64_t distance) {
-  if (distance == 0) {
-    return 1 + CCL_PLACE_BITS;
-  }
-  uint64_t size = size_of_distance(distance);
-  int zeros = zeros_to_skip(size);
-  return 2 + CCL_PLACE_BITS + highest_bit(size) + (zeros > 0 ? CCL_PLACE_BITS - zeros : 0);
+static bool is_usual(int top, int zeros) {
+  return zeros == 0 && top >= CCL_FIRST_USUAL_PLACE && top < CCL_FIRST_USUAL_PLACE + (1 << CCL_USUAL_PLACE_BITS);
 }
 
-/* Its sign, the place of its highest bit, whether zeros are skipped and how many, and the bits between. */
+static inline int distance_cost(uint64_t distance) {
+  if (distance == 0) {
+    return 2 + CCL_PLACE_BITS;
+  }
+  uint64_t size = size_of_distance(distance);
+  int top = highest_bit(size);
+  int zeros = zeros_to_skip(size);
+  int place = is_usual(top, zeros) ? CCL_USUAL_PLACE_BITS : CCL_PLACE_BITS + 1 + (zeros > 0 ? CCL_PLACE_BITS : 0);
+  return 2 + place + top - zeros;
+}
+
+/* Its sign; whether the place of its highest bit is a usual one, and that place; for any other, whether zeros are
+ * skipped and how many; and the bits between. */
 static void put_distance(writer *w, uint64_t distance) {
   uint64_t size = size_of_distance(distance);
   int top = size > 0 ? highest_bit(size) : CCL_NO_DISTANCE;
-  put_bits(w, (uint64_t)top << 1 | distance >> 63, 1 + CCL_PLACE_BITS);
-  if (size > 0) {
-    int zeros = zeros_to_skip(size);
+  int zeros = size > 0 ? zeros_to_skip(size) : top;
+  bool usual = is_usual(top, zeros);
+  put_bits(w, (uint64_t)usual << 1 | distance >> 63, 2);
+  put_bits(w, (uint64_t)(usual ? top - CCL_FIRST_USUAL_PLACE : top), usual ? CCL_USUAL_PLACE_BITS : CCL_PLACE_BITS);
+  if (size > 0 && !usual) {
     put_bits(w, (uint64_t)zeros << 1 | (zeros > 0), zeros > 0 ? 1 + CCL_PLACE_BITS : 1);
-    put_many_bits(w, size >> zeros, top - zeros);
   }
+  put_many_bits(w, size >> zeros, top - zeros);
 }
 
 static bool has_distance(ccl_form form) {
@@ -147,7 +156,8 @@ static choice choose_form(const writer *w, uint64_t bits, uint64_t old) {
   if (fabs(number) <= 0x1p53 && number == (double)(int64_t)number) {
     consider(&best, CCL_WHOLE, ((uint64_t)fabs(number) << 1 | bits >> 63) + 1, 0);
   }
-  double ticks = (number - ccl_double_of(old)) / w->dt + 0.5;
+  /* Not in a whole state, whose tick rate must read the same at any other. */
+  double ticks = old != 0 ? (number - ccl_double_of(old)) / w->dt + 0.5 : 0;
   if (ticks >= 1 && ticks <= CCL_MOST_TICKS && ccl_add_ticks(old, (uint64_t)ticks, w->dt) == bits) {
     consider(&best, CCL_TICKS, (uint64_t)ticks, 0);
   }
@@ -271,18 +281,17 @@ size_t ccl_pack(ccl_room *room, const ccl_node *entries, const ccl_base *base, d
   writer w = {.room = room, .dt = dt};
   put_byte(&w, base ? CCL_STATE_DIFFERENCE : CCL_WHOLE_STATE);
   put_byte(&w, CCL_STATE_VERSION);
+  w.size = CCL_HEADER_BYTES;
   if (base) {
-    put_bits(&w, base->checksum, 8 * CCL_CHECKSUM_BYTES);
+    put_byte(&w, base->checksum);
   }
-  size_t place = w.size;
-  put_bits(&w, 0, 8 * CCL_CHECKSUM_BYTES);
   put_entries(&w, entries, base ? base->entries : NULL);
   finish_byte(&w);
   if (room->exhausted) {
     return 0;
   }
   size_t size = w.size;
-  w.size = place;
-  put_bits(&w, ccl_state_checksum(room->bytes, size, place), 8 * CCL_CHECKSUM_BYTES);
+  w.size = CCL_CHECKSUM_PLACE;
+  put_bits(&w, ccl_state_checksum(room->bytes, size, base), 32);
   return size;
 }

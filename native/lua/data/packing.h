@@ -1,7 +1,8 @@
 /* A character's state as bits. These go over networks, so a change of the format needs a new version.
  *
- * The header is a byte for the kind, a byte for the version, for a difference the four bytes of its base's checksum,
- * and four bytes of a checksum of all the rest. Then comes one table, in bits, lowest first.
+ * The header is a byte for the kind, a byte for the version, and four bytes of a checksum of the rest. That of a
+ * difference is mixed with its base's, whose lowest byte follows it to tell a wrong base from damage. Then comes one
+ * table, in bits, lowest first.
  *
  * A table is written against the one that the base has in its place, or else against an empty one. For each entry of
  * that there is a bit, and if that is set, what the value has become. Then come the new entries, each a key and a value.
@@ -22,7 +23,8 @@
 #include "world/store.h"
 
 enum { CCL_WHOLE_STATE = 0xD3, CCL_STATE_DIFFERENCE = 0xD4, CCL_STATE_VERSION = 1 };
-enum { CCL_CHECKSUM_BYTES = 4, CCL_STATE_DEPTH = 64, CCL_STATE_VALUES = 1 << 14, CCL_STATE_BYTES = 1 << 20 };
+enum { CCL_CHECKSUM_PLACE = 2, CCL_HEADER_BYTES = 6 };
+enum { CCL_STATE_DEPTH = 64, CCL_STATE_VALUES = 1 << 14, CCL_STATE_BYTES = 1 << 20 };
 
 /** How a value is written. The first three take one, two and three bits, and the others six. */
 typedef enum ccl_form {
@@ -41,8 +43,9 @@ typedef enum ccl_form {
 
 enum { CCL_RARE_FORM_BITS = 3, CCL_PLACE_BITS = 6, CCL_RECENT_NUMBERS = 32, CCL_MOST_TICKS = 255 };
 
-/** No distance is as great upward, so this place of its highest bit stands for one of 0. */
-enum { CCL_NO_DISTANCE = 63 };
+/** Places of a distance's highest bit. Eight have a short code: those of a change by a few hundredths. No distance is
+ * as great upward as the last, so that stands for one of 0. */
+enum { CCL_FIRST_USUAL_PLACE = 44, CCL_USUAL_PLACE_BITS = 3, CCL_NO_DISTANCE = 63 };
 
 /** The count before a new entry. A higher one is a word: so many after the last, plus `CCL_OTHER_KEY`. */
 enum { CCL_NO_MORE_KEYS = 1, CCL_OTHER_KEY };
@@ -150,16 +153,9 @@ static inline int ccl_compare_scalars(const ccl_value *a, const ccl_value *b) {
   return a->kind == CCL_STRING ? memcmp(a->text, b->text, (size_t)a->bits) : 0;
 }
 
-/** Where the checksum is in the header. */
-static inline size_t ccl_checksum_place(bool is_difference) {
-  return is_difference ? 2 + CCL_CHECKSUM_BYTES : 2;
-}
-
-/** Of all but the checksum's own bytes, which are at `place`. */
-static inline uint32_t ccl_state_checksum(const unsigned char *bytes, size_t size, size_t place) {
-  size_t rest = place + CCL_CHECKSUM_BYTES;
-  uint64_t hash = cc_hash_id((const char *)bytes, place) ^ cc_hash_id((const char *)bytes + rest, size - rest);
-  return (uint32_t)(hash ^ (hash >> 32));
+static inline uint32_t ccl_state_checksum(const unsigned char *bytes, size_t size, const ccl_base *base) {
+  uint64_t hash = cc_hash_id((const char *)bytes + CCL_HEADER_BYTES, size - CCL_HEADER_BYTES);
+  return (uint32_t)(hash ^ (hash >> 32)) ^ (base ? base->checksum : 0);
 }
 
 /** Writes a table into the room's bytes, as a difference if there is a base. Returns their count, or 0. */

@@ -68,11 +68,12 @@ static ccl_form get_form(reader *r) {
 
 static uint64_t get_distance(reader *r) {
   bool negative = get_bits(r, 1);
-  int top = (int)get_bits(r, CCL_PLACE_BITS);
+  bool usual = get_bits(r, 1);
+  int top = usual ? CCL_FIRST_USUAL_PLACE + (int)get_bits(r, CCL_USUAL_PLACE_BITS) : (int)get_bits(r, CCL_PLACE_BITS);
   if (top == CCL_NO_DISTANCE && !negative) {
     return 0;
   }
-  int zeros = get_bits(r, 1) ? (int)get_bits(r, CCL_PLACE_BITS) : 0;
+  int zeros = !usual && get_bits(r, 1) ? (int)get_bits(r, CCL_PLACE_BITS) : 0;
   if (zeros > top) {
     return refuse(r, "it is damaged: a number has more zeros than bits");
   }
@@ -217,21 +218,24 @@ static const char *read_header(reader *r, const ccl_base *base, ccl_base *read) 
   if (get_bits(r, 8) > CCL_STATE_VERSION) {
     return "it has a newer version of the format, and this release reads version 1";
   }
-  uint64_t base_checksum = is_difference ? get_bits(r, 8 * CCL_CHECKSUM_BYTES) : 0;
-  read->checksum = (uint32_t)get_bits(r, 8 * CCL_CHECKSUM_BYTES);
+  read->checksum = (uint32_t)get_bits(r, 32);
   if (r->at == r->end) {
     return "it is truncated: it is too short for a state";
   }
   if (size > CCL_STATE_BYTES) {
     return "it is too long: the limit is 1 MiB";
   }
-  if (bytes[1] == 0 || read->checksum != ccl_state_checksum(bytes, size, ccl_checksum_place(is_difference))) {
-    return "it is truncated or damaged: the checksum does not match";
-  }
   if (is_difference && !base) {
     return "it is a difference, and needs the base that it was saved with";
   }
-  return is_difference && base->checksum != base_checksum ? "it is a difference from another base" : NULL;
+  if (is_difference && get_bits(r, 8) != (base->checksum & 0xff)) {
+    return "it is a difference from another base";
+  }
+  if (bytes[1] == 0 || read->checksum != ccl_state_checksum(bytes, size, is_difference ? base : NULL)) {
+    return is_difference ? "it is truncated or damaged: the checksum does not match it and this base"
+                         : "it is truncated or damaged: the checksum does not match";
+  }
+  return NULL;
 }
 
 const char *ccl_unpack(ccl_room *room, const unsigned char *bytes, size_t size, const ccl_base *base, double dt,

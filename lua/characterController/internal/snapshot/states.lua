@@ -86,11 +86,13 @@ local function open(self, core, bytes, base)
     Check.fail("%s: %s", culprit, problem)
   end
   ---@cast saved SavedState
+  -- This comes first, as the other numbers read wrongly at another rate.
+  if saved.tickRate ~= sim.tickRate then
+    Check.fail("bytes: its tick rate is %s, and the simulation's is %g", Check.describe(saved.tickRate), sim.tickRate)
+  end
   problem = Shape.problem(saved, shape)
   if problem then
     Check.fail("bytes%s", problem)
-  elseif saved.tickRate ~= sim.tickRate then
-    Check.fail("bytes: its tick rate is %g, and the simulation's is %g", saved.tickRate, sim.tickRate)
   end
   problem = SavedCharacter.findConflict(sim, saved.state) or findUnknownAction(sim, saved.state.input)
   if problem then
