@@ -4,6 +4,7 @@ local native = require("bench.native")
 local Gauges = {}
 
 local UNKNOWN = math.abs(0 / 0)
+local REFERENCE_MICROSECONDS = 19.5
 
 ---@param values number[] Sorted in place.
 ---@return number
@@ -11,6 +12,14 @@ function Gauges.median(values)
   table.sort(values)
   local middle = (#values + 1) / 2
   return (values[math.floor(middle)] + values[math.ceil(middle)]) / 2
+end
+
+--- A time as it would be on the machine that the targets were set on.
+---@param time number
+---@param baseline number The microseconds that a step of Bullet's controller takes here, on the terrain.
+---@return number
+function Gauges.scaled(time, baseline)
+  return time * REFERENCE_MICROSECONDS / baseline
 end
 
 --- Collects all garbage first.

@@ -8,7 +8,7 @@ local Scenes = require("bench.scenes")
 local measure = require("bench.measure")
 
 local BASELINE = "bullet"
-local PARTS = { "steps", "crowd", "heap", "scale", "levels", "rollback" }
+local PARTS = { "steps", "crowd", "heap", "scale", "levels", "rollback", "multiplayer" }
 local ROW = "%-8s  %-9s  %9s  %7s  %9s  %7s"
 
 ---@return table<string, bench.Subject> subjects, string[] names
@@ -127,6 +127,7 @@ local run = {
   scale = require("bench.scale"),
   levels = require("bench.levels"),
   rollback = require("bench.rollback"),
+  multiplayer = require("bench.multiplayer"),
 }
 for index, part in ipairs(options.part) do
   io.write(index > 1 and "\n" or "")

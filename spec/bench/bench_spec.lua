@@ -72,6 +72,12 @@ describe("the benchmark #lua54", function()
     assert.matches("Rollback, 16 characters.*\nrestore and 8 ticks +[%d.]+ ms", run.output .. run.errors)
   end)
 
+  it("times a client's replay, a rewound ray and a server's tick", function()
+    local run = bench("--part multiplayer --runs 1 --ticks 2")
+    assert.are.equal(0, run.status, run.errors)
+    assert.matches("\na rewound ray.*\nload and replay 8 ticks, among 64 .*\nthe server's tick[^\n]* [%d.]+\n", run.output)
+  end)
+
   it("times instances, streaming, overlaps and the swap of a level", function()
     local run, rows = bench("--part levels --runs 1"), {}
     assert.are.equal(0, run.status, run.errors)

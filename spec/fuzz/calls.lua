@@ -70,6 +70,7 @@ return function(scene)
   local saved = not world:isClosed() and Native.saveBodies(world).crate or {}
   local savedState = select(2, pcall(scene.hero.saveState, scene.hero))
   local journal = scene.sim.context.observer and scene.sim.context.observer.journal
+  local past, ticks = scene.sim.past and scene.sim.past.bodies, scene.sim.ticks
   local keptShape = cc.Shape.new({ shape = "sphere", radius = 1 })
   local newBody, nine = {}, { 0, 0, 0, 1, 0, 1, 2, 0, 2 }
   for key, value in pairs(body) do
@@ -111,6 +112,9 @@ return function(scene)
       steerMomentum = { 1, 1, 2, 2, 9, dt }, surveyWorld = { world },
       openJournal = { world }, takeNote = { journal }, closeJournal = { journal },
       keepShape = { keptShape }, countShape = { keptShape },
+      newPast = { 3 }, keepPast = { world, past, ticks + 1, "stepped" }, forgetPast = { world, past, ticks },
+      spanOfPast = { world, past }, inPast = { world, past, ticks - 0.5, "hero", meddle }, worldProblem = { world },
+      moveInPast = { world, past, ticks, "carried" }, noteLeap = { world, "hero" },
       measureBody = { world, "floor" },
       unpackHit = { scene.hit }, collidesWith = { world, "hero", object, "floor" }, turnByYaw = { 0.6, 0.8, 30 },
       loadLevel = { "a.obj", 2, true, LEVEL }, markReplayed = { world, id },
@@ -154,11 +158,12 @@ return function(scene)
       findMismatch = { { at }, { false, false, "number", { { x = 9 }, { y = "number" }, false, false } } },
     } },
     { "Simulation", cc.Simulation, false, {
-      new = { { world = world, tickRate = 60, maxFrame = 0.2, stepWorld = true, actions = { "use" } } },
+      new = { { world = world, tickRate = 60, maxFrame = 0.2, stepWorld = true, actions = { "use" }, rewind = 1 } },
     } },
     { "sim", scene.sim, true, {
       tick = {}, advance = { 0.1 }, snapshot = {}, hash = {}, restore = { scene.snapshot }, resimulate = { 2, meddle },
       spawn = { { position = at, yaw = 10, tuning = tuning } }, despawn = { "rider" }, get = { "hero" },
+      rewind = { ticks - random:pick({ 0, 0.5, 1 }), meddle }, oldestTick = {},
       getCharacters = {}, addMode = { mode }, removeMode = { "odd" }, getMode = { "odd" }, setDetector = { meddle },
       on = { random:pick(EVENTS), meddle }, report = { "longFrame", { dropped = 1 } },
       before = { "grounding", meddle }, after = { "movement", meddle }, beforeTick = { meddle },
@@ -175,7 +180,7 @@ return function(scene)
       setMode = { modeName }, isLike = { random:pick({ modeName, { "airborne", modeName } }) }, renderLook = {},
       before = { "grounding", meddle }, after = { "movement", meddle }, watchTuning = { "absent.lua" },
       predict = { 0.1, meddle, { untilLanding = true } }, renderPosition = { {} }, eyePosition = { {} },
-      renderTilt = { {} },
+      renderTilt = { {} }, resimulate = { 1, meddle },
     } },
     { "input", scene.hero.input, true, {
       setMove = { way.x, way.z }, press = { action }, release = { action }, look = { 9, 9 }, setLook = { 9, 9 },

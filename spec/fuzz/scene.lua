@@ -50,7 +50,7 @@ function Scene.new(random)
   end
   world:setVelocity("lift", vec(0, 0.2, 0), vec(0, 20, 0))
   local hasLevel, level = pcall(world.addLevel, world, "a.obj", { data = Scene.LEVEL, position = vec(5, 0, -5) })
-  local sim = cc.Simulation.new({ world = world })
+  local sim = cc.Simulation.new({ world = world, rewind = 0.1 })
   local hero = sim:spawn({ id = "hero", position = vec(0, 0, 0), tuning = Scene.tuning() })
   sim:spawn({ id = "rider", position = vec(2, 0.2, 0) })
   local recorder, history = cc.Recording.record(sim), cc.Recording.history(sim)

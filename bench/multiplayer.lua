@@ -1,0 +1,175 @@
+--- The multiplayer part: what a server and a client pay, with players that walk and jump on the terrain by a ferry.
+local Gauges = require("bench.gauges")
+local Scenes = require("bench.scenes")
+local Simulation = require("characterController.simulation")
+local World = require("characterController.world")
+local measure = require("bench.measure")
+
+local PLAYERS, REPLAYED, TICKS_PER_UPDATE = 64, 8, 3
+local ROW = "%-44s  %8s  %8s"
+
+---@class bench.Match
+---@field sim Simulation
+---@field heroes Character[]
+---@field commands table<integer, string[]> By tick, and then by player.
+
+--- Each walks in a circle, looks about, and jumps every two seconds.
+---@param hero Character
+---@param player integer
+---@param tick integer
+local function steer(hero, player, tick)
+  hero.input:setMove(0, 1)
+  hero.input:setLook(player * 137.5 + tick * 1.7, 20 * math.sin(tick / 30))
+  if (tick + 7 * player) % 120 == 0 then
+    hero.input:press("jump")
+    hero.input:release("jump")
+  end
+end
+
+---@param players integer
+---@return bench.Match
+local function newMatch(players)
+  local scene, world, heroes = Scenes.terrain(), World.new(), {}
+  world:add(scene.bodies[1])
+  local size, position = { x = 8, y = 1, z = 8 }, { x = 0, y = 9, z = 0 }
+  world:add({ id = "ferry", shape = "box", size = size, position = position, motion = "kinematic" })
+  world:setVelocity("ferry", { x = 1, y = 0, z = 0 }, { x = 0, y = 20, z = 0 })
+  local sim = Simulation.new({ world = world, rewind = 1 })
+  for player = 1, players do
+    heroes[player] = sim:spawn({ position = scene.starts[(player * 37) % #scene.starts + 1] })
+  end
+  return { sim = sim, heroes = heroes, commands = {} }
+end
+
+--- Steers every player, and keeps the commands.
+---@param match bench.Match
+---@return string[]
+local function capture(match)
+  local tick, commands = match.sim.ticks + 1, {}
+  for player, hero in ipairs(match.heroes) do
+    steer(hero, player, tick)
+    commands[player] = hero.input:capture()
+  end
+  match.commands[tick] = commands
+  return commands
+end
+
+---@class bench.Stopwatch: table<string, { seconds: number, count: integer }>
+
+---@param watch bench.Stopwatch
+---@param row string
+---@param count integer How many times `work` does the row's job.
+---@param work fun()
+local function time(watch, row, count, work)
+  local start = os.clock()
+  work()
+  local seconds, sum = os.clock() - start, watch[row] or { seconds = 0, count = 0 }
+  watch[row], sum.seconds, sum.count = sum, sum.seconds + seconds, sum.count + count
+end
+
+--- The first player is corrected by every update, which is a client's worst case.
+---@param watch bench.Stopwatch
+---@param players integer
+---@param ticks integer
+local function runClient(watch, players, ticks)
+  local match, states = newMatch(players), {}
+  local sim, hero = match.sim, match.heroes[1]
+  local function applyCommand(tick)
+    hero.input:apply(match.commands[tick][1])
+  end
+  for tick = 1, ticks + REPLAYED + TICKS_PER_UPDATE do
+    capture(match)
+    sim:tick()
+    local base = states[tick - TICKS_PER_UPDATE]
+    states[tick] = { whole = hero:saveState(), base = base and base.whole, sent = hero:saveState(base and base.whole) }
+    local update = states[tick - REPLAYED]
+    if update and update.base then
+      time(watch, ("load and replay %d ticks, among %d"):format(REPLAYED, players), 1, function()
+        hero:loadState(update.sent, update.base)
+        hero:resimulate(REPLAYED, applyCommand)
+      end)
+      assert(hero:saveState() == states[tick].whole, "a replay was not exact")
+    end
+  end
+  sim.world:close()
+end
+
+--- Each player shoots at the next, as they were some 100 ms ago.
+---@param match bench.Match
+local function shoot(match)
+  local sim, heroes = match.sim, match.heroes
+  local origin, direction, filter = {}, {}, { ignore = {} }
+  local function cast()
+    return sim.world:raycast(origin, direction, 100, filter)
+  end
+  for player, hero in ipairs(heroes) do
+    local from, to = hero.position, heroes[player % #heroes + 1].position
+    origin.x, origin.y, origin.z = from.x, from.y + 1.6, from.z
+    direction.x, direction.y, direction.z = to.x - from.x, to.y - from.y - 0.5, to.z - from.z
+    filter.ignore[hero.id] = true
+    sim:rewind(math.max(sim.ticks - 4 - player / 17, 0), cast)
+    filter.ignore[hero.id] = nil
+  end
+end
+
+---@param watch bench.Stopwatch
+---@param ticks integer
+---@return number bytes The mean size of a state's difference.
+local function runServer(watch, ticks)
+  local players, server, bases, bytes, count = newMatch(PLAYERS), newMatch(PLAYERS), {}, 0, 0
+  for tick = 1, ticks + TICKS_PER_UPDATE do
+    local commands = capture(players)
+    players.sim:tick()
+    time(watch, "the server's tick, with 64 commands", 1, function()
+      for player, hero in ipairs(server.heroes) do
+        hero.input:apply(commands[player])
+      end
+      server.sim:tick()
+    end)
+    time(watch, "a rewound ray among 64", PLAYERS, function()
+      shoot(server)
+    end)
+    if tick % TICKS_PER_UPDATE == 0 then
+      time(watch, "save a state and its difference", PLAYERS, function()
+        for player, hero in ipairs(server.heroes) do
+          local sent = hero:saveState(bases[player])
+          bytes, count = bytes + (bases[player] and #sent or 0), count + (bases[player] and 1 or 0)
+          bases[player] = hero:saveState()
+        end
+      end)
+    end
+  end
+  players.sim.world:close()
+  server.sim.world:close()
+  return bytes / math.max(count, 1)
+end
+
+---@param options { runs: integer, ticks: integer }
+---@param subjects table<string, bench.Subject>
+return function(options, subjects)
+  local baseline = measure({ subjects.bullet }, Scenes.terrain(), { runs = 1, ticks = options.ticks }).bullet
+  local times, bytes = {}, 0
+  for _ = 1, options.runs do
+    local watch = {}
+    runClient(watch, 1, options.ticks)
+    runClient(watch, PLAYERS, options.ticks)
+    bytes = runServer(watch, options.ticks)
+    for row, sum in pairs(watch) do
+      times[row] = times[row] or {}
+      table.insert(times[row], sum.seconds * 1e6 / sum.count)
+    end
+  end
+  print(("Multiplayer, CPU time; runs: %d, ticks: %d"):format(options.runs, options.ticks))
+  print(("The baseline takes %.2f us on terrain\n"):format(baseline.microseconds))
+  print(ROW:format("", "us", "scaled"))
+  local rows = {}
+  for row in pairs(times) do
+    rows[#rows + 1] = row
+  end
+  table.sort(rows)
+  for _, row in ipairs(rows) do
+    local median = Gauges.median(times[row])
+    print(ROW:format(row, ("%.1f"):format(median), ("%.1f"):format(Gauges.scaled(median, baseline.microseconds))))
+  end
+  print(("%-44s  %8.1f"):format("bytes in a difference after 3 ticks", bytes))
+end
