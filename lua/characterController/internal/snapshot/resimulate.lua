@@ -2,6 +2,7 @@
 local Callbacks = require("characterController.internal.base.callbacks")
 local Check = require("characterController.internal.base.check")
 local Context = require("characterController.internal.tick.context")
+local LateEvents = require("characterController.internal.body.lateEvents")
 local Native = require("characterController.native")
 local Past = require("characterController.internal.tick.past")
 local SavedCharacter = require("characterController.internal.snapshot.character")
@@ -52,6 +53,7 @@ return function(core, ticks, beforeEachTick)
   end
   local now, muted, resimulating, survey = sim.ticks, sim.muted, sim.resimulating, Context.copySurvey({}, context)
   local first = now - math.floor(ticks)
+  LateEvents.beforeReplay(core, first)
   local function replay()
     sim.ticks, sim.muted, sim.resimulating, sim.replayed = first, true, true, core
     SavedCharacter.bindContacts(core)
