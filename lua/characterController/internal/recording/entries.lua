@@ -41,6 +41,7 @@ local Entries = {
   position = { names = 1, numbers = 3 }, -- Where a tick left the character, if it moved.
   mode = { names = 2, numbers = 0 },
   spawn = { names = 1, numbers = 4, data = "table" },
+  spawnProxy = { names = 1, numbers = 4, data = "table" },
   despawn = { names = 1, numbers = 0 },
   restore = { names = 0, numbers = 0, data = "string" },
   layer = { names = 2, numbers = 0, data = "table" },
@@ -54,6 +55,7 @@ local Entries = {
   teleport = { names = 1, numbers = 4 },
   relocate = { names = 1, numbers = 3 }, -- A teleport with no yaw.
   portal = { names = 1, numbers = 4 }, -- One that keeps the velocity.
+  place = { names = 1, numbers = 5 },
   setFacing = { names = 1, numbers = 1 },
   addVelocity = { names = 1, numbers = 3 },
   dropThrough = { names = 1, numbers = 0 },
@@ -111,6 +113,10 @@ Entries.relocate.character = Entries.teleport.character
 
 function Entries.portal.character(character, x, y, z, yaw)
   character:teleport(vector(x, y, z), yaw, { keepVelocity = true })
+end
+
+function Entries.place.character(character, x, y, z, facing, height)
+  character:place(vector(x, y, z), facing, height)
 end
 
 function Entries.setFacing.character(character, degrees)

@@ -26,6 +26,9 @@ local COMMANDS = {
     local kind = options and options.keepVelocity and "portal" or yaw and "teleport" or "relocate"
     return { kind, core.id, position.x, position.y, position.z, kind ~= "relocate" and core.state.yaw or nil }
   end,
+  place = function(core, position)
+    return { "place", core.id, position.x, position.y, position.z, core.handle.facing, core.state.height }
+  end,
   setFacing = function(core, degrees)
     return { "setFacing", core.id, degrees }
   end,
@@ -172,6 +175,17 @@ end
 function AROUND.restore(monitor, run, sim, snapshot)
   callInside(monitor, run, sim, snapshot)
   tell(monitor, "noteRestore", snapshot)
+end
+
+-- The listeners of `spawned` and `despawned` are the game's, even when the player has made the spawn.
+function AROUND.announce(monitor, run, sim)
+  local wasPlaying = monitor.playing
+  monitor.playing = false
+  local finished, problem = pcall(run, sim)
+  monitor.playing = wasPlaying
+  if not finished then
+    error(problem, 0)
+  end
 end
 
 function Monitor:call(name, run, ...)

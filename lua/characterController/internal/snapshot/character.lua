@@ -18,6 +18,7 @@ local SavedCharacter = {}
 ---@field intact boolean Whether its support is still the body, in the place, that it stepped on.
 ---@field stale boolean Whether that has been teleported or removed, and no tick has seen it yet.
 ---@field pushed? string
+---@field proxy? Leg|true The hash has only that it is one.
 ---@field birth? number This and the rest are not hashed.
 ---@field up? Vec3 The tuning's, which the state's axes follow.
 ---@field turned? number

@@ -183,6 +183,15 @@ Shape.SIMULATION = record({
         turned = NUMBER,
         touching = mapOf("number", "string"),
         pending = mapOf("number", record({ name = "string" })),
+        proxy = record({
+          x = NUMBER,
+          y = NUMBER,
+          z = NUMBER,
+          facing = NUMBER,
+          distance = NUMBER,
+          seconds = NUMBER,
+          endedAt = NUMBER,
+        }),
       }
     )
   ),

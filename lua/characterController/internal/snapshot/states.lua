@@ -2,8 +2,10 @@
 local Capsule = require("characterController.internal.body.capsule")
 local Check = require("characterController.internal.base.check")
 local Context = require("characterController.internal.tick.context")
+local Correction = require("characterController.internal.body.correction")
 local Machine = require("characterController.internal.tick.machine")
 local Native = require("characterController.native")
+local Proxy = require("characterController.internal.tick.proxy")
 local Retune = require("characterController.internal.tick.retune")
 local SavedCharacter = require("characterController.internal.snapshot.character")
 local Shape = require("characterController.internal.snapshot.shape")
@@ -123,17 +125,27 @@ local function remindMappers(core)
 end
 
 ---@param core CharacterCore
----@param bytes string
----@param base? string
-function States:load(core, bytes, base)
-  local saved = open(self, core, bytes, base)
+---@param saved SavedState
+local function take(core, saved)
+  if core.proxy then
+    Proxy.prepareFor(core, saved.state)
+  end
   SavedCharacter.load(core, saved.state)
   Capsule.place(core)
   core.up, core.turned = saved.up, 0
   Retune.afterRestore(core)
   loadContacts(core, saved)
   remindMappers(core)
-  Machine.resume(core)
+  if not core.proxy then
+    Machine.resume(core)
+  end
+end
+
+---@param core CharacterCore
+---@param bytes string
+---@param base? string
+function States:load(core, bytes, base)
+  Correction.around({ core }, take, core, open(self, core, bytes, base))
 end
 
 ---@param core CharacterCore
@@ -141,7 +153,7 @@ end
 ---@param beforeEachTick? fun(tick: integer)
 ---@return Failure?
 function States.resimulate(_, core, ticks, beforeEachTick)
-  local failure = resimulate(core, ticks, beforeEachTick)
+  local failure = Correction.around({ core }, resimulate, core, ticks, beforeEachTick)
   remindMappers(core)
   return failure
 end

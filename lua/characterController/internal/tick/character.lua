@@ -37,6 +37,7 @@ local predict = require("characterController.internal.tick.predict")
 ---@field stats Stats
 ---@field tuning Settings Read-only.
 ---@field despawned boolean
+---@field proxy boolean Whether it moves somewhere else, and is only placed here.
 ---@field state CharacterState For modes and hooks.
 ---@field settings Settings The tuning without its guard, for modes. Characters share it: never write to it.
 ---@field _core CharacterCore The library's own.
@@ -52,11 +53,25 @@ local function alive(character)
   return core
 end
 
+--- For the calls that need a character that moves itself.
+---@param character Character
+---@param name string
+---@return CharacterCore
+local function selfMoving(character, name)
+  local core = alive(character)
+  if core.proxy then
+    Check.fail('%s: "%s" is a proxy, which runs no modes: use place, teleport or loadState', name, core.id)
+  end
+  return core
+end
+
+local FOR_PROXIES = Data.set({ "place", "teleport", "setFacing", "setTuning", "setTuningLayer" })
+
 ---@param character Character
 ---@param name string
 ---@param ... any
 local function command(character, name, ...)
-  local core = alive(character)
+  local core = FOR_PROXIES[name] and alive(character) or selfMoving(character, name)
   if not Past.mayChange(core.sim, core) then
     return nil
   end
@@ -74,6 +89,14 @@ end
 ---@param options? { keepVelocity?: boolean }
 function Character:teleport(position, yaw, options)
   command(self, "teleport", position, yaw, options)
+end
+
+--- Moves a proxy, with no test for collision. It is drawn gliding there.
+---@param position Vec3 The feet.
+---@param facing? number Kept if left out.
+---@param height? number The capsule's. Kept if left out.
+function Character:place(position, facing, height)
+  command(self, "place", position, facing, height)
 end
 
 --- Turns the body to this yaw at once. Under `facing = "view"` that turns the view.
@@ -200,7 +223,7 @@ end
 ---@param ticks integer At most as many as the simulation's `rewind` has kept.
 ---@param beforeEachTick? fun(tick: integer) Given the number of the tick to come, it writes that tick's input.
 function Character:resimulate(ticks, beforeEachTick)
-  local core = alive(self)
+  local core = selfMoving(self, "resimulate")
   -- A recording needs only the state that it ends in.
   Callbacks.raise(Context.call(core.context, "loadState", resimulate, core, ticks, beforeEachTick))
 end
@@ -211,14 +234,14 @@ end
 ---@param options? PredictOptions
 ---@return Prediction
 function Character:predict(seconds, input, options)
-  return predict(alive(self), seconds, input, options)
+  return predict(selfMoving(self, "predict"), seconds, input, options)
 end
 
 --- What the last tick refused and by how much: a line for each, and the same as records.
 ---@return string text
 ---@return Refusal[] refusals
 function Character:explain()
-  return Explain.lastTick(alive(self))
+  return Explain.lastTick(selfMoving(self, "explain"))
 end
 
 --- Returns a function that stops listening.
@@ -235,6 +258,9 @@ end
 ---@param name EventName|string A built-in event, or one that a mode declares.
 ---@param fields? table It becomes the event.
 function Character:emit(name, fields)
+  if self._core.proxy then
+    selfMoving(self, "emit")
+  end
   Check.choice("event", name, self.sim.registry.events)
   fields = Check.type("fields", Check.default(fields, {}), "table")
   if Past.mayChange(self.sim, self._core) then

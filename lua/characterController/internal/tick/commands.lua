@@ -10,6 +10,7 @@ local Moves = require("characterController.internal.body.moves")
 local OneWay = require("characterController.internal.body.oneWay")
 local Placing = require("characterController.internal.tick.placing")
 local Portal = require("characterController.internal.body.portal")
+local Proxy = require("characterController.internal.tick.proxy")
 local Retune = require("characterController.internal.tick.retune")
 local State = require("characterController.internal.body.state")
 
@@ -23,6 +24,9 @@ function Commands.teleport(core, position, yaw, options)
   options = Check.default(options, {})
   Check.keys("options", options, TELEPORT_OPTIONS)
   local keeps = Check.type("options.keepVelocity", Check.default(options.keepVelocity, false), "boolean")
+  if core.proxy then
+    return Placing.teleportProxy(core, position, yaw, keeps)
+  end
   local passage = keeps and Portal.enter(core)
   local turn = Placing.put(core, position, yaw, keeps)
   Moves.interrupt(core, Moves.ALL)
@@ -33,6 +37,8 @@ function Commands.teleport(core, position, yaw, options)
     Portal.leave(core, passage, turn)
   end
 end
+
+Commands.place = Proxy.place
 
 ---@param core CharacterCore
 function Commands.setFacing(core, degrees)
