@@ -52,6 +52,7 @@ local Entries = {
   hold = { names = 2, numbers = 1 },
   queue = { names = 2, numbers = 1 },
   consume = { names = 2, numbers = 0 },
+  lastCommand = { names = 1, numbers = 1, data = "string" }, -- When it was applied. It is empty if it had no presses.
   teleport = { names = 1, numbers = 4 },
   relocate = { names = 1, numbers = 3 }, -- A teleport with no yaw.
   portal = { names = 1, numbers = 4 }, -- One that keeps the velocity.
@@ -103,6 +104,11 @@ end
 
 function Entries.consume.character(character, action)
   character.input:consume(action)
+end
+
+function Entries.lastCommand.character(character, time, bytes)
+  local input = character.state.input
+  input.command, input.commandAt = bytes ~= "" and bytes or nil, bytes ~= "" and Check.number("time", time) + 0.0 or nil
 end
 
 function Entries.teleport.character(character, x, y, z, yaw)

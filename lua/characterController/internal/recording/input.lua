@@ -66,6 +66,9 @@ function Input.addChanges(entries, copy, character)
       entries[#entries + 1] = { "queue", id, action, new.queued[action] or 0 }
     end
   end
+  if old.command ~= new.command or old.commandAt ~= new.commandAt then
+    entries[#entries + 1] = { "lastCommand", id, new.commandAt or 0, new.command or "" }
+  end
   if next(old.pressedAt) then
     for _, action in ipairs(changedActions(old.pressedAt, new.pressedAt)) do
       entries[#entries + 1] = { "consume", id, action }

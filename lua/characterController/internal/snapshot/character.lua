@@ -4,6 +4,7 @@ local Carrier = require("characterController.internal.body.carrier")
 local Check = require("characterController.internal.base.check")
 local Context = require("characterController.internal.tick.context")
 local Data = require("characterController.internal.base.data")
+local LateEvents = require("characterController.internal.body.lateEvents")
 local MoveDefinition = require("characterController.internal.body.moveDefinition")
 local Native = require("characterController.native")
 local Shape = require("characterController.internal.snapshot.shape")
@@ -22,6 +23,7 @@ local SavedCharacter = {}
 ---@field birth? number This and the rest are not hashed.
 ---@field up? Vec3 The tuning's, which the state's axes follow.
 ---@field turned? number
+---@field lookLeft? { yaw: number, pitch: number } What rounding for commands has left over.
 ---@field pending? table[]
 ---@field touching? string[] Only while somebody listens.
 
@@ -78,6 +80,7 @@ end
 ---@param saved CharacterState
 function SavedCharacter.load(core, saved)
   local state = core.state
+  LateEvents.beforeLoad(core)
   saved.position, saved.velocity =
     Data.overwrite(state.position, saved.position), Data.overwrite(state.velocity, saved.velocity)
   for name, data in pairs(saved.modeData) do

@@ -67,7 +67,7 @@ fields.modeData = mapOf("string", record({}, { heldAgainst = HOLD }))
 input.held, input.down, input.queued, input.pressedAt = ACTIONS, ACTIONS, COUNTS, mapOf("string", NUMBER)
 fields.past[2] = { velocityChangedAt = NUMBER, stepLag = SPEED, previousStepLag = SPEED }
 fields.ground[2] = { triangle = COUNT, material = "string" }
-fields.input[2] = { world = record({ x = 1, z = 1 }) }
+fields.input[2] = { world = record({ x = 1, z = 1 }), command = "string", commandAt = NUMBER }
 
 Shape.STATE[2] = {
   knockback = LEVEL,
@@ -181,6 +181,7 @@ Shape.SIMULATION = record({
         pushed = "string",
         up = vector(NUMBER),
         turned = NUMBER,
+        lookLeft = record({ yaw = 1, pitch = 1 }),
         touching = mapOf("number", "string"),
         pending = mapOf("number", record({ name = "string" })),
         proxy = record({

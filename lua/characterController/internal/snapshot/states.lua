@@ -1,8 +1,10 @@
 --- One character's state as a short string for a network: `saveState` and `loadState`. The bits are made in C.
+local Buffer = require("characterController.internal.tick.buffer")
 local Capsule = require("characterController.internal.body.capsule")
 local Check = require("characterController.internal.base.check")
 local Context = require("characterController.internal.tick.context")
 local Correction = require("characterController.internal.body.correction")
+local LateEvents = require("characterController.internal.body.lateEvents")
 local Machine = require("characterController.internal.tick.machine")
 local Native = require("characterController.native")
 local Proxy = require("characterController.internal.tick.proxy")
@@ -131,6 +133,8 @@ local function take(core, saved)
     Proxy.prepareFor(core, saved.state)
   end
   SavedCharacter.load(core, saved.state)
+  LateEvents.noteCorrection(core.sim)
+  Buffer.load(core.input, Buffer.save(core.input))
   Capsule.place(core)
   core.up, core.turned = saved.up, 0
   Retune.afterRestore(core)

@@ -9,8 +9,8 @@ local TEXT = [[
   radius height standingHeight mode modeSince modeData grounded sliding groundSince airTime support
   coyote jumping wantsCrouch crouching input
   x y z w nx ny nz triangle material distance velocityChangedAt stepLag previousStepLag
-  right forward held queued down pressedAt changed world
-  jump run crouch dash traverse fly
+  right forward held queued down pressedAt changed world commandAt command
+  jump run crouch dash traverse fly ascend
   ride id rotation dynamic turn wall point normal blocked
   departure level alone body loose deflection knockback updraught airUses coastUntil skims slopeRise tucked steeredAt
   axes tilt from to early late shove by drop passing noclip crushed cramped squeezes weight force arm lifted push
