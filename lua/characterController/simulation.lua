@@ -8,6 +8,7 @@ local Driver = require("characterController.internal.input.driver")
 local Events = require("characterController.internal.body.events")
 local Jump = require("characterController.movement.jump")
 local JumpSlot = require("characterController.internal.tick.jumpSlot")
+local LateEvents = require("characterController.internal.body.lateEvents")
 local LevelWatch = require("characterController.internal.reload.levelWatch")
 local Machine = require("characterController.internal.tick.machine")
 local Native = require("characterController.native")
@@ -325,6 +326,7 @@ local function replay(sim, ticks, prepare)
     end
   end)
   sim.muted, sim.resimulating, sim.alpha = muted, resimulating, alpha
+  LateEvents.noteResimulation(sim)
   Callbacks.raise(failure)
 end
 
