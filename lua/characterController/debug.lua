@@ -1,6 +1,7 @@
 --- Draws what a character is doing, as lines for any renderer.
 local Callbacks = require("characterController.internal.base.callbacks")
 local Check = require("characterController.internal.base.check")
+local Data = require("characterController.internal.base.data")
 local Frame = require("characterController.movement.frame")
 local Probe = require("characterController.movement.probe")
 local Support = require("characterController.movement.support")
@@ -214,6 +215,24 @@ local KINDS = {
 ---@field ceiling? Hit
 ---@field stop fun()
 
+--- Calls `note` in each tick, with where its move began. Returns a function that stops that.
+---@param character Character
+---@param note fun(from: Vec3)
+---@return fun()
+local function followMoves(character, note)
+  local core, state = character._core, character.state
+  if not core.proxy then
+    return character:after("presentation", function()
+      note(state.previous)
+    end)
+  end
+  local last, cuts = Data.shallow(state.position), core.cuts
+  return character.sim:afterTick(function()
+    note(cuts == core.cuts and last or state.position)
+    last, cuts = Data.overwrite(last, state.position), core.cuts
+  end)
+end
+
 ---@param character Character
 ---@param pathTicks integer
 ---@return DebugRecord
@@ -226,8 +245,8 @@ local function startRecord(character, pathTicks)
     end
     record.contactTick, record.wall, record.ceiling = sim.ticks, wall, ceiling
   end)
-  local stopPath = character:after("presentation", function()
-    local from, to, slot = character.state.previous, character.state.position, sim.ticks % pathTicks
+  local stopPath = followMoves(character, function(from)
+    local to, slot = character.state.position, sim.ticks % pathTicks
     local move = record.path[slot] or {}
     move[1], move[2], move[3], move[4], move[5], move[6], move[7] = sim.ticks, from.x, from.y, from.z, to.x, to.y, to.z
     record.path[slot] = move

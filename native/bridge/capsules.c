@@ -115,7 +115,9 @@ static bool is_near(const cc_body *character, const cc_body *body) {
 static bool must_pass(const cc_body *character, const cc_body *body, int link) {
   bool fixed = link < 0 && body->motion != CC_MOTION_DYNAMIC;
   bool meets = (character->group & body->mask) && (body->group & character->mask);
-  return !fixed && !(meets && cc_character_stops(character, body)) && is_near(character, body);
+  /* The other simulation would push a body out of a proxy. */
+  bool stops = meets && !character->proxy && cc_character_stops(character, body);
+  return !fixed && !stops && is_near(character, body);
 }
 
 static bool contains(const cc_link *links, size_t count, cc_link link) {

@@ -63,19 +63,21 @@ static void note_overlap(const cc_view *view, cc_overlaps *sum, nearness near, c
   cc_overlaps_add(sum, near.apart, near.gap, other->key);
 }
 
-/* One that is overlapped already holds the capsule no more than to go no deeper. */
-static double yielding_radius(const cc_company *company, const cc_body *other, nearness near) {
+/* One that is overlapped already holds the capsule no more than to go no deeper. `rest` is how deep in that smaller
+ * one the capsule is left. */
+static double yielding_radius(const cc_company *company, const cc_body *other, nearness near, double rest) {
   if (near.gap >= -OVERLAP) {
     return other->shape.radius;
   }
-  return near.gap > -BLOCKING_DEPTH * company->size.radius ? other->shape.radius + near.gap + CC_TOUCH : 0;
+  return near.gap > -BLOCKING_DEPTH * company->size.radius ? other->shape.radius + near.gap + rest : 0;
 }
 
 double cc_company_radius_of(const cc_view *view, const cc_body *other, cc_overlaps *overlaps) {
   const cc_company *company = &view->company;
   nearness near = nearness_of(view, other);
   if (near.apart.y > STACKED_COSINE * near.distance) {
-    return other->proxy ? yielding_radius(company, other, near) : other->shape.radius;
+    /* A proxy that rises into the feet lifts nobody. They rest on ground with no overlap. */
+    return other->proxy ? yielding_radius(company, other, near, 0) : other->shape.radius;
   }
   bool overhead = near.apart.y < -STACKED_COSINE * near.distance;
   /* Whoever stands on a head rises and sinks as that moves under it. */
@@ -86,7 +88,7 @@ double cc_company_radius_of(const cc_view *view, const cc_body *other, cc_overla
   if (overlaps && near.gap < -OVERLAP && !other->proxy) {
     note_overlap(view, overlaps, near, other);
   }
-  return yielding_radius(company, other, near);
+  return yielding_radius(company, other, near, CC_TOUCH);
 }
 
 static int64_t grains(double value) {
