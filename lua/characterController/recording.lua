@@ -101,7 +101,7 @@ local function newRecording(start, entries)
   local ids = Data.copy(start.recorded)
   for _, list in ipairs(entries) do
     for _, entry in ipairs(list) do
-      if entry[1] == "mode" then
+      if entry[1] == "mode" or entry[1] == "spawnProxy" then
         ids[entry[2]] = true
       end
     end
@@ -199,7 +199,7 @@ local function findUses(recording)
         modes[entry[3]] = true
       elseif kind == "layer" then
         noteKeys(entry[4])
-      elseif kind == "spawn" then
+      elseif kind == "spawn" or kind == "spawnProxy" then
         noteKeys(entry[7])
       end
     end

@@ -82,14 +82,20 @@ end
 local OWN = {}
 
 ---@type OwnEntry
-function OWN.spawn(player, id, x, y, z, yaw, tuning)
+function OWN.spawn(player, id, x, y, z, yaw, tuning, proxy)
   player.driven[id] = true
   local sim, options = player.sim, { id = id, position = { x = x, y = y, z = z }, yaw = yaw, tuning = tuning }
+  options.proxy = proxy
   -- An id that the simulation made up is made up again, so that its count goes on as it did.
   if id == Spawn.madeUpId(sim.spawned + 1) and not sim.world:has(id) then
     options.id = nil
   end
   adopt(player, sim.byId[id] or sim:spawn(options))
+end
+
+---@type OwnEntry
+function OWN.spawnProxy(player, id, x, y, z, yaw, tuning)
+  OWN.spawn(player, id, x, y, z, yaw, tuning, true)
 end
 
 ---@type OwnEntry
@@ -270,7 +276,7 @@ function Player:beginTick()
       list[#list + 1] = entry
     end
   end
-  for _, core in ipairs(self.sim.cores) do
+  for _, core in ipairs(self.sim.everyone) do
     overrule(self, core.handle)
   end
   playPoint(self, BEFORE_THE_TICK)

@@ -67,7 +67,7 @@ end
 
 ---@param self Recorder
 local function rememberAll(self)
-  for _, core in ipairs(self.sim.cores) do
+  for _, core in ipairs(self.sim.everyone) do
     Input.remember(self.inputs, core.handle)
   end
 end
@@ -193,7 +193,8 @@ function Recorder:noteSpawn(character, recurs)
   self.outcomes[id] = nil
   Input.remember(self.inputs, character)
   if not recurs then
-    self:noteCommand(character, { "spawn", id, at.x, at.y, at.z, character.yaw, character._core.layers.spawn })
+    local kind = character.proxy and "spawnProxy" or "spawn"
+    self:noteCommand(character, { kind, id, at.x, at.y, at.z, character.yaw, character._core.layers.spawn })
   end
 end
 
@@ -259,7 +260,7 @@ function Recorder:giveUp(cause)
 end
 
 function Recorder:beginTick()
-  for _, core in ipairs(self.sim.cores) do
+  for _, core in ipairs(self.sim.everyone) do
     self:noteInput(core.handle)
   end
   if self.keep and #self.takes[#self.takes].entries >= math.min(self.keep, self.sim.tickRate / 2) then

@@ -312,9 +312,10 @@ end
 local function findExposed(world, low, high)
   local exposed, characters = {}, {}
   for sim in pairs(simulationsOf[world]) do
-    for _, core in ipairs(sim.cores) do
+    for _, core in ipairs(sim.everyone) do
       characters[core.id] = true
-      if not (sim.predicting or core.state.noclip) and (not (low and high) or isWithin(core.state, low, high)) then
+      local isExempt = sim.predicting or core.proxy or core.state.noclip
+      if not isExempt and (not (low and high) or isWithin(core.state, low, high)) then
         table.insert(exposed, core)
       end
     end

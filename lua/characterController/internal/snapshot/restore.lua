@@ -90,7 +90,7 @@ local function planCharacter(sim, data, id)
       refuse(id, ": a body of the world has this id")
     end
   end
-  saved.core = Roster.find(sim, id, saved.birth)
+  saved.core = Roster.find(sim, id, saved.birth, saved.proxy ~= nil)
   Upgrade.keepFacing(saved)
   planTuning(sim, id, saved)
   checkState(sim, id, saved)
@@ -151,7 +151,7 @@ end
 ---@param id string
 ---@param saved PlannedCharacter
 local function loadCharacter(sim, id, saved)
-  local core = saved.core or Spawn.blank(sim, id, saved.layers, saved.settings)
+  local core = saved.core or Spawn.blank(sim, id, saved.layers, saved.settings, saved.proxy ~= nil)
   Roster.claim(core, saved.birth)
   if core.despawned or core.layers ~= saved.layers then
     Retune.use(core, saved.layers, saved.settings)
@@ -166,7 +166,7 @@ local function loadCharacter(sim, id, saved)
   else
     Capsule.place(core)
   end
-  core.up, core.turned = saved.up, saved.turned or 0
+  core.up, core.turned, core.proxy = saved.up, saved.turned or 0, saved.proxy --[[@as Leg?]]
   Retune.afterRestore(core)
 end
 
@@ -186,27 +186,26 @@ end
 ---@param snapshot any
 function Restore.run(sim, snapshot)
   local plan = makePlan(sim, snapshot)
-  for i = #sim.cores, 1, -1 do
-    local core = sim.cores[i]
+  for _, core in ipairs(Data.without(sim.everyone)) do
     local saved = plan.characters[core.id]
     if not saved or saved.core ~= core then
       Roster.remove(sim, core)
     end
   end
   sim.ticks, sim.spawned, sim.restored = plan.ticks, plan.spawned, true
-  for id, saved in pairs(plan.characters) do
-    loadCharacter(sim, id, saved)
+  for _, id in ipairs(Data.sortedKeys(plan.characters)) do
+    loadCharacter(sim, id, plan.characters[id])
   end
   loadWorld(sim, plan)
-  for _, core in ipairs(sim.cores) do
+  for _, core in ipairs(sim.everyone) do
     local saved = plan.characters[core.id]
     SavedCharacter.loadContacts(core, saved)
     Contacts.load(core, saved.touching)
   end
   -- Last, as it may run a script. One that fails holds up no other.
   local failure
-  for _, character in ipairs(sim:getCharacters()) do
-    failure = Callbacks.try(failure, Machine.resume, character._core)
+  for _, core in ipairs(Data.without(sim.cores)) do
+    failure = Callbacks.try(failure, Machine.resume, core)
   end
   Callbacks.raise(failure)
 end

@@ -5,6 +5,7 @@ local Context = require("characterController.internal.tick.context")
 local Data = require("characterController.internal.base.data")
 local Events = require("characterController.internal.body.events")
 local Native = require("characterController.native")
+local Proxy = require("characterController.internal.tick.proxy")
 local Roster = require("characterController.internal.tick.roster")
 local SavedCharacter = require("characterController.internal.snapshot.character")
 
@@ -76,9 +77,12 @@ end
 ---@return SavedSimulation
 local function describe(sim)
   local characters = {}
-  for _, core in ipairs(sim.cores) do
+  for _, core in ipairs(sim.everyone) do
     local saved = SavedCharacter.describe(core)
     saved.spawn, saved.set = core.layers.spawn or EMPTY, core.layers.set or EMPTY
+    if core.proxy then
+      saved.state, saved.proxy = Proxy.pose(core.state), true
+    end
     characters[core.id] = saved
   end
   local bodies, furthestStep = Native.saveBodies(sim.world)
@@ -156,10 +160,10 @@ end
 function Save.snapshot(sim, lenient)
   local data = describe(sim)
   data.origins = Native.listOrigins(sim.world)
-  for _, core in ipairs(sim.cores) do
+  for _, core in ipairs(sim.everyone) do
     local saved = data.characters[core.id]
     saved.spawn, saved.set = Save.layer(core.layers.spawn), Save.layer(core.layers.set)
-    saved.birth, saved.up = Roster.birth(core), core.up
+    saved.birth, saved.up, saved.proxy = Roster.birth(core), core.up, core.proxy
     saved.state = lenient and Save.warnIfUnsavable(core) and savablePart(core.state) or core.state
     saved.turned = core.turned ~= 0 and core.turned or nil
     saved.touching = Contacts.save(core)
