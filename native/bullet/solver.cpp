@@ -2,6 +2,7 @@
 
 #include "bullet/convert.hpp"
 #include "geometry/vector.h"
+#include "world/body.h"
 
 #include <algorithm>
 
@@ -113,7 +114,9 @@ void Solver::add_rows(const Patch &patch, const Contact &contact, Rows &rows) {
   const int a = rows.normal.m_solverBodyIdA = patch.body->solver_slot;
   const int b = rows.normal.m_solverBodyIdB = patch.other->solver_slot;
   // Closing every last gap would feed the sway of a stack.
-  const btScalar gap = btFabs(contact.gap) < patch.body->solid->flush() ? 0 : contact.gap;
+  btScalar gap = btFabs(contact.gap) < patch.body->solid->flush() ? 0 : contact.gap;
+  // A proxy stops a body, but does not push out one that it has been put into.
+  gap = patch.other->source.fixed.body->proxy ? btMax(gap, btScalar(0)) : gap;
   btManifoldPoint point(contact.arm, contact.other_arm, patch.normal, gap);
   point.m_combinedFriction = friction_of(patch);
   btScalar relaxation = 1;
