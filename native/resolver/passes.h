@@ -91,6 +91,9 @@ cc_vec3 cc_moved_in_step(const cc_body *body, cc_vec3 point);
 /** Whether a body is static, or kinematic and at rest. */
 bool cc_stands_still(const cc_body *body);
 
+/** A body, or the one under a stack of characters, if it is one that can move. `body` may be NULL. */
+const cc_body *cc_carrier_of(const cc_world *world, const cc_body *body);
+
 /** Pushes a rider that has been carried, and fills in the result's `push`, `squeezes` and `crusher`. `wanted_carry` is
  * how far its support would have taken it, in world space. */
 void cc_be_pushed(cc_mover *mover, const cc_rider *rider, cc_vec3 wanted_carry, cc_ride_result *result);

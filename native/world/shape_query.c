@@ -199,7 +199,8 @@ static void overlap_body(void *context, const cc_body *body) {
 }
 
 static bool has_earlier_id(const cc_hit *a, const cc_hit *b) {
-  return strcmp(a->body->id, b->body->id) < 0;
+  int order = strcmp(a->body->id, b->body->id);
+  return order != 0 ? order < 0 : a->body->index < b->body->index;
 }
 
 bool cc_world_overlap(const cc_world *world, const cc_body_def *shape, cc_vec3 position, cc_quat rotation,
