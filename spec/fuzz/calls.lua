@@ -141,6 +141,7 @@ return function(scene)
         { { id = id, point = at, normal = up, depth = 0.1 } }, { id = id, point = at, normal = up } },
       findContacts = { at, 0.1, way, true, config, state, "hero" }, newHit = { id, at, up, 1, false, true },
       isOneWay = { world, id }, isLoose = { world, id },
+      findMember = { world, "horde", at }, listCrowds = { world },
       turnUp = { at, way, config, state, "hero" },
       ride = { at, id, at, TURN, config, state, "hero", false, way },
       isolate = { "return { select(2, ...) }", "text" },

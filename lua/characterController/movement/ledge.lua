@@ -73,7 +73,7 @@ end
 ---@return LedgeTop?
 local function topAt(character, x, z, lowest, highest)
   local hit = Probe.ray(character, Frame.offset(character, x, highest, z), DOWN, highest - lowest)
-  if not hit or hit.distance <= 0 or character.sim.byId[hit.id] then
+  if not hit or hit.distance <= 0 or character.sim.byId[hit.id] or hit.index then
     return nil
   end
   local surface = character.sim.world:getSurface(hit.id, hit.material)

@@ -4,11 +4,23 @@
 #include <string.h>
 
 #include "lua/arguments.h"
+#include "world/body.h"
 
-typedef enum hit_field { ID, POINT, NORMAL, DISTANCE, TRIANGLE, MATERIAL, SLIDING, BLOCKED, FIELD_COUNT } hit_field;
+typedef enum hit_field {
+  ID,
+  POINT,
+  NORMAL,
+  DISTANCE,
+  TRIANGLE,
+  MATERIAL,
+  INDEX,
+  SLIDING,
+  BLOCKED,
+  FIELD_COUNT
+} hit_field;
 
-static const char *const FIELD_NAMES[FIELD_COUNT] = {"id",       "point",    "normal",   "distance",
-                                                     "triangle", "material", "_sliding", "_blocked"};
+static const char *const FIELD_NAMES[FIELD_COUNT] = {"id",       "point", "normal",   "distance", "triangle",
+                                                     "material", "index", "_sliding", "_blocked"};
 
 _Static_assert(CC_MAX_ID_LENGTH <= UINT8_MAX, "a hit keeps the length of a name in a byte");
 
@@ -33,7 +45,8 @@ inline void ccl_copy_hit(ccl_hit *copy, const cc_hit *hit, bool sliding, bool bl
     copy->sliding = sliding;
     copy->blocked = blocked;
     copy->triangle = hit->triangle;
-    ccl_name_hit(copy, cc_body_id(hit->body), hit->triangle ? cc_hit_material(hit) : NULL);
+    copy->index = hit->body->index;
+    ccl_name_hit(copy, hit->body->id, hit->triangle ? cc_hit_material(hit) : NULL);
   }
 }
 
@@ -99,9 +112,9 @@ static void push_flag(lua_State *L, bool set) {
   }
 }
 
-static void push_triangle(lua_State *L, const ccl_hit *hit) {
-  if (hit->triangle > 0) {
-    lua_pushinteger(L, (lua_Integer)hit->triangle);
+static void push_unless_zero(lua_State *L, uint32_t number) {
+  if (number > 0) {
+    lua_pushinteger(L, (lua_Integer)number);
   } else {
     lua_pushnil(L);
   }
@@ -130,10 +143,13 @@ static void push_field(lua_State *L, const ccl_hit *hit, hit_field field) {
     lua_pushnumber(L, hit->distance);
     break;
   case TRIANGLE:
-    push_triangle(L, hit);
+    push_unless_zero(L, hit->triangle);
     break;
   case MATERIAL:
     push_material(L, hit);
+    break;
+  case INDEX:
+    push_unless_zero(L, hit->index);
     break;
   default:
     push_flag(L, field == SLIDING ? hit->sliding : hit->blocked);
@@ -169,7 +185,7 @@ static int unpack_with_triangle(lua_State *L) {
   if (hit->triangle == 0) {
     return count;
   }
-  push_triangle(L, hit);
+  push_unless_zero(L, hit->triangle);
   push_material(L, hit);
   return count + 2;
 }
@@ -223,6 +239,8 @@ static int hit_tostring(lua_State *L) {
                    (int)hit->material_length, hit->names + hit->id_length);
   } else if (hit->triangle > 0) {
     (void)snprintf(part, sizeof part, ", triangle %lu", (unsigned long)hit->triangle);
+  } else if (hit->index > 0) {
+    (void)snprintf(part, sizeof part, ", index %lu", (unsigned long)hit->index);
   }
   char text[4 * CC_MAX_ID_LENGTH];
   (void)snprintf(text, sizeof text, "hit \"%.*s\" at (%g, %g, %g), normal (%g, %g, %g), distance %g%s%s%s",

@@ -7,7 +7,7 @@
 typedef struct ccl_hit {
   cc_vec3 point, normal;
   double distance;
-  uint32_t triangle;
+  uint32_t triangle, index;
   bool sliding, blocked;
   uint8_t id_length;                /* 0 when nothing was hit. */
   uint8_t material_length;          /* 0 for none. */

@@ -73,7 +73,9 @@ local function findBeneath(core, feet, x, y, z, except)
   filter.ignore[except or core.id] = true
   for _ = 1, MOST_BODIES do
     local hit = core.sim.world:sweepCapsule(feet, state.radius, state.height, down, REACH, filter)
-    if not hit or not core.sim.byId[hit.id] and movesAt(core, hit.id, hit.material, x, y, z, TOGETHER) then
+    if
+      not hit or not (core.sim.byId[hit.id] or hit.index) and movesAt(core, hit.id, hit.material, x, y, z, TOGETHER)
+    then
       return hit
     end
     filter.ignore[hit.id] = true

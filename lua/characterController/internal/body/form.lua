@@ -166,7 +166,7 @@ end
 local function isLeftGently(core, hit)
   local settings, _, upward = core.settings, Axes.normalOf(core.state, hit)
   local isGround = upward > math.cos(math.rad(settings.maxSlopeAngle)) and hit.distance <= settings.stepHeight
-  return isGround or core.sim.byId[hit.id] ~= nil
+  return isGround or (core.sim.byId[hit.id] or hit.index) ~= nil
 end
 
 --- As `apply`, after a change of mode or tuning. A body that a mode makes solid round the capsule, by starting or

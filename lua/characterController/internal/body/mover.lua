@@ -67,7 +67,8 @@ local function bonk(core, ceiling, riseSpeed)
   local _, carried = Carrier.velocity(core.state)
   local _, receding = Carrier.velocityOf(core, ceiling.id)
   -- Another character's body has no velocity, and is taken to ride along.
-  local speed = core.sim.byId[ceiling.id] and riseSpeed or math.max(riseSpeed + (carried - receding), 0.0)
+  local isCharacter = core.sim.byId[ceiling.id] or ceiling.index
+  local speed = isCharacter and riseSpeed or math.max(riseSpeed + (carried - receding), 0.0)
   core.bonk = { time = core.state.time, y = core.state.position.y, id = ceiling.id, speed = speed }
   local moves, time = core.state.moves, core.state.time
   if not (moves and moves.bonkedAt and time - moves.bonkedAt < core.context.dt + State.ROUNDING) then

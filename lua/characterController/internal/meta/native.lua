@@ -342,8 +342,21 @@ function Native.findContacts(pos, reach, from, stepped, config, state, selfId) e
 ---@param blocked boolean
 ---@param triangle? integer
 ---@param material? string
+---@param index? integer
 ---@return Hit
-function Native.newHit(id, point, normal, distance, sliding, blocked, triangle, material) end
+function Native.newHit(id, point, normal, distance, sliding, blocked, triangle, material, index) end
+
+--- The member that is at a point, if the id is a crowd's.
+---@param world World
+---@param id string
+---@param point Vec3
+---@return integer? index
+---@return string? carrier The id of the body that carries it.
+function Native.findMember(world, id, point) end
+
+---@param world World
+---@return string[] ids
+function Native.listCrowds(world) end
 
 ---@param world World
 ---@param id string

@@ -8,6 +8,7 @@ local Plane = require("characterController.internal.body.plane")
 local Probes = require("characterController.internal.body.probes")
 local Support = require("characterController.internal.body.support")
 local isOneWay = require("characterController.native").isOneWay
+local listCrowds = require("characterController.native").listCrowds
 local resolve = require("characterController.native").resolve
 
 local Hindrance = {}
@@ -161,6 +162,9 @@ local function identify(core, face, x, z)
   local state, limit, angle = core.state, core.settings.maxSlopeAngle, tilt(face.level)
   if core.sim.byId[face.id] then
     local text = ("move refused: the character %s is in the way"):format(face.id)
+    return { what = "move", reason = "character", id = face.id, text = text }
+  elseif Data.set(listCrowds(core.sim.world))[face.id] then
+    local text = ("move refused: a character of the crowd %s is in the way"):format(face.id)
     return { what = "move", reason = "character", id = face.id, text = text }
   elseif angle > limit and angle < SHEER then
     return (tooSteep(core, angle, face.id))
