@@ -10,7 +10,6 @@ local Jump = require("characterController.movement.jump")
 local JumpSlot = require("characterController.internal.tick.jumpSlot")
 local LateEvents = require("characterController.internal.body.lateEvents")
 local LevelWatch = require("characterController.internal.reload.levelWatch")
-local Machine = require("characterController.internal.tick.machine")
 local Native = require("characterController.native")
 local Past = require("characterController.internal.tick.past")
 local Proxy = require("characterController.internal.tick.proxy")
@@ -376,27 +375,12 @@ local function checkNotPredicting(sim)
   end
 end
 
----@param sim Simulation
----@param options SpawnOptions
----@return CharacterCore
-local function spawn(sim, options)
-  local core, spawned = Spawn.new(sim, options)
-  Roster.add(sim, core)
-  sim.spawned = spawned
-  local failure = not core.proxy and Callbacks.try(nil, Machine.start, core) or nil
-  if failure then
-    Roster.withdraw(sim, core)
-  end
-  Callbacks.raise(failure)
-  return core
-end
-
 ---@param options? SpawnOptions
 ---@return Character
 function Simulation:spawn(options)
   checkNotPredicting(self)
   checkNotReplaying(self, "spawn")
-  return Roster.change(self, Context.call, self.context, "spawn", spawn, self, Check.default(options, {})).handle
+  return Roster.change(self, Context.call, self.context, "spawn", Spawn.run, self, Check.default(options, {})).handle
 end
 
 --- Removes a character. Its handle can still be read.

@@ -155,10 +155,15 @@ function Check.vector(name, value, limit)
   if type(value) ~= "table" and type(value) ~= "userdata" and type(value) ~= "cdata" then
     Check.fail(Check.mismatch(name, "a vector", value))
   end
-  local low = limit and -limit
-  return Check.number(name .. ".x", value.x, low, limit) + 0.0,
-    Check.number(name .. ".y", value.y, low, limit) + 0.0,
-    Check.number(name .. ".z", value.z, low, limit) + 0.0
+  local x, y, z, low = value.x, value.y, value.z, limit and -limit
+  local areNumbers = type(x) == "number" and type(y) == "number" and type(z) == "number"
+  -- Naming the components costs more than the rest, so one that is well inside the limit is spared it.
+  if areNumbers and x ^ 2 + y ^ 2 + z ^ 2 < (limit or math.huge) ^ 2 then
+    return x + 0.0, y + 0.0, z + 0.0
+  end
+  return Check.number(name .. ".x", x, low, limit) + 0.0,
+    Check.number(name .. ".y", y, low, limit) + 0.0,
+    Check.number(name .. ".z", z, low, limit) + 0.0
 end
 
 --- A table with no key but those in `known`.

@@ -1,6 +1,7 @@
 --- Eases the jump that a load or a replay makes in what is drawn. Each leaves an error, from where the character is
 --- drawn now to where it was, which `View` adds to the frames while it fades. None of this is in the state.
 local Facing = require("characterController.internal.body.facing")
+local Frames = require("characterController.internal.body.frames")
 local Quaternion = require("characterController.internal.base.quaternion")
 local View = require("characterController.internal.body.view")
 
@@ -19,7 +20,7 @@ local Correction = {}
 ---@field cuts? integer
 
 ---@class Correction: Drawn
----@field start number On the clock of `View.now`.
+---@field start number On the clock of `Frames.now`.
 ---@field ticks number How long it takes to fade.
 
 local POINTS =
@@ -62,7 +63,7 @@ end
 ---@param core CharacterCore
 ---@param was Drawn
 local function add(core, was)
-  local now, ticks, kept = View.now(core.sim), core.settings.correctionTime * core.sim.tickRate, {}
+  local now, ticks, kept = Frames.now(core.sim), core.settings.correctionTime * core.sim.tickRate, {}
   for _, older in ipairs(core.corrections or NONE) do
     kept[#kept + 1] = older.start < now and now < older.start + older.ticks and older or nil
   end
@@ -83,7 +84,7 @@ end
 function Correction.around(cores, jump, ...)
   local drawn
   for _, core in ipairs(cores) do
-    if core.settings.correctionTime > 0 and View.drawsFrames(core.sim) then
+    if core.settings.correctionTime > 0 and Frames.areDrawn(core.sim) then
       drawn = drawn or {}
       drawn[core] = measure(core)
     end
@@ -103,7 +104,7 @@ end
 --- The game has said where to look, which shows at once.
 ---@param core CharacterCore
 function Correction.endLook(core)
-  for _, correction in ipairs(View.drawsFrames(core.sim) and core.corrections or NONE) do
+  for _, correction in ipairs(Frames.areDrawn(core.sim) and core.corrections or NONE) do
     correction.yaw, correction.pitch = 0, 0
   end
 end

@@ -1,7 +1,7 @@
 --- Where to draw a character, its camera and the bodies around it between two ticks.
 local Axes = require("characterController.internal.body.axes")
 local Check = require("characterController.internal.base.check")
-local Facing = require("characterController.internal.body.facing")
+local Frames = require("characterController.internal.body.frames")
 local Probes = require("characterController.internal.body.probes")
 local Quaternion = require("characterController.internal.base.quaternion")
 local Support = require("characterController.internal.body.support")
@@ -16,17 +16,6 @@ local View = {}
 ---@field early Vec3 How far the change moved the feet before the last tick began,
 ---@field late Vec3 and since it ended.
 ---@field height number The capsule's when that tick began: a taller one may not fit along `from`.
-
---- A proxy has no ticks to be drawn between. It glides to each new place in the time of one.
----@class Glide
----@field previous Vec3 Where it is drawn from,
----@field previousEye number
----@field turned number and by how much it turns on the way.
----@field start number On the clock of `View.now`.
----@field frame number This and `tick` say when it was last placed outside a tick.
----@field tick number
----@field waitsForTicks boolean Whether the game has left out frames that ran no tick.
----@field eachFrame boolean
 
 local exp, min, max = math.exp, math.min, math.max
 
@@ -164,7 +153,7 @@ local function loweredEye(state, settings)
   return eye > 0 and eye or 0.0
 end
 
-View.eyeHeight = loweredEye
+View.loweredEye = loweredEye
 
 --- How far the head could have risen all along this tick's own move, up to `distance`.
 ---@param core CharacterCore
@@ -241,75 +230,6 @@ function View.smoothEye(core, dt)
   end
 end
 
---- The moment of this frame, in ticks. Unlike `sim.ticks`, no restore or replay moves it.
----@param sim Simulation
----@return number
-function View.now(sim)
-  return sim.liveTicks + sim.alpha
-end
-
---- False while the simulation itself runs. What a hook or a mode reads then must not depend on the frames.
----@param sim Simulation
----@return boolean
-function View.drawsFrames(sim)
-  return not (sim.ticking or sim.predicting or sim.resimulating)
-end
-
----@param core CharacterCore
----@return Glide
-local function glideOf(core)
-  local never = -math.huge
-  core.glide = core.glide
-    or {
-      previous = { x = 0.0, y = 0.0, z = 0.0 },
-      previousEye = 0.0,
-      turned = 0.0,
-      start = never,
-      frame = never,
-      tick = never,
-      waitsForTicks = false,
-      eachFrame = false,
-    }
-  return core.glide
-end
-
---- Notes that a proxy is being placed, and says whether the game does that in every frame. Such a game has worked out
---- the place for the frame itself.
----@param core CharacterCore
----@return boolean
-function View.isPlacedEachFrame(core)
-  local sim, glide = core.sim, glideOf(core)
-  if sim.busy or not View.drawsFrames(sim) then
-    return false
-  end
-  local frames = sim.frames - glide.frame
-  if frames > 0 then
-    if glide.tick == (frames > 1 and sim.frameBegan or sim.liveTicks) then
-      glide.waitsForTicks = frames > 1
-    end
-    glide.eachFrame, glide.frame, glide.tick = frames == 1 and not glide.waitsForTicks, sim.frames, sim.liveTicks
-  end
-  return glide.eachFrame
-end
-
---- For just before a proxy moves. A place that comes with a tick is drawn from that tick, and any other from now.
----@param core CharacterCore
----@param facing number The one that it will have.
----@param atOnce boolean
-function View.beginGlide(core, facing, atOnce)
-  local sim, state, glide = core.sim, core.state, glideOf(core)
-  if sim.resimulating then
-    return
-  end
-  local hasTicked = sim.liveTicks > sim.frameBegan and sim.alpha < 1
-  local start = sim.busy and sim.dueTick or hasTicked and sim.liveTicks or View.now(sim)
-  local back, from, to = max(0, min(1 + glide.start - start, 1)), glide.previous, state.position
-  from.x, from.y, from.z = to.x + (from.x - to.x) * back, to.y + (from.y - to.y) * back, to.z + (from.z - to.z) * back
-  glide.previousEye = state.eye + (glide.previousEye - state.eye) * back
-  glide.turned = glide.turned * back + Facing.between(Facing.of(core), facing)
-  glide.start = atOnce and -math.huge or start
-end
-
 --- What this frame is drawn from.
 ---@param core CharacterCore
 ---@return CharacterState|Glide last It has `previous` and `previousEye`.
@@ -319,8 +239,8 @@ local function lookBack(core)
   local sim, glide = core.sim, core.glide
   if not core.proxy then
     return core.state, 1 - sim.alpha, core.turned
-  elseif glide and sim.alpha < 1 and View.drawsFrames(sim) then
-    return glide, max(0, min(1 + glide.start - View.now(sim), 1)), glide.turned
+  elseif glide and sim.alpha < 1 and Frames.areDrawn(sim) then
+    return glide, Frames.glideLeft(glide, Frames.now(sim)), glide.turned
   end
   return core.state, 0, 0
 end
@@ -329,7 +249,7 @@ end
 ---@param core CharacterCore
 ---@return Correction[]
 local function correctionsOf(core)
-  return core.corrections and View.drawsFrames(core.sim) and core.corrections or NONE
+  return core.corrections and Frames.areDrawn(core.sim) and core.corrections or NONE
 end
 
 --- How much of a correction's error this frame still has.
@@ -337,7 +257,7 @@ end
 ---@param correction Correction
 ---@return number
 local function shareLeft(core, correction)
-  local share = 1 - (View.now(core.sim) - correction.start) / correction.ticks
+  local share = 1 - (Frames.now(core.sim) - correction.start) / correction.ticks
   return share > FADED and min(share, 1) or 0
 end
 

@@ -6,6 +6,7 @@ local Carrier = require("characterController.internal.body.carrier")
 local Check = require("characterController.internal.base.check")
 local Facing = require("characterController.internal.body.facing")
 local Form = require("characterController.internal.body.form")
+local Frames = require("characterController.internal.body.frames")
 local Machine = require("characterController.internal.tick.machine")
 local Native = require("characterController.native")
 local State = require("characterController.internal.body.state")
@@ -16,8 +17,8 @@ local Proxy = {}
 
 --- The way to a proxy's last place, over which its velocity is measured. `x`, `y` and `z` are where that began.
 ---@class Leg: Vec3
----@field facing number At its start,
----@field distance number and the metres that had been walked by then.
+---@field facing number Degrees by which that changes.
+---@field distance number The metres that had been walked at its start.
 ---@field seconds number How long it took; 0 when there is none.
 ---@field endedAt number On the state's clock.
 
@@ -27,7 +28,12 @@ local LONGEST_LEG = 0.25
 -- The share of the radius by which feet may miss the ground and still stand, as a pose comes rounded and late.
 local SLACK = 1 / 3
 
+-- Radii that it goes on level ground before it looks for that again. Larger: it is late to notice a platform.
+local STRIDE = 2
+
 local MAX_HEIGHT = 100
+
+local sqrt = math.sqrt
 
 local from, probeState = {}, { grounded = true }
 
@@ -96,13 +102,25 @@ local function findFooting(core)
   nameMode(core)
 end
 
+--- Whether it is still so near where it last found still ground that looking again would only cost time.
+---@param state CharacterState
+---@return boolean
+local function keepsFooting(state)
+  if state.mode ~= "grounded" or state.ride or state.moves then
+    return false
+  end
+  local feet, ground, radius = state.position, state.ground, state.radius
+  local x, y, z = Axes.toLocal(state, feet.x - ground.x, feet.y - ground.y, feet.z - ground.z)
+  return (x * x + z * z) / STRIDE ^ 2 + (y / SLACK) ^ 2 < radius * radius
+end
+
 ---@param core CharacterCore
 ---@param height number
 local function resize(core, height)
   local state, settings = core.state, core.settings
   state.height, state.standingHeight = height, settings.height
   state.crouching = height < (settings.height + math.min(settings.crouchHeight, settings.height)) / 2
-  state.eye = View.eyeHeight(state, settings)
+  state.eye = View.loweredEye(state, settings)
   state.previousEye = state.eye
 end
 
@@ -114,7 +132,6 @@ local function moveTo(core, x, y, z)
   local position, previous = core.state.position, core.state.previous
   position.x, position.y, position.z, previous.x, previous.y, previous.z = x, y, z, x, y, z
   Capsule.place(core)
-  findFooting(core)
 end
 
 ---@param core CharacterCore
@@ -130,38 +147,41 @@ end
 local function coast(core, state)
   local position, velocity, leg = state.position, state.velocity, core.proxy --[[@as Leg]]
   leg.x, leg.y = position.x - velocity.x * LONGEST_LEG, position.y - velocity.y * LONGEST_LEG
-  leg.z, leg.facing, leg.distance = position.z - velocity.z * LONGEST_LEG, state.past.facing, state.past.distance
+  leg.z, leg.facing, leg.distance = position.z - velocity.z * LONGEST_LEG, 0.0, state.past.distance
   leg.seconds, leg.endedAt = LONGEST_LEG, state.time
 end
 
---- Begins a leg that ends at `time`. A second place at one time only moves the end of the first's.
+--- Writes the figures that an animation reads, for a move that is about to be made. A second place at one time only
+--- moves the end of the first's leg.
 ---@param core CharacterCore
+---@param x number
+---@param y number
+---@param z number
+---@param turn number
 ---@param time number
-local function beginLeg(core, time)
-  local state, leg = core.state, core.proxy --[[@as Leg]]
-  if time > leg.endedAt + State.ROUNDING then
-    local position, velocity, past = state.position, state.velocity, state.past
-    leg.x, leg.y, leg.z, leg.facing, leg.distance = position.x, position.y, position.z, Facing.of(core), past.distance
-    leg.seconds, leg.endedAt = math.min(time - leg.endedAt, math.max(LONGEST_LEG, core.sim.dt)), time
-    past.x, past.y, past.z = velocity.x, velocity.y, velocity.z
+local function measure(core, x, y, z, turn, time)
+  local state, dt, leg = core.state, core.sim.dt, core.proxy --[[@as Leg]]
+  local position, velocity, past, seconds = state.position, state.velocity, state.past, time - leg.endedAt
+  if seconds > State.ROUNDING then
+    leg.x, leg.y, leg.z, leg.facing, leg.distance = position.x, position.y, position.z, 0.0, past.distance
+    leg.seconds, leg.endedAt = seconds < LONGEST_LEG + dt and seconds or LONGEST_LEG + dt, time
   end
-end
-
---- Writes the figures that an animation reads.
----@param core CharacterCore
-local function measureLeg(core)
-  local state, leg = core.state, core.proxy --[[@as Leg]]
-  local position, velocity, past, seconds = state.position, state.velocity, state.past, leg.seconds
-  local x, y, z = (position.x - leg.x) / seconds, (position.y - leg.y) / seconds, (position.z - leg.z) / seconds
+  seconds = leg.seconds
+  if seconds < State.ROUNDING then
+    return
+  end
+  x, y, z, leg.facing = (x - leg.x) / seconds, (y - leg.y) / seconds, (z - leg.z) / seconds, leg.facing + turn
   -- The stats take the change of velocity to be one tick's.
-  local share = core.sim.dt / seconds
-  past.x, past.y, past.z = x - (x - past.x) * share, y - (y - past.y) * share, z - (z - past.z) * share
-  velocity.x, velocity.y, velocity.z, past.velocityChangedAt = x, y, z, state.time
-  state.turnRate = Facing.between(leg.facing, Facing.of(core)) / seconds
+  local share = dt / seconds
+  past.x, past.y, past.z = x - (x - velocity.x) * share, y - (y - velocity.y) * share, z - (z - velocity.z) * share
+  velocity.x, velocity.y, velocity.z, past.velocityChangedAt, state.turnRate = x, y, z, state.time, leg.facing / seconds
   if state.grounded then
-    local carriedX, _, carriedZ = Support.velocity(core)
     x, y, z = Axes.toLocal(state, x, y, z)
-    past.distance = leg.distance + math.sqrt((x - carriedX) ^ 2 + (z - carriedZ) ^ 2) * seconds
+    if state.ride or core.surface then
+      local carriedX, _, carriedZ = Support.velocity(core)
+      x, z = x - carriedX, z - carriedZ
+    end
+    past.distance = leg.distance + sqrt(x * x + z * z) * seconds
   end
 end
 
@@ -170,23 +190,26 @@ end
 ---@param facing any
 ---@param height any
 function Proxy.place(core, position, facing, height)
-  local state, sim = core.state, core.sim
+  local state = core.state
   if not core.proxy then
     Check.fail('place: "%s" is no proxy: use teleport, or spawn it with proxy = true', core.id)
   end
   local x, y, z = Check.vector("position", position, State.MAX_COORDINATE)
-  facing = facing == nil and Facing.of(core) or Check.number("facing", facing) + 0.0
-  height = height == nil and state.height or Check.number("height", height, 2 * state.radius, MAX_HEIGHT) + 0.0
-  local isForFrame = View.isPlacedEachFrame(core)
-  beginLeg(core, state.time + (isForFrame and sim.owed * sim.dt or 0))
-  View.beginGlide(core, facing, isForFrame)
-  Facing.place(core, state.facing and state.yaw or facing, facing)
-  if height ~= state.height then
-    resize(core, height)
+  local faced = Facing.of(core)
+  local turn = (facing == nil or facing == faced) and 0.0 or Facing.between(faced, Check.number("facing", facing))
+  local resizes = height ~= nil and height ~= state.height
+  if resizes then
+    Check.number("height", height, 2 * state.radius, MAX_HEIGHT)
+  end
+  measure(core, x, y, z, turn, state.time + Frames.beginGlide(core, turn) * core.sim.dt)
+  facing = (facing or faced) + 0.0
+  state[state.facing and "facing" or "yaw"], state.past.facing = facing, facing
+  if resizes then
+    resize(core, height + 0.0)
   end
   moveTo(core, x, y, z)
-  if core.proxy.seconds > 0 then
-    measureLeg(core)
+  if not keepsFooting(state) then
+    findFooting(core)
   end
 end
 
@@ -197,6 +220,7 @@ end
 ---@param z number
 function Proxy.put(core, x, y, z)
   moveTo(core, x, y, z)
+  findFooting(core)
   stop(core)
   core.proxy.endedAt = core.state.time
 end
@@ -239,7 +263,7 @@ end
 ---@param state CharacterState
 function Proxy.prepareFor(core, state)
   if core.settings.correctionTime == 0 then
-    View.beginGlide(core, state.facing or state.yaw, false)
+    Frames.beginGlide(core, Facing.between(Facing.of(core), state.facing or state.yaw))
   end
   coast(core, state)
 end

@@ -1,12 +1,15 @@
---- Makes a character's record, and its id.
+--- Makes a character's record and its id, and starts it.
+local Callbacks = require("characterController.internal.base.callbacks")
 local Character = require("characterController.internal.tick.character")
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Handle = require("characterController.internal.tick.handle")
 local Layers = require("characterController.internal.tuning.layers")
+local Machine = require("characterController.internal.tick.machine")
 local Placing = require("characterController.internal.tick.placing")
 local Proxy = require("characterController.internal.tick.proxy")
 local Retune = require("characterController.internal.tick.retune")
+local Roster = require("characterController.internal.tick.roster")
 local State = require("characterController.internal.body.state")
 
 --- `group`, `mask` and `ignore` are short for those keys of the tuning.
@@ -87,8 +90,7 @@ end
 ---@param sim Simulation
 ---@param options SpawnOptions
 ---@return CharacterCore
----@return integer spawned What `sim.spawned` becomes once the character has joined.
-function Spawn.new(sim, options)
+function Spawn.run(sim, options)
   Check.keys("spawn", options, OPTIONS)
   local schema = sim.registry.schema
   local tuning = Check.orFail(Layers.merge(schema, nil, Check.default(options.tuning, {}), "tuning"))
@@ -103,7 +105,14 @@ function Spawn.new(sim, options)
     Placing.arrive(core)
   end
   core.pending = false
-  return core, spawned
+  Roster.add(sim, core)
+  sim.spawned = spawned
+  local failure = not isProxy and Callbacks.try(nil, Machine.start, core) or nil
+  if failure then
+    Roster.withdraw(sim, core)
+  end
+  Callbacks.raise(failure)
+  return core
 end
 
 return Spawn
