@@ -129,7 +129,7 @@ function Boom:reach(centre, radius, x, y, z)
       return 1
     end
     local id = unpackHit(hit)
-    if not sim.byId[id] then
+    if not (sim.byId[id] or hit.index) then
       return math.max(0, math.min((hit.distance - GAP) / length, 1))
     end
     self.filter.ignore[id] = true

@@ -54,11 +54,11 @@ static bool stands_on_a_character(const cc_world *world, const cc_body *body) {
   return support && support->character;
 }
 
-/* The sum is started here, so that one who is alone does not pay for it. */
+/* The sum is started here, so that one who is alone does not pay for it. A crowd parts the same with an id or none. */
 static void note_overlap(const cc_view *view, cc_overlaps *sum, nearness near, const cc_body *other) {
   if (sum->count == 0) {
     const cc_body *self = view->filter ? view->filter->self : NULL;
-    *sum = (cc_overlaps){.radius = view->company.size.radius, .key = self ? self->key : 0};
+    *sum = (cc_overlaps){.radius = view->company.size.radius, .key = self && !self->members ? self->key : 0};
   }
   cc_overlaps_add(sum, near.apart, near.gap, other->key);
 }

@@ -178,7 +178,8 @@ local function squeezedEye(core)
   local brow = state.radius * BROW
   local hit = Probes.ray(core, Axes.offset(state, 0, brow, 0), UP, state.height - 2 * brow)
   -- A ray that starts inside a body has found no ceiling, unless that is a press which has reached the floor.
-  return hit and not core.sim.byId[hit.id] and (hit.distance > 0 or state.crushed) and hit.distance or nil
+  local isBody = hit and not (core.sim.byId[hit.id] or hit.index)
+  return hit and isBody and (hit.distance > 0 or state.crushed) and hit.distance or nil
 end
 
 --- Eyes that lag over the head, or whose capsule is squeezed, go no higher than the ceiling lets them. That holds for
