@@ -19,7 +19,7 @@ static cc_past *run(cc_world *world, size_t kept, int64_t ticks) {
   for (int64_t tick = 1; tick <= ticks; tick++) {
     assert_true(cc_world_step(world, 1, NULL));
     for (int phase = 0; phase < CC_PHASES; phase++) {
-      assert_true(cc_past_keep(past, world, tick, (cc_phase)phase, NULL));
+      assert_true(cc_past_keep(past, world, tick, (cc_phase)phase));
     }
   }
   return past;

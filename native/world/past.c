@@ -219,12 +219,12 @@ static bool close_frame(cc_past *past, int64_t tick) {
   return closed->tree || closed->count == 0;
 }
 
-bool cc_past_keep(cc_past *past, const cc_world *world, int64_t tick, cc_phase phase, cc_error *error) {
+bool cc_past_keep(cc_past *past, const cc_world *world, int64_t tick, cc_phase phase) {
   CC_ASSERT(tick >= 0 && !past->is_shown);
   if (phase == CC_PHASE_STEPPED) {
     open_frame(past, world, tick);
   } else if (tick != past->last + 1 || (int)phase != past->next_phase) {
-    return cc_fail(error, "phase: the one before it has not been kept");
+    return false;
   }
   bool kept = true;
   for (int list = CC_ALL_BODIES + 1; list < CC_BODY_LISTS; list++) {
@@ -233,7 +233,7 @@ bool cc_past_keep(cc_past *past, const cc_world *world, int64_t tick, cc_phase p
   past->next_phase = ((int)phase + 1) % CC_PHASES;
   if (!kept || (phase == CC_PHASE_DONE && !close_frame(past, tick))) {
     cc_past_forget_after(past, -1);
-    return cc_fail(error, "out of memory while keeping the world's past");
+    return false;
   }
   return true;
 }

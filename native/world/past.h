@@ -34,8 +34,8 @@ cc_past *cc_past_new(size_t ticks);
 void cc_past_free(cc_past *past);
 
 /** Keeps the world as it is in a phase of a tick. The phases must come in order. Kept ticks that do not lead up to this
- * one are forgotten, and when memory runs out all are. */
-bool cc_past_keep(cc_past *past, const cc_world *world, int64_t tick, cc_phase phase, cc_error *error);
+ * one are forgotten, and when memory runs out all are. Returns whether it was kept. */
+bool cc_past_keep(cc_past *past, const cc_world *world, int64_t tick, cc_phase phase);
 
 void cc_past_forget_after(cc_past *past, int64_t tick);
 

@@ -23,24 +23,11 @@ static holder *check_holder(lua_State *L) {
   return self;
 }
 
-static cc_past *check_unshown(lua_State *L) {
-  const holder *self = check_holder(L);
-  if (cc_past_moment(self->past)) {
-    ccl_raise(L, "past: it cannot change while it is shown");
-  }
-  return self->past;
-}
-
 static double check_tick(lua_State *L) {
   double tick = ccl_check_number(L, TICK, "tick");
   cc_error error;
   ccl_check_call(L, cc_check_range("tick", tick, 0, LAST_TICK, &error), &error);
   return tick;
-}
-
-static cc_phase check_phase(lua_State *L) {
-  static const char *const NAMES[] = {"stepped", "carried", "done", NULL};
-  return (cc_phase)ccl_check_choice(L, PHASE, "phase", NAMES);
 }
 
 static int free_past(lua_State *L) {
@@ -70,19 +57,33 @@ static int new_past(lua_State *L) {
   return 1;
 }
 
-/* (world, past, tick, phase) */
-static int keep_past(lua_State *L) {
-  const ccl_world *handle = ccl_check_self(L);
-  cc_error error;
-  ccl_check_call(L, cc_check_present(handle->world, &error), &error);
-  ccl_check_call(L, cc_past_keep(check_unshown(L), handle->world, (int64_t)check_tick(L), check_phase(L), &error),
-                 &error);
+/* (world, past, tick, phase): keeps the world as it is in this phase of a tick, or inside `inPast` shows what was kept.
+ * Neither a closed world nor a lack of memory holds up the tick: the past then only starts afresh. */
+static int reach_phase(lua_State *L) {
+  cc_world *world = ccl_check_handle(L)->world;
+  cc_past *past = check_holder(L)->past;
+  if (!ccl_is_integer(L, PHASE, 1, CC_PHASES)) {
+    ccl_refuse(L, PHASE, "phase", "", "1, 2 or 3");
+  }
+  cc_moment next = {.tick = (int64_t)check_tick(L), .phase = (cc_phase)(lua_tonumber(L, PHASE) - 1)};
+  const cc_moment *shown = cc_past_moment(past);
+  if (world && shown) {
+    next.replayer = shown->replayer;
+    cc_error error;
+    ccl_check_call(L, cc_world_show(world, past, next, &error), &error);
+  } else if (world && !world->past) {
+    cc_past_keep(past, world, next.tick, next.phase);
+  }
   return 0;
 }
 
 /* (world, past, tick): forgets that tick and the later ones. */
 static int forget_past(lua_State *L) {
-  cc_past_forget_after(check_unshown(L), (int64_t)check_tick(L) - 1);
+  cc_past *past = check_holder(L)->past;
+  if (cc_past_moment(past)) {
+    ccl_raise(L, "past: it cannot change while it is shown");
+  }
+  cc_past_forget_after(past, (int64_t)check_tick(L) - 1);
   return 0;
 }
 
@@ -125,20 +126,6 @@ static int in_past(lua_State *L) {
   return status == 0 ? lua_gettop(L) - REPLAYER : lua_error(L);
 }
 
-/* (world, past, tick, phase): inside `inPast`, goes on to another moment. */
-static int move_in_past(lua_State *L) {
-  const ccl_world *handle = ccl_check_self(L);
-  const holder *self = check_holder(L);
-  const cc_moment *now = cc_past_moment(self->past);
-  if (!now) {
-    ccl_raise(L, "past: it is not being shown");
-  }
-  cc_moment next = {(int64_t)check_tick(L), check_phase(L), 0, now->replayer};
-  cc_error error;
-  ccl_check_call(L, cc_world_show(handle->world, self->past, next, &error), &error);
-  return 0;
-}
-
 /* (world): why it cannot run a tick, or nothing. */
 static int world_problem(lua_State *L) {
   const ccl_world *handle = ccl_check_handle(L);
@@ -160,7 +147,6 @@ static int note_leap(lua_State *L) {
 }
 
 const luaL_Reg ccl_past_functions[] = {
-    {"newPast", new_past}, {"keepPast", keep_past},      {"forgetPast", forget_past}, {"spanOfPast", span_of_past},
-    {"inPast", in_past},   {"moveInPast", move_in_past}, {"noteLeap", note_leap},     {"worldProblem", world_problem},
-    {NULL, NULL},
+    {"newPast", new_past}, {"reachPhase", reach_phase}, {"forgetPast", forget_past},     {"spanOfPast", span_of_past},
+    {"inPast", in_past},   {"noteLeap", note_leap},     {"worldProblem", world_problem}, {NULL, NULL},
 };

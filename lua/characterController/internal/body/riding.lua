@@ -8,6 +8,7 @@ local Native = require("characterController.native")
 local Quaternion = require("characterController.internal.base.quaternion")
 local State = require("characterController.internal.body.state")
 local Support = require("characterController.internal.body.support")
+local isNearMovingBody = require("characterController.native").isNearMovingBody
 
 local Riding = {}
 
@@ -71,10 +72,23 @@ local function allowForTeleports(core)
   end
 end
 
+--- Whether a step can have done anything to the character. A prediction's copy has no body of its own to ask by.
+---@param core CharacterCore
+---@return boolean
+local function isInReach(core)
+  local state, sim = core.state, core.sim
+  local isBound = state.ride or state.held or state.departure or state.deflection or state.squeezes or state.noclip
+  return (isBound or sim.byId[state.support] or sim.predicting or isNearMovingBody(sim.world, core.id)) and true
+    or false
+end
+
 --- Carries and pushes the character by the world's last step.
 ---@param core CharacterCore
 ---@param bodiesChanged boolean Whether one was added, removed, teleported or changed in place since the last tick.
 function Riding.update(core, bodiesChanged)
+  if not (bodiesChanged or isInReach(core)) then
+    return Crush.note(core)
+  end
   local state = core.state
   state.deflection, core.heldBack = nil, nil
   local free, dt = not (state.support or state.held), core.context.dt

@@ -410,6 +410,12 @@ function Native.setRescuer(world, rescuer) end
 ---@return integer[]|string indicesOrCause
 function Native.loadLevel(path, scale, zUp, data) end
 
+--- False if no moving body can have come to the character in the last step.
+---@param world World
+---@param id string
+---@return boolean
+function Native.isNearMovingBody(world, id) end
+
 --- Copies of a world's changeable bodies, in each phase of its last ticks.
 ---@class WorldPast: userdata
 
@@ -417,11 +423,12 @@ function Native.loadLevel(path, scale, zUp, data) end
 ---@return WorldPast
 function Native.newPast(ticks) end
 
+--- Keeps the world as it is in this phase of a tick. Inside `inPast`, it shows what was kept.
 ---@param world World
 ---@param past WorldPast
 ---@param tick integer
 ---@param phase Phase
-function Native.keepPast(world, past, tick, phase) end
+function Native.reachPhase(world, past, tick, phase) end
 
 --- Forgets that tick and the later ones.
 ---@param world World
@@ -443,13 +450,6 @@ function Native.spanOfPast(world, past) end
 ---@param fn function
 ---@return any ...
 function Native.inPast(world, past, tick, replayer, fn) end
-
---- Inside `inPast`, goes on to another moment.
----@param world World
----@param past WorldPast
----@param tick integer
----@param phase Phase
-function Native.moveInPast(world, past, tick, phase) end
 
 --- A character has been put somewhere, so its past is not blended across this.
 ---@param world World

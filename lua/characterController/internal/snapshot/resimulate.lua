@@ -33,7 +33,8 @@ local function runTicks(core, last, prepare)
   local sim, cores, failure = core.sim, { core }, nil
   while sim.ticks < last do
     failure = prepare and Callbacks.try(failure, prepare, sim.ticks + 1) or failure
-    failure = Callbacks.try(failure, Tick.runFor, sim, cores)
+    local own = Tick.runFor(sim, cores)
+    failure = failure or own
   end
   return failure
 end
@@ -52,15 +53,15 @@ return function(core, ticks, beforeEachTick)
     return nil
   end
   local now, muted, resimulating, survey = sim.ticks, sim.muted, sim.resimulating, Context.copySurvey({}, context)
-  local first = now - math.floor(ticks)
+  local first, alpha = now - math.floor(ticks), sim.alpha
   LateEvents.beforeReplay(core, first)
   local function replay()
-    sim.ticks, sim.muted, sim.resimulating, sim.replayed = first, true, true, core
+    sim.ticks, sim.muted, sim.resimulating, sim.replayed, sim.alpha = first, true, true, core, 1
     SavedCharacter.bindContacts(core)
     return runTicks(core, now, prepare)
   end
   local finished, failure = pcall(Native.inPast, sim.world, sim.past.bodies, first, core.id, replay)
-  sim.ticks, sim.muted, sim.resimulating, sim.replayed = now, muted, resimulating, false
+  sim.ticks, sim.muted, sim.resimulating, sim.replayed, sim.alpha = now, muted, resimulating, false, alpha
   Context.copySurvey(context, survey)
   return not finished and { failure } or failure
 end

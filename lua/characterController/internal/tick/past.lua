@@ -6,7 +6,9 @@ local State = require("characterController.internal.body.state")
 
 local Past = {}
 
----@alias Phase "stepped"|"carried"|"done"
+--- The points of a tick at which the world is kept: after its step, after the carry, and when the characters have moved.
+---@alias Phase integer
+Past.STEPPED, Past.CARRIED, Past.DONE = 1, 2, 3
 
 ---@class Past
 ---@field ticks integer How far back it reaches.
@@ -46,8 +48,8 @@ end
 ---@param sim Simulation
 function Past.prepare(sim)
   if not span(sim) then
-    for _, phase in ipairs({ "stepped", "carried", "done" }) do
-      Native.keepPast(sim.world, sim.past.bodies, sim.ticks, phase)
+    for phase = Past.STEPPED, Past.DONE do
+      Native.reachPhase(sim.world, sim.past.bodies, sim.ticks, phase)
     end
   end
 end
@@ -65,9 +67,8 @@ end
 ---@param phase Phase
 function Past.reach(sim, phase)
   local past = sim.past --[[@as Past]]
-  local run = sim.replayed and Native.moveInPast or Native.keepPast
-  run(sim.world, past.bodies, sim.ticks, phase)
-  if phase == "stepped" then
+  Native.reachPhase(sim.world, past.bodies, sim.ticks, phase)
+  if phase == Past.STEPPED then
     local place = sim.ticks % past.ticks + 1
     if sim.replayed then
       Context.copySurvey(sim.context, past.surveys[place])

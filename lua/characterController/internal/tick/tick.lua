@@ -269,28 +269,36 @@ end
 ---@return Failure?
 local function runCharacters(sim, cores)
   local context, past = sim.context, sim.past
-  local pass, failure = context.pass, past and Callbacks.try(nil, Past.reach, sim, "stepped") or nil
+  local pass, failure = context.pass, nil
   pass.cores = cores
+  if past then
+    Past.reach(sim, Past.STEPPED)
+  end
   if context.carrying then
-    failure = forEach(pass, Tick.carry, failure)
+    failure = forEach(pass, Tick.carry)
     Queue.form(cores)
     failure = forEach(pass, Impact.update, failure)
   end
-  failure = past and Callbacks.try(failure, Past.reach, sim, "carried") or failure
+  if past then
+    Past.reach(sim, Past.CARRIED)
+  end
   if context.observer then
     context.observer:afterCarry()
   end
   failure = forEach(pass, Tick.runStages, failure)
-  failure = past and Callbacks.try(failure, Past.reach, sim, "done") or failure
+  if past then
+    Past.reach(sim, Past.DONE)
+  end
   if context.followsContacts then
     Contacts.update(sim)
   end
   return Events.deliver(cores, failure)
 end
 
---- Runs these characters' part of the next tick to its end, and then raises the first error of a script, if any.
+--- Runs these characters' part of the next tick to its end, whatever errors scripts raise.
 ---@param sim Simulation
 ---@param cores CharacterCore[]
+---@return Failure? failure The first.
 function Tick.runFor(sim, cores)
   sim.ticking, sim.ticks = true, sim.ticks + 1
   -- Even keeping a script's error takes memory, and running out must not leave the tick open.
@@ -299,7 +307,7 @@ function Tick.runFor(sim, cores)
   if not finished then
     error(failure, 0)
   end
-  Callbacks.raise(failure)
+  return failure
 end
 
 ---@param sim Simulation
@@ -312,7 +320,7 @@ function Tick.run(sim)
   end
   Context.survey(sim.context, sim)
   sim.alpha = 1
-  Tick.runFor(sim, sim.cores)
+  Callbacks.raise(Tick.runFor(sim, sim.cores))
 end
 
 return Tick
