@@ -1,46 +1,29 @@
---- Everything that is played, and nothing that is drawn.
+--- A game of one's own: everything that is played, and nothing that is drawn.
 local cc = require("characterController")
-local Debug = require("characterController.debug")
-local Cameras = require("game.cameras")
-local Cast = require("game.cast")
 local Clock = require("game.clock")
 local Deck = require("game.deck")
 local Files = require("game.files")
-local Journal = require("game.journal")
 local Landing = require("game.landing")
 local Moves = require("moves")
+local Play = require("game.play")
 local Refusals = require("game.refusals")
 local Rerun = require("game.rerun")
 local Stage = require("game.stage")
 local Stations = require("game.stations")
 
----@class playground.Game
----@field world World
----@field sim Simulation
----@field hero Character
+---@class playground.Game: playground.Play
 ---@field course Site|playground.Level
----@field mapper InputMapper
----@field cameras playground.Cameras
----@field cast playground.Cast
 ---@field clock playground.Clock
 ---@field files playground.Files
----@field journal playground.Journal
 ---@field refusals playground.Refusals
 ---@field rerun playground.Rerun
 ---@field deck playground.Deck
 ---@field flight Prediction? The way to the landing, while the hero is in the air.
----@field drawer DebugDrawer? The debug lines, while they are on.
 ---@field tour Tour|playground.Wander|nil
 ---@field start Place|Station Where the hero respawns.
 ---@field station integer The last one visited; 0 for none.
----@field showPanel boolean
----@field showHelp boolean
----@field mouseCaptured boolean
----@field wantsScreenshot boolean?
----@field over boolean
 ---@field private posedAt number The clock's seconds when the figures were last posed.
-local Game = {}
-Game.__index = Game
+local Game = Play.newKind()
 
 local LOOK_DOWN = -15
 local BELOW_THE_COURSE = -30
@@ -58,24 +41,8 @@ function Game.new(options)
   local course, hero = Stage.build(options, recording)
   local sim = hero.sim
   Moves.addTo(sim)
-  local game = setmetatable({
-    world = sim.world,
-    sim = sim,
-    hero = hero,
-    course = course,
-    mapper = cc.Input.new({ character = hero, stickLook = "frame" }),
-    cameras = Cameras.new(hero, course, options),
-    cast = Cast.new(sim),
-    clock = Clock.new(sim),
-    journal = Journal.new(hero, options.log),
-    start = course.spawn,
-    station = 0,
-    posedAt = 0,
-    showPanel = not options.no_panel,
-    showHelp = false,
-    mouseCaptured = false,
-    over = false,
-  }, Game)
+  local game = Play.new(Game, hero, course, options) --[[@as playground.Game]]
+  game.clock, game.start, game.station, game.posedAt = Clock.new(sim), course.spawn, 0, 0
   game.refusals, game.rerun, game.deck = Refusals.new(hero, game.journal), Rerun.new(game), Deck.new(game, recording)
   game.files = Files.new(game, options)
   sim:on("reloaded", function(event)
@@ -150,13 +117,6 @@ function Game:visit(step)
   self.start = stations[self.station]
   self:respawn()
   self.journal:note("at " .. stations[self.station].name)
-end
-
-function Game:toggleDebug()
-  if self.drawer then
-    self.drawer:close()
-  end
-  self.drawer = not self.drawer and Debug.new(self.hero) or nil
 end
 
 function Game:stopTour()

@@ -28,7 +28,7 @@ function Rotation.chain(a, b, ...)
   }, ...)
 end
 
---- The shortest turn that takes +Y along a direction, which may have any length but must not point straight down.
+--- The shortest turn that takes +Y along a direction, which may have any length.
 ---@param x number
 ---@param y number
 ---@param z number
@@ -36,6 +36,9 @@ end
 function Rotation.upTo(x, y, z)
   local w = math.sqrt(x * x + y * y + z * z) + y
   local length = math.sqrt(x * x + z * z + w * w)
+  if length == 0 then
+    return Rotation.about("x", 180) -- Straight down, any half turn is as short as another.
+  end
   return { x = z / length, y = 0, z = -x / length, w = w / length }
 end
 

@@ -131,7 +131,7 @@ end
 
 --- Puts a body where it is at the moment that characters are drawn at. A conveyor's grid runs with its belt.
 ---@param model table
----@param game playground.Game
+---@param game playground.Play
 local function pose(model, game)
   model.position, model.rotation = game.sim:renderTransform(model.id)
   model.centre = Rotation.place(model, table.unpack(model.middle))
@@ -140,7 +140,7 @@ local function pose(model, game)
   end
 end
 
----@param game playground.Game
+---@param game playground.Play
 ---@return fun(models: playground.Model[]) add Adds each enabled body to the list, as it lies now.
 function Bodies.new(game)
   local world, bodies, newModel = game.world, game.course.bodies, newModeller(game.world)

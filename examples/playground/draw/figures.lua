@@ -1,26 +1,17 @@
 --- Characters as things to draw: a jointed figure with a visor in front, and the rope that it swings on.
-local host = require("host")
 local Cast = require("game.cast")
+local Pill = require("draw.pill")
 local Rotation = require("rotation")
 local Skeleton = require("figure.skeleton")
 
 local Figures = {}
 
-local HERO, BOT = { 1, 0.55, 0.12 }, { 0.25, 0.72, 0.68 }
+local HERO, BOT, STRUCK = { 1, 0.55, 0.12 }, { 0.25, 0.72, 0.68 }, { 1.2, 0.15, 0.15 }
 local DARK, VISOR, WHITE, EYE = { 0.2, 0.24, 0.34 }, { 0.07, 0.09, 0.15 }, { 0.97, 0.96, 0.93 }, { 0.5, 1.2, 1.3 }
 local ROPE = { 0.36, 0.24, 0.13 }
-local RINGS, SIDES = 4, 16
+local FINE_WITHIN = 15 -- Metres from the eye.
 local CLEARANCE, ROPE_RADIUS = 0.35, 0.025
 local LEG, ARM = Skeleton.LEG_BONE, Skeleton.ARM_BONE
-
---- Two balls, one over the other, and the skin between them.
----@class playground.Pill
----@field low number[] The lower ball's y and radius.
----@field high? number[] The upper one's, if there are two.
----@field x? number
----@field z? number
----@field wide? number Stretches it along x.
----@field deep? number Stretches it along z.
 
 --- Each is a pill on a bone. One with no colour has the character's.
 -- stylua: ignore
@@ -47,30 +38,6 @@ for _, side in ipairs({ "left", "right" }) do
   )
 end
 
----@param pill playground.Pill
----@param scale number
----@return host.Mesh
-local function meshOf(pill, scale)
-  local vertices, indices = {}, {}
-  for ring = 0, 2 * RINGS + 1 do
-    local upper = ring > RINGS
-    local y, radius = table.unpack(upper and pill.high or pill.low)
-    local latitude = ((upper and ring - 1 or ring) / RINGS - 1) * math.pi / 2
-    local across = radius * math.cos(latitude)
-    for side = 0, SIDES - 1 do
-      local angle = 2 * math.pi * side / SIDES
-      table.insert(vertices, scale * ((pill.x or 0) + across * math.sin(angle) * (pill.wide or 1)))
-      table.insert(vertices, scale * (y + radius * math.sin(latitude)))
-      table.insert(vertices, scale * ((pill.z or 0) + across * math.cos(angle) * (pill.deep or 1)))
-      local here, beside = ring * SIDES + side + 1, ring * SIDES + (side + 1) % SIDES + 1
-      if ring > 0 then
-        table.move({ here - SIDES, beside - SIDES, beside, here - SIDES, beside, here }, 1, 6, #indices + 1, indices)
-      end
-    end
-  end
-  return host.newMesh(vertices, indices, true)
-end
-
 --- Whether the camera is in the figure, or so near that it would see nothing else.
 ---@param eye Vec3
 ---@param character Character
@@ -92,26 +59,51 @@ local function ropeOf(character, hand)
   end
   local anchor = character.sim:renderTransform(swing.id)
   local x, y, z = anchor.x - hand.x, anchor.y - hand.y, anchor.z - hand.z
-  local mesh = meshOf({ low = { 0, ROPE_RADIUS }, high = { math.sqrt(x * x + y * y + z * z), ROPE_RADIUS } }, 1)
+  local mesh =
+    Pill.mesh({ low = { 0, ROPE_RADIUS }, high = { math.sqrt(x * x + y * y + z * z), ROPE_RADIUS } }, Pill.FINE)
   return { mesh = mesh, color = ROPE, position = hand, rotation = Rotation.upTo(x, y, z) }
 end
 
----@param game playground.Game
+--- Figures of one colour and fineness share their meshes, so that a crowd takes no more calls to draw than one does.
+---@return fun(color: number[], rings: integer): host.Mesh[] For each of the parts.
+local function newWardrobe()
+  local suits = { [Pill.FINE] = {}, [Pill.COARSE] = {} }
+  return function(color, rings)
+    if not suits[rings][color] then
+      suits[rings][color] = {}
+      for index, part in ipairs(PARTS) do
+        suits[rings][color][index] = Pill.mesh(part, rings)
+      end
+    end
+    return suits[rings][color]
+  end
+end
+
+---@param game playground.Play|playground.Online
 ---@return fun(models: playground.Model[]) add Adds each character to the list, as it stands now.
 function Figures.new(game)
-  local meshes = setmetatable({}, { __mode = "k" })
+  local suitOf = newWardrobe()
   return function(models)
+    local eye = game.cameras.view.position
     for _, character in ipairs(game.sim:getCharacters()) do
-      local scale, bones, isHero = Cast.scaleOf(character), game.cast:bonesOf(character), character == game.hero
-      local own = meshes[character] and meshes[character].scale == scale and meshes[character] or { scale = scale }
-      local hidden = isHero and game.cameras:isFirstPerson() or fillsView(game.cameras.view.position, character)
-      meshes[character] = own
+      local size, bones, isHero = Cast.scaleOf(character), game.cast:bonesOf(character), character == game.hero
+      local hidden = isHero and game.cameras:isFirstPerson() or fillsView(eye, character)
+      local color = game.aim and game.aim.struck[character.id] and STRUCK or isHero and HERO or BOT
+      local hips, scale = bones.hips.position, { x = size, y = size, z = size }
+      local isNear = (hips.x - eye.x) ^ 2 + (hips.y - eye.y) ^ 2 + (hips.z - eye.z) ^ 2 < (size * FINE_WITHIN) ^ 2
+      local meshes = suitOf(color, isNear and Pill.FINE or Pill.COARSE)
       for index, part in ipairs(PARTS) do
         local bone = bones[part.bone]
-        own[index] = own[index] or meshOf(part, scale)
-        local model = { mesh = own[index], position = bone.position, rotation = bone.rotation, hidden = hidden }
-        model.color = part.color or isHero and HERO or BOT
-        table.insert(models, model)
+        models[#models + 1] = {
+          mesh = meshes[index],
+          color = part.color or color,
+          position = bone.position,
+          rotation = bone.rotation,
+          scale = scale,
+          centre = hips,
+          radius = size * Skeleton.HEIGHT,
+          hidden = hidden,
+        }
       end
       models[#models + 1] = ropeOf(character, bones.rightHand.position)
     end

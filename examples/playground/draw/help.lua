@@ -11,6 +11,8 @@ local WIDTH, MARGIN = 250, 12
 local NAMES = {
   ["key:lshift"] = "Shift",
   ["key:lctrl"] = "Ctrl",
+  ["mouse:left"] = "LMB",
+  ["mouse:right"] = "RMB",
   ["pad:leftxy"] = "Stick",
   ["pad:leftstick"] = "L3",
   ["pad:rightstick"] = "R3",
@@ -26,6 +28,8 @@ local ACTIONS = {
   { "jump", "jump", true },
   { "run", "run", true },
   { "crouch", "crouch", true },
+  { "fire", "shoot", true },
+  { "rocket", "rocket", true },
   { "dash", "dash" },
   { "traverse", "traverse" },
   { "fly", "fly" },
@@ -56,6 +60,30 @@ for index, name in ipairs(Commands.PRESETS) do
   table.insert(ACTIONS, { "preset" .. index, name .. " preset" })
 end
 
+--- The ability that answers an action, which does nothing unless the tuning has that.
+local ABILITIES = { dash = "dash", traverse = "mantle", fly = "fly" }
+
+---@param game playground.Play
+---@param action string
+---@return boolean
+local function works(game, action)
+  if ABILITIES[action] then
+    return game.hero.tuning[ABILITIES[action]] ~= nil
+  end
+  return action == "move" or action == "zoom" or game.hero.input:knows(action) or Commands.find(game, action) ~= nil
+end
+
+--- The rows of `ACTIONS` that do something in this game.
+---@param game playground.Play
+---@return table[]
+function Help.actions(game)
+  local working = {}
+  for _, action in ipairs(ACTIONS) do
+    working[#working + 1] = works(game, action[1]) and action or nil
+  end
+  return working
+end
+
 ---@param control string
 ---@return string
 local function nameOf(control)
@@ -75,14 +103,14 @@ local function controlOf(mapper, action)
   return binding and binding.control and nameOf(binding.control) or nil
 end
 
----@param game playground.Game
+---@param game playground.Play
 ---@param width number In points.
 ---@param unit number
 function Help.card(game, width, unit)
-  local columns = { {}, {} }
-  for index, action in ipairs(ACTIONS) do
+  local columns, actions = { {}, {} }, Help.actions(game)
+  for index, action in ipairs(actions) do
     table.insert(
-      columns[index <= (#ACTIONS + 1) / 2 and 1 or 2],
+      columns[index <= (#actions + 1) / 2 and 1 or 2],
       { action[2], controlOf(game.mapper, action[1]) or "-" }
     )
   end
@@ -91,7 +119,7 @@ function Help.card(game, width, unit)
   end
 end
 
----@param game playground.Game
+---@param game playground.Play
 ---@param width number In points.
 ---@param height number
 ---@param unit number
@@ -107,7 +135,7 @@ function Help.line(game, width, height, unit)
     x = x + host.text(meaning, x, y, size) + 1.2 * size
   end
   put(game.mouseCaptured and "Mouse" or "Click", game.mouseCaptured and "look" or "to look")
-  for _, action in ipairs(ACTIONS) do
+  for _, action in ipairs(Help.actions(game)) do
     local control = action[3] and controlOf(game.mapper, action[1])
     if control then
       put(control, action[2])
@@ -126,7 +154,7 @@ function Help.boxes(width, height, unit)
 end
 
 --- What to do at a station, at the top of the screen, where it hides neither the hero nor the ground ahead.
----@param game playground.Game
+---@param game playground.Play
 ---@param sign Sign
 ---@param width number In points.
 ---@param unit number

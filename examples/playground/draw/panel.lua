@@ -1,4 +1,4 @@
---- The hero's figures and recent events.
+--- The hero's figures, or a client's of its connection, and recent events.
 local Card = require("draw.card")
 
 local Panel = { MARGIN = 12, WIDTH = 224 }
@@ -44,7 +44,7 @@ end
 
 ---@param game playground.Game
 ---@return playground.Row[]
-function Panel.rows(game)
+local function heroRows(game)
   local hero, stats = game.hero, game.hero.stats
   local rows = {
     { game.files.preset or game.files.tuningPath:match("[^/\\]*$"), pace(game.clock), color = Card.ACCENT },
@@ -61,6 +61,32 @@ function Panel.rows(game)
   }
   addDeck(rows, game)
   addRefusals(rows, game)
+  return rows
+end
+
+---@param game playground.Online
+---@return playground.Row[]
+local function connectionRows(game)
+  local meter = game.meter
+  return {
+    { game.address, game.hero.id, color = Card.ACCENT },
+    {},
+    { "Players", tostring(#game.sim:getCharacters()) },
+    { "Round trip", figure("%.0f ms", meter.roundTrip and meter.roundTrip * 1e3) },
+    { "Loss", figure("%.0f%%", meter.loss and meter.loss * 100) },
+    { "Received", figure("%.1f KB/s", meter.received and meter.received / 1e3) },
+    { "Sent", figure("%.1f KB/s", meter.sent and meter.sent / 1e3) },
+    { "Corrections", ("%d"):format(game.client.stats.corrections) },
+    { "Hits", ("%d"):format(game.aim.hits) },
+    {},
+  }
+end
+
+---@param game playground.Play
+---@return playground.Row[]
+function Panel.rows(game)
+  local rows = game.isOnline and connectionRows(game --[[@as playground.Online]])
+    or heroRows(game --[[@as playground.Game]])
   for index, entry in ipairs(game.journal.entries) do
     local text = entry.count > 1 and ("%s ×%d"):format(entry.text, entry.count) or entry.text
     table.insert(rows, { Card.wrap(text, ROOM, Card.TEXT, 1)[1], color = index == 1 and Card.BRIGHT or Card.DIM })
@@ -68,14 +94,14 @@ function Panel.rows(game)
   return rows
 end
 
----@param game playground.Game
+---@param game playground.Play
 ---@param unit number
 ---@return number[] box The left, top, width and height in pixels, with the margin.
 function Panel.box(game, unit)
   return { 0, 0, (Panel.MARGIN + Panel.WIDTH) * unit, (Panel.MARGIN + Card.height(Panel.rows(game))) * unit }
 end
 
----@param game playground.Game
+---@param game playground.Play
 ---@param unit number
 function Panel.draw(game, unit)
   Card.draw(Panel.rows(game), Panel.MARGIN, Panel.MARGIN, Panel.WIDTH, unit)

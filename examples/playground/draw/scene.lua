@@ -2,10 +2,11 @@
 local host = require("host")
 local Batches = require("draw.batches")
 local Bodies = require("draw.bodies")
+local Combat = require("draw.combat")
 local Figures = require("draw.figures")
 
 ---@class playground.Scene
----@field private game playground.Game
+---@field private game playground.Play
 ---@field private shaders table<string, host.Shader>
 ---@field private sources fun(models: playground.Model[])[]
 ---@field private backdrop host.Mesh
@@ -39,7 +40,7 @@ local function loadShaders(folder, frugal)
   }
 end
 
----@param game playground.Game
+---@param game playground.Play
 ---@param folder string The playground's.
 ---@param frugal boolean
 ---@return playground.Scene
@@ -47,7 +48,11 @@ function Scene.new(game, folder, frugal)
   return setmetatable({
     game = game,
     shaders = loadShaders(folder, frugal),
-    sources = { Figures.new(game), Bodies.new(game) },
+    sources = {
+      Figures.new(game),
+      Bodies.new(game),
+      game.isOnline and Combat.new(game --[[@as playground.Online]]) or nil,
+    },
     backdrop = host.newMesh({ -1, -1, 0, 3, -1, 0, -1, 3, 0 }, { 1, 2, 3 }),
     shadowReach = frugal and 26 or 44,
     mostTriangles = frugal and 4e4 or 4e6,

@@ -1,6 +1,7 @@
 --- One frame's picture, layer by layer.
 local host = require("host")
 local Card = require("draw.card")
+local Combat = require("draw.combat")
 local Help = require("draw.help")
 local Lens = require("draw.lens")
 local Markers = require("draw.markers")
@@ -10,7 +11,7 @@ local Scene = require("draw.scene")
 local Signs = require("draw.signs")
 
 ---@class playground.Screen
----@field private game playground.Game
+---@field private game playground.Game|playground.Online
 ---@field private scene playground.Scene
 ---@field private signs playground.Signs
 local Screen = {}
@@ -25,18 +26,21 @@ local FONTS = {
   "C:/Windows/Fonts/verdana.ttf",
 }
 local ALARM = { 0.55, 0.08, 0.08, 0.92 }
-local PROBLEM_LINES = 4
+local PROBLEM_LINES, NOTICE_SIZE = 4, 22
 
----@param game playground.Game
----@param folder string The playground's.
----@param frugal boolean
----@return playground.Screen
-function Screen.new(game, folder, frugal)
+function Screen.loadFont()
   for _, path in ipairs(FONTS) do
     if host.loadFont(path) then
       break
     end
   end
+end
+
+---@param game playground.Game|playground.Online
+---@param folder string The playground's.
+---@param frugal boolean
+---@return playground.Screen
+function Screen.new(game, folder, frugal)
   return setmetatable({ game = game, scene = Scene.new(game, folder, frugal), signs = Signs.new(game) }, Screen)
 end
 
@@ -48,13 +52,30 @@ local function measure()
   return width / unit, height / unit, unit
 end
 
+--- A frame with nothing but a line of text, for when there is no game yet.
+---@param text string
+function Screen.drawNotice(text)
+  local width, height, unit = measure()
+  local size = NOTICE_SIZE * unit
+  host.beginPass("solid")
+  host.setDepth()
+  host.setColor(0.07, 0.09, 0.14)
+  host.rectangle(0, 0, width * unit, height * unit)
+  host.setColor(table.unpack(Card.BRIGHT))
+  host.text(text, (width * unit - host.textWidth(text, size)) / 2, (height * unit - size) / 2, size)
+end
+
 function Screen:draw()
   local game = self.game
   local width, height, unit = measure()
   local lens = Lens.new(game.cameras.view, width * unit, height * unit)
   self.scene:draw(lens)
   self.signs:draw(lens, unit, game.showPanel and { Panel.box(game, unit), Help.boxes(width, height, unit) } or {})
-  Paths.draw(game, lens, unit)
+  if game.isOnline then
+    Combat.crosshair(game --[[@as playground.Online]], lens, unit)
+  else
+    Paths.draw(game --[[@as playground.Game]], lens, unit)
+  end
   if game.drawer then
     Markers.lines(game.drawer, lens, unit)
   end
@@ -65,7 +86,7 @@ function Screen:draw()
   local sign = game.showPanel and self.signs:atHand()
   if game.showHelp then
     Help.card(game, width, unit)
-  elseif game.rerun.comparison then
+  elseif game.rerun and game.rerun.comparison then
     Paths.legend(game.rerun.comparison, width, unit)
   elseif sign then
     Help.hint(game, sign, width, unit)

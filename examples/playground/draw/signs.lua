@@ -14,7 +14,7 @@ local Bots = require("bots")
 ---@field ahead number Metres from the eye.
 
 ---@class playground.Signs
----@field private game playground.Game
+---@field private game playground.Play
 ---@field private extents table<string, playground.Bounds> Each body's, about its position.
 local Signs = {}
 Signs.__index = Signs
@@ -25,7 +25,7 @@ local POINTER, HERO_MARGIN = 6, 12 -- Points.
 local THOUGHTS, THOUGHT_SECONDS = { jump = "I can make it", ["turn back"] = "Too far" }, 1
 local AT_HAND = 4 -- Metres from a station or its bodies within which its hint shows.
 
----@param game playground.Game
+---@param game playground.Play
 ---@return playground.Signs
 function Signs.new(game)
   return setmetatable({ game = game, extents = {} }, Signs)

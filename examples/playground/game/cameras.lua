@@ -7,21 +7,25 @@ local Camera = require("characterController.camera")
 ---@field rig ThirdPersonRig|FirstPersonRig
 ---@field view CameraView
 ---@field private hero Character
----@field private course Site|playground.Level
+---@field private course Site|playground.Level|playground.Arena
 ---@field private side { share: number, outward: Vec3, height: number }? While the side camera has a share of the view.
 local Cameras = {}
 Cameras.__index = Cameras
 
 local FOLLOW_LAG, BELOW_THE_EYES = 0.08, 0.25
+local AIMING_HEIGHT, AIMING_SHOULDER = 0.2, 0.7 -- For a player who shoots, so that the figure does not hide the target.
 local SIDE_DISTANCE, SIDE_HEIGHT, SIDE_DIP = 7.5, 2.4, 0.17 -- Metres out and up, and how far it looks down in each.
 local SWING_SECONDS, RISE_RATE = 0.5, 3
 
 ---@param hero Character
----@param course Site|playground.Level
+---@param course Site|playground.Level|playground.Arena
 ---@param options playground.Options
 ---@return playground.Cameras
 function Cameras.new(hero, course, options)
   local third = { distance = options.distance, maxDistance = 40, height = -BELOW_THE_EYES, followLag = FOLLOW_LAG }
+  if options.join then
+    third.height, third.shoulder = AIMING_HEIGHT, AIMING_SHOULDER
+  end
   local cameras = setmetatable({ hero = hero, course = course }, Cameras)
   cameras.first, cameras.third = Camera.firstPerson(hero), Camera.thirdPerson(hero, third)
   cameras.rig = options.camera == "first" and cameras.first or cameras.third

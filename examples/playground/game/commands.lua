@@ -6,55 +6,19 @@ local Commands = {}
 --- In the order of their keys.
 Commands.PRESETS = { "first-person", "platformer", "explorer", "arena" }
 
----@param game playground.Game
+---@param game playground.Play
 ---@param captured boolean
 function Commands.captureMouse(game, captured)
   game.mouseCaptured = captured
   host.captureMouse(captured)
 end
 
----@type table<string, fun(game: playground.Game)>
+--- Those of any game.
+---@type table<string, fun(game: playground.Play)>
 local ACTIONS = {}
 
 function ACTIONS.camera(game)
   game.cameras:switch()
-end
-
-function ACTIONS.respawn(game)
-  game:stopTour()
-  game:respawn()
-  game.journal.problems.game, game.journal.problems.replay, game.rerun.comparison = nil, nil, nil
-  game.journal.warnings = {}
-  if game.course.tidy then
-    game.course:tidy()
-  end
-end
-
-function ACTIONS.nextStation(game)
-  game:stopTour()
-  game:visit(1)
-end
-
-function ACTIONS.previousStation(game)
-  game:stopTour()
-  game:visit(-1)
-end
-
-function ACTIONS.tour(game)
-  game:toggleTour()
-end
-
-function ACTIONS.pause(game)
-  game.clock.paused = not game.clock.paused
-  game.journal:note(game.clock.paused and "paused" or "resumed")
-end
-
-function ACTIONS.step(game)
-  game.clock:step()
-end
-
-function ACTIONS.slow(game)
-  game.clock:cycleRate()
 end
 
 function ACTIONS.debug(game)
@@ -69,20 +33,8 @@ function ACTIONS.help(game)
   game.showHelp = not game.showHelp
 end
 
-function ACTIONS.tuningScript(game)
-  game.files:useTuning()
-end
-
 function ACTIONS.screenshot(game)
   game.wantsScreenshot = true
-end
-
-function ACTIONS.record(game)
-  game.deck:toggleRecording()
-end
-
-function ACTIONS.replay(game)
-  game.deck:play()
 end
 
 function ACTIONS.leave(game)
@@ -90,26 +42,87 @@ function ACTIONS.leave(game)
   Commands.captureMouse(game, false)
 end
 
+--- These move the hero, change its tuning or bend time, which a server does not let a client do.
+---@type table<string, fun(game: playground.Game)>
+local OFFLINE = {}
+
+function OFFLINE.respawn(game)
+  game:stopTour()
+  game:respawn()
+  game.journal.problems.game, game.journal.problems.replay, game.rerun.comparison = nil, nil, nil
+  game.journal.warnings = {}
+  if game.course.tidy then
+    game.course:tidy()
+  end
+end
+
+function OFFLINE.nextStation(game)
+  game:stopTour()
+  game:visit(1)
+end
+
+function OFFLINE.previousStation(game)
+  game:stopTour()
+  game:visit(-1)
+end
+
+function OFFLINE.tour(game)
+  game:toggleTour()
+end
+
+function OFFLINE.pause(game)
+  game.clock.paused = not game.clock.paused
+  game.journal:note(game.clock.paused and "paused" or "resumed")
+end
+
+function OFFLINE.step(game)
+  game.clock:step()
+end
+
+function OFFLINE.slow(game)
+  game.clock:cycleRate()
+end
+
+function OFFLINE.tuningScript(game)
+  game.files:useTuning()
+end
+
+function OFFLINE.record(game)
+  game.deck:toggleRecording()
+end
+
+function OFFLINE.replay(game)
+  game.deck:play()
+end
+
 for index, name in ipairs(Commands.PRESETS) do
-  ACTIONS["preset" .. index] = function(game)
+  OFFLINE["preset" .. index] = function(game)
     game.files:usePreset(name)
   end
 end
 
+---@param game playground.Play
+---@param action string
+---@return function?
+function Commands.find(game, action)
+  return ACTIONS[action] or not game.isOnline and OFFLINE[action] or nil
+end
+
 --- Carries out the actions as they are pressed. Moving takes over from the tour.
----@param game playground.Game
+---@param game playground.Game|playground.Online
 function Commands.listen(game)
   game.mapper:on("pressed", function(event)
-    if ACTIONS[event.action] then
-      ACTIONS[event.action](game)
-    elseif event.action == "jump" then
+    local command = Commands.find(game, event.action)
+    if command then
+      command(game)
+    elseif event.action == "jump" and game.tour then
       game:stopTour()
     end
   end)
 end
 
 --- Follows the actions that have a value, after the frame's events.
----@param game playground.Game
+---@param game playground.Game|playground.Online
 function Commands.update(game)
   local mapper = game.mapper
   local right, forward = mapper:getValue("move")

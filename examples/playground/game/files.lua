@@ -17,11 +17,12 @@ Files.__index = Files
 
 local MOST_BYTES = 1024 * 1024 + 1 -- The library refuses a script that is this long.
 
----@param game playground.Game
----@param options playground.Options
+--- A client has only its controls, as the server says how characters move.
+---@param game playground.Play
+---@param options { controls: string, mode: string?, tuning: string? }
 ---@return playground.Files
 function Files.new(game, options)
-  for _, path in ipairs({ options.mode, options.controls, options.tuning }) do
+  for _, path in ipairs({ options.controls, options.mode, options.tuning }) do
     assert(io.open(path)):close() -- A faulty file can be mended during play, but a wrong path cannot.
   end
   local files = setmetatable({ game = game, tuningPath = options.tuning, modePath = options.mode, waiting = {} }, Files)
@@ -34,9 +35,13 @@ function Files.new(game, options)
   game.sim:on("warning", function(event)
     game.journal:warn(event.message)
   end)
-  files:watch(game.sim, game.sim.watchMode, options.mode) -- First, as the tuning may have the mode's keys.
+  if options.mode then
+    files:watch(game.sim, game.sim.watchMode, options.mode) -- First, as the tuning may have the mode's keys.
+  end
   files:watch(game.mapper, game.mapper.watchMap, options.controls)
-  files:useTuning()
+  if options.tuning then
+    files:useTuning()
+  end
   return files
 end
 

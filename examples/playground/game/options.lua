@@ -15,6 +15,10 @@ local argparse = require("argparse")
 ---@field size? integer[]
 ---@field tour? boolean
 ---@field replay? string
+---@field join? integer The port of a server.
+---@field latency? number Milliseconds.
+---@field jitter? number
+---@field loss? number Percent.
 ---@field frames? integer
 ---@field screenshot? string
 ---@field debug? boolean
@@ -23,6 +27,9 @@ local argparse = require("argparse")
 local Options = {}
 
 local SCREENSHOT_FRAMES = 120
+
+--- The options that only a game of one's own can have, and those that only a client can.
+local OFFLINE, ONLINE = { "tuning", "mode", "preset", "station", "tour", "replay" }, { "latency", "jitter", "loss" }
 
 ---@param name string
 ---@param least number
@@ -61,8 +68,8 @@ function Options.parse(folder)
   parser:argument("level", "An OBJ, glTF or GLB file, which is watched. Without one, the course."):args("?")
   parser:option("--scale", "Multiplies the level's size."):convert(tonumber)
   parser:option("--up", "The level's up axis."):choices({ "y", "z" })
-  parser:option("--tuning", "The tuning script to watch.", folder .. "/live/tuning.lua"):show_default(false)
-  parser:option("--mode", "The mode file to watch.", folder .. "/live/jetpack.lua"):show_default(false)
+  parser:option("--tuning", "The tuning script to watch.")
+  parser:option("--mode", "The mode file to watch.")
   parser:option("--controls", "The input map to watch.", folder .. "/live/controls.lua"):show_default(false)
   parser:option("--preset", "Starts with this preset in place of the tuning script.")
   parser:option("--station", "Starts at this part of the course.")
@@ -73,6 +80,13 @@ function Options.parse(folder)
     parser:flag("--tour", "Starts on the scripted tour."),
     parser:option("--replay", "Plays this recording, in place of the tour."):argname("FILE")
   )
+  parser
+    :option("--join", "Plays on the netcode example's server at this port of 127.0.0.1.")
+    :argname("PORT")
+    :convert(between("--join", 1, 65535, true))
+  parser:option("--latency", "With --join: milliseconds to add each way."):convert(between("--latency", 0, 1000))
+  parser:option("--jitter", "With --join: milliseconds by which that varies."):convert(between("--jitter", 0, 1000))
+  parser:option("--loss", "With --join: the percentage of packets to drop."):convert(between("--loss", 0, 100))
   parser:option("--frames", "Plays this many 60ths of a second of the tour."):convert(between("--frames", 1, 1e9, true))
   parser:option("--screenshot", "Saves the tour's last frame as a PNG file. Needs no display.")
   parser:flag("--debug", "Starts with the debug lines on.")
@@ -83,6 +97,16 @@ function Options.parse(folder)
   if not options.level and (options.scale or options.up) then
     parser:error("--scale and --up need a level file")
   end
+  if options.join and options.level then
+    parser:error("--join plays the server's level, so it takes no level file")
+  end
+  for _, name in ipairs(options.join and OFFLINE or ONLINE) do
+    if options[name] then
+      parser:error(("--%s %s"):format(name, options.join and "cannot be used with --join" or "needs --join"))
+    end
+  end
+  options.tuning, options.mode =
+    options.tuning or folder .. "/live/tuning.lua", options.mode or folder .. "/live/jetpack.lua"
   options.frames = options.frames or options.screenshot and SCREENSHOT_FRAMES
   return options
 end

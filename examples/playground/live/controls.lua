@@ -7,6 +7,8 @@ return {
     pound = { "key:x", "pad:triggerright" },
     grab = { "key:z", "mouse:left", "pad:x" },
     lunge = { "key:z", "mouse:left", "pad:x" },
+    fire = { "mouse:left", "key:z", "pad:triggerright" }, -- This and the next are for --join.
+    rocket = { "mouse:right", "key:x", "pad:triggerleft" },
     camera = { "key:v", "pad:rightstick" },
     zoom = { type = "delta", { control = "mouse:wheel", scale = 0.5 } },
     respawn = { "key:r", "pad:back" },
