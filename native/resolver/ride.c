@@ -38,8 +38,7 @@ typedef struct carry_sweep {
   const cc_rider *rider;
 } carry_sweep;
 
-/* The body under a stack of characters, if it is one that can move. */
-static const cc_body *carrier_of(const cc_world *world, const cc_body *body) {
+const cc_body *cc_carrier_of(const cc_world *world, const cc_body *body) {
   for (int i = 0; body && body->character && i < TALLEST_STACK; i++) {
     body = cc_world_find_key(world, body->support_key);
   }
@@ -50,8 +49,8 @@ static const cc_body *carrier_of(const cc_world *world, const cc_body *body) {
  * that nearly do, recovery is enough. */
 static bool is_bystander(const carry_sweep *sweep, const cc_body *other) {
   const cc_world *world = sweep->mover->scene.view.world;
-  const cc_body *theirs = carrier_of(world, other);
-  const cc_body *ours = carrier_of(world, sweep->rider->support);
+  const cc_body *theirs = cc_carrier_of(world, other);
+  const cc_body *ours = cc_carrier_of(world, sweep->rider->support);
   if (!theirs) {
     return true;
   }

@@ -28,6 +28,7 @@ typedef struct frame {
   size_t *buckets;
   size_t count, capacity; /* The capacity is that of both arrays: 0 or a power of two. */
   struct cc_tree *tree;   /* Over the entries, each with all that it covers since the tick before. */
+  cc_muster *crowds[CC_PHASES];
   conditions conditions;
   cc_census counts;
 } frame;
@@ -108,6 +109,10 @@ static void clear(frame *tick) {
     for (int phase = 0; phase < CC_PHASES; phase++) {
       cc_likeness_release(tick->entries[i].at[phase]);
     }
+  }
+  for (int phase = 0; phase < CC_PHASES; phase++) {
+    cc_muster_free(tick->crowds[phase]);
+    tick->crowds[phase] = NULL;
   }
   free(tick->tree);
   tick->tree = NULL;
@@ -226,7 +231,7 @@ bool cc_past_keep(cc_past *past, const cc_world *world, int64_t tick, cc_phase p
   } else if (tick != past->last + 1 || (int)phase != past->next_phase) {
     return false;
   }
-  bool kept = true;
+  bool kept = cc_muster_take(&frame_of(past, tick)->crowds[phase], world);
   for (int list = CC_ALL_BODIES + 1; list < CC_BODY_LISTS; list++) {
     kept = kept && keep_list(past, &world->store.lists[list], tick, phase);
   }
@@ -318,6 +323,13 @@ static cc_body *shown(cc_past *past, const entry *kept) {
 
 cc_body *cc_past_find(cc_past *past, uint64_t key) {
   return shown(past, find_entry(frame_of(past, past->moment.tick), key));
+}
+
+cc_past_crowds cc_past_shown_crowds(cc_past *past) {
+  const cc_moment *moment = &past->moment;
+  return (cc_past_crowds){frame_of(past, moment->tick)->crowds[moment->phase],
+                          moment->back > 0 ? frame_of(past, moment->tick - 1)->crowds[CC_PHASE_DONE] : NULL,
+                          moment->back};
 }
 
 typedef struct past_visit {

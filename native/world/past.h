@@ -6,7 +6,7 @@
 #ifndef CC_WORLD_PAST_H
 #define CC_WORLD_PAST_H
 
-#include "world/body.h"
+#include "world/members.h"
 
 typedef struct cc_past cc_past;
 
@@ -60,6 +60,8 @@ bool cc_past_hides(const cc_past *past, const cc_body *body);
 
 /** The likeness with this key, or NULL. It is good until another moment is shown. */
 cc_body *cc_past_find(cc_past *past, uint64_t key);
+
+cc_past_crowds cc_past_shown_crowds(cc_past *past);
 
 /** Visits at least the likenesses that `reach` touches, as `cc_engine.visit_bodies` does. */
 void cc_past_visit(cc_past *past, const cc_reach *reach, const double *limit, cc_body_visitor *visit, void *context);

@@ -96,10 +96,14 @@ void cc_store_free(cc_store *store) {
   free((void *)store->buckets);
 }
 
-cc_body *cc_store_find_key(const cc_store *store, uint64_t key) {
-  cc_body *body = store->capacity > 0 ? *bucket_of(store, key) : NULL;
+static cc_body *find_key_in_chain(cc_body *body, uint64_t key) {
   while (body && body->key != key) {
     body = body->next_in_bucket;
   }
   return body;
+}
+
+cc_body *cc_store_find_key(const cc_store *store, uint64_t key) {
+  cc_body *body = store->capacity > 0 ? find_key_in_chain(*bucket_of(store, key), key) : NULL;
+  return body ? body : find_key_in_chain(store->crowds, key);
 }

@@ -13,7 +13,7 @@ typedef struct filtered_visit {
 } filtered_visit;
 
 cc_body *cc_world_shown(const cc_world *world, uint64_t key, cc_body *present) {
-  if (!world->past) {
+  if (!world->past || (present && present->members)) {
     return present;
   }
   cc_body *likeness = cc_past_find(world->past, key);
@@ -40,7 +40,7 @@ bool cc_filter_passes(const cc_filter *filter, const cc_body *body) {
 
 static void visit_if_it_passes(void *context, const cc_body *body) {
   const filtered_visit *filtered = context;
-  if (cc_filter_passes(filtered->filter, body)) {
+  if (cc_filter_passes(filtered->filter, body) && !body->members) {
     filtered->visit(filtered->context, body);
   }
 }
@@ -62,6 +62,10 @@ void cc_world_visit_bodies_within(const cc_world *world, const cc_reach *reach, 
                              world->past ? visit_unless_hidden : visit_if_it_passes, &filtered);
   if (world->past) {
     cc_past_visit(world->past, reach, limit, visit_if_it_passes, &filtered);
+  }
+  if (world->store.crowds) {
+    cc_past_crowds then = world->past ? cc_past_shown_crowds(world->past) : (cc_past_crowds){0};
+    cc_visit_members(world, world->past ? &then : NULL, reach, limit, filtered.filter, visit_if_it_passes, &filtered);
   }
 }
 

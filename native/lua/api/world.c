@@ -75,8 +75,10 @@ static int world_new(lua_State *L) {
   if (lua_gc(L, LUA_GCISRUNNING, 0) > 0) {
     lua_gc(L, LUA_GCSTEP, WORLD_KILOBYTES);
   }
-  ccl_world *handle = lua_newuserdatauv(L, sizeof *handle, 0);
+  ccl_world *handle = lua_newuserdatauv(L, sizeof *handle, 1);
   *handle = (ccl_world){.world = NULL};
+  lua_newtable(L);
+  lua_setiuservalue(L, -2, 1);
   lua_pushvalue(L, lua_upvalueindex(CCL_WORLD_METATABLE));
   lua_setmetatable(L, -2);
 

@@ -4,7 +4,7 @@
 
 #include "lua/arguments.h"
 
-/** A userdata. */
+/** A userdata. Its user value is the set of its crowds that have an id. */
 typedef struct ccl_world {
   cc_world *world; /* NULL once closed. */
 } ccl_world;

@@ -3,6 +3,7 @@
 --- neither a mode nor the resolver can tell a steady vehicle from a house.
 local Axes = require("characterController.internal.body.axes")
 local State = require("characterController.internal.body.state")
+local findMember = require("characterController.native").findMember
 local readSupport = require("characterController.native").readSupport
 local supportCharacter = require("characterController.native").supportCharacter
 
@@ -53,11 +54,19 @@ local function underfoot(core)
   return ride and ride.id or departure and departure.body
 end
 
+--- The same for one who stands on a member of a crowd.
+---@param core CharacterCore
+---@return string|false|nil
+local function underMember(core)
+  local state = core.state
+  return state.support and select(2, findMember(core.sim.world, state.support, state.position))
+end
+
 --- Brings `state.ride` up to date. A support that can move comes before a body that is held.
 ---@param core CharacterCore
 function Carrier.read(core)
   local state = core.state
-  state.ride = readRide(core, underfoot(core)) or readRide(core, state.held)
+  state.ride = readRide(core, underfoot(core)) or readRide(core, underMember(core)) or readRide(core, state.held)
   State.unsettle(core)
 end
 
