@@ -31,8 +31,7 @@ typedef struct nearness {
 } nearness;
 
 /* A heap of a hundred asks this ten thousand times a tick, so two with the same up are spared the general test. */
-static inline nearness nearness_of(const cc_view *view, const cc_body *other) {
-  const cc_company *company = &view->company;
+static inline nearness nearness_of(const cc_view *view, const cc_company *company, const cc_body *other) {
   double radius = company->size.radius;
   double width = radius + other->shape.radius;
   cc_vec3 feet = cc_view_to_local(view, cc_sub(company->feet, other->position));
@@ -74,7 +73,7 @@ static double yielding_radius(const cc_company *company, const cc_body *other, n
 
 double cc_company_radius_of(const cc_view *view, const cc_body *other, cc_overlaps *overlaps) {
   const cc_company *company = &view->company;
-  nearness near = nearness_of(view, other);
+  nearness near = nearness_of(view, company, other);
   if (near.apart.y > STACKED_COSINE * near.distance) {
     /* A proxy that rises into the feet lifts nobody. They rest on ground with no overlap. */
     return other->proxy ? yielding_radius(company, other, near, 0) : other->shape.radius;
@@ -89,6 +88,10 @@ double cc_company_radius_of(const cc_view *view, const cc_body *other, cc_overla
     note_overlap(view, overlaps, near, other);
   }
   return yielding_radius(company, other, near, CC_TOUCH);
+}
+
+bool cc_is_in_proxy(const cc_view *view, cc_vec3 feet, cc_size size, const cc_body *other) {
+  return other->proxy && nearness_of(view, &(cc_company){.feet = feet, .size = size}, other).gap < -OVERLAP;
 }
 
 static int64_t grains(double value) {

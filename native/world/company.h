@@ -15,6 +15,9 @@ static inline bool cc_company_passes(const cc_view *view, const cc_body *other) 
  * part, it is added to `overlaps`, which may be NULL. */
 double cc_company_radius_of(const cc_view *view, const cc_body *other, cc_overlaps *overlaps);
 
+/** Whether `other` is a proxy that has been put into a capsule whose feet are at this world point. */
+bool cc_is_in_proxy(const cc_view *view, cc_vec3 feet, cc_size size, const cc_body *other);
+
 typedef struct cc_parting {
   cc_vec3 move; /* Level, and in the local frame. */
   int overlaps;

@@ -11,6 +11,21 @@ local Volumes = require("characterController.internal.body.volumes")
 
 local Crouch = {}
 
+--- A character that overlapped another from the side would part from it, and then have room to stand. Nobody parts from
+--- a proxy, so only one that is over the head keeps a character down.
+---@param core CharacterCore
+---@param id string
+---@return boolean
+local function isProxyBeside(core, id)
+  local state, other = core.state, core.sim.byId[id]
+  if not (other and other.proxy) then
+    return false
+  end
+  local from, to = state.position, other.state.position
+  local _, rise = Axes.toLocal(state, to.x - from.x, to.y - from.y, to.z - from.z)
+  return rise < state.height - state.radius
+end
+
 --- What a capsule of this size has no room for. A wider foot needs a little more height on a slope, which the
 --- next move gives it.
 ---@param core CharacterCore
@@ -25,7 +40,13 @@ function Crouch.obstacle(core, radius, height, lift)
   elseif state.support then
     lift = math.max(radius - state.radius, 0) * (1 / math.max(state.ground.ny, 0.5) - 1)
   end
-  return Probes.overlap(core, Axes.offset(core.state, 0, lift or 0, 0), radius, height)
+  local world, at, filter = core.sim.world, Axes.offset(state, 0, lift or 0, 0), Capsule.filter(core)
+  local hit = world:overlapCapsule(at, radius, height, filter)
+  while hit and radius <= state.radius and isProxyBeside(core, hit.id) do
+    filter.ignore[hit.id] = true
+    hit = world:overlapCapsule(at, radius, height, filter)
+  end
+  return hit
 end
 
 --- How far the feet rise for the head to stay where it is. They go no lower than the ground, and then the head makes

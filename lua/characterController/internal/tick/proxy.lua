@@ -81,7 +81,8 @@ local function nameMode(core)
   end
 end
 
---- Finds what it stands on. That carries it nowhere, but those who ride with it must know that it moves along.
+--- Finds what it stands on. That carries it nowhere, but those who ride with it must know that it moves along,
+--- in a jump too.
 ---@param core CharacterCore
 local function findFooting(core)
   local state, hit, support, sliding = core.state, groundUnder(core), false, false
@@ -94,7 +95,12 @@ local function findFooting(core)
   if grounded ~= state.grounded then
     state.grounded, state.groundSince, state.airTime = grounded, state.time, 0.0
   end
-  state.support, state.sliding, state.held, state.departure, state.moves = support, sliding, nil, nil, nil
+  local ride = not hit and state.ride
+  state.departure = ride
+      and { velocity = ride.velocity, level = false, alone = 0.0, body = ride.id, loose = ride.dynamic or nil }
+    or not hit and state.departure
+    or nil
+  state.support, state.sliding, state.held, state.moves = support, sliding, nil, nil
   core.placement = false
   Support.readSurface(core)
   Carrier.read(core)
