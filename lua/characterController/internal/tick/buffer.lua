@@ -2,6 +2,7 @@
 local Axes = require("characterController.internal.body.axes")
 local Check = require("characterController.internal.base.check")
 local CommandFormat = require("characterController.internal.tick.commandFormat")
+local Correction = require("characterController.internal.body.correction")
 local State = require("characterController.internal.body.state")
 local limitInput = require("characterController.native").limitInput
 
@@ -151,6 +152,9 @@ end
 function Buffer:setLook(yaw, pitch)
   local state = self.core.state
   putLook(state, Check.number("yaw", yaw), Check.number("pitch", Check.default(pitch, state.pitch)))
+  if self.core.corrections then
+    Correction.endLook(self.core)
+  end
   if self.yawLeft then
     self.yawLeft, self.pitchLeft = 0, pitch and 0 or self.pitchLeft
   end
