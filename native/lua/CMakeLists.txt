@@ -9,6 +9,7 @@ add_library(character_controller_lua MODULE
   character/sensors.c character/upturn.c character/winding.c
   data/decode.c data/encode.c data/files.c data/journal.c data/mismatch.c data/pack.c data/states.c data/unpack.c
   data/saving.c
+  data/commands.c
   sandbox/isolate.c sandbox/limit.c)
 target_include_directories(character_controller_lua PRIVATE ${PROJECT_SOURCE_DIR}/native)
 target_include_directories(character_controller_lua SYSTEM PRIVATE ${CC_LUA_INCLUDE_DIR})

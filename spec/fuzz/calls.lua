@@ -154,6 +154,8 @@ return function(scene)
       describeFile = { io.stderr }, countWinding = { world, at, way, { mask = 1 } },
       hasWriter = { io.stderr }, setRescuer = { world, function() end },
       pinCharacter = { world, "rider", false },
+      packCommand = { "use", 8, { 0, 1, 2, 3, 4, 5, 6, 11 }, 7, true, way.x, way.z, 400, -30 },
+      unpackCommand = { "", 7, {}, (Native.packCommand("", 7, { 0, 1, 2, 3, 4, 5, 11 }, 1, false, 1, 1, 9, 9)) },
       packState = { { state = { at, id } }, savedState, 0.1, { "x", x = 1 } },
       unpackState = { Native.packState({ x = 1, { id } }, nil, 0.1, { "x", x = 1 }), "", 0.1, { "x", x = 1 }, {}, at },
       findMismatch = { { at }, { false, false, "number", { { x = 9 }, { y = "number" }, false, false } } },
@@ -186,6 +188,7 @@ return function(scene)
     { "input", scene.hero.input, true, {
       setMove = { way.x, way.z }, press = { action }, release = { action }, look = { 9, 9 }, setLook = { 9, 9 },
       isDown = { action }, isBuffered = { action, 0.1 }, wasPressed = { action }, consume = { action },
+      capture = {}, apply = { (Native.packCommand("", 7, { 3, 1, 0, 2, 0, 0, 10 }, 1, true, 1, 1, 9, 9)) },
     } },
     { "Tuning", cc.Tuning, false, {
       check = { tuning, {} }, parse = { "return { walkSpeed = 1 }", "feel.lua", {} }, defaults = { {} },

@@ -91,8 +91,8 @@ end
 ---@param yaw number
 function Axes.replaceYaw(state, yaw)
   Axes.setYaw(state, yaw)
-  if not state.facing and (state.turnRate or 0) == 0 then
-    state.turnRate = yaw ~= state.past.facing and 0.0 or nil
+  if state.turnRate == 0 and not state.facing and yaw == state.past.facing then
+    state.turnRate = nil
   end
 end
 

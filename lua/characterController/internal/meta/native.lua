@@ -621,6 +621,35 @@ function Native.pinCharacter(world, id, pinned) end
 ---@return any lacked
 function Native.findMismatch(value, shape) end
 
+--- A tick's input as the bytes of a command, and the degrees that rounding has left of its angles.
+---@param names string Of the actions that are not built in.
+---@param count integer Of all actions.
+---@param digits integer[] From 0 to 11, one for each.
+---@param serial integer From 0 to 7.
+---@param world boolean
+---@param x number
+---@param z number
+---@param yaw number
+---@param pitch number
+---@return string bytes
+---@return number yawLeft
+---@return number pitchLeft
+function Native.packCommand(names, count, digits, serial, world, x, z, yaw, pitch) end
+
+--- The reverse, or only a problem.
+---@param names string
+---@param count integer
+---@param digits integer[] It is filled in.
+---@param bytes any
+---@return string? problem
+---@return boolean world
+---@return number x
+---@return number z
+---@return number yaw
+---@return number pitch
+---@return integer serial
+function Native.unpackCommand(names, count, digits, bytes) end
+
 --- A table as the bytes of a state. If it is not plain data, there is no `problem` either.
 ---@param saved table
 ---@param base? string

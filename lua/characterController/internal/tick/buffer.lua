@@ -1,10 +1,11 @@
 --- What a player or an AI wants of one character. Writes are kept until the next tick reads them.
 local Axes = require("characterController.internal.body.axes")
 local Check = require("characterController.internal.base.check")
-local CommandFormat = require("characterController.internal.tick.commandFormat")
 local Correction = require("characterController.internal.body.correction")
 local State = require("characterController.internal.body.state")
 local limitInput = require("characterController.native").limitInput
+local packCommand = require("characterController.native").packCommand
+local unpackCommand = require("characterController.native").unpackCommand
 
 --- What only the end that captures knows is kept here, as both ends must have the same state.
 ---@class InputBuffer
@@ -18,11 +19,17 @@ Buffer.__index = Buffer
 
 local NAME = "a character's input"
 
-local MOST_QUEUED, CONSUMED = CommandFormat.MOST_PRESSES, CommandFormat.CONSUMED
+-- More presses than this between two ticks are a paused game's, and would replay as a burst.
+local MOST_QUEUED = 4
+
+-- A command has a digit for each action: twice its presses, and 1 more if it is held. `CONSUMED` stands in for the
+-- presses when there are none and a script has used up the last. Its serial number tells a second command with the same
+-- presses from a repeat of the first.
+local CONSUMED, SERIALS = MOST_QUEUED + 1, 8
 
 -- Scratch space, with no meaning between calls.
----@type Command
-local command = { serial = 0, world = false, x = 0, z = 0, yaw = 0, pitch = 0, digits = {} }
+---@type integer[]
+local digits = {}
 
 ---@param core CharacterCore
 ---@return InputBuffer
@@ -212,27 +219,28 @@ function Buffer:consume(action)
   pressedAt[action] = nil
 end
 
---- Writes the actions of `command`.
+--- Writes the actions that `digits` has.
 ---@param buffer InputBuffer
+---@param input InputState
 ---@param actions string[]
 ---@param repeated boolean Whether a tick has had its presses already.
----@return boolean pressing Whether it does more than hold and release.
-local function putActions(buffer, actions, repeated)
-  local input, digits, pressing = buffer.core.state.input, command.digits, false
-  local held, queued, down = input.held, input.queued, input.down
+---@return boolean pressing Whether they do more than hold and release.
+local function putActions(buffer, input, actions, repeated)
+  local held, queued, given, pressing = input.held, input.queued, digits, false
+  local atRest = not (next(held) or next(queued))
   for i = 1, #actions do
-    local action, digit = actions[i], digits[i]
-    if digit > 0 or held[action] or queued[action] then
+    local digit = given[i]
+    if digit > 0 or not atRest and (held[actions[i]] or queued[actions[i]]) then
+      local action = actions[i]
       local isHeld, presses = digit % 2 == 1 or nil, repeated and queued[action] or nil
       if digit > 1 and not repeated then
-        presses = digit < 2 * CONSUMED and math.floor(digit / 2) or nil
-        input.pressedAt[action] = nil
+        presses, input.pressedAt[action] = digit < 2 * CONSUMED and math.floor(digit / 2) or nil, nil
         if not presses then
           noteConsumed(buffer, action)
         end
       end
       -- A button that is held and was not down has been pressed in a command that got lost.
-      presses = presses or isHeld and not down[action] and 1 or nil
+      presses = presses or isHeld and not input.down[action] and 1 or nil
       if isHeld ~= held[action] or presses ~= queued[action] then
         held[action], queued[action], input.changed = isHeld, presses, true
       end
@@ -242,57 +250,77 @@ local function putActions(buffer, actions, repeated)
   return pressing
 end
 
+-- A server calls `apply` for every player on every tick, so it too has its guard only here.
+local refuseCommand = Check.guarded("apply", NAME, function(_, command, problem)
+  if not problem or type(command) ~= "string" then
+    Check.fail(Check.mismatch("command", "a string from input:capture", command))
+  end
+  Check.fail("command: %s", problem)
+end)
+
 --- Makes a string from `capture` the next tick's input. A bad one raises an error and changes nothing. The same one
 --- again, in place of one that was lost, holds the same buttons and presses none.
----@param bytes string
-function Buffer:apply(bytes)
-  local state, layout = self.core.state, self.core.sim.registry.commandLayout
-  local input = state.input
-  CommandFormat.read(layout, bytes, command)
-  local repeated = bytes == input.command and input.commandAt ~= state.time
-  local pressing = putActions(self, layout.actions, repeated)
-  if not repeated and (pressing or input.command) then
-    input.command, input.commandAt = pressing and bytes or nil, pressing and state.time or nil
+---@param command string
+function Buffer:apply(command)
+  local core = command and self.core
+  if not core then
+    return refuseCommand(self, command)
   end
-  state.pitch, self.commandedAt = command.pitch, state.time
-  if command.world then
+  local state, registry = core.state, core.sim.registry
+  local input, actions = state.input, registry.actionList
+  local problem, world, x, z, yaw, pitch = unpackCommand(registry.otherActions, #actions, digits, command)
+  if problem then
+    return refuseCommand(self, command, problem)
+  end
+  local last, now = input.command, state.time
+  local repeated = command == last and input.commandAt ~= now
+  local pressing = putActions(self, input, actions, repeated)
+  if (pressing or last) and not repeated then
+    input.command, input.commandAt = pressing and command or nil, pressing and now or nil
+  end
+  if world then
     input.world = input.world or {}
-    input.world.x, input.world.z = command.x, command.z
+    input.world.x, input.world.z = x, z
   else
-    input.right, input.forward, input.world = command.x, command.z, nil
+    input.right, input.forward = x, z
+    if input.world then
+      input.world = nil
+    end
   end
-  Axes.replaceYaw(state, command.yaw)
+  state.pitch, self.commandedAt = pitch, now
+  Axes.replaceYaw(state, yaw)
 end
 
 --- The serial number of a command with presses. It counts ticks, and is never that of an earlier tick's last command.
 ---@param core CharacterCore
 ---@return integer
 local function serialFor(core)
-  local state, serials = core.state, CommandFormat.SERIALS
-  local last = state.input.command and CommandFormat.serialOf(state.input.command)
+  local state, registry = core.state, core.sim.registry
+  local _, _, _, _, _, _, last = unpackCommand(registry.otherActions, #registry.actionList, {}, state.input.command)
   if last and state.input.commandAt == state.time then
     return last
   end
-  local serial = math.floor(math.min(math.abs(state.time) * core.sim.tickRate + 0.5, 2 ^ 52)) % serials
-  return serial == last and (serial + 1) % serials or serial
+  local serial = math.floor(math.min(math.abs(state.time) * core.sim.tickRate + 0.5, 2 ^ 52)) % SERIALS
+  return serial == last and (serial + 1) % SERIALS or serial
 end
 
---- Fills in the actions of `command`, and its serial number.
+--- Fills in `digits`.
 ---@param buffer InputBuffer
 ---@param actions string[]
+---@return boolean pressing
 local function takeActions(buffer, actions)
   local state, consumedAt, pressing = buffer.core.state, buffer.consumedAt, false
   local input = state.input
   for i, action in ipairs(actions) do
-    local presses = math.floor(math.max(0, math.min(input.queued[action] or 0, MOST_QUEUED)))
+    local presses = input.queued[action] and math.floor(math.max(0, math.min(input.queued[action], MOST_QUEUED))) or 0
     if presses == 0 and input.held[action] and not input.down[action] then
       presses = 1
     elseif presses == 0 and consumedAt and consumedAt[action] == state.time and not input.pressedAt[action] then
       presses = CONSUMED
     end
-    command.digits[i], pressing = 2 * presses + (input.held[action] and 1 or 0), pressing or presses > 0
+    digits[i], pressing = 2 * presses + (input.held[action] and 1 or 0), pressing or presses > 0
   end
-  command.serial = pressing and serialFor(buffer.core) or 0
+  return pressing
 end
 
 --- The next tick's input as a short string. The character's own input is rounded to what that holds, so it runs the
@@ -303,18 +331,16 @@ function Buffer:capture()
   for driver in pairs(core.sim.drivers) do
     driver:writeAhead(core.handle)
   end
-  local state, layout = core.state, core.sim.registry.commandLayout
-  local input, world = state.input, state.input.world
-  takeActions(self, layout.actions)
-  command.world, command.x, command.z =
-    world ~= nil, world and world.x or input.right, world and world.z or input.forward
-  command.x, command.z = limitInput(command.x, command.z) --[[@as number, number]]
-  command.yaw, self.yawLeft = CommandFormat.roundAngle(state.yaw + (self.yawLeft or 0))
-  command.pitch, self.pitchLeft =
-    CommandFormat.roundAngle(math.max(-90, math.min(state.pitch + (self.pitchLeft or 0), 90)))
-  local bytes = CommandFormat.write(layout, command)
-  self:apply(bytes)
-  return bytes
+  local state, registry = core.state, core.sim.registry
+  local input, world, actions = state.input, state.input.world, registry.actionList
+  local serial = takeActions(self, actions) and serialFor(core) or 0
+  local x, z = world and world.x or input.right, world and world.z or input.forward
+  local yaw, pitch = state.yaw + (self.yawLeft or 0), state.pitch + (self.pitchLeft or 0)
+  local command, yawLeft, pitchLeft =
+    packCommand(registry.otherActions, #actions, digits, serial, world ~= nil, x, z, yaw, pitch)
+  self.yawLeft, self.pitchLeft = yawLeft, pitchLeft
+  self:apply(command)
+  return command
 end
 
 --- Whether a command has settled the coming tick's input, so that no mapper may add to it.
@@ -340,6 +366,6 @@ function Buffer.load(buffer, left)
   buffer.consumedAt, buffer.commandedAt = nil, nil
 end
 
-Check.guardMethods(Buffer, NAME, "latch", "putWorldMove", "setMove", "isCommanded", "save", "load")
+Check.guardMethods(Buffer, NAME, "latch", "putWorldMove", "setMove", "apply", "isCommanded", "save", "load")
 
 return Buffer

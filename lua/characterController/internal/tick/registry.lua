@@ -1,7 +1,6 @@
 --- What a mode is, and a set of them with what they declare. A set never changes: adding or removing a mode makes
 --- another.
 local Check = require("characterController.internal.base.check")
-local CommandFormat = require("characterController.internal.tick.commandFormat")
 local Data = require("characterController.internal.base.data")
 local Events = require("characterController.internal.body.events")
 local Form = require("characterController.internal.body.form")
@@ -46,7 +45,8 @@ local Schema = require("characterController.internal.tuning.schema")
 ---@field kin table<string, table<string, true>> For each mode, its own name and those of the modes that it is like.
 ---@field schema Schema
 ---@field actions table<string, true>
----@field commandLayout CommandLayout
+---@field actionList string[] As a command has them: the built-in ones, and then the others in order of name.
+---@field otherActions string The names of those others, by which two ends know that they have the same.
 ---@field events table<string, true> Those of a character.
 ---@field simulationEvents table<string, true> Those, and the simulation's own.
 ---@field removed table<string, true> The modes that were taken out on purpose.
@@ -170,15 +170,15 @@ local function addKin(kin, modes, name)
   return kin
 end
 
---- The same for any order in which the actions were declared.
 ---@param actions table<string, true>
----@return CommandLayout
-local function commandLayoutOf(actions)
+---@return string[] list
+---@return string others
+local function listActions(actions)
   local list, builtIn = Data.without(ACTIONS), Data.set(ACTIONS)
   for _, action in ipairs(Data.sortedKeys(actions)) do
     list[#list + 1] = not builtIn[action] and action or nil
   end
-  return CommandFormat.layout(list)
+  return list, table.concat(list, "\0", #ACTIONS + 1)
 end
 
 ---@param modes Mode[]
@@ -207,7 +207,7 @@ function Registry.new(modes, actions)
   for name in pairs(self.modes) do
     self.kin[name] = addKin({}, self.modes, name)
   end
-  self.commandLayout = commandLayoutOf(self.actions)
+  self.actionList, self.otherActions = listActions(self.actions)
   self.schema, self.simulationEvents = Schema.new(self.list), Data.copy(self.events)
   include(self.simulationEvents, Events.OF_SIMULATION)
   return self
