@@ -3,6 +3,7 @@
 
 #include "resolver/one_way.h"
 #include "resolver/passes.h"
+#include "world/company.h"
 #include "world/error.h"
 #include "world/pose.h"
 #include "world/store.h"
@@ -48,6 +49,9 @@ const cc_body *cc_carrier_of(const cc_world *world, const cc_body *body) {
 /* Another character may or may not have been carried yet, so one that moves along must not be in the way. Between two
  * that nearly do, recovery is enough. */
 static bool is_bystander(const carry_sweep *sweep, const cc_body *other) {
+  if (cc_is_in_proxy(&sweep->mover->scene.view, sweep->rider->position, sweep->mover->size, other)) {
+    return false; /* Holding a rider back from inside would be a push. */
+  }
   const cc_world *world = sweep->mover->scene.view.world;
   const cc_body *theirs = cc_carrier_of(world, other);
   const cc_body *ours = cc_carrier_of(world, sweep->rider->support);
