@@ -19,22 +19,26 @@ local Scene = require("examples.netcode.scene")
 ---@field status "joining"|"playing"|"ended"
 ---@field reason? string Why it ended.
 ---@field stats netcode.ClientStats
+---@field showsOthers boolean Clear it to drop the scenes, as a bot that is only there for the load may.
 ---@field link netcode.Link
 ---@field clock netcode.Clock
 ---@field token string
 ---@field invited boolean
 ---@field silence number The seconds since the server last had news.
 ---@field slot integer
+---@field roundTrip number The seconds to the server and back, smoothed.
 ---@field sim Simulation
 ---@field hero Character Write the player's input to it.
 ---@field prediction netcode.Prediction
 ---@field scene netcode.Scene
 ---@field newest netcode.State
+---@field knocksKnown integer The count in the last state that was compared.
 ---@field reached number The server's tick that the simulation has been advanced to, with a fraction.
 local Client = {}
 Client.__index = Client
 
 local CORRECTION_TIME = 0.1
+local SMOOTHING = 0.1 -- The share that each state has in the round trip.
 local GOODBYES = 3 -- If all are lost, the server's time-out frees the slot.
 
 local REASONS = {
@@ -48,7 +52,16 @@ local REASONS = {
 function Client.new(link)
   return setmetatable({
     status = "joining",
-    stats = { updates = 0, updatesLost = 0, corrections = 0, knocks = 0, surprises = 0, bytesReceived = 0, bytesSent = 0 },
+    stats = {
+      updates = 0,
+      updatesLost = 0,
+      corrections = 0,
+      knocks = 0,
+      surprises = 0,
+      bytesReceived = 0,
+      bytesSent = 0,
+    },
+    showsOthers = true,
     link = link,
     clock = Clock.new(),
     token = Protocol.newToken(),
@@ -71,7 +84,7 @@ function Client:leave(reason)
   if self.status ~= "ended" then
     self.status, self.reason = "ended", reason or "the player has left"
     for _ = 1, GOODBYES do
-      self:send("goodbye", { reason = Protocol.LEFT })
+      self.link:sendNow(self.token .. Protocol.encode("goodbye", { reason = Protocol.LEFT }))
     end
     self.link:close()
   end
@@ -96,7 +109,7 @@ function Client:start(state)
     prediction:keepState(prediction:tick())
     self:reconcile()
   end)
-  self.status, self.slot, self.reached = "playing", state.slot, state.tick
+  self.status, self.slot, self.reached, self.knocksKnown = "playing", state.slot, state.tick, state.knocks
   self.sim, self.hero, self.prediction, self.scene = sim, hero, prediction, scene
 end
 
@@ -111,10 +124,12 @@ function Client:receive(packet)
   elseif kind == "state" and message.tick > (self.newest and self.newest.tick or 0) then
     self.newest, self.silence = message, 0
     self.clock:report(message.lateness)
+    local roundTrip = math.max(self.clock.now - message.echo, 0) / Game.TICK_RATE
+    self.roundTrip = (self.roundTrip or roundTrip) * (1 - SMOOTHING) + roundTrip * SMOOTHING
     if self.status == "joining" then
       self:start(message)
     end
-  elseif kind == "scene" and self.scene then
+  elseif kind == "scene" and self.scene and self.showsOthers then
     self.scene:receive(message)
   elseif kind == "goodbye" then
     self:leave(REASONS[message.reason] or REASONS[Protocol.CLOSED])
@@ -134,7 +149,8 @@ function Client:reconcile()
   local state, stats, confirmed = self.newest, self.stats, self.prediction.confirmed
   local outcome = state.tick > confirmed and state.tick <= self.prediction:tick() and self.prediction:reconcile(state)
   if outcome == "exact" or outcome == "corrected" then
-    local knocked, corrected = state.knockedAt > confirmed, outcome == "corrected"
+    local knocked, corrected = state.knocks ~= self.knocksKnown, outcome == "corrected"
+    self.knocksKnown = state.knocks
     stats.updates = stats.updates + 1
     stats.updatesLost = stats.updatesLost + math.floor((state.tick - confirmed) / Game.TICKS_PER_UPDATE) - 1
     stats.knocks = stats.knocks + (knocked and 1 or 0)

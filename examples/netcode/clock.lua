@@ -48,11 +48,14 @@ function Clock:report(lateness)
   if #reports > REPORTS then
     table.remove(reports, 1)
   end
-  local worst = -math.huge
-  for _, report in ipairs(reports) do
-    worst = math.max(worst, report)
+  local sorted = {}
+  for index, report in ipairs(reports) do
+    sorted[index] = report
   end
-  self.goal = worst + Protocol.MARGIN
+  table.sort(sorted)
+  -- It allows for the worst, but an outage or a stall is no reason to run far ahead of the usual.
+  local worst, usual = sorted[#sorted], sorted[math.ceil(#sorted / 2)]
+  self.goal = math.min(worst, usual + Protocol.MAX_GAP) + Protocol.MARGIN
   self.offset = first and self.goal or self.offset
 end
 

@@ -138,7 +138,7 @@ end
 
 --- A simulation of the level, with nobody in it.
 ---@param origin integer The server's tick at which it starts: that is `origin + sim.ticks` from then on.
----@param rewind number The seconds of the past to keep.
+---@param rewind number The seconds of the past to keep, and the most to catch up on in one frame.
 ---@return Simulation
 function Game.newSimulation(origin, rewind)
   local world = World.new()
@@ -148,8 +148,13 @@ function Game.newSimulation(origin, rewind)
   local position, rotation = Game.ferryPose(origin)
   world:add({ id = "ferry", shape = "box", size = DECK, position = position, rotation = rotation, motion = "kinematic" })
 
-  local actions = { "fire", "rocket" }
-  local sim = Simulation.new({ world = world, tickRate = Game.TICK_RATE, rewind = rewind, actions = actions })
+  local sim = Simulation.new({
+    world = world,
+    tickRate = Game.TICK_RATE,
+    actions = { "fire", "rocket" },
+    rewind = rewind,
+    maxFrame = rewind,
+  })
   sim:beforeTick(function()
     world:moveTo("ferry", Game.ferryPose(origin + sim.ticks + 1))
   end)

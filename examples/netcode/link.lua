@@ -29,13 +29,18 @@ function Link.new(socket, conditions)
   return setmetatable(link, Link)
 end
 
+---@return boolean
+function Link:losesNext()
+  return self.random() < (self.conditions.loss or 0)
+end
+
 ---@param queue netcode.Queue
 ---@param packet string
 function Link:delay(queue, packet)
-  local conditions = self.conditions
-  if self.random() < (conditions.loss or 0) then
+  if self:losesNext() then
     return
   end
+  local conditions = self.conditions
   local due, index = self.now + (conditions.latency or 0) + self.random() * (conditions.jitter or 0), #queue
   while index > 0 and queue[index].due > due do
     index = index - 1
@@ -71,15 +76,21 @@ function Link:send(packet)
   self:sendDue()
 end
 
+--- Without the latency, for the last packets before `close`.
+---@param packet string
+function Link:sendNow(packet)
+  if not self:losesNext() then
+    self.socket:send(packet)
+  end
+end
+
 ---@return string? packet The next that has arrived.
 function Link:receive()
   return self:isDue(self.incoming) and table.remove(self.incoming, 1).packet or nil
 end
 
---- What is still on its way out goes at once.
+--- What is still on its way is dropped.
 function Link:close()
-  self.now = math.huge
-  self:sendDue()
   self.socket:close()
 end
 

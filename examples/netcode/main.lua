@@ -51,8 +51,10 @@ local function playBots(options)
   for seconds in frames(options) do
     local anyLeft = false
     for _, bot in ipairs(bots) do
+      local client = bot.client
+      client.showsOthers = (client.slot or 0) <= options.seeing
       bot:update(seconds)
-      anyLeft = anyLeft or bot.client.status ~= "ended"
+      anyLeft = anyLeft or client.status ~= "ended"
     end
     if not anyLeft then
       break

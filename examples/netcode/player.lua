@@ -15,7 +15,7 @@ local Protocol = require("examples.netcode.protocol")
 ---@field heardAt integer The tick in which that came.
 ---@field lateness? integer The most since the last update.
 ---@field viewDelay? number That of the last command that ran.
----@field knockedAt integer
+---@field knocks integer
 ---@field readyAt table<string, integer> The tick from which each weapon can be used again.
 local Player = {}
 Player.__index = Player
@@ -37,7 +37,7 @@ function Player.new(sim, slot, address, token, stamp)
     confirmed = 0,
     stamp = stamp,
     heardAt = sim.ticks,
-    knockedAt = 0,
+    knocks = 0,
     readyAt = {},
   }, Player)
 end
@@ -54,8 +54,7 @@ function Player:receive(input)
     end
   end
   if input.stamp > self.stamp then
-    -- Until now the server had to do with the last stamp. An outage is no reason to run far ahead, though.
-    local lateness = now - math.max(self.stamp, input.stamp - Protocol.MAX_GAP)
+    local lateness = now - self.stamp -- Until now, the server had to make do with that one.
     self.lateness = math.max(self.lateness or lateness, lateness)
     self.stamp, self.heardAt, self.confirmed = input.stamp, now, input.confirmed
   end
@@ -78,12 +77,12 @@ end
 ---@param velocity Vec3
 function Player:knock(velocity)
   self.hero:addVelocity(velocity)
-  self.knockedAt = self.hero.sim.ticks
+  self.knocks = self.knocks + 1
 end
 
 function Player:respawn()
   self.hero:teleport(Game.spawnPoint(self.slot))
-  self.knockedAt = self.hero.sim.ticks
+  self.knocks = self.knocks + 1
 end
 
 --- The character's state, as a difference from the newest that the client is known to have.
@@ -96,7 +95,8 @@ function Player:nextState()
     tick = tick,
     slot = self.slot,
     lateness = self.lateness or self.heardAt - self.stamp,
-    knockedAt = self.knockedAt,
+    echo = self.stamp + tick - self.heardAt,
+    knocks = self.knocks % 256,
     checksum = Codec.checksum(whole),
     base = base and self.confirmed or 0,
     bytes = base and hero:saveState(base) or whole,

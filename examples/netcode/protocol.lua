@@ -69,7 +69,8 @@ local INPUT = record({
 ---@field tick integer
 ---@field slot integer
 ---@field lateness integer The most that the server's tick has lately been past the newest `stamp`.
----@field knockedAt integer The last tick in which the server threw the player about, or 0.
+---@field echo integer The newest `stamp`, plus the ticks that the server has had it for.
+---@field knocks integer How often the server has thrown the player about, modulo 256.
 ---@field checksum integer Of the whole state.
 ---@field base integer The tick of the state that `bytes` is a difference from, or 0.
 ---@field bytes string From `saveState`.
@@ -77,7 +78,8 @@ local STATE = record({
   { "tick", WORD },
   { "slot", BYTE },
   { "lateness", number(4, 1, -2147483648) },
-  { "knockedAt", WORD },
+  { "echo", WORD },
+  { "knocks", BYTE },
   { "checksum", WORD },
   { "base", WORD },
   { "bytes", Codec.STRING },

@@ -6,6 +6,9 @@ end
 
 local Udp = { HOST = "127.0.0.1", DEFAULT_PORT = 27960 }
 
+-- Bytes. The usual buffer overflows when a full server is a few ticks late.
+local BUFFER = 1048576
+
 --- A client's socket talks to one server, and has no use for addresses.
 ---@class netcode.Socket
 ---@field port? integer The one that a server listens on.
@@ -24,6 +27,7 @@ end
 ---@return netcode.Socket
 function Udp.listen(port)
   local udp = open()
+  pcall(udp.setoption, udp, "recv-buffer-size", BUFFER) -- An older LuaSocket lacks this.
   local bound, problem = udp:setsockname(Udp.HOST, port)
   if not bound then
     udp:close()

@@ -13,6 +13,7 @@ local Options = {}
 ---@field turns boolean
 ---@field capacity integer
 ---@field count integer
+---@field seeing integer
 ---@field style "apart"|"brawl"
 ---@field latency number In milliseconds.
 ---@field jitter number In milliseconds.
@@ -23,7 +24,7 @@ local Options = {}
 ---@field bots_lua string
 
 --- Those that a match hands on to its bots.
-Options.OF_BOTS = { "count", "style", "latency", "jitter", "loss", "seed" }
+Options.OF_BOTS = { "count", "seeing", "style", "latency", "jitter", "loss", "seed" }
 
 local function addNumber(command, name, description, default, least, most)
   command:option(name, description, default and tostring(default)):convert(function(text)
@@ -37,6 +38,7 @@ end
 
 local function addBotOptions(command)
   addNumber(command, "--count", "How many bots.", 8, 1, 256)
+  addNumber(command, "--seeing", "Only the players up to this slot see the others, which takes time.", 8, 0, 64)
   command:option("--style", "Whether they fight, or touch nobody.", "brawl"):choices({ "brawl", "apart" })
   addNumber(command, "--latency", "The least milliseconds that a packet takes, each way.", 100, 0, 800)
   addNumber(command, "--jitter", "The most milliseconds on top of that.", 20, 0, 500)
