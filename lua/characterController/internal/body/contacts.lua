@@ -4,6 +4,7 @@ local Axes = require("characterController.internal.body.axes")
 local Capsule = require("characterController.internal.body.capsule")
 local Data = require("characterController.internal.base.data")
 local Events = require("characterController.internal.body.events")
+local LateEvents = require("characterController.internal.body.lateEvents")
 local Native = require("characterController.native")
 local State = require("characterController.internal.body.state")
 local Support = require("characterController.internal.body.support")
@@ -49,7 +50,8 @@ function Contacts.ground(core)
     state.sliding,
     false,
     ground.triangle,
-    ground.material
+    ground.material,
+    (Native.findMember(core.sim.world, state.support, ground))
   )
 end
 
@@ -68,7 +70,8 @@ function Contacts.wall(core)
       false,
       wall.blocked,
       wall.triangle,
-      wall.material
+      wall.material,
+      (Native.findMember(sim.world, wall.id, wall.point))
     )
   end
   return nil
@@ -135,13 +138,37 @@ local function touchedBy(core, from, known)
   return hits
 end
 
+--- Adds a hit for each member of a crowd that the character touches, in the order of their indices.
+---@param core CharacterCore
+---@param list Hit[]
+---@param known Hit One of them.
+local function addMembers(core, list, known)
+  local members = {}
+  for _, hit in ipairs(findNear(core, core.state.position, REACH, nil, false)) do
+    if hit.id == known.id and hit.index ~= known.index then
+      table.insert(members, hit)
+    end
+  end
+  table.insert(members, known)
+  table.sort(members, function(a, b)
+    return a.index < b.index
+  end)
+  for _, hit in ipairs(members) do
+    table.insert(list, hit)
+  end
+end
+
 --- For `Character:getContacts`.
 ---@param core CharacterCore
 ---@return Hit[]
 function Contacts.list(core)
   local hits, list = touchedBy(core), {}
-  for i, id in ipairs(Data.sortedKeys(hits)) do
-    list[i] = hits[id]
+  for _, id in ipairs(Data.sortedKeys(hits)) do
+    if hits[id].index then
+      addMembers(core, list, hits[id])
+    else
+      table.insert(list, hits[id])
+    end
   end
   return list
 end
@@ -295,8 +322,7 @@ local function report(core)
   end
   for _, id in ipairs(Data.sortedKeys(hits)) do
     if not known[id] then
-      local hit = hits[id]
-      Events.emit(core, "touched", { id = id, normal = hit.normal, point = hit.point, material = hit.material })
+      Events.emit(core, "touched", LateEvents.fieldsOf(id, hits[id]))
     end
   end
 end

@@ -15,7 +15,7 @@ local Events = {}
 ---| "bonked" # `speed`, `id` and `normal`.
 ---| "blocked" # `id` and `normal`.
 ---| "untouched" # `id`.
----| "touched" # `id`, `normal`, `point` and `material`.
+---| "touched" # `id`, `normal`, `point`, `material` and a crowd member's `index`.
 ---| "crouchChanged" # `crouching`.
 ---| "exited" # `id` of the volume.
 ---| "entered" # `id` of the volume.

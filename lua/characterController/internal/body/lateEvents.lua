@@ -1,11 +1,10 @@
---- What listeners are owed after a correction. A log keeps the names of recent events. Those of replayed ticks wait in
---- it, and the next unmuted tick delivers the ones that are news. None of this is part of any state.
+--- What listeners are owed after a correction. Each character has a log of its recent events. Those of replayed ticks
+--- wait in it, and the next unmuted tick delivers the ones that are news. None of this is part of any state.
 local Data = require("characterController.internal.base.data")
 
 local LateEvents = {}
 
 ---@class LogEntry
----@field who string The character's id, as a replay may spawn it afresh.
 ---@field name string
 ---@field id any
 ---@field tick integer
@@ -14,29 +13,32 @@ local LateEvents = {}
 
 ---@class EventLog
 ---@field entries LogEntry[]
----@field forgotten number The last tick of which entries may be missing.
+---@field latest integer No entry has a later tick.
+---@field forgotten integer The last tick of which entries may be missing.
 ---@field room integer How many entries there may be before old ones are dropped.
-
---- What a character's listeners have been told, as of the last unmuted tick.
----@class Told
----@field core CharacterCore
----@field entered table<string, true?> The volumes that it is in.
----@field touched? table<string, true?> The bodies that it touches, if those were followed.
----@field from? integer The earliest tick that it has gone back to.
 
 --- It lasts from a restore, a load or a muted event until the next unmuted tick.
 ---@class Silence
----@field told table<string, Told> By id.
 ---@field horizon? integer After a restore: the last tick that had been run,
----@field from? integer and the earliest that one has gone back to.
+---@field before? table<string, CharacterCore> and the characters that there were, as a replay may spawn one afresh.
 ---@field correctedAt? integer The first tick after which the state is a corrected one.
 
+--- What a character's listeners had been told when a silence began.
+---@class Told
+---@field silence Silence
+---@field entered table<string, true?> The volumes that it is in.
+---@field touched? table<string, true?> The bodies that it touches, if those were followed.
+---@field from integer The earliest tick that it has gone back to since.
+
 ---@class Simulation
----@field eventLog? EventLog
 ---@field silence? Silence
 
--- Seconds for which the log reaches back, unless `rewind` reaches further or it would grow past the most entries.
-local MEMORY, FEWEST_ENTRIES, MOST_ENTRIES = 10, 32, 16384
+---@class CharacterCore
+---@field eventLog? EventLog
+---@field told? Told
+
+-- Seconds for which a log reaches back, unless `rewind` reaches further or it would grow past the most entries.
+local MEMORY, FEWEST_ENTRIES, MOST_ENTRIES = 10, 16, 2048
 
 -- The events that take turns. Each has the one that begins its pair, and each of those the one that ends it.
 local BEGINNING = { entered = "entered", exited = "entered", touched = "touched", untouched = "touched" }
@@ -44,21 +46,23 @@ local ENDING = { entered = "exited", touched = "untouched" }
 
 local NONE = {}
 
----@param sim Simulation
+---@param core CharacterCore
 ---@return EventLog
-local function logOf(sim)
-  sim.eventLog = sim.eventLog or { entries = {}, forgotten = -1, room = FEWEST_ENTRIES }
-  return sim.eventLog
+local function logOf(core)
+  core.eventLog = core.eventLog or { entries = {}, latest = -1, forgotten = -1, room = FEWEST_ENTRIES }
+  return core.eventLog
 end
 
 ---@param log EventLog
 ---@param keeps fun(entry: LogEntry, index: integer): any
 local function filter(log, keeps)
-  local kept = {}
+  local kept, latest = {}, -1
   for index, entry in ipairs(log.entries) do
-    kept[#kept + 1] = keeps(entry, index) and entry or nil
+    if keeps(entry, index) then
+      kept[#kept + 1], latest = entry, entry.tick > latest and entry.tick or latest
+    end
   end
-  log.entries = kept
+  log.entries, log.latest = kept, latest
 end
 
 ---@param sim Simulation
@@ -72,13 +76,6 @@ local function forgetOld(sim, log)
     return not old
   end)
   log.room = math.max(2 * #log.entries, FEWEST_ENTRIES)
-  -- A simulation that stays muted would otherwise keep every character that it ever had.
-  local silence = sim.silence
-  for who, told in pairs(silence and sim.ticks > (silence.horizon or 0) and silence.told or NONE) do
-    if silence and told.core.despawned then
-      silence.told[who] = nil
-    end
-  end
 end
 
 --- Notes an event of this tick.
@@ -86,12 +83,11 @@ end
 ---@param event Event
 ---@return LogEntry
 function LateEvents.note(core, event)
-  local sim = core.sim
-  local log, entry = logOf(sim), { who = core.id, name = event.name, id = event.id, tick = sim.ticks }
+  local log, entry = logOf(core), { name = event.name, id = event.id, tick = core.sim.ticks }
   if #log.entries >= log.room then
-    forgetOld(sim, log)
+    forgetOld(core.sim, log)
   end
-  log.entries[#log.entries + 1] = entry
+  log.entries[#log.entries + 1], log.latest = entry, math.max(log.latest, entry.tick)
   return entry
 end
 
@@ -103,39 +99,47 @@ local function setOf(told, event)
   return type(event.id) == "string" and told[BEGINNING[event.name]] or nil
 end
 
----@param map? table<string, any>
----@return table<string, true?>?
+---@param map table<string, any>
+---@return table<string, true?>
 local function idsOf(map)
-  return map and Data.set(Data.sortedKeys(map))
+  local ids = {}
+  for id in pairs(map) do
+    ids[id] = true
+  end
+  return ids
 end
 
 ---@param sim Simulation
 ---@return Silence
 local function silenceOf(sim)
-  sim.silence = sim.silence or { told = {} }
+  sim.silence = sim.silence or {}
   return sim.silence
 end
 
---- Keeps what a character's listeners have been told, unless that is kept already.
+--- Keeps what a character's listeners have been told, unless this silence has that already.
 ---@param core CharacterCore
 ---@param unheard Event[] Those that its state already shows.
 ---@return Told
 local function toldOf(core, unheard)
-  local all = silenceOf(core.sim).told
-  local told = all[core.id]
-  if not told then
-    local touched = idsOf(core.touching) or core.state.time == 0 and {} or nil
-    told = { core = core, entered = Data.set(core.state.volumes or NONE), touched = touched }
-    for i = #unheard, 1, -1 do
-      local event = unheard[i]
-      local set = setOf(told, event)
-      if set then
-        set[event.id] = not ENDING[event.name] or nil
-      end
-    end
-    all[core.id] = told
+  local silence = silenceOf(core.sim)
+  if core.told and core.told.silence == silence then
+    return core.told
   end
-  told.core = core
+  local former = silence.before and silence.before[core.id]
+  if former and former.told then
+    core.told, core.eventLog = former.told, core.eventLog or former.eventLog
+    return core.told
+  end
+  local told = { silence = silence, entered = Data.set(core.state.volumes or NONE), from = core.sim.ticks }
+  told.touched = core.touching and idsOf(core.touching) or core.state.time == 0 and {} or nil
+  for i = #unheard, 1, -1 do
+    local event = unheard[i]
+    local set = setOf(told, event)
+    if set then
+      set[event.id] = not ENDING[event.name] or nil
+    end
+  end
+  told.from, core.told = unheard[1] and told.from - 1 or told.from, told
   return told
 end
 
@@ -143,9 +147,8 @@ end
 ---@param core CharacterCore
 ---@param events Event[]
 function LateEvents.withhold(core, events)
-  local sim = core.sim
-  toldOf(core, events)
-  local replays = sim.replayed or sim.ticks <= (sim.silence.horizon or 0)
+  local sim, silence = core.sim, toldOf(core, events).silence
+  local replays = sim.replayed or sim.ticks <= (silence.horizon or 0)
   for _, event in ipairs(events) do
     local entry = LateEvents.note(core, event)
     if replays then
@@ -154,25 +157,18 @@ function LateEvents.withhold(core, events)
   end
 end
 
---- Takes the ticks after `tick` out of the past: of one character, or else of all.
----@param sim Simulation
+--- Takes the ticks after `tick` out of a character's past.
+---@param core CharacterCore
 ---@param tick integer
----@param who? string
-local function undoAfter(sim, tick, who)
-  filter(logOf(sim), function(entry)
-    if entry.tick <= tick or who and entry.who ~= who then
-      return true
-    end
-    entry.undone = true
-    return not entry.event
-  end)
-end
-
----@param known? integer
----@param tick integer
----@return integer
-local function earlier(known, tick)
-  return math.min(known or tick, tick)
+local function goBack(core, tick)
+  local told, log = toldOf(core, NONE), core.eventLog
+  told.from = math.min(told.from, tick)
+  if log and log.latest > tick then
+    filter(log, function(entry)
+      entry.undone = entry.undone or entry.tick > tick
+      return entry.tick <= tick or not entry.event
+    end)
+  end
 end
 
 --- For before a restore changes anything.
@@ -180,19 +176,19 @@ end
 ---@param tick integer The snapshot's.
 function LateEvents.beforeRestore(sim, tick)
   local silence = silenceOf(sim)
-  for _, core in ipairs(sim.cores) do
-    toldOf(core, NONE)
-  end
-  silence.horizon, silence.from = math.max(silence.horizon or 0, sim.ticks), earlier(silence.from, tick)
+  silence.horizon, silence.before = math.max(silence.horizon or 0, sim.ticks), silence.before or {}
   silence.correctedAt = silence.correctedAt and silence.correctedAt <= tick and silence.correctedAt or nil
-  undoAfter(sim, tick)
+  for _, core in ipairs(sim.cores) do
+    goBack(core, tick)
+    silence.before[core.id] = core
+  end
 end
 
---- For before a character's state is replaced, by a restore or on its own.
+--- For before a character's state is replaced: on its own, or by a restore that has set the simulation's tick.
 ---@param core CharacterCore
 function LateEvents.beforeLoad(core)
   if not core.sim.predicting then
-    toldOf(core, NONE)
+    goBack(core, core.sim.ticks)
   end
 end
 
@@ -201,7 +197,7 @@ end
 function LateEvents.noteCorrection(sim)
   local silence = sim.silence
   if silence and not sim.predicting then
-    silence.correctedAt = earlier(silence.correctedAt, sim.ticks)
+    silence.correctedAt = math.min(silence.correctedAt or sim.ticks, sim.ticks)
   end
 end
 
@@ -217,119 +213,136 @@ end
 ---@param core CharacterCore
 ---@param tick integer The one that it goes back to.
 function LateEvents.beforeReplay(core, tick)
-  local sim, told, touching = core.sim, toldOf(core, NONE), idsOf(core.touching)
-  local entries = logOf(sim).entries
-  for i = touching and #entries or 0, 1, -1 do
-    local entry = entries[i]
-    local counts = entry.tick > tick and entry.who == core.id and not entry.undone
-    if touching and counts and BEGINNING[entry.name] == "touched" and type(entry.id) == "string" then
-      touching[entry.id] = entry.name == "untouched" or nil
+  toldOf(core, NONE)
+  local log = logOf(core)
+  if core.touching and log.latest > tick then
+    local touching = idsOf(core.touching)
+    for i = #log.entries, 1, -1 do
+      local entry = log.entries[i]
+      if entry.tick > tick and not entry.undone and BEGINNING[entry.name] == "touched" and type(entry.id) == "string" then
+        touching[entry.id] = entry.name == "untouched" or nil
+      end
     end
+    core.touching = touching
   end
-  core.touching, told.from = touching, earlier(told.from, tick)
-  undoAfter(sim, tick, core.id)
-  LateEvents.noteCorrection(sim)
+  goBack(core, tick)
+  LateEvents.noteCorrection(core.sim)
 end
 
---- The work of one settling of what is owed.
+--- The work of finding what one character's listeners are owed.
 ---@class Settlement
----@field sim Simulation
----@field silence Silence
+---@field core CharacterCore
+---@field told Told
+---@field from integer The tick after which its past has been replayed.
 ---@field heardAt table<string, integer> By key, the last tick at which listeners have heard such an event.
 ---@field last table<string, LogEntry|Event> By the key of a pair, the last of its events that is still to be judged.
----@field late LogEntry[] What will be delivered.
+---@field owed Event[]
 
----@param who string
 ---@param name string
 ---@param id any
 ---@return string
-local function keyOf(who, name, id)
-  return who .. "\0" .. name .. "\0" .. tostring(id)
+local function keyOf(name, id)
+  return id == nil and name or name .. "\0" .. tostring(id)
 end
 
---- The tick after which a character's past has been replayed.
----@param work Settlement
----@param told Told
----@return integer
-local function spanStart(work, told)
-  return earlier(work.silence.from, earlier(told.from, work.sim.ticks - 1))
+--- The fields of an event that begins a pair, on time or late.
+---@param id string
+---@param hit Hit Empty for a volume.
+---@return table
+function LateEvents.fieldsOf(id, hit)
+  return { id = id, normal = hit.normal, point = hit.point, material = hit.material, index = hit.index }
 end
 
---- Owes an event that no tick has raised, as it lies before the replayed ones or has been taken back.
 ---@param work Settlement
----@param told Told
 ---@param event Event
 ---@param tick integer
-local function oweUnraised(work, told, event, tick)
-  local entry = LateEvents.note(told.core, event)
-  event.character, entry.tick, entry.undone, entry.event = told.core.handle, tick, true, event
-  work.late[#work.late + 1] = entry
-  told[BEGINNING[event.name]][event.id] = ENDING[event.name] and true or nil
+local function owe(work, event, tick)
+  event.character, event.tick, event.late = work.core.handle, tick, true
+  work.owed[#work.owed + 1] = event
 end
 
---- Whether it is the turn of this event of a pair, which then counts as told.
+--- Owes an event of a pair that no tick has raised, as it lies before the replayed ones or has been taken back.
 ---@param work Settlement
----@param told Told
+---@param name string
+---@param event table
+---@param tick integer
+local function oweUnraised(work, name, event, tick)
+  event.name, work.told[BEGINNING[name]][event.id] = name, ENDING[name] and true or nil
+  local entry = LateEvents.note(work.core, event)
+  entry.tick, entry.undone = tick, true
+  owe(work, event, tick)
+end
+
+--- Whether it is the turn of this event of a pair, which then counts as told. A visit that listeners know nothing of
+--- gets its beginning.
+---@param work Settlement
+---@param set table<string, true?>
 ---@param event Event|LogEntry
 ---@return boolean
-local function takesTurn(work, told, event)
-  local set, begins = setOf(told, event) or {}, ENDING[event.name] and true or nil
-  if event.name == "exited" and not set[event.id] and not work.heardAt[keyOf(told.core.id, "exited", event.id)] then
-    oweUnraised(work, told, { name = "entered", id = event.id }, spanStart(work, told))
+local function takesTurn(work, set, event)
+  if event.name == "exited" and not set[event.id] and not work.heardAt[keyOf("exited", event.id)] then
+    oweUnraised(work, "entered", { id = event.id }, work.from)
   end
-  local changes = set[event.id] ~= begins
-  set[event.id] = begins
-  return changes
+  local was = set[event.id]
+  set[event.id] = ENDING[event.name] and true or nil
+  return set[event.id] ~= was
 end
 
---- Owes what makes listeners right about where a character is and what it touches, but for pairs with events to come.
+--- Owes what brings listeners from `set` to `actual`, but for the ids that have events to come.
 ---@param work Settlement
----@param told Told
+---@param name "entered"|"touched"
+---@param actual table<string, true|Hit>
 ---@param tick integer
-local function reconcile(work, told, tick)
-  local core = told.core
-  for _, name in ipairs({ "touched", "entered" }) do
-    local set, actual = told[name], name == "entered" and Data.set(core.state.volumes or NONE) or core.touching
-    for _, id in ipairs(set and actual and Data.sortedKeys(set) or NONE) do
-      if actual and not (actual[id] or work.last[keyOf(core.id, name, id)]) then
-        oweUnraised(work, told, { name = ENDING[name], id = id }, tick)
-      end
-    end
-    for _, id in ipairs(set and actual and Data.sortedKeys(actual) or NONE) do
-      if actual and not (set[id] or work.last[keyOf(core.id, name, id)]) then
-        local hit = actual[id] ~= true and actual[id] or NONE
-        local event = { name = name, id = id, normal = hit.normal, point = hit.point, material = hit.material }
-        oweUnraised(work, told, event, tick)
-      end
+local function reconcilePair(work, name, actual, tick)
+  local set = work.told[name]
+  for _, id in ipairs(Data.sortedKeys(set)) do
+    if not (actual[id] or work.last[keyOf(name, id)]) then
+      oweUnraised(work, ENDING[name], { id = id }, tick)
     end
   end
+  for _, id in ipairs(Data.sortedKeys(actual)) do
+    if not (set[id] or work.last[keyOf(name, id)]) then
+      oweUnraised(work, name, LateEvents.fieldsOf(id, actual[id] ~= true and actual[id] or NONE), tick)
+    end
+  end
+end
+
+--- Owes what makes listeners right about what the character touches and where it is.
+---@param work Settlement
+---@param tick integer
+local function reconcile(work, tick)
+  local core = work.core
+  if work.told.touched and core.touching then
+    reconcilePair(work, "touched", core.touching, tick)
+  end
+  reconcilePair(work, "entered", Data.set(core.state.volumes or NONE), tick)
 end
 
 --- Judges the event of a replayed tick. The last of a pair is owed even if it was heard, as it says how things stand.
 ---@param work Settlement
----@param told Told
 ---@param entry LogEntry
----@param forgotten number
-local function judge(work, told, entry, forgotten)
-  local heardAt = work.heardAt[keyOf(entry.who, entry.name, entry.id)]
-  local owed = entry.tick > forgotten and not (heardAt and heardAt > spanStart(work, told))
-  if setOf(told, entry) then
-    local pair = keyOf(entry.who, BEGINNING[entry.name], entry.id)
+local function judge(work, entry)
+  local heardAt, set = work.heardAt[keyOf(entry.name, entry.id)], setOf(work.told, entry)
+  local isNews = entry.tick > logOf(work.core).forgotten and not (heardAt and heardAt > work.from)
+  if set then
+    local pair = keyOf(BEGINNING[entry.name], entry.id)
     if work.last[pair] == entry then
-      owed, work.last[pair] = true, nil
+      isNews, work.last[pair] = true, nil
     end
-    owed = owed and takesTurn(work, told, entry)
+    isNews = isNews and takesTurn(work, set, entry)
   end
-  work.late[#work.late + 1] = owed and entry or nil
+  if isNews then
+    owe(work, entry.event --[[@as Event]], entry.tick)
+  end
 end
 
 --- Drops those of this tick's own events that listeners have been told already.
 ---@param work Settlement
----@param told Told
-local function trimPending(work, told)
-  local core, kept = told.core, {}
+local function trimPending(work)
+  local core, kept = work.core, {}
   for _, event in ipairs(core.pending or NONE) do
-    if not setOf(told, event) or takesTurn(work, told, event) then
+    local set = setOf(work.told, event)
+    if not set or takesTurn(work, set, event) then
       kept[#kept + 1] = event
     else
       LateEvents.note(core, event)
@@ -338,96 +351,104 @@ local function trimPending(work, told)
   core.pending = kept[1] and kept or false
 end
 
---- Sorts the log into what has been heard and what waits, and drops what a replay has made redundant.
+---@param work Settlement
+---@param event Event|LogEntry
+local function expect(work, event)
+  if setOf(work.told, event) then
+    work.last[keyOf(BEGINNING[event.name], event.id)] = event
+  end
+end
+
+--- Sorts the log into what has been heard and what waits. An undone entry goes if the replay has the like no earlier, so
+--- that corrections on every tick do not pile them up.
 ---@param work Settlement
 ---@return LogEntry[] waiting
 local function survey(work)
-  local log, waiting, replayedAt, now = logOf(work.sim), {}, {}, work.sim.ticks
+  local log, waiting, replayedAt, now = logOf(work.core), {}, {}, work.core.sim.ticks
   for _, entry in ipairs(log.entries) do
-    local told = work.silence.told[entry.who]
-    if entry.event and told and told.core.handle == entry.event.character and not told.core.despawned then
-      waiting[#waiting + 1], replayedAt[keyOf(entry.who, entry.name, entry.id)] = entry, entry.tick
-      if setOf(told, entry) then
-        work.last[keyOf(entry.who, BEGINNING[entry.name], entry.id)] = entry
-      end
+    if entry.event then
+      waiting[#waiting + 1], replayedAt[keyOf(entry.name, entry.id)] = entry, entry.tick
+      expect(work, entry)
     end
   end
   filter(log, function(entry)
-    if entry.event or not (entry.undone or entry.name == "exited") then
+    if entry.event or entry.tick >= now or entry.tick <= work.from and entry.name ~= "exited" then
       return true
     end
-    local key = keyOf(entry.who, entry.name, entry.id)
-    work.heardAt[key] = entry.tick < now and math.max(work.heardAt[key] or 0, entry.tick) or work.heardAt[key]
+    local key = keyOf(entry.name, entry.id)
+    work.heardAt[key] = math.max(work.heardAt[key] or 0, entry.tick)
     return not entry.undone or entry.tick > (replayedAt[key] or -1)
   end)
   return waiting
 end
 
---- The events in order of their ticks, and otherwise as they are.
----@param entries LogEntry[]
----@return Event[]
-local function inOrder(entries)
-  local places, events = {}, {}
-  for place, entry in ipairs(entries) do
-    local event = entry.event --[[@as Event]]
-    events[place], places[event], event.tick, event.late = event, place, entry.tick, true
+--- Adds what a character's listeners are owed to a list.
+---@param core CharacterCore
+---@param told Told
+---@param owed Event[]
+local function settle(core, told, owed)
+  local last = core.sim.ticks - 1
+  local work = { core = core, told = told, from = math.min(told.from, last), heardAt = {}, last = {}, owed = owed }
+  local waiting = survey(work)
+  for _, event in ipairs(core.pending or NONE) do
+    expect(work, event)
+  end
+  reconcile(work, work.from)
+  for _, entry in ipairs(waiting) do
+    judge(work, entry)
+  end
+  -- A second load, or muted ticks beyond the replay, may have left it elsewhere than its last events say.
+  reconcile(work, last)
+  trimPending(work)
+end
+
+--- Leaves a log with nothing that waits, and nothing of ticks that are yet to be run again.
+---@param log EventLog
+---@param now integer
+local function close(log, now)
+  log.forgotten = math.min(log.forgotten, now - 1)
+  filter(log, function(entry)
+    entry.event = nil
+    return entry.tick < now or not entry.undone
+  end)
+end
+
+--- By tick, and otherwise as they are.
+---@param events Event[]
+local function sortByTick(events)
+  local places = {}
+  for place, event in ipairs(events) do
+    places[event] = place
   end
   table.sort(events, function(a, b)
     return a.tick < b.tick or a.tick == b.tick and places[a] < places[b]
   end)
-  return events
-end
-
----@param sim Simulation
----@param silence Silence
----@return Event[]
-local function findOwed(sim, silence)
-  local work, everyone = { sim = sim, silence = silence, heardAt = {}, last = {}, late = {} }, {}
-  local waiting, forgotten = survey(work), logOf(sim).forgotten
-  for _, core in ipairs(sim.cores) do
-    local told = silence.told[core.id]
-    if told and told.core == core then
-      everyone[#everyone + 1] = told
-      for _, event in ipairs(core.pending or NONE) do
-        if setOf(told, event) then
-          work.last[keyOf(core.id, BEGINNING[event.name], event.id)] = event
-        end
-      end
-      reconcile(work, told, spanStart(work, told))
-    end
-  end
-  for _, entry in ipairs(waiting) do
-    judge(work, silence.told[entry.who], entry, forgotten)
-  end
-  for _, told in ipairs(everyone) do
-    -- A second load, or muted ticks beyond the replay, may have left it elsewhere than its last events say.
-    reconcile(work, told, sim.ticks - 1)
-    trimPending(work, told)
-  end
-  return inOrder(work.late)
 end
 
 --- For each tick of a silence, before its events go out. An unmuted one ends the silence, and gets what is owed.
 ---@param sim Simulation
 ---@return Event[]
 function LateEvents.collect(sim)
-  local silence, log, now =
-    sim.silence, --[[@as Silence]]
-    logOf(sim),
-    sim.ticks
+  local silence = sim.silence --[[@as Silence]]
   if sim.muted then
-    if now <= (silence.horizon or 0) then
+    if silence.horizon and sim.ticks <= silence.horizon then
       LateEvents.noteCorrection(sim)
     end
     return NONE
   end
-  sim.silence = nil
-  local owed = silence.correctedAt and findOwed(sim, silence) or NONE
-  log.forgotten = math.min(log.forgotten, now - 1)
-  filter(log, function(entry)
-    entry.event = nil
-    return entry.tick < now or not entry.undone
-  end)
+  local owed = {}
+  for _, core in ipairs(sim.cores) do
+    local told = core.told
+    if told then
+      if told.silence == silence and silence.correctedAt then
+        settle(core, told, owed)
+      end
+      close(logOf(core), sim.ticks)
+      core.told = nil
+    end
+  end
+  sim.silence, silence.before = nil, nil
+  sortByTick(owed)
   return owed
 end
 
