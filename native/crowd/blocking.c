@@ -1,6 +1,6 @@
 /* Characters as solids. They take turns in an order that the grid fixes, and each meets the others' capsules where they
  * are by then. No two that could touch ever move at once, so none can step into another. */
-#include "crowd/tick.h"
+#include "crowd/riding.h"
 #include "resolver/mover.h"
 #include "resolver/parting.h"
 #include "world/pose.h"
@@ -35,6 +35,7 @@ struct turn {
   const turns *all;
   cc_member *self;
   bool has_neighbours;
+  const cc_member *below; /* The nearest of those whose heads it could stand on, while anything may carry them. */
   cc_overlaps overlaps;
   int overlaps_left;
   cc_vec3 origin; /* Of the gathering, along the crowd's axes. */
@@ -86,6 +87,13 @@ static cc_vec3 apart_from(const turn *t, const cc_member *other) {
   return apart;
 }
 
+static void note_if_below(turn *t, const cc_member *other) {
+  cc_vec3 apart = apart_from(t, other);
+  if (apart.y > 0 && (!t->below || cc_length(apart) < cc_length(apart_from(t, t->below)))) {
+    t->below = other;
+  }
+}
+
 static void note_neighbour(turn *t, const cc_member *other) {
   double width = 2 * t->all->radius;
   cc_vec3 away = cc_horizontal(cc_sub(t->self->feet, other->feet));
@@ -94,6 +102,9 @@ static void note_neighbour(turn *t, const cc_member *other) {
     cc_vec3 apart = apart_from(t, other);
     t->has_neighbours = true;
     cc_overlaps_add(&t->overlaps, apart, cc_length(apart) - width, other->index);
+    if (t->all->tick->riding) {
+      note_if_below(t, other);
+    }
   }
 }
 
@@ -136,7 +147,13 @@ static void note_position(const turn *t) {
 }
 
 static void move(turn *t) {
-  const cc_extra_solids extras = {&NEIGHBOUR, offer_neighbours, t};
+  cc_extra_solids extras = {&NEIGHBOUR, offer_neighbours, t};
+  cc_body bearer;
+  if (t->below) {
+    bearer = NEIGHBOUR;
+    bearer.support_key = cc_crowd_support_key(&t->all->tick->arrays, t->below->index);
+    extras.body = &bearer;
+  }
   cc_crowd_move_one(t->all->tick, t->self->index, t->has_neighbours ? &extras : NULL);
 }
 
@@ -182,6 +199,7 @@ static void fill_grid_for_moves(const turns *all) {
     cc_vec3 wanted = cc_view_to_local(&all->view, tick->arrays.move_inputs[i]);
     wanted.y = velocity.y;
     double speed = sqrt(cc_max(cc_dot(velocity, velocity), cc_dot(wanted, wanted))) + gained;
+    speed += tick->riding ? cc_length(cc_crowd_belt_of(tick, i)) : 0;
     all->grid->unsorted[i].feet = cc_view_to_local(&all->view, tick->arrays.positions[i]);
     all->grid->unsorted[i].travel = cc_min(speed * tick->dt, 2 * CC_MAX_TRAVEL) + aside;
   }

@@ -1,6 +1,6 @@
 /* The crowd's public functions, their checks, and the step without blocking. */
 #include "crowd/pool.h"
-#include "crowd/tick.h"
+#include "crowd/riding.h"
 #include "resolver/passes.h"
 #include "world/error.h"
 #include "world/pose.h"
@@ -104,7 +104,7 @@ static bool check_characters(const cc_crowd_tick *tick, size_t first_index, cc_e
   return true;
 }
 
-static bool check_arrays(const cc_crowd_arrays *arrays, cc_error *error) {
+bool cc_check_crowd_arrays(const cc_crowd_arrays *arrays, cc_error *error) {
   return cc_check_range("count", (double)arrays->count, 0, CC_MAX_CROWD, error) &&
          (arrays->count == 0 || (arrays->positions && arrays->velocities && arrays->move_inputs && arrays->flags) ||
           cc_fail(error, "arrays: expected positions, velocities, move_inputs and flags, got NULL for one"));
@@ -113,7 +113,11 @@ static bool check_arrays(const cc_crowd_arrays *arrays, cc_error *error) {
 void cc_crowd_move_one(const cc_crowd_tick *tick, size_t index, const cc_extra_solids *extras) {
   cc_move move = cc_crowd_move_of(tick, index);
   cc_result result;
-  /* The move has been checked, and making room for others changes only its position. */
+  cc_carry carry;
+  if (tick->riding) {
+    cc_crowd_begin_carried_move(tick, index, &move, &carry);
+  }
+  /* The move has been checked. Making room changes only its position, and a belt is held to a speed that fits. */
   if (!cc_resolve_among(tick->world, extras, tick->config, tick->filter, &move, &result, NULL)) {
     return;
   }
@@ -124,8 +128,11 @@ void cc_crowd_move_one(const cc_crowd_tick *tick, size_t index, const cc_extra_s
   tick->arrays.velocities[index] =
       cc_vec(feet.x == goal.x ? result.velocity.x : 0, feet.y == goal.y ? result.velocity.y : 0,
              feet.z == goal.z ? result.velocity.z : 0);
+  /* A step of no time leaves a ride as it is. */
+  bool carried = tick->riding ? cc_crowd_end_carried_move(tick, index, &carry, &result)
+                              : (tick->arrays.flags[index] & CC_CROWD_CARRIED) != 0;
   tick->arrays.flags[index] = (uint8_t)((result.ground.body ? footing : 0) + (result.blocked ? CC_CROWD_BLOCKED : 0) +
-                                        (result.ceiling.body ? CC_CROWD_BONKED : 0));
+                                        (result.ceiling.body ? CC_CROWD_BONKED : 0) + (carried ? CC_CROWD_CARRIED : 0));
 }
 
 static void move_range(void *context, size_t begin, size_t end) {
@@ -138,21 +145,25 @@ static void move_range(void *context, size_t begin, size_t end) {
 bool cc_crowd_step(cc_crowd *crowd, const cc_world *world, const cc_config *config, const cc_filter *filter,
                    const cc_crowd_arrays *arrays, bool blocking, double dt, cc_error *error) {
   const cc_crowd_options *options = &crowd->options;
-  cc_crowd_tick tick = {world, config, filter, *arrays, dt};
-  if (!check_arrays(arrays, error) || !cc_config_check(config, error) || !cc_check_range("dt", dt, 0, DBL_MAX, error) ||
-      !check_characters(&tick, options->first_index, error)) {
+  cc_crowd_tick tick = {world, config, filter, *arrays, dt, false};
+  if (!cc_check_crowd_arrays(arrays, error) || !cc_config_check(config, error) ||
+      !cc_check_range("dt", dt, 0, DBL_MAX, error) || !check_characters(&tick, options->first_index, error)) {
     return false;
   }
   if (arrays->count == 0 || (blocking && dt == 0)) {
     return true;
   }
-  if (!blocking) {
-    options->parallel_for(options->host, move_range, &tick, arrays->count);
-    return true;
-  }
-  if (!cc_grid_resize(&crowd->grid, arrays->count)) {
+  if (blocking && !cc_grid_resize(&crowd->grid, arrays->count)) {
     return cc_fail(error, "out of memory");
   }
-  cc_crowd_move_blocking(&tick, &crowd->grid, options->parallel_for, options->host);
+  tick.riding = cc_crowd_may_ride(&tick);
+  if (tick.riding) {
+    options->parallel_for(options->host, cc_crowd_carry, &tick, arrays->count);
+  }
+  if (blocking) {
+    cc_crowd_move_blocking(&tick, &crowd->grid, options->parallel_for, options->host);
+  } else {
+    options->parallel_for(options->host, move_range, &tick, arrays->count);
+  }
   return true;
 }

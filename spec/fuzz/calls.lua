@@ -204,13 +204,14 @@ return function(scene)
       listen = { action, { done = meddle, cancel = { "key:escape" } } }, getBindings = { action, "keyboardMouse" },
       addMap = { cc.Input.defaultMap() }, attach = { scene.hero }, setPad = { 1 }, getValue = { "move" },
     } },
-    { "Crowd", cc.Crowd, false, { new = { { world = world, config = config, threads = 2, blocking = true } } } },
+    { "Crowd", cc.Crowd, false, { new = { { world = world, config = config, threads = 2, blocking = true, id = "mob" } } } },
     { "crowd", scene.crowd, true, {
       step = { dt }, setConfig = { config }, setBlocking = { true }, add = { at.x, at.y, at.z }, remove = { 1 },
       resize = { 3 }, jump = { 1, 5 }, getFlags = { 1 }, getGrounded = { {} }, getPosition = { 1 },
       setPosition = { 1, at.x, at.y, at.z }, setVelocity = { 1, 1, 1, 1 }, setMoveInput = { 1, 1, 0, 1 },
       getPositions = { {} }, setPositions = { nine }, setVelocities = { nine }, setMoveInputs = { nine },
       getVelocities = {}, getMoveInputs = {}, getVelocity = { 1 }, getMoveInput = { 1 }, count = {},
+      save = {}, load = { scene.savedCrowd },
     } },
     { "Recording", cc.Recording, false, {
       record = { scene.sim, { characters = { "hero" }, world = true } }, history = { scene.sim, { seconds = 1 } },

@@ -13,10 +13,11 @@ typedef struct people {
   size_t count;
   cc_vec3 positions[ROOM], velocities[ROOM], inputs[ROOM];
   uint8_t flags[ROOM];
+  cc_crowd_ride rides[ROOM];
 } people;
 
 static inline cc_crowd_arrays arrays_of(people *p) {
-  return (cc_crowd_arrays){p->count, p->positions, p->velocities, p->inputs, p->flags};
+  return (cc_crowd_arrays){p->count, p->positions, p->velocities, p->inputs, p->flags, p->rides};
 }
 
 static inline cc_crowd *with_threads(unsigned threads) {

@@ -26,6 +26,7 @@
 ---@field distance number How far the probe went; for an overlap, how deep it is.
 ---@field triangle? integer Of a mesh or a heightfield, from 1.
 ---@field material? string That triangle's.
+---@field index? integer Of a crowd's member, from 1. The `id` is then the crowd's.
 ---@field _sliding? true On ground that is too steep to stand on.
 ---@field _blocked? true On a wall that cancelled the horizontal move.
 
@@ -445,6 +446,7 @@ function World:sweepCapsule(pos, radius, height, direction, distance, filter) en
 function World:overlapCapsule(pos, radius, height, filter) end
 
 ---@class CrowdOptions
+---@field id? string With one, the world's queries and characters meet the members.
 ---@field world? World The active one by default.
 ---@field config? ResolveConfig|ConfigObject Shared by all. A table is read on every step.
 ---@field threads? integer Counting the caller's. One for each processor by default.
@@ -463,8 +465,16 @@ function Crowd.new(options) end
 ---@param dt number
 function Crowd:step(dt) end
 
---- Ends the threads and frees the arrays. Collecting the crowd does so too.
+--- Ends the threads, frees the arrays and takes the members out of the world. Collecting the crowd does so too.
 function Crowd:close() end
+
+--- All its characters, bit for bit.
+---@return string bytes
+function Crowd:save() end
+
+--- Replaces all its characters.
+---@param bytes string From `save`.
+function Crowd:load(bytes) end
 
 ---@param config ResolveConfig|ConfigObject
 function Crowd:setConfig(config) end
