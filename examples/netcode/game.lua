@@ -145,8 +145,8 @@ function Game.newSimulation(origin, rewind)
   for _, box in ipairs(BOXES) do
     world:add({ id = box[1], shape = "box", position = box[2], size = box[3] })
   end
-  local position, rotation = Game.ferryPose(origin)
-  world:add({ id = "ferry", shape = "box", size = DECK, position = position, rotation = rotation, motion = "kinematic" })
+  world:add({ id = "ferry", shape = "box", size = DECK, motion = "kinematic" })
+  world:setTransform("ferry", Game.ferryPose(origin))
 
   local sim = Simulation.new({
     world = world,

@@ -71,8 +71,8 @@ function Prediction:correct(state)
   return true
 end
 
---- Compares a state from the server with the one that was predicted for its tick. Call it straight after a tick: a state
---- holds the input too, so a correction at any other time would undo what the player has done since.
+--- Compares a state from the server with the one that was predicted for its tick. Call it straight after a tick: a
+--- state holds the input too, so a correction at any other time would undo what the player has done since.
 ---@param state netcode.State Of a tick after `confirmed` that has run.
 ---@return "exact"|"corrected"|"refused"
 function Prediction:reconcile(state)

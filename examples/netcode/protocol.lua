@@ -51,6 +51,7 @@ local POINT = record({ { "x", METRES }, { "y", METRES }, { "z", METRES } })
 ---@class netcode.Command
 ---@field input string From `input:capture`.
 ---@field viewDelay number How many ticks in the past the player saw the others.
+
 local COMMAND = record({ { "input", Codec.STRING }, { "viewDelay", number(2, 1 / 64) } })
 
 ---@class netcode.Input
@@ -58,6 +59,7 @@ local COMMAND = record({ { "input", Codec.STRING }, { "viewDelay", number(2, 1 /
 ---@field confirmed integer The tick of the newest state that it has, or 0.
 ---@field tick integer That of the first command. Each of the others is a tick older.
 ---@field commands netcode.Command[]
+
 local INPUT = record({
   { "stamp", WORD },
   { "confirmed", WORD },
@@ -74,6 +76,7 @@ local INPUT = record({
 ---@field checksum integer Of the whole state.
 ---@field base integer The tick of the state that `bytes` is a difference from, or 0.
 ---@field bytes string From `saveState`.
+
 local STATE = record({
   { "tick", WORD },
   { "slot", BYTE },
@@ -90,6 +93,7 @@ local STATE = record({
 ---@field position Vec3
 ---@field facing number From 0 to 360.
 ---@field height number
+
 local POSE = record({
   { "slot", BYTE },
   { "position", POINT },
@@ -103,11 +107,13 @@ local POSE = record({
 ---@field from Vec3
 ---@field to Vec3
 ---@field age? number On a client, the seconds since it came.
+
 local SHOT = record({ { "shooter", BYTE }, { "victim", BYTE }, { "from", POINT }, { "to", POINT } })
 
 ---@class netcode.Blast
 ---@field position Vec3
 ---@field age? number
+
 local BLAST = record({ { "position", POINT } })
 
 ---@class netcode.SceneMessage
@@ -116,6 +122,7 @@ local BLAST = record({ { "position", POINT } })
 ---@field rockets { serial: integer, position: Vec3 }[]
 ---@field shots netcode.Shot[] Those since the last scene.
 ---@field blasts netcode.Blast[]
+
 local SCENE = record({
   { "tick", WORD },
   { "players", list(POSE, Game.MAX_PLAYERS) },

@@ -53,10 +53,9 @@ function Scene:receive(message)
   end
 end
 
----@generic T
----@param list T[]
+---@param list table[]
 ---@param key string
----@return table<integer, T>
+---@return table<integer, table>
 local function indexBy(list, key)
   local index = {}
   for _, item in ipairs(list) do
@@ -97,10 +96,14 @@ function Scene:placePlayers(from, to, share, tick)
       if Game.isAboard(position, self.view) then
         position, turn = Game.carry(position, self.view, tick)
       end
-      self.proxies[slot] = proxy
-        or self.sim:spawn({ id = Game.playerId(slot), proxy = true, position = position, tuning = Game.TUNING })
+      if not proxy then
+        proxy = self.sim:spawn({ id = Game.playerId(slot), proxy = true, position = position, tuning = Game.TUNING })
+        self.proxies[slot] = proxy
+      elseif distance(proxy.position, position) > TOP_SPEED * Game.TICKS_PER_UPDATE then
+        proxy:teleport(position)
+      end
       local facing = a.facing + ((b.facing - a.facing + 180) % 360 - 180) * share
-      self.proxies[slot]:place(position, facing + turn, a.height + (b.height - a.height) * share)
+      proxy:place(position, facing + turn, a.height + (b.height - a.height) * share)
     elseif proxy then
       self.sim:despawn(proxy.id)
       self.proxies[slot] = nil

@@ -13,6 +13,8 @@ local newRandom = require("examples.netcode.random")
 local Bot = {}
 Bot.__index = Bot
 
+local atan2 = rawget(math, "atan2") or math.atan -- LuaJIT's `atan` takes one argument.
+
 local DOCK = { x = 0, y = 0, z = -31 }
 local ROOM = 1.5 -- How far from its spawn point one that keeps apart aims.
 
@@ -32,7 +34,7 @@ end
 ---@param hero Character
 ---@param point Vec3
 function Bot.lookAt(hero, point)
-  local eyes, atan2 = Game.eyesOf(hero), math.atan2 or math.atan ---@diagnostic disable-line: deprecated
+  local eyes = Game.eyesOf(hero)
   local x, y, z = point.x - eyes.x, point.y - eyes.y, point.z - eyes.z
   hero.input:setLook(math.deg(atan2(-x, -z)), math.deg(atan2(y, math.sqrt(x * x + z * z))))
 end
