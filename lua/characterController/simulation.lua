@@ -58,7 +58,7 @@ local World = require("characterController.world")
 ---@field dueTick integer The same, but counted before the functions of `beforeTick`.
 ---@field frames integer How often `advance` has been called.
 ---@field frameBegan integer `liveTicks` at the start of the last of them.
----@field loadedAt integer `liveTicks` at the last restore.
+---@field loadedAt integer `liveTicks` at the last load or restore.
 ---@field registry Registry
 ---@field proofread Registry The last one that was searched for misspelt names.
 ---@field warned table<string, true> The warnings so far.
@@ -199,7 +199,9 @@ end
 ---@param sim Simulation
 local function runEveryone(sim)
   sim.liveTicks = sim.dueTick
-  Proxy.age(sim.proxies, sim.dt)
+  if sim.proxies[1] then
+    Proxy.age(sim.proxies, sim.dt)
+  end
   Tick.run(sim)
 end
 
@@ -215,7 +217,10 @@ local function runWithCallbacks(sim)
   local failure = sim.proofread ~= sim.registry and Callbacks.try(nil, warnOfSlips, sim) or nil
   failure = Callbacks.callAll(sim.aroundTick, "before", sim, failure)
   local finished, problem = pcall(runTick, sim)
-  failure = Roster.announce(sim, failure or not finished and { problem } or nil)
+  failure = failure or not finished and { problem } or nil
+  if sim.news[1] then
+    failure = Roster.announce(sim, failure)
+  end
   Callbacks.raise(Callbacks.callAll(sim.aroundTick, "after", sim, failure))
 end
 
@@ -290,20 +295,14 @@ function Simulation:snapshot()
   return Save.snapshot(self)
 end
 
----@param sim Simulation
----@param snapshot any
----@param options any
-local function restore(sim, snapshot, options)
-  Context.call(sim.context, "restore", Restore.run, sim, snapshot, options)
-  sim.loadedAt = sim.liveTicks
-end
-
 --- Goes back to a snapshot. One that does not fit raises an error and changes nothing.
 ---@param snapshot string
 ---@param options? RestoreOptions
 function Simulation:restore(snapshot, options)
   checkReady(self, "restore a snapshot")
-  Roster.change(self, Correction.around, self.everyone, restore, self, snapshot, options)
+  Roster.change(self, Correction.around, self.everyone, function()
+    Context.call(self.context, "restore", Restore.run, self, snapshot, options)
+  end)
 end
 
 --- 16 hex digits, equal for simulations in the same state.

@@ -84,6 +84,7 @@ end
 function Correction.around(cores, jump, ...)
   local drawn
   for _, core in ipairs(cores) do
+    core.sim.loadedAt = core.sim.liveTicks
     if core.settings.correctionTime > 0 and Frames.areDrawn(core.sim) then
       drawn = drawn or {}
       drawn[core] = measure(core)
