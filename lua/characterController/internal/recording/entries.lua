@@ -76,6 +76,7 @@ local Entries = {
   changedByMode = { names = 2, numbers = 0 }, -- A replay makes this one by itself, but must first undo it.
   setGravity = { names = 0, numbers = 3 },
   step = { names = 0, numbers = 1 },
+  crowd = { names = 1, numbers = 0 }, -- The world has one with this id, which is not recorded.
 }
 
 -- Not through `setMove`, which might cut a diagonal a second time and change its last bit.
