@@ -5,6 +5,7 @@
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Native = require("characterController.native")
+local Proxy = require("characterController.internal.tick.proxy")
 local State = require("characterController.internal.body.state")
 
 local Shape = {}
@@ -184,15 +185,7 @@ Shape.SIMULATION = record({
         lookLeft = record({ yaw = 1, pitch = 1 }),
         touching = mapOf("number", "string"),
         pending = mapOf("number", record({ name = "string" })),
-        proxy = record({
-          x = NUMBER,
-          y = NUMBER,
-          z = NUMBER,
-          facing = NUMBER,
-          distance = NUMBER,
-          seconds = NUMBER,
-          endedAt = NUMBER,
-        }),
+        proxy = shapeOf(Proxy.newLeg()),
       }
     )
   ),

@@ -76,7 +76,7 @@ local function command(character, name, ...)
     return nil
   end
   -- A restored character has the surface as it is now, and one that was never saved must act the same.
-  if core.state.support and Context.unseen(core.context, core.sim.world) then
+  if core.state.support and not core.proxy and Context.unseen(core.context, core.sim.world) then
     Support.readSurface(core)
   end
   return Context.call(core.context, name, Commands[name], core, ...)
