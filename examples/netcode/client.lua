@@ -113,6 +113,18 @@ function Client:start(state)
   self.sim, self.hero, self.prediction, self.scene = sim, hero, prediction, scene
 end
 
+---@param state netcode.State Newer than any before it.
+function Client:receiveState(state)
+  local missed = self.newest and math.floor((state.tick - self.newest.tick) / Game.TICKS_PER_UPDATE) - 1 or 0
+  self.newest, self.silence, self.stats.updatesLost = state, 0, self.stats.updatesLost + missed
+  self.clock:report(state.lateness)
+  local roundTrip = math.max(self.clock.now - state.echo, 0) / Game.TICK_RATE
+  self.roundTrip = (self.roundTrip or roundTrip) * (1 - SMOOTHING) + roundTrip * SMOOTHING
+  if self.status == "joining" then
+    self:start(state)
+  end
+end
+
 ---@param packet string
 function Client:receive(packet)
   self.stats.bytesReceived = self.stats.bytesReceived + #packet + Protocol.HEADERS
@@ -122,13 +134,7 @@ function Client:receive(packet)
   elseif kind == "invite" then
     self.token, self.invited = message.token, true
   elseif kind == "state" and message.tick > (self.newest and self.newest.tick or 0) then
-    self.newest, self.silence = message, 0
-    self.clock:report(message.lateness)
-    local roundTrip = math.max(self.clock.now - message.echo, 0) / Game.TICK_RATE
-    self.roundTrip = (self.roundTrip or roundTrip) * (1 - SMOOTHING) + roundTrip * SMOOTHING
-    if self.status == "joining" then
-      self:start(message)
-    end
+    self:receiveState(message)
   elseif kind == "scene" and self.scene and self.showsOthers then
     self.scene:receive(message)
   elseif kind == "goodbye" then
@@ -152,7 +158,6 @@ function Client:reconcile()
     local knocked, corrected = state.knocks ~= self.knocksKnown, outcome == "corrected"
     self.knocksKnown = state.knocks
     stats.updates = stats.updates + 1
-    stats.updatesLost = stats.updatesLost + math.floor((state.tick - confirmed) / Game.TICKS_PER_UPDATE) - 1
     stats.knocks = stats.knocks + (knocked and 1 or 0)
     stats.corrections = stats.corrections + (corrected and 1 or 0)
     stats.surprises = stats.surprises + (corrected and not knocked and 1 or 0)

@@ -88,6 +88,7 @@ describe("a shot in the netcode example", function()
     shooterPlayer.hero:teleport({ x = -3, y = 0, z = -36 })
     targetPlayer.hero:teleport({ x = 3, y = 0, z = -36 })
     match:step(350 - match.server.sim.ticks)
+    assert.equal(1, shooter.stats.corrections) -- For the teleport, and none for the company.
     local tick = shooter.prediction:tick()
     Expect.vector(shooter.scene.proxies[2].position, (Game.carry({ x = 3, y = 0, z = -36 }, 0, tick)), 0.02)
     fire(shooter, "fire", chestOf(shooter.scene.proxies[2]))
