@@ -42,6 +42,18 @@ function Rotation.upTo(x, y, z)
   return { x = z / length, y = 0, z = -x / length, w = w / length }
 end
 
+--- Turns a vector by a rotation, or with the sign of its `w` changed by the opposite one.
+---@param q table
+---@param w number
+---@param x number
+---@param y number
+---@param z number
+---@return number x, number y, number z
+local function turn(q, w, x, y, z)
+  local tx, ty, tz = 2 * (q.y * z - q.z * y), 2 * (q.z * x - q.x * z), 2 * (q.x * y - q.y * x)
+  return x + w * tx + q.y * tz - q.z * ty, y + w * ty + q.z * tx - q.x * tz, z + w * tz + q.x * ty - q.y * tx
+end
+
 --- Turns a vector by the opposite of a rotation.
 ---@param q table
 ---@param x number
@@ -49,8 +61,7 @@ end
 ---@param z number
 ---@return number x, number y, number z
 function Rotation.undo(q, x, y, z)
-  local tx, ty, tz = 2 * (q.z * y - q.y * z), 2 * (q.x * z - q.z * x), 2 * (q.y * x - q.x * y)
-  return x + q.w * tx + q.z * ty - q.y * tz, y + q.w * ty + q.x * tz - q.z * tx, z + q.w * tz + q.y * tx - q.x * ty
+  return turn(q, -q.w, x, y, z)
 end
 
 --- Where a point in a frame of its own is.
@@ -61,7 +72,7 @@ end
 ---@return Vec3
 function Rotation.place(frame, x, y, z)
   local q, at = frame.rotation, frame.position
-  x, y, z = Rotation.undo({ x = q.x, y = q.y, z = q.z, w = -q.w }, x, y, z)
+  x, y, z = turn(q, q.w, x, y, z)
   return { x = at.x + x, y = at.y + y, z = at.z + z }
 end
 

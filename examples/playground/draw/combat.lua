@@ -17,8 +17,11 @@ local LOOKS = {
 local UPRIGHT = { x = 0, y = 0, z = 0, w = 1 }
 local TRACER_RADIUS, SPARK_RADIUS, SHOT_SECONDS, BLAST_SECONDS = 0.025, 0.18, 0.3, 0.45
 local MUZZLE = 0.35 -- Metres below the eyes. From the eyes, the player's own tracer would be a dot.
-local WHITE, ON_TARGET, EDGE = { 1, 1, 1 }, { 1, 0.2, 0.15 }, { 0.07, 0.09, 0.14, 0.8 }
-local GAP, ARM = 4, 11 -- Points from the crosshair's middle.
+
+--- The crosshair's edge and core, each as its colour and width.
+local OFF_TARGET = { { { 0.07, 0.09, 0.14, 0.8 }, 4 }, { { 1, 1, 1 }, 2 } }
+local ON_TARGET = { { { 1, 1, 1 }, 6 }, { { 0.95, 0.1, 0.1 }, 3 } }
+local GAP, ARM = 5, 15 -- Points from the crosshair's middle.
 
 ---@alias playground.Put fun(look: string, position: Vec3, rotation: Quat, size: number, length: number?)
 
@@ -94,7 +97,7 @@ function Combat.crosshair(game, lens, unit)
   local right, up, ahead = lens:toView(aim.point.x, aim.point.y, aim.point.z)
   local x, y = lens:toScreen(right, up, math.max(ahead, lens.NEAR))
   host.setDepth()
-  for _, coat in ipairs({ { EDGE, 4 }, { aim.target and ON_TARGET or WHITE, 2 } }) do
+  for _, coat in ipairs(aim.target and ON_TARGET or OFF_TARGET) do
     host.setColor(table.unpack(coat[1]))
     for angle = 0, 359, aim.confirmed and 45 or 90 do
       local across, down = math.cos(math.rad(angle)) * unit, math.sin(math.rad(angle)) * unit

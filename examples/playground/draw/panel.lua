@@ -72,7 +72,7 @@ local function connectionRows(game)
     { game.address, game.hero.id, color = Card.ACCENT },
     {},
     { "Players", tostring(#game.sim:getCharacters()) },
-    { "Round trip", figure("%.0f ms", meter.roundTrip and meter.roundTrip * 1e3) },
+    { "Round trip", figure("%.0f ms", game.client.roundTrip * 1e3) },
     { "Loss", figure("%.0f%%", meter.loss and meter.loss * 100) },
     { "Received", figure("%.1f KB/s", meter.received and meter.received / 1e3) },
     { "Sent", figure("%.1f KB/s", meter.sent and meter.sent / 1e3) },

@@ -24,6 +24,7 @@ local Skeleton = { HEIGHT = 1.8, LEG_BONE = 0.41, ARM_BONE = 0.27, ANKLE = 0.08,
 
 local about, chain, place = Rotation.about, Rotation.chain, Rotation.place
 local SHOULDER_WIDTH, SHOULDER_HEIGHT, NECK_HEIGHT = 0.235, 0.47, 0.56
+local FEET, UPRIGHT = { x = 0, y = 0, z = 0 }, { x = 0, y = 0, z = 0, w = 1 }
 local SIDES = { left = -1, right = 1 }
 
 ---@param parent playground.Bone
@@ -67,11 +68,13 @@ end
 --- The bones are `hips`, `torso` and `head`, and after `left` or `right`: `Thigh`, `Shin`, `Foot`, `UpperArm`,
 --- `Forearm` and `Hand`. They are relative to the point between the feet.
 ---@param pose playground.Pose
+---@param rotation Quat? Of the whole figure.
 ---@return table<string, playground.Bone>
-function Skeleton.solve(pose)
+function Skeleton.solve(pose, rotation)
+  rotation = rotation or UPRIGHT
   local hips = {
-    position = { x = 0, y = pose.hips[1], z = -pose.hips[2] },
-    rotation = chain(about("z", pose.bank), about("x", -pose.pitch)),
+    position = place({ position = FEET, rotation = rotation }, 0, pose.hips[1], -pose.hips[2]),
+    rotation = chain(rotation, about("z", pose.bank), about("x", -pose.pitch)),
   }
   local torso = joint(hips, 0, 0, about("z", pose.tilt), about("x", -pose.bend), about("y", pose.twist))
   local head = joint(torso, 0, NECK_HEIGHT, about("y", -pose.twist), about("x", -pose.nod))

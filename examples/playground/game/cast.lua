@@ -41,12 +41,11 @@ end
 ---@return table<string, playground.Bone> bones In the world.
 function Cast:bonesOf(character)
   local rotation = Rotation.chain(character:renderTilt(), Rotation.about("y", character:renderFacing()))
-  local root, scale = { position = character:modelPosition(), rotation = rotation }, Cast.scaleOf(character)
-  local bones = Skeleton.solve(self:animatorOf(character).pose)
+  local feet, scale = character:modelPosition(), Cast.scaleOf(character)
+  local bones = Skeleton.solve(self:animatorOf(character).pose, rotation)
   for _, bone in pairs(bones) do
     local at = bone.position
-    bone.position = Rotation.place(root, scale * at.x, scale * at.y, scale * at.z)
-    bone.rotation = Rotation.chain(rotation, bone.rotation)
+    at.x, at.y, at.z = feet.x + scale * at.x, feet.y + scale * at.y, feet.z + scale * at.z
   end
   return bones
 end

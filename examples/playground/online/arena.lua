@@ -4,9 +4,10 @@ local Palette = require("course.palette")
 ---@class playground.Arena
 ---@field bodies { id: string, color: number[] }[]
 ---@field signs table[]
+---@field seaLevel number
 local Arena = {}
 
-local HIGHEST_STEP = 1
+local HIGHEST_STEP, SEA_LEVEL = 1, -0.45
 
 ---@param body table A definition.
 ---@return number[]
@@ -31,7 +32,7 @@ function Arena.new(client)
       table.insert(bodies, { id = id, color = colorOf(assert(sim.world:getDefinition(id))) })
     end
   end
-  return { bodies = bodies, signs = {} }
+  return { bodies = bodies, signs = {}, seaLevel = SEA_LEVEL }
 end
 
 return Arena

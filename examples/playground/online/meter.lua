@@ -1,8 +1,8 @@
 --- Turns the client's running totals into the panel's figures, over the last few seconds.
+local Rules = require("examples.netcode.game")
 
 --- Each figure is nil until there is something to measure.
 ---@class playground.Meter
----@field roundTrip number? Seconds from a command to the state that confirms it.
 ---@field loss number? The share of the server's updates that did not come in time.
 ---@field received number? Bytes a second.
 ---@field sent number?
@@ -24,7 +24,7 @@ end
 
 ---@private
 function Meter:sample()
-  local sample = { seconds = self.seconds }
+  local sample = { seconds = self.seconds, tick = self.client.newest.tick }
   for name, total in pairs(self.client.stats) do
     sample[name] = total
   end
@@ -45,9 +45,8 @@ function Meter:update(seconds)
   local function gain(name)
     return samples[#samples][name] - samples[1][name]
   end
-  local due = gain("updates") + gain("updatesLost")
-  self.roundTrip, self.loss =
-    self.client:ticksAhead() * self.client.sim.dt, due > 0 and gain("updatesLost") / due or nil
+  local due = gain("tick") / Rules.TICKS_PER_UPDATE
+  self.loss = due > 0 and gain("updatesLost") / due or nil
   self.received, self.sent = gain("bytesReceived") / gain("seconds"), gain("bytesSent") / gain("seconds")
 end
 
