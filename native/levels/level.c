@@ -3,7 +3,9 @@
 
 #include "levels/load.h"
 #include "world/definition.h"
+#include "world/ledger.h"
 #include "world/past.h"
+#include "world/pose.h"
 #include "world/store.h"
 
 #include <stdlib.h>
@@ -18,6 +20,7 @@ typedef struct comparison {
 typedef struct exchange {
   cc_world *world;
   cc_level *older, *newer;
+  bool is_reload;          /* False when `newer` is only added. */
   comparison *comparisons; /* For each slot of `newer`. */
   cc_body **leaving;       /* For each body of `older`, the world's, if that is to go. */
 } exchange;
@@ -152,6 +155,34 @@ static void note_departures(const exchange *x) {
   }
 }
 
+static size_t count_edits(const exchange *x) {
+  return x->is_reload ? x->older->body_count + x->newer->body_count : 0;
+}
+
+static bool is_in_place(const cc_body_def *old, const cc_body_def *def) {
+  return cc_is_zero(cc_sub(old->position, def->position)) && cc_quat_equal(old->rotation, def->rotation);
+}
+
+/* Tells the world what the file has changed, so that no restore brings an older version back. That counts a body that
+ * the game has removed, which a restore may add again. */
+static void note_edits(const exchange *x) {
+  for (size_t i = 0; i < x->older->body_count; i++) {
+    const cc_level_body *old = &x->older->bodies[i];
+    const cc_level_body *entry = namesake_in(x->newer, old);
+    if (cc_def_rolls_back(old->def) && (!entry || entry->change != CC_LEVEL_UNTOUCHED)) {
+      cc_world_note_edit(x->world, old->def->id,
+                         entry && is_in_place(old->def, entry->def) ? CC_EDITED_IN_PLACE : CC_EDITED);
+    }
+  }
+  for (size_t i = 0; i < x->newer->body_count; i++) {
+    const cc_level_body *entry = &x->newer->bodies[i];
+    const cc_level_body *old = namesake_in(x->older, entry);
+    if (cc_def_rolls_back(entry->def) && entry->change != CC_LEVEL_UNTOUCHED && !(old && cc_def_rolls_back(old->def))) {
+      cc_world_note_edit(x->world, entry->def->id, CC_EDITED);
+    }
+  }
+}
+
 /* The bodies that go are only set aside until all that come are in, since adding them again could fail. */
 static bool carry_out(const exchange *x, cc_error *error) {
   plan(x);
@@ -162,13 +193,16 @@ static bool carry_out(const exchange *x, cc_error *error) {
     return false;
   }
   note_departures(x);
+  if (x->is_reload) {
+    note_edits(x);
+  }
   for_each_leaving(x, cc_world_discard);
   x->older->world = NULL;
   x->newer->world = x->world;
   return true;
 }
 
-bool cc_world_replace_level(cc_world *world, cc_level *older, cc_level *newer, cc_error *error) {
+static bool exchange_levels(cc_world *world, cc_level *older, cc_level *newer, bool is_reload, cc_error *error) {
   if (!cc_check_present(world, error)) {
     return false;
   }
@@ -178,17 +212,26 @@ bool cc_world_replace_level(cc_world *world, cc_level *older, cc_level *newer, c
   if (!newer || newer->world) {
     return cc_fail(error, "level: expected a level that is in no world");
   }
-  exchange x = {world, older, newer, calloc(newer->slot_count + 1, sizeof(comparison)),
+  exchange x = {world,
+                older,
+                newer,
+                is_reload,
+                calloc(newer->slot_count + 1, sizeof(comparison)),
                 (cc_body **)calloc(older->body_count + 1, sizeof(cc_body *))};
-  bool ok = x.comparisons && x.leaving ? carry_out(&x, error) : cc_fail(error, "out of memory");
+  bool has_room = x.comparisons && x.leaving && cc_world_reserve_edits(world, count_edits(&x));
+  bool ok = has_room ? carry_out(&x, error) : cc_fail(error, "out of memory");
   free(x.comparisons);
   free((void *)x.leaving);
   return ok || cc_blame_file(newer->path, error);
 }
 
+bool cc_world_replace_level(cc_world *world, cc_level *older, cc_level *newer, cc_error *error) {
+  return exchange_levels(world, older, newer, true, error);
+}
+
 bool cc_world_add_level(cc_world *world, cc_level *level, cc_error *error) {
   cc_level empty = {.world = world};
-  return cc_world_replace_level(world, &empty, level, error);
+  return exchange_levels(world, &empty, level, false, error);
 }
 
 void cc_world_remove_level(cc_world *world, cc_level *level) {

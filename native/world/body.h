@@ -33,7 +33,8 @@ typedef struct cc_recipe {
   cc_shared_shape *shape; /* The body holds it. */
   bool shared;            /* It was given that shape, rather than the geometry. */
   bool made_up_id;
-  uint32_t first_place; /* A hash of the position at which it was added. */
+  bool added_in_play;   /* Its world had taken a step by then. */
+  uint32_t first_place; /* `cc_hash_place` of the position at which it was added. */
   cc_vec3 scale;        /* Of a shape that it was given. */
   cc_quat rotation;     /* As it was last given, before it was brought to unit length. */
   double mass, friction, rolling_friction, linear_damping, angular_damping;
@@ -56,7 +57,7 @@ struct cc_body {
   bool proxy;    /* Character: it is placed from outside, so it blocks but moves nothing that it is put into. */
   bool rollback; /* A snapshot holds it. Never a character. */
   bool pinned;   /* Character: placing it and naming its support do nothing. */
-  bool replayed; /* A replay added it, to stand for a body that had its id. */
+  bool replayed; /* A replay or a restore added it, to stand for a body that had its id. */
   bool mirrored; /* Another simulation moves it. Even when dynamic it follows a course, and is kinematic to the engine.
                   */
   uint64_t placement; /* The number, in its world, of the add or teleport that last placed it: `cc_body_stamp`. */
@@ -116,6 +117,18 @@ static inline cc_ray cc_ray_in_body(const cc_body *body, cc_ray ray) {
 static inline bool cc_is_simulated(const cc_body *body) {
   return body->motion == CC_MOTION_DYNAMIC && !body->mirrored && body->enabled;
 }
+
+/** `cc_world_add` with the shape that the geometry of `def` would give, which it then need not have. */
+cc_body *cc_world_add_built(cc_world *world, const cc_body_def *def, cc_shared_shape *built, cc_error *error);
+
+/** The bodies that move or roll back, but for characters, numbered from 0. A removal changes the numbers. */
+size_t cc_world_changeable_count(const cc_world *world);
+cc_body *cc_world_changeable_at(const cc_world *world, size_t index);
+
+/** The next id to be made up comes after this number. */
+void cc_world_count_made_up_ids(cc_world *world, uint64_t count);
+
+uint32_t cc_hash_place(cc_vec3 position);
 
 /** Visits, once each and in any order, at least the bodies that pass `filter` and whose bounds `reach` touches.
  * Allocates nothing, and a visitor may start another visit. */

@@ -7,6 +7,10 @@
 /** Checks all that needs neither a world, a copy nor a built shape. */
 bool cc_check_def(const cc_body_def *def, cc_error *error);
 
+static inline bool cc_def_rolls_back(const cc_body_def *def) {
+  return !def->character && (def->rollback == CC_NO_CHOICE ? def->motion != CC_MOTION_STATIC : def->rollback != 0);
+}
+
 /** The defaults, with the geometry, the materials and the scale of `def`. */
 cc_body_def cc_def_geometry(const cc_body_def *def);
 

@@ -1,5 +1,6 @@
 #include "world/keys.h"
 
+#include "geometry/hash.h"
 #include "world/error.h"
 
 #include <float.h>
@@ -120,17 +121,43 @@ bool cc_check_keys(const cc_key *keys, const void *owner, const char *prefix, cc
   return true;
 }
 
+static const size_t FIELD_SIZES[] = {
+    [CC_KEY_NUMBER] = sizeof(double), [CC_KEY_VECTOR] = sizeof(cc_vec3), [CC_KEY_BITS] = sizeof(uint32_t),
+    [CC_KEY_BOOLEAN] = sizeof(bool),  [CC_KEY_FLAG] = sizeof(int),       [CC_KEY_CHOICE] = sizeof(int)};
+
+bool cc_key_equal(const cc_key *key, const void *a, const void *b) {
+  return memcmp(field_of(key, a), field_of(key, b), FIELD_SIZES[key->kind]) == 0;
+}
+
 bool cc_keys_equal(const cc_key *keys, const void *a, const void *b) {
-  static const size_t SIZES[] = {
-      [CC_KEY_NUMBER] = sizeof(double), [CC_KEY_VECTOR] = sizeof(cc_vec3), [CC_KEY_BITS] = sizeof(uint32_t),
-      [CC_KEY_BOOLEAN] = sizeof(bool),  [CC_KEY_FLAG] = sizeof(int),       [CC_KEY_CHOICE] = sizeof(int)};
   if (!a || !b) {
     return a == b;
   }
+  while (keys->name && cc_key_equal(keys, a, b)) {
+    keys++;
+  }
+  return !keys->name;
+}
+
+uint64_t cc_keys_hash(const cc_key *keys, const void *owner, uint64_t hash) {
   for (const cc_key *key = keys; key->name; key++) {
-    if (memcmp(field_of(key, a), field_of(key, b), SIZES[key->kind]) != 0) {
-      return false;
+    const void *field = field_of(key, owner);
+    switch (key->kind) {
+    case CC_KEY_NUMBER:
+      hash = cc_hash_mix(hash, *(const double *)field);
+      break;
+    case CC_KEY_VECTOR:
+      hash = cc_hash_mix_vector(hash, *(const cc_vec3 *)field);
+      break;
+    case CC_KEY_BITS:
+      hash = cc_hash_mix(hash, *(const uint32_t *)field);
+      break;
+    case CC_KEY_BOOLEAN:
+      hash = cc_hash_mix(hash, *(const bool *)field);
+      break;
+    default:
+      hash = cc_hash_mix(hash, *(const int *)field);
     }
   }
-  return true;
+  return hash;
 }

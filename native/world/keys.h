@@ -1,5 +1,6 @@
 /* The keys of a body, a surface and a volume, by the names that scripts and level files give them. Whatever reads,
- * writes, checks or compares them goes through these lists, each of which ends with a NULL name. */
+ * writes, checks or compares them goes through these lists, each of which ends with a NULL name. A snapshot
+ * knows a key by its place in its list, so a new one goes last. */
 #ifndef CC_WORLD_KEYS_H
 #define CC_WORLD_KEYS_H
 
@@ -38,7 +39,12 @@ bool cc_key_is_given(const cc_key *key, const void *owner);
 /** Checks each given field of `owner`. An error puts `prefix` before the key's name. */
 bool cc_check_keys(const cc_key *keys, const void *owner, const char *prefix, cc_error *error);
 
+bool cc_key_equal(const cc_key *key, const void *a, const void *b);
+
 /** Whether two owners, either of which may be NULL, hold the same. */
 bool cc_keys_equal(const cc_key *keys, const void *a, const void *b);
+
+/** Mixes all the fields of `owner` into a hash. */
+uint64_t cc_keys_hash(const cc_key *keys, const void *owner, uint64_t hash);
 
 #endif

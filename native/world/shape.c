@@ -255,6 +255,43 @@ static void free_built(cc_geometry *geometry) {
   free(geometry->mirrored_indices);
 }
 
+cc_vec3 cc_primitive_sizes(const cc_body_def *def) {
+  return def->shape == CC_SHAPE_BOX ? def->size
+                                    : cc_vec(def->radius, def->shape == CC_SHAPE_SPHERE ? 0 : def->height, 0);
+}
+
+uint64_t cc_primitive_digest(const cc_body_def *def) {
+  return cc_hash_mix_vector(cc_hash_mix(1, def->shape), cc_primitive_sizes(def));
+}
+
+static uint64_t mix_name(uint64_t hash, const char *name) {
+  for (; *name; name++) {
+    hash = cc_hash_mix(hash, (unsigned char)*name);
+  }
+  return hash;
+}
+
+/* Materials count by their names, whatever order those are listed in. */
+static uint64_t digest_of(const cc_geometry *geometry) {
+  const cc_body_def *given = geometry->given;
+  if (!cc_has_lists(given->shape)) {
+    return cc_primitive_digest(given);
+  }
+  uint64_t hash = cc_hash_mix_vector(geometry->shape.digest, given->scale);
+  const char *last = NULL;
+  for (size_t i = 0; given->materials && i < given->triangle_count; i++) {
+    const char *name = cc_def_material(given, i);
+    if (name != last && !(name && last && strcmp(name, last) == 0)) {
+      hash = mix_name(cc_hash_mix(hash, (double)i), name ? name : "");
+    }
+    last = name;
+  }
+  for (size_t i = 0; i < given->surface_count; i++) {
+    hash = cc_keys_hash(cc_surface_keys, &given->surfaces[i].surface, mix_name(hash, given->surfaces[i].material));
+  }
+  return hash;
+}
+
 bool cc_geometry_build(cc_geometry *geometry, cc_body_def *given, cc_error *error) {
   multiply_scale_in(given);
   cc_geometry built = {.given = given, .shape = {.kind = given->shape, .scale = UNSCALED}};
@@ -263,6 +300,7 @@ bool cc_geometry_build(cc_geometry *geometry, cc_body_def *given, cc_error *erro
     return false;
   }
   built.shape.digest = cc_shape_digest(&built.shape);
+  built.digest = digest_of(&built);
   *geometry = built;
   return true;
 }

@@ -11,6 +11,7 @@ typedef struct cc_geometry {
   cc_shape shape;
   uint32_t *given_numbers;    /* Of each triangle of `shape` among those given. NULL when none was dropped. */
   uint32_t *mirrored_indices; /* Hull: its triangles, wound the other way. */
+  uint64_t digest;            /* Equal for shapes that are alike in all that was given, in every process. */
 } cc_geometry;
 
 /** On success `geometry` owns `given`. On failure there is nothing else to free. */
@@ -19,6 +20,17 @@ void cc_geometry_free(cc_geometry *geometry);
 
 /** The shape under a further scale. It points into `geometry`. */
 bool cc_geometry_scaled(const cc_geometry *geometry, cc_vec3 scale, cc_shape *shape, cc_error *error);
+
+/** Whether a shape of this kind is made of lists of numbers. The others are primitives. */
+static inline bool cc_has_lists(cc_shape_kind kind) {
+  return kind == CC_SHAPE_HULL || kind == CC_SHAPE_MESH || kind == CC_SHAPE_HEIGHTFIELD;
+}
+
+/** A box's size; or a radius, a height unless that is a sphere's, and 0. */
+cc_vec3 cc_primitive_sizes(const cc_body_def *def);
+
+/** The `cc_geometry.digest` of a primitive without a scale, which need not have been built. */
+uint64_t cc_primitive_digest(const cc_body_def *def);
 
 /** Whether a triangle is wider than the rounding of its coordinates. */
 bool cc_has_area(cc_vec3 a, cc_vec3 b, cc_vec3 c);

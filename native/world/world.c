@@ -4,6 +4,7 @@
 #include "world/error.h"
 #include "world/inertia.h"
 #include "world/journal.h"
+#include "world/ledger.h"
 #include "world/likeness.h"
 #include "world/one_way.h"
 #include "world/past.h"
@@ -23,11 +24,13 @@ static bool is_complete(const cc_engine *engine) {
 cc_world *cc_world_new(const cc_engine *engine, cc_error *error) {
   cc_world *world = is_complete(engine) ? malloc(sizeof *world) : NULL;
   cc_disposer *disposer = world ? malloc(sizeof *disposer) : NULL;
-  if (disposer) {
+  cc_ledger *ledger = disposer ? cc_ledger_new() : NULL;
+  if (ledger) {
     cc_disposer_open(disposer);
-    *world = (cc_world){.engine = *engine, .gravity = {0, -20, 0}, .disposer = disposer};
+    *world = (cc_world){.engine = *engine, .gravity = {0, -20, 0}, .disposer = disposer, .ledger = ledger};
     return world;
   }
+  free(disposer);
   free(world);
   cc_fail(error, "%s",
           is_complete(engine) ? "out of memory for a world" : "engine: expected every function, got a NULL");
@@ -43,6 +46,8 @@ void cc_world_free(cc_world *world) {
   }
   cc_world_show_present(world);
   cc_disposer_close(world->disposer);
+  cc_ledger_free(world->ledger);
+  world->ledger = NULL;
   while (world->journals) {
     cc_journal_close(world->journals);
   }
@@ -79,13 +84,32 @@ static bool check_room(const cc_world *world, cc_error *error) {
          cc_fail(error, "the world is full: its limit is %d bodies", CC_MAX_BODIES);
 }
 
-/* Writes the next free id and returns its number. */
-static uint64_t make_up_id(const cc_world *world, char *id, size_t size) {
-  uint64_t number = world->last_made_up_id;
+/* Writes the next free id and returns its number. A body that does not roll back takes none that a restore has freed,
+ * as another restore may need that back. */
+static uint64_t make_up_id(const cc_world *world, bool rolls_back, char *id, size_t size) {
+  uint64_t number = rolls_back ? world->last_made_up_id : world->ledger->highest_made_up_id;
   do {
     (void)snprintf(id, size, "#%llu", (unsigned long long)++number);
   } while (cc_world_find(world, id, strlen(id)));
   return number;
+}
+
+void cc_world_count_made_up_ids(cc_world *world, uint64_t count) {
+  uint64_t *highest = &world->ledger->highest_made_up_id;
+  world->last_made_up_id = count;
+  *highest = count > *highest ? count : *highest;
+}
+
+/* In a replay, a body that does not roll back counts as one more, so that those after it get the ids that they had. */
+static void use_up_id(cc_world *world, bool rolls_back, uint64_t number) {
+  uint64_t last = world->last_made_up_id;
+  bool is_replay = last < world->ledger->highest_made_up_id;
+  cc_world_count_made_up_ids(world, number);
+  world->last_made_up_id = is_replay && !rolls_back ? last + 1 : number;
+}
+
+uint32_t cc_hash_place(cc_vec3 position) {
+  return (uint32_t)cc_hash_id((const char *)&position, sizeof position);
 }
 
 static void free_recipe(cc_world *world, const cc_recipe *recipe) {
@@ -94,10 +118,11 @@ static void free_recipe(cc_world *world, const cc_recipe *recipe) {
 }
 
 /* A body that is given its geometry gets a shape that no other shares. The caller frees the recipe if this fails. */
-static bool take_recipe(cc_recipe *recipe, cc_shape *shape, const cc_body_def *def, cc_error *error) {
+static bool take_recipe(cc_recipe *recipe, cc_shape *shape, const cc_body_def *def, cc_shared_shape *built,
+                        cc_error *error) {
   *recipe = (cc_recipe){.shared = def->shared != NULL,
                         .made_up_id = !def->id,
-                        .first_place = (uint32_t)cc_hash_id((const char *)&def->position, sizeof def->position),
+                        .first_place = cc_hash_place(def->position),
                         .scale = def->shared ? def->scale : cc_vec(1, 1, 1),
                         .rotation = def->rotation,
                         .mass = def->mass,
@@ -108,18 +133,14 @@ static bool take_recipe(cc_recipe *recipe, cc_shape *shape, const cc_body_def *d
   if (!cc_traits_copy(&recipe->traits, cc_traits_of(def), error)) {
     return false;
   }
-  if (def->shared) {
-    recipe->shape = cc_shape_retain(def->shared);
+  if (built) {
+    recipe->shape = cc_shape_retain(built);
   } else {
     cc_body_def geometry = cc_def_geometry(def);
     recipe->shape = cc_shape_new(&geometry, error);
   }
   return recipe->shape && cc_shape_wait(recipe->shape, error) &&
          cc_geometry_scaled(cc_shape_geometry(recipe->shape), recipe->scale, shape, error);
-}
-
-static bool rolls_back(const cc_body_def *def) {
-  return !def->character && (def->rollback == CC_NO_CHOICE ? def->motion != CC_MOTION_STATIC : def->rollback);
 }
 
 static const cc_burden NO_BURDEN = {0};
@@ -140,7 +161,7 @@ static cc_body *new_body(const cc_body_def *def, const char *id, const cc_recipe
                       .shape = *shape,
                       .motion = def->motion,
                       .character = def->character,
-                      .rollback = rolls_back(def),
+                      .rollback = cc_def_rolls_back(def),
                       .mass = def->character ? 0 : def->mass,
                       .recipe = *recipe,
                       .id_length = length};
@@ -205,18 +226,23 @@ cc_census cc_world_census(const cc_world *world) {
 }
 
 cc_body *cc_world_add(cc_world *world, const cc_body_def *def, cc_error *error) {
+  return cc_world_add_built(world, def, def->shared, error);
+}
+
+cc_body *cc_world_add_built(cc_world *world, const cc_body_def *def, cc_shared_shape *built, cc_error *error) {
   if (!(def->character || cc_check_present(world, error)) || !check_room(world, error) || !cc_check_def(def, error) ||
       !check_id_is_free(world, def->id, error)) {
     return NULL;
   }
   cc_recipe recipe;
   cc_shape shape;
-  if (!take_recipe(&recipe, &shape, def, error)) {
+  if (!take_recipe(&recipe, &shape, def, built, error)) {
     free_recipe(world, &recipe);
     return NULL;
   }
+  recipe.added_in_play = world->counts.steps > 0;
   char made_up[24];
-  uint64_t id_number = def->id ? world->last_made_up_id : make_up_id(world, made_up, sizeof made_up);
+  uint64_t id_number = def->id ? 0 : make_up_id(world, cc_def_rolls_back(def), made_up, sizeof made_up);
   cc_body *body = new_body(def, def->id ? def->id : made_up, &recipe, &shape);
   if (!body || !cc_store_reserve(&world->store) || !enter_engine(world, body)) {
     free_recipe(world, &recipe);
@@ -226,7 +252,9 @@ cc_body *cc_world_add(cc_world *world, const cc_body_def *def, cc_error *error) 
   }
   cc_world_put_back(world, body);
   body->serial = body->placement = ++world->last_placement;
-  world->last_made_up_id = id_number;
+  if (!def->id) {
+    use_up_id(world, body->rollback, id_number);
+  }
   return body;
 }
 
@@ -247,6 +275,9 @@ void cc_world_set_aside(cc_world *world, cc_body *body) {
 
 void cc_world_discard(cc_world *world, cc_body *body) {
   world->engine.remove(world->engine.self, body->handle);
+  if (world->ledger) {
+    cc_world_keep_shape(world, body);
+  }
   free_recipe(world, &body->recipe);
   free(body->ignored_keys);
   free(body->outward);
@@ -271,4 +302,15 @@ size_t cc_world_body_count(const cc_world *world) {
 
 cc_body *cc_world_body_at(const cc_world *world, size_t index) {
   return index < cc_world_body_count(world) ? world->store.lists[CC_ALL_BODIES].items[index] : NULL;
+}
+
+size_t cc_world_changeable_count(const cc_world *world) {
+  return world->store.lists[CC_MOVING_BODIES].count + world->store.lists[CC_STATIC_ROLLBACK_BODIES].count;
+}
+
+cc_body *cc_world_changeable_at(const cc_world *world, size_t index) {
+  CC_ASSERT(index < cc_world_changeable_count(world));
+  const cc_body_list *moving = &world->store.lists[CC_MOVING_BODIES];
+  return index < moving->count ? moving->items[index]
+                               : world->store.lists[CC_STATIC_ROLLBACK_BODIES].items[index - moving->count];
 }

@@ -67,7 +67,8 @@ return function(scene)
   local filter = { mask = 1, ignore = { crate = true }, sensors = true, up = up }
   local tuning = anyTuning(random)
   local mode, modeName = anyMode(random, meddle), random:pick(MODES)
-  local saved = not world:isClosed() and Native.saveBodies(world).crate or {}
+  local saved = not world:isClosed() and Native.saveBodies(world, "restore") or ""
+  local planned, plan = pcall(Native.planBodies, world, saved, nil, "exact")
   local savedState = select(2, pcall(scene.hero.saveState, scene.hero))
   local journal = scene.sim.context.observer and scene.sim.context.observer.journal
   local past, ticks = scene.sim.past and scene.sim.past.bodies, scene.sim.ticks
@@ -147,9 +148,11 @@ return function(scene)
       isolate = { "return { select(2, ...) }", "text" },
       resumeLimited = { 1, 1e6, coroutine.resume, coroutine.create(tostring), 1 },
       encode = { tuning, "value", true }, decode = { scene.snapshot:match("\n(.*)") }, hash = { id },
-      listOrigins = { world }, poseInStep = { world, id, 0.5 },
-      saveBodies = { world }, checkSavedBody = { world, id, saved }, loadBody = { world, id, saved },
-      finishLoad = { world, 0.1 }, getPushed = { world, "hero" }, setPushed = { world, "hero", id },
+      getLineage = { world }, isCharacter = { world, id }, poseInStep = { world, id, 0.5 },
+      saveBodies = { world, "restore" }, planBodies = { world, saved, "", "exact" },
+      upgradeBodies = { { id }, { [id] = nine }, { [id] = { shape = 1, place = 2 } } },
+      loadBodies = { world, planned and plan, 0.1 },
+      getPushed = { world, "hero" }, setPushed = { world, "hero", id },
       findSavedPath = { io.stderr, "absent.rec" }, takePermissions = { io.stderr, "absent.rec" }, -- Neither writes.
       describeFile = { io.stderr }, countWinding = { world, at, way, { mask = 1 } },
       hasWriter = { io.stderr }, setRescuer = { world, function() end },

@@ -4,7 +4,7 @@ local Data = require("characterController.internal.base.data")
 local Loose = require("spec.fixtures.loose")
 local Random = require("spec.fuzz.random")
 local Recordings = require("spec.fixtures.recordings")
-local Save = require("characterController.internal.snapshot.save")
+local FirstFormat = require("spec.fixtures.first_format")
 local Worlds = require("spec.fixtures.worlds")
 local cc = require("characterController")
 
@@ -114,9 +114,9 @@ describe("a sleeping stack", function()
     assert.near(1.45 - 10, position(after(sim, 1).world).y, 0.2)
   end)
 
-  it("lets a body fall that was put on it after the snapshot", function()
+  it("lets a body fall that was put on it after the snapshot, and does not roll back", function()
     world:setTransform("it", vec(20, 0.45, 0))
-    world:add(body("can", { id = "late", position = vec(20, 0.96, 0) }))
+    world:add(body("can", { id = "late", position = vec(20, 0.96, 0), rollback = false }))
     after(sim, 2):restore(snapshot)
     assert.near(0.05, position(after(sim, 2).world, "late").y, 0.02)
   end)
@@ -130,13 +130,11 @@ describe("a sleeping stack", function()
   end)
 
   local function withMemory(memory)
-    local data = Save.open(snapshot)
-    for _, saved in pairs(data.bodies) do
-      for i = 1, math.max(#memory, 1) do
-        saved[41 + i] = memory[i]
+    return FirstFormat.snapshot(sim, function(saved)
+      for i, number in ipairs(memory) do
+        saved[41 + i] = number
       end
-    end
-    return Save.seal(data)
+    end)
   end
 
   it("stands after a snapshot without the engine's memory, as the first release made them", function()

@@ -16,13 +16,10 @@ typedef struct cc_saved_body {
   int drive;            /**< 0: it keeps its velocity. 1: the next step ends at `course`. 2: the last step did. */
 } cc_saved_body;
 
-/** The kinematic and dynamic bodies that are no characters, in no set order. NULL past the last. */
-cc_body *cc_world_moving_body_at(const cc_world *world, size_t index);
-
 cc_saved_body cc_body_save(const cc_body *body);
 
-/** Whether `cc_world_load_body` would take this. */
-bool cc_body_check_saved(const cc_body *body, const cc_saved_body *saved, cc_error *error);
+/** Whether `cc_world_load_body` would take this for a kinematic body, or else for a dynamic one. */
+bool cc_check_saved(const cc_saved_body *saved, bool kinematic, cc_error *error);
 
 /** Puts a body back bit for bit. It is no teleport: its stamp and the world's revision stay. */
 bool cc_world_load_body(cc_world *world, cc_body *body, const cc_saved_body *saved, cc_error *error);

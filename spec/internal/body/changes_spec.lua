@@ -258,8 +258,9 @@ describe("a change in place", function()
       assert.is_false((crowd:getFlags(1)))
     end)
 
-    it(("by %s stays when an earlier snapshot is restored"):format(setter), function()
-      local hero, world = rider()
+    it(("by %s of a static body stays when an earlier snapshot is restored"):format(setter), function()
+      local hero = Character.among({ Bodies.floor() })
+      local world = hero.sim.world
       world:add(pool({ speedMultiplier = 0.5 }))
       hero.sim:tick()
       local snapshot, heard = hero.sim:snapshot(), Materials.listen(hero, "exited")

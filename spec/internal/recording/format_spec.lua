@@ -78,7 +78,7 @@ describe("a recording's file", function()
   for message, bad in pairs({
     ["the recording is empty"] = "",
     ["this is not a recording"] = "os.exit(1)",
-    ["has version 2, newer than this release's 1"] = bytes:gsub(" 1 ", " 2 ", 1),
+    ["has version 3, newer than this release's 2"] = bytes:gsub(" 2 ", " 3 ", 1),
     ["its checksum does not match"] = bytes .. "x",
     ["the limit is 64 MiB"] = bytes .. ("x"):rep(64 * 1024 * 1024),
     ["data: expected a table, got 5"] = sealed(Data.encode(5)),

@@ -89,15 +89,13 @@ describe("a saved game", function()
   end)
 
   for what, size in pairs({ ["another shape"] = vector(1, 3, 1), ["the same shape"] = vector(4, 1, 4) }) do
-    it("is refused when a made-up id has passed to a new body of " .. what, function()
+    it("leaves a body alone whose made-up id was another's, of " .. what, function()
       local old, new = Character.among({}).sim, Character.among({}).sim
       addMover(old.world, 10, vector(4, 1, 4))
       local door = addMover(new.world, -20, size)
       addMover(new.world, 10, vector(4, 1, 4))
       local before = new:hash()
-      Character.refuses(function()
-        new:restore(old:snapshot())
-      end, "give moving bodies ids")
+      new:restore(old:snapshot())
       assert.same({ before, -20 }, { new:hash(), new.world:getTransform(door).x })
     end)
   end

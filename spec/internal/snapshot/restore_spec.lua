@@ -125,19 +125,18 @@ describe("a restore", function()
     refuses("its first line is truncated", snapshot:sub(1, 12))
     refuses("it is truncated", snapshot:sub(1, -2))
     refuses("the checksum does not match", (snapshot:gsub("hero", "zero")))
-    refuses("it has version 2 of the format, and this release reads up to 1", (snapshot:gsub("1", "2", 1)))
+    refuses("it has version 3 of the format, and this release reads up to 2", (snapshot:gsub("2", "3", 1)))
   end)
 
   for message, change in pairs({
     ["its tick rate is 30, and the simulation's is 60"] = { "tickRate", 30 },
     ["snapshot.gravity.y: expected"] = { "gravity.y", 1e9 },
-    ["bodies.lift: rotation: expected a quaternion of length 1"] = { "bodies.lift.7", 0 },
+    ["snapshot.bodies: they are corrupt"] = { "bodies", "\1\9" },
     ['the simulation has no mode "gliding"'] = { "characters.hero.state.mode", "gliding" },
     ["hero.state.position.x: expected a number from"] = { "characters.hero.state.position.x", 0 / 0 },
     ["hero.state.input.queued.jump: expected a finite number"] = { "characters.hero.state.input.queued.jump", "x" },
     ["hero.state.ride: expected a table, got 1"] = { "characters.hero.state.ride", 1 },
     ["no capsule has a radius of 5"] = { "characters.hero.state.radius", 5 },
-    ['it stands on "moon", and the world has no such body'] = { "characters.hero.state.support", "moon" },
     ["hero.set: expected a layer of tuning"] = { "characters.hero.set", "?" },
   }) do
     it("refuses a bad " .. change[1], function()
@@ -152,11 +151,6 @@ describe("a restore", function()
       refuses(message, bad)
     end)
   end
-
-  it("refuses a world that lacks a moving body", function()
-    sim.world:remove("lift")
-    refuses("snapshot.bodies.lift: the world has no such body", snapshot)
-  end)
 
   it("is refused inside a tick", function()
     hero:before("movement", function()

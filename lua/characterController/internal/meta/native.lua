@@ -566,34 +566,47 @@ function Native.decode(bytes) end
 ---@return string
 function Native.hash(bytes) end
 
---- The kinematic and dynamic bodies, by id.
+--- The bodies that roll back, packed. Those for a recording include all that move.
 ---@param world World
----@return table<string, table> bodies
+---@param use "hash"|"restore"|"recording"
+---@return string bodies
 ---@return number furthestStep
-function Native.saveBodies(world) end
+function Native.saveBodies(world, use) end
 
---- Hashes of a body's shape and of the place where it was added.
----@alias Origin { shape: integer, place: integer }
-
---- Those of the moving bodies whose ids the world made up.
+--- What tells the world's own snapshots from those of any other.
 ---@param world World
----@return table<string, Origin>
-function Native.listOrigins(world) end
+---@return string
+function Native.getLineage(world) end
+
+--- The bodies of a snapshot of format 1, packed.
+---@param ids string[] In order.
+---@param bodies table<string, table>
+---@param origins table<string, table>
+---@return string
+function Native.upgradeBodies(ids, bodies, origins) end
+
+---@class BodyPlan: userdata
+
+--- Works out how to put packed bodies back, and changes nothing.
+---@param world World
+---@param bodies string
+---@param lineage? string
+---@param mode "usual"|"exact"|"replay"
+---@return BodyPlan?
+---@return any fatesOrProblem By id, the `Fate` of each body that is not simply put back.
+---@return boolean own Whether the lineage is this world's.
+function Native.planBodies(world, bodies, lineage, mode) end
 
 ---@param world World
----@param id string
----@param saved table
----@return string? problem
-function Native.checkSavedBody(world, id, saved) end
-
----@param world World
----@param id string
----@param saved table
-function Native.loadBody(world, id, saved) end
-
----@param world World
+---@param plan BodyPlan
 ---@param furthestStep number
-function Native.finishLoad(world, furthestStep) end
+function Native.loadBodies(world, plan, furthestStep) end
+
+--- Whether a character or a crowd has the id.
+---@param world World
+---@param id string
+---@return boolean
+function Native.isCharacter(world, id) end
 
 --- What a character has pushed since the world's last step.
 ---@param world World

@@ -140,6 +140,7 @@ function Shape:release() end
 ---@field group? integer
 ---@field mask? integer
 ---@field sensor? boolean
+---@field rollback? boolean Whether a restore puts it back. True by default, unless it is static.
 ---@field oneWay? boolean To characters, solid only to feet that come from above.
 ---@field surface? Surface
 ---@field volume? Volume Sensors only.

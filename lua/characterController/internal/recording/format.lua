@@ -10,7 +10,7 @@ local Native = require("characterController.native")
 local Presets = require("characterController.internal.tuning.presets")
 local Shapes = require("characterController.internal.recording.shapes")
 
-local Format = { VERSION = 1, MOST_BYTES = 64 * 1024 * 1024, MOST_ENTRIES = 1000000 }
+local Format = { VERSION = 2, MOST_BYTES = 64 * 1024 * 1024, MOST_ENTRIES = 1000000 }
 
 --- LuaJIT has one kind of number, so nothing is lost when it writes the whole ones short.
 local HAS_INTEGERS = rawget(math, "type") ~= nil
@@ -53,7 +53,7 @@ end
 local function packTicks(start, ticks)
   local packed, known, size = { start = Data.shallow(start), heads = {}, stream = {} }, {}, 0
   local shapes = { list = {}, numbers = {} }
-  packed.start.bodies = start.bodies and {}
+  packed.start.bodies, packed.start.lineage = start.bodies and {}, nil
   for _, id in ipairs(Data.sortedKeys(start.bodies or {})) do
     packed.start.bodies[id] = Shapes.pack(shapes, start.bodies[id])
   end
@@ -119,7 +119,7 @@ local function readStart(start, shapes)
   demand(Check.isFinite(rate) and rate >= 1 and rate <= 10000, "tickRate", "a number from 1 to 10000", rate)
   local release = typed("release", Check.default(start.release, FIRST_RELEASE), "string")
   demand(#release <= 64 and release:find("^%d[%w.+-]*$"), "release", "a version such as 0.1.0", release)
-  start.release = release
+  start.release, start.lineage = release, nil
   typed("stepWorld", start.stepWorld, "boolean")
   typed("snapshot", start.snapshot, "string")
   checkMap("gravity", start.gravity, "number")

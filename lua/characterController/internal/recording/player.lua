@@ -6,6 +6,7 @@ local Input = require("characterController.internal.recording.input")
 local Monitor = require("characterController.internal.recording.monitor")
 local Outcome = require("characterController.internal.recording.outcome")
 local RELEASE = require("characterController.internal.base.release")
+local Restore = require("characterController.internal.snapshot.restore")
 local Spawn = require("characterController.internal.tick.spawn")
 local Start = require("characterController.internal.recording.start")
 
@@ -107,7 +108,7 @@ end
 
 ---@type OwnEntry
 function OWN.restore(player, snapshot)
-  player.sim:restore(snapshot)
+  player.sim:restore(snapshot, Restore.replaying(false))
   adoptAll(player)
 end
 

@@ -5,6 +5,7 @@ local Data = require("characterController.internal.base.data")
 local Layers = require("characterController.internal.tuning.layers")
 local Native = require("characterController.native")
 local RELEASE = require("characterController.internal.base.release")
+local Restore = require("characterController.internal.snapshot.restore")
 local Sandbox = require("characterController.internal.reload.sandbox")
 local Save = require("characterController.internal.snapshot.save")
 local Setters = require("characterController.internal.recording.setters")
@@ -24,6 +25,7 @@ local Start = {}
 ---@field layers table<string, table> The tuning of every character, by id.
 ---@field recorded table<string, true> The ids of those that are recorded.
 ---@field snapshot string
+---@field lineage? string Of the world that it was made in. A file leaves it out.
 
 --- Refuses what is no simulation, or one that cannot be recorded or restored now.
 ---@param name string
@@ -64,7 +66,8 @@ function Start.take(sim, chosen, bodies, lenient)
     bodies = bodies,
     layers = {},
     recorded = {},
-    snapshot = Save.snapshot(sim, lenient),
+    snapshot = Save.anonymous(sim, "recording", lenient),
+    lineage = Native.getLineage(sim.world),
   }
   for name in pairs(sim.registry.modes) do
     start.modes[name] = true
@@ -142,8 +145,8 @@ end
 
 local REARRANGES = Data.set({ "add", "remove", "setTransform" })
 
---- Undoes what the recording itself does to the set of bodies, which a snapshot does not cover, and brings back the
---- moving ones that the snapshot needs.
+--- Undoes what the recording itself does to the set of bodies, as a snapshot covers only some, and brings back
+--- those that the snapshot holds.
 ---@param recording Recording
 ---@param world World
 ---@param replaced table<string, BodyDef|false> Gets what each id that it touches was before.
@@ -172,13 +175,13 @@ local function rewindBodies(recording, world, replaced)
     end
   end
   for _, id in ipairs(Data.sortedKeys(bodies or {})) do
-    if bodies and bodies[id].motion ~= "static" and not world:has(id) then
+    if bodies and (bodies[id].motion ~= "static" or bodies[id].rollback) and not world:has(id) then
       replace(id, bodies[id])
     end
   end
 end
 
---- Undoes the recording's changes in place, which a snapshot does not cover either.
+--- Undoes the recording's changes in place.
 ---@param recording Recording
 ---@param world World
 ---@param changed table<string, table<string, table>> Gets the values before, by id and then by setter.
@@ -203,11 +206,12 @@ end
 ---@param sim Simulation
 local function rewind(recording, sim)
   local world, replaced, changed = sim.world, {}, {}
-  local moving, bodiesChanged, stepped = Native.saveBodies(world), Context.unseen(sim.context, world)
+  local moving, furthestStep = Native.saveBodies(world, "recording")
+  local bodiesChanged, stepped = Context.unseen(sim.context, world)
   local rewound, problem = pcall(function()
     rewindBodies(recording, world, replaced)
     rewindChanges(recording, world, changed)
-    sim:restore(recording.start.snapshot)
+    sim:restore(recording.start.snapshot, Restore.replaying(true, recording.start.lineage))
   end)
   if rewound then
     return
@@ -224,10 +228,8 @@ local function rewind(recording, sim)
     if replaced[id] then
       Native.markReplayed(world, world:add(replaced[id]))
     end
-    if replaced[id] and moving[id] then
-      Native.loadBody(world, id, moving[id])
-    end
   end
+  Native.loadBodies(world, assert(Native.planBodies(world, moving, nil, "replay")), furthestStep)
   Context.setUnseen(sim.context, world, bodiesChanged, stepped)
   error(problem, 0)
 end

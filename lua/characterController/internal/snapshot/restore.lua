@@ -1,13 +1,17 @@
 --- Puts a simulation back as a snapshot has it, and rebuilds what follows from that.
+local Buffer = require("characterController.internal.tick.buffer")
 local Callbacks = require("characterController.internal.base.callbacks")
 local Capsule = require("characterController.internal.body.capsule")
 local Check = require("characterController.internal.base.check")
 local Contacts = require("characterController.internal.body.contacts")
 local Context = require("characterController.internal.tick.context")
 local Data = require("characterController.internal.base.data")
+local LateEvents = require("characterController.internal.body.lateEvents")
 local Layers = require("characterController.internal.tuning.layers")
 local Machine = require("characterController.internal.tick.machine")
+local Missing = require("characterController.internal.snapshot.missing")
 local Native = require("characterController.native")
+local Past = require("characterController.internal.tick.past")
 local Retune = require("characterController.internal.tick.retune")
 local Roster = require("characterController.internal.tick.roster")
 local Save = require("characterController.internal.snapshot.save")
@@ -26,6 +30,20 @@ local Restore = {}
 
 ---@class RestorePlan: SavedSimulation
 ---@field characters table<string, PlannedCharacter>
+---@field mode "usual"|"exact"|"replay"
+---@field world BodyPlan
+---@field fates table<string, Fate>
+---@field hasLost boolean Whether any of those is "lost".
+---@field own boolean Whether the snapshot is of this world.
+---@field keepsPast boolean Whether the ticks that the simulation has kept may have led to it.
+
+---@class RestoreOptions
+---@field bodies? "exact" The bodies that roll back become the snapshot's, whichever world that is of.
+
+local OPTIONS, WAYS = { bodies = true }, { exact = true }
+
+-- The metatable of a replay's options.
+local Replaying = {}
 
 -- The world's limit.
 local MAX_GRAVITY = 1e6
@@ -86,7 +104,7 @@ local function planCharacter(sim, data, id)
   if not sim.byId[id] then
     if not Spawn.isId(id) then
       Check.fail(Check.mismatch("snapshot.characters", "ids of 1 to 255 bytes, none of them zero", id))
-    elseif sim.world:has(id) then
+    elseif sim.world:has(id) and data.fates[id] ~= "removed" then
       refuse(id, ": a body of the world has this id")
     end
   end
@@ -94,26 +112,53 @@ local function planCharacter(sim, data, id)
   Upgrade.keepFacing(saved)
   planTuning(sim, id, saved)
   checkState(sim, id, saved)
-  local support = saved.state.support
-  if saved.intact and not (support and (data.characters[support] or sim.world:has(support))) then
-    refuse(id, ": it stands on %s, and the world has no such body", Check.describe(support))
-  end
 end
 
---- Made-up ids count up, so a level that has gained or lost a body gives them to others. That shows in the shape, or in
---- another body that has the saved one's shape and place. A place alone may differ: the restore sets it.
----@param saved table<string, Origin>
----@param present table<string, Origin>
-local function checkOrigins(saved, present)
-  local taken = {}
-  for id, origin in pairs(present) do
-    local kept = saved[id] and saved[id].shape == origin.shape and saved[id].place == origin.place
-    taken[origin.place] = not kept and origin.shape or taken[origin.place]
+--- The options for a snapshot of a recording, whose entries add and remove the bodies themselves.
+---@param isStart boolean
+---@param lineage? string Of the world that the recording was made in, while that may be this one.
+---@return RestoreOptions
+function Restore.replaying(isStart, lineage)
+  return setmetatable({ isStart = isStart, lineage = lineage }, Replaying) --[[@as RestoreOptions]]
+end
+
+---@param options any
+---@return "usual"|"exact"|"replay"
+local function readMode(options)
+  if options == nil then
+    return "usual"
+  elseif getmetatable(options) == Replaying then
+    return "replay"
   end
-  for id, origin in pairs(saved) do
-    local now = present[id]
-    if now and (now.shape ~= origin.shape or now.place ~= origin.place and taken[origin.place] == origin.shape) then
-      Check.fail("snapshot.bodies.%s: that id was made up, and now belongs to another body: give moving bodies ids", id)
+  Check.keys("options", options, OPTIONS)
+  if options.bodies ~= nil then
+    Check.choice("options.bodies", options.bodies, WAYS)
+  end
+  return options.bodies or "usual"
+end
+
+---@param sim Simulation
+---@param data RestorePlan
+---@param options any
+local function planBodies(sim, data, options)
+  local replays = data.mode == "replay"
+  Upgrade.packBodies(data)
+  local plan, fates, own =
+    Native.planBodies(sim.world, data.bodies, replays and options.lineage or data.lineage, data.mode)
+  if not plan then
+    Check.fail("snapshot.bodies%s", fates)
+  end
+  data.world, data.fates, data.own, data.hasLost =
+    plan, --[[@as BodyPlan]]
+    fates,
+    own,
+    false
+  data.keepsPast = own or data.mode == "exact" or replays and not options.isStart
+  for id, fate in pairs(data.fates) do
+    data.hasLost = data.hasLost or fate == "lost"
+    local stays = data.characters[id] or not sim.byId[id] and Native.isCharacter(sim.world, id)
+    if fate == "added" and stays then
+      Check.fail("snapshot.bodies.%s: it cannot be added: a character has its id", id)
     end
   end
 end
@@ -121,9 +166,10 @@ end
 --- Checks a snapshot against the simulation and works out what a restore needs, changing nothing.
 ---@param sim Simulation
 ---@param snapshot any
+---@param options any
 ---@return RestorePlan
-local function makePlan(sim, snapshot)
-  local data = Save.open(snapshot)
+local function makePlan(sim, snapshot, options)
+  local data, mode = Save.open(snapshot), readMode(options)
   local problem = Shape.problem(data, Shape.SIMULATION)
   if problem then
     Check.fail("snapshot%s", problem)
@@ -134,13 +180,8 @@ local function makePlan(sim, snapshot)
   data.spawned = math.floor(Check.number("snapshot.spawned", data.spawned, 0))
   Check.number("snapshot.furthestStep", data.furthestStep, 0)
   Check.vector("snapshot.gravity", data.gravity, MAX_GRAVITY)
-  checkOrigins(data.origins or {}, Native.listOrigins(sim.world))
-  for id, body in pairs(data.bodies) do
-    problem = Native.checkSavedBody(sim.world, id, body)
-    if problem then
-      Check.fail("snapshot.bodies.%s: %s", id, problem)
-    end
-  end
+  data.mode = mode
+  planBodies(sim, data, options)
   for id in pairs(data.characters) do
     planCharacter(sim, data, id)
   end
@@ -167,40 +208,40 @@ local function loadCharacter(sim, id, saved)
     Capsule.place(core)
   end
   core.up, core.turned, core.proxy = saved.up, saved.turned or 0, saved.proxy --[[@as Leg?]]
+  Buffer.load(core.input, saved.lookLeft)
   Retune.afterRestore(core)
 end
 
 ---@param sim Simulation
----@param plan RestorePlan
-local function loadWorld(sim, plan)
-  local world = sim.world
-  world:setGravity(plan.gravity)
-  for id, body in pairs(plan.bodies) do
-    Native.loadBody(world, id, body)
-  end
-  Native.finishLoad(world, plan.furthestStep)
-  Context.setUnseen(sim.context, world, plan.bodiesChanged, plan.stepped)
-end
-
----@param sim Simulation
 ---@param snapshot any
-function Restore.run(sim, snapshot)
-  local plan = makePlan(sim, snapshot)
+---@param options? RestoreOptions
+---@param onLoaded? fun() Called once all is back, before any script runs.
+function Restore.run(sim, snapshot, options, onLoaded)
+  local plan = makePlan(sim, snapshot, options)
+  LateEvents.beforeRestore(sim, plan.ticks)
   for _, core in ipairs(Data.without(sim.everyone)) do
     local saved = plan.characters[core.id]
     if not saved or saved.core ~= core then
       Roster.remove(sim, core)
     end
   end
+  Native.loadBodies(sim.world, plan.world, plan.furthestStep)
+  sim.world:setGravity(plan.gravity)
   sim.ticks, sim.spawned, sim.restored = plan.ticks, plan.spawned, true
   for _, id in ipairs(Data.sortedKeys(plan.characters)) do
     loadCharacter(sim, id, plan.characters[id])
   end
-  loadWorld(sim, plan)
   for _, core in ipairs(sim.everyone) do
     local saved = plan.characters[core.id]
     SavedCharacter.loadContacts(core, saved)
     Contacts.load(core, saved.touching)
+  end
+  Context.setUnseen(sim.context, sim.world, Missing.release(sim, plan) or plan.bodiesChanged, plan.stepped)
+  if not plan.keepsPast then
+    Past.forget(sim)
+  end
+  if onLoaded then
+    onLoaded()
   end
   -- Last, as it may run a script. One that fails holds up no other.
   local failure

@@ -1,4 +1,5 @@
 --- A snapshot's format: the simulation as plain data, which also gives the hash, and the line that goes before it.
+local Buffer = require("characterController.internal.tick.buffer")
 local Check = require("characterController.internal.base.check")
 local Contacts = require("characterController.internal.body.contacts")
 local Context = require("characterController.internal.tick.context")
@@ -11,7 +12,7 @@ local SavedCharacter = require("characterController.internal.snapshot.character"
 
 local Save = {}
 
-local MAGIC, VERSION = "CCSNAP ", 1
+local MAGIC, VERSION = "CCSNAP ", 2
 
 --- The encoded data, after a line with the version of the format, the size and the checksum.
 ---@param data table
@@ -52,12 +53,12 @@ end
 ---@field ticks integer
 ---@field spawned integer
 ---@field gravity Vec3
----@field bodies table<string, table>
----@field furthestStep number
----@field bodiesChanged boolean Since the last tick.
+---@field bodies string Packed by the world.
 ---@field stepped boolean Since the last tick.
 ---@field characters table<string, SavedCharacter>
----@field origins? table<string, Origin> Not hashed. It tells apart the bodies whose ids were made up.
+---@field furthestStep number This and the rest are not hashed, as bodies that do not roll back show in them.
+---@field bodiesChanged boolean Since the last tick.
+---@field lineage? string Which world it is of. A recording's snapshots are of none.
 
 local EMPTY = {}
 
@@ -74,8 +75,9 @@ end
 
 --- It shares the live states.
 ---@param sim Simulation
+---@param use "hash"|"restore"|"recording" Which bodies it has, and how much of each.
 ---@return SavedSimulation
-local function describe(sim)
+local function describe(sim, use)
   local characters = {}
   for _, core in ipairs(sim.everyone) do
     local saved = SavedCharacter.describe(core)
@@ -85,7 +87,7 @@ local function describe(sim)
     end
     characters[core.id] = saved
   end
-  local bodies, furthestStep = Native.saveBodies(sim.world)
+  local bodies, furthestStep = Native.saveBodies(sim.world, use)
   local bodiesChanged, stepped = Context.unseen(sim.context, sim.world)
   return {
     tickRate = sim.tickRate,
@@ -155,27 +157,50 @@ local function plainEvents(events)
 end
 
 ---@param sim Simulation
+---@param use "restore"|"recording"
 ---@param lenient? boolean Leaves out what cannot be saved, with a warning, rather than raise an error.
----@return string
-function Save.snapshot(sim, lenient)
-  local data = describe(sim)
-  data.origins = Native.listOrigins(sim.world)
+---@return SavedSimulation
+local function describeInFull(sim, use, lenient)
+  local data = describe(sim, use)
   for _, core in ipairs(sim.everyone) do
     local saved = data.characters[core.id]
     saved.spawn, saved.set = Save.layer(core.layers.spawn), Save.layer(core.layers.set)
     saved.birth, saved.up, saved.proxy = Roster.birth(core), core.up, core.proxy
     saved.state = lenient and Save.warnIfUnsavable(core) and savablePart(core.state) or core.state
     saved.turned = core.turned ~= 0 and core.turned or nil
-    saved.touching = Contacts.save(core)
+    saved.absent = saved.intact and SavedCharacter.hasLostSupport(core) or nil
+    saved.touching, saved.lookLeft = Contacts.save(core), Buffer.save(core.input)
     saved.pending = core.pending and plainEvents(core.pending) or nil
   end
+  return data
+end
+
+---@param sim Simulation
+---@return string
+function Save.snapshot(sim)
+  local data = describeInFull(sim, "restore")
+  data.lineage = Native.getLineage(sim.world)
   return Save.seal(data)
+end
+
+--- One that names no world, so that equal runs give equal recordings.
+---@param sim Simulation
+---@param use "restore"|"recording" With the second it also holds the moving bodies that do not roll back.
+---@param lenient? boolean
+---@return string
+function Save.anonymous(sim, use, lenient)
+  return Save.seal(describeInFull(sim, use, lenient))
 end
 
 ---@param sim Simulation
 ---@return string
 function Save.hash(sim)
-  return Data.hash(Data.encode(describe(sim), "simulation"))
+  local data = describe(sim, "hash")
+  data.furthestStep, data.bodiesChanged = nil, nil
+  for _, saved in pairs(data.characters) do
+    saved.intact, saved.stale = nil, nil
+  end
+  return Data.hash(Data.encode(data, "simulation"))
 end
 
 return Save

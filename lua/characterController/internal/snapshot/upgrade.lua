@@ -1,9 +1,22 @@
---- Brings a character's state from an earlier release up to this one's.
+--- Brings a snapshot from an earlier release up to this one's.
 local Axes = require("characterController.internal.body.axes")
+local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
+local Native = require("characterController.native")
 local Presets = require("characterController.internal.tuning.presets")
 
 local Upgrade = {}
+
+--- Format 1 had a list of numbers for each moving body, and beside them the origins of those whose ids were made up.
+---@param data table
+function Upgrade.packBodies(data)
+  if type(data.bodies) == "table" then
+    for id in pairs(data.bodies) do
+      Check.type("an id of snapshot.bodies", id, "string")
+    end
+    data.bodies = Native.upgradeBodies(Data.sortedKeys(data.bodies), data.bodies, data.origins or {})
+  end
+end
 
 --- Adds the fields that a state lacks, from a fresh one.
 ---@param state table
