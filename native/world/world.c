@@ -6,6 +6,7 @@
 #include "world/journal.h"
 #include "world/ledger.h"
 #include "world/likeness.h"
+#include "world/members.h"
 #include "world/one_way.h"
 #include "world/past.h"
 #include "world/pose.h"
@@ -50,6 +51,9 @@ void cc_world_free(cc_world *world) {
   world->ledger = NULL;
   while (world->journals) {
     cc_journal_close(world->journals);
+  }
+  while (world->store.crowds) {
+    cc_members_free(world, world->store.crowds);
   }
   for (size_t i = cc_world_body_count(world); i > 0; i--) {
     cc_world_remove(world, cc_world_body_at(world, i - 1));

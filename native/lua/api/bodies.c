@@ -8,6 +8,7 @@
 #include "lua/api/held.h"
 #include "lua/api/world.h"
 #include "lua/lists.h"
+#include "world/body.h"
 #include "world/definition.h"
 
 enum { SELF = 1, ID };
@@ -52,6 +53,9 @@ static int world_remove(lua_State *L) {
     return 0;
   }
   cc_body *body = ccl_check_body(L, handle);
+  if (body->members) {
+    ccl_raise(L, "id: \"%s\" is a crowd: remove it with crowd:close", cc_body_id(body));
+  }
   if (cc_body_is_character(body)) {
     ccl_raise(L, "id: \"%s\" is a character: remove it with sim:despawn", cc_body_id(body));
   }

@@ -64,6 +64,9 @@ function Outcome.compare(player, id, character)
   end
   local tick, time = player.tick, player.tick / player.sim.tickRate
   local message = ('tick %d (%.3f s): "%s" was %s, and %s'):format(tick, time, id, Outcome.describe(recorded), found)
+  if player.missingCrowd then
+    message = ('%s; it was recorded among the crowd "%s", which the replay lacks'):format(message, player.missingCrowd)
+  end
   return {
     tick = tick,
     time = time,

@@ -33,6 +33,7 @@ local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
 ---@field driven table<string, true> Also those to come, as the game may spawn one and steer it before the player can.
 ---@field inputs table<string, InputCopy>
 ---@field waiting table<string, Entry[]> This tick's entries, by the stage that they come before.
+---@field missingCrowd? string The id of a crowd that the recorded world had, and this one lacks.
 ---@field expected table<string, true> Characters that have yet to finish this tick.
 local Player = {}
 Player.__index = Player
@@ -131,6 +132,10 @@ local function overrule(self, character)
   if copy then
     Input.assign(character.state, copy)
   end
+end
+
+function OWN.crowd(player, id)
+  player.missingCrowd = player.missingCrowd or not player.sim.world:has(id) and id or nil
 end
 
 ---@param self Player

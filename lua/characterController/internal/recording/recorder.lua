@@ -88,6 +88,14 @@ local function warnOfStranger(self, id)
   end
 end
 
+--- A recording holds only a crowd's id, so that a replay that lacks the crowd can say why it differs.
+---@param self Recorder
+---@param id string
+local function noteCrowd(self, id)
+  table.insert(self.pending, { "crowd", id })
+  Events.warn(self.sim, ('a recording leaves out the crowd "%s", which its replay must load and step'):format(id))
+end
+
 ---@param self Recorder
 local function beginTake(self)
   local start = Start.take(self.sim, self.chosen, self.bodies, self.keep ~= nil)
@@ -103,6 +111,9 @@ local function beginTake(self)
   table.insert(self.takes, take)
   self.bodiesShared, self.pending, self.outcomes, self.inputs = true, {}, {}, {}
   rememberAll(self)
+  for _, id in ipairs(Native.listCrowds(self.sim.world)) do
+    noteCrowd(self, id)
+  end
 end
 
 ---@param sim Simulation
@@ -241,7 +252,9 @@ end
 ---@param recurs boolean
 function Recorder:noteWorld(entry, recurs)
   if entry[1] == "addCharacter" then
-    return warnOfStranger(self, entry[2])
+    local world = self.sim.world
+    local isCrowd = not world:isClosed() and Data.set(Native.listCrowds(world))[entry[2]]
+    return (isCrowd and noteCrowd or warnOfStranger)(self, entry[2])
   elseif self.keep then
     trackBody(self, entry)
   end

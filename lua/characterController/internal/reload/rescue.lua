@@ -303,14 +303,14 @@ local function isWithin(state, low, high)
   return at.x >= low.x and at.y >= low.y and at.z >= low.z and at.x <= high.x and at.y <= high.y and at.z <= high.z
 end
 
---- The characters that a change may cover, and the ids of all those in the world.
+--- The characters that a change may cover, and the ids of all the characters and crowds in the world.
 ---@param world World
 ---@param low? Vec3
 ---@param high? Vec3
 ---@return CharacterCore[]
 ---@return table<string, true>
 local function findExposed(world, low, high)
-  local exposed, characters = {}, {}
+  local exposed, characters = {}, Data.set(Native.listCrowds(world))
   for sim in pairs(simulationsOf[world]) do
     for _, core in ipairs(sim.everyone) do
       characters[core.id] = true
