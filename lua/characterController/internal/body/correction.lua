@@ -34,6 +34,7 @@ local NONE = {}
 ---@param core CharacterCore
 ---@return Drawn
 local function measure(core)
+  ---@type table
   local drawn = { facing = View.renderFacing(core), tilt = View.renderTilt(core), cuts = core.cuts }
   drawn.yaw, drawn.pitch = View.renderLook(core)
   for name, render in pairs(POINTS) do

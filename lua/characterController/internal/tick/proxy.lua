@@ -85,7 +85,7 @@ end
 --- in a jump too.
 ---@param core CharacterCore
 local function findFooting(core)
-  local state, hit, support, sliding = core.state, groundUnder(core), false, false
+  local state, hit, support, sliding = core.state, groundUnder(core), nil, false
   if hit then
     local ground, nx, ny, nz = state.ground, nil, nil, nil
     support, ground.x, ground.y, ground.z, nx, ny, nz, sliding, ground.triangle, ground.material = Native.unpackHit(hit)
@@ -100,7 +100,7 @@ local function findFooting(core)
       and { velocity = ride.velocity, level = false, alone = 0.0, body = ride.id, loose = ride.dynamic or nil }
     or not hit and state.departure
     or nil
-  state.support, state.sliding, state.held, state.moves = support, sliding, nil, nil
+  state.support, state.sliding, state.held, state.moves = support or false, sliding, nil, nil
   core.placement = false
   Support.readSurface(core)
   Carrier.read(core)
