@@ -219,7 +219,12 @@ function LateEvents.beforeReplay(core, tick)
     local touching = idsOf(core.touching)
     for i = #log.entries, 1, -1 do
       local entry = log.entries[i]
-      if entry.tick > tick and not entry.undone and BEGINNING[entry.name] == "touched" and type(entry.id) == "string" then
+      if
+        entry.tick > tick
+        and not entry.undone
+        and BEGINNING[entry.name] == "touched"
+        and type(entry.id) == "string"
+      then
         touching[entry.id] = entry.name == "untouched" or nil
       end
     end
@@ -236,6 +241,7 @@ end
 ---@field from integer The tick after which its past has been replayed.
 ---@field heardAt table<string, integer> By key, the last tick at which listeners have heard such an event.
 ---@field last table<string, LogEntry|Event> By the key of a pair, the last of its events that is still to be judged.
+---@field left table<string, true> The volumes that listeners have lately heard it leave.
 ---@field owed Event[]
 
 ---@param name string
@@ -280,8 +286,11 @@ end
 ---@param event Event|LogEntry
 ---@return boolean
 local function takesTurn(work, set, event)
-  if event.name == "exited" and not set[event.id] and not work.heardAt[keyOf("exited", event.id)] then
-    oweUnraised(work, "entered", { id = event.id }, work.from)
+  if event.name == "exited" then
+    if not (set[event.id] or work.left[event.id]) then
+      oweUnraised(work, "entered", { id = event.id }, math.min(work.from, event.tick or work.from))
+    end
+    work.left[event.id] = true
   end
   local was = set[event.id]
   set[event.id] = ENDING[event.name] and true or nil
@@ -372,7 +381,10 @@ local function survey(work)
     end
   end
   filter(log, function(entry)
-    if entry.event or entry.tick >= now or entry.tick <= work.from and entry.name ~= "exited" then
+    if entry.name == "exited" and not entry.event and setOf(work.told, entry) then
+      work.left[entry.id] = true
+    end
+    if entry.event or entry.tick >= now or entry.tick <= work.from then
       return true
     end
     local key = keyOf(entry.name, entry.id)
@@ -388,7 +400,8 @@ end
 ---@param owed Event[]
 local function settle(core, told, owed)
   local last = core.sim.ticks - 1
-  local work = { core = core, told = told, from = math.min(told.from, last), heardAt = {}, last = {}, owed = owed }
+  local from = math.min(told.from, last)
+  local work = { core = core, told = told, from = from, heardAt = {}, last = {}, left = {}, owed = owed }
   local waiting = survey(work)
   for _, event in ipairs(core.pending or NONE) do
     expect(work, event)
