@@ -17,7 +17,7 @@ local Proxy = {}
 
 --- The way to a proxy's last place, over which its velocity is measured. `x`, `y` and `z` are where that began.
 ---@class Leg: Vec3
----@field facing number Degrees by which that changes.
+---@field turn number Degrees by which the body turns on it.
 ---@field distance number The metres that had been walked at its start.
 ---@field seconds number How long it took; 0 when there is none.
 ---@field endedAt number On the state's clock.
@@ -39,7 +39,7 @@ local from, probeState = {}, { grounded = true }
 
 ---@return Leg
 function Proxy.newLeg()
-  return { x = 0.0, y = 0.0, z = 0.0, facing = 0.0, distance = 0.0, seconds = 0.0, endedAt = 0.0 }
+  return { x = 0.0, y = 0.0, z = 0.0, turn = 0.0, distance = 0.0, seconds = 0.0, endedAt = 0.0 }
 end
 
 --- What of a proxy can show in a tick, for the hash. Its figures for animation may follow the frames.
@@ -87,7 +87,8 @@ end
 local function findFooting(core)
   local state, hit, support, sliding = core.state, groundUnder(core), nil, false
   if hit then
-    local ground, nx, ny, nz = state.ground, nil, nil, nil
+    local ground = state.ground
+    local nx, ny, nz
     support, ground.x, ground.y, ground.z, nx, ny, nz, sliding, ground.triangle, ground.material = Native.unpackHit(hit)
     ground.nx, ground.ny, ground.nz = Axes.toLocal(state, nx, ny, nz)
   end
@@ -153,7 +154,7 @@ end
 local function coast(core, state)
   local position, velocity, leg = state.position, state.velocity, core.proxy --[[@as Leg]]
   leg.x, leg.y = position.x - velocity.x * LONGEST_LEG, position.y - velocity.y * LONGEST_LEG
-  leg.z, leg.facing, leg.distance = position.z - velocity.z * LONGEST_LEG, 0.0, state.past.distance
+  leg.z, leg.turn, leg.distance = position.z - velocity.z * LONGEST_LEG, 0.0, state.past.distance
   leg.seconds, leg.endedAt = LONGEST_LEG, state.time
 end
 
@@ -169,25 +170,25 @@ local function measure(core, x, y, z, turn, time)
   local state, dt, leg = core.state, core.sim.dt, core.proxy --[[@as Leg]]
   local position, velocity, past, seconds = state.position, state.velocity, state.past, time - leg.endedAt
   if seconds > State.ROUNDING then
-    leg.x, leg.y, leg.z, leg.facing, leg.distance = position.x, position.y, position.z, 0.0, past.distance
+    leg.x, leg.y, leg.z, leg.turn, leg.distance = position.x, position.y, position.z, 0.0, past.distance
     leg.seconds, leg.endedAt = seconds < LONGEST_LEG + dt and seconds or LONGEST_LEG + dt, time
   end
   seconds = leg.seconds
   if seconds < State.ROUNDING then
     return
   end
-  x, y, z, leg.facing = (x - leg.x) / seconds, (y - leg.y) / seconds, (z - leg.z) / seconds, leg.facing + turn
+  x, y, z, leg.turn = (x - leg.x) / seconds, (y - leg.y) / seconds, (z - leg.z) / seconds, leg.turn + turn
   -- The stats take the change of velocity to be one tick's.
   local share = dt / seconds
   past.x, past.y, past.z = x - (x - velocity.x) * share, y - (y - velocity.y) * share, z - (z - velocity.z) * share
-  velocity.x, velocity.y, velocity.z, past.velocityChangedAt, state.turnRate = x, y, z, state.time, leg.facing / seconds
+  velocity.x, velocity.y, velocity.z, past.velocityChangedAt, state.turnRate = x, y, z, state.time, leg.turn / seconds
   if state.grounded then
-    x, y, z = Axes.toLocal(state, x, y, z)
+    local right, _, back = Axes.toLocal(state, x, y, z)
     if state.ride or core.surface then
       local carriedX, _, carriedZ = Support.velocity(core)
-      x, z = x - carriedX, z - carriedZ
+      right, back = right - carriedX, back - carriedZ
     end
-    past.distance = leg.distance + sqrt(x * x + z * z) * seconds
+    past.distance = leg.distance + sqrt(right * right + back * back) * seconds
   end
 end
 
