@@ -1,4 +1,5 @@
 --- Added velocity. On the ground it is kept apart from the character's own, so that it works in every model.
+--- Adding 0.0 to a bound makes its zero the same in Lua 5.4 and LuaJIT, whose saved states must be equal.
 local State = require("characterController.internal.body.state")
 
 local Knockback = {}
@@ -44,7 +45,7 @@ end
 ---@param nx number The wall's normal, along the character's axes.
 ---@param nz number
 function Knockback.meetWall(knockback, nx, nz)
-  local into = math.min(knockback.x * nx + knockback.z * nz, 0) / math.max(nx * nx + nz * nz, 1e-12)
+  local into = math.min(knockback.x * nx + knockback.z * nz, 0) / math.max(nx * nx + nz * nz, 1e-12) + 0.0
   knockback.x, knockback.z = knockback.x - nx * into, knockback.z - nz * into
 end
 
@@ -73,7 +74,7 @@ function Knockback.land(state)
   local knockback, motion = state.knockback, state.motion
   if knockback then
     local x, z = knockback.x, knockback.z
-    local left = math.max(0, math.min((motion.x * x + motion.z * z) / math.max(x * x + z * z, FADED * FADED), 1))
+    local left = math.max(0, math.min((motion.x * x + motion.z * z) / math.max(x * x + z * z, FADED * FADED), 1)) + 0.0
     knockback.x, knockback.z, motion.x, motion.z = x * left, z * left, motion.x - x * left, motion.z - z * left
   end
 end
