@@ -1,10 +1,6 @@
 /* Testing data against a shape of snapshot/shape.lua. In Lua this took longer than the rest of a restore. */
 #include "lua/data/shapes.h"
 
-#include <string.h>
-
-/* A table that is a shape has these items, each false where it does not apply. */
-enum { REQUIRED = 1, OPTIONAL, KEY_TYPE, VALUES };
 enum { DEEPEST = 16, SLOTS_A_LEVEL = 8 };
 
 typedef struct walk {
@@ -34,7 +30,7 @@ static bool fits_fields(walk *w, int table, int shape, int kind) { // NOLINT(mis
     for (lua_pushnil(L); lua_next(L, fields); lua_settop(L, fields + 1)) {
       lua_pushvalue(L, fields + 1);
       lua_rawget(L, table);
-      if (!(kind == OPTIONAL && lua_isnil(L, -1)) && !fits_at(w, fields + 1, fields + 3, fields + 2)) {
+      if (!(kind == CCL_OPTIONAL && lua_isnil(L, -1)) && !fits_at(w, fields + 1, fields + 3, fields + 2)) {
         return false;
       }
     }
@@ -47,9 +43,9 @@ static bool fits_map(walk *w, int table, int shape) { // NOLINT(misc-no-recursio
   lua_State *L = w->L;
   int key_type = lua_gettop(L) + 1;
   int key = key_type + 2;
-  lua_rawgeti(L, shape, KEY_TYPE);
+  lua_rawgeti(L, shape, CCL_KEY_TYPE);
   if (lua_toboolean(L, key_type)) {
-    lua_rawgeti(L, shape, VALUES);
+    lua_rawgeti(L, shape, CCL_VALUES);
     for (lua_pushnil(L); lua_next(L, table); lua_settop(L, key)) {
       if (!fits_at(w, key, key, key_type) || !fits_at(w, key, key + 1, key_type + 1)) {
         return false;
@@ -62,40 +58,13 @@ static bool fits_map(walk *w, int table, int shape) { // NOLINT(misc-no-recursio
 
 static bool fits(walk *w, int value, int shape) { // NOLINT(misc-no-recursion)
   lua_State *L = w->L;
-  int type = lua_type(L, value);
   w->value = value;
   w->shape = shape;
-  switch (lua_type(L, shape)) {
-  case LUA_TNUMBER:
-    return type == LUA_TNUMBER && fabs(lua_tonumber(L, value)) <= fabs(lua_tonumber(L, shape));
-  case LUA_TSTRING:
-    return strcmp(lua_typename(L, type), lua_tostring(L, shape)) == 0;
-  case LUA_TTABLE:
-    return type == LUA_TTABLE && fits_fields(w, value, shape, REQUIRED) && fits_fields(w, value, shape, OPTIONAL) &&
-           fits_map(w, value, shape);
-  default:
-    return false;
-  }
-}
-
-void ccl_push_part_shape(lua_State *L, int shape, int key) {
   if (!lua_istable(L, shape)) {
-    lua_pushnil(L);
-    return;
+    return ccl_fits_simple_shape(L, value, shape);
   }
-  for (int kind = REQUIRED; kind <= OPTIONAL; kind++) {
-    lua_rawgeti(L, shape, kind);
-    if (lua_istable(L, -1)) {
-      lua_pushvalue(L, key);
-      lua_rawget(L, -2);
-      lua_replace(L, -2);
-      if (!lua_isnil(L, -1)) {
-        return;
-      }
-    }
-    lua_pop(L, 1);
-  }
-  lua_rawgeti(L, shape, VALUES);
+  return lua_istable(L, value) && fits_fields(w, value, shape, CCL_REQUIRED) &&
+         fits_fields(w, value, shape, CCL_OPTIONAL) && fits_map(w, value, shape);
 }
 
 /* (value, shape): nothing if it fits. Otherwise the keys that lead to a part, that part, and the shape it lacks. */

@@ -17,23 +17,6 @@ typedef struct choice {
   int cost;
 } choice;
 
-/* The place of the highest bit that is set, in a number that is not 0. */
-static int highest_bit(uint64_t n) {
-#if defined(__GNUC__)
-  return 63 - __builtin_clzll(n);
-#else
-  int place = 0;
-  while (n >>= 1) {
-    place++;
-  }
-  return place;
-#endif
-}
-
-static int lowest_bit(uint64_t n) {
-  return highest_bit(n & (0 - n));
-}
-
 static void put_byte(writer *w, uint64_t byte) {
   if (w->size < w->room->byte_capacity) {
     w->room->bytes[w->size++] = (unsigned char)byte;
@@ -61,11 +44,11 @@ static void finish_byte(writer *w) {
 }
 
 static int count_cost(uint64_t count) {
-  return 2 * highest_bit(count) + 1;
+  return 2 * ccl_highest_bit(count) + 1;
 }
 
 static void put_count(writer *w, uint64_t count) {
-  int top = highest_bit(count);
+  int top = ccl_highest_bit(count);
   put_many_bits(w, (uint64_t)1 << top, top + 1);
   put_many_bits(w, count, top);
 }
@@ -85,7 +68,7 @@ static uint64_t size_of_distance(uint64_t distance) {
 
 /* Leaving out the zeros at the low end costs the bits of their count. */
 static int zeros_to_skip(uint64_t size) {
-  int zeros = lowest_bit(size);
+  int zeros = ccl_lowest_bit(size);
   return zeros > CCL_PLACE_BITS ? zeros : 0;
 }
 
@@ -98,7 +81,7 @@ static inline int distance_cost(uint64_t distance) {
     return 2 + CCL_PLACE_BITS;
   }
   uint64_t size = size_of_distance(distance);
-  int top = highest_bit(size);
+  int top = ccl_highest_bit(size);
   int zeros = zeros_to_skip(size);
   int place = is_usual(top, zeros) ? CCL_USUAL_PLACE_BITS : CCL_PLACE_BITS + 1 + (zeros > 0 ? CCL_PLACE_BITS : 0);
   return 2 + place + top - zeros;
@@ -108,7 +91,7 @@ static inline int distance_cost(uint64_t distance) {
  * skipped and how many; and the bits between. */
 static void put_distance(writer *w, uint64_t distance) {
   uint64_t size = size_of_distance(distance);
-  int top = size > 0 ? highest_bit(size) : CCL_NO_DISTANCE;
+  int top = size > 0 ? ccl_highest_bit(size) : CCL_NO_DISTANCE;
   int zeros = size > 0 ? zeros_to_skip(size) : top;
   bool usual = is_usual(top, zeros);
   put_bits(w, (uint64_t)usual << 1 | distance >> 63, 2);

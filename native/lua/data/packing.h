@@ -91,6 +91,23 @@ typedef struct ccl_recent {
   size_t count;
 } ccl_recent;
 
+/** The place of the highest bit that is set, in a number that is not 0. */
+static inline int ccl_highest_bit(uint64_t n) {
+#if defined(__GNUC__)
+  return 63 - __builtin_clzll(n);
+#else
+  int place = 0;
+  while (n >>= 1) {
+    place++;
+  }
+  return place;
+#endif
+}
+
+static inline int ccl_lowest_bit(uint64_t n) {
+  return ccl_highest_bit(n & (0 - n));
+}
+
 static inline ccl_node *ccl_new_node(ccl_room *room) {
   room->exhausted = room->node_count == room->node_capacity;
   return room->exhausted ? NULL : &room->nodes[room->node_count++];

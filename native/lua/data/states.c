@@ -3,7 +3,7 @@
 #include "lua/data/shapes.h"
 
 enum { SUBJECT = 1, BASE, DT, WORDS, SHAPE, PRESENT, ROOM };
-enum { USUAL_NODES = 256, USUAL_BYTES = 16384, GROWTH = 4, SLOTS_A_LEVEL = 4 };
+enum { USUAL_NODES = 256, USUAL_BYTES = 16384, GROWTH = 4, SLOTS_A_LEVEL = 6 };
 
 #define MOST_EXACT ((uint64_t)1 << 53)
 
@@ -15,6 +15,7 @@ typedef struct job {
   uint64_t words;
   ccl_base base;
   bool has_base;
+  bool fits; /* Whether what has been made so far has its shape. */
   ccl_base read; /* The result of unpacking, */
   size_t size;   /* and of packing. */
   const char *culprit, *problem;
@@ -236,27 +237,26 @@ static void push_scalar(lua_State *L, const ccl_value *value) {
   }
 }
 
-/* Pushes `table[key]`, or nil if that is no table. */
-static void push_field(lua_State *L, int table, int key) {
-  if (LUA_VERSION_NUM > 501 && lua_istable(L, table)) {
-    lua_pushvalue(L, key);
-    lua_rawget(L, table);
-  } else {
+/* Pushes `table[key]`, or nil if that is no table, and returns its type. */
+static int push_field(lua_State *L, int table, int key) {
+  if (!lua_istable(L, table)) {
     lua_pushnil(L);
+    return LUA_TNIL;
   }
+  lua_pushvalue(L, key);
+  lua_rawget(L, table);
+  return lua_type(L, -1);
 }
 
-/* The bytes cannot tell 1 from 1.0, or LuaJIT's would differ from Lua 5.4's. The shape knows the library's numbers. One
- * of a script's is of the type of the one that it replaces, or else an integer unless it is part of a vector. */
-static bool is_integer(lua_State *L, int key, int shape, int present) {
-  ccl_push_part_shape(L, shape, key);
-  if (lua_type(L, -1) == LUA_TNUMBER) {
-    return lua_tonumber(L, -1) < 0;
-  }
+/* The bytes cannot tell 1 from 1.0, or LuaJIT's would differ from Lua 5.4's. So a whole number that no shape knows is
+ * of the type of the one that it replaces, or else an integer unless it is part of a vector. */
+static bool seems_integer(lua_State *L, int key, int present) {
 #if LUA_VERSION_NUM > 501
-  push_field(L, present, key);
-  if (lua_type(L, -1) == LUA_TNUMBER) {
-    return lua_isinteger(L, -1);
+  bool is_known = push_field(L, present, key) == LUA_TNUMBER;
+  bool is_integer = lua_isinteger(L, -1);
+  lua_pop(L, 1);
+  if (is_known) {
+    return is_integer;
   }
 #else
   (void)present;
@@ -265,54 +265,108 @@ static bool is_integer(lua_State *L, int key, int shape, int present) {
          !lua_rawequal(L, key, lua_upvalueindex(CCL_KEY_Z));
 }
 
-/* The table's shape and the table that it replaces are on the stack at `shape` and after it. Either may be nil. */
-static void push_table(lua_State *L, const ccl_node *entries, int shape) { // NOLINT(misc-no-recursion)
-  int count = 0;
-  int items = 0;
-  for (const ccl_node *node = entries; node; node = node->next) {
-    count++;
-    items += node->key.kind == CCL_DOUBLE && ccl_double_of(node->key.bits) == items + 1;
+/* The places on the stack, after a table's shape, while it is made. */
+enum { REPLACED = 1, REQUIRED, MADE, KEY, PART };
+
+/* Pushes the shape of the entry in hand, or something false, and returns its type. */
+static int push_part(job *j, int shape, int *required) {
+  lua_State *L = j->L;
+  int type = push_field(L, shape + REQUIRED, shape + KEY);
+  if (type != LUA_TNIL || !lua_istable(L, shape)) {
+    *required += type != LUA_TNIL;
+    return type;
   }
-  lua_createtable(L, items, count - items);
-  int table = lua_gettop(L);
-  int key = table + 1;
-  for (; entries; entries = entries->next) {
-    const ccl_value *value = &entries->value;
-    push_scalar(L, &entries->key);
-    if (value->kind == CCL_TABLE) {
-      ccl_push_part_shape(L, shape, key);
-      push_field(L, shape + 1, key);
-      push_table(L, value->entries, key + 1);
-      lua_replace(L, key + 1);
-      lua_settop(L, key + 1);
-    } else if (is_whole(value)) {
-      bool wants_integer = is_integer(L, key, shape, shape + 1);
-      lua_settop(L, key);
-      if (wants_integer) {
-        lua_pushinteger(L, (lua_Integer)ccl_double_of(value->bits));
-      } else {
-        push_scalar(L, value);
-      }
-    } else {
-      push_scalar(L, value);
-    }
-    lua_rawset(L, table);
+  lua_rawgeti(L, shape, CCL_KEY_TYPE);
+  j->fits = j->fits && (!lua_toboolean(L, -1) || ccl_fits_simple_shape(L, shape + KEY, -1));
+  lua_rawgeti(L, shape, CCL_OPTIONAL);
+  if (push_field(L, shape + PART + 2, shape + KEY) == LUA_TNIL) {
+    lua_rawgeti(L, shape, CCL_VALUES);
   }
+  lua_replace(L, shape + PART);
+  lua_settop(L, shape + PART);
+  return lua_type(L, -1);
 }
 
-/* (bytes, base, dt, words, shape, present): the table. Or nil, a message and what it is about. The last two only tell
- * integers from floats. */
+/* Puts a value in the place of its shape, which is of this `type`. */
+static void replace_part(job *j, int shape, int type, const ccl_value *value) {
+  lua_State *L = j->L;
+  double number = ccl_double_of(value->bits);
+  bool is_limited = type == LUA_TNUMBER && value->kind == CCL_DOUBLE;
+  double limit = is_limited ? lua_tonumber(L, -1) : 0;
+  if (is_whole(value) && (is_limited ? limit < 0 : seems_integer(L, shape + KEY, shape + REPLACED))) {
+    lua_pushinteger(L, (lua_Integer)number);
+  } else {
+    push_scalar(L, value);
+  }
+  if (is_limited ? !ccl_is_within(number, limit) : lua_toboolean(L, -2) && !ccl_fits_simple_shape(L, -1, -2)) {
+    j->fits = false;
+  }
+  lua_replace(L, shape + PART);
+}
+
+static void push_room_for(lua_State *L, const ccl_node *entries) {
+  int count = 0;
+  int items = 0;
+  for (; entries; entries = entries->next) {
+    count++;
+    items += entries->key.kind == CCL_DOUBLE && ccl_double_of(entries->key.bits) == items + 1;
+  }
+  lua_createtable(L, items, count - items);
+}
+
+/* A shape and the table that is replaced, either of which may be nil, are at the top of the stack. The new table takes
+ * their place. It is held against the shape as it is made, since `findMismatch` would take as long again. */
+static void make_table(job *j, const ccl_node *entries) { // NOLINT(misc-no-recursion)
+  lua_State *L = j->L;
+  int shape = lua_gettop(L) - REPLACED;
+  bool has_shape = lua_istable(L, shape);
+  if (has_shape) {
+    lua_rawgeti(L, shape, CCL_REQUIRED);
+  } else {
+    lua_pushnil(L);
+  }
+  push_room_for(L, entries);
+  int required = 0;
+  for (; entries; entries = entries->next) {
+    push_scalar(L, &entries->key);
+    int type = push_part(j, shape, &required);
+    if (entries->value.kind == CCL_TABLE) {
+      push_field(L, shape + REPLACED, shape + KEY);
+      make_table(j, entries->value.entries);
+    } else {
+      replace_part(j, shape, type, &entries->value);
+    }
+    lua_rawset(L, shape + MADE);
+  }
+  if (has_shape) {
+    lua_rawgeti(L, shape, CCL_REQUIRED_COUNT);
+    j->fits = j->fits && lua_tonumber(L, -1) == required;
+  } else if (lua_toboolean(L, shape)) {
+    j->fits = j->fits && ccl_fits_simple_shape(L, shape + MADE, shape);
+  }
+  lua_settop(L, shape + MADE);
+  lua_replace(L, shape);
+  lua_settop(L, shape);
+}
+
+/* (bytes, base, dt, words, shape, present): the table, and whether it has the shape. Or two nils, a message and what
+ * it is about. `present` only tells integers from floats. */
 static int unpack_state(lua_State *L) {
   if (lua_type(L, SUBJECT) != LUA_TSTRING) {
     ccl_refuse(L, SUBJECT, "bytes", "", "a string");
   }
   usual_room usual;
-  job j = {.L = L};
+  job j = {.L = L, .fits = true};
   if (!run(&j, &usual, try_unpacking)) {
-    return 3;
+    lua_pushnil(L);
+    lua_insert(L, -3);
+    return 4;
   }
-  push_table(L, j.read.entries, SHAPE);
-  return 1;
+  lua_pushvalue(L, SHAPE);
+  lua_pushvalue(L, PRESENT);
+  make_table(&j, j.read.entries);
+  lua_pushboolean(L, j.fits);
+  return 2;
 }
 
 const luaL_Reg ccl_state_functions[] = {{"packState", pack_state}, {"unpackState", unpack_state}, {NULL, NULL}};

@@ -1,69 +1,87 @@
 /* Reading the format of packing.h from any bytes. */
 #include "lua/data/packing.h"
 
-/* After the first problem every read gives 0, so only loops need to ask. */
+/* Past the end, where the first problem also puts it, every read gives 0. So only loops need to ask. */
 typedef struct reader {
   ccl_room *room;
-  const unsigned char *at, *end;
-  uint64_t waiting; /* What is left of the last byte. */
-  int waiting_count;
+  const unsigned char *bytes;
+  size_t size, bit;
   ccl_recent recent;
   double dt;
   uint64_t words;
   const char *problem;
 } reader;
 
+enum { BITS_AHEAD = 57 };
+
 static const char CUT_SHORT[] = "it is damaged: its data ends too soon";
 
 static uint64_t refuse(reader *r, const char *problem) {
-  r->problem = r->problem ? r->problem : problem;
-  r->at = r->end;
-  r->waiting = 0;
-  r->waiting_count = 0;
+  if (!r->problem) {
+    r->problem = r->bit > 8 * r->size ? CUT_SHORT : problem;
+  }
+  r->bit = 8 * r->size;
   return 0;
 }
 
-/* At most 32. */
-static inline uint64_t get_bits(reader *r, int count) {
-  for (; r->waiting_count < count; r->waiting_count += 8) {
-    if (r->at == r->end) {
-      return refuse(r, CUT_SHORT);
+/* At least the next `BITS_AHEAD` bits. */
+static inline uint64_t peek(const reader *r) {
+  size_t first = r->bit / 8;
+  uint64_t bits = 0;
+  if (first + 8 <= r->size) {
+    const unsigned char *b = r->bytes + first;
+    bits = (uint64_t)b[0] | (uint64_t)b[1] << 8 | (uint64_t)b[2] << 16 | (uint64_t)b[3] << 24 | (uint64_t)b[4] << 32 |
+           (uint64_t)b[5] << 40 | (uint64_t)b[6] << 48 | (uint64_t)b[7] << 56;
+  } else {
+    for (size_t i = first; i < r->size; i++) {
+      bits |= (uint64_t)r->bytes[i] << (8 * (i - first));
     }
-    r->waiting |= (uint64_t)*r->at++ << r->waiting_count;
   }
-  uint64_t bits = r->waiting & (((uint64_t)1 << count) - 1);
-  r->waiting >>= count;
-  r->waiting_count -= count;
+  return bits >> (r->bit % 8);
+}
+
+/* At most `BITS_AHEAD`. */
+static inline uint64_t get_bits(reader *r, int count) {
+  uint64_t bits = peek(r) & (((uint64_t)1 << count) - 1);
+  r->bit += (size_t)count;
   return bits;
 }
 
-static uint64_t get_many_bits(reader *r, int count) {
-  uint64_t low = get_bits(r, count / 2);
-  return low | get_bits(r, count - count / 2) << (count / 2);
+static inline uint64_t get_many_bits(reader *r, int count) {
+  if (count <= BITS_AHEAD) {
+    return get_bits(r, count);
+  }
+  uint64_t low = get_bits(r, 32);
+  return low | get_bits(r, count - 32) << 32;
 }
 
 /* At least 1. */
-static uint64_t get_count(reader *r) {
-  int top = 0;
-  while (!get_bits(r, 1)) {
-    if (++top == 64) {
-      return refuse(r, "it is damaged: a count has more than 64 bits") + 1;
-    }
+static inline uint64_t get_count(reader *r) {
+  int top = ccl_lowest_bit(peek(r) | (uint64_t)1 << BITS_AHEAD);
+  r->bit += (size_t)top + 1;
+  if (top == BITS_AHEAD) {
+    return refuse(r, "it is damaged: a count is too high") + 1;
   }
-  return (uint64_t)1 << top | (top <= 32 ? get_bits(r, top) : get_many_bits(r, top));
+  return (uint64_t)1 << top | get_bits(r, top);
 }
 
-static uint64_t get_count_up_to(reader *r, uint64_t most) {
+static inline uint64_t get_count_up_to(reader *r, uint64_t most) {
   uint64_t count = get_count(r);
   return count <= most ? count : refuse(r, "it is damaged: a count is too high") + 1;
 }
 
-static ccl_form get_form(reader *r) {
-  uint64_t form = 0;
-  while (form < CCL_GONE && get_bits(r, 1)) {
-    form++;
-  }
-  return (ccl_form)(form < CCL_GONE ? form : form + get_bits(r, CCL_RARE_FORM_BITS));
+static inline ccl_form get_form(reader *r) {
+  uint64_t bits = peek(r);
+  int ones = ccl_lowest_bit(~bits | 1U << CCL_GONE);
+  r->bit += (size_t)(ones < CCL_GONE ? ones + 1 : CCL_GONE + CCL_RARE_FORM_BITS);
+  return (ccl_form)(ones < CCL_GONE ? ones : CCL_GONE + (int)((bits >> CCL_GONE) % (1U << CCL_RARE_FORM_BITS)));
+}
+
+/* Skips what is left of a byte, and returns how many have been read. */
+static size_t finish_byte(reader *r) {
+  size_t count = (r->bit + 7) / 8;
+  r->bit = 8 * count;
+  return count;
 }
 
 static uint64_t get_distance(reader *r) {
@@ -112,12 +130,12 @@ static ccl_value get_text(reader *r) {
     return (ccl_value){.kind = CCL_WORD, .bits = word};
   }
   uint64_t length = get_count(r) - 1;
-  ccl_value text = {.kind = CCL_STRING, .text = (const char *)r->at};
-  text.bits = length <= (uint64_t)(r->end - r->at) ? length : refuse(r, CUT_SHORT);
-  r->at += text.bits;
-  r->waiting = 0;
-  r->waiting_count = 0;
-  return text;
+  size_t start = finish_byte(r);
+  if (start + length > r->size) {
+    return (ccl_value){.kind = CCL_BOOLEAN, .bits = refuse(r, CUT_SHORT)};
+  }
+  r->bit += 8 * (size_t)length;
+  return (ccl_value){.kind = CCL_STRING, .bits = length, .text = (const char *)r->bytes + start};
 }
 
 static const ccl_node *get_entries(reader *r, const ccl_node *old, int depth);
@@ -144,7 +162,7 @@ static ccl_value get_value(reader *r, ccl_form form, const ccl_value *old, int d
 }
 
 /* Puts a new node at `*link`, and returns its own link. */
-static ccl_node **insert(reader *r, ccl_node **link, const ccl_value *key, const ccl_value *value) {
+static inline ccl_node **insert(reader *r, ccl_node **link, const ccl_value *key, const ccl_value *value) {
   ccl_node *node = ccl_new_node(r->room);
   if (!node) {
     refuse(r, "it holds too many values");
@@ -209,8 +227,8 @@ static const ccl_node *get_entries(reader *r, const ccl_node *old, int depth) { 
 }
 
 static const char *read_header(reader *r, const ccl_base *base, ccl_base *read) {
-  const unsigned char *bytes = r->at;
-  size_t size = (size_t)(r->end - r->at);
+  const unsigned char *bytes = r->bytes;
+  size_t size = r->size;
   if (size > 0 && bytes[0] != CCL_WHOLE_STATE && bytes[0] != CCL_STATE_DIFFERENCE) {
     return "expected a string from saveState, got another";
   }
@@ -219,7 +237,7 @@ static const char *read_header(reader *r, const ccl_base *base, ccl_base *read) 
     return "it has a newer version of the format, and this release reads version 1";
   }
   read->checksum = (uint32_t)get_bits(r, 32);
-  if (r->at == r->end) {
+  if (size <= CCL_HEADER_BYTES) {
     return "it is truncated: it is too short for a state";
   }
   if (size > CCL_STATE_BYTES) {
@@ -240,11 +258,14 @@ static const char *read_header(reader *r, const ccl_base *base, ccl_base *read) 
 
 const char *ccl_unpack(ccl_room *room, const unsigned char *bytes, size_t size, const ccl_base *base, double dt,
                        uint64_t words, ccl_base *read) {
-  reader r = {.room = room, .at = bytes, .end = bytes + size, .dt = dt, .words = words};
+  reader r = {.room = room, .bytes = bytes, .size = size, .dt = dt, .words = words};
   const char *problem = read_header(&r, base, read);
   if (problem) {
     return problem;
   }
   read->entries = get_entries(&r, bytes[0] == CCL_STATE_DIFFERENCE ? base->entries : NULL, 1);
-  return r.at == r.end ? r.problem : "it is damaged: more follows its data";
+  if (finish_byte(&r) != size) {
+    refuse(&r, "it is damaged: more follows its data");
+  }
+  return r.problem;
 }

@@ -673,7 +673,7 @@ function Native.unpackCommand(names, count, digits, bytes) end
 ---@return string? culprit What the problem is about.
 function Native.packState(saved, base, dt, words) end
 
---- The table in a state's bytes. `shape` and `present` only tell Lua 5.4's integers from its floats.
+--- The table in a state's bytes. `present` only tells Lua 5.4's integers from its floats.
 ---@param bytes string
 ---@param base? string
 ---@param dt number
@@ -681,6 +681,7 @@ function Native.packState(saved, base, dt, words) end
 ---@param shape? table
 ---@param present? table
 ---@return table? saved
+---@return boolean? fits Whether it has the shape.
 ---@return string? problem
 ---@return string? culprit What the problem is about.
 function Native.unpackState(bytes, base, dt, words, shape, present) end

@@ -12,7 +12,7 @@ local Shape = {}
 
 local NUMBER, SPEED = 1.7976931348623157e308, 1e12
 
---- The order of the items, here and in a map, is that of native/lua/data/mismatch.c.
+--- The order of the items, here and in a map, is that of native/lua/data/shapes.h.
 local function record(required, optional)
   return { required, optional or false, false, false }
 end
@@ -150,20 +150,36 @@ local MODE_DATA = {
   },
 }
 
+--- Notes in a shape, and in all its parts, how many fields each requires.
+local function counted(shape)
+  if type(shape) == "table" then
+    shape[5] = 0
+    for _, part in pairs(shape[1] or {}) do
+      shape[5] = shape[5] + 1
+      counted(part)
+    end
+    for _, part in pairs(shape[2] or {}) do
+      counted(part)
+    end
+    counted(shape[4])
+  end
+  return shape
+end
+
 --- The shape of what `saveState` holds.
 ---@param modes string[] The built-in modes whose data is checked too.
 ---@return table
 function Shape.ofSavedState(modes)
   local known, required = {}, Data.shallow(fields)
   for _, name in ipairs(modes) do
-    known[name] = MODE_DATA[name] and record({}, MODE_DATA[name])
+    known[name] = record({}, Data.shallow(MODE_DATA[name] or {}))
+    known[name][2].heldAgainst = HOLD
   end
   required.modeData = Data.shallow(fields.modeData)
   required.modeData[2] = known
-  return record(
-    { state = record(required, Shape.STATE[2]), tickRate = NUMBER, intact = "boolean", stale = "boolean" },
-    { pushed = "string", up = vector(NUMBER) }
-  )
+  local state = record(required, Shape.STATE[2])
+  local beside = { pushed = "string", up = vector(NUMBER) }
+  return counted(record({ state = state, tickRate = NUMBER, intact = "boolean", stale = "boolean" }, beside))
 end
 
 Shape.SIMULATION = record({

@@ -85,7 +85,7 @@ end
 local function open(self, core, bytes, base)
   local sim = core.sim
   local shape = shapeFor(self, sim.registry)
-  local saved, problem, culprit = Native.unpackState(bytes, base, sim.dt, WORDS, shape, { state = core.state })
+  local saved, fits, problem, culprit = Native.unpackState(bytes, base, sim.dt, WORDS, shape, core)
   if not saved then
     Check.fail("%s: %s", culprit, problem)
   end
@@ -93,10 +93,8 @@ local function open(self, core, bytes, base)
   -- This comes first, as the other numbers read wrongly at another rate.
   if saved.tickRate ~= sim.tickRate then
     Check.fail("bytes: its tick rate is %s, and the simulation's is %g", Check.describe(saved.tickRate), sim.tickRate)
-  end
-  problem = Shape.problem(saved, shape)
-  if problem then
-    Check.fail("bytes%s", problem)
+  elseif not fits then
+    Check.fail("bytes%s", Shape.problem(saved, shape))
   end
   problem = SavedCharacter.findConflict(sim, saved.state) or findUnknownAction(sim, saved.state.input)
   if problem then
