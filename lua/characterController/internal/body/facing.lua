@@ -26,7 +26,7 @@ end
 ---@param to number
 ---@return number
 function Facing.between(from, to)
-  local turn = (to % 360 - from % 360) % 360
+  local turn = (to % 360 - from % 360) % 360 + 0.0 -- Lua 5.4 may give -0 where LuaJIT gives 0.
   return turn > 180 + TIE and turn - 360 or turn
 end
 
