@@ -4,6 +4,7 @@ local Data = require("characterController.internal.base.data")
 local MoveDefinition = require("characterController.internal.body.moveDefinition")
 local Moves = require("characterController.internal.body.moves")
 local Native = require("characterController.native")
+local Save = require("characterController.internal.snapshot.save")
 local Shapes = require("characterController.internal.recording.shapes")
 local Tick = require("characterController.internal.tick.tick")
 
@@ -172,9 +173,16 @@ function AROUND.despawn(monitor, run, sim, core)
   end
 end
 
-function AROUND.restore(monitor, run, sim, snapshot)
-  callInside(monitor, run, sim, snapshot)
-  tell(monitor, "noteRestore", snapshot)
+--- What a restore does depends on the world's own history, which a replay lacks. So a recording has its outcome: the
+--- changes to the bodies, as if a script had made them, and then a snapshot of all that it left.
+function AROUND.restore(monitor, run, sim, snapshot, options)
+  local wasInside = monitor.inside
+  callInside(monitor, run, sim, snapshot, options, function()
+    monitor.inside = wasInside
+    catchUp(monitor)
+    monitor.inside = true
+    tell(monitor, "noteRestore", monitor.recorders[1] and Save.anonymous(sim, "restore", true))
+  end)
 end
 
 -- The listeners of `spawned` and `despawned` are the game's, even when the player has made the spawn.

@@ -21,6 +21,7 @@ local SavedCharacter = {}
 ---@field pushed? string
 ---@field proxy? Leg|true The hash has only that it is one.
 ---@field birth? number This and the rest are not hashed.
+---@field absent? true Whether the world lacked its intact support already.
 ---@field up? Vec3 The tuning's, which the state's axes follow.
 ---@field turned? number
 ---@field lookLeft? { yaw: number, pitch: number } What rounding for commands has left over.
