@@ -3,8 +3,10 @@ local Data = require("characterController.internal.base.data")
 local Save = require("characterController.internal.snapshot.save")
 local Compressed = require("spec.fixtures.compressed")
 local Files = require("spec.fixtures.level_files")
+local FirstFormat = require("spec.fixtures.first_format")
 local Mutate = require("spec.fuzz.mutate")
 local Scene = require("spec.fuzz.scene")
+local Tables = require("spec.fixtures.tables")
 local Watchdog = require("spec.fuzz.watchdog")
 local cc = require("characterController")
 
@@ -96,13 +98,46 @@ end)
 
 Parsers.snapshot = fuzzer("snapshot", function(scene, random)
   local bytes = damaged(random, Save.open(scene.snapshot), Data.encode)
-  local sealed = ("CCSNAP 1 %d %s\n"):format(#bytes, Data.hash(bytes)) .. bytes
+  local sealed = ("CCSNAP 2 %d %s\n"):format(#bytes, Data.hash(bytes)) .. bytes
   scene.sim:restore(random:chance(0.1) and Mutate.bytes(random, sealed) or sealed)
+end, walk)
+
+--- The data of a snapshot whose bodies have every part of the format, and are not all the scene's.
+local function crowdedSnapshot(scene)
+  local sim = cc.Simulation.new({ world = cc.World.new() })
+  sim:tick()
+  local instance = { shape = cc.Shape.new(Scene.PAINTED), scale = 2, user = { "a", { 0.1 } }, surface = { bounce = 1 } }
+  for _, body in ipairs({ Scene.PAINTED, instance }) do
+    sim.world:moveTo(sim.world:add(Tables.with({ motion = "kinematic" }, body)), Scene.vec(9, 1 / 3, 9))
+  end
+  for _, body in ipairs(Scene.BODIES) do
+    sim.world:add(Tables.with(Tables.with({ rollback = true }, body), { id = not body.motion and body.id .. 2 or nil }))
+  end
+  sim.world:step(0.1)
+  local data = Save.open(scene.snapshot)
+  data.bodies = Save.open(sim:snapshot()).bodies
+  sim.world:close()
+  return data
+end
+
+Parsers.bodies = fuzzer("bodies", function(scene, random)
+  scene.crowded = scene.crowded or crowdedSnapshot(scene)
+  local data = Data.shallow(scene.crowded)
+  if random:chance(0.1) then
+    data = Save.open(FirstFormat.snapshot(scene.sim))
+    data.bodies = Mutate.data(random, { data.bodies })[1]
+  elseif random:chance(0.5) then
+    local at = random:integer(1, #data.bodies)
+    data.bodies = data.bodies:sub(1, at - 1) .. string.char(random:integer(0, 255)) .. data.bodies:sub(at + 1)
+  else
+    data.bodies = Mutate.bytes(random, data.bodies)
+  end
+  scene.sim:restore(Save.seal(data), random:chance(0.5) and { bodies = "exact" } or nil)
 end, walk)
 
 Parsers.recording = fuzzer("recording", function(scene, random)
   local bytes = damaged(random, Data.decode(scene.recording:encode():match("\n(.*)")), Data.encode)
-  local sealed = ("characterController recording 1 %d %s\n"):format(#bytes, Data.hash(bytes)) .. bytes
+  local sealed = ("characterController recording 2 %d %s\n"):format(#bytes, Data.hash(bytes)) .. bytes
   scene.decoded = assert(cc.Recording.decode(random:chance(0.1) and Mutate.bytes(random, sealed) or sealed))
 end, function(scene)
   scene.decoded:replay()

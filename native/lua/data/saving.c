@@ -211,7 +211,7 @@ static uint32_t hash_at(lua_State *L, const char *key) {
   return hash;
 }
 
-/* (ids, bodies, origins): the bodies of format 1, packed. `ids` are theirs, in order. */
+/* (ids, bodies, origins): the bodies of format 1, packed; or nil and why not. `ids` are theirs, in order. */
 static int upgrade_bodies(lua_State *L) {
   enum { IDS = 1, BODIES, ORIGINS, WRITER, ID };
   ccl_check_table(L, IDS, "ids");
@@ -237,7 +237,10 @@ static int upgrade_bodies(lua_State *L) {
     cc_engine_memory memory;
     cc_error error;
     if (!read_first_format(L, &record.saved, &memory, &design.def.motion, &error)) {
-      ccl_raise(L, "snapshot.bodies.%.60s: %s", record.id, error.message);
+      ccl_let_go(held);
+      lua_pushnil(L);
+      lua_pushfstring(L, ".%s: %s", record.id, error.message);
+      return 2;
     }
     record.given_rotation = record.saved.now.rotation;
     cc_snapshot_write(held->pointer, &record, &memory);

@@ -123,6 +123,18 @@ add("a tick and a rollback", function()
   end
 end)
 
+add("a restore that adds and removes bodies", function()
+  local sim, other = cc.Simulation.new({ world = furnished() }), cc.Simulation.new({ world = cc.World.new() })
+  sim.world:add({ shape = cc.Shape.new(Scene.PAINTED), motion = "kinematic", user = { worth = 5, { "a" } } })
+  other.world:add({ id = "stray", shape = "sphere", radius = 1, motion = "dynamic" })
+  return function()
+    other:restore(sim:snapshot(), { bodies = "exact" })
+  end, function()
+    local ids = table.concat(other.world:getIds(), " ")
+    assert(ids == "stray" or ids == "#1 crate lift log rock", "only some bodies were exchanged")
+  end
+end)
+
 add("a crowd", function()
   local world = furnished()
   return function()

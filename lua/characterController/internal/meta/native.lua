@@ -582,7 +582,8 @@ function Native.getLineage(world) end
 ---@param ids string[] In order.
 ---@param bodies table<string, table>
 ---@param origins table<string, table>
----@return string
+---@return string?
+---@return string? problem
 function Native.upgradeBodies(ids, bodies, origins) end
 
 ---@class BodyPlan: userdata

@@ -14,7 +14,8 @@ function Upgrade.packBodies(data)
     for id in pairs(data.bodies) do
       Check.type("an id of snapshot.bodies", id, "string")
     end
-    data.bodies = Native.upgradeBodies(Data.sortedKeys(data.bodies), data.bodies, data.origins or {})
+    local packed, problem = Native.upgradeBodies(Data.sortedKeys(data.bodies), data.bodies, data.origins or {})
+    data.bodies = packed or Check.fail("snapshot.bodies%s", problem)
   end
 end
 
