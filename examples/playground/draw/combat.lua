@@ -15,8 +15,8 @@ local LOOKS = {
   blast = { pill = { low = { 0, 1 } }, color = { 1.8, 0.7, 0.1, 0.45 } },
 }
 local UPRIGHT = { x = 0, y = 0, z = 0, w = 1 }
-local TRACER_RADIUS, SPARK_RADIUS, SHOT_SECONDS, BLAST_SECONDS = 0.025, 0.18, 0.3, 0.45
-local MUZZLE = 0.35 -- Metres below the eyes. From the eyes, the player's own tracer would be a dot.
+local TRACER_RADIUS, SPARK_RADIUS, SHOT_SECONDS, BLAST_SECONDS = 0.035, 0.3, 0.3, 0.45
+local MUZZLE = 0.35 -- Metres below the eyes and to their right, from where the player's own tracer can be seen.
 
 --- The crosshair's edge and core, each as its colour and width.
 local OFF_TARGET = { { { 0.07, 0.09, 0.14, 0.8 }, 4 }, { { 1, 1, 1 }, 2 } }
@@ -29,7 +29,8 @@ local GAP, ARM = 5, 15 -- Points from the crosshair's middle.
 ---@param shot netcode.Shot
 local function putShot(put, shot)
   local left, to = 1 - shot.age / SHOT_SECONDS, shot.to
-  local from = { x = shot.from.x, y = shot.from.y - MUZZLE, z = shot.from.z }
+  local eyes, yaw = shot.from, math.atan(shot.from.x - to.x, shot.from.z - to.z)
+  local from = { x = eyes.x + MUZZLE * math.cos(yaw), y = eyes.y - MUZZLE, z = eyes.z - MUZZLE * math.sin(yaw) }
   local x, y, z = to.x - from.x, to.y - from.y, to.z - from.z
   if left > 0 then
     local width = left * TRACER_RADIUS / LOOKS.tracer.pill.low[2]
