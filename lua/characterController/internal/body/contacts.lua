@@ -331,7 +331,9 @@ end
 ---@param sim Simulation
 function Contacts.update(sim)
   local anyone = listens(sim) or sim.replayed and true or false
-  for _, core in ipairs(sim.replayed and { sim.replayed } or sim.cores) do
+  ---@type CharacterCore[]
+  local cores = sim.replayed and { sim.replayed } or sim.cores
+  for _, core in ipairs(cores) do
     if isFollowed(core) then
       anyone = true
       report(core)

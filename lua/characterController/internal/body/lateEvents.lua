@@ -300,7 +300,7 @@ end
 --- Owes what brings listeners from `set` to `actual`, but for the ids that have events to come.
 ---@param work Settlement
 ---@param name "entered"|"touched"
----@param actual table<string, true|Hit>
+---@param actual table<string, any> By id, true or a hit.
 ---@param tick integer
 local function reconcilePair(work, name, actual, tick)
   local set = work.told[name]
@@ -368,8 +368,8 @@ local function expect(work, event)
   end
 end
 
---- Sorts the log into what has been heard and what waits. An undone entry goes if the replay has the like no earlier, so
---- that corrections on every tick do not pile them up.
+--- Sorts the log into what has been heard and what waits. An undone entry goes if the replay has the like no earlier,
+--- so that corrections on every tick do not pile them up.
 ---@param work Settlement
 ---@return LogEntry[] waiting
 local function survey(work)
