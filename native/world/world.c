@@ -209,13 +209,19 @@ static bool enter_engine(cc_world *world, cc_body *body) {
   return body->handle != NULL;
 }
 
-static void update_counts(cc_census *counts, const cc_body *body, size_t change) {
+void cc_world_count_change(cc_world *world, const cc_body *body) {
+  world->counts.revision++;
+  world->counts.sensor_revision += body->sensor;
+}
+
+static void update_counts(cc_world *world, const cc_body *body, size_t change) {
+  cc_census *counts = &world->counts;
   if (!body->character) {
     counts->moving += body->motion != CC_MOTION_STATIC ? change : 0;
     counts->dynamic += body->motion == CC_MOTION_DYNAMIC ? change : 0;
     counts->sensors += body->sensor ? change : 0;
     counts->one_way += body->one_way ? change : 0;
-    counts->revision++;
+    cc_world_count_change(world, body);
   }
 }
 
@@ -264,7 +270,7 @@ cc_body *cc_world_add_built(cc_world *world, const cc_body_def *def, cc_shared_s
 
 void cc_world_put_back(cc_world *world, cc_body *body) {
   cc_store_insert(&world->store, body);
-  update_counts(&world->counts, body, 1);
+  update_counts(world, body, 1);
   world->may_have_belts |= cc_body_has_belt(body);
   assert_counts_match(world);
   cc_note_call(world, CC_CALL_ADD, body, NULL, 0);
@@ -272,7 +278,7 @@ void cc_world_put_back(cc_world *world, cc_body *body) {
 
 void cc_world_set_aside(cc_world *world, cc_body *body) {
   cc_store_erase(&world->store, body);
-  update_counts(&world->counts, body, (size_t)-1);
+  update_counts(world, body, (size_t)-1);
   assert_counts_match(world);
   cc_note_call(world, CC_CALL_REMOVE, body, NULL, 0);
 }

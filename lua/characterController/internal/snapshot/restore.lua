@@ -236,7 +236,8 @@ function Restore.run(sim, snapshot, options, onLoaded)
     SavedCharacter.loadContacts(core, saved)
     Contacts.load(core, saved.touching)
   end
-  Context.setUnseen(sim.context, sim.world, Missing.release(sim, plan) or plan.bodiesChanged, plan.stepped)
+  local changes = Missing.release(sim, plan) or plan.bodiesChanged and (not plan.onlySolids or "solids")
+  Context.setUnseen(sim.context, sim.world, changes, plan.stepped)
   if not plan.keepsPast then
     Past.forget(sim)
   end

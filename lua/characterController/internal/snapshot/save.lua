@@ -58,6 +58,7 @@ end
 ---@field characters table<string, SavedCharacter>
 ---@field furthestStep number This and the rest are not hashed, as bodies that do not roll back show in them.
 ---@field bodiesChanged boolean Since the last tick.
+---@field onlySolids? true Whether no sensor is among those that changed.
 ---@field lineage? string Which world it is of. A recording's snapshots are of none.
 
 local EMPTY = {}
@@ -96,7 +97,8 @@ local function describe(sim, use)
     gravity = sim.world:getGravity(),
     bodies = bodies,
     furthestStep = furthestStep,
-    bodiesChanged = bodiesChanged,
+    bodiesChanged = bodiesChanged ~= false,
+    onlySolids = bodiesChanged == "solids" or nil,
     stepped = stepped,
     characters = characters,
   }
@@ -196,7 +198,7 @@ end
 ---@return string
 function Save.hash(sim)
   local data = describe(sim, "hash")
-  data.furthestStep, data.bodiesChanged = nil, nil
+  data.furthestStep, data.bodiesChanged, data.onlySolids = nil, nil, nil
   for _, saved in pairs(data.characters) do
     saved.intact, saved.stale = nil, nil
   end
