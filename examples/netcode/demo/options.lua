@@ -5,6 +5,9 @@ local argparse = require("argparse")
 
 local Options = {}
 
+-- By name, and not as `arg[-1]` has it: a build with the sanitizers puts a launcher of that name on the PATH.
+local LUA = rawget(_G, "jit") and "luajit" or "lua5.4"
+
 --- A command has only those that it takes.
 ---@class netcode.Options
 ---@field command "match"|"serve"|"bots"
@@ -62,8 +65,8 @@ function Options.parse(arguments)
   addBotOptions(match)
   addNumber(match, "--seconds", "How long the game lasts.", 10, 1, 1000000)
   match:flag("--real-time", "Go by the clock. Otherwise the processes take turns, as fast as they can.")
-  match:option("--server-lua", "The shell command that runs Lua for the server.", arguments[-1])
-  match:option("--bots-lua", "The same for the bots.", arguments[-1])
+  match:option("--server-lua", "The shell command that runs Lua for the server.", LUA)
+  match:option("--bots-lua", "The same for the bots.", LUA)
 
   local serve = parser:command("serve", "Run a server. With --port 0 the system picks the port.")
   addProcessOptions(serve, 0)
