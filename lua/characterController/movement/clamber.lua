@@ -40,6 +40,9 @@ local WEIGHTLESS = { gravityScale = 0 }
 -- Metres off its route at which the character loses its hold: the ledge was teleported, or something held it back.
 local MOST_ASTRAY = 0.05
 
+-- Metres. No ledge has a longer route, and a sweep along one from a damaged state would raise an error.
+local LONGEST = 900
+
 -- The m/s of an exit, the metres by which its last move sets the feet down, and the move after which a search that was
 -- refused is made again.
 local EXIT_SPEED, SET_DOWN, RETRY = 3, 0.004, 0.05
@@ -99,6 +102,7 @@ end
 local function nextPlace(character, data, along)
   local feet = character.state.position
   local holds = character.state.support == data.ledge
+    and data.length <= LONGEST
     and collidesWith(character.sim.world, character.id, character._core.config, data.ledge)
   if not (holds and distance(feet, pointAt(character, data, data.along)) <= MOST_ASTRAY) then
     return nil

@@ -5,8 +5,8 @@
  * table, in bits, lowest first.
  *
  * A table is written against the one that the base has in its place, or else against an empty one. For each entry of
- * that there is a bit, and if that is set, what the value has become. Then come the new entries, each a key and a value.
- * Both parts are in the order of `ccl_compare_scalars`. A count is in Elias's gamma code.
+ * that there is a bit, and if that is set, what the value has become. Then come the new entries, each a key and a
+ * value. Both parts are in the order of `ccl_compare_scalars`. A count is in Elias's gamma code.
  *
  * Most of a state is doubles, and most of those are near one that the reader knows. So a double is written as the
  * difference between two patterns of bits, without the zeros at its ends. */

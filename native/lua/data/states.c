@@ -15,7 +15,7 @@ typedef struct job {
   uint64_t words;
   ccl_base base;
   bool has_base;
-  bool fits; /* Whether what has been made so far has its shape. */
+  bool fits;     /* Whether what has been made so far has its shape. */
   ccl_base read; /* The result of unpacking, */
   size_t size;   /* and of packing. */
   const char *culprit, *problem;

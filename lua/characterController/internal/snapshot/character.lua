@@ -8,6 +8,7 @@ local LateEvents = require("characterController.internal.body.lateEvents")
 local MoveDefinition = require("characterController.internal.body.moveDefinition")
 local Native = require("characterController.native")
 local Shape = require("characterController.internal.snapshot.shape")
+local Spawn = require("characterController.internal.tick.spawn")
 local Support = require("characterController.internal.body.support")
 
 local SavedCharacter = {}
@@ -31,6 +32,8 @@ local SavedCharacter = {}
 -- The world's limits.
 local MIN_RADIUS, MAX_HEIGHT = 0.01, 100
 
+local BURDENS, NONE = { "weight", "drop" }, {}
+
 -- The `placement` of a support that was intact when it was saved, and that the world lacks. No body has it.
 local ABSENT = -2
 
@@ -48,6 +51,37 @@ function SavedCharacter.describe(core)
   }
 end
 
+---@param v Vec3|Quat
+---@param w number
+---@return boolean
+local function isUnit(v, w)
+  return math.abs(v.x * v.x + v.y * v.y + v.z * v.z + w * w - 1) <= 1e-6
+end
+
+--- The world is told of these, and raises an error for a bad one.
+---@param state CharacterState
+---@return string?
+local function findBadBurden(state)
+  for _, key in ipairs(BURDENS) do
+    if state[key] and not Spawn.isId(state[key].id) then
+      return Check.mismatch("." .. key .. ".id", "a body's id", state[key].id)
+    end
+  end
+  local count = 0
+  for _ in pairs(state.squeezes or NONE) do
+    count = count + 1
+    local squeeze = state.squeezes[count]
+    if not (squeeze and Spawn.isId(squeeze.id)) then
+      return ".squeezes: expected a list, each of which has a body's id"
+    end
+  end
+  for id in pairs(state.passing or NONE) do
+    if not Spawn.isId(id) then
+      return Check.mismatch(".passing", "ids of bodies", id)
+    end
+  end
+end
+
 --- What is wrong with a state of the right shape, in itself or for this simulation. It follows the state's name.
 ---@param sim Simulation
 ---@param state CharacterState
@@ -63,9 +97,12 @@ function SavedCharacter.findConflict(sim, state)
     return Check.mismatch(".support", "an id or false", state.support)
   elseif state.radius < MIN_RADIUS or state.radius > state.height / 2 or state.height > MAX_HEIGHT then
     return (": no capsule has a radius of %g and a height of %g"):format(state.radius, state.height)
-  elseif up and math.abs(up.x * up.x + up.y * up.y + up.z * up.z - 1) > 1e-6 then
+  elseif up and not isUnit(up, 0) then
     return ".axes.y: expected a vector of length 1"
+  elseif state.ride and not isUnit(state.ride.rotation, state.ride.rotation.w) then
+    return ".ride.rotation: expected a quaternion of length 1"
   end
+  return findBadBurden(state)
 end
 
 --- Nothing if a character of this simulation can take the state. Otherwise a message, to follow the state's name.

@@ -12,6 +12,10 @@ local Shape = {}
 
 local NUMBER, SPEED = 1.7976931348623157e308, 1e12
 
+-- Beyond these a tick would raise an error before it could replace the number, and so would every later one. They are
+-- for a part of a direction, the eyes' height, the speed of a carrier that was left, and a volume's speedMultiplier.
+local HEADING, EYE, DRIFT, MULTIPLIER = 1.001, 500, 1e7, 1e9
+
 --- The order of the items, here and in a map, is that of native/lua/data/shapes.h.
 local function record(required, optional)
   return { required, optional or false, false, false }
@@ -42,13 +46,12 @@ local function shapeOf(example)
 end
 
 local FRESH = State.new({ radius = 1, height = 1, eyeHeight = 1 } --[[@as any]])
-local LEVEL, UNIT = record({ x = SPEED, z = SPEED }), vector(1.001)
+local LEVEL, UNIT = record({ x = SPEED, z = SPEED }), vector(HEADING)
 local ROTATION = record({ x = 2, y = 2, z = 2, w = 2 })
 local COUNT = count(NUMBER)
 local ACTIONS, COUNTS = mapOf("string", "boolean"), mapOf("string", COUNT)
 
 local MOVE = record({ mix = "string", turn = SPEED, duration = SPEED, elapsed = SPEED }, {
-  displacement = vector(SPEED),
   velocity = vector(SPEED),
   to = vector(SPEED),
   pace = NUMBER,
@@ -67,6 +70,8 @@ fields.position, fields.motion = vector(State.MAX_COORDINATE), vector(SPEED)
 fields.modeData = mapOf("string", record({}, { heldAgainst = HOLD }))
 input.held, input.down, input.queued, input.pressedAt = ACTIONS, ACTIONS, COUNTS, mapOf("string", NUMBER)
 fields.past[2] = { velocityChangedAt = NUMBER, stepLag = SPEED, previousStepLag = SPEED }
+fields.eye, fields.previousEye, input.right, input.forward = EYE, EYE, HEADING, HEADING
+fields.ground[1].nx, fields.ground[1].ny, fields.ground[1].nz = HEADING, HEADING, HEADING
 fields.ground[2] = { triangle = COUNT, material = "string" }
 fields.input[2] = { world = record({ x = 1, z = 1 }), command = "string", commandAt = NUMBER }
 
@@ -83,7 +88,7 @@ Shape.STATE[2] = {
   squeezes = mapOf("number", record({ id = "string", point = vector(1e30), normal = UNIT, depth = NUMBER })),
   inherited = record({ x = SPEED, z = SPEED, since = NUMBER }), -- Of release 0.1.
   departure = record(
-    { velocity = vector(SPEED), level = "boolean", alone = NUMBER },
+    { velocity = vector(DRIFT), level = "boolean", alone = NUMBER },
     { body = "string", material = "string", loose = "boolean" }
   ),
   deflection = vector(SPEED),
@@ -92,7 +97,7 @@ Shape.STATE[2] = {
   held = "string",
   ride = record({
     id = "string",
-    position = vector(NUMBER),
+    position = vector(State.MAX_COORDINATE),
     velocity = vector(NUMBER),
     rotation = ROTATION,
   }, { turn = NUMBER }),
@@ -100,7 +105,7 @@ Shape.STATE[2] = {
   tilt = record({ from = ROTATION, to = ROTATION, early = vector(NUMBER), late = vector(NUMBER), height = NUMBER }),
   modifiers = record({ depth = "string" }, {
     volume = "string",
-    speedMultiplier = NUMBER,
+    speedMultiplier = MULTIPLIER,
     accelerationMultiplier = NUMBER,
     gravityMultiplier = NUMBER,
     water = "string",
@@ -125,7 +130,7 @@ Shape.STATE[2] = {
   turnRate = NUMBER,
 }
 
-local PIN, HEADING, REACH = vector(4 * State.MAX_COORDINATE), 1.001, 1e3
+local PIN, REACH = vector(4 * State.MAX_COORDINATE), 1e3
 local EXIT = record({ ledge = "string", x = HEADING, z = HEADING, rise = REACH, reach = REACH }, { back = REACH })
 
 --- The fields that each built-in mode may keep. A snapshot may be older than the mode, and leaves them to its `resume`.

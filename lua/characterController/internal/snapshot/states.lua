@@ -53,6 +53,7 @@ end
 ---@param base? string
 ---@return string
 function States.save(_, core, base)
+  Check.type("base", Check.default(base, ""), "string")
   local saved = SavedCharacter.describe(core) --[[@as SavedState]]
   saved.tickRate, saved.up = core.sim.tickRate, core.up
   local bytes, problem, culprit = Native.packState(saved, base, core.sim.dt, WORDS)
@@ -85,6 +86,8 @@ end
 local function open(self, core, bytes, base)
   local sim = core.sim
   local shape = shapeFor(self, sim.registry)
+  Check.type("bytes", bytes, "string")
+  Check.type("base", Check.default(base, ""), "string")
   local saved, fits, problem, culprit = Native.unpackState(bytes, base, sim.dt, WORDS, shape, core)
   if not saved then
     Check.fail("%s: %s", culprit, problem)
