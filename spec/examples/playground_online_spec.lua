@@ -169,6 +169,23 @@ describe("the playground as a client #lua54", function()
     assert.are.equal("1", panel().Corrections)
   end)
 
+  it("keeps the held keys and every turn of the mouse through corrections", function()
+    join({ latency = 0.05 })
+    game.mapper:key("w", true)
+    for frame = 1, 60 do
+      game.mapper:mouseMotion(10, -2)
+      if frame % 10 == 0 then
+        player.hero:addVelocity({ x = 2, y = 0, z = 0 })
+      end
+      play(1)
+      local yaw, pitch = game.hero:renderLook()
+      assert.is_near(0, (yaw + frame + 180) % 360 - 180, 0.2)
+      assert.is_near(0.2 * frame, pitch, 0.2)
+    end
+    assert.is_true(game.client.stats.corrections >= 4)
+    assert.are.same({ 0, 1 }, { player.hero.input:getMove() })
+  end)
+
   it("measures the connection over the last seconds", function()
     local conditions = { latency = 0.1, loss = 0.2 }
     join(conditions)
@@ -181,6 +198,9 @@ describe("the playground as a client #lua54", function()
     conditions.loss = 0
     play(400)
     assert.are.equal("0%", panel().Loss)
+    conditions.loss = 1
+    play(200)
+    assert.is_near(50, tonumber(panel().Loss:match("%d+")), 10)
   end)
 
   it("does not take slow frames for loss", function()

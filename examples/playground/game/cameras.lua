@@ -13,7 +13,7 @@ local Cameras = {}
 Cameras.__index = Cameras
 
 local FOLLOW_LAG, BELOW_THE_EYES = 0.08, 0.25
-local AIMING_HEIGHT, AIMING_SHOULDER = 0.45, 0.8 -- For a player who shoots, so that the figure does not hide the target.
+local AIMING_HEIGHT, AIMING_SHOULDER = 0.45, 0.8 -- For shooting, so that the figure does not hide the target.
 local SIDE_DISTANCE, SIDE_HEIGHT, SIDE_DIP = 7.5, 2.4, 0.17 -- Metres out and up, and how far it looks down in each.
 local SWING_SECONDS, RISE_RATE = 0.5, 3
 

@@ -116,6 +116,7 @@ function Commands.listen(game)
     if command then
       command(game)
     elseif event.action == "jump" and game.tour then
+      ---@cast game playground.Game
       game:stopTour()
     end
   end)
@@ -127,6 +128,7 @@ function Commands.update(game)
   local mapper = game.mapper
   local right, forward = mapper:getValue("move")
   if game.tour and (right ~= 0 or forward ~= 0) then
+    ---@cast game playground.Game
     game:stopTour()
     game.hero.input:setMove(right, forward)
   end

@@ -22,12 +22,13 @@ function Meter.new(client)
   return meter
 end
 
+--- The client learns of a loss only from the next state, so those of a long silence are counted here.
 ---@private
 function Meter:sample()
-  local sample = { seconds = self.seconds, tick = self.client.newest.tick }
-  for name, total in pairs(self.client.stats) do
-    sample[name] = total
-  end
+  local client, stats = self.client, self.client.stats
+  local overdue = math.max(client.silence - SAMPLE_SECONDS, 0) * Rules.TICK_RATE / Rules.TICKS_PER_UPDATE
+  local sample = { seconds = self.seconds, received = stats.bytesReceived, sent = stats.bytesSent }
+  sample.due, sample.lost = client.newest.tick / Rules.TICKS_PER_UPDATE + overdue, stats.updatesLost + overdue
   table.insert(self.samples, sample)
   if #self.samples > SAMPLES_KEPT then
     table.remove(self.samples, 1)
@@ -45,9 +46,8 @@ function Meter:update(seconds)
   local function gain(name)
     return samples[#samples][name] - samples[1][name]
   end
-  local due = gain("tick") / Rules.TICKS_PER_UPDATE
-  self.loss = due > 0 and gain("updatesLost") / due or nil
-  self.received, self.sent = gain("bytesReceived") / gain("seconds"), gain("bytesSent") / gain("seconds")
+  self.loss = gain("due") > 0 and gain("lost") / gain("due") or nil
+  self.received, self.sent = gain("received") / gain("seconds"), gain("sent") / gain("seconds")
 end
 
 return Meter
