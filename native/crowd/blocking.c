@@ -102,9 +102,6 @@ static void note_neighbour(turn *t, const cc_member *other) {
     cc_vec3 apart = apart_from(t, other);
     t->has_neighbours = true;
     cc_overlaps_add(&t->overlaps, apart, cc_length(apart) - width, other->index);
-    if (t->all->tick->riding) {
-      note_if_below(t, other);
-    }
   }
 }
 
@@ -149,6 +146,9 @@ static void note_position(const turn *t) {
 static void move(turn *t) {
   cc_extra_solids extras = {&NEIGHBOUR, offer_neighbours, t};
   cc_body bearer;
+  if (t->has_neighbours && t->all->tick->riding) {
+    visit_neighbours(t, note_if_below);
+  }
   if (t->below) {
     bearer = NEIGHBOUR;
     bearer.support_key = cc_crowd_support_key(&t->all->tick->arrays, t->below->index);

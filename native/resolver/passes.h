@@ -267,7 +267,7 @@ void cc_start_falling(cc_mover *mover, double time);
 /** Runs the next stride of the tick. */
 void cc_take_stride(cc_mover *mover);
 
-/** `cc_resolve`, with more solids than the world's. `extras` may be NULL. */
+/** `cc_resolve` for a move that has been checked, with more solids than the world's. `extras` may be NULL. */
 bool cc_resolve_among(const cc_world *world, const cc_extra_solids *extras, const cc_config *config,
                       const cc_filter *filter, const cc_move *move, cc_result *result, cc_error *error);
 

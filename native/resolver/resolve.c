@@ -30,9 +30,7 @@ static bool resolve_instant(const cc_mover *mover, const cc_config *config, cons
 
 bool cc_resolve_among(const cc_world *world, const cc_extra_solids *extras, const cc_config *config,
                       const cc_filter *filter, const cc_move *move, cc_result *result, cc_error *error) {
-  if (!cc_check_move(config, move, error)) {
-    return false;
-  }
+  CC_ASSERT(cc_config_check(config, NULL) && cc_is_finite(move->position) && cc_is_finite(move->velocity));
   cc_mover mover;
   cc_mover_init(&mover, world, config, filter, move, result);
   mover.scene.view.extras = extras;
@@ -77,5 +75,5 @@ bool cc_resolve_among(const cc_world *world, const cc_extra_solids *extras, cons
 
 bool cc_resolve(const cc_world *world, const cc_config *config, const cc_filter *filter, const cc_move *move,
                 cc_result *result, cc_error *error) {
-  return cc_resolve_among(world, NULL, config, filter, move, result, error);
+  return cc_check_move(config, move, error) && cc_resolve_among(world, NULL, config, filter, move, result, error);
 }
