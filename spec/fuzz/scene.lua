@@ -66,7 +66,8 @@ function Scene.new(random)
     recorder:stop()
     history:stop()
   end
-  local crowd = cc.Crowd.new({ world = world, threads = 1 })
+  sim:on("warning", function() end) -- A recorder warns of the crowd.
+  local crowd = cc.Crowd.new({ id = "horde", world = world, threads = 1 })
   crowd:resize(3)
   return {
     random = random,
@@ -74,6 +75,7 @@ function Scene.new(random)
     sim = sim,
     hero = hero,
     crowd = crowd,
+    savedCrowd = crowd:save(),
     level = hasLevel and level or nil,
     recorder = recorder,
     history = history,
@@ -87,7 +89,7 @@ end
 
 local function describe(scene)
   local world, sim = scene.world, scene.sim
-  local parts = { world:getGravity(), sim:hash(), scene.crowd:getPositions(), scene.mapper:exportBindings() }
+  local parts = { world:getGravity(), sim:hash(), scene.crowd:save(), scene.mapper:exportBindings() }
   -- The hash leaves out the jump logic and the modes.
   parts.scripts = { tostring(sim.jumpSlot), tostring(sim.registry) }
   for _, id in ipairs(world:getIds()) do
