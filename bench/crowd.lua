@@ -13,7 +13,8 @@ local ROW = "%-8s  %7s  %8s  %8s  %9s  %7s"
 ---@class bench.CrowdTrial
 ---@field crowd Crowd
 ---@field threads integer
----@field blocking boolean
+---@field world World
+---@field kind string
 ---@field seconds number
 ---@field metres number
 ---@field feet number[]
@@ -21,14 +22,16 @@ local ROW = "%-8s  %7s  %8s  %8s  %9s  %7s"
 ---@param world World
 ---@param workload bench.Workload
 ---@param threads integer
----@param blocking boolean
+---@param kind "passing"|"blocking"|"seen" The last blocks, and has an id.
 ---@return bench.CrowdTrial
-local function newTrial(world, workload, threads, blocking)
-  local crowd = Crowd.new({ world = world, threads = threads, blocking = blocking })
+local function newTrial(world, workload, threads, kind)
+  local id = kind == "seen" and "horde" or nil
+  local crowd = Crowd.new({ id = id, world = world, threads = threads, blocking = kind ~= "passing" })
   for _, walker in ipairs(workload.walkers) do
     crowd:add(walker.start.x, walker.start.y, walker.start.z)
   end
-  return { crowd = crowd, threads = threads, blocking = blocking, seconds = 0, metres = 0, feet = crowd:getPositions() }
+  local feet = crowd:getPositions()
+  return { crowd = crowd, world = world, threads = threads, kind = kind, seconds = 0, metres = 0, feet = feet }
 end
 
 --- Only the step is timed.
@@ -57,14 +60,31 @@ local function runTick(trial, workload, tick)
   end
 end
 
+--- Shots of 100 m from over one member's head after another, a little downward, in all directions.
+---@param trial bench.CrowdTrial
+---@return number microseconds
+local function timeRays(trial)
+  local feet, from, way = trial.feet, {}, { y = -0.02 }
+  local start = native.wallClock()
+  for index = 1, #trial.crowd do
+    from.x, from.y, from.z = feet[3 * index - 2], select(2, trial.crowd:getPosition(index)) + 2, feet[3 * index]
+    way.x, way.z = math.sin(index), math.cos(index)
+    trial.world:raycast(from, way, 100)
+  end
+  return (native.wallClock() - start) * 1e6 / #trial.crowd
+end
+
 ---@param ticks integer
 ---@return bench.CrowdTrial[] trials In pairs: one thread, then two.
 local function runTrials(ticks)
-  local scene, world, trials = Scenes.rolling(256, 1, PITCH, SIDE), World.new(), {}
+  local scene, trials = Scenes.rolling(256, 1, PITCH, SIDE), {}
   local workload = Workload.new(scene, ticks)
-  world:add(scene.bodies[1])
-  for index = 1, 4 do
-    trials[index] = newTrial(world, workload, 2 - index % 2, index > 2)
+  for _, kind in ipairs({ "passing", "blocking", "seen" }) do
+    for threads = 1, 2 do
+      local world = World.new()
+      world:add(scene.bodies[1])
+      table.insert(trials, newTrial(world, workload, threads, kind))
+    end
   end
   for first = 0, ticks - 1, workload.legTicks do
     for _, trial in ipairs(trials) do
@@ -73,10 +93,6 @@ local function runTrials(ticks)
       end
     end
   end
-  for _, trial in ipairs(trials) do
-    trial.crowd:close()
-  end
-  world:close()
   return trials
 end
 
@@ -92,7 +108,7 @@ return function(options, subjects)
     local milliseconds = trial.seconds * 1e3 / options.ticks
     print(
       ROW:format(
-        trial.blocking and "blocking" or "passing",
+        trial.kind,
         trial.threads,
         ("%.2f"):format(milliseconds),
         ("%.2f"):format(milliseconds * REFERENCE_MICROSECONDS / baseline.microseconds),
@@ -100,5 +116,12 @@ return function(options, subjects)
         ("%.2f"):format(trial.metres / SIDE ^ 2)
       )
     )
+  end
+  print(
+    ("\nA ray takes %.1f us among the seen, and %.1f us without them"):format(timeRays(trials[5]), timeRays(trials[3]))
+  )
+  for _, trial in ipairs(trials) do
+    trial.crowd:close()
+    trial.world:close()
   end
 end
