@@ -4,7 +4,7 @@ local Batches = require("draw.batches")
 local Bodies = require("draw.bodies")
 local Combat = require("draw.combat")
 local Figures = require("draw.figures")
-local Palette = require("course.palette")
+local Sea = require("draw.sea")
 
 ---@class playground.Scene
 ---@field private game playground.Play
@@ -21,7 +21,6 @@ local SUN = { math.cos(RISE) * math.sin(BEARING), math.sin(RISE), math.cos(RISE)
 local SUN_RIGHT = { math.cos(BEARING), 0, -math.sin(BEARING) }
 local SUN_UP = { -math.sin(RISE) * math.sin(BEARING), math.cos(RISE), -math.sin(RISE) * math.cos(BEARING) }
 local AS_IT_IS = { 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 0, 0, 0 }
-local SEA_REACH = 900
 local RING_GAP = 0.4 -- Metres up by which the spot under the hero is a ring, so that it is no second shadow.
 
 ---@param folder string
@@ -42,18 +41,6 @@ local function loadShaders(folder, frugal)
   }
 end
 
---- Water out to the horizon. It is only drawn: there is nothing in the world to swim in.
----@param y number
----@return fun(models: playground.Model[]) add
-local function newSea(y)
-  local far = SEA_REACH
-  local mesh = host.newMesh({ -far, 0, -far, -far, 0, far, far, 0, far, far, 0, -far }, { 1, 2, 3, 1, 3, 4 })
-  local position, rotation = { x = 0, y = y, z = 0 }, { x = 0, y = 0, z = 0, w = 1 }
-  return function(models)
-    table.insert(models, { mesh = mesh, color = Palette.sea, position = position, rotation = rotation })
-  end
-end
-
 ---@param game playground.Play
 ---@param folder string The playground's.
 ---@param frugal boolean
@@ -61,7 +48,7 @@ end
 function Scene.new(game, folder, frugal)
   local sources = { Figures.new(game), Bodies.new(game) }
   if game.isOnline then
-    table.insert(sources, newSea(game.course.seaLevel))
+    table.insert(sources, Sea.new())
     table.insert(sources, Combat.new(game --[[@as playground.Online]]))
   end
   return setmetatable({

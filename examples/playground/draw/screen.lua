@@ -8,6 +8,7 @@ local Markers = require("draw.markers")
 local Panel = require("draw.panel")
 local Paths = require("draw.paths")
 local Scene = require("draw.scene")
+local Sea = require("draw.sea")
 local Signs = require("draw.signs")
 
 ---@class playground.Screen
@@ -72,6 +73,7 @@ function Screen:draw()
   self.scene:draw(lens)
   self.signs:draw(lens, unit, game.showPanel and { Panel.box(game, unit), Help.boxes(width, height, unit) } or {})
   if game.isOnline then
+    Sea.submerge(lens)
     Combat.crosshair(game --[[@as playground.Online]], lens, unit)
   else
     Paths.draw(game --[[@as playground.Game]], lens, unit)

@@ -4,10 +4,9 @@ local Palette = require("course.palette")
 ---@class playground.Arena
 ---@field bodies { id: string, color: number[] }[]
 ---@field signs table[]
----@field seaLevel number
 local Arena = {}
 
-local HIGHEST_STEP, SEA_LEVEL = 1, -0.45
+local HIGHEST_STEP = 1
 
 ---@param body table A definition.
 ---@return number[]
@@ -32,7 +31,7 @@ function Arena.new(client)
       table.insert(bodies, { id = id, color = colorOf(assert(sim.world:getDefinition(id))) })
     end
   end
-  return { bodies = bodies, signs = {}, seaLevel = SEA_LEVEL }
+  return { bodies = bodies, signs = {} }
 end
 
 return Arena
