@@ -23,8 +23,7 @@ local Correction = {}
 ---@field start number On the clock of `Frames.now`.
 ---@field ticks number How long it takes to fade.
 
-local POINTS =
-  { feet = View.renderPosition, model = View.modelPosition, middle = View.renderMiddle, eyes = View.eyePosition }
+local POINTS = { "feet", "model", "middle", "eyes" }
 
 -- Metres and degrees. A smaller error is the rounding that a load and its replay leave between them.
 local ROUNDING = 1e-9
@@ -34,13 +33,18 @@ local NONE = {}
 ---@param core CharacterCore
 ---@return Drawn
 local function measure(core)
-  ---@type table
-  local drawn = { facing = View.renderFacing(core), tilt = View.renderTilt(core), cuts = core.cuts }
-  drawn.yaw, drawn.pitch = View.renderLook(core)
-  for name, render in pairs(POINTS) do
-    drawn[name] = render(core)
-  end
-  return drawn
+  local yaw, pitch = View.renderLook(core)
+  return {
+    feet = View.renderPosition(core),
+    model = View.modelPosition(core),
+    middle = View.renderMiddle(core),
+    eyes = View.eyePosition(core),
+    yaw = yaw,
+    pitch = pitch,
+    facing = View.renderFacing(core),
+    tilt = View.renderTilt(core),
+    cuts = core.cuts,
+  }
 end
 
 --- Makes `was` the error that takes `is` back to it.
@@ -51,7 +55,7 @@ local function subtract(was, is)
   was.yaw, was.facing = Facing.between(is.yaw, was.yaw), Facing.between(is.facing, was.facing)
   was.pitch, was.tilt = was.pitch - is.pitch, Quaternion.multiply(was.tilt, is.tilt, -1)
   local size = was.yaw ^ 2 + was.facing ^ 2 + was.pitch ^ 2 + was.tilt.x ^ 2 + was.tilt.y ^ 2 + was.tilt.z ^ 2
-  for name in pairs(POINTS) do
+  for _, name in ipairs(POINTS) do
     local from, to = was[name], is[name]
     from.x, from.y, from.z = from.x - to.x, from.y - to.y, from.z - to.z
     size = size + from.x ^ 2 + from.y ^ 2 + from.z ^ 2
