@@ -6,12 +6,12 @@ local World = require("characterController.world")
 local measure = require("bench.measure")
 
 local PLAYERS, REPLAYED, TICKS_PER_UPDATE = 64, 8, 3
-local ROW = "%-44s  %8s  %8s"
+local FERRY_HEIGHT = 12
+local ROW = "%-48s  %8s  %8s"
 
 ---@class bench.Match
 ---@field sim Simulation
 ---@field heroes Character[]
----@field commands table<integer, string[]> By tick, and then by player.
 
 --- Each walks in a circle, looks about, and jumps every two seconds.
 ---@param hero Character
@@ -27,21 +27,23 @@ local function steer(hero, player, tick)
 end
 
 ---@param players integer
+---@param isClient? boolean Whether all but the first are proxies.
 ---@return bench.Match
-local function newMatch(players)
+local function newMatch(players, isClient)
   local scene, world, heroes = Scenes.terrain(), World.new(), {}
   world:add(scene.bodies[1])
-  local size, position = { x = 8, y = 1, z = 8 }, { x = 0, y = 9, z = 0 }
+  local size, position = { x = 20, y = 1, z = 20 }, { x = 0, y = FERRY_HEIGHT, z = 0 }
   world:add({ id = "ferry", shape = "box", size = size, position = position, motion = "kinematic" })
   world:setVelocity("ferry", { x = 1, y = 0, z = 0 }, { x = 0, y = 20, z = 0 })
   local sim = Simulation.new({ world = world, rewind = 1 })
   for player = 1, players do
-    heroes[player] = sim:spawn({ position = scene.starts[(player * 37) % #scene.starts + 1] })
+    local start = scene.starts[(player * 37) % #scene.starts + 1]
+    heroes[player] = sim:spawn({ position = start, proxy = isClient and player > 1 })
   end
-  return { sim = sim, heroes = heroes, commands = {} }
+  return { sim = sim, heroes = heroes }
 end
 
---- Steers every player, and keeps the commands.
+--- Steers every player, and gives their commands.
 ---@param match bench.Match
 ---@return string[]
 local function capture(match)
@@ -50,7 +52,6 @@ local function capture(match)
     steer(hero, player, tick)
     commands[player] = hero.input:capture()
   end
-  match.commands[tick] = commands
   return commands
 end
 
@@ -67,24 +68,43 @@ local function time(watch, row, count, work)
   watch[row], sum.seconds, sum.count = sum, sum.seconds + seconds, sum.count + count
 end
 
---- The first player is corrected by every update, which is a client's worst case.
+--- The others go round in small circles.
+---@param match bench.Match
+local function placeProxies(match)
+  local angle, to = match.sim.ticks / 20, {}
+  for player = 2, #match.heroes do
+    local proxy = match.heroes[player]
+    local at = proxy.position
+    to.x, to.y, to.z = at.x + 0.08 * math.cos(angle), at.y, at.z + 0.08 * math.sin(angle)
+    proxy:place(to)
+  end
+end
+
+--- The player is corrected after every tick.
 ---@param watch bench.Stopwatch
 ---@param players integer
 ---@param ticks integer
-local function runClient(watch, players, ticks)
-  local match, states = newMatch(players), {}
+---@param isAboard? boolean Whether it walks on the ferry.
+local function runClient(watch, players, ticks, isAboard)
+  local match, states, commands = newMatch(players, true), {}, {}
   local sim, hero = match.sim, match.heroes[1]
+  local row = ("load and replay %d ticks, among %d%s"):format(REPLAYED, players, isAboard and ", on the ferry" or "")
+  if isAboard then
+    hero:teleport({ x = 0, y = FERRY_HEIGHT + 0.5, z = 0 })
+  end
   local function applyCommand(tick)
-    hero.input:apply(match.commands[tick][1])
+    hero.input:apply(commands[tick])
   end
   for tick = 1, ticks + REPLAYED + TICKS_PER_UPDATE do
-    capture(match)
+    steer(hero, 1, tick)
+    commands[tick] = hero.input:capture()
+    placeProxies(match)
     sim:tick()
     local base = states[tick - TICKS_PER_UPDATE]
     states[tick] = { whole = hero:saveState(), base = base and base.whole, sent = hero:saveState(base and base.whole) }
     local update = states[tick - REPLAYED]
     if update and update.base then
-      time(watch, ("load and replay %d ticks, among %d"):format(REPLAYED, players), 1, function()
+      time(watch, row, 1, function()
         hero:loadState(update.sent, update.base)
         hero:resimulate(REPLAYED, applyCommand)
       end)
@@ -153,6 +173,7 @@ return function(options, subjects)
     local watch = {}
     runClient(watch, 1, options.ticks)
     runClient(watch, PLAYERS, options.ticks)
+    runClient(watch, PLAYERS, options.ticks, true)
     bytes = runServer(watch, options.ticks)
     for row, sum in pairs(watch) do
       times[row] = times[row] or {}
@@ -171,5 +192,5 @@ return function(options, subjects)
     local median = Gauges.median(times[row])
     print(ROW:format(row, ("%.1f"):format(median), ("%.1f"):format(Gauges.scaled(median, baseline.microseconds))))
   end
-  print(("%-44s  %8.1f"):format("bytes in a difference after 3 ticks", bytes))
+  print(("%-48s  %8.1f"):format("bytes in a difference after 3 ticks", bytes))
 end

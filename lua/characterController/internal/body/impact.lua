@@ -115,6 +115,7 @@ function Impact.update(core)
     weigh(core)
   end
   if context.dynamic > 0 or core.burdenChanged then
+    core.burdenChanged = false
     Capsule.burden(core)
   end
 end

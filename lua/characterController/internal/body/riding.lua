@@ -72,13 +72,15 @@ local function allowForTeleports(core)
   end
 end
 
---- Whether a step can have done anything to the character. A prediction's copy has no body of its own to ask by.
+--- Whether a step can do or undo anything to the character. A prediction's copy has no body of its own to ask by.
 ---@param core CharacterCore
 ---@return boolean
 local function isInReach(core)
   local state, sim = core.state, core.sim
-  local isBound = state.ride or state.held or state.departure or state.deflection or state.squeezes or state.noclip
-  return (isBound or sim.byId[state.support] or sim.predicting or isNearMovingBody(sim.world, core.id)) and true
+  local isBound = state.ride or state.held or state.departure or state.deflection or state.noclip
+  local wasPressed = state.squeezes or state.crushed or state.shove or state.weight
+  return (isBound or wasPressed or sim.byId[state.support] or sim.predicting or isNearMovingBody(sim.world, core.id))
+      and true
     or false
 end
 
@@ -87,10 +89,10 @@ end
 ---@param bodiesChanged boolean Whether one was added, removed, teleported or changed in place since the last tick.
 function Riding.update(core, bodiesChanged)
   if not (bodiesChanged or isInReach(core)) then
-    return Crush.note(core)
+    return
   end
   local state = core.state
-  state.deflection, core.heldBack = nil, nil
+  state.deflection, core.heldBack, core.context.reached = nil, nil, true
   local free, dt = not (state.support or state.held), core.context.dt
   if state.departure then
     Departure.update(core, state.departure, dt)

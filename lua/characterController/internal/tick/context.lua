@@ -22,6 +22,7 @@ local Context = {}
 ---@field newSteps integer How many of them came since the last tick.
 ---@field paused boolean Whether none did.
 ---@field carrying boolean Whether this tick begins by carrying and pushing the characters.
+---@field reached? boolean Whether that has found any of them in reach of a moving body.
 ---@field followsContacts? boolean Whether anybody may listen to `touched` or `untouched`.
 ---@field observer Observer|false
 ---@field pass Pass

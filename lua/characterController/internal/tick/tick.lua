@@ -22,7 +22,7 @@ local Volumes = require("characterController.internal.body.volumes")
 
 local Tick = {}
 
-local beginTick, choose, publish = View.beginTick, Machine.choose, Mover.publish
+local addTraceback, beginTick, choose, publish = Callbacks.addTraceback, View.beginTick, Machine.choose, Mover.publish
 
 ---@alias StageName "readInput"|"preMovement"|"grounding"|"movement"|"postMovement"|"presentation"
 ---@alias Hook fun(character: Character, dt: number)
@@ -255,12 +255,14 @@ end
 ---@param failure? Failure
 ---@return Failure?
 local function forEach(pass, run, failure)
-  pass.turn = 0
-  while pass.turn < #pass.cores do
-    pass.turn = pass.turn + 1
-    failure = Callbacks.try(failure, continuePass, pass, run)
+  pass.turn = 1
+  while true do
+    local finished, problem = xpcall(continuePass, addTraceback, pass, run)
+    if finished then
+      return failure
+    end
+    failure, pass.turn = failure or { problem }, pass.turn + 1
   end
-  return failure
 end
 
 --- Every character is carried before any moves, so that riders of one platform do not meet each other's old places.
@@ -275,9 +277,12 @@ local function runCharacters(sim, cores)
     Past.reach(sim, Past.STEPPED)
   end
   if context.carrying then
+    context.reached = false
     failure = forEach(pass, Tick.carry)
-    Queue.form(cores)
-    failure = forEach(pass, Impact.update, failure)
+    if context.reached or context.dynamic > 0 then
+      Queue.form(cores)
+      failure = forEach(pass, Impact.update, failure)
+    end
   end
   if past then
     Past.reach(sim, Past.CARRIED)
