@@ -208,7 +208,9 @@ return function(scene)
       listen = { action, { done = meddle, cancel = { "key:escape" } } }, getBindings = { action, "keyboardMouse" },
       addMap = { cc.Input.defaultMap() }, attach = { scene.hero }, setPad = { 1 }, getValue = { "move" },
     } },
-    { "Crowd", cc.Crowd, false, { new = { { world = world, config = config, threads = 2, blocking = true, id = "mob" } } } },
+    { "Crowd", cc.Crowd, false, {
+      new = { { world = world, config = config, threads = 2, blocking = true, id = "mob" } },
+    } },
     { "crowd", scene.crowd, true, {
       step = { dt }, setConfig = { config }, setBlocking = { true }, add = { at.x, at.y, at.z }, remove = { 1 },
       resize = { 3 }, jump = { 1, 5 }, getFlags = { 1 }, getGrounded = { {} }, getPosition = { 1 },
