@@ -145,6 +145,23 @@ add("a crowd", function()
   end
 end)
 
+add("a crowd with an id, in a world that keeps its past", function()
+  local world = furnished()
+  local sim = cc.Simulation.new({ world = world, rewind = 0.1 })
+  local last
+  return function()
+    if last then
+      last:close()
+    end
+    last = cc.Crowd.new({ id = "horde", world = world, threads = 1 })
+    last:resize(20)
+    local bytes = last:save()
+    sim:tick()
+    last:resize(0)
+    last:load(bytes)
+  end
+end)
+
 add("a tuning script", function()
   return function()
     assert(cc.Tuning.parse("return { walkSpeed = 2 }"))
