@@ -323,7 +323,10 @@ static bool put_back_movement(cc_world *world, cc_body *body, const cc_body_reco
   }
   cc_engine_memory memory;
   cc_unpacker from = record->memory;
-  cc_unpack_memory(&from, &memory);
+  memory.count = 0;
+  if (cc_unpack_left(&from) > 0) {
+    cc_unpack_memory(&from, &memory);
+  }
   return cc_world_load_body(world, body, &record->saved, error) && cc_world_load_memory(world, body, &memory, error);
 }
 

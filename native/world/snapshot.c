@@ -253,7 +253,7 @@ static bool lack_memory(cc_error *error) {
 }
 
 void cc_unpack_memory(cc_unpacker *from, cc_engine_memory *memory) {
-  memory->count = cc_unpack_left(from) > 0 ? cc_unpack_length(from, CC_MAX_ENGINE_MEMORY) : 0;
+  memory->count = cc_unpack_length(from, CC_MAX_ENGINE_MEMORY);
   for (size_t i = 0; i < memory->count; i++) {
     memory->numbers[i] = cc_unpack_number(from);
   }

@@ -27,7 +27,7 @@ typedef struct cc_body_record {
   cc_saved_body saved;
   cc_quat given_rotation; /* What `saved.now.rotation` is the unit form of. */
   uint32_t first_place;   /* With a made-up id: see `cc_recipe`. */
-  cc_unpacker memory;     /* Once it has been read: for `cc_unpack_memory`. */
+  cc_unpacker memory;     /* Once it has been read: for `cc_unpack_memory`, or empty. */
 } cc_body_record;
 
 /** Writes the bodies of a snapshot one by one. Start with `use` and zeros. */
