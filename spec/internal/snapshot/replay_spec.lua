@@ -73,6 +73,21 @@ describe("a replay", function()
     assert.near(1.5575097471, sim:get("ann").position.x, 1e-9)
     assert.equal(760, ScriptedGame.run(sim, 60).ticks)
   end)
+
+  it("goes on from the bodies of version 1 as the release that stored them did", function()
+    local function crate(id, z)
+      return Bodies.box(id, vector(1, 1, 1), vector(-9, 0.5, z), { motion = "dynamic" })
+    end
+    local deck = Bodies.box(nil, vector(4, 1, 4), vector(0, 2, 0), { motion = "kinematic" })
+    local hero = Character.among({ Bodies.floor(), deck, crate("sleeper", 0), crate("slider", 9) }, { id = "hero" })
+    local sim, world = hero.sim, hero.sim.world
+    sim:restore(read("spec/internal/snapshot/version1_bodies.snapshot"))
+    sim:resimulate(20)
+    assert.equal("#1", hero.support)
+    assert.near(0.5, world:getTransform("sleeper").y, 1e-6)
+    assert.near(2.1000000000000001, hero.position.x, 1e-9)
+    assert.near(-7.784722222219405, world:getTransform("slider").x, 0.01)
+  end)
 end)
 
 describe("a replay with dynamic bodies", function()

@@ -3,6 +3,7 @@ local Character = require("spec.fixtures.character")
 local Expect = require("spec.fixtures.expect")
 local Layout = require("spec.fixtures.layout")
 local ScriptedGame = require("spec.fixtures.scripted_game")
+local Snapshots = require("spec.fixtures.snapshots")
 
 local vector = Character.vector
 
@@ -73,7 +74,7 @@ describe("a prediction", function()
       game:on("jumped", function(event)
         foresee(event.character)
       end)
-      return { ScriptedGame.run(game, 400):snapshot(), calls }
+      return { Snapshots.contents(ScriptedGame.run(game, 400)), calls }
     end
     assert.same(play(false), play(true))
   end)
