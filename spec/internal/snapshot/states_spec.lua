@@ -127,6 +127,29 @@ describe("a loaded character", function()
     assert.same({ "airborne" }, { hero.mode, hero.support })
   end)
 
+  it("keeps the body that it was pushing until the next tick, though the world lacks it", function()
+    local from, hero = walker(), onFloor()
+    local at = vector(from.position.x + 0.3, 0.5, from.position.z - 1.2)
+    from.sim.world:add(Bodies.box("crate", vector(2, 1, 1), at, { motion = "dynamic", mass = 20 }))
+    wait(from, 0.3)
+    local bytes = from:saveState()
+    assert.equal("crate", Native.unpackState(bytes, nil, from.sim.dt, WORDS).pushed)
+    hero:loadState(bytes)
+    assert(hero:saveState() == bytes)
+    hero.sim:tick()
+    assert.is_nil(Native.unpackState(hero:saveState(), nil, from.sim.dt, WORDS).pushed)
+  end)
+
+  it("may be a proxy, which keeps the state as it is", function()
+    local original, proxy = Roamer.new(1), onFloor().sim:spawn({ proxy = true })
+    for tick = 1, 200 do
+      Roamer.tick(original, 1)
+      proxy:loadState(original:saveState())
+      assert(proxy:saveState() == original:saveState(), "tick " .. tick)
+      proxy.sim:tick()
+    end
+  end)
+
   it("is not taken along by a teleport of its support that the original had yet to see", function()
     local original, copy = onFerry(), onFerry()
     copy.sim.world:setTransform("ferry", vector(20, -0.5, 0))
@@ -334,6 +357,14 @@ describe("loadState", function()
       ["state.position.x: expected a number from"] = { position = vector(1e9, 0, 0) },
       ["state.past.distance: expected a finite number"] = { past = { x = 0, y = 0, z = 0, facing = 0 } },
       ["state.eye: expected a number from"] = { eye = 1e6 },
+      ["nobody stands on a wall"] = { ground = { x = 0, y = 0, z = 0, nx = 1, ny = 0, nz = 0 } },
+      ["moves.list.1.displacement: expected a table"] = {
+        moves = {
+          list = { { mix = "add", turn = 0, duration = 1, elapsed = 0, displacement = 1 } },
+          played = 0,
+          velocity = pin,
+        },
+      },
       ["no capsule has a radius"] = { radius = 0 },
       ["modeData.swimming.rising: expected a number"] = { modeData = { swimming = { rising = "fast" } } },
       ["drop.id: expected a body's id"] = { drop = { id = "", point = pin, normal = up } },

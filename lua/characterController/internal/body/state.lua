@@ -55,6 +55,7 @@ end
 ---@field touches? table<string, Hit> Those that it has touched so far in this tick, while somebody listens.
 ---@field placedAt? integer The tick in which it was last put somewhere.
 ---@field pushed? Vec3 How far this tick's step pushed it, until that has been passed on.
+---@field absentPush? { id: string, time: number } What a loaded state was pushing, if the world lacks it.
 ---@field burdenChanged? boolean Whether this tick's step changed its squeezes.
 ---@field proxy? Leg Only a proxy has one.
 ---@field glide? Glide A proxy's way to its last place, for drawing.

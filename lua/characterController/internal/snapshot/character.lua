@@ -43,11 +43,12 @@ local ABSENT = -2
 function SavedCharacter.describe(core)
   local placed = core.placement ~= false and core.state.support ~= false
   local intact = placed and (core.placement == ABSENT or Support.isIntact(core))
+  local absentPush = core.absentPush and core.absentPush.time == core.state.time and core.absentPush.id or nil
   return {
     state = core.state,
     intact = intact,
     stale = placed and not intact,
-    pushed = Native.getPushed(core.sim.world, core.id),
+    pushed = Native.getPushed(core.sim.world, core.id) or absentPush,
   }
 end
 
@@ -99,6 +100,8 @@ function SavedCharacter.findConflict(sim, state)
     return (": no capsule has a radius of %g and a height of %g"):format(state.radius, state.height)
   elseif up and not isUnit(up, 0) then
     return ".axes.y: expected a vector of length 1"
+  elseif state.grounded and math.abs(state.ground.ny) < 1e-9 then
+    return ".ground.ny: nobody stands on a wall"
   elseif state.ride and not isUnit(state.ride.rotation, state.ride.rotation.w) then
     return ".ride.rotation: expected a quaternion of length 1"
   end
@@ -147,6 +150,8 @@ end
 function SavedCharacter.loadContacts(core, saved)
   core.placement = core.state.support and (saved.intact and ABSENT or saved.stale and Context.OUTDATED)
   Native.setPushed(core.sim.world, core.id, saved.pushed)
+  local isAbsent = saved.pushed and not Native.getPushed(core.sim.world, core.id)
+  core.absentPush = isAbsent and { id = saved.pushed, time = core.state.time } or nil
   SavedCharacter.bindContacts(core)
 end
 

@@ -10,11 +10,13 @@ local State = require("characterController.internal.body.state")
 
 local Shape = {}
 
-local NUMBER, SPEED = 1.7976931348623157e308, 1e12
+-- The resolver takes speeds up to 1e12, and a tick adds several together.
+local NUMBER, SPEED = 1.7976931348623157e308, 1e11
 
 -- Beyond these a tick would raise an error before it could replace the number, and so would every later one. They are
--- for a part of a direction, the eyes' height, the speed of a carrier that was left, and a volume's speedMultiplier.
-local HEADING, EYE, DRIFT, MULTIPLIER = 1.001, 500, 1e7, 1e9
+-- for a part of a direction, the eyes' height, the speed of a carrier that was left or a water level, and a volume's
+-- speedMultiplier.
+local HEADING, EYE, FAR, MULTIPLIER = 1.001, 500, 1e7, 1e9
 
 --- The order of the items, here and in a map, is that of native/lua/data/shapes.h.
 local function record(required, optional)
@@ -52,6 +54,7 @@ local COUNT = count(NUMBER)
 local ACTIONS, COUNTS = mapOf("string", "boolean"), mapOf("string", COUNT)
 
 local MOVE = record({ mix = "string", turn = SPEED, duration = SPEED, elapsed = SPEED }, {
+  displacement = vector(SPEED),
   velocity = vector(SPEED),
   to = vector(SPEED),
   pace = NUMBER,
@@ -88,7 +91,7 @@ Shape.STATE[2] = {
   squeezes = mapOf("number", record({ id = "string", point = vector(1e30), normal = UNIT, depth = NUMBER })),
   inherited = record({ x = SPEED, z = SPEED, since = NUMBER }), -- Of release 0.1.
   departure = record(
-    { velocity = vector(DRIFT), level = "boolean", alone = NUMBER },
+    { velocity = vector(FAR), level = "boolean", alone = NUMBER },
     { body = "string", material = "string", loose = "boolean" }
   ),
   deflection = vector(SPEED),
@@ -98,7 +101,7 @@ Shape.STATE[2] = {
   ride = record({
     id = "string",
     position = vector(State.MAX_COORDINATE),
-    velocity = vector(NUMBER),
+    velocity = vector(SPEED),
     rotation = ROTATION,
   }, { turn = NUMBER }),
   axes = record({ x = UNIT, y = UNIT, z = UNIT }),
@@ -109,7 +112,7 @@ Shape.STATE[2] = {
     accelerationMultiplier = NUMBER,
     gravityMultiplier = NUMBER,
     water = "string",
-    waterLevel = NUMBER,
+    waterLevel = FAR,
     ladder = "string",
     ladderTop = NUMBER,
     ladderBottom = NUMBER,
