@@ -47,10 +47,10 @@ local function readInput(core, dt)
     if context.sensing then
       Volumes.beginWay(core)
     end
-    -- One who has left a belt is carried even in a world where no body moves.
-    if not core.unaided and (state.departure or state.deflection) then
-      Riding.update(core, false)
-    end
+  end
+  -- One who has left a belt is carried even in a world where no body moves.
+  if not core.unaided and (state.departure or state.deflection) and context.moving == 0 then
+    Riding.update(core, false)
   end
   if core.provisional or state.mode ~= core.mode.name then
     Retune.settle(core)
@@ -225,11 +225,15 @@ function Tick.carry(core)
   if context.sensing then
     Volumes.beginWay(core)
   end
-  Riding.update(core, context.bodiesChanged)
+  -- Where no body moves, `readInput` does this for those who drift, or a change far away would alter their order.
+  if context.moving > 0 or not (state.departure or state.deflection) then
+    Riding.update(core, context.bodiesChanged ~= false)
+  end
   if context.bodiesChanged or state.crushed then
     View.suspectCeiling(core)
   end
-  if context.bodiesChanged and (context.sensing or state.volumes) then
+  local sensorsChanged = context.bodiesChanged == true or context.bodiesChanged and core.sim.detector
+  if sensorsChanged and (context.sensing or state.volumes) then
     Volumes.sense(core)
   end
 end
