@@ -51,6 +51,7 @@ local function readInput(core, dt)
   -- One who has left a belt is carried even in a world where no body moves.
   if not core.unaided and (state.departure or state.deflection) and context.moving == 0 then
     Riding.update(core, false)
+    core.heldBack = nil -- No queue forms after this carry, and a later one must not find it.
   end
   if core.provisional or state.mode ~= core.mode.name then
     Retune.settle(core)
