@@ -6,6 +6,7 @@ local Footing = require("characterController.internal.body.footing")
 local Mover = require("characterController.internal.body.mover")
 local Native = require("characterController.native")
 local Probes = require("characterController.internal.body.probes")
+local SavedCharacter = require("characterController.internal.snapshot.character")
 local Support = require("characterController.internal.body.support")
 
 local Missing = {}
@@ -66,9 +67,10 @@ local function lacksSupport(core, saved, plan)
   if not (id and saved.intact) or saved.absent then
     return false
   end
-  return not Support.exists(core.sim.world, id)
-    or isElsewhere(core, id, plan.fates[id])
-    or not (plan.own or plan.mode ~= "usual") and hasFalseSurface(core)
+  local fate, isSavedGame = plan.fates[id], not plan.own and plan.mode == "usual"
+  return SavedCharacter.hasLostSupport(core)
+    or fate ~= nil and isElsewhere(core, id, fate)
+    or isSavedGame and hasFalseSurface(core)
 end
 
 --- The character stands on whatever is under its feet, as on a floor that was only renamed. Otherwise it falls.

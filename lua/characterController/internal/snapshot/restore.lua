@@ -86,10 +86,11 @@ end
 ---@param saved PlannedCharacter
 local function checkState(sim, id, saved)
   local state = saved.state
-  if state.support == nil or Shape.problem(state, Shape.STATE) then
+  local isOlder = state.support == nil or Shape.problem(state, Shape.STATE)
+  if isOlder then
     Upgrade.addFields(state, State.new(saved.settings))
   end
-  local problem = SavedCharacter.problem(sim, state)
+  local problem = isOlder and Shape.problem(state, Shape.STATE) or SavedCharacter.findConflict(sim, state)
   if problem then
     refuse(id, ".state%s", problem)
   end
@@ -212,6 +213,23 @@ local function loadCharacter(sim, id, saved)
   Retune.afterRestore(core)
 end
 
+--- Those that come back do so in order of id, which is the order of their events.
+---@param sim Simulation
+---@param characters table<string, PlannedCharacter>
+local function loadCharacters(sim, characters)
+  local arriving = {}
+  for id, saved in pairs(characters) do
+    if sim.byId[id] then
+      loadCharacter(sim, id, saved)
+    else
+      arriving[id] = saved
+    end
+  end
+  for _, id in ipairs(Data.sortedKeys(arriving)) do
+    loadCharacter(sim, id, arriving[id])
+  end
+end
+
 ---@param sim Simulation
 ---@param snapshot any
 ---@param options? RestoreOptions
@@ -228,9 +246,7 @@ function Restore.run(sim, snapshot, options, onLoaded)
   Native.loadBodies(sim.world, plan.world, plan.furthestStep)
   sim.world:setGravity(plan.gravity)
   sim.ticks, sim.spawned, sim.restored = plan.ticks, plan.spawned, true
-  for _, id in ipairs(Data.sortedKeys(plan.characters)) do
-    loadCharacter(sim, id, plan.characters[id])
-  end
+  loadCharacters(sim, plan.characters)
   for _, core in ipairs(sim.everyone) do
     local saved = plan.characters[core.id]
     SavedCharacter.loadContacts(core, saved)
