@@ -131,6 +131,9 @@ void cc_world_count_change(cc_world *world, const cc_body *body);
 /** The next id to be made up comes after this number. */
 void cc_world_count_made_up_ids(cc_world *world, uint64_t count);
 
+/** For a body that a replay has added. An id such as "#7" counts as made up, so that the next are those that were. */
+void cc_world_mark_replayed(cc_world *world, cc_body *body);
+
 uint32_t cc_hash_place(cc_vec3 position);
 
 /** Visits, once each and in any order, at least the bodies that pass `filter` and whose bounds `reach` touches.

@@ -112,6 +112,16 @@ static void use_up_id(cc_world *world, bool rolls_back, uint64_t number) {
   world->last_made_up_id = is_replay && !rolls_back ? last + 1 : number;
 }
 
+void cc_world_mark_replayed(cc_world *world, cc_body *body) {
+  enum { MOST_DIGITS = 15 };
+  size_t digits = body->id[0] == '#' ? strspn(body->id + 1, "0123456789") : 0;
+  uint64_t number = digits <= MOST_DIGITS && digits + 1 == body->id_length ? strtoull(body->id + 1, NULL, 10) : 0;
+  body->replayed = true;
+  if (number > world->last_made_up_id) {
+    cc_world_count_made_up_ids(world, number);
+  }
+}
+
 uint32_t cc_hash_place(cc_vec3 position) {
   return (uint32_t)cc_hash_id((const char *)&position, sizeof position);
 }

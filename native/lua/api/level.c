@@ -281,7 +281,8 @@ static int world_add_level(lua_State *L) {
 
 /* (world, id): lets the level that had a body with this id take the one that a replay has added for it. */
 static int mark_replayed(lua_State *L) {
-  ccl_check_body(L, ccl_check_self(L))->replayed = true;
+  const ccl_world *handle = ccl_check_self(L);
+  cc_world_mark_replayed(handle->world, ccl_check_body(L, handle));
   return 0;
 }
 
