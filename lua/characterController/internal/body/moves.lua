@@ -278,7 +278,8 @@ local function advance(core, move, time, span, shove)
   elseif move.velocity then
     -- A velocity is bent. This is the chord of the arc, so the arc is the same at any tick rate.
     yaw = move.space == "body" and move.turn * share / 2 or 0
-    local chord = yaw ~= 0 and time * math.sin(math.rad(yaw)) / math.rad(yaw) or time
+    local angle = math.rad(yaw)
+    local chord = angle ~= 0 and time * math.sin(angle) / angle or time
     x, y, z = move.velocity.x * chord, move.velocity.y * time, move.velocity.z * chord
   end
   if move.space == "body" then
