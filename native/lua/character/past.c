@@ -104,6 +104,9 @@ static int in_past(lua_State *L) {
   const ccl_world *handle = ccl_check_self(L);
   const holder *self = check_holder(L);
   lua_settop(L, FUNCTION);
+  if (!lua_isfunction(L, FUNCTION)) {
+    ccl_refuse(L, FUNCTION, "fn", "", "a function");
+  }
   if (lua_isnil(L, TICK)) {
     lua_call(L, 0, LUA_MULTRET);
     return lua_gettop(L) - REPLAYER;
