@@ -7,7 +7,6 @@ local Data = require("characterController.internal.base.data")
 local LateEvents = require("characterController.internal.body.lateEvents")
 local MoveDefinition = require("characterController.internal.body.moveDefinition")
 local Native = require("characterController.native")
-local Shape = require("characterController.internal.snapshot.shape")
 local Spawn = require("characterController.internal.tick.spawn")
 local Support = require("characterController.internal.body.support")
 
@@ -106,14 +105,6 @@ function SavedCharacter.findConflict(sim, state)
     return ".ride.rotation: expected a quaternion of length 1"
   end
   return findBadBurden(state)
-end
-
---- Nothing if a character of this simulation can take the state. Otherwise a message, to follow the state's name.
----@param sim Simulation
----@param state table
----@return string?
-function SavedCharacter.problem(sim, state)
-  return Shape.problem(state, Shape.STATE) or SavedCharacter.findConflict(sim, state)
 end
 
 --- The state keeps the tables that views and scripts hold on to, and takes the saved ones for the rest.
