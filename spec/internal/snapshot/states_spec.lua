@@ -226,6 +226,11 @@ describe("a saved state", function()
     for i = 1, 5000 do
       long[i] = math.sqrt(i)
     end
+    local deep = {}
+    for _ = 1, 55 do
+      deep = { deep }
+    end
+    long[1] = deep
     local big = rawget(math, "maxinteger") or 2 ^ 63
     local values = { 0, 1 / -math.huge, 0.1, -7, 5e-324, 1e308, math.huge, big, "", "a\0b", "x", true, false, {}, long }
     for i, value in ipairs(values) do

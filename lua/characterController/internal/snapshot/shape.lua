@@ -183,8 +183,7 @@ function Shape.ofSavedState(modes)
     known[name] = record({}, Data.shallow(MODE_DATA[name] or {}))
     known[name][2].heldAgainst = HOLD
   end
-  required.modeData = Data.shallow(fields.modeData)
-  required.modeData[2] = known
+  required.modeData = { false, known, "string", fields.modeData[4] } -- A record and a map in one.
   local state = record(required, Shape.STATE[2])
   local beside = { pushed = "string", up = vector(NUMBER) }
   return counted(record({ state = state, tickRate = NUMBER, intact = "boolean", stale = "boolean" }, beside))

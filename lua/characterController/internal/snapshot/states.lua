@@ -59,9 +59,11 @@ function States.save(_, core, base)
   local bytes, problem, culprit = Native.packState(saved, base, core.sim.dt, WORDS)
   if problem then
     Check.fail("%s: %s", culprit, problem)
+  elseif not bytes then
+    -- What is not plain stops the snapshot's encoder too, and that knows its path.
+    Check.fail("%s", (select(2, Native.encode(saved, core.id))))
   end
-  -- Data that is not plain stops the snapshot's encoder too, and that knows its path.
-  return bytes or Check.fail("%s", select(2, Native.encode(saved, core.id)) or "state: tables are nested too deep")
+  return bytes --[[@as string]]
 end
 
 ---@param sim Simulation

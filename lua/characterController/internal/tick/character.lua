@@ -129,7 +129,7 @@ end
 ---@param move MoveDefinition
 ---@return integer id
 function Character:addMove(move)
-  return (command(self, "addMove", move))
+  return (command(self, "addMove", move)) --[[@as integer]]
 end
 
 --- Ends a layered move now.
