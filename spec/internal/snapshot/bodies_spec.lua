@@ -272,6 +272,35 @@ describe("a body's rollback", function()
     end
   end)
 
+  for what, body in pairs({
+    ["a belt"] = { motion = "static", surface = { conveyor = vector(3, 0, 0) }, size = vector(2, 1.2, 9) },
+    ["a rising tide"] = { sensor = true, volume = { swim = true, speedMultiplier = 0.5 }, size = vector(40, 1, 40) },
+  }) do
+    it("lets no distant static body alter what those do who jump about in " .. what, function()
+      local function play(meddles)
+        sim = Recordings.flat()
+        sim.world:add(box("it", 0, Tables.with({ position = vector(0, -0.5, 0) }, body)))
+        if body.sensor then
+          sim.world:setVelocity("it", vector(0, 0.7, 0))
+        end
+        for i = 1, 3 do
+          sim:spawn({ position = vector(0.7 * i - 1.4, 0.1, 0.7), tuning = { swim = {} } })
+        end
+        run(sim, 150, function(tick)
+          if meddles then
+            sim.world:remove(sim.world:add(Bodies.ball({ position = vector(900, 0, 0) })))
+          end
+          for i, character in ipairs(sim:getCharacters()) do
+            character.input:setMove(-character.position.x, character.position.z)
+            character.input[(tick + 9 * i) % 40 < 5 and "press" or "release"](character.input, "jump")
+          end
+        end)
+        return sim:hash()
+      end
+      assert.equal(play(false), play(true))
+    end)
+  end
+
   it("keeps the shapes of removed bodies up to its limit, and says so beyond", function()
     world:add(terrain("ship", 9000))
     local snapshot = sim:snapshot()
@@ -453,6 +482,14 @@ describe("a body's rollback", function()
         end)
         Recordings.replayExactly(recording, sim)
       end
+    end)
+
+    it("leaves a replay to make up the ids that the game would", function()
+      world:remove(world:add(box(nil, 5)))
+      local recorder = cc.Recording.record(sim)
+      world:remove(world:add(box(nil, 5)))
+      sim:tick()
+      assert.equal("#3", recorder:stop():replay().sim.world:add(box(nil, 5)))
     end)
 
     it("names no world, so that equal runs give equal files", function()
