@@ -64,13 +64,13 @@ static void drop_kept(cc_world *world, size_t place) {
   cc_shared_shape **kept = &ledger->kept[place];
   ledger->kept_triangles -= triangles_of(*kept);
   cc_disposer_release(world->disposer, *kept);
-  memmove((void *)kept, (const void *)(kept + 1), (--ledger->kept_count - place) * sizeof *kept);
+  memmove((void *)kept, (const void *)(kept + 1), (--ledger->kept_count - place) * sizeof(cc_shared_shape *));
 }
 
 static bool make_room_to_keep(cc_ledger *ledger) {
   if (ledger->kept_count == ledger->kept_capacity) {
     size_t capacity = 2 * ledger->kept_capacity + 16;
-    cc_shared_shape **grown = (cc_shared_shape **)realloc((void *)ledger->kept, capacity * sizeof *grown);
+    cc_shared_shape **grown = (cc_shared_shape **)realloc((void *)ledger->kept, capacity * sizeof(cc_shared_shape *));
     ledger->kept = grown ? grown : ledger->kept;
     ledger->kept_capacity = grown ? capacity : ledger->kept_capacity;
   }

@@ -219,9 +219,9 @@ static bool check_room(const cc_restore *plan, const cc_world *world, cc_error *
 static bool make_plan(cc_restore *plan, const cc_world *world, cc_error *error) {
   const cc_snapshot *snapshot = &plan->snapshot;
   size_t most_others = cc_world_changeable_count(world) + 1;
-  plan->steps = malloc((snapshot->record_count + most_others) * sizeof *plan->steps);
+  plan->steps = calloc(snapshot->record_count + most_others, sizeof *plan->steps);
   plan->id_offsets = malloc(most_others * sizeof *plan->id_offsets);
-  plan->shapes = (cc_shared_shape **)calloc(snapshot->design_count + 1, sizeof *plan->shapes);
+  plan->shapes = (cc_shared_shape **)calloc(snapshot->design_count + 1, sizeof(cc_shared_shape *));
   if (!plan->steps || !plan->id_offsets || !plan->shapes) {
     return cc_fail(error, ": out of memory");
   }

@@ -161,9 +161,12 @@ static const cc_geometry *geometry_of(const cc_body *body) {
   return cc_shape_geometry(body->recipe.shape);
 }
 
+/* No shape has fewer than four numbers. */
+enum { MOST_CARRIED_SHAPES = (CC_MOST_CARRIED_OF_LEVEL + CC_MOST_CARRIED_OF_PLAY) / 4 };
+
 /* Shapes to carry, within a limit. */
 typedef struct cargo {
-  const cc_geometry *shapes[CC_MOST_CARRIED_OF_PLAY / 4]; /* None has fewer numbers. */
+  const cc_geometry *shapes[MOST_CARRIED_SHAPES];
   size_t count, room;
 } cargo;
 
@@ -187,7 +190,8 @@ static bool load_cargo(cargo *held, size_t room, const cc_body **bodies, size_t 
       continue;
     }
     all_fitted = all_fitted && size <= held->room;
-    if (size <= held->room && held->count < sizeof held->shapes / sizeof *held->shapes) {
+    if (size <= held->room) {
+      CC_ASSERT(held->count < MOST_CARRIED_SHAPES);
       held->shapes[held->count++] = geometry;
       held->room -= size;
     }
@@ -217,7 +221,7 @@ static int compare_bodies(const void *a, const void *b) {
 
 void cc_snapshot_write_world(cc_snapshot_writer *writer, const cc_world *world) {
   size_t most = cc_world_changeable_count(world);
-  const cc_body **bodies = (const cc_body **)malloc((most + 1) * sizeof *bodies);
+  const cc_body **bodies = (const cc_body **)malloc((most + 1) * sizeof(cc_body *));
   if (!bodies) {
     writer->out.failed = true;
     return;
@@ -227,7 +231,7 @@ void cc_snapshot_write_world(cc_snapshot_writer *writer, const cc_world *world) 
     bodies[count] = cc_world_changeable_at(world, i);
     count += bodies[count]->rollback || writer->use == CC_FOR_RECORDING;
   }
-  qsort((void *)bodies, count, sizeof *bodies, compare_bodies);
+  qsort((void *)bodies, count, sizeof(cc_body *), compare_bodies);
   cc_snapshot_begin(writer, count, writer->use == CC_FOR_HASH ? NULL : &world->last_made_up_id);
   for (size_t i = 0; i < count; i++) {
     write_body(writer, world, bodies[i]);

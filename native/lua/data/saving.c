@@ -290,10 +290,15 @@ static int pin_character(lua_State *L) {
 }
 
 const luaL_Reg ccl_saving_functions[] = {
-    {"pinCharacter", pin_character}, {"saveBodies", save_bodies},
-    {"getLineage", get_lineage},     {"planBodies", plan_bodies},
-    {"loadBodies", load_bodies},     {"upgradeBodies", upgrade_bodies},
+    {"pinCharacter", pin_character},
+    {"saveBodies", save_bodies},
+    {"getLineage", get_lineage},
+    {"planBodies", plan_bodies},
+    {"loadBodies", load_bodies},
+    {"upgradeBodies", upgrade_bodies},
     {"getSensorRevision", get_sensor_revision},
-    {"isCharacter", is_character},   {"getPushed", get_pushed},
-    {"setPushed", set_pushed},       {NULL, NULL},
+    {"isCharacter", is_character},
+    {"getPushed", get_pushed},
+    {"setPushed", set_pushed},
+    {NULL, NULL},
 };

@@ -149,11 +149,8 @@ local function planBodies(sim, data, options)
   if not plan then
     Check.fail("snapshot.bodies%s", fates)
   end
-  data.world, data.fates, data.own, data.hasLost =
-    plan, --[[@as BodyPlan]]
-    fates,
-    own,
-    false
+  ---@cast plan BodyPlan
+  data.world, data.fates, data.own, data.hasLost = plan, fates, own, false
   data.keepsPast = own or data.mode == "exact" or replays and not options.isStart
   for id, fate in pairs(data.fates) do
     data.hasLost = data.hasLost or fate == "lost"

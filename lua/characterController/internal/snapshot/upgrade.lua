@@ -10,11 +10,12 @@ local Upgrade = {}
 --- Format 1 had a list of numbers for each moving body, and beside them the origins of those whose ids were made up.
 ---@param data table
 function Upgrade.packBodies(data)
-  if type(data.bodies) == "table" then
-    for id in pairs(data.bodies) do
+  local bodies = data.bodies --[[@as any]]
+  if type(bodies) == "table" then
+    for id in pairs(bodies) do
       Check.type("an id of snapshot.bodies", id, "string")
     end
-    local packed, problem = Native.upgradeBodies(Data.sortedKeys(data.bodies), data.bodies, data.origins or {})
+    local packed, problem = Native.upgradeBodies(Data.sortedKeys(bodies), bodies, data.origins or {})
     data.bodies = packed or Check.fail("snapshot.bodies%s", problem)
   end
 end
