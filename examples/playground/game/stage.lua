@@ -19,17 +19,23 @@ local function hasAllOf(world, other)
   return true
 end
 
---- The hero is the character of that name, or else the first.
+--- The hero is the character of that name, or else the first, but never a proxy. Only playing tells which those are.
 ---@param recording Recording
+---@param sim Simulation In the recording's world.
 ---@return string id
-local function chooseHero(recording)
-  local ids = recording.startCharacters
-  for _, id in ipairs(ids) do
-    if id == "hero" then
-      return id
+local function chooseHero(recording, sim)
+  local plays, player = pcall(recording.play, recording, sim) -- The deck tells of a failure.
+  if plays then
+    player:stop()
+  end
+  local chosen
+  for _, id in ipairs(recording.startCharacters) do
+    local character = sim:get(id)
+    if not (character and character.proxy) and (id == "hero" or not chosen) then
+      chosen = id
     end
   end
-  return ids[1] or error("the recording starts with no character to follow", 0)
+  return chosen or error("the recording starts with no character to follow", 0)
 end
 
 ---@param recording Recording
@@ -37,7 +43,7 @@ end
 ---@return playground.Level
 ---@return Character hero
 local function fromRecording(recording, sim)
-  local id = chooseHero(recording)
+  local id = chooseHero(recording, sim)
   local place = { name = "start", position = { x = 0, y = 0, z = 0 }, yaw = 0 }
   local stage = { spawn = place, signs = {}, stations = { place }, wander = Wander.new }
   stage.bodies = Level.listBodies(sim)
@@ -48,7 +54,7 @@ local function fromRecording(recording, sim)
     stage.lowestY = place.position.y - LONGEST_FALL
     stage.indoors = Level.isRoofed(sim.world, place.position, { [id] = true })
   end
-  return stage, sim:spawn({ id = id })
+  return stage, sim:get(id) or sim:spawn({ id = id })
 end
 
 ---@param options playground.Options
