@@ -1,4 +1,4 @@
-/* Reading the format of codec.h from any bytes, and hashing them. */
+/* Reading the format of codec.h from any bytes, hashing them, and putting what was read in place. */
 #include "lua/data/codec.h"
 #include "world/store.h"
 
@@ -176,4 +176,29 @@ static int hash(lua_State *L) {
   return 1;
 }
 
-const luaL_Reg ccl_codec_functions[] = {{"encode", ccl_encode}, {"decode", decode}, {"hash", hash}, {NULL, NULL}};
+/* (target, source): the target, with the source's fields and no others. Every load of a state does this. */
+static int overwrite(lua_State *L) {
+  enum { TARGET = 1, SOURCE, KEY };
+  ccl_check_table(L, TARGET, "target");
+  ccl_check_table(L, SOURCE, "source");
+  lua_settop(L, SOURCE);
+  for (lua_pushnil(L); lua_next(L, TARGET); lua_settop(L, KEY)) {
+    lua_pushvalue(L, KEY);
+    lua_rawget(L, SOURCE);
+    if (lua_isnil(L, -1)) {
+      lua_pushvalue(L, KEY);
+      lua_pushnil(L);
+      lua_rawset(L, TARGET);
+    }
+  }
+  for (lua_pushnil(L); lua_next(L, SOURCE); lua_settop(L, KEY)) {
+    lua_pushvalue(L, KEY);
+    lua_pushvalue(L, KEY + 1);
+    lua_rawset(L, TARGET);
+  }
+  lua_settop(L, TARGET);
+  return 1;
+}
+
+const luaL_Reg ccl_codec_functions[] = {
+    {"overwrite", overwrite}, {"encode", ccl_encode}, {"decode", decode}, {"hash", hash}, {NULL, NULL}};

@@ -44,21 +44,7 @@ function Data.sortedKeys(map)
 end
 
 --- Gives `target` the fields of `source`, and no others.
----@generic T: table
----@param target T
----@param source table
----@return T
-function Data.overwrite(target, source)
-  for key in next, target do
-    if source[key] == nil then
-      target[key] = nil
-    end
-  end
-  for key, value in next, source do
-    target[key] = value
-  end
-  return target
-end
+Data.overwrite = Native.overwrite
 
 --- Gives `target` a copy of each field of `defaults` that it lacks or has with another type, at every depth.
 ---@param target table

@@ -669,6 +669,13 @@ function Native.packCommand(names, count, digits, serial, world, x, z, yaw, pitc
 ---@return integer serial
 function Native.unpackCommand(names, count, digits, bytes) end
 
+--- Gives `target` the fields of `source`, and no others. It calls no metamethod.
+---@generic T: table
+---@param target T
+---@param source table
+---@return T
+function Native.overwrite(target, source) end
+
 --- A table as the bytes of a state. If it is not plain data, there is no `problem` either.
 ---@param saved table
 ---@param base? string
