@@ -1,18 +1,15 @@
 --- Runs characters at a fixed tick rate, whatever the frame rate.
 local Callbacks = require("characterController.internal.base.callbacks")
 local Check = require("characterController.internal.base.check")
+local Clock = require("characterController.internal.tick.clock")
 local Contacts = require("characterController.internal.body.contacts")
 local Context = require("characterController.internal.tick.context")
 local Correction = require("characterController.internal.body.correction")
-local Driver = require("characterController.internal.input.driver")
 local Events = require("characterController.internal.body.events")
 local Jump = require("characterController.movement.jump")
 local JumpSlot = require("characterController.internal.tick.jumpSlot")
-local LateEvents = require("characterController.internal.body.lateEvents")
 local LevelWatch = require("characterController.internal.reload.levelWatch")
-local Native = require("characterController.native")
 local Past = require("characterController.internal.tick.past")
-local Proxy = require("characterController.internal.tick.proxy")
 local Registry = require("characterController.internal.tick.registry")
 local Reloader = require("characterController.internal.reload.reloader")
 local Rescue = require("characterController.internal.reload.rescue")
@@ -98,9 +95,6 @@ Simulation.builtInJump = Jump
 
 local OPTIONS = { world = true, tickRate = true, maxFrame = true, stepWorld = true, actions = true, rewind = true }
 
--- A share of a tick. Frame times that add up to whole ticks must not lose one to rounding.
-local ROUNDING = 1e-6
-
 ---@param world any
 ---@return World
 local function checkWorld(world)
@@ -166,74 +160,10 @@ function Simulation.new(options)
   return sim
 end
 
----@param sim Simulation
----@param deed? string
-local function checkReady(sim, deed)
-  if sim.ticking or sim.predicting then
-    Check.fail("the simulation is inside a tick: a hook or a listener cannot %s", deed or "run another")
-  end
-  local problem = sim.rewound and "the world is rewound: wait until sim:rewind has returned"
-    or Native.worldProblem(sim.world)
-  if problem then
-    Check.fail("%s", problem)
-  end
-end
-
---- It waits for a tick, as modes may name each other in any order of adding.
----@param sim Simulation
-local function warnOfSlips(sim)
-  sim.proofread = sim.registry
-  for _, message in ipairs(sim.registry:findSlips()) do
-    Events.warn(sim, message)
-  end
-end
-
----@param sim Simulation
-local function checkCanTick(sim)
-  checkReady(sim)
-  if sim.busy then
-    Check.fail("a function of beforeTick or afterTick cannot run a tick")
-  end
-end
-
----@param sim Simulation
-local function runEveryone(sim)
-  sim.liveTicks = sim.dueTick
-  if sim.proxies[1] then
-    Proxy.age(sim.proxies, sim.dt)
-  end
-  Tick.run(sim)
-end
-
----@param sim Simulation
-local function runTick(sim)
-  checkReady(sim)
-  Driver.resyncAll(sim)
-  Context.call(sim.context, "tick", runEveryone, sim)
-end
-
----@param sim Simulation
-local function runWithCallbacks(sim)
-  local failure = sim.proofread ~= sim.registry and Callbacks.try(nil, warnOfSlips, sim) or nil
-  failure = Callbacks.callAll(sim.aroundTick, "before", sim, failure)
-  local finished, problem = pcall(runTick, sim)
-  failure = failure or not finished and { problem } or nil
-  if sim.news[1] then
-    failure = Roster.announce(sim, failure)
-  end
-  Callbacks.raise(Callbacks.callAll(sim.aroundTick, "after", sim, failure))
-end
-
 --- Runs one tick. If a script raises an error in it, the other characters and scripts still finish the tick, and then
 --- the first error is raised again.
 function Simulation:tick()
-  checkCanTick(self)
-  self.busy, self.dueTick = true, self.liveTicks + (self.resimulating and 0 or 1)
-  local finished, problem = pcall(runWithCallbacks, self)
-  self.busy = false
-  if not finished then
-    error(problem, 0)
-  end
+  Clock.tick(self)
 end
 
 --- Calls `fn(sim)` before every tick, muted ones too. It runs outside the tick, so it may take a snapshot. Returns a
@@ -251,47 +181,18 @@ function Simulation:afterTick(fn)
   return Callbacks.add(self, "aroundTick", "after", Check.type("fn", fn, "function"))
 end
 
----@param sim Simulation
-local function pollWatches(sim)
-  sim.reloader:poll()
-  -- Backwards, as a watch may leave the list when it is polled.
-  for i = #sim.watches, 1, -1 do
-    local watch = sim.watches[i]
-    if watch then
-      watch:poll()
-    end
-  end
-end
-
 --- Polls the watched files, then runs the whole ticks that are due.
 ---@param seconds number Since the last call.
 ---@return integer ticks How many ran.
 ---@return number dropped The seconds of a long frame that were not run.
 function Simulation:advance(seconds)
-  Check.number("frameSeconds", seconds, 0)
-  checkCanTick(self)
-  pollWatches(self)
-  self.frames, self.frameBegan = self.frames + 1, self.liveTicks
-  -- An error leaves whole ticks undone. They count toward `maxFrame`, or a run of errors would pile them up.
-  local undone = math.max(math.floor(self.owed + ROUNDING), 0)
-  local due = seconds + undone * self.dt
-  local ticks, dropped = 0, math.max(due - self.maxFrame, 0)
-  self.owed = self.owed - undone + math.min(due, self.maxFrame) * self.tickRate
-  while self.owed >= 1 - ROUNDING do
-    self.owed, ticks = self.owed - 1, ticks + 1
-    self:tick()
-  end
-  self.alpha = math.max(self.owed, 0)
-  if dropped > 0 then
-    self:report("longFrame", { dropped = dropped })
-  end
-  return ticks, dropped
+  return Clock.advance(self, seconds)
 end
 
 --- All that changes as the simulation runs, as a string that can be stored or sent.
 ---@return string
 function Simulation:snapshot()
-  checkReady(self, "take a snapshot")
+  Clock.checkReady(self, "take a snapshot")
   return Save.snapshot(self)
 end
 
@@ -299,7 +200,7 @@ end
 ---@param snapshot string
 ---@param options? RestoreOptions
 function Simulation:restore(snapshot, options)
-  checkReady(self, "restore a snapshot")
+  Clock.checkReady(self, "restore a snapshot")
   Roster.change(self, Correction.around, self.everyone, function()
     Context.call(self.context, "restore", Restore.run, self, snapshot, options)
   end)
@@ -308,40 +209,11 @@ end
 --- 16 hex digits, equal for simulations in the same state.
 Simulation.hash = Save.hash
 
---- The frame stays where it is between the last two ticks.
----@param sim Simulation
----@param ticks integer
----@param prepare function|false
-local function replay(sim, ticks, prepare)
-  local muted, resimulating, alpha = sim.muted, sim.resimulating, sim.alpha
-  sim.muted, sim.resimulating = true, true
-  local failure = Callbacks.try(nil, function()
-    for _ = 1, ticks do
-      if prepare then
-        prepare(sim.ticks + 1)
-      end
-      sim:tick()
-    end
-  end)
-  sim.muted, sim.resimulating, sim.alpha = muted, resimulating, alpha
-  LateEvents.noteResimulation(sim)
-  Callbacks.raise(failure)
-end
-
 --- Runs ticks with their events muted and input mappers ignored.
 ---@param ticks integer
 ---@param beforeEachTick? fun(tick: integer) Given the number of the tick to come, it writes that tick's input.
 function Simulation:resimulate(ticks, beforeEachTick)
-  checkCanTick(self)
-  if Check.number("ticks", ticks, 0) % 1 ~= 0 then
-    Check.fail(Check.mismatch("ticks", "a whole number", ticks))
-  end
-  local prepare = beforeEachTick ~= nil and Check.type("beforeEachTick", beforeEachTick, "function")
-  if self.loadedAt == self.liveTicks then
-    Correction.around(self.everyone, replay, self, ticks, prepare)
-  else
-    replay(self, ticks, prepare)
-  end
+  Clock.resimulate(self, ticks, beforeEachTick)
 end
 
 --- Calls `fn` while the world's queries see moving bodies and characters as they were after a tick, and returns what it

@@ -1,7 +1,7 @@
 --- The inside of a mapper: it carries changes of controls and of bindings through to actions and the character.
 local Controls = require("characterController.internal.input.controls")
 local Data = require("characterController.internal.base.data")
-local Driver = require("characterController.internal.input.driver")
+local Driver = require("characterController.internal.tick.driver")
 local Fault = require("characterController.internal.input.fault")
 local Map = require("characterController.internal.input.map")
 
