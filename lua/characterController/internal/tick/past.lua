@@ -6,7 +6,7 @@ local State = require("characterController.internal.body.state")
 
 local Past = {}
 
---- The points of a tick at which the world is kept: after its step, after the carry, and when the characters have moved.
+--- When in a tick the world is kept: after its step, after the carry, and when the characters have moved.
 ---@alias Phase integer
 Past.STEPPED, Past.CARRIED, Past.DONE = 1, 2, 3
 
