@@ -28,16 +28,30 @@ function Support.surfaceOf(core, id, material)
   return Support.exists(world, id) and world:getSurface(id, material) or nil
 end
 
+--- A move tells only of triangles, and not that a body without any has taken a mesh's id.
+---@param core CharacterCore
+---@return boolean
+function Support.hasOutdatedTriangle(core)
+  local world, id = core.sim.world, core.state.support
+  return id and core.state.ground.triangle and world:has(id) and not HAS_TRIANGLES[measureBody(world, id) or false]
+    or false
+end
+
+--- Finds the surface that the state names, and leaves the state as it is.
+---@param core CharacterCore
+function Support.bindSurface(core)
+  local id = core.state.support
+  core.surface = id and Support.surfaceOf(core, id, core.state.ground.material) or false
+  core.unaided = core.unaided and not core.surface
+end
+
 --- Reads the surface under the feet afresh. The ride stays as it is.
 ---@param core CharacterCore
 function Support.readSurface(core)
-  local world, id, ground = core.sim.world, core.state.support, core.state.ground
-  -- A move tells only of triangles, and not that a body without any has taken a mesh's id.
-  if id and ground.triangle and world:has(id) and not HAS_TRIANGLES[measureBody(world, id) or false] then
-    ground.triangle, ground.material = nil, nil
+  if Support.hasOutdatedTriangle(core) then
+    core.state.ground.triangle, core.state.ground.material = nil, nil
   end
-  core.surface = id and Support.surfaceOf(core, id, ground.material) or false
-  core.unaided = core.unaided and not core.surface
+  Support.bindSurface(core)
 end
 
 --- The feet are on this triangle of the support now.

@@ -123,14 +123,14 @@ function SavedCharacter.load(core, saved)
 end
 
 --- Binds a character to the bodies that its state names, as the world shows them now. A support that was intact is so
---- again, wherever it stands.
+--- again, wherever it stands. The state does not change.
 ---@param core CharacterCore
 function SavedCharacter.bindContacts(core)
   local state = core.state
   if state.support and core.placement and core.placement ~= Context.OUTDATED then
     core.placement = Native.readSupport(core.sim.world, state.support, state.position) or ABSENT
   end
-  Support.readSurface(core)
+  Support.bindSurface(core)
   Carrier.announce(core)
   Capsule.burden(core)
 end

@@ -249,8 +249,7 @@ function Restore.run(sim, snapshot, options, onLoaded)
     SavedCharacter.loadContacts(core, saved)
     Contacts.load(core, saved.touching)
   end
-  local changes = Missing.release(sim, plan) or plan.bodiesChanged and (not plan.onlySolids or "solids")
-  Context.setUnseen(sim.context, sim.world, changes, plan.stepped)
+  Context.setUnseen(sim.context, sim.world, Missing.release(sim, plan), plan.stepped)
   if not plan.keepsPast then
     Past.forget(sim)
   end

@@ -11,6 +11,7 @@ local Proxy = require("characterController.internal.tick.proxy")
 local Retune = require("characterController.internal.tick.retune")
 local SavedCharacter = require("characterController.internal.snapshot.character")
 local Shape = require("characterController.internal.snapshot.shape")
+local Support = require("characterController.internal.body.support")
 local WORDS = require("characterController.internal.snapshot.words")
 local resimulate = require("characterController.internal.snapshot.resimulate")
 
@@ -113,11 +114,9 @@ end
 ---@param core CharacterCore
 ---@param saved SavedState
 local function loadContacts(core, saved)
-  local ground = core.state.ground
-  local triangle, material = ground.triangle, ground.material
   SavedCharacter.loadContacts(core, saved)
-  if ground.triangle ~= triangle or SavedCharacter.hasLostSupport(core) then
-    ground.triangle, ground.material, core.context.revision = triangle, material, Context.OUTDATED
+  if Support.hasOutdatedTriangle(core) or SavedCharacter.hasLostSupport(core) then
+    core.context.revision = Context.OUTDATED
   end
 end
 
