@@ -8,6 +8,7 @@
  *
  * The counts of placements and steps in a ride are its world's own, so a save holds only what follows from them. */
 #include "crowd/riding.h"
+#include "world/bytes.h"
 #include "world/error.h"
 #include "world/store.h"
 
@@ -37,23 +38,17 @@ typedef struct stream {
 } stream;
 
 static uint64_t pass_integer(stream *s, uint64_t value, size_t width) {
-  bool reads = s->from && s->at + width <= s->size;
-  value = s->from ? 0 : value;
-  for (size_t i = 0; reads && i < width; i++) {
-    value |= (uint64_t)s->from[s->at + i] << 8 * i;
-  }
-  for (size_t i = 0; s->to && i < width; i++) {
-    s->to[s->at + i] = (uint8_t)(value >> 8 * i);
+  if (s->from) {
+    value = s->at + width <= s->size ? cc_read_fixed(s->from + s->at, width) : 0;
+  } else if (s->to) {
+    cc_write_fixed(s->to + s->at, value, width);
   }
   s->at += width;
   return value;
 }
 
 static void pass_number(stream *s, double *number) {
-  uint64_t bits = 0;
-  memcpy(&bits, number, sizeof bits);
-  bits = pass_integer(s, bits, sizeof bits);
-  memcpy(number, &bits, sizeof bits);
+  *number = cc_double_of(pass_integer(s, cc_bits_of(*number), sizeof *number));
 }
 
 static void pass_vector(stream *s, cc_vec3 *v) {

@@ -1,5 +1,7 @@
 #include "world/packing.h"
 
+#include "world/bytes.h"
+
 #include <float.h>
 #include <limits.h>
 #include <math.h>
@@ -8,15 +10,11 @@
 
 enum { WHOLE, QUARTERS, THOUSANDTHS, BITS, FORMS };
 enum { FLOAT_BITS = BITS, DOUBLE_BITS = FORMS + BITS };
-enum { LONGEST_COUNT = 10 };
 
 static const double PARTS[] = {[WHOLE] = 1, [QUARTERS] = 4, [THOUSANDTHS] = 1000};
 
 /* More parts than this would take as many bytes as a double. */
 static const double MOST_PARTS = 0x1p50;
-
-/* Processors differ in the NaN that they make. */
-static const uint64_t NAN_BITS = 0x7ff8000000000000U;
 
 static bool make_room(cc_packer *to, size_t size) {
   if (!to->failed && to->capacity - to->size < size) {
@@ -37,19 +35,15 @@ void cc_pack_bytes(cc_packer *to, const void *bytes, size_t size) {
 }
 
 void cc_pack_count(cc_packer *to, uint64_t count) {
-  if (make_room(to, LONGEST_COUNT)) {
-    for (; count > 0x7f; count >>= 7) {
-      to->bytes[to->size++] = (unsigned char)(count | 0x80);
-    }
-    to->bytes[to->size++] = (unsigned char)count;
+  if (make_room(to, CC_LONGEST_VARINT)) {
+    to->size += cc_write_varint(to->bytes + to->size, count);
   }
 }
 
 void cc_pack_hash(cc_packer *to, uint64_t hash, size_t size) {
   if (make_room(to, size)) {
-    for (size_t i = 0; i < size; i++) {
-      to->bytes[to->size++] = (unsigned char)(hash >> (8 * i));
-    }
+    cc_write_fixed(to->bytes + to->size, hash, size);
+    to->size += size;
   }
 }
 
@@ -58,17 +52,8 @@ void cc_pack_text(cc_packer *to, const void *text, size_t size) {
   cc_pack_bytes(to, text, size);
 }
 
-/* Puts the sign in the lowest bit, so that a small negative integer is a small count. */
-static uint64_t fold(int64_t integer) {
-  return integer < 0 ? ~((uint64_t)integer << 1) : (uint64_t)integer << 1;
-}
-
-static int64_t unfold(uint64_t count) {
-  return count & 1 ? -(int64_t)(count >> 1) - 1 : (int64_t)(count >> 1);
-}
-
 void cc_pack_integer(cc_packer *to, int64_t integer) {
-  cc_pack_count(to, fold(integer));
+  cc_pack_count(to, cc_zigzag(integer));
 }
 
 static bool pack_round_number(cc_packer *to, double number) {
@@ -78,7 +63,7 @@ static bool pack_round_number(cc_packer *to, double number) {
   for (unsigned form = WHOLE; form < BITS && fabs(number * PARTS[form]) < MOST_PARTS; form++) {
     int64_t parts = (int64_t)(number * PARTS[form] + copysign(0.5, number));
     if ((double)parts / PARTS[form] == number) {
-      cc_pack_count(to, fold(parts) * FORMS + form);
+      cc_pack_count(to, cc_zigzag(parts) * FORMS + form);
       return true;
     }
   }
@@ -96,12 +81,8 @@ void cc_pack_number(cc_packer *to, double number) {
     cc_pack_hash(to, bits, sizeof bits);
     return;
   }
-  uint64_t bits = NAN_BITS;
-  if (!isnan(number)) {
-    memcpy(&bits, &number, sizeof bits);
-  }
   cc_pack_count(to, DOUBLE_BITS);
-  cc_pack_hash(to, bits, sizeof bits);
+  cc_pack_hash(to, cc_bits_of(number), sizeof number);
 }
 
 void cc_pack_vector(cc_packer *to, cc_vec3 vector) {
@@ -152,14 +133,9 @@ bool cc_unpack_expect(cc_unpacker *from, bool condition) {
 
 uint64_t cc_unpack_count(cc_unpacker *from, uint64_t most) {
   uint64_t count = 0;
-  for (unsigned shift = 0; cc_unpack_expect(from, from->at < from->end && shift < 64); shift += 7) {
-    unsigned char byte = *from->at++;
-    count |= (uint64_t)(byte & 0x7f) << shift;
-    if (byte < 0x80) {
-      return cc_unpack_expect(from, count <= most) ? count : 0;
-    }
-  }
-  return 0;
+  size_t size = cc_read_varint(from->at, cc_unpack_left(from), &count);
+  from->at += size;
+  return cc_unpack_expect(from, size > 0 && count <= most) ? count : 0;
 }
 
 size_t cc_unpack_length(cc_unpacker *from, size_t most) {
@@ -168,17 +144,15 @@ size_t cc_unpack_length(cc_unpacker *from, size_t most) {
 }
 
 int64_t cc_unpack_integer(cc_unpacker *from) {
-  return unfold(cc_unpack_count(from, UINT64_MAX));
+  return cc_unzigzag(cc_unpack_count(from, UINT64_MAX));
 }
 
 uint64_t cc_unpack_hash(cc_unpacker *from, size_t size) {
-  uint64_t hash = 0;
-  if (cc_unpack_expect(from, size <= cc_unpack_left(from))) {
-    for (size_t i = 0; i < size; i++) {
-      hash |= (uint64_t)*from->at++ << (8 * i);
-    }
+  if (!cc_unpack_expect(from, size <= cc_unpack_left(from))) {
+    return 0;
   }
-  return hash;
+  from->at += size;
+  return cc_read_fixed(from->at - size, size);
 }
 
 cc_unpacker cc_unpack_text(cc_unpacker *from) {
@@ -190,17 +164,15 @@ cc_unpacker cc_unpack_text(cc_unpacker *from) {
 double cc_unpack_number(cc_unpacker *from) {
   uint64_t count = cc_unpack_count(from, UINT64_MAX);
   if (count % FORMS != BITS) {
-    return (double)unfold(count / FORMS) / PARTS[count % FORMS];
+    return (double)cc_unzigzag(count / FORMS) / PARTS[count % FORMS];
   }
   if (count == FLOAT_BITS) {
     float single = 0;
     memcpy(&single, &(uint32_t){(uint32_t)cc_unpack_hash(from, sizeof single)}, sizeof single);
     return single;
   }
-  double number = 0;
   cc_unpack_expect(from, count == DOUBLE_BITS);
-  memcpy(&number, &(uint64_t){cc_unpack_hash(from, sizeof number)}, sizeof number);
-  return number;
+  return cc_double_of(cc_unpack_hash(from, sizeof(double)));
 }
 
 cc_vec3 cc_unpack_vector(cc_unpacker *from) {

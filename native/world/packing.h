@@ -1,6 +1,6 @@
 /* Numbers and keys as few bytes, the same on every machine. Snapshots are stored like this, so the forms never change.
  *
- * A count has 7 bits a byte, lowest first. A number is a count whose two lowest bits give its form: a whole number, or
+ * A count is a varint of bytes.h. A number is a count whose two lowest bits give its form: a whole number, or
  * one of quarters or of thousandths, in the other bits; or a float or a double in the bytes that follow. */
 #ifndef CC_WORLD_PACKING_H
 #define CC_WORLD_PACKING_H

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "lua/arguments.h"
+#include "world/bytes.h"
 
 enum { CCL_TAG_NIL, CCL_TAG_FALSE, CCL_TAG_TRUE, CCL_TAG_INTEGER, CCL_TAG_DOUBLE, CCL_TAG_STRING, CCL_TAG_TABLE };
 enum { CCL_CODEC_DEPTH = 64, CCL_CODEC_MEBIBYTES = 64, CCL_CODEC_BYTES = CCL_CODEC_MEBIBYTES << 20 };

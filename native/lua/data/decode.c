@@ -23,18 +23,9 @@ static bool has(reader *r, uint64_t size) {
 }
 
 static bool get_varint(reader *r, uint64_t *n) {
-  *n = 0;
-  for (int shift = 0; has(r, 1); shift += 7) {
-    uint64_t byte = *r->at++;
-    if (shift == 63 && byte > 1) {
-      return refuse(r, "a number has more than 64 bits");
-    }
-    *n |= (byte & 0x7f) << shift;
-    if (byte < 0x80) {
-      return true;
-    }
-  }
-  return false;
+  size_t size = cc_read_varint(r->at, (size_t)(r->end - r->at), n);
+  r->at += size;
+  return size > 0 || (has(r, CC_LONGEST_VARINT) && refuse(r, "a number has more than 64 bits"));
 }
 
 static bool get_integer(reader *r) {
@@ -42,22 +33,16 @@ static bool get_integer(reader *r) {
   if (!get_varint(r, &zigzag)) {
     return false;
   }
-  int64_t half = (int64_t)(zigzag >> 1);
-  lua_pushinteger(r->L, (lua_Integer)(zigzag & 1 ? -half - 1 : half));
+  lua_pushinteger(r->L, (lua_Integer)cc_unzigzag(zigzag));
   return true;
 }
 
 static bool get_double(reader *r, bool is_key) {
-  uint64_t bits = 0;
-  if (!has(r, sizeof bits)) {
+  if (!has(r, sizeof(double))) {
     return false;
   }
-  for (size_t i = 0; i < sizeof bits; i++) {
-    bits |= (uint64_t)r->at[i] << (8 * i);
-  }
-  r->at += sizeof bits;
-  double n;
-  memcpy(&n, &bits, sizeof n);
+  double n = cc_double_of(cc_read_fixed(r->at, sizeof n));
+  r->at += sizeof n;
   lua_pushnumber(r->L, isnan(n) ? NAN : n);
   return !(is_key && isnan(n)) || refuse(r, "a key is NaN");
 }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 enum { VALUE = 1, NAME, KEEP_FLOATS, BYTES, ENTRIES };
-enum { LONGEST_VARINT = 10, FEW_ENTRIES = 48 };
+enum { FEW_ENTRIES = 48 };
 
 /* Memory that grows: a userdata in a slot of the stack. */
 typedef struct block {
@@ -48,15 +48,13 @@ static void put_byte(writer *w, uint64_t byte) {
 }
 
 static void put_varint(writer *w, uint64_t n) {
-  for (; n > 0x7f; n >>= 7) {
-    put_byte(w, (n & 0x7f) | 0x80);
-  }
-  put_byte(w, n);
+  unsigned char *to = reserve(w->L, &w->bytes, CC_LONGEST_VARINT);
+  w->bytes.used += cc_write_varint(to, n);
 }
 
 static void put_integer(writer *w, int64_t n) {
   put_byte(w, CCL_TAG_INTEGER);
-  put_varint(w, n < 0 ? ~((uint64_t)n << 1) : (uint64_t)n << 1);
+  put_varint(w, cc_zigzag(n));
 }
 
 static void put_number(writer *w, int index, bool keep_float) {
@@ -71,16 +69,10 @@ static void put_number(writer *w, int index, bool keep_float) {
     put_integer(w, (int64_t)n);
     return;
   }
-  uint64_t bits = 0x7ff8000000000000U; /* Processors differ in the NaN that they make. */
-  if (!isnan(n)) {
-    memcpy(&bits, &n, sizeof bits);
-  }
-  unsigned char *to = reserve(w->L, &w->bytes, 1 + sizeof bits);
+  unsigned char *to = reserve(w->L, &w->bytes, 1 + sizeof n);
   to[0] = CCL_TAG_DOUBLE;
-  for (size_t i = 0; i < sizeof bits; i++) {
-    to[1 + i] = (unsigned char)(bits >> (8 * i));
-  }
-  w->bytes.used += 1 + sizeof bits;
+  cc_write_fixed(to + 1, cc_bits_of(n), sizeof n);
+  w->bytes.used += 1 + sizeof n;
 }
 
 static bool refuse(writer *w, const char *problem, const char *detail) {
@@ -150,7 +142,7 @@ static void sort_entries(entry *entries, size_t count) {
 static void finish_table(writer *w, size_t start, int items, size_t first) {
   size_t count = (w->entries.used - first) / sizeof(entry);
   size_t size = w->bytes.used - start;
-  size_t header = 1 + 2 * LONGEST_VARINT;
+  size_t header = 1 + 2 * CC_LONGEST_VARINT;
   unsigned char *copy = reserve(w->L, &w->bytes, header + size) + header;
   memcpy(copy, w->bytes.data + start, size);
   entry *entries = (entry *)(w->entries.data + first);
