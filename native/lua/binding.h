@@ -18,6 +18,7 @@ enum {
   CCL_HIT_METATABLE,
   CCL_CONFIG_METATABLE,
   CCL_CROWD_METATABLE,
+  CCL_PAST_METATABLE,
   CCL_ACTIVE, /* A table whose first element is the active world. */
   CCL_KEY_X,
   CCL_KEY_Y,
@@ -60,7 +61,7 @@ extern const luaL_Reg ccl_world_functions[], ccl_journal_functions[], ccl_world_
     ccl_character_functions[], ccl_riding_functions[], ccl_pushing_functions[], ccl_sensor_functions[],
     ccl_hit_functions[], ccl_codec_functions[], ccl_mismatch_functions[], ccl_saving_functions[];
 extern const luaL_Reg ccl_crowd_functions[], ccl_crowd_member_functions[], ccl_crowd_metamethods[];
-extern const luaL_Reg ccl_winding_functions[], ccl_past_functions[], ccl_rescuer_functions[];
+extern const luaL_Reg ccl_winding_functions[], ccl_past_functions[], ccl_past_metamethods[], ccl_rescuer_functions[];
 extern const luaL_Reg ccl_state_functions[], ccl_command_functions[];
 extern const luaL_Reg ccl_file_functions[], ccl_upturn_functions[], ccl_contact_functions[];
 extern const luaL_Reg ccl_changing_functions[], ccl_shape_functions[], ccl_shape_metamethods[];

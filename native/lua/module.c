@@ -22,6 +22,7 @@ static int push_upvalues(lua_State *L) {
   luaL_newmetatable(L, "characterController.Hit");
   luaL_newmetatable(L, "characterController.Config");
   luaL_newmetatable(L, "characterController.Crowd");
+  luaL_newmetatable(L, "characterController.Past");
   luaL_newmetatable(L, "characterController.active");
   for (size_t i = 0; i < CCL_COUNT(KEYS); i++) {
     lua_pushstring(L, KEYS[i]);
@@ -58,6 +59,7 @@ int luaopen_characterController_native(lua_State *L) {
   lua_settop(L, 0);
   int upvalues = push_upvalues(L);
   add_functions(L, CCL_WORLD_METATABLE, ccl_world_metamethods, upvalues);
+  add_functions(L, CCL_PAST_METATABLE, ccl_past_metamethods, upvalues);
   add_functions(L, CCL_HIT_METATABLE, ccl_hit_metamethods, upvalues);
   add_functions(L, CCL_CONFIG_METATABLE, ccl_config_metamethods, upvalues);
 

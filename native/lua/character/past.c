@@ -4,8 +4,6 @@
 #include "lua/api/world.h"
 #include "world/store.h"
 
-static const char PAST_TYPE[] = "characterController.Past";
-
 /* A minute at the highest tick rate, and the last tick that a double can count to. */
 static const double MOST_TICKS = 600001, LAST_TICK = 9007199254740992.0;
 
@@ -16,7 +14,7 @@ typedef struct holder {
 } holder;
 
 static holder *check_holder(lua_State *L) {
-  holder *self = luaL_testudata(L, PAST, PAST_TYPE);
+  holder *self = ccl_to_object(L, PAST, CCL_PAST_METATABLE);
   if (!self || !self->past) {
     ccl_refuse(L, PAST, "past", "", "a world's past");
   }
@@ -31,7 +29,7 @@ static double check_tick(lua_State *L) {
 }
 
 static int free_past(lua_State *L) {
-  holder *self = luaL_testudata(L, 1, PAST_TYPE);
+  holder *self = ccl_to_object(L, 1, CCL_PAST_METATABLE);
   if (self && self->past && !cc_past_moment(self->past)) {
     cc_past_free(self->past);
     self->past = NULL;
@@ -46,9 +44,7 @@ static int new_past(lua_State *L) {
   }
   holder *self = lua_newuserdatauv(L, sizeof *self, 0);
   *self = (holder){.past = NULL};
-  luaL_newmetatable(L, PAST_TYPE);
-  lua_pushcfunction(L, free_past);
-  lua_setfield(L, -2, "__gc");
+  lua_pushvalue(L, lua_upvalueindex(CCL_PAST_METATABLE));
   lua_setmetatable(L, -2);
   self->past = cc_past_new((size_t)lua_tonumber(L, 1));
   if (!self->past) {
@@ -153,3 +149,5 @@ const luaL_Reg ccl_past_functions[] = {
     {"newPast", new_past}, {"reachPhase", reach_phase}, {"forgetPast", forget_past},     {"spanOfPast", span_of_past},
     {"inPast", in_past},   {"noteLeap", note_leap},     {"worldProblem", world_problem}, {NULL, NULL},
 };
+
+const luaL_Reg ccl_past_metamethods[] = {{"__gc", free_past}, {NULL, NULL}};
