@@ -5,7 +5,7 @@ local Simulation = require("characterController.simulation")
 local World = require("characterController.world")
 local measure = require("bench.measure")
 
-local PLAYERS, REPLAYED, TICKS_PER_UPDATE = 64, 8, 3
+local PLAYERS, REPLAYED, TICKS_PER_UPDATE, REPEATS = 64, 8, 3, 10
 local FERRY_HEIGHT = 12
 local ROW = "%-48s  %8s  %8s"
 
@@ -80,7 +80,7 @@ local function placeProxies(match)
   end
 end
 
---- The player is corrected after every tick.
+--- The player is corrected at moments all along its walk. Each correction is repeated, as the other parts' steps are.
 ---@param watch bench.Stopwatch
 ---@param players integer
 ---@param ticks integer
@@ -103,10 +103,12 @@ local function runClient(watch, players, ticks, isAboard)
     local base = states[tick - TICKS_PER_UPDATE]
     states[tick] = { whole = hero:saveState(), base = base and base.whole, sent = hero:saveState(base and base.whole) }
     local update = states[tick - REPLAYED]
-    if update and update.base then
-      time(watch, row, 1, function()
-        hero:loadState(update.sent, update.base)
-        hero:resimulate(REPLAYED, applyCommand)
+    if update and update.base and tick % TICKS_PER_UPDATE == 0 then
+      time(watch, row, REPEATS, function()
+        for _ = 1, REPEATS do
+          hero:loadState(update.sent, update.base)
+          hero:resimulate(REPLAYED, applyCommand)
+        end
       end)
       assert(hero:saveState() == states[tick].whole, "a replay was not exact")
     end
