@@ -79,7 +79,7 @@ bool cc_world_set_gravity(cc_world *world, cc_vec3 gravity, cc_error *error) {
 }
 
 static bool check_id_is_free(const cc_world *world, const char *id, cc_error *error) {
-  return !id || !cc_world_find(world, id, strlen(id)) ||
+  return !id || !cc_store_find(&world->store, id, strlen(id)) ||
          cc_fail(error, "id: duplicate id \"%s\": a body already has it", id);
 }
 
@@ -94,7 +94,7 @@ static uint64_t make_up_id(const cc_world *world, bool rolls_back, char *id, siz
   uint64_t number = rolls_back ? world->last_made_up_id : world->ledger->highest_made_up_id;
   do {
     (void)snprintf(id, size, "#%llu", (unsigned long long)++number);
-  } while (cc_world_find(world, id, strlen(id)));
+  } while (cc_store_find(&world->store, id, strlen(id)));
   return number;
 }
 
