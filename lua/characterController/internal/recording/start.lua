@@ -1,5 +1,6 @@
 --- The moment at which a recording begins, and taking a simulation back to it.
 local Check = require("characterController.internal.base.check")
+local Clock = require("characterController.internal.tick.clock")
 local Context = require("characterController.internal.tick.context")
 local Data = require("characterController.internal.base.data")
 local Layers = require("characterController.internal.tuning.layers")
@@ -35,9 +36,8 @@ function Start.checkSimulation(name, sim)
     Check.fail(Check.mismatch(name, "a simulation", sim))
   elseif sim.ticking or sim.predicting then
     Check.fail("%s: the simulation is inside a tick: call this between two ticks", name)
-  elseif sim.world:isClosed() then
-    Check.fail("world: expected an open world, got a closed one")
   end
+  Clock.checkReady(sim)
 end
 
 ---@param world World
