@@ -32,6 +32,8 @@ struct cc_restore {
   cc_shared_shape **shapes; /* For each design, held if a body is to be added from it. */
   cc_packer ids;            /* Of the steps without a record, as their bodies may go before the plan does. */
   size_t *id_offsets;
+  uint64_t *strays; /* The sorted origins of the bodies whose made-up ids the snapshot has for others, or lacks. */
+  size_t stray_count;
 };
 
 static cc_edit edit_of(const cc_restore *plan, const cc_world *world, const char *id) {
@@ -67,18 +69,38 @@ static bool has_origin_of(const cc_body *body, const cc_body_record *record) {
          body->recipe.first_place == record->first_place && cc_outline_of(&body->shape) == record->design->outline;
 }
 
+static uint64_t origin_key(uint32_t first_place, uint32_t outline) {
+  return (uint64_t)first_place << 32 | outline;
+}
+
+static int compare_origins(const void *a, const void *b) {
+  uint64_t first = *(const uint64_t *)a;
+  uint64_t second = *(const uint64_t *)b;
+  return (first > second) - (first < second);
+}
+
+static void list_strays(cc_restore *plan, const cc_world *world) {
+  for (size_t i = 0; i < cc_world_changeable_count(world); i++) {
+    const cc_body *body = cc_world_changeable_at(world, i);
+    if (body->recipe.made_up_id && !has_origin_of(body, find_record(&plan->snapshot, body->id))) {
+      plan->strays[plan->stray_count++] = origin_key(body->recipe.first_place, cc_outline_of(&body->shape));
+    }
+  }
+  qsort(plan->strays, plan->stray_count, sizeof *plan->strays, compare_origins);
+}
+
 /* Made-up ids count up, so a level that has gained or lost a body gives them to others. That shows in the shape, or in
  * another body that has the saved one's shape and place. A place alone may differ: the restore sets it. */
-static bool is_stranger(const cc_restore *plan, const cc_world *world, const step *s) {
+static bool is_stranger(cc_restore *plan, const cc_world *world, const step *s) {
   if (!s->record->design->made_up_id || !s->present->recipe.made_up_id || has_origin_of(s->present, s->record)) {
     return false;
   }
-  bool stranger = cc_outline_of(&s->present->shape) != s->record->design->outline;
-  for (size_t i = 0; !stranger && i < cc_world_changeable_count(world); i++) {
-    const cc_body *other = cc_world_changeable_at(world, i);
-    stranger = has_origin_of(other, s->record) && !has_origin_of(other, find_record(&plan->snapshot, other->id));
+  if (plan->stray_count == 0) { /* This body is one, so they are listed only once. */
+    list_strays(plan, world);
   }
-  return stranger;
+  uint64_t origin = origin_key(s->record->first_place, s->record->design->outline);
+  return cc_outline_of(&s->present->shape) != s->record->design->outline ||
+         bsearch(&origin, plan->strays, plan->stray_count, sizeof origin, compare_origins);
 }
 
 static cc_shared_shape *retain_if_any(cc_shared_shape *shape) {
@@ -221,8 +243,9 @@ static bool make_plan(cc_restore *plan, const cc_world *world, cc_error *error) 
   size_t most_others = cc_world_changeable_count(world) + 1;
   plan->steps = calloc(snapshot->record_count + most_others, sizeof *plan->steps);
   plan->id_offsets = malloc(most_others * sizeof *plan->id_offsets);
+  plan->strays = malloc(most_others * sizeof *plan->strays);
   plan->shapes = (cc_shared_shape **)calloc(snapshot->design_count + 1, sizeof(cc_shared_shape *));
-  if (!plan->steps || !plan->id_offsets || !plan->shapes) {
+  if (!plan->steps || !plan->id_offsets || !plan->strays || !plan->shapes) {
     return cc_fail(error, ": out of memory");
   }
   for (size_t i = 0; i < snapshot->record_count; i++) {
@@ -393,5 +416,6 @@ void cc_restore_free(cc_restore *plan) {
   free((void *)plan->shapes);
   free(plan->ids.bytes);
   free(plan->id_offsets);
+  free(plan->strays);
   free(plan);
 }
