@@ -2,6 +2,7 @@
 #include "character_controller/riding.h"
 #include "resolver/passes.h"
 #include "resolver/wedge.h"
+#include "world/pose.h"
 #include "world/push.h"
 #include "world/store.h"
 
@@ -16,6 +17,7 @@ typedef struct pushers {
   const cc_body *support, *self;
   cc_vec3 middle;
   cc_vec3 carry;
+  double half_height;
   double stride; /* Recovery is enough for a body that moves less than this as the character sees it, */
   double least;  /* or than this if it is kinematic. */
   size_t count;
@@ -79,6 +81,12 @@ static void note_if_fast(void *context, const cc_body *body) {
   /* A light body cannot push the character, but the character can be carried into it. */
   if (cc_length(cc_sub(step, p->carry)) < (body->motion == CC_MOTION_KINEMATIC ? p->least : p->stride) ||
       (p->self && cc_character_stops(p->self, body) && cc_length(step) >= cc_length(p->carry))) {
+    return;
+  }
+  /* The search was as wide as the world's fastest body needs, and a needless sweep would still leave its rounding. */
+  cc_vec3 own = body->motion == CC_MOTION_KINEMATIC ? step : cc_moved_in_step(body, body->position);
+  double half = p->half_height + cc_length(own) + cc_length(p->carry);
+  if (!cc_body_is_near(body, p->middle, cc_vec(half, half, half))) {
     return;
   }
   cc_insert_by_key(p->hits, &p->count, MOST_PUSHERS, (cc_hit){.body = body});
@@ -151,10 +159,11 @@ static pushers find_pushers(const cc_mover *mover, const cc_rider *rider) {
                .self = view->filter ? view->filter->self : NULL,
                .middle = cc_scene_to_world(&mover->scene, cc_mover_middle(mover)),
                .carry = cc_view_to_world(view, cc_mover_delta(mover)),
+               .half_height = mover->size.height / 2,
                .stride = mover->limits.stride,
                .least = rider->drift ? CC_TOUCH : mover->limits.stride};
   double closing = view->world->furthest_step + cc_length(p.carry);
-  double half = mover->size.height / 2 + closing;
+  double half = p.half_height + closing;
   if (!rider->paused && closing >= p.least) {
     cc_reach reach = {p.middle, {half, half, half}, {0, 0, 0}};
     cc_world_visit_bodies(view->world, &reach, view->filter, note_if_fast, &p);

@@ -3,6 +3,7 @@
 #include "geometry/clip.h"
 #include "geometry/prefetch.h"
 #include "world/company.h"
+#include "world/pose.h"
 
 /* m. A cut face reaches this far past the region, so that nothing in the region feels the cut. */
 static const double CUT_MARGIN = 0.05;
@@ -14,7 +15,8 @@ static const float OPEN_FACE_COSINE = 0.499F;
 typedef struct collector {
   const cc_view *view;
   cc_gathering *gathering;
-  cc_vec3 low, high; /* The region. */
+  const cc_reach *reach; /* The region, in the world. */
+  cc_vec3 low, high;     /* The region. */
   bool overflowed;
   const cc_body *body; /* The one being read, and its pose in the local frame. */
   cc_vec3 position;
@@ -245,7 +247,7 @@ static void collect_body(void *context, const cc_body *body) {
     return;
   }
   c->one_way = body->one_way && view->foot.radius > 0;
-  c->gathering->near_one_way |= c->one_way;
+  c->gathering->near_one_way |= c->one_way && cc_body_is_near(body, c->reach->centre, c->reach->half);
   if (body->character && view->company.manners != CC_CHARACTERS_SOLID) {
     collect_character(c, body);
     return;
@@ -283,6 +285,7 @@ bool cc_gather(const cc_view *view, cc_gathering *gathering) {
   cc_reach reach = {cc_add_scaled(view->origin, cc_view_to_world(view, cc_add(c.low, c.high)), 0.5),
                     view->turned ? cc_rotate_extents(&view->axes, half) : half,
                     {0, 0, 0}};
+  c.reach = &reach;
   gathering->enclosing = NULL;
   clear(gathering->pieces);
   cc_world_visit_bodies(view->world, &reach, view->filter, collect_body, &c);

@@ -105,3 +105,9 @@ cc_bounds cc_body_bounds(const cc_body *body) {
   }
   return (cc_bounds){cc_sub(centre, half), cc_add(centre, half)};
 }
+
+bool cc_body_is_near(const cc_body *body, cc_vec3 centre, cc_vec3 half) {
+  cc_bounds bounds = cc_body_bounds(body);
+  cc_vec3 gap = cc_highest(cc_sub(bounds.low, centre), cc_sub(centre, bounds.high));
+  return gap.x <= half.x && gap.y <= half.y && gap.z <= half.z;
+}

@@ -33,6 +33,10 @@ static inline double cc_body_arm(const cc_body *body) {
 /** The upright box around a body, in world space. */
 cc_bounds cc_body_bounds(const cc_body *body);
 
+/** Whether those bounds meet a box. A visit also offers bodies beyond its reach, and which ones differs between the
+ * present and the past, so a result must not depend on having been offered one. */
+bool cc_body_is_near(const cc_body *body, cc_vec3 centre, cc_vec3 half);
+
 static inline bool cc_quat_equal(cc_quat a, cc_quat b) {
   return a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w;
 }
