@@ -125,9 +125,6 @@ cc_body *cc_world_add_built(cc_world *world, const cc_body_def *def, cc_shared_s
 size_t cc_world_changeable_count(const cc_world *world);
 cc_body *cc_world_changeable_at(const cc_world *world, size_t index);
 
-/** Moves the revisions on for a body that has been added, removed, teleported or changed in place. */
-void cc_world_count_change(cc_world *world, const cc_body *body);
-
 /** The next id to be made up comes after this number. */
 void cc_world_count_made_up_ids(cc_world *world, uint64_t count);
 

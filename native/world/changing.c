@@ -24,7 +24,7 @@ static bool set_trait(cc_world *world, cc_body *body, cc_traits given, bool is_v
     own->surface = copy.surface;
     world->may_have_belts |= cc_body_has_belt(body);
   }
-  cc_world_count_change(world, body);
+  world->counts.revision++;
   cc_note_call(world, is_volume ? CC_CALL_SET_VOLUME : CC_CALL_SET_SURFACE, body, NULL, 0);
   return true;
 }
@@ -69,7 +69,7 @@ static bool set_presence(cc_world *world, cc_body *body, presence next, cc_error
   world->engine.remove(world->engine.self, body->handle);
   body->handle = handle;
   body->placement = last.enabled == next.enabled ? body->placement : ++world->last_placement;
-  cc_world_count_change(world, body);
+  world->counts.revision++;
   return true;
 }
 

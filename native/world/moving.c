@@ -68,7 +68,7 @@ bool cc_world_set_transform(cc_world *world, cc_body *body, cc_vec3 position, cc
   }
   body->recipe.rotation = rotation;
   body->placement = ++world->last_placement;
-  cc_world_count_change(world, body);
+  world->counts.revision++;
   place(world, body, &state);
   cc_note_pose(world, CC_CALL_SET_TRANSFORM, body, position, rotation);
   return true;

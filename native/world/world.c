@@ -219,11 +219,6 @@ static bool enter_engine(cc_world *world, cc_body *body) {
   return body->handle != NULL;
 }
 
-void cc_world_count_change(cc_world *world, const cc_body *body) {
-  world->counts.revision++;
-  world->counts.sensor_revision += body->sensor;
-}
-
 static void update_counts(cc_world *world, const cc_body *body, size_t change) {
   cc_census *counts = &world->counts;
   if (!body->character) {
@@ -231,7 +226,7 @@ static void update_counts(cc_world *world, const cc_body *body, size_t change) {
     counts->dynamic += body->motion == CC_MOTION_DYNAMIC ? change : 0;
     counts->sensors += body->sensor ? change : 0;
     counts->one_way += body->one_way ? change : 0;
-    cc_world_count_change(world, body);
+    world->counts.revision++;
   }
 }
 

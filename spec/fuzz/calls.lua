@@ -148,7 +148,6 @@ return function(scene)
       isolate = { "return { select(2, ...) }", "text" },
       resumeLimited = { 1, 1e6, coroutine.resume, coroutine.create(tostring), 1 },
       encode = { tuning, "value", true }, decode = { scene.snapshot:match("\n(.*)") }, hash = { id },
-      getSensorRevision = { world },
       getLineage = { world }, isCharacter = { world, id }, poseInStep = { world, id, 0.5 },
       saveBodies = { world, "restore" }, planBodies = { world, saved, "", "exact" },
       upgradeBodies = { { id }, { [id] = nine }, { [id] = { shape = 1, place = 2 } } },

@@ -193,7 +193,6 @@ typedef struct cc_census {
   uint64_t revision;               /**< Changes when a body is added, removed, teleported or changed in place. */
   uint64_t steps;                  /**< How many steps have moved the world on. */
   size_t one_way;
-  uint64_t sensor_revision; /**< The same as `revision`, for sensors alone. */
 } cc_census;
 
 CC_API cc_census cc_world_census(const cc_world *world);

@@ -249,12 +249,6 @@ static int upgrade_bodies(lua_State *L) {
   return 1;
 }
 
-/* (world) */
-static int get_sensor_revision(lua_State *L) {
-  lua_pushinteger(L, (lua_Integer)cc_world_census(ccl_check_self(L)->world).sensor_revision);
-  return 1;
-}
-
 /* (world, id): whether a character or a crowd has the id. */
 static int is_character(lua_State *L) {
   const cc_body *body = ccl_find_body(L, ccl_check_self(L));
@@ -290,15 +284,9 @@ static int pin_character(lua_State *L) {
 }
 
 const luaL_Reg ccl_saving_functions[] = {
-    {"pinCharacter", pin_character},
-    {"saveBodies", save_bodies},
-    {"getLineage", get_lineage},
-    {"planBodies", plan_bodies},
-    {"loadBodies", load_bodies},
-    {"upgradeBodies", upgrade_bodies},
-    {"getSensorRevision", get_sensor_revision},
-    {"isCharacter", is_character},
-    {"getPushed", get_pushed},
-    {"setPushed", set_pushed},
-    {NULL, NULL},
+    {"pinCharacter", pin_character}, {"saveBodies", save_bodies},
+    {"getLineage", get_lineage},     {"planBodies", plan_bodies},
+    {"loadBodies", load_bodies},     {"upgradeBodies", upgrade_bodies},
+    {"isCharacter", is_character},   {"getPushed", get_pushed},
+    {"setPushed", set_pushed},       {NULL, NULL},
 };

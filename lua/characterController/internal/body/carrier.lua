@@ -30,7 +30,7 @@ local function readRide(core, id)
     return nil
   end
   local state = core.state
-  local _, x, y, z, qx, qy, qz, qw, vx, vy, vz, dynamic = readSupport(core.sim.world, id, state.position)
+  local placement, x, y, z, qx, qy, qz, qw, vx, vy, vz, dynamic = readSupport(core.sim.world, id, state.position)
   if not x then
     return nil
   end
@@ -39,7 +39,17 @@ local function readRide(core, id)
   local position, rotation, velocity = ride.position, ride.rotation, ride.velocity
   position.x, position.y, position.z, velocity.x, velocity.y, velocity.z = x, y, z, vx, vy, vz
   rotation.x, rotation.y, rotation.z, rotation.w, ride.dynamic = qx, qy, qz, qw, dynamic
+  core.ridePlacement = placement
   return ride
+end
+
+--- Whether a ride other than the support has been teleported, disabled, removed or replaced since it was read.
+---@param core CharacterCore
+---@return boolean
+function Carrier.hasLeapt(core)
+  local state = core.state
+  local id = state.ride and state.ride.id
+  return id ~= nil and id ~= state.support and readSupport(core.sim.world, id, state.position) ~= core.ridePlacement
 end
 
 --- The support, or for one who stands on another character, the body that that one moves with.

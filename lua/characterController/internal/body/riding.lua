@@ -62,8 +62,8 @@ local function allowForTeleports(core)
   local state, world = core.state, core.sim.world
   if state.support and not Support.isIntact(core) then
     Support.forget(core)
-  elseif state.ride and state.ride.id ~= state.support then
-    -- Only a support's teleports are counted, so any other body is followed through its last step alone.
+  elseif Carrier.hasLeapt(core) then
+    -- No move finds such a body again, so it is followed from its new place through its last step.
     Carrier.read(core)
     local ride = state.ride
     if ride and not core.context.paused then

@@ -44,6 +44,7 @@ end
 ---@field provisional boolean Whether a restored state needs a tuning that the character does not have yet.
 ---@field surface Surface|false The support's, under the feet.
 ---@field placement integer|false A count that changes when the support is teleported or replaced.
+---@field ridePlacement? integer The same for the ride.
 ---@field turned number Degrees by which the body was turned in this tick.
 ---@field steered? { tick: integer, yaw: number, pitch: number } A stick's turn of the look, for drawing.
 ---@field cuts? integer How often it was teleported, for cameras.
@@ -60,6 +61,7 @@ end
 ---@field proxy? Leg Only a proxy has one.
 ---@field glide? Glide A proxy's way to its last place, for drawing.
 ---@field corrections? Correction[] The errors that loads have left in what is drawn.
+---@field snappedAt? number The frame in which a load last moved it too far to ease. Its replay is not eased either.
 ---@field birth? number The tick of its spawn, once a snapshot has held it.
 
 ---@class InputState

@@ -192,7 +192,7 @@ local function keepUnderCeiling(core, dt, safe)
   local highest = max(state.eye, state.previousEye)
   local limit = highest > safe + SETTLED and safe + headroomOnWay(core, dt, highest - safe) or highest
   if state.cramped then
-    local squeezed = squeezedEye(core)
+    local squeezed = not state.noclip and squeezedEye(core) or nil
     limit, state.cramped = min(squeezed or limit, limit), squeezed and true
   end
   state.eye, state.previousEye = min(state.eye, limit), min(state.previousEye, limit)

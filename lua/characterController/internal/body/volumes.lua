@@ -1,9 +1,11 @@
 --- Finds the volumes that a character is in, resolves them into `state.modifiers`, and raises `entered` and `exited`.
 local Axes = require("characterController.internal.body.axes")
 local Callbacks = require("characterController.internal.base.callbacks")
+local Carrier = require("characterController.internal.body.carrier")
 local Check = require("characterController.internal.base.check")
 local Events = require("characterController.internal.body.events")
 local State = require("characterController.internal.body.state")
+local Support = require("characterController.internal.body.support")
 local findSensors = require("characterController.native").findSensors
 
 local Volumes = {}
@@ -284,6 +286,52 @@ function Volumes.sense(core)
   else
     state.modifiers = nil
   end
+end
+
+---@param world World
+---@param id string
+---@return Volume? volume Nil if the body has none, or has gone.
+local function volumeOf(world, id)
+  return Support.exists(world, id) and world:getVolume(id) or nil
+end
+
+--- Whether a sensor that the character is in no longer says what `state.modifiers` took from it.
+---@param core CharacterCore
+---@param id string
+---@return boolean
+local function isOutdated(core, id)
+  local modifiers, volume = core.state.modifiers, volumeOf(core.sim.world, id)
+  if not modifiers then
+    return volume ~= nil
+  end
+  local given = volume or NONE
+  for key in pairs(id == modifiers.volume and LEAST or NONE) do
+    if not volume or given[key] ~= modifiers[key] then
+      return true
+    end
+  end
+  return id == modifiers.water and not given.swim or id == modifiers.ladder and not given.climb
+end
+
+--- For when bodies have changed since the last tick, before the carry: whether a volume that the character is in has
+--- changed, or one has been put round it. What a moving one or a detector gives may differ for other reasons.
+---@param core CharacterCore
+---@return boolean
+function Volumes.haveChanged(core)
+  local state = core.state
+  if core.sim.detector or not (core.context.sensing or state.volumes) then
+    return false
+  end
+  detect(core)
+  local active = (deepest() or NONE).id
+  local isNew = active ~= nil and active ~= (state.modifiers or NONE).volume
+  for _, id in ipairs(state.volumes or NONE) do
+    if isOutdated(core, id) then
+      return true
+    end
+    isNew = isNew and id ~= active
+  end
+  return isNew and not Carrier.motionOf(core, active)
 end
 
 ---@param ids string[]

@@ -603,11 +603,6 @@ function Native.planBodies(world, bodies, lineage, mode) end
 ---@param furthestStep number
 function Native.loadBodies(world, plan, furthestStep) end
 
---- A number that changes when a sensor is added, removed, teleported or changed in place.
----@param world World
----@return integer
-function Native.getSensorRevision(world) end
-
 --- Whether a character or a crowd has the id.
 ---@param world World
 ---@param id string

@@ -58,7 +58,6 @@ end
 ---@field characters table<string, SavedCharacter>
 ---@field furthestStep number This and the rest are not hashed, as bodies that do not roll back show in them.
 ---@field bodiesChanged boolean Since the last tick.
----@field onlySolids? true Whether no sensor is among those that changed.
 ---@field lineage? string Which world it is of. A recording's snapshots are of none.
 
 local EMPTY = {}
@@ -97,8 +96,7 @@ local function describe(sim, use)
     gravity = sim.world:getGravity(),
     bodies = bodies,
     furthestStep = furthestStep,
-    bodiesChanged = bodiesChanged ~= false,
-    onlySolids = bodiesChanged == "solids" or nil,
+    bodiesChanged = bodiesChanged,
     stepped = stepped,
     characters = characters,
   }
@@ -198,7 +196,7 @@ end
 ---@return string
 function Save.hash(sim)
   local data = describe(sim, "hash")
-  data.furthestStep, data.bodiesChanged, data.onlySolids = nil, nil, nil
+  data.furthestStep, data.bodiesChanged = nil, nil
   for _, saved in pairs(data.characters) do
     saved.intact, saved.stale = nil, nil
   end

@@ -1,6 +1,5 @@
 --- What a tick knows of the world around its characters, and who watches it. A simulation has one context, and each
 --- prediction has its own.
-local getSensorRevision = require("characterController.native").getSensorRevision
 local surveyWorld = require("characterController.native").surveyWorld
 
 local Context = {}
@@ -12,22 +11,17 @@ local Context = {}
 ---@field beforeStage fun(self, core: CharacterCore, stage: Stage) After the hooks that precede the stage.
 ---@field afterStage fun(self, core: CharacterCore, stage: Stage) Before the hooks that follow it.
 
---- Whether bodies have changed: "solids" if no sensor is among them.
----@alias Changes boolean|"solids"
-
 ---@class TickContext: Hooked
 ---@field dt number
 ---@field moving integer How many kinematic and dynamic bodies the world has.
 ---@field dynamic integer How many of them can be pushed.
 ---@field sensing boolean Whether there may be volumes to find.
 ---@field revision integer It changes when a body is added, removed, teleported or changed in place.
----@field sensorRevision integer The same for sensors alone.
 ---@field steps integer How many the world has taken.
----@field bodiesChanged Changes Since the last tick.
+---@field bodiesChanged boolean Since the last tick.
 ---@field newSteps integer How many of them came since the last tick.
 ---@field paused boolean Whether none did.
----@field carrying boolean Whether this tick begins by carrying and pushing the characters.
----@field reached? boolean Whether that has found any of them in reach of a moving body.
+---@field reached? boolean Whether the carry has found any character in reach of a moving body.
 ---@field followsContacts? boolean Whether anybody may listen to `touched` or `untouched`.
 ---@field observer Observer|false
 ---@field pass Pass
@@ -36,27 +30,15 @@ local Context = {}
 --- No world has this revision or count of steps, so the next survey finds a change.
 Context.OUTDATED = -1
 
---- For when the revision has changed.
----@param context TickContext
----@param world World
----@return Changes
-local function changesOf(context, world)
-  return getSensorRevision(world) ~= context.sensorRevision or "solids"
-end
-
 --- Takes in the world as it is now.
 ---@param context TickContext
 ---@param sim Simulation
 function Context.survey(context, sim)
   local moving, dynamic, sensors, revision, steps = surveyWorld(sim.world)
   context.newSteps = context.steps == Context.OUTDATED and 1 or steps - context.steps
-  local changes = revision ~= context.revision and changesOf(context, sim.world)
-  if changes then
-    context.sensorRevision = getSensorRevision(sim.world)
-  end
-  context.bodiesChanged, context.paused = changes, context.newSteps == 0
+  context.bodiesChanged, context.paused = revision ~= context.revision, context.newSteps == 0
   context.moving, context.dynamic, context.revision, context.steps = moving, dynamic, revision, steps
-  context.sensing, context.carrying = sensors > 0 or sim.detector ~= false, moving > 0 or changes ~= false
+  context.sensing = sensors > 0 or sim.detector ~= false
 end
 
 --- Copies what a survey has found, between contexts or plain tables.
@@ -64,20 +46,19 @@ end
 ---@param from table
 ---@return table to
 function Context.copySurvey(to, from)
-  to.newSteps, to.bodiesChanged, to.paused = from.newSteps, from.bodiesChanged, from.paused
+  to.newSteps, to.bodiesChanged, to.paused, to.sensing = from.newSteps, from.bodiesChanged, from.paused, from.sensing
   to.moving, to.dynamic, to.revision, to.steps = from.moving, from.dynamic, from.revision, from.steps
-  to.sensing, to.carrying, to.sensorRevision = from.sensing, from.carrying, from.sensorRevision
   return to
 end
 
 --- What has happened to the world that no survey has seen yet.
 ---@param context TickContext
 ---@param world World
----@return Changes bodiesChanged
+---@return boolean bodiesChanged
 ---@return boolean stepped
 function Context.unseen(context, world)
   local _, _, _, revision, steps = surveyWorld(world)
-  return revision ~= context.revision and changesOf(context, world), steps ~= context.steps
+  return revision ~= context.revision, steps ~= context.steps
 end
 
 --- How many steps the world has taken since the last survey; none if that is not known.
@@ -92,13 +73,12 @@ end
 --- Makes `unseen` give these two answers.
 ---@param context TickContext
 ---@param world World
----@param bodiesChanged Changes
+---@param bodiesChanged boolean
 ---@param stepped boolean
 function Context.setUnseen(context, world, bodiesChanged, stepped)
   local _, _, _, revision, steps = surveyWorld(world)
   context.revision, context.steps =
     bodiesChanged and Context.OUTDATED or revision, stepped and Context.OUTDATED or steps
-  context.sensorRevision = bodiesChanged == true and Context.OUTDATED or getSensorRevision(world)
 end
 
 --- One with no hooks and no observer.

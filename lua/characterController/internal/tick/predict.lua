@@ -158,7 +158,7 @@ local function runTick(copy)
   local context = copy.context
   Context.survey(context, copy.sim)
   context.dynamic, copy.sim.ticks = 0, copy.sim.ticks + 1
-  if context.carrying then
+  if Tick.begin(context, { copy }) then
     Tick.carry(copy)
   end
   Tick.runStages(copy)

@@ -40,19 +40,8 @@ local addTraceback, beginTick, choose, publish = Callbacks.addTraceback, View.be
 ---@param core CharacterCore
 ---@param dt number
 local function readInput(core, dt)
-  local state, context = core.state, core.context
+  local state = core.state
   state.time = state.time + dt
-  if not context.carrying then
-    beginTick(core)
-    if context.sensing then
-      Volumes.beginWay(core)
-    end
-  end
-  -- One who has left a belt is carried even in a world where no body moves.
-  if not core.unaided and (state.departure or state.deflection) and context.moving == 0 then
-    Riding.update(core, false)
-    core.heldBack = nil -- No queue forms after this carry, and a later one must not find it.
-  end
   if core.provisional or state.mode ~= core.mode.name then
     Retune.settle(core)
   end
@@ -218,23 +207,36 @@ function Tick.runStages(core)
   run.presentation(core, dt)
 end
 
+--- Opens the tick for these characters. Any character may be carried when one is, so a carry must leave alone one that
+--- nothing has touched: otherwise a body that is far away, and that a client lacks, would alter its tick.
+---@param context TickContext
+---@param cores CharacterCore[]
+---@return boolean carrying Whether any may need `carry`. One who has left a belt does, even where no body moves.
+function Tick.begin(context, cores)
+  local sensing, carrying = context.sensing, context.moving > 0 or context.bodiesChanged
+  for i = 1, #cores do
+    local core = cores[i]
+    beginTick(core)
+    if sensing then
+      Volumes.beginWay(core)
+    end
+    if not (core.unaided or carrying) and (core.state.departure or core.state.deflection) then
+      carrying = true
+    end
+  end
+  return carrying
+end
+
 --- What the world's step did to a character.
 ---@param core CharacterCore
 function Tick.carry(core)
-  local context, state = core.context, core.state
-  beginTick(core)
-  if context.sensing then
-    Volumes.beginWay(core)
-  end
-  -- Where no body moves, `readInput` does this for those who drift, or a change far away would alter their order.
-  if context.moving > 0 or not (state.departure or state.deflection) then
-    Riding.update(core, context.bodiesChanged ~= false)
-  end
-  if context.bodiesChanged or state.crushed then
+  local bodiesChanged = core.context.bodiesChanged
+  local volumesChanged = bodiesChanged and Volumes.haveChanged(core)
+  Riding.update(core, bodiesChanged)
+  if bodiesChanged or core.state.crushed then
     View.suspectCeiling(core)
   end
-  local sensorsChanged = context.bodiesChanged == true or context.bodiesChanged and core.sim.detector
-  if sensorsChanged and (context.sensing or state.volumes) then
+  if volumesChanged then
     Volumes.sense(core)
   end
 end
@@ -281,7 +283,7 @@ local function runCharacters(sim, cores)
   if past then
     Past.reach(sim, Past.STEPPED)
   end
-  if context.carrying then
+  if Tick.begin(context, cores) then
     context.reached = false
     failure = forEach(pass, Tick.carry)
     if context.reached or context.dynamic > 0 then
