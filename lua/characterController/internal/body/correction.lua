@@ -18,6 +18,8 @@ local Correction = {}
 ---@field facing number
 ---@field tilt Quat
 ---@field cuts? integer
+---@field time number The character's,
+---@field speed number and its speed then.
 
 ---@class Correction: Drawn
 ---@field start number On the clock of `Frames.now`.
@@ -28,12 +30,15 @@ local POINTS = { "feet", "model", "middle", "eyes" }
 -- Metres and degrees. A smaller error is the rounding that a load and its replay leave between them.
 local ROUNDING = 1e-9
 
+-- Seconds of its own way that a load may take back and still be eased, however far that is.
+local LONGEST_WAY = 2
+
 local NONE = {}
 
 ---@param core CharacterCore
 ---@return Drawn
 local function measure(core)
-  local yaw, pitch = View.renderLook(core)
+  local velocity, yaw, pitch = core.state.velocity, View.renderLook(core)
   return {
     feet = View.renderPosition(core),
     model = View.modelPosition(core),
@@ -44,6 +49,8 @@ local function measure(core)
     facing = View.renderFacing(core),
     tilt = View.renderTilt(core),
     cuts = core.cuts,
+    time = core.state.time,
+    speed = math.sqrt(velocity.x ^ 2 + velocity.y ^ 2 + velocity.z ^ 2),
   }
 end
 
@@ -63,6 +70,16 @@ local function subtract(was, is)
   return size > ROUNDING ^ 2
 end
 
+--- Whether an error is too long to be a wrong guess. A load goes back in time as well, along the character's own way.
+---@param core CharacterCore
+---@param gap Drawn
+---@param is Drawn
+---@return boolean
+local function isTeleport(core, gap, is)
+  local feet, way = gap.feet, math.max(gap.speed, is.speed) * math.min(math.abs(gap.time - is.time), LONGEST_WAY)
+  return math.sqrt(feet.x ^ 2 + feet.y ^ 2 + feet.z ^ 2) > core.settings.correctionDistance + way + ROUNDING
+end
+
 --- The errors of one frame become one, so a replay takes back the way that its load went into the past. Older ones
 --- keep their own time.
 ---@param core CharacterCore
@@ -73,7 +90,11 @@ local function add(core, was)
     kept[#kept + 1] = older.start < now and now < older.start + older.ticks and older or nil
   end
   core.corrections = kept
-  if ticks > 0 and subtract(was, measure(core)) then
+  local is = measure(core)
+  local shows = ticks > 0 and subtract(was, is) and core.snappedAt ~= now
+  if shows and isTeleport(core, was, is) then
+    core.snappedAt, core.cuts, kept = now, (core.cuts or 0) + 1, NONE
+  elseif shows then
     ---@cast was Correction
     kept[#kept + 1], was.start, was.ticks = was, now, ticks
   end
@@ -81,7 +102,7 @@ local function add(core, was)
 end
 
 --- Runs a load or a replay. Those of the characters that have a `correctionTime` are then drawn where they were before
---- it, unless it has teleported them.
+--- it, unless it has teleported them or moved them further than their `correctionDistance`.
 ---@param cores CharacterCore[]
 ---@param jump function
 ---@param ... any

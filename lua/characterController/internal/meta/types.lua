@@ -188,6 +188,7 @@ function Shape:release() end
 ---@field eyeHeight number
 ---@field eyeSmoothing number
 ---@field correctionTime number
+---@field correctionDistance number
 ---@field inheritVelocity "horizontal"|"full"|"none"
 ---@field inheritRotation "yaw"|"none"
 ---@field detachGrace number

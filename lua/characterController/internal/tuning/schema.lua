@@ -104,6 +104,7 @@ local CORE_KEYS = {
   crouchMultiplier = number(0.5, 0, 20, nil, "Scales the speed while crouching."),
   eyeHeight = number(1.65, 0, 100, "m", "The eyes above the feet. A crouch lowers them with the head."),
   eyeSmoothing = number(14, 0, 1000, "1/s", "How fast the eyes catch up after a step or a crouch; 0 turns it off."),
+  correctionDistance = number(10, 0, 1e7, "m", "A load or a restore that is further off than this is not eased."),
   correctionTime = number(0, 0, 1000, "s", "How long the render calls take to ease the jump of a load or a restore."),
 
   inheritVelocity = choice({ "full", "horizontal", "none" }, "How much of a support's velocity is kept on leaving it."),
