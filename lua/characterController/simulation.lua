@@ -232,14 +232,6 @@ function Simulation:oldestTick()
 end
 
 ---@param sim Simulation
----@param deed string
-local function checkNotReplaying(sim, deed)
-  if not Past.mayChange(sim) then
-    Check.fail("a character's resimulate cannot %s: ask character.sim.resimulating first", deed)
-  end
-end
-
----@param sim Simulation
 local function checkNotPredicting(sim)
   if sim.predicting then
     Check.fail("a prediction cannot spawn or despawn: ask character.sim.predicting first")
@@ -250,7 +242,7 @@ end
 ---@return Character
 function Simulation:spawn(options)
   checkNotPredicting(self)
-  checkNotReplaying(self, "spawn")
+  Past.checkMayChange(self, "spawn")
   return Roster.change(self, Context.call, self.context, "spawn", Spawn.run, self, Check.default(options, {})).handle
 end
 
@@ -292,14 +284,14 @@ end
 --- Registers a mode, or replaces the one of that name. Characters keep their state.
 ---@param mode Mode
 function Simulation:addMode(mode)
-  checkNotReplaying(self, "add a mode")
+  Past.checkMayChange(self, "add a mode")
   Retune.planModes(self, self.registry:with({ mode }))()
 end
 
 --- A character that is in the mode leaves it.
 ---@param name string
 function Simulation:removeMode(name)
-  checkNotReplaying(self, "remove a mode")
+  Past.checkMayChange(self, "remove a mode")
   Retune.planModes(self, self.registry:without(name))()
 end
 
@@ -312,12 +304,14 @@ end
 --- Replaces the jump logic, for every mode.
 ---@param module? JumpLogic A table like `movement.jump`. Nil gives that one back.
 function Simulation:setJump(module)
+  Past.checkMayChange(self, "replace the jump logic")
   self.jumpSlot = module ~= nil and JumpSlot.new(module)
 end
 
 --- Replaces what finds the volumes that a character is in.
 ---@param detector? Detector Nil gives the default back.
 function Simulation:setDetector(detector)
+  Past.checkMayChange(self, "replace the detector")
   self.detector = detector ~= nil and Check.type("detector", detector, "function")
 end
 
@@ -325,6 +319,7 @@ end
 ---@param path string
 ---@return FileWatch
 function Simulation:watchMode(path)
+  Past.checkMayChange(self, "watch a file")
   return self.reloader:watchCode("mode", path)
 end
 
@@ -332,6 +327,7 @@ end
 ---@param path string
 ---@return FileWatch
 function Simulation:watchJump(path)
+  Past.checkMayChange(self, "watch a file")
   return self.reloader:watchCode("jump", path)
 end
 
@@ -340,6 +336,7 @@ end
 ---@param options? table Those of `addLevel`.
 ---@return LevelWatch
 function Simulation:watchLevel(path, options)
+  Past.checkMayChange(self, "watch a file")
   return LevelWatch.start(self, path, options)
 end
 

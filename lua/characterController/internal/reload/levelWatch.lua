@@ -3,6 +3,7 @@ local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local LargeFile = require("characterController.internal.reload.largeFile")
 local Levels = require("characterController.levels")
+local Past = require("characterController.internal.tick.past")
 
 ---@class LevelWatch
 ---@field path string
@@ -109,7 +110,7 @@ local function swap(watch, isNew)
 end
 
 --- True when the level was reloaded, false when nothing changed, and nil and a message when the save was refused.
---- Inside a tick it does nothing, and the save waits for a later poll.
+--- Inside a tick or the past it does nothing, and the save waits for a later poll.
 ---@return boolean? reloaded
 ---@return string? message
 function LevelWatch:poll()
@@ -117,7 +118,7 @@ function LevelWatch:poll()
   if self.level.removed or sim.world:isClosed() then
     self:close()
   end
-  if self.closed or self.loading or sim.ticking or sim.predicting then
+  if self.closed or self.loading or sim.ticking or sim.predicting or Past.isShown(sim) then
     return false
   end
   local changed, saved = findSaves(self)

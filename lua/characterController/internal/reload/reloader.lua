@@ -4,6 +4,7 @@
 --- together or not at all. A file that was refused joins every later attempt, as what it lacked may have come.
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
+local Past = require("characterController.internal.tick.past")
 local Source = require("characterController.internal.reload.source")
 local Transaction = require("characterController.internal.reload.transaction")
 local Versions = require("characterController.internal.reload.versions")
@@ -38,7 +39,7 @@ local FileWatch = {}
 FileWatch.__index = FileWatch
 
 ---@class Reloader
----@field private sim Simulation
+---@field package sim Simulation
 ---@field package files WatchedFile[] Those of code first.
 ---@field private versions table<string, Versions> Of each file of code, for when it is watched again.
 ---@field private registry Registry The simulation's at the last poll.
@@ -294,7 +295,7 @@ end
 ---@return boolean? reloaded
 ---@return string? message
 function FileWatch:poll()
-  if not self.closed then
+  if not (self.closed or Past.isShown(self.reloader.sim)) then
     self.reloader:refresh()
     self.file.news = {}
   end

@@ -19,6 +19,8 @@ Buffer.__index = Buffer
 
 local NAME = "a character's input"
 
+local WRITES = { "setMove", "setWorldMove", "press", "release", "setLook", "look", "consume", "apply", "capture" }
+
 -- More presses than this between two ticks are a paused game's, and would replay as a burst.
 local MOST_QUEUED = 4
 
@@ -323,21 +325,28 @@ local function takeActions(buffer, actions)
   return pressing
 end
 
+---@param buffer InputBuffer
+---@return string command
+---@return number yawLeft
+---@return number pitchLeft
+local function pack(buffer)
+  local core = buffer.core
+  local state, registry = core.state, core.sim.registry
+  local input, world, actions = state.input, state.input.world, registry.actionList
+  local serial = takeActions(buffer, actions) and serialFor(core) or 0
+  local x, z = world and world.x or input.right, world and world.z or input.forward
+  local yaw, pitch = state.yaw + (buffer.yawLeft or 0), state.pitch + (buffer.pitchLeft or 0)
+  return packCommand(registry.otherActions, #actions, digits, serial, world ~= nil, x, z, yaw, pitch)
+end
+
 --- The next tick's input as a short string. The character's own input is rounded to what that holds, so it runs the
 --- same tick as one that is given the string.
 ---@return string
 function Buffer:capture()
-  local core = self.core
-  for driver in pairs(core.sim.drivers) do
-    driver:writeAhead(core.handle)
+  for driver in pairs(self.core.sim.drivers) do
+    driver:writeAhead(self.core.handle)
   end
-  local state, registry = core.state, core.sim.registry
-  local input, world, actions = state.input, state.input.world, registry.actionList
-  local serial = takeActions(self, actions) and serialFor(core) or 0
-  local x, z = world and world.x or input.right, world and world.z or input.forward
-  local yaw, pitch = state.yaw + (self.yawLeft or 0), state.pitch + (self.pitchLeft or 0)
-  local command, yawLeft, pitchLeft =
-    packCommand(registry.otherActions, #actions, digits, serial, world ~= nil, x, z, yaw, pitch)
+  local command, yawLeft, pitchLeft = pack(self)
   self.yawLeft, self.pitchLeft = yawLeft, pitchLeft
   self:apply(command)
   return command
@@ -367,5 +376,23 @@ function Buffer.load(buffer, left)
 end
 
 Check.guardMethods(Buffer, NAME, "latch", "putWorldMove", "setMove", "apply", "isCommanded", "save", "load")
+
+--- Methods for buffers whose writes must ask first. They go in `Buffer.__index` for as long as that is so, and at other
+--- times cost nothing.
+---@param mayChange fun(sim: Simulation, core: CharacterCore): boolean
+---@return table
+function Buffer.methodsAsking(mayChange)
+  local methods = setmetatable({}, { __index = Buffer })
+  for _, name in ipairs(WRITES) do
+    methods[name] = Check.guarded(name, NAME, function(self, ...)
+      if mayChange(self.core.sim, self.core) then
+        return Buffer[name](self, ...)
+      elseif name == "capture" then
+        return (pack(self))
+      end
+    end)
+  end
+  return methods
+end
 
 return Buffer

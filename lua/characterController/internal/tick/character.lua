@@ -184,6 +184,7 @@ end
 ---@param path string
 ---@return FileWatch
 function Character:watchTuning(path)
+  Past.checkMayChange(self.sim, "watch a file")
   return self.sim.reloader:watchTuning(alive(self), path)
 end
 
@@ -304,7 +305,11 @@ end
 ---@param name string
 ---@param data? table Nil leaves the mode none.
 function Character:setModeData(name, data)
-  self.state.modeData[Check.type("name", name, "string")] = data ~= nil and Check.type("data", data, "table") or nil
+  Check.type("name", name, "string")
+  data = data ~= nil and Check.type("data", data, "table") or nil
+  if Past.mayChange(self.sim, self._core) then
+    self.state.modeData[name] = data
+  end
 end
 
 --- Whether the character's mode is one of these, or is `like` one of them.

@@ -1,4 +1,5 @@
 --- The last ticks of a simulation that has a `rewind`: keeping them, and showing one to the world's queries.
+local Buffer = require("characterController.internal.tick.buffer")
 local Check = require("characterController.internal.base.check")
 local Context = require("characterController.internal.tick.context")
 local Native = require("characterController.native")
@@ -16,6 +17,10 @@ Past.STEPPED, Past.CARRIED, Past.DONE = 1, 2, 3
 ---@field surveys table<integer, table> What each tick knew of the world, in a ring.
 
 local MOST_SECONDS = 60
+
+--- The simulation whose past a world is showing. Every simulation of that world sees it.
+---@type table<World, Simulation?>
+local showing = {}
 
 ---@param seconds any
 ---@param tickRate number
@@ -48,6 +53,7 @@ end
 ---@param sim Simulation
 function Past.prepare(sim)
   if not span(sim) then
+    Past.forget(sim) -- A leap of one tick would join on to ticks that did not lead to it.
     for phase = Past.STEPPED, Past.DONE do
       Native.reachPhase(sim.world, sim.past.bodies, sim.ticks, phase)
     end
@@ -72,6 +78,9 @@ function Past.reach(sim, phase)
     local place = sim.ticks % past.ticks + 1
     if sim.replayed then
       Context.copySurvey(sim.context, past.surveys[place])
+      if not sim.context.paused then
+        Native.setPushed(sim.world, sim.replayed.id, nil) -- As the world's step did.
+      end
     else
       past.surveys[place] = Context.copySurvey(past.surveys[place] or {}, sim.context)
     end
@@ -80,7 +89,7 @@ end
 
 ---@param sim Simulation
 function Past.checkPresent(sim)
-  if sim.rewound then
+  if (showing[sim.world] or sim).rewound then
     Check.fail("the world is rewound: change it once sim:rewind has returned")
   end
 end
@@ -95,7 +104,47 @@ function Past.mayChange(sim, core)
     return true -- A prediction's copy.
   end
   Past.checkPresent(sim)
-  return not sim.replayed or sim.replayed == core
+  local replayed = (showing[sim.world] or sim).replayed
+  return not replayed or replayed == core
+end
+
+--- For a change that cannot be left out of a replay, as it gives something back or is not made tick by tick.
+---@param sim Simulation
+---@param deed string
+function Past.checkMayChange(sim, deed)
+  if not Past.mayChange(sim) then
+    Check.fail("a character's resimulate cannot %s: ask character.sim.resimulating first", deed)
+  end
+end
+
+--- Whether the world is in its past, for any simulation.
+---@param sim Simulation
+---@return boolean
+function Past.isShown(sim)
+  return showing[sim.world] ~= nil
+end
+
+local GUARDED_INPUT = Buffer.methodsAsking(Past.mayChange)
+
+---@param world World
+---@param outer? Simulation
+---@param methods table
+local function hide(world, outer, methods, ...)
+  showing[world], Buffer.__index = outer, methods
+  return ...
+end
+
+--- Calls `fn` with the world as it was after a tick, and gives what `pcall` would.
+---@param sim Simulation
+---@param tick? number Nil for the present.
+---@param replayer? string The id of a character that stays itself.
+---@param fn function
+---@return boolean finished
+---@return any ...
+function Past.try(sim, tick, replayer, fn)
+  local world, outer, methods = sim.world, showing[sim.world], Buffer.__index
+  showing[world], Buffer.__index = sim, GUARDED_INPUT
+  return hide(world, outer, methods, pcall(Native.inPast, world, sim.past.bodies, tick, replayer, fn))
 end
 
 ---@param sim Simulation
@@ -124,7 +173,7 @@ function Past.rewind(sim, tick, fn)
   sim.rewound = true
   -- A tick that is under way, or that nothing has been kept of, is the present.
   local shown = last and (tick < sim.ticks or last == sim.ticks) and math.min(tick, last) or nil
-  return leave(sim, wasRewound, pcall(Native.inPast, sim.world, sim.past.bodies, shown, nil, fn))
+  return leave(sim, wasRewound, Past.try(sim, shown, nil, fn))
 end
 
 return Past
