@@ -135,6 +135,22 @@ add("a restore that adds and removes bodies", function()
   end
 end)
 
+add("a rewind and a character's replay", function()
+  local sim = cc.Simulation.new({ world = furnished(), rewind = 0.1 })
+  local hero = sim:spawn({ id = "hero" })
+  return function()
+    local state = hero:saveState()
+    sim:tick()
+    sim:rewind(sim:oldestTick(), function()
+      sim.world:raycastAll(vec(0, 9, 0), vec(0, -1, 0), 20)
+    end)
+    hero:loadState(hero:saveState(state), state)
+    hero:resimulate(sim.ticks - sim:oldestTick())
+  end, function()
+    sim.world:setGravity(vec(0, -20, 0)) -- Refused if the world still shows its past.
+  end
+end)
+
 add("a crowd", function()
   local world = furnished()
   return function()
