@@ -17,7 +17,7 @@ local SavedCharacter = {}
 ---@field spawn? string|table The layers of tuning that roll back. A snapshot has them encoded.
 ---@field set? string|table
 ---@field intact boolean Whether its support is still the body, in the place, that it stepped on.
----@field stale boolean Whether that has been teleported or removed, and no tick has seen it yet.
+---@field stale boolean Whether that or another ride has been teleported or removed, and no tick has seen it yet.
 ---@field pushed? string
 ---@field proxy? Leg|true The hash has only that it is one.
 ---@field birth? number This and the rest are not hashed.
@@ -46,7 +46,7 @@ function SavedCharacter.describe(core)
   return {
     state = core.state,
     intact = intact,
-    stale = placed and not intact,
+    stale = placed and not intact or core.ridePlacement ~= ABSENT and Carrier.hasLeapt(core),
     pushed = Native.getPushed(core.sim.world, core.id) or absentPush,
   }
 end
@@ -130,6 +130,9 @@ function SavedCharacter.bindContacts(core)
   if state.support and core.placement and core.placement ~= Context.OUTDATED then
     core.placement = Native.readSupport(core.sim.world, state.support, state.position) or ABSENT
   end
+  if state.ride and core.ridePlacement ~= Context.OUTDATED then
+    core.ridePlacement = Native.readSupport(core.sim.world, state.ride.id, state.position) or ABSENT
+  end
   Support.bindSurface(core)
   Carrier.announce(core)
   Capsule.burden(core)
@@ -140,6 +143,7 @@ end
 ---@param saved SavedCharacter
 function SavedCharacter.loadContacts(core, saved)
   core.placement = core.state.support and (saved.intact and ABSENT or saved.stale and Context.OUTDATED)
+  core.ridePlacement = saved.stale and Context.OUTDATED or nil
   Native.setPushed(core.sim.world, core.id, saved.pushed)
   local isAbsent = saved.pushed and not Native.getPushed(core.sim.world, core.id)
   core.absentPush = isAbsent and { id = saved.pushed, time = core.state.time } or nil

@@ -152,13 +152,12 @@ end
 --- For when every body and every character is back. It changes nothing if all are as the snapshot had them.
 ---@param sim Simulation
 ---@param plan RestorePlan
----@return Changes changes What the next tick must look at afresh.
+---@return boolean bodiesChanged Whether the next tick must look at the bodies afresh.
 function Missing.release(sim, plan)
-  local released, changed, solidsChanged = {}, plan.hasLost, plan.bodiesChanged
+  local released, changed = {}, plan.hasLost or plan.bodiesChanged
   for _, core in ipairs(sim.cores) do
     released[core] = release(core, plan) or nil
-    changed = changed or released[core] or lacksVolume(core)
-    solidsChanged = solidsChanged or Support.hasOutdatedTriangle(core)
+    changed = changed or released[core] or lacksVolume(core) or Support.hasOutdatedTriangle(core)
   end
   -- One who stands on another rides what that one does.
   for _, core in ipairs(next(released) and sim.cores or {}) do
@@ -168,7 +167,7 @@ function Missing.release(sim, plan)
       Mover.publish(core)
     end
   end
-  return changed or plan.bodiesChanged and not plan.onlySolids or solidsChanged and "solids"
+  return changed
 end
 
 return Missing

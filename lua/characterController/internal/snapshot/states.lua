@@ -115,7 +115,7 @@ end
 ---@param saved SavedState
 local function loadContacts(core, saved)
   SavedCharacter.loadContacts(core, saved)
-  if Support.hasOutdatedTriangle(core) or SavedCharacter.hasLostSupport(core) then
+  if saved.stale or Support.hasOutdatedTriangle(core) or SavedCharacter.hasLostSupport(core) then
     core.context.revision = Context.OUTDATED
   end
 end
