@@ -118,8 +118,8 @@ static void consider_recent(const writer *w, uint64_t bits, uint64_t old, choice
   uint64_t known = w->recent.count < CCL_RECENT_NUMBERS ? w->recent.count : CCL_RECENT_NUMBERS;
   for (uint64_t back = 1; back <= known && form_cost(CCL_SAME) + count_cost(back) < best->cost; back++) {
     const struct ccl_change *other = ccl_recall(&w->recent, back);
-    double step = fabs(other->now - ccl_double_of(bits));
-    if (ccl_bits_of(other->now) == bits) {
+    double step = fabs(other->now - cc_double_of(bits));
+    if (cc_bits_of(other->now) == bits) {
       consider(best, CCL_SAME, back, 0);
     } else if (step < 1 && step == (double)(float)step) {
       for (uint64_t speed = back + 1; speed <= known; speed++) {
@@ -134,13 +134,13 @@ static void consider_recent(const writer *w, uint64_t bits, uint64_t old, choice
 
 static choice choose_form(const writer *w, uint64_t bits, uint64_t old) {
   choice best = {.cost = INT16_MAX};
-  double number = ccl_double_of(bits);
+  double number = cc_double_of(bits);
   consider(&best, CCL_CHANGED, 0, bits - old);
   if (fabs(number) <= 0x1p53 && number == (double)(int64_t)number) {
     consider(&best, CCL_WHOLE, ((uint64_t)fabs(number) << 1 | bits >> 63) + 1, 0);
   }
   /* Not in a whole state, whose tick rate must read the same at any other. */
-  double ticks = old != 0 ? (number - ccl_double_of(old)) / w->dt + 0.5 : 0;
+  double ticks = old != 0 ? (number - cc_double_of(old)) / w->dt + 0.5 : 0;
   if (ticks >= 1 && ticks <= CCL_MOST_TICKS && ccl_add_ticks(old, (uint64_t)ticks, w->dt) == bits) {
     consider(&best, CCL_TICKS, (uint64_t)ticks, 0);
   }

@@ -20,6 +20,7 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "world/bytes.h"
 #include "world/store.h"
 
 enum { CCL_WHOLE_STATE = 0xD3, CCL_STATE_DIFFERENCE = 0xD4, CCL_STATE_VERSION = 1 };
@@ -113,28 +114,13 @@ static inline ccl_node *ccl_new_node(ccl_room *room) {
   return room->exhausted ? NULL : &room->nodes[room->node_count++];
 }
 
-static inline double ccl_double_of(uint64_t bits) {
-  double number;
-  memcpy(&number, &bits, sizeof number);
-  return number;
-}
-
-/** Processors differ in the NaN that they make, so all become one. */
-static inline uint64_t ccl_bits_of(double number) {
-  uint64_t bits = 0x7ff8000000000000U;
-  if (!isnan(number)) {
-    memcpy(&bits, &number, sizeof bits);
-  }
-  return bits;
-}
-
 static inline uint64_t ccl_old_number(const ccl_value *old) {
   return old && old->kind == CCL_DOUBLE ? old->bits : 0;
 }
 
 static inline void ccl_remember(ccl_recent *recent, uint64_t bits, uint64_t old) {
-  double now = ccl_double_of(bits);
-  recent->changes[recent->count++ % CCL_RECENT_NUMBERS] = (struct ccl_change){now, now - ccl_double_of(old)};
+  double now = cc_double_of(bits);
+  recent->changes[recent->count++ % CCL_RECENT_NUMBERS] = (struct ccl_change){now, now - cc_double_of(old)};
 }
 
 static inline const struct ccl_change *ccl_recall(const ccl_recent *recent, uint64_t back) {
@@ -143,21 +129,21 @@ static inline const struct ccl_change *ccl_recall(const ccl_recent *recent, uint
 
 /** The base's number, changed by as much as another has. */
 static inline uint64_t ccl_move_along(uint64_t old, const struct ccl_change *other) {
-  return ccl_bits_of(ccl_double_of(old) + other->by);
+  return cc_bits_of(cc_double_of(old) + other->by);
 }
 
 /** Where a coordinate was a tick ago. The resolver's moves are floats. */
 static inline uint64_t ccl_step_back(double coordinate, double speed, double dt) {
-  return ccl_bits_of(fabs(speed * dt) <= FLT_MAX ? coordinate - (double)(float)(speed * dt) : 0);
+  return cc_bits_of(fabs(speed * dt) <= FLT_MAX ? coordinate - (double)(float)(speed * dt) : 0);
 }
 
 /** Rounded after each, as a clock is. */
 static inline uint64_t ccl_add_ticks(uint64_t bits, uint64_t ticks, double dt) {
-  double time = ccl_double_of(bits);
+  double time = cc_double_of(bits);
   for (; ticks > 0; ticks--) {
     time += dt;
   }
-  return ccl_bits_of(time);
+  return cc_bits_of(time);
 }
 
 static inline int ccl_compare_scalars(const ccl_value *a, const ccl_value *b) {

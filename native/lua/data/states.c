@@ -44,7 +44,7 @@ static ccl_value read_number(lua_State *L, int index) {
     return (ccl_value){.kind = CCL_INTEGER, .bits = (uint64_t)lua_tointeger(L, index)};
   }
 #endif
-  return (ccl_value){.kind = CCL_DOUBLE, .bits = ccl_bits_of(number)};
+  return (ccl_value){.kind = CCL_DOUBLE, .bits = cc_bits_of(number)};
 }
 
 static ccl_node *merge(ccl_node *a, ccl_node *b) {
@@ -212,9 +212,9 @@ static int pack_state(lua_State *L) {
 }
 
 static bool is_whole(const ccl_value *value) {
-  double number = ccl_double_of(value->bits);
+  double number = cc_double_of(value->bits);
   return LUA_VERSION_NUM > 501 && value->kind == CCL_DOUBLE && fabs(number) <= MOST_EXACT &&
-         number == (double)(int64_t)number && value->bits != ccl_bits_of(-0.0);
+         number == (double)(int64_t)number && value->bits != cc_bits_of(-0.0);
 }
 
 static void push_scalar(lua_State *L, const ccl_value *value) {
@@ -225,7 +225,7 @@ static void push_scalar(lua_State *L, const ccl_value *value) {
   } else if (value->kind == CCL_BOOLEAN) {
     lua_pushboolean(L, value->bits != 0);
   } else if (value->kind == CCL_DOUBLE) {
-    lua_pushnumber(L, ccl_double_of(value->bits));
+    lua_pushnumber(L, cc_double_of(value->bits));
   } else {
     int64_t integer;
     memcpy(&integer, &value->bits, sizeof integer);
@@ -290,7 +290,7 @@ static int push_part(job *j, int shape, int *required) {
 /* Puts a value in the place of its shape, which is of this `type`. */
 static void replace_part(job *j, int shape, int type, const ccl_value *value) {
   lua_State *L = j->L;
-  double number = ccl_double_of(value->bits);
+  double number = cc_double_of(value->bits);
   bool is_limited = type == LUA_TNUMBER && value->kind == CCL_DOUBLE;
   double limit = is_limited ? lua_tonumber(L, -1) : 0;
   if (is_whole(value) && (is_limited ? limit < 0 : seems_integer(L, shape + KEY, shape + REPLACED))) {
@@ -309,7 +309,7 @@ static void push_room_for(lua_State *L, const ccl_node *entries) {
   int items = 0;
   for (; entries; entries = entries->next) {
     count++;
-    items += entries->key.kind == CCL_DOUBLE && ccl_double_of(entries->key.bits) == items + 1;
+    items += entries->key.kind == CCL_DOUBLE && cc_double_of(entries->key.bits) == items + 1;
   }
   lua_createtable(L, items, count - items);
 }

@@ -32,10 +32,8 @@ static inline uint64_t peek(const reader *r) {
     const unsigned char *b = r->bytes + first;
     bits = (uint64_t)b[0] | (uint64_t)b[1] << 8 | (uint64_t)b[2] << 16 | (uint64_t)b[3] << 24 | (uint64_t)b[4] << 32 |
            (uint64_t)b[5] << 40 | (uint64_t)b[6] << 48 | (uint64_t)b[7] << 56;
-  } else {
-    for (size_t i = first; i < r->size; i++) {
-      bits |= (uint64_t)r->bytes[i] << (8 * (i - first));
-    }
+  } else if (first < r->size) {
+    bits = cc_read_fixed(r->bytes + first, r->size - first);
   }
   return bits >> (r->bit % 8);
 }
@@ -111,15 +109,15 @@ static uint64_t get_pattern(reader *r, ccl_form form, uint64_t old) {
   if (form == CCL_STEP) {
     return ccl_step_back(other->now, ccl_recall(&r->recent, back + get_count(r))->now, r->dt);
   }
-  return form == CCL_SAME ? ccl_bits_of(other->now) : ccl_move_along(old, other) + get_distance(r);
+  return form == CCL_SAME ? cc_bits_of(other->now) : ccl_move_along(old, other) + get_distance(r);
 }
 
 static uint64_t get_number(reader *r, ccl_form form, uint64_t old) {
   if (form == CCL_WHOLE) {
     uint64_t signed_size = get_count(r) - 1;
-    return ccl_bits_of((double)(signed_size >> 1)) | signed_size << 63;
+    return cc_bits_of((double)(signed_size >> 1)) | signed_size << 63;
   }
-  uint64_t bits = ccl_bits_of(ccl_double_of(get_pattern(r, form, old))); /* LuaJIT takes some NaNs for pointers. */
+  uint64_t bits = cc_bits_of(cc_double_of(get_pattern(r, form, old))); /* LuaJIT takes some NaNs for pointers. */
   ccl_remember(&r->recent, bits, old);
   return bits;
 }
@@ -195,7 +193,7 @@ static ccl_value get_key(reader *r, uint64_t code, uint64_t *word, int depth) { 
     return (ccl_value){.kind = CCL_WORD, .bits = *word};
   }
   ccl_value key = get_value(r, get_form(r), NULL, depth);
-  if (key.kind == CCL_TABLE || (key.kind == CCL_DOUBLE && isnan(ccl_double_of(key.bits)))) {
+  if (key.kind == CCL_TABLE || (key.kind == CCL_DOUBLE && isnan(cc_double_of(key.bits)))) {
     refuse(r, "it is damaged: a key is a table or NaN");
   }
   return key;
