@@ -3,7 +3,6 @@ local Callbacks = require("characterController.internal.base.callbacks")
 local Check = require("characterController.internal.base.check")
 local Context = require("characterController.internal.tick.context")
 local LateEvents = require("characterController.internal.body.lateEvents")
-local Native = require("characterController.native")
 local Past = require("characterController.internal.tick.past")
 local SavedCharacter = require("characterController.internal.snapshot.character")
 local Tick = require("characterController.internal.tick.tick")
@@ -60,7 +59,7 @@ return function(core, ticks, beforeEachTick)
     SavedCharacter.bindContacts(core)
     return runTicks(core, now, prepare)
   end
-  local finished, failure = pcall(Native.inPast, sim.world, sim.past.bodies, first, core.id, replay)
+  local finished, failure = Past.try(sim, first, core.id, replay)
   sim.ticks, sim.muted, sim.resimulating, sim.replayed, sim.alpha = now, muted, resimulating, false, alpha
   Context.copySurvey(context, survey)
   return not finished and { failure } or failure
