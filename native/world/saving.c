@@ -10,6 +10,11 @@
 /* How far the square of a saved rotation's length may be from 1. It is not normalised again: that would change bits. */
 static const double UNIT_TOLERANCE = 1e-6;
 
+cc_body *cc_world_moving_body_at(const cc_world *world, size_t index) {
+  const cc_body_list *moving = &world->store.lists[CC_MOVING_BODIES];
+  return index < moving->count ? moving->items[index] : NULL;
+}
+
 cc_saved_body cc_body_save(const cc_body *body) {
   cc_body_state now = cc_body_get_state(body);
   cc_saved_body saved = {now,
@@ -60,13 +65,16 @@ bool cc_check_saved(const cc_saved_body *saved, bool kinematic, cc_error *error)
          check_state(&saved->now, error) && check_state(&saved->start, error) && check_state(&saved->course, error);
 }
 
-bool cc_world_load_body(cc_world *world, cc_body *body, const cc_saved_body *saved, cc_error *error) {
+bool cc_body_check_saved(const cc_body *body, const cc_saved_body *saved, cc_error *error) {
   if (!cc_is_stepped(body->motion, body->character)) {
     return cc_fail(error, "expected a kinematic or dynamic body, got %s",
                    body->character ? "a character" : "a static one");
   }
-  if (!cc_check_present(world, error) ||
-      !cc_check_saved(saved, body->motion == CC_MOTION_KINEMATIC || body->mirrored, error)) {
+  return cc_check_saved(saved, body->motion == CC_MOTION_KINEMATIC || body->mirrored, error);
+}
+
+bool cc_world_load_body(cc_world *world, cc_body *body, const cc_saved_body *saved, cc_error *error) {
+  if (!cc_check_present(world, error) || !cc_body_check_saved(body, saved, error)) {
     return false;
   }
   body->journey->start = saved->start;
