@@ -75,7 +75,10 @@ describe("the benchmark #lua54", function()
   it("times a client's replay, a rewound ray and a server's tick", function()
     local run = bench("--part multiplayer --runs 1 --ticks 2")
     assert.are.equal(0, run.status, run.errors)
-    assert.matches("\na rewound ray.*\nload and replay 8 ticks, among 64 .*\nthe server's tick[^\n]* [%d.]+\n", run.output)
+    assert.matches(
+      "\na rewound ray.*\nload and replay 8 ticks, among 64 .*\nthe server's tick[^\n]* [%d.]+\n",
+      run.output
+    )
   end)
 
   it("times instances, streaming, overlaps and the swap of a level", function()
