@@ -177,8 +177,20 @@ static const char *frame_problem(lua_State *L, layout form, const uint8_t *bytes
 }
 
 /* Returns whether every digit is one that a player's input can have. */
+static uint32_t built_in_digits(const uint8_t *bytes) {
+  return (uint32_t)(get_number(bytes + PITCH_AT, 5) % (1U << DIGIT_BITS));
+}
+
+static bool is_idle(layout form, const uint8_t *bytes) {
+  bool idle = built_in_digits(bytes) == 0;
+  for (int i = BUILT_IN + 1; idle && i <= form.actions; i += 2) {
+    idle = bytes[OTHERS_AT + (i - BUILT_IN) / 2] == 0;
+  }
+  return idle;
+}
+
 static bool read_digits(lua_State *L, layout form, const uint8_t *bytes) {
-  bool fits = split_digits(L, 1, BUILT_IN, (uint32_t)(get_number(bytes + PITCH_AT, 5) % (1U << DIGIT_BITS)));
+  bool fits = split_digits(L, 1, BUILT_IN, built_in_digits(bytes));
   for (int i = BUILT_IN + 1; fits && i <= form.actions; i += 2) {
     fits = split_digits(L, i, i < form.actions ? i + 1 : i, bytes[OTHERS_AT + (i - BUILT_IN) / 2]);
   }
@@ -224,7 +236,8 @@ static int unpack_command(lua_State *L) {
   lua_pushnumber(L, (double)yaw / ANGLE_STEPS);
   lua_pushnumber(L, (double)(bytes[0] & 1 ? -pitch : pitch) / ANGLE_STEPS);
   lua_pushinteger(L, (bytes[0] >> 2) % SERIALS);
-  return 7;
+  lua_pushboolean(L, is_idle(form, bytes));
+  return 8;
 }
 
 const luaL_Reg ccl_command_functions[] = {

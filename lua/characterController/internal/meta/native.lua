@@ -662,6 +662,7 @@ function Native.packCommand(names, count, digits, serial, world, x, z, yaw, pitc
 ---@return number yaw
 ---@return number pitch
 ---@return integer serial
+---@return boolean idle Whether every digit is 0.
 function Native.unpackCommand(names, count, digits, bytes) end
 
 --- Gives `target` the fields of `source`, and no others. It calls no metamethod.

@@ -134,8 +134,6 @@ function SavedCharacter.bindContacts(core)
     core.ridePlacement = Native.readSupport(core.sim.world, state.ride.id, state.position) or ABSENT
   end
   Support.bindSurface(core)
-  Carrier.announce(core)
-  Capsule.burden(core)
 end
 
 --- For when every body is back.
@@ -148,6 +146,8 @@ function SavedCharacter.loadContacts(core, saved)
   local isAbsent = saved.pushed and not Native.getPushed(core.sim.world, core.id)
   core.absentPush = isAbsent and { id = saved.pushed, time = core.state.time } or nil
   SavedCharacter.bindContacts(core)
+  Carrier.announce(core)
+  Capsule.burden(core)
 end
 
 --- Whether it has been loaded onto a support that is stale, or that the world lacks.
