@@ -55,7 +55,7 @@ static inline node cells_around(const struct cc_tree *tree, cc_bounds bounds) {
 
 /* Building. */
 
-/* What a tree is built over: the boxes, or else the shape's triangles. */
+/* What a tree is built over: the shape's triangles, or else the boxes. */
 typedef struct source {
   const cc_shape *shape;
   const cc_bounds *boxes;
@@ -63,10 +63,10 @@ typedef struct source {
 } source;
 
 static inline cc_bounds leaf_bounds(source from, size_t leaf) {
-  if (from.boxes) {
+  const cc_shape *shape = from.shape;
+  if (!shape) {
     return from.boxes[leaf];
   }
-  const cc_shape *shape = from.shape;
   const uint32_t *corners = &shape->indices[3 * leaf];
   cc_vec3 a = shape->vertices[corners[0]];
   cc_vec3 b = shape->vertices[corners[1]];

@@ -33,6 +33,7 @@ typedef enum cc_motion { CC_MOTION_STATIC, CC_MOTION_KINEMATIC, CC_MOTION_DYNAMI
 /** What `cc_world_add` builds. Start from `cc_body_defaults`. Everything it points to is copied. */
 typedef struct cc_body_def {
   const char *id; /**< Not empty. NULL makes one up: "#1", "#2" and so on, passing over those in use. */
+  int rollback;   /**< A flag: whether a restore puts it back. CC_NO_CHOICE leaves out only a static body. */
   cc_shape_kind shape;
   cc_vec3 size;           /**< Box: full extents. */
   double radius;          /**< Sphere, capsule, cylinder. */
@@ -65,7 +66,6 @@ typedef struct cc_body_def {
   const cc_surface *surface; /**< May be NULL, as may the next two. */
   const cc_volume *volume;   /**< Only a sensor has one. */
   const cc_value *user;
-  int rollback; /**< A flag: whether a restore puts it back. CC_NO_CHOICE leaves out only a static body. */
 } cc_body_def;
 
 /** Triangles that the caller owns: release them with `cc_triangles_free`. */
