@@ -75,7 +75,7 @@ end
 --- Whether a step can do or undo anything to the character. A prediction's copy has no body of its own to ask by.
 ---@param core CharacterCore
 ---@return boolean
-local function isInReach(core)
+function Riding.isInReach(core)
   local state, sim = core.state, core.sim
   local isBound = state.ride or state.held or state.departure or state.deflection or state.noclip
   local wasPressed = state.squeezes or state.crushed or state.shove or state.weight
@@ -88,11 +88,11 @@ end
 ---@param core CharacterCore
 ---@param bodiesChanged boolean Whether one was added, removed, teleported or changed in place since the last tick.
 function Riding.update(core, bodiesChanged)
-  if not (bodiesChanged or isInReach(core)) then
+  if not (bodiesChanged or Riding.isInReach(core)) then
     return
   end
   local state = core.state
-  state.deflection, core.heldBack, core.context.reached = nil, nil, true
+  state.deflection, core.heldBack = nil, nil
   local free, dt = not (state.support or state.held), core.context.dt
   if state.departure then
     Departure.update(core, state.departure, dt)

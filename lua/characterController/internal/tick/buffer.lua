@@ -229,10 +229,9 @@ end
 ---@return boolean pressing Whether they do more than hold and release.
 local function putActions(buffer, input, actions, repeated)
   local held, queued, given, pressing = input.held, input.queued, digits, false
-  local atRest = not (next(held) or next(queued))
   for i = 1, #actions do
     local digit = given[i]
-    if digit > 0 or not atRest and (held[actions[i]] or queued[actions[i]]) then
+    if digit > 0 or held[actions[i]] or queued[actions[i]] then
       local action = actions[i]
       local isHeld, presses = digit % 2 == 1 or nil, repeated and queued[action] or nil
       if digit > 1 and not repeated then
@@ -270,13 +269,13 @@ function Buffer:apply(command)
   end
   local state, registry = core.state, core.sim.registry
   local input, actions = state.input, registry.actionList
-  local problem, world, x, z, yaw, pitch = unpackCommand(registry.otherActions, #actions, digits, command)
+  local problem, world, x, z, yaw, pitch, _, idle = unpackCommand(registry.otherActions, #actions, digits, command)
   if problem then
     return refuseCommand(self, command, problem)
   end
   local last, now = input.command, state.time
   local repeated = command == last and input.commandAt ~= now
-  local pressing = putActions(self, input, actions, repeated)
+  local pressing = (not idle or next(input.held) or next(input.queued)) and putActions(self, input, actions, repeated)
   if (pressing or last) and not repeated then
     input.command, input.commandAt = pressing and command or nil, pressing and now or nil
   end
@@ -384,13 +383,14 @@ Check.guardMethods(Buffer, NAME, "latch", "putWorldMove", "setMove", "apply", "i
 function Buffer.methodsAsking(mayChange)
   local methods = setmetatable({}, { __index = Buffer })
   for _, name in ipairs(WRITES) do
-    methods[name] = Check.guarded(name, NAME, function(self, ...)
-      if mayChange(self.core.sim, self.core) then
+    methods[name] = function(self, ...)
+      -- The method itself refuses a call with a dot.
+      if getmetatable(self) ~= Buffer or mayChange(self.core.sim, self.core) then
         return Buffer[name](self, ...)
       elseif name == "capture" then
         return (pack(self))
       end
-    end)
+    end
   end
   return methods
 end

@@ -21,7 +21,6 @@ local Context = {}
 ---@field bodiesChanged boolean Since the last tick.
 ---@field newSteps integer How many of them came since the last tick.
 ---@field paused boolean Whether none did.
----@field reached? boolean Whether the carry has found any character in reach of a moving body.
 ---@field followsContacts? boolean Whether anybody may listen to `touched` or `untouched`.
 ---@field observer Observer|false
 ---@field pass Pass

@@ -78,7 +78,7 @@ function Past.reach(sim, phase)
     local place = sim.ticks % past.ticks + 1
     if sim.replayed then
       Context.copySurvey(sim.context, past.surveys[place])
-      if not sim.context.paused then
+      if sim.context.dynamic > 0 and not sim.context.paused then
         Native.setPushed(sim.world, sim.replayed.id, nil) -- As the world's step did.
       end
     else
@@ -100,12 +100,11 @@ end
 ---@param core? CharacterCore
 ---@return boolean
 function Past.mayChange(sim, core)
-  if core and core.context ~= sim.context then
-    return true -- A prediction's copy.
+  if core and (core == sim.replayed and not sim.rewound or core.context ~= sim.context) then
+    return true -- The one that is replayed, or a prediction's copy.
   end
   Past.checkPresent(sim)
-  local replayed = (showing[sim.world] or sim).replayed
-  return not replayed or replayed == core
+  return not (showing[sim.world] or sim).replayed
 end
 
 --- For a change that cannot be left out of a replay, as it gives something back or is not made tick by tick.

@@ -213,15 +213,15 @@ end
 ---@param cores CharacterCore[]
 ---@return boolean carrying Whether any may need `carry`. One who has left a belt does, even where no body moves.
 function Tick.begin(context, cores)
-  local sensing, carrying = context.sensing, context.moving > 0 or context.bodiesChanged
+  local sensing, moving, carrying = context.sensing, context.moving > 0, context.dynamic > 0 or context.bodiesChanged
   for i = 1, #cores do
     local core = cores[i]
     beginTick(core)
     if sensing then
       Volumes.beginWay(core)
     end
-    if not (core.unaided or carrying) and (core.state.departure or core.state.deflection) then
-      carrying = true
+    if not carrying and (moving or not core.unaided and (core.state.departure or core.state.deflection)) then
+      carrying = Riding.isInReach(core)
     end
   end
   return carrying
@@ -284,12 +284,9 @@ local function runCharacters(sim, cores)
     Past.reach(sim, Past.STEPPED)
   end
   if Tick.begin(context, cores) then
-    context.reached = false
     failure = forEach(pass, Tick.carry)
-    if context.reached or context.dynamic > 0 then
-      Queue.form(cores)
-      failure = forEach(pass, Impact.update, failure)
-    end
+    Queue.form(cores)
+    failure = forEach(pass, Impact.update, failure)
   end
   if past then
     Past.reach(sim, Past.CARRIED)
