@@ -109,15 +109,19 @@ end
 ---@return any result
 function Correction.around(cores, jump, ...)
   local drawn
-  for _, core in ipairs(cores) do
+  for i = 1, #cores do
+    local core = cores[i]
     core.sim.loadedAt = core.sim.liveTicks
     if core.settings.correctionTime > 0 and Frames.areDrawn(core.sim) then
       drawn = drawn or {}
       drawn[core] = measure(core)
     end
   end
+  if not drawn then
+    return jump(...)
+  end
   local finished, result = pcall(jump, ...)
-  for core, was in pairs(drawn or NONE) do
+  for core, was in pairs(drawn) do
     if was.cuts == core.cuts and not core.despawned then
       add(core, was)
     end

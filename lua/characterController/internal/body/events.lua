@@ -116,7 +116,7 @@ end
 ---@return Failure? failure
 function Events.deliver(cores, failure)
   local sim = cores[1] and cores[1].sim
-  if sim and sim.silence then
+  if sim and sim.silence and not sim.replayed then
     for _, event in ipairs(LateEvents.collect(sim)) do
       failure = tell(event.character._core, event, failure)
     end

@@ -62,20 +62,21 @@ end
 ---@param state CharacterState
 ---@return string?
 local function findBadBurden(state)
-  for _, key in ipairs(BURDENS) do
+  for i = 1, #BURDENS do
+    local key = BURDENS[i]
     if state[key] and not Spawn.isId(state[key].id) then
       return Check.mismatch("." .. key .. ".id", "a body's id", state[key].id)
     end
   end
   local count = 0
-  for _ in pairs(state.squeezes or NONE) do
+  for _ in next, state.squeezes or NONE do
     count = count + 1
     local squeeze = state.squeezes[count]
     if not (squeeze and Spawn.isId(squeeze.id)) then
       return ".squeezes: expected a list, each of which has a body's id"
     end
   end
-  for id in pairs(state.passing or NONE) do
+  for id in next, state.passing or NONE do
     if not Spawn.isId(id) then
       return Check.mismatch(".passing", "ids of bodies", id)
     end

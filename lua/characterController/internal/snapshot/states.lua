@@ -71,8 +71,9 @@ end
 ---@param input InputState
 ---@return string?
 local function findUnknownAction(sim, input)
-  for _, key in ipairs(BUTTONS) do
-    for action in pairs(input[key]) do
+  for i = 1, #BUTTONS do
+    local key = BUTTONS[i]
+    for action in next, input[key] do
       if not sim.registry.actions[action] then
         return (".input.%s: the simulation has no action %s"):format(key, Check.describe(action))
       end
@@ -123,7 +124,7 @@ end
 --- The state has the keys of its own time, so a mapper must write those that are down now before the next live tick.
 ---@param core CharacterCore
 local function remindMappers(core)
-  for driver in pairs(core.sim.drivers) do
+  for driver in next, core.sim.drivers do
     core.sim.restored = core.sim.restored or driver.character == core.handle
   end
 end

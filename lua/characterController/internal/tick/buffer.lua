@@ -383,10 +383,11 @@ Check.guardMethods(Buffer, NAME, "latch", "putWorldMove", "setMove", "apply", "i
 function Buffer.methodsAsking(mayChange)
   local methods = setmetatable({}, { __index = Buffer })
   for _, name in ipairs(WRITES) do
-    methods[name] = function(self, ...)
+    local write = Buffer[name]
+    methods[name] = function(self, first, second)
       -- The method itself refuses a call with a dot.
       if getmetatable(self) ~= Buffer or mayChange(self.core.sim, self.core) then
-        return Buffer[name](self, ...)
+        return write(self, first, second)
       elseif name == "capture" then
         return (pack(self))
       end

@@ -16,6 +16,8 @@ Past.STEPPED, Past.CARRIED, Past.DONE = 1, 2, 3
 ---@field bodies WorldPast
 ---@field surveys table<integer, table> What each tick knew of the world, in a ring.
 
+local STEPPED, reachPhase = Past.STEPPED, Native.reachPhase
+
 local MOST_SECONDS = 60
 
 --- The simulation whose past a world is showing. Every simulation of that world sees it.
@@ -55,7 +57,7 @@ function Past.prepare(sim)
   if not span(sim) then
     Past.forget(sim) -- A leap of one tick would join on to ticks that did not lead to it.
     for phase = Past.STEPPED, Past.DONE do
-      Native.reachPhase(sim.world, sim.past.bodies, sim.ticks, phase)
+      reachPhase(sim.world, sim.past.bodies, sim.ticks, phase)
     end
   end
 end
@@ -73,8 +75,8 @@ end
 ---@param phase Phase
 function Past.reach(sim, phase)
   local past = sim.past --[[@as Past]]
-  Native.reachPhase(sim.world, past.bodies, sim.ticks, phase)
-  if phase == Past.STEPPED then
+  reachPhase(sim.world, past.bodies, sim.ticks, phase)
+  if phase == STEPPED then
     local place = sim.ticks % past.ticks + 1
     if sim.replayed then
       Context.copySurvey(sim.context, past.surveys[place])
