@@ -1,4 +1,4 @@
---- The multiplayer part: what a server and a client pay, with players that walk and jump on the terrain by a ferry.
+--- The multiplayer part: what a server and a client pay, with players that walk and jump on the terrain.
 local Gauges = require("bench.gauges")
 local Scenes = require("bench.scenes")
 local Simulation = require("characterController.simulation")
@@ -7,19 +7,24 @@ local measure = require("bench.measure")
 
 local PLAYERS, REPLAYED, TICKS_PER_UPDATE, REPEATS = 64, 8, 3, 10
 local FERRY_HEIGHT = 12
-local ROW = "%-48s  %8s  %8s"
+local ROW = "%-56s  %8s  %8s"
 
 ---@class bench.Match
 ---@field sim Simulation
 ---@field heroes Character[]
 
---- Each walks in a circle, looks about, and jumps every two seconds.
+--- The walk of the other parts: a turn every 45 ticks, and a jump every 120.
 ---@param hero Character
 ---@param player integer
 ---@param tick integer
-local function steer(hero, player, tick)
+---@param aims? boolean Whether it turns and looks up and down on every tick instead, as under a mouse.
+local function steer(hero, player, tick, aims)
   hero.input:setMove(0, 1)
-  hero.input:setLook(player * 137.5 + tick * 1.7, 20 * math.sin(tick / 30))
+  if aims then
+    hero.input:setLook(player * 137.5 + tick * 1.7, 20 * math.sin(tick / 30))
+  else
+    hero.input:setLook(player * 137.5 + math.floor(tick / 45) * 97.4)
+  end
   if (tick + 7 * player) % 120 == 0 then
     hero.input:press("jump")
     hero.input:release("jump")
@@ -27,14 +32,17 @@ local function steer(hero, player, tick)
 end
 
 ---@param players integer
----@param isClient? boolean Whether all but the first are proxies.
+---@param isClient boolean Whether all but the first are proxies.
+---@param hasFerry boolean
 ---@return bench.Match
-local function newMatch(players, isClient)
+local function newMatch(players, isClient, hasFerry)
   local scene, world, heroes = Scenes.terrain(), World.new(), {}
   world:add(scene.bodies[1])
-  local size, position = { x = 20, y = 1, z = 20 }, { x = 0, y = FERRY_HEIGHT, z = 0 }
-  world:add({ id = "ferry", shape = "box", size = size, position = position, motion = "kinematic" })
-  world:setVelocity("ferry", { x = 1, y = 0, z = 0 }, { x = 0, y = 20, z = 0 })
+  if hasFerry then
+    local size, position = { x = 20, y = 1, z = 20 }, { x = 0, y = FERRY_HEIGHT, z = 0 }
+    world:add({ id = "ferry", shape = "box", size = size, position = position, motion = "kinematic" })
+    world:setVelocity("ferry", { x = 1, y = 0, z = 0 }, { x = 0, y = 20, z = 0 })
+  end
   local sim = Simulation.new({ world = world, rewind = 1 })
   for player = 1, players do
     local start = scene.starts[(player * 37) % #scene.starts + 1]
@@ -49,7 +57,7 @@ end
 local function capture(match)
   local tick, commands = match.sim.ticks + 1, {}
   for player, hero in ipairs(match.heroes) do
-    steer(hero, player, tick)
+    steer(hero, player, tick, true)
     commands[player] = hero.input:capture()
   end
   return commands
@@ -84,19 +92,23 @@ end
 ---@param watch bench.Stopwatch
 ---@param players integer
 ---@param ticks integer
----@param isAboard? boolean Whether it walks on the ferry.
-local function runClient(watch, players, ticks, isAboard)
-  local match, states, commands = newMatch(players, true), {}, {}
+---@param ferry? "under"|"on" Where it walks and aims, if the level has a ferry.
+local function runClient(watch, players, ticks, ferry)
+  local match, states, commands = newMatch(players, true, ferry ~= nil), {}, {}
   local sim, hero = match.sim, match.heroes[1]
-  local row = ("load and replay %d ticks, among %d%s"):format(REPLAYED, players, isAboard and ", on the ferry" or "")
-  if isAboard then
+  local row = ("load and replay %d ticks, among %d%s"):format(
+    REPLAYED,
+    players,
+    ferry and ", aiming " .. ferry .. " a ferry" or ""
+  )
+  if ferry == "on" then
     hero:teleport({ x = 0, y = FERRY_HEIGHT + 0.5, z = 0 })
   end
   local function applyCommand(tick)
     hero.input:apply(commands[tick])
   end
   for tick = 1, ticks + REPLAYED + TICKS_PER_UPDATE do
-    steer(hero, 1, tick)
+    steer(hero, 1, tick, ferry ~= nil)
     commands[tick] = hero.input:capture()
     placeProxies(match)
     sim:tick()
@@ -138,7 +150,7 @@ end
 ---@param ticks integer
 ---@return number bytes The mean size of a state's difference.
 local function runServer(watch, ticks)
-  local players, server, bases, bytes, count = newMatch(PLAYERS), newMatch(PLAYERS), {}, 0, 0
+  local players, server, bases, bytes, count = newMatch(PLAYERS, false, true), newMatch(PLAYERS, false, true), {}, 0, 0
   for tick = 1, ticks + TICKS_PER_UPDATE do
     local commands = capture(players)
     players.sim:tick()
@@ -169,21 +181,23 @@ end
 ---@param options { runs: integer, ticks: integer }
 ---@param subjects table<string, bench.Subject>
 return function(options, subjects)
-  local baseline = measure({ subjects.bullet }, Scenes.terrain(), { runs = 1, ticks = options.ticks }).bullet
-  local times, bytes = {}, 0
-  for _ = 1, options.runs do
-    local watch = {}
+  local baselines, times, bytes = {}, {}, 0
+  for run = 1, options.runs do
+    local watch, once = {}, { runs = 1, ticks = options.ticks }
+    baselines[run] = measure({ subjects.bullet }, Scenes.terrain(), once).bullet.microseconds
     runClient(watch, 1, options.ticks)
     runClient(watch, PLAYERS, options.ticks)
-    runClient(watch, PLAYERS, options.ticks, true)
+    runClient(watch, PLAYERS, options.ticks, "under")
+    runClient(watch, PLAYERS, options.ticks, "on")
     bytes = runServer(watch, options.ticks)
     for row, sum in pairs(watch) do
       times[row] = times[row] or {}
       table.insert(times[row], sum.seconds * 1e6 / sum.count)
     end
   end
+  local baseline = Gauges.median(baselines)
   print(("Multiplayer, CPU time; runs: %d, ticks: %d"):format(options.runs, options.ticks))
-  print(("The baseline takes %.2f us on terrain\n"):format(baseline.microseconds))
+  print(("The baseline takes %.2f us on terrain\n"):format(baseline))
   print(ROW:format("", "us", "scaled"))
   local rows = {}
   for row in pairs(times) do
@@ -192,7 +206,7 @@ return function(options, subjects)
   table.sort(rows)
   for _, row in ipairs(rows) do
     local median = Gauges.median(times[row])
-    print(ROW:format(row, ("%.1f"):format(median), ("%.1f"):format(Gauges.scaled(median, baseline.microseconds))))
+    print(ROW:format(row, ("%.1f"):format(median), ("%.1f"):format(Gauges.scaled(median, baseline))))
   end
-  print(("%-48s  %8.1f"):format("bytes in a difference after 3 ticks", bytes))
+  print(("%-56s  %8.1f"):format("bytes in a difference after 3 ticks", bytes))
 end
