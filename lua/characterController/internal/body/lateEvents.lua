@@ -13,7 +13,7 @@ local LateEvents = {}
 
 ---@class EventLog
 ---@field entries LogEntry[]
----@field latest integer No entry has a later tick.
+---@field latest integer No entry has a later tick, unless it is undone and cannot be owed.
 ---@field forgotten integer The last tick of which entries may be missing.
 ---@field room integer How many entries there may be before old ones are dropped.
 
@@ -59,7 +59,8 @@ local function filter(log, keeps)
   local kept, latest = {}, -1
   for index, entry in ipairs(log.entries) do
     if keeps(entry, index) then
-      kept[#kept + 1], latest = entry, entry.tick > latest and entry.tick or latest
+      kept[#kept + 1] = entry
+      latest = entry.tick > latest and (entry.event or not entry.undone) and entry.tick or latest
     end
   end
   log.entries, log.latest = kept, latest
