@@ -46,6 +46,7 @@ struct cc_past {
   int next_phase;      /* Of the tick after those. */
   bool is_shown;
   cc_moment moment;
+  const frame *shown; /* That of the moment. */
   uint64_t replayer_key, showings;
   conditions present;
   scratch scratch;
@@ -265,9 +266,10 @@ bool cc_world_show(cc_world *world, cc_past *past, cc_moment moment, cc_error *e
   past->is_shown = true;
   past->moment = moment;
   past->replayer_key = moment.replayer ? cc_hash_id(moment.replayer, strlen(moment.replayer)) : 0;
+  past->shown = frame_of(past, moment.tick);
   past->showings++;
   world->past = past;
-  set_conditions(world, frame_of(past, moment.tick)->conditions, frame_of(past, moment.tick)->counts);
+  set_conditions(world, past->shown->conditions, past->shown->counts);
   return true;
 }
 
@@ -297,7 +299,7 @@ static cc_body *blended(cc_past *past, const entry *kept) {
   if (!cc_likeness_follows(before, kept->at[CC_PHASE_DONE])) {
     return kept->at[CC_PHASE_DONE];
   }
-  size_t place = (size_t)(kept - frame_of(past, moment->tick)->entries);
+  size_t place = (size_t)(kept - past->shown->entries);
   cc_body *blend = (cc_body *)(past->scratch.blends + place * CC_LIKENESS_SIZE);
   if (past->scratch.made_in[place] != past->showings) {
     past->scratch.made_in[place] = past->showings;
@@ -307,7 +309,7 @@ static cc_body *blended(cc_past *past, const entry *kept) {
 }
 
 /* An entry's likeness in the moment that is shown, or NULL. */
-static cc_body *shown(cc_past *past, const entry *kept) {
+static cc_body *likeness_shown(cc_past *past, const entry *kept) {
   const cc_moment *moment = &past->moment;
   if (!kept || kept->key == past->replayer_key) {
     return NULL;
@@ -322,12 +324,12 @@ static cc_body *shown(cc_past *past, const entry *kept) {
 }
 
 cc_body *cc_past_find(cc_past *past, uint64_t key) {
-  return shown(past, find_entry(frame_of(past, past->moment.tick), key));
+  return likeness_shown(past, find_entry(past->shown, key));
 }
 
 cc_past_crowds cc_past_shown_crowds(cc_past *past) {
   const cc_moment *moment = &past->moment;
-  return (cc_past_crowds){frame_of(past, moment->tick)->crowds[moment->phase],
+  return (cc_past_crowds){past->shown->crowds[moment->phase],
                           moment->back > 0 ? frame_of(past, moment->tick - 1)->crowds[CC_PHASE_DONE] : NULL,
                           moment->back};
 }
@@ -342,7 +344,7 @@ typedef struct past_visit {
 static void visit_entries(void *context, const uint32_t *places, size_t count) {
   const past_visit *self = context;
   for (size_t i = 0; i < count; i++) {
-    const cc_body *likeness = shown(self->past, &self->entries[places[i]]);
+    const cc_body *likeness = likeness_shown(self->past, &self->entries[places[i]]);
     if (likeness) {
       self->visit(self->context, likeness);
     }
@@ -350,6 +352,6 @@ static void visit_entries(void *context, const uint32_t *places, size_t count) {
 }
 
 void cc_past_visit(cc_past *past, const cc_reach *reach, const double *limit, cc_body_visitor *visit, void *context) {
-  const frame *tick = frame_of(past, past->moment.tick);
+  const frame *tick = past->shown;
   cc_tree_visit(tick->tree, reach, limit, visit_entries, &(past_visit){past, tick->entries, visit, context});
 }

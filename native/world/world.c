@@ -308,7 +308,7 @@ void cc_world_remove(cc_world *world, cc_body *body) {
 
 cc_body *cc_world_find(const cc_world *world, const char *id, size_t length) {
   cc_body *body = cc_store_find(&world->store, id, length);
-  return world->past ? cc_world_shown(world, cc_hash_id(id, length), body) : body;
+  return world->past ? cc_world_shown(world, body ? body->key : cc_hash_id(id, length), body) : body;
 }
 
 size_t cc_world_body_count(const cc_world *world) {

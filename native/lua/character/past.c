@@ -93,18 +93,19 @@ static int span_of_past(lua_State *L) {
   return first <= last ? 2 : 0;
 }
 
-/* (world, past, tick, replayerId, fn): calls `fn` with the world as it was after that tick, and returns what it does.
- * With no tick it stays as it is. As the call is made from C, `fn` cannot yield and leave the world in its past. */
+/* (world, past, tick, replayerId, fn, ...): calls `fn` with the world as it was after that tick, and returns what it
+ * does. With no tick it stays as it is. As the call is made from C, `fn` cannot yield and leave the world in its past.
+ */
 static int in_past(lua_State *L) {
   enum { REPLAYER = TICK + 1, FUNCTION };
   const ccl_world *handle = ccl_check_self(L);
   const holder *self = check_holder(L);
-  lua_settop(L, FUNCTION);
+  int arguments = lua_gettop(L) - FUNCTION;
   if (!lua_isfunction(L, FUNCTION)) {
     ccl_refuse(L, FUNCTION, "fn", "", "a function");
   }
   if (lua_isnil(L, TICK)) {
-    lua_call(L, 0, LUA_MULTRET);
+    lua_call(L, arguments, LUA_MULTRET);
     return lua_gettop(L) - REPLAYER;
   }
   double tick = check_tick(L);
@@ -116,7 +117,7 @@ static int in_past(lua_State *L) {
   cc_moment outer = is_nested ? *cc_past_moment(self->past) : moment;
   cc_error error;
   ccl_check_call(L, cc_world_show(ccl_open_world(L, handle), self->past, moment, &error), &error);
-  int status = lua_pcall(L, 0, LUA_MULTRET, 0);
+  int status = lua_pcall(L, arguments, LUA_MULTRET, 0);
   if (handle->world && is_nested) {
     cc_world_show(handle->world, self->past, outer, NULL);
   } else if (handle->world) {

@@ -448,8 +448,9 @@ function Native.spanOfPast(world, past) end
 ---@param tick? number With none, the world stays as it is.
 ---@param replayer? string
 ---@param fn function
+---@param ... any
 ---@return any ...
-function Native.inPast(world, past, tick, replayer, fn) end
+function Native.inPast(world, past, tick, replayer, fn, ...) end
 
 --- A character has been put somewhere, so its past is not blended across this.
 ---@param world World

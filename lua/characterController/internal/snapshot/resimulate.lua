@@ -25,13 +25,16 @@ end
 
 --- An error in one tick holds up no other, so that the character does reach the present.
 ---@param core CharacterCore
----@param last integer
+---@param first integer
 ---@param prepare? fun(tick: integer)
 ---@return Failure?
-local function runTicks(core, last, prepare)
+local function replay(core, first, prepare)
   local sim, cores, failure = core.sim, { core }, nil
-  while sim.ticks < last do
-    failure = prepare and Callbacks.try(failure, prepare, sim.ticks + 1) or failure
+  local last = sim.ticks
+  sim.ticks, sim.muted, sim.resimulating, sim.replayed, sim.alpha = first, true, true, core, 1
+  SavedCharacter.bindContacts(core)
+  for tick = first + 1, last do
+    failure = prepare and Callbacks.try(failure, prepare, tick) or failure
     local own = Tick.runFor(sim, cores)
     failure = failure or own
   end
@@ -51,15 +54,10 @@ return function(core, ticks, beforeEachTick)
   if ticks == 0 then
     return nil
   end
-  local now, muted, resimulating, survey = sim.ticks, sim.muted, sim.resimulating, Context.copySurvey({}, context)
-  local first, alpha = now - math.floor(ticks), sim.alpha
+  local now, muted, resimulating, alpha = sim.ticks, sim.muted, sim.resimulating, sim.alpha
+  local first, survey = now - math.floor(ticks), Context.copySurvey(sim.past.present, context)
   LateEvents.beforeReplay(core, first)
-  local function replay()
-    sim.ticks, sim.muted, sim.resimulating, sim.replayed, sim.alpha = first, true, true, core, 1
-    SavedCharacter.bindContacts(core)
-    return runTicks(core, now, prepare)
-  end
-  local finished, failure = Past.try(sim, first, core.id, replay)
+  local finished, failure = Past.try(sim, first, core.id, replay, core, first, prepare)
   sim.ticks, sim.muted, sim.resimulating, sim.replayed, sim.alpha = now, muted, resimulating, false, alpha
   Context.copySurvey(context, survey)
   return not finished and { failure } or failure

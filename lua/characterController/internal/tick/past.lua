@@ -15,6 +15,7 @@ Past.STEPPED, Past.CARRIED, Past.DONE = 1, 2, 3
 ---@field ticks integer How far back it reaches.
 ---@field bodies WorldPast
 ---@field surveys table<integer, table> What each tick knew of the world, in a ring.
+---@field present table The simulation's own, while a replay has put it aside.
 
 local STEPPED, reachPhase = Past.STEPPED, Native.reachPhase
 
@@ -29,7 +30,7 @@ local showing = {}
 ---@return Past|false
 function Past.new(seconds, tickRate)
   local ticks = math.ceil((Check.number("options.rewind", seconds, 0, MOST_SECONDS) - State.ROUNDING) * tickRate)
-  return ticks > 0 and { ticks = ticks, bodies = Native.newPast(ticks + 1), surveys = {} }
+  return ticks > 0 and { ticks = ticks, bodies = Native.newPast(ticks + 1), surveys = {}, present = {} }
 end
 
 --- The first and the last tick that can be shown; nothing if none can. After a restore, later ones may still be kept.
@@ -140,12 +141,13 @@ end
 ---@param tick? number Nil for the present.
 ---@param replayer? string The id of a character that stays itself.
 ---@param fn function
+---@param ... any
 ---@return boolean finished
 ---@return any ...
-function Past.try(sim, tick, replayer, fn)
+function Past.try(sim, tick, replayer, fn, ...)
   local world, outer, methods = sim.world, showing[sim.world], Buffer.__index
   showing[world], Buffer.__index = sim, GUARDED_INPUT
-  return hide(world, outer, methods, pcall(Native.inPast, world, sim.past.bodies, tick, replayer, fn))
+  return hide(world, outer, methods, pcall(Native.inPast, world, sim.past.bodies, tick, replayer, fn, ...))
 end
 
 ---@param sim Simulation

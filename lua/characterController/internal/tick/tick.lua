@@ -23,6 +23,7 @@ local Volumes = require("characterController.internal.body.volumes")
 local Tick = {}
 
 local addTraceback, beginTick, choose, publish = Callbacks.addTraceback, View.beginTick, Machine.choose, Mover.publish
+local reach, STEPPED, CARRIED, DONE = Past.reach, Past.STEPPED, Past.CARRIED, Past.DONE
 
 ---@alias StageName "readInput"|"preMovement"|"grounding"|"movement"|"postMovement"|"presentation"
 ---@alias Hook fun(character: Character, dt: number)
@@ -281,7 +282,7 @@ local function runCharacters(sim, cores)
   local pass, failure = context.pass, nil
   pass.cores = cores
   if past then
-    Past.reach(sim, Past.STEPPED)
+    reach(sim, STEPPED)
   end
   if Tick.begin(context, cores) then
     failure = forEach(pass, Tick.carry)
@@ -289,14 +290,14 @@ local function runCharacters(sim, cores)
     failure = forEach(pass, Impact.update, failure)
   end
   if past then
-    Past.reach(sim, Past.CARRIED)
+    reach(sim, CARRIED)
   end
   if context.observer then
     context.observer:afterCarry()
   end
   failure = forEach(pass, Tick.runStages, failure)
   if past then
-    Past.reach(sim, Past.DONE)
+    reach(sim, DONE)
   end
   if context.followsContacts then
     Contacts.update(sim)
