@@ -7,7 +7,7 @@
 /* A minute at the highest tick rate, and the last tick that a double can count to. */
 static const double MOST_TICKS = 600001, LAST_TICK = 9007199254740992.0;
 
-enum { WORLD = 1, PAST, TICK, PHASE };
+enum { WORLD = 1, PAST, TICK, PHASE, REPLAYER = PHASE, FUNCTION };
 
 typedef struct holder {
   cc_past *past;
@@ -93,11 +93,19 @@ static int span_of_past(lua_State *L) {
   return first <= last ? 2 : 0;
 }
 
+/* A fraction too small to show in the difference is the whole tick before. */
+static cc_moment check_moment(lua_State *L) {
+  double tick = check_tick(L);
+  tick = ceil(tick) - tick < 1 ? tick : floor(tick);
+  return (cc_moment){(int64_t)ceil(tick), CC_PHASE_DONE, ceil(tick) - tick,
+                     lua_isnil(L, REPLAYER) ? NULL : ccl_check_text(L, REPLAYER, "id")};
+}
+
 /* (world, past, tick, replayerId, fn, ...): calls `fn` with the world as it was after that tick, and returns what it
- * does. With no tick it stays as it is. As the call is made from C, `fn` cannot yield and leave the world in its past.
+ * does. With no tick it stays as it is, and with false it shows the present. As the call is made from C, `fn` cannot
+ * yield and leave the world so.
  */
 static int in_past(lua_State *L) {
-  enum { REPLAYER = TICK + 1, FUNCTION };
   const ccl_world *handle = ccl_check_self(L);
   const holder *self = check_holder(L);
   int arguments = lua_gettop(L) - FUNCTION;
@@ -108,15 +116,14 @@ static int in_past(lua_State *L) {
     lua_call(L, arguments, LUA_MULTRET);
     return lua_gettop(L) - REPLAYER;
   }
-  double tick = check_tick(L);
-  /* A fraction too small to show in the difference is the whole tick before. */
-  tick = ceil(tick) - tick < 1 ? tick : floor(tick);
-  cc_moment moment = {(int64_t)ceil(tick), CC_PHASE_DONE, ceil(tick) - tick,
-                      lua_isnil(L, REPLAYER) ? NULL : ccl_check_text(L, REPLAYER, "id")};
   bool is_nested = cc_past_moment(self->past) != NULL;
-  cc_moment outer = is_nested ? *cc_past_moment(self->past) : moment;
-  cc_error error;
-  ccl_check_call(L, cc_world_show(ccl_open_world(L, handle), self->past, moment, &error), &error);
+  cc_moment outer = is_nested ? *cc_past_moment(self->past) : (cc_moment){0};
+  if (!lua_toboolean(L, TICK) && handle->world->past == self->past) {
+    cc_world_show_present(handle->world);
+  } else {
+    cc_error error;
+    ccl_check_call(L, cc_world_show(handle->world, self->past, check_moment(L), &error), &error);
+  }
   int status = lua_pcall(L, arguments, LUA_MULTRET, 0);
   if (handle->world && is_nested) {
     cc_world_show(handle->world, self->past, outer, NULL);

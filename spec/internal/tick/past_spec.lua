@@ -172,6 +172,18 @@ describe("rewinding", function()
     Expect.near("outer", outer, 2, 1e-9)
   end)
 
+  it("leaves the hash and a saved state those of the present", function()
+    run(3)
+    world:setGravity(vector(0, -5, 0))
+    world:add(Bodies.box("raft", vector(4, 1, 4), vector(0, 0, 9), { motion = "kinematic" }))
+    local hero = sim:spawn({ position = vector(0, 0.5, 9) })
+    run(3)
+    local function describe()
+      return { sim:hash(), hero:saveState(), world:has("raft") }
+    end
+    assert.same({ sim:hash(), hero:saveState(), false }, sim:rewind(2, describe))
+  end)
+
   it("works in a hook, where the tick that is under way is the present", function()
     local hero, seen = sim:spawn({ position = vector(0, 0, 5) }), nil
     run(5)

@@ -445,7 +445,7 @@ function Native.spanOfPast(world, past) end
 --- Calls `fn` with the world as it was after a tick, but for the character that is replayed.
 ---@param world World
 ---@param past WorldPast
----@param tick? number With none, the world stays as it is.
+---@param tick? number|false With none, the world stays as it is. False is the present.
 ---@param replayer? string
 ---@param fn function
 ---@param ... any

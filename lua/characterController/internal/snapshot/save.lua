@@ -6,6 +6,7 @@ local Context = require("characterController.internal.tick.context")
 local Data = require("characterController.internal.base.data")
 local Events = require("characterController.internal.body.events")
 local Native = require("characterController.native")
+local Past = require("characterController.internal.tick.past")
 local Proxy = require("characterController.internal.tick.proxy")
 local Roster = require("characterController.internal.tick.roster")
 local SavedCharacter = require("characterController.internal.snapshot.character")
@@ -195,7 +196,7 @@ end
 ---@param sim Simulation
 ---@return string
 function Save.hash(sim)
-  local data = describe(sim, "hash")
+  local data = Past.inPresent(sim, describe, sim, "hash")
   data.furthestStep, data.bodiesChanged = nil, nil
   for _, saved in pairs(data.characters) do
     saved.intact, saved.stale = nil, nil

@@ -7,6 +7,7 @@ local Correction = require("characterController.internal.body.correction")
 local LateEvents = require("characterController.internal.body.lateEvents")
 local Machine = require("characterController.internal.tick.machine")
 local Native = require("characterController.native")
+local Past = require("characterController.internal.tick.past")
 local Proxy = require("characterController.internal.tick.proxy")
 local Retune = require("characterController.internal.tick.retune")
 local SavedCharacter = require("characterController.internal.snapshot.character")
@@ -55,7 +56,9 @@ end
 ---@return string
 function States.save(_, core, base)
   Check.type("base", Check.default(base, ""), "string")
-  local saved = SavedCharacter.describe(core) --[[@as SavedState]]
+  -- Only one that is replayed lives in the past.
+  local sim, describe = core.sim, SavedCharacter.describe
+  local saved = core == sim.replayed and describe(core) or Past.inPresent(sim, describe, core) --[[@as SavedState]]
   saved.tickRate, saved.up = core.sim.tickRate, core.up
   local bytes, problem, culprit = Native.packState(saved, base, core.sim.dt, WORDS)
   if problem then

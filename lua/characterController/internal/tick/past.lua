@@ -126,6 +126,19 @@ function Past.isShown(sim)
   return showing[sim.world] ~= nil
 end
 
+--- Calls `fn` with the world as it is now, for what describes the present. Inside `rewind` that is not what it shows.
+---@param sim Simulation
+---@param fn function
+---@param ... any
+---@return any ...
+function Past.inPresent(sim, fn, ...)
+  local viewer = showing[sim.world]
+  if viewer and Native.worldProblem(sim.world) then
+    return Native.inPast(sim.world, viewer.past.bodies, false, nil, fn, ...)
+  end
+  return fn(...)
+end
+
 local GUARDED_INPUT = Buffer.methodsAsking(Past.mayChange)
 
 ---@param world World
