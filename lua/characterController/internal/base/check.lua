@@ -132,6 +132,17 @@ function Check.number(name, value, low, high)
   return value
 end
 
+--- A whole number of 0 or more.
+---@param name string
+---@param value any
+---@return integer
+function Check.count(name, value)
+  if Check.number(name, value, 0) % 1 ~= 0 then
+    Check.fail(Check.mismatch(name, "a whole number", value))
+  end
+  return value
+end
+
 ---@generic T
 ---@param name string
 ---@param value T

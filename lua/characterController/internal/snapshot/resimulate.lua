@@ -12,9 +12,7 @@ local Tick = require("characterController.internal.tick.tick")
 local function checkTicks(sim, ticks)
   if sim.ticking or sim.predicting or sim.replayed then
     Check.fail("the simulation is inside a tick: a hook, a listener or a replay cannot resimulate a character")
-  elseif Check.number("ticks", ticks, 0) % 1 ~= 0 then
-    Check.fail(Check.mismatch("ticks", "a whole number", ticks))
-  elseif ticks > 0 and not sim.past then
+  elseif Check.count("ticks", ticks) > 0 and not sim.past then
     Check.fail("ticks: the simulation keeps none to run again: give Simulation.new a `rewind`, in seconds")
   end
   local kept = sim.ticks - Past.oldestTick(sim)

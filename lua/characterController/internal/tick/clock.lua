@@ -148,9 +148,7 @@ end
 ---@param beforeEachTick? fun(tick: integer)
 function Clock.resimulate(sim, ticks, beforeEachTick)
   checkCanTick(sim)
-  if Check.number("ticks", ticks, 0) % 1 ~= 0 then
-    Check.fail(Check.mismatch("ticks", "a whole number", ticks))
-  end
+  Check.count("ticks", ticks)
   local prepare = beforeEachTick ~= nil and Check.type("beforeEachTick", beforeEachTick, "function")
   if sim.loadedAt == sim.liveTicks then
     Correction.around(sim.everyone, replay, sim, ticks, prepare)
