@@ -113,7 +113,7 @@ return function(scene)
       steerMomentum = { 1, 1, 2, 2, 9, dt }, surveyWorld = { world },
       openJournal = { world }, takeNote = { journal }, closeJournal = { journal },
       keepShape = { keptShape }, countShape = { keptShape },
-      newPast = { 3 }, reachPhase = { world, past, ticks + 1, 1 }, forgetPast = { world, past, ticks },
+      newPast = { 3 }, reachPhase = { world, past, ticks + 1, 1 }, forgetPast = { world, past },
       spanOfPast = { world, past }, inPast = { world, past, ticks - 0.5, "hero", meddle }, worldProblem = { world },
       isNearMovingBody = { world, "hero" }, noteLeap = { world, "hero" },
       measureBody = { world, "floor" },

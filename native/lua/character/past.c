@@ -73,13 +73,13 @@ static int reach_phase(lua_State *L) {
   return 0;
 }
 
-/* (world, past, tick): forgets that tick and the later ones. */
+/* (world, past): forgets every tick. */
 static int forget_past(lua_State *L) {
   cc_past *past = check_holder(L)->past;
   if (cc_past_moment(past)) {
     ccl_raise(L, "past: it cannot change while it is shown");
   }
-  cc_past_forget_after(past, (int64_t)check_tick(L) - 1);
+  cc_past_forget_after(past, -1);
   return 0;
 }
 

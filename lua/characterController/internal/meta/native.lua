@@ -430,11 +430,10 @@ function Native.newPast(ticks) end
 ---@param phase Phase
 function Native.reachPhase(world, past, tick, phase) end
 
---- Forgets that tick and the later ones.
+--- Forgets every tick.
 ---@param world World
 ---@param past WorldPast
----@param tick integer
-function Native.forgetPast(world, past, tick) end
+function Native.forgetPast(world, past) end
 
 ---@param world World
 ---@param past WorldPast

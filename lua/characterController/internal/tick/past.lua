@@ -67,7 +67,7 @@ end
 ---@param sim Simulation
 function Past.forget(sim)
   if sim.past then
-    Native.forgetPast(sim.world, sim.past.bodies, 0)
+    Native.forgetPast(sim.world, sim.past.bodies)
   end
 end
 
