@@ -1,13 +1,17 @@
 -- What allocation_test.c runs short of memory. A case builds a scene and returns what to try on it.
+
+-- LuaJIT crashes on a failed allocation in any code that it has compiled. Its interpreter does not. This comes before
+-- the first require, because code that is already compiled goes on running.
+if package.loaded.jit then
+  package.loaded.jit.off()
+end
+
 local Files = require("spec.fixtures.level_files")
 local Scene = require("spec.fuzz.scene")
 local Scenes = require("spec.fixtures.scene_files")
 local cc = require("characterController")
 
--- LuaJIT's compiler crashes on a failed allocation in any script. Its interpreter does not.
-if package.loaded.jit then
-  package.loaded.jit.off()
-end
+assert(not (package.loaded.jit and require("jit.util").traceinfo(1)), "LuaJIT has compiled some code")
 
 local vec = Scene.vec
 local cases = {}
