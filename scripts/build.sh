@@ -7,6 +7,7 @@ BUILD_PACKAGES=(gcc g++ cmake ninja-build pkg-config libbullet-dev libcglm-dev l
 PLAYGROUND=${CC_PLAYGROUND:-ON}
 WINDOW_PACKAGES=(libsdl2-dev libgl-dev libgl1-mesa-dri libegl-mesa0 libstb-dev fonts-dejavu-core lua-argparse
   lua-socket)
+CONFIGURE_OPTIONS=()
 LUA=lua5.4
 if [[ $PRESET == luajit ]]; then
   LUA=luajit PLAYGROUND=OFF # The playground's host embeds Lua 5.4.
@@ -29,13 +30,13 @@ configure() {
   require_program cmake
   require_program ninja
   local stamp=$BUILD/dev.stamp settings
-  settings="$ROOT ${CC_WERROR:-OFF} $PLAYGROUND:$(window_libraries)"
+  settings="$ROOT ${CC_WERROR:-OFF} $PLAYGROUND:$(window_libraries) ${CONFIGURE_OPTIONS[*]}"
   [[ $stamp -nt $ROOT/CMakePresets.json && $(<"$stamp") == "$settings" ]] && return
   say "configuring build/$PRESET"
   rm -f "$BUILD/CMakeCache.txt" # It would refuse a checkout that has moved.
   rm -f "$BUILD/bin/playground-host" # The new settings may leave it out.
-  quietly cmake -S "$ROOT" --preset "$PRESET" -DCC_WERROR="${CC_WERROR:-OFF}" -DCC_BUILD_PLAYGROUND="$PLAYGROUND" ||
-    fail "CMake could not configure the preset '$PRESET'"
+  quietly cmake -S "$ROOT" --preset "$PRESET" -DCC_WERROR="${CC_WERROR:-OFF}" -DCC_BUILD_PLAYGROUND="$PLAYGROUND" \
+    "${CONFIGURE_OPTIONS[@]}" || fail "CMake could not configure the preset '$PRESET'"
   echo "$settings" >"$stamp"
 }
 
@@ -46,13 +47,9 @@ build_unlocked() {
     fail "the build failed"
 }
 
-# Builds the given targets. The lock lets several commands start at once.
+# Builds the given targets.
 build() {
-  mkdir -p "$ROOT/build"
-  {
-    if has flock; then flock 9; fi
-    build_unlocked "$@"
-  } 9>"$ROOT/build/.lock"
+  locked "$PRESET" build_unlocked "$@"
 }
 
 # Sanitized modules need the runtime loaded first: that build has launchers for the interpreters in bin/.

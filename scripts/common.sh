@@ -17,6 +17,15 @@ job_count() {
   echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}"
 }
 
+# Runs a command while holding a lock of the given name, so that several commands can start at once.
+locked() {
+  mkdir -p "$ROOT/build"
+  {
+    if has flock; then flock 9; fi
+    "${@:2}" 9>&- # A server that the command starts must not keep the lock.
+  } 9>"$ROOT/build/.$1.lock"
+}
+
 # Runs a command and shows its output only if it fails.
 quietly() {
   local output

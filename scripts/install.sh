@@ -8,9 +8,7 @@ missing_packages() {
   done
 }
 
-# Without apt there is nothing to install with; the step that misses something names it.
-install_packages() {
-  has dpkg-query && has apt-get || return 0
+install_missing_packages() {
   local missing apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120)
   mapfile -t missing < <(missing_packages "$@")
   ((${#missing[@]})) || return 0
@@ -25,12 +23,17 @@ install_packages() {
     fail "could not install ${missing[*]}"
 }
 
+# Without apt there is nothing to install with; the step that misses something names it.
+install_packages() {
+  has dpkg-query && has apt-get || return 0
+  [[ -z $(missing_packages "$@") ]] || locked packages install_missing_packages "$@"
+}
+
 require_program() {
   has "$1" || fail "$1 is not installed; docs/building.md lists what to install on a system without apt"
 }
 
-# Installs a package that Debian lacks into .tools/, unless the given file of it is there.
-install_conda_package() {
+install_missing_conda_package() {
   local name=$1 version=$2 file=$3
   local prefix=$ROOT/.tools/$name-$version
   [[ ! -e $prefix/$file ]] || return 0
@@ -38,6 +41,11 @@ install_conda_package() {
   say "installing $name $version into .tools/"
   quietly micromamba create --yes --prefix "$prefix" --override-channels --channel conda-forge "$name=$version" ||
     fail "could not install $name $version"
+}
+
+# Installs a package that Debian lacks into .tools/, unless the given file of it is there: NAME VERSION FILE
+install_conda_package() {
+  locked conda install_missing_conda_package "$@"
 }
 
 # Puts such a program on PATH, at the version that the project is checked with.
