@@ -83,9 +83,7 @@ cc_pool *cc_pool_new(unsigned threads, cc_error *error) {
   long wanted = threads ? (long)threads : cc_processor_count();
   for (long running = 1; running < wanted && running < CC_MAX_THREADS; running++) {
     if (!cc_thread_start(&pool->workers[pool->worker_count], serve, pool)) {
-      cc_fail(error, "threads: the system allowed only %ld of %ld", running, wanted);
-      cc_pool_free(pool);
-      return NULL;
+      break; /* A web page may have none to give, and the results are the same. */
     }
     pool->worker_count++;
   }

@@ -6,7 +6,7 @@
 
 typedef struct cc_pool cc_pool;
 
-/** `threads` counts the caller's, and 0 means one for each processor. */
+/** `threads` counts the caller's, and 0 means one for each processor. It does with as many as the system gives. */
 cc_pool *cc_pool_new(unsigned threads, cc_error *error);
 void cc_pool_free(cc_pool *pool);
 
