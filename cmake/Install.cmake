@@ -4,8 +4,41 @@ include(GNUInstallDirs)
 if(CC_BUILD_LUA)
   include(InstallLua)
 endif()
+
+# The licences of the releases that are built in. Lua's is in its readme.
+set(licence_dir ${CMAKE_INSTALL_DOCDIR}/licenses)
+if(CC_ROCK)
+  set(licence_dir ${CC_INSTALL_CMODDIR}/characterController/licenses)
+endif()
+get_property(releases GLOBAL PROPERTY CC_BUILT_RELEASES)
+foreach(release IN LISTS releases)
+  get_property(folder TARGET cc::${release} PROPERTY CC_SOURCE_DIR)
+  file(GLOB licences LIST_DIRECTORIES OFF
+    ${folder}/LICENSE* ${folder}/license.txt ${folder}/COPYRIGHT ${folder}/doc/readme.html)
+  if(NOT licences)
+    message(WARNING "${folder} has no licence file, so none is installed for ${release}.")
+  endif()
+  install(FILES ${licences} DESTINATION ${licence_dir}/${release})
+endforeach()
+
 if(CC_ROCK)
   return()
+endif()
+
+# A game has no other way to the pinned Lua, so that is installed too. Its headers stay out of other programs' way.
+set(lua_includes "")
+set(lua_links "")
+if(lua IN_LIST releases)
+  set(lua_dir ${CMAKE_INSTALL_INCLUDEDIR}/character_controller_lua)
+  foreach(header lua.h lua.hpp luaconf.h lualib.h lauxlib.h)
+    install(FILES ${CC_LUA_INCLUDE_DIR}/${header} DESTINATION ${lua_dir})
+  endforeach()
+  target_include_directories(character_controller_host_lua INTERFACE $<INSTALL_INTERFACE:${lua_dir}>)
+  set_target_properties(character_controller_host_lua PROPERTIES EXCLUDE_FROM_ALL OFF EXPORT_NAME lua)
+  set_property(GLOBAL APPEND PROPERTY CC_HOST_LIBRARIES character_controller_host_lua)
+elseif(CC_CHOSEN_LUA_LIBRARY AND NOT TARGET "${CC_CHOSEN_LUA_LIBRARY}")
+  set(lua_includes ${CC_LUA_INCLUDE_DIR})
+  set(lua_links ${CC_CHOSEN_LUA_LIBRARY} $<$<BOOL:${UNIX}>:m> ${CMAKE_DL_LIBS})
 endif()
 
 # The files and flags behind a list of link items. An installed static library names the very Bullet that it was
@@ -34,7 +67,8 @@ endfunction()
 # Sets what the installed target links, and returns the same as linker flags.
 function(cc_export_links target result)
   set(flat "")
-  if(NOT CC_SHARED)
+  get_target_property(type ${target} TYPE)
+  if(type STREQUAL "STATIC_LIBRARY")
     get_target_property(links ${target} LINK_LIBRARIES)
     cc_flatten_links(flat ${links})
   endif()
@@ -56,7 +90,11 @@ endfunction()
 function(cc_install_pkg_config target links)
   set(name character-controller)
   set(requires "")
-  if(target MATCHES "^character_controller_(embed|bridge)")
+  set(flags "$<$<BOOL:${CC_SHARED}>: -DCC_DLL>")
+  if(target STREQUAL "character_controller_host_lua")
+    set(name character-controller-lua)
+    set(flags /character_controller_lua)
+  elseif(target MATCHES "^character_controller_(embed|bridge)")
     set(name character-controller-${CMAKE_MATCH_1})
     if(NOT CC_SHARED)
       set(requires "character-controller = ${PROJECT_VERSION}")
@@ -70,7 +108,7 @@ Name: ${name}
 Description: A 3D character controller
 Version: ${PROJECT_VERSION}
 Requires: ${requires}
-Cflags: -I\${includedir}$<$<BOOL:${CC_SHARED}>: -DCC_DLL>
+Cflags: -I\${includedir}${flags}
 Libs: -L\${libdir} -l$<TARGET_LINKER_FILE_BASE_NAME:${target}> ${links}
 ")
   install(FILES ${PROJECT_BINARY_DIR}/pkgconfig/$<CONFIG>/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

@@ -1,14 +1,6 @@
-option(CC_BUILD_BRIDGE "Build the bridge to Bullet's client API, if libBulletRobotics is found" ON)
-find_package(PkgConfig QUIET)
-if(CC_BUILD_BRIDGE AND PkgConfig_FOUND)
-  pkg_check_modules(CC_ROBOTICS QUIET IMPORTED_TARGET GLOBAL bullet_robotics)
-endif()
-if(NOT CC_BUILD_BRIDGE OR NOT CC_ROBOTICS_FOUND)
-  return()
-endif()
-
 # Two Bullets in one process have the same symbols and different layouts.
-if(CC_BUILD_BULLET AND NOT (CC_BULLET_MODULE_NAME STREQUAL "bullet" AND CC_BULLET_VERSION STREQUAL CC_ROBOTICS_VERSION))
+if(CC_BUILD_BULLET AND (FETCHCONTENT_SOURCE_DIR_BULLET OR NOT CC_BULLET_MODULE_NAME STREQUAL "bullet"
+    OR NOT CC_BULLET_VERSION STREQUAL CC_ROBOTICS_VERSION))
   message(WARNING "Building without the bridge: libBulletRobotics uses another Bullet than the library does. "
     "Configure a new build folder with -DCC_BULLET_PACKAGES=bullet.")
   return()
@@ -39,17 +31,6 @@ endif()
 if(CC_BUILD_LUA)
   add_library(bullet_client MODULE module.c ../lua/arguments.c ../lua/keys.c ../lua/lists.c)
   target_include_directories(bullet_client PRIVATE ..)
-  target_include_directories(bullet_client SYSTEM PRIVATE ${CC_LUA_INCLUDE_DIR})
   target_link_libraries(bullet_client PRIVATE character_controller_bridge)
-  set_target_properties(bullet_client PROPERTIES
-    PREFIX ""
-    OUTPUT_NAME bulletClient
-    LIBRARY_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/lib/characterController>)
-  if(WIN32)
-    target_link_libraries(bullet_client PRIVATE ${CC_LUA_LIBRARY})
-  elseif(APPLE)
-    target_link_options(bullet_client PRIVATE LINKER:-undefined,dynamic_lookup)
-  else()
-    target_link_options(bullet_client PRIVATE LINKER:--exclude-libs,ALL)
-  endif()
+  cc_make_lua_module(bullet_client characterController bulletClient)
 endif()

@@ -5,12 +5,14 @@ if(NOT CC_BUILD_PLAYGROUND)
   return()
 endif()
 
-find_package(SDL2 2.0.22 CONFIG QUIET)
-find_package(OpenGL QUIET)
-find_path(CC_STB_INCLUDE_DIR stb_truetype.h PATH_SUFFIXES stb)
-find_library(CC_LUA_LIBRARY NAMES lua5.4 lua54 lua)
-if(NOT TARGET SDL2::SDL2 OR NOT TARGET OpenGL::GL OR NOT CC_STB_INCLUDE_DIR OR NOT CC_LUA_LIBRARY
-   OR EXISTS ${CC_LUA_INCLUDE_DIR}/luajit.h)
+if(CC_SYSTEM_LIBRARIES)
+  cc_search_the_target_system()
+  find_package(SDL2 2.0.22 CONFIG QUIET)
+  find_package(OpenGL QUIET)
+  find_path(CC_STB_INCLUDE_DIR stb_truetype.h PATH_SUFFIXES stb)
+endif()
+if(NOT TARGET SDL2::SDL2 OR NOT TARGET OpenGL::GL OR NOT CC_STB_INCLUDE_DIR OR NOT CC_CHOSEN_LUA_LIBRARY
+   OR CC_LUA_NAME STREQUAL "luajit")
   message(STATUS "SDL2, OpenGL, stb or Lua 5.4 not found: building without the playground")
   return()
 endif()
@@ -27,10 +29,9 @@ target_include_directories(playground_stb SYSTEM PUBLIC ${CC_STB_INCLUDE_DIR})
 target_compile_options(playground_stb PRIVATE -w $<$<BOOL:${CC_SANITIZE}>:-fno-sanitize=undefined>)
 
 add_executable(playground-host canvas.c events.c font.c gl.c main.c mesh.c overlay.c shader.c window.c)
-target_include_directories(playground-host SYSTEM PRIVATE ${CC_LUA_INCLUDE_DIR})
 target_compile_definitions(playground-host PRIVATE SDL_MAIN_HANDLED GL_SILENCE_DEPRECATION)
 target_link_libraries(playground-host PRIVATE
-  playground_stb cglm::headers SDL2::SDL2 OpenGL::GL ${CC_LUA_LIBRARY} ${CMAKE_DL_LIBS} $<$<BOOL:${UNIX}>:m>)
+  playground_stb cc::cglm SDL2::SDL2 OpenGL::GL cc::lua $<$<BOOL:${UNIX}>:m>)
 # The library's modules take Lua's functions from this program.
 set_target_properties(playground-host PROPERTIES
   ENABLE_EXPORTS ON
