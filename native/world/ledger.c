@@ -9,16 +9,29 @@
 #include <string.h>
 #include <time.h>
 
+#if defined(__EMSCRIPTEN__)
+#include <emscripten.h>
+#endif
+
 struct cc_edit_note {
   uint64_t key;
   cc_edit edit;
 };
 
+/* All web pages have the same process id and the same addresses, so there it is two draws of 24 bits. */
+static uint64_t name_process(void) {
+#if defined(__EMSCRIPTEN__)
+  return (uint64_t)(emscripten_random() * 0x1p24F) << 32 | (uint64_t)(emscripten_random() * 0x1p24F);
+#else
+  return (uint64_t)cc_process_id();
+#endif
+}
+
 /* The count tells apart the worlds of a process, and the rest those of different processes and machines. */
 static uint64_t name_world(const cc_ledger *ledger) {
   static atomic_uint count;
-  const uint64_t parts[] = {atomic_fetch_add(&count, 1), (uint64_t)cc_process_id(), (uint64_t)time(NULL),
-                            (uint64_t)clock(),           (uintptr_t)ledger,         (uintptr_t)&ledger};
+  const uint64_t parts[] = {atomic_fetch_add(&count, 1), name_process(),    (uint64_t)time(NULL),
+                            (uint64_t)clock(),           (uintptr_t)ledger, (uintptr_t)&ledger};
   return cc_hash_id((const char *)parts, sizeof parts) | 1;
 }
 

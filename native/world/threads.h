@@ -37,6 +37,8 @@ static inline void cc_thread_give_way(void) {
   SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_BELOW_NORMAL);
 }
 
+static inline void cc_thread_help_others(void) {}
+
 static inline long cc_processor_count(void) {
   return (long)GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
 }
@@ -76,6 +78,25 @@ static inline void cc_monitor_wake(cc_monitor *monitor, cc_signal which) {
 #include <sys/resource.h>
 #include <unistd.h>
 
+#if defined(__EMSCRIPTEN_PTHREADS__)
+#include <emscripten/threading.h>
+
+/* A page loads a new worker only once its main thread is back in the event loop, so a thread that needs one would never
+ * run while the main thread waits for it. */
+bool cc_thread_would_run(void);
+
+/* The main thread does the other threads' file calls, and a caller that polls in a loop gives it no other chance. */
+static inline void cc_thread_help_others(void) {
+  emscripten_current_thread_process_queued_calls();
+}
+#else
+static inline bool cc_thread_would_run(void) {
+  return true;
+}
+
+static inline void cc_thread_help_others(void) {}
+#endif
+
 #define CC_THREAD_MAIN void *
 
 typedef pthread_t cc_thread;
@@ -86,7 +107,7 @@ typedef struct cc_monitor {
 
 static inline bool cc_thread_start(cc_thread *thread, void *(*run)(void *), void *argument) {
   pthread_attr_t attributes;
-  if (pthread_attr_init(&attributes) != 0) {
+  if (!cc_thread_would_run() || pthread_attr_init(&attributes) != 0) {
     return false;
   }
   bool started = pthread_attr_setstacksize(&attributes, CC_THREAD_STACK) == 0 &&
