@@ -2,8 +2,7 @@
 #include "world_fixture.h"
 
 #include "character_controller/shapes.h"
-
-#include <pthread.h>
+#include "world/threads.h"
 
 static const cc_vec3 POINTS[] = {{0, 0, 0}, {1, 0, 0}, {0, 0, 1}, {2, 0, 0}, {3, 0, 0}, {2, 0, 1}};
 static const uint32_t INDICES[] = {0, 0, 1, 0, 1, 2, 3, 4, 5};
@@ -50,16 +49,23 @@ static void instances_share_triangles_and_tree(void **state) {
   assert_string_equal(cc_hit_material(&hit), "mud");
 }
 
-/* Returns its argument if the shape was there to be hit. */
-static void *use_in_own_world(void *shape) {
+typedef struct shape_user {
+  cc_thread thread;
+  cc_shared_shape *shape;
+  bool hit_it;
+} shape_user;
+
+static CC_THREAD_MAIN use_in_own_world(void *argument) {
+  shape_user *user = argument;
   cc_world *world = cc_bullet_world_new(NULL);
-  cc_body_def def = instance(shape, cc_vec(1, 1, 1));
+  cc_body_def def = instance(user->shape, cc_vec(1, 1, 1));
   cc_hit hit = {0};
   bool used =
       cc_world_add(world, &def, NULL) && cc_world_raycast(world, cc_vec(0.1, 1, 0.1), down, 2, NULL, &hit, NULL);
   cc_world_free(world);
-  cc_shape_release(shape);
-  return used && hit.triangle == 2 ? shape : NULL;
+  cc_shape_release(user->shape);
+  user->hit_it = used && hit.triangle == 2;
+  return 0;
 }
 
 static void threads_share_an_unfinished_shape(void **state) {
@@ -67,15 +73,15 @@ static void threads_share_an_unfinished_shape(void **state) {
   cc_body_def def = strip();
   for (int round = 0; round < 20; round++) {
     cc_shared_shape *shape = cc_shape_start(&def, NULL);
-    pthread_t threads[3];
-    for (size_t i = 0; i < COUNT(threads); i++) {
-      assert_int_equal(pthread_create(&threads[i], NULL, use_in_own_world, cc_shape_retain(shape)), 0);
+    shape_user users[3];
+    for (size_t i = 0; i < COUNT(users); i++) {
+      users[i] = (shape_user){.shape = cc_shape_retain(shape)};
+      assert_true(cc_thread_start(&users[i].thread, use_in_own_world, &users[i]));
     }
     cc_shape_release(shape);
-    for (size_t i = 0; i < COUNT(threads); i++) {
-      void *result = NULL;
-      pthread_join(threads[i], &result);
-      assert_non_null(result);
+    for (size_t i = 0; i < COUNT(users); i++) {
+      cc_thread_join(users[i].thread);
+      assert_true(users[i].hit_it);
     }
   }
 }
