@@ -21,6 +21,13 @@ if(NOT CC_BUILD_BULLET OR NOT CC_BUILD_LUA)
   set(CC_BUILD_PLAYGROUND OFF)
 endif()
 
+# The web has no loadable modules, and no window of ours.
+if(EMSCRIPTEN)
+  set(CC_BUILD_BENCHMARK OFF)
+  set(CC_BUILD_BRIDGE OFF)
+  set(CC_BUILD_PLAYGROUND OFF)
+endif()
+
 # In a game's build, only what the game links is compiled, unless it asks for more.
 set(CC_ON_DEMAND OFF)
 if(NOT (PROJECT_IS_TOP_LEVEL OR CC_INSTALL OR CC_BUILD_TESTS OR CC_BUILD_BENCHMARK OR CC_BUILD_PLAYGROUND))
@@ -61,6 +68,9 @@ endif()
 
 list(PREPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(CompilerFlags)
+if(EMSCRIPTEN)
+  include(Web)
+endif()
 if(CC_SANITIZE)
   include(Sanitizers)
 elseif(CC_SANITIZE_THREADS)
@@ -75,6 +85,7 @@ add_library(character_controller STATIC)
 target_include_directories(character_controller
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/native/include>
   PRIVATE native)
+target_link_options(character_controller INTERFACE ${CC_WEB_LINK_OPTIONS})
 if(UNIX)
   target_link_libraries(character_controller PRIVATE m)
 endif()

@@ -23,7 +23,7 @@ if(WIN32)
 else()
   add_library(character_controller_host_lua STATIC EXCLUDE_FROM_ALL)
   target_compile_definitions(character_controller_host_lua PRIVATE
-    "$<$<PLATFORM_ID:Linux,Darwin,FreeBSD>:LUA_USE_POSIX;LUA_USE_DLOPEN>")
+    $<$<BOOL:${UNIX}>:LUA_USE_POSIX> $<$<PLATFORM_ID:Linux,Darwin,FreeBSD>:LUA_USE_DLOPEN>)
   target_link_libraries(character_controller_host_lua PRIVATE m ${CMAKE_DL_LIBS})
   set_target_properties(character_controller_host_lua PROPERTIES C_VISIBILITY_PRESET default)
 endif()

@@ -32,11 +32,11 @@ _cc_pin(rapidjson 1.1.0 URL ${github}/Tencent/rapidjson/archive/refs/tags/v1.1.0
 _cc_pin(utfcpp 3.2.3 URL ${github}/nemtrif/utfcpp/archive/refs/tags/v3.2.3.tar.gz
   PACKAGE libutfcpp-dev INCLUDE source HEADER utf8.h)
 
-# Adds other people's files to a target, without warnings.
+# Adds other people's files to a target, without warnings, and so that a linker can drop what is unused.
 function(_cc_compile target)
   target_sources(${target} PRIVATE ${ARGN})
   set_source_files_properties(${ARGN} TARGET_DIRECTORY ${target} PROPERTIES
-    COMPILE_OPTIONS "-w;$<$<C_COMPILER_ID:GNU>:-fno-lto>")
+    COMPILE_OPTIONS "-w;$<$<C_COMPILER_ID:GNU>:-fno-lto>;$<$<PLATFORM_ID:Linux>:-ffunction-sections;-fdata-sections>")
 endfunction()
 
 # Adds C++ files to the core as one unit, which parses their headers once. The names are as an #include would give them.

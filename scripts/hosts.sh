@@ -110,7 +110,7 @@ dev_hosts() {
     mkdir -p "$WORK/$GROUP"
     cd "$WORK/$GROUP" || exit
     cp -r "$PROJECT" source # A group removes it before it runs what it installed.
-    "check_$GROUP"
+    "check_${GROUP//-/_}"
   done
   ((HOST_FAILURES == 0)) || fail "$HOST_FAILURES host checks failed"
 }

@@ -14,6 +14,9 @@ add_library(character_controller_binding OBJECT
 target_include_directories(character_controller_binding PRIVATE ${PROJECT_SOURCE_DIR}/native ${PROJECT_SOURCE_DIR}/native/include)
 target_link_libraries(character_controller_binding PRIVATE cc::lua_headers)
 target_compile_definitions(character_controller_binding PRIVATE $<$<BOOL:${CC_BUILD_BULLET}>:CCL_HAS_BULLET>)
+if(EMSCRIPTEN)
+  return() # It has no loadable modules.
+endif()
 if(NOT WIN32 AND NOT APPLE)
   # A resolve makes some eighty calls into Lua: keep them direct.
   target_compile_options(character_controller_binding PRIVATE -fno-plt)
