@@ -48,7 +48,7 @@ unpack_source_package() {
 # A cross compiler must not see the rest of /usr/include.
 copy_installed_headers() {
   install_packages "$1"
-  mkdir -p "source/$2" && cp -RL "${@:3}" "source/$2"
+  mkdir -p "source/$2" && cp -RL "${@:3}" "source/$2" && cp "/usr/share/doc/$1/copyright" source/LICENSE
 }
 
 # NAME: makes ./source.
