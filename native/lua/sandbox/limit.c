@@ -3,16 +3,27 @@
 #include <stdbool.h>
 #include <time.h>
 
+#if defined(__EMSCRIPTEN__)
+#include <emscripten.h>
+#endif
+
 /* One instruction may copy megabytes, so the clock is read often. */
 enum { INSTRUCTIONS_PER_CHECK = 128 };
 
 typedef struct budget {
   lua_Alloc allocate;
   void *allocator_data;
-  double bytes_left, seconds;
-  clock_t start;
+  double bytes_left, seconds, start;
   bool started, expired;
 } budget;
+
+static double seconds_used(void) {
+#if defined(__EMSCRIPTEN__)
+  return emscripten_get_now() / 1e3; /* Its `clock` counts the same time, but overflows after 36 minutes. */
+#else
+  return (double)clock() / CLOCKS_PER_SEC;
+#endif
+}
 
 static void *allocate_within_budget(void *data, void *block, size_t old_size, size_t new_size) {
   budget *limits = data;
@@ -38,8 +49,8 @@ static void check_time(lua_State *L, lua_Debug *event) {
   budget *limits = data;
   if (!limits->started) { /* Most calls end before the first check, and never read the clock. */
     limits->started = true;
-    limits->start = clock();
-  } else if (limits->expired || (double)(clock() - limits->start) > limits->seconds * CLOCKS_PER_SEC) {
+    limits->start = seconds_used();
+  } else if (limits->expired || seconds_used() - limits->start > limits->seconds) {
     limits->expired = true;
     /* Raise again at every instruction, so that a loop around pcall ends too. */
     lua_sethook(L, check_time, LUA_MASKCOUNT, 1);
