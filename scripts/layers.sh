@@ -12,7 +12,7 @@ declare -A LAYERS_BELOW=(
 
 # The public headers share one folder, so their layers are listed.
 declare -A PUBLIC_HEADERS=(
-  [geometry]="types"
+  [geometry]="types maths"
   [world]="world engine pushing queries saving sensors shapes traits"
   [bullet]="bullet"
   [resolver]="resolver models riding"

@@ -10,6 +10,7 @@ return {
   Ground = require("characterController.movement.ground"),
   Walls = require("characterController.movement.walls"),
   Ceiling = require("characterController.movement.ceiling"),
+  Math = require("characterController.math"),
   Camera = require("characterController.camera"),
   Debug = require("characterController.debug"),
   Sheet = require("characterController.sheet"),

@@ -23,7 +23,7 @@ constexpr double depth_factor = 1.4;
 constexpr int spare_levels = 2;
 
 bool is_too_deep(int depth, int leaf_count) {
-  return depth > depth_factor * std::log2(leaf_count) + spare_levels;
+  return depth > depth_factor * cc_log_base(leaf_count, 2) + spare_levels;
 }
 
 btScalar girth(const btDbvtVolume &volume) {

@@ -76,7 +76,7 @@ void Rigid::add_force(cc_vec3 more_force, cc_vec3 more_torque) {
 }
 
 void Rigid::accelerate(cc_vec3 gravity, btScalar dt) {
-  const auto kept = [dt](double damping) { return damping > 0 ? btScalar(exp(-damping * dt)) : 1; };
+  const auto kept = [dt](double damping) { return damping > 0 ? btScalar(cc_exp(-damping * dt)) : 1; };
   btVector3 spin = object.getAngularVelocity();
   if (spin.length() * dt > least_turn) {
     spin += object.computeGyroscopicImpulseImplicit_Body(dt);

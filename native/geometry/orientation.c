@@ -1,6 +1,7 @@
 #include "geometry/orientation.h"
 
 #include "geometry/vector.h"
+#include "geometry/wide.h"
 
 #include <float.h>
 
@@ -19,13 +20,11 @@ static void add(exact_sum *sum, double value) {
   CC_ASSERT(sum->count < (int)(sizeof sum->parts / sizeof *sum->parts));
   int kept = 0;
   for (int i = 0; i < sum->count; i++) {
-    double total = value + sum->parts[i];
-    double taken = total - value;
-    double lost = (value - (total - taken)) + (sum->parts[i] - taken);
-    if (lost != 0) {
-      sum->parts[kept++] = lost;
+    cc_wide total = cc_exact_sum(value, sum->parts[i]);
+    if (total.low != 0) {
+      sum->parts[kept++] = total.low;
     }
-    value = total;
+    value = total.high;
   }
   if (value != 0) {
     sum->parts[kept++] = value;
@@ -34,10 +33,11 @@ static void add(exact_sum *sum, double value) {
 }
 
 static void add_product(exact_sum *sum, double a, double b, double c) {
-  const double halves[] = {a * b, fma(a, b, -(a * b))};
+  const cc_wide ab = cc_exact_product(a, b);
+  const cc_wide parts[] = {cc_exact_product(ab.high, c), cc_exact_product(ab.low, c)};
   for (int i = 0; i < 2; i++) {
-    add(sum, halves[i] * c);
-    add(sum, fma(halves[i], c, -(halves[i] * c)));
+    add(sum, parts[i].high);
+    add(sum, parts[i].low);
   }
 }
 

@@ -2,6 +2,7 @@
 #ifndef CC_GEOMETRY_VECTOR_H
 #define CC_GEOMETRY_VECTOR_H
 
+#include "character_controller/maths.h"
 #include "character_controller/types.h"
 #include "geometry/invariants.h"
 

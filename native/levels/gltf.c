@@ -47,7 +47,7 @@ static cc_placement matrix_at(const double *m) {
 
 static bool place_pose(const pose *local, cc_placement *placement, cc_error *error) {
   const double *q = local->rotation;
-  double length = hypot(cc_length(vector_at(q)), q[3]);
+  double length = cc_hypot(cc_length(vector_at(q)), q[3]);
   if (!(length > 0 && isfinite(length))) {
     return cc_fail(error, "rotation: expected a quaternion of length 1, got one of length %g", length);
   }

@@ -76,9 +76,9 @@ double cc_yaw_of(cc_quat rotation) {
   cc_basis basis = cc_basis_of(rotation);
   cc_vec3 back = basis.z;
   /* Whoever looks straight down has the top of the head where the face was, and whoever looks up, the chin. */
-  if (hypot(back.x, back.z) < UPRIGHT) {
+  if (cc_hypot(back.x, back.z) < UPRIGHT) {
     back = cc_scale(basis.y, -back.y);
   }
   /* Adding 0 turns -0 into 0, and so -180 degrees into 180. */
-  return atan2(back.x + 0.0, back.z) / CC_RADIANS_PER_DEGREE;
+  return cc_atan2(back.x + 0.0, back.z) / CC_RADIANS_PER_DEGREE;
 }

@@ -191,7 +191,8 @@ static size_t keep_outermost(cc_vec3 *points, size_t count) {
   for (int d = 0; d < HULL_DIRECTIONS; d++) {
     double y = 1 - (2 * d + 1.0) / HULL_DIRECTIONS;
     double ring = sqrt(1 - y * y);
-    cc_vec3 direction = {ring * cos(d * GOLDEN_ANGLE) / size.x, y / size.y, ring * sin(d * GOLDEN_ANGLE) / size.z};
+    cc_vec3 direction = {ring * cc_cos(d * GOLDEN_ANGLE) / size.x, y / size.y,
+                         ring * cc_sin(d * GOLDEN_ANGLE) / size.z};
     size_t best = 0;
     double furthest = cc_dot(points[0], direction);
     for (size_t i = 1; i < count; i++) {

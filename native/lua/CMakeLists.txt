@@ -10,6 +10,7 @@ add_library(character_controller_binding OBJECT
   data/decode.c data/encode.c data/files.c data/journal.c data/mismatch.c data/pack.c data/states.c data/unpack.c
   data/saving.c
   data/commands.c
+  api/maths.c
   sandbox/isolate.c sandbox/limit.c)
 target_include_directories(character_controller_binding PRIVATE ${PROJECT_SOURCE_DIR}/native ${PROJECT_SOURCE_DIR}/native/include)
 target_link_libraries(character_controller_binding PRIVATE cc::lua_headers)

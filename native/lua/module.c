@@ -1,5 +1,6 @@
 /* The entry point of characterController.native. It keeps nothing outside the Lua state. */
 #include "lua/api/config.h"
+#include "lua/api/maths.h"
 #include "lua/api/shape.h"
 #include "lua/binding.h"
 #include "world/push.h"
@@ -92,6 +93,10 @@ int luaopen_characterController_native(lua_State *L) {
   add_functions(L, module, ccl_hit_functions, upvalues);
   lua_pushnumber(L, CC_LIGHT_SHARE);
   lua_setfield(L, module, "LIGHT_SHARE");
+
+  lua_newtable(L);
+  ccl_set_maths(L);
+  lua_setfield(L, module, "Math");
 
   lua_newtable(L);
   int world = lua_gettop(L);

@@ -34,7 +34,7 @@ static bool check_plane(const cc_config *config, cc_error *error) {
          cc_fail(error,
                  "config.plane.normal: expected an upright plane, whose normal is at right angles to up, got one that "
                  "leans by %.3g degrees",
-                 asin(lean) / CC_RADIANS_PER_DEGREE);
+                 cc_asin(lean) / CC_RADIANS_PER_DEGREE);
 }
 
 bool cc_config_check(const cc_config *config, cc_error *error) {

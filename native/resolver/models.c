@@ -8,9 +8,9 @@ static const double STOP_SPEED = 1;
 
 static double after_friction(double speed, double friction, double dt) {
   double fade = friction * dt;
-  double fade_to_stop_speed = speed > STOP_SPEED ? log(speed / STOP_SPEED) : 0;
+  double fade_to_stop_speed = speed > STOP_SPEED ? cc_log(speed / STOP_SPEED) : 0;
   if (fade <= fade_to_stop_speed) {
-    return speed * exp(-fade);
+    return speed * cc_exp(-fade);
   }
   return cc_max(cc_min(speed, STOP_SPEED) - STOP_SPEED * (fade - fade_to_stop_speed), 0);
 }

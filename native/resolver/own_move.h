@@ -66,9 +66,8 @@ static inline cc_vec3 cc_turn_by_yaw(double right, double forward, double yaw) {
   if (right == 0 && forward == 0) {
     return cc_vec(0, 0, 0);
   }
-  double cosine = cos(yaw * CC_RADIANS_PER_DEGREE);
-  double sine = sin(yaw * CC_RADIANS_PER_DEGREE);
-  return cc_vec(right * cosine - forward * sine, 0, -right * sine - forward * cosine);
+  cc_sine_cosine turn = cc_sin_cos(yaw * CC_RADIANS_PER_DEGREE);
+  return cc_vec(right * turn.cosine - forward * turn.sine, 0, -right * turn.sine - forward * turn.cosine);
 }
 
 #endif

@@ -91,8 +91,8 @@ static double turn_about(const cc_rider *rider, cc_vec3 up) {
     return 0;
   }
   cc_vec3 turn = cc_quat_turn_between(rider->support_rotation, rider->support->rotation);
-  double half = cc_length(turn) * CC_RADIANS_PER_DEGREE / 2;
-  return 2 * atan2(sin(half) * cc_dot(cc_unit_or(turn, turn), up), cos(half)) / CC_RADIANS_PER_DEGREE;
+  cc_sine_cosine half = cc_sin_cos(cc_length(turn) * CC_RADIANS_PER_DEGREE / 2);
+  return 2 * cc_atan2(half.sine * cc_dot(cc_unit_or(turn, turn), up), half.cosine) / CC_RADIANS_PER_DEGREE;
 }
 
 bool cc_ride(const cc_world *world, const cc_config *config, const cc_filter *filter, const cc_rider *rider,

@@ -38,15 +38,15 @@ cc_quat cc_quat_turned(cc_quat q, cc_vec3 turn) {
   if (degrees == 0) {
     return q;
   }
-  double half_angle = degrees * CC_RADIANS_PER_DEGREE / 2;
-  cc_vec3 axis = cc_scale(turn, sin(half_angle) / degrees);
-  return cc_quat_unit(cc_quat_product((cc_quat){axis.x, axis.y, axis.z, cos(half_angle)}, q));
+  cc_sine_cosine half = cc_sin_cos(degrees * CC_RADIANS_PER_DEGREE / 2);
+  cc_vec3 axis = cc_scale(turn, half.sine / degrees);
+  return cc_quat_unit(cc_quat_product((cc_quat){axis.x, axis.y, axis.z, half.cosine}, q));
 }
 
 cc_vec3 cc_quat_turn_between(cc_quat from, cc_quat to) {
   cc_quat turn = cc_quat_product(to, (cc_quat){-from.x, -from.y, -from.z, from.w});
   cc_vec3 axis = {turn.x, turn.y, turn.z};
-  double degrees = 2 * atan2(cc_length(axis), fabs(turn.w)) / CC_RADIANS_PER_DEGREE;
+  double degrees = 2 * cc_atan2(cc_length(axis), fabs(turn.w)) / CC_RADIANS_PER_DEGREE;
   return cc_scale(cc_unit_or(axis, cc_vec(0, 0, 0)), turn.w < 0 ? -degrees : degrees);
 }
 

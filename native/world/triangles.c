@@ -69,7 +69,7 @@ static uint32_t outline(const cc_shape *shape, ring *rings) {
   uint32_t upper = 0;
   for (int i = 1; shape->kind != CC_SHAPE_CYLINDER && i < RINGS_PER_CAP; i++) {
     double angle = 90 * CC_RADIANS_PER_DEGREE * i / RINGS_PER_CAP;
-    rings[upper++] = (ring){shape->radius * sin(angle), shape->half_length + shape->radius * cos(angle)};
+    rings[upper++] = (ring){shape->radius * cc_sin(angle), shape->half_length + shape->radius * cc_cos(angle)};
   }
   rings[upper++] = (ring){shape->radius, shape->half_length};
   uint32_t count = upper;
@@ -90,7 +90,7 @@ static bool make_round(cc_triangles *out, const cc_body *body) {
   for (uint32_t row = 0; row < ring_count; row++) {
     for (uint32_t i = 0; i < SEGMENTS; i++) {
       double angle = 360 * CC_RADIANS_PER_DEGREE * i / SEGMENTS;
-      add_vertex(out, body, cc_vec(rings[row].radius * sin(angle), rings[row].y, rings[row].radius * cos(angle)));
+      add_vertex(out, body, cc_vec(rings[row].radius * cc_sin(angle), rings[row].y, rings[row].radius * cc_cos(angle)));
       uint32_t here = row * SEGMENTS + i;
       uint32_t next = row * SEGMENTS + (i + 1) % SEGMENTS;
       add_triangle(out, here, next, row == 0 ? top : next - SEGMENTS);

@@ -104,6 +104,10 @@ return function(scene)
       release = { shape },
     } },
     { "level", scene.level, true, scene.level and { remove = {}, reload = { LEVEL .. "o more\nf 3 2 1" } } or {} },
+    { "Math", Native.Math, false, {
+      sin = { 1 }, cos = { 1 }, tan = { 1 }, asin = { 0.5 }, acos = { 0.5 }, atan = { 1, 2 }, atan2 = { 1, 2 },
+      exp = { 1 }, log = { 8, 2 }, pow = { 2, 0.3 }, hypot = { 3, 4 },
+    } },
     { "hit", scene.hit, true, { toTable = {}, unpack = {} } },
     { "native", Native, false, {
       resolve = { at, way, way, config, state, dt, "hero" }, newConfig = { config },

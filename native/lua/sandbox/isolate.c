@@ -1,6 +1,7 @@
 /* Runs a function in a Lua state of its own, which shares nothing with the host's, and copies its result out. */
 #include <lualib.h>
 
+#include "lua/api/maths.h"
 #include "lua/binding.h"
 #include "lua/sandbox/limit.h"
 
@@ -58,6 +59,9 @@ static void open_libraries(lua_State *guest) {
     lua_call(guest, 0, 0);
 #endif
   }
+  lua_getglobal(guest, LUA_MATHLIBNAME);
+  ccl_set_maths(guest);
+  lua_pop(guest, 1);
   static const char TRIM[] = "debug, dofile, loadfile = { getinfo = debug.getinfo }, nil, nil";
   if (luaL_loadstring(guest, TRIM) != 0) {
     lua_error(guest);

@@ -1,10 +1,25 @@
 ---@meta characterController.native
 
+--- The functions of `characterController.math` that are in C. Angles are radians.
+---@class NativeMath
+---@field sin fun(angle: number): number
+---@field cos fun(angle: number): number
+---@field tan fun(angle: number): number
+---@field asin fun(sine: number): number
+---@field acos fun(cosine: number): number
+---@field atan fun(y: number, x?: number): number
+---@field atan2 fun(y: number, x: number): number
+---@field exp fun(x: number): number
+---@field log fun(x: number, base?: number): number
+---@field pow fun(x: number, power: number): number
+---@field hypot fun(x: number, y: number): number
+
 --- The C module. It is private: scripts use the modules that re-export it.
 ---@class Native
 ---@field World World
 ---@field Crowd Crowd
 ---@field Shape Shape
+---@field Math NativeMath
 ---@field LIGHT_SHARE number The share of a character's mass up to which a body is light.
 local Native = {}
 
@@ -89,7 +104,7 @@ function Native.steerMomentum(vx, vz, wishX, wishZ, control, dt) end
 ---@return number vz
 function Native.steerStrafe(vx, vz, wishX, wishZ, acceleration, limit, dt) end
 
---- A level vector turned by a yaw. One call into C, where `math.cos` and `math.sin` would be two.
+--- A level vector turned by a yaw. One call into C, where `Math.cos` and `Math.sin` would be two.
 ---@param right number
 ---@param forward number
 ---@param yaw number Degrees.
