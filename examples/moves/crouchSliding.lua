@@ -32,7 +32,7 @@ local function accelerate(character, seconds)
   local stickX, stickZ = Locomotion.direction(character)
   local _, gravity = Frame.gravity(character)
   local downhill = -gravity * ground.ny * seconds
-  local bend = (stickZ * x - stickX * z) / speedOf(x, z) ^ 2 * tuning.steering * seconds -- Radians to the right.
+  local bend = (stickZ * x - stickX * z) / (x * x + z * z) * tuning.steering * seconds -- Radians to the right.
   x, z = x + ground.nx * downhill - z * bend, z + ground.nz * downhill + x * bend
   local speed, loss = speedOf(x, z), tuning.friction * Modifiers.acceleration(character) * seconds
   local share = math.min(math.max(speed - loss, 0), tuning.maxSpeed) / speed

@@ -5,6 +5,7 @@ local Frame = require("characterController.movement.frame")
 local Jump = require("characterController.movement.jump")
 local Locomotion = require("characterController.movement.locomotion")
 local Marks = require("characterController.movement.marks")
+local Math = require("characterController.math")
 local Motion = require("characterController.movement.motion")
 local Timer = require("characterController.movement.timer")
 
@@ -45,7 +46,7 @@ function mode.update(character, dt)
   local _, gravity = Frame.gravity(character)
   local before = math.max(data.speed or motion.x * rail.x + motion.z * rail.z, tuning.speed)
   data.speed = math.min(math.max(before + gravity * rail.y * dt, tuning.speed), tuning.maxSpeed)
-  local mean, pull = (before + data.speed) / 2, (1 - math.exp(-PULL * dt)) / dt
+  local mean, pull = (before + data.speed) / 2, (1 - Math.exp(-PULL * dt)) / dt
   Locomotion.face(character, rail.x, rail.z)
   Locomotion.coast(character, 0.3) -- However the grind ends, the flight after it keeps its speed for a moment.
   motion.y = rail.y * mean + rail.offset.y * pull

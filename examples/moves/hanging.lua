@@ -4,6 +4,7 @@ local Clamber = require("characterController.movement.clamber")
 local Declare = require("characterController.movement.declare")
 local Ledge = require("characterController.movement.ledge")
 local Locomotion = require("characterController.movement.locomotion")
+local Math = require("characterController.math")
 local Motion = require("characterController.movement.motion")
 local Timer = require("characterController.movement.timer")
 
@@ -32,7 +33,7 @@ end
 local function shimmy(character, grip, dt)
   local x, z = Locomotion.direction(character)
   local side = (z * grip.x - x * grip.z) * character.settings.hang.shimmySpeed -- To the right.
-  local pull = (1 - math.exp(-PULL * dt)) / dt
+  local pull = (1 - Math.exp(-PULL * dt)) / dt
   local hand = side < 0 and -character.radius or character.radius -- The leading hand needs a grip too.
   side = Ledge.findGrip(character, grip.x, grip.z, REACH, grip.height - REACH, grip.height + REACH, hand) and side or 0
   Bodies.hold(character, grip.id)

@@ -3,6 +3,7 @@ local Declare = require("characterController.movement.declare")
 local Frame = require("characterController.movement.frame")
 local Locomotion = require("characterController.movement.locomotion")
 local Marks = require("characterController.movement.marks")
+local Math = require("characterController.math")
 local Motion = require("characterController.movement.motion")
 local Timer = require("characterController.movement.timer")
 
@@ -42,7 +43,7 @@ function mode.update(character, dt)
   end
   -- What is left of the way shrinks with the square of the time that is left. An animation's own curve would go here.
   local left = math.max(data.left - dt, 0)
-  local step = math.max(target.gap - tuning.gap, 0) * (1 - (left / math.max(data.left, dt)) ^ 2)
+  local step = math.max(target.gap - tuning.gap, 0) * (1 - Math.square(left / math.max(data.left, dt)))
   local x, y, z = Frame.toWorld(character, target.x * step, target.y * step, target.z * step)
   data.left, data.gap = left, target.gap
   Locomotion.face(character, target.x, target.z, math.huge)

@@ -1,4 +1,5 @@
 --- Plays each of the eight moves in a lane of its own. Run it with `./dev lua examples/moves/main.lua`.
+local Math = require("characterController.math")
 local Shapes = require("characterController.testing.shapes")
 local cc = require("characterController")
 
@@ -86,7 +87,7 @@ for _, lane in ipairs(LANES) do
     local x, y, z, wasInMode = feet.x, feet.y, feet.z, hero.mode == lane.mode
     sim:tick()
     if wasInMode or hero.mode == lane.mode then
-      local step = math.sqrt((feet.x - x) ^ 2 + (feet.y - y) ^ 2 + (feet.z - z) ^ 2)
+      local step = Math.length(feet.x - x, feet.y - y, feet.z - z)
       ticks, metres, fastest = ticks + 1, metres + step, math.max(fastest, step / sim.dt)
     end
   end

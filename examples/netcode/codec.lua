@@ -1,4 +1,6 @@
 --- Ways to turn values into bytes and back, the same in Lua 5.4 and LuaJIT. The most significant byte comes first.
+local Math = require("characterController.math")
+
 local Codec = {}
 
 --- `write` appends strings to a list. `read` returns the value at an index and the index after it, and raises an error
@@ -16,7 +18,7 @@ local floor, byte, char = math.floor, string.byte, string.char
 ---@return netcode.Codec
 function Codec.number(size, step, least)
   step, least = step or 1, least or 0
-  local most, firstUnit = floor(256 ^ size) - 1, floor(256 ^ (size - 1))
+  local most, firstUnit = floor(Math.pow(256, size)) - 1, floor(Math.pow(256, size - 1))
   return {
     write = function(parts, value)
       local steps, unit = math.max(0, math.min(floor((value - least) / step + 0.5), most)), firstUnit

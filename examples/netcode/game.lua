@@ -1,4 +1,5 @@
 --- What the server and every client must agree on: the level, the ferry and the tuning.
+local Math = require("characterController.math")
 local Simulation = require("characterController.simulation")
 local World = require("characterController.world")
 
@@ -95,7 +96,7 @@ function Game.carry(point, from, to)
   local position, rotation = Game.ferryPose(to)
   local x, z = onDeck(point, from)
   x, z = turn(x, z, rotation.y)
-  local degrees = math.deg(2 * (math.atan(rotation.y) - math.atan(progress(from))))
+  local degrees = math.deg(2 * (Math.atan(rotation.y) - Math.atan(progress(from))))
   return vector(position.x + x, point.y, position.z + z), degrees
 end
 

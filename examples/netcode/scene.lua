@@ -2,6 +2,7 @@
 --- It runs a little in the past, so that there is a scene from the server on either side to interpolate between.
 local Clock = require("examples.netcode.clock")
 local Game = require("examples.netcode.game")
+local Math = require("characterController.math")
 
 ---@class netcode.Scene
 ---@field sim Simulation
@@ -76,7 +77,7 @@ end
 ---@param b Vec3
 ---@return number
 local function distance(a, b)
-  return math.sqrt((b.x - a.x) ^ 2 + (b.y - a.y) ^ 2 + (b.z - a.z) ^ 2)
+  return Math.length(b.x - a.x, b.y - a.y, b.z - a.z)
 end
 
 ---@param from netcode.SceneMessage

@@ -1,5 +1,6 @@
 --- Shots and rockets. Only the server runs them, so a client learns of a hit as a correction.
 local Game = require("examples.netcode.game")
+local Math = require("characterController.math")
 local Protocol = require("examples.netcode.protocol")
 
 ---@class netcode.Rocket
@@ -51,7 +52,7 @@ end
 ---@return Vec3
 local function aimOf(hero, turn)
   local yaw, pitch = math.rad(hero.yaw + (turn or 0)), math.rad(hero.pitch)
-  return { x = -math.sin(yaw) * math.cos(pitch), y = math.sin(pitch), z = -math.cos(yaw) * math.cos(pitch) }
+  return { x = -Math.sin(yaw) * Math.cos(pitch), y = Math.sin(pitch), z = -Math.cos(yaw) * Math.cos(pitch) }
 end
 
 --- The first player on a shooter's line of sight, among the others as its client showed them.

@@ -1,4 +1,6 @@
 --- The little quaternion arithmetic that the figures and the course need.
+local Math = require("characterController.math")
+
 local Rotation = {}
 
 ---@param axis "x"|"y"|"z"
@@ -6,8 +8,8 @@ local Rotation = {}
 ---@return Quat
 function Rotation.about(axis, degrees)
   local half = math.rad(degrees) / 2
-  local rotation = { x = 0, y = 0, z = 0, w = math.cos(half) }
-  rotation[axis] = math.sin(half)
+  local rotation = { x = 0, y = 0, z = 0, w = Math.cos(half) }
+  rotation[axis] = Math.sin(half)
   return rotation
 end
 

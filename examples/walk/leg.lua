@@ -1,4 +1,6 @@
 --- Walks a character towards a point and prints what it meets on the way.
+local Math = require("characterController.math")
+
 local SPEED = 4
 local MAX_SECONDS = 5
 local STUCK_TICKS = 30
@@ -19,7 +21,7 @@ end
 ---@param hit table
 ---@return string
 local function surface(hit)
-  return ("%s, %.0f degrees"):format(nameOf(hit), math.deg(math.acos(math.min(1, hit.normal.y))))
+  return ("%s, %.0f degrees"):format(nameOf(hit), math.deg(Math.acos(math.min(1, hit.normal.y))))
 end
 
 --- Returns a function to give each tick's hits to. It prints a contact when it begins, not for as long as it lasts.

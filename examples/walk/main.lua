@@ -2,6 +2,7 @@
 local folder = arg[0]:match("^(.*)[/\\]") or "."
 package.path = folder .. "/../../?.lua;" .. package.path
 
+local Math = require("characterController.math")
 local argparse = require("argparse")
 local World = require("characterController.world")
 local Character = require("examples.walk.character")
@@ -32,8 +33,8 @@ local function walkLevel(world, options)
     local yaw, jump = (number - 1) * TURN % 360, number % 2 == 0
     walkLeg(character, {
       title = ("%d m at yaw %d%s"):format(LEG_LENGTH, yaw, jump and ", with a jump" or ""),
-      x = character.pos.x - LEG_LENGTH * math.sin(math.rad(yaw)),
-      z = character.pos.z - LEG_LENGTH * math.cos(math.rad(yaw)),
+      x = character.pos.x - LEG_LENGTH * Math.sin(math.rad(yaw)),
+      z = character.pos.z - LEG_LENGTH * Math.cos(math.rad(yaw)),
       jump = jump,
     }, lowestY)
     if character.pos.y < lowestY then

@@ -1,10 +1,11 @@
 --- Finds places to stand in a level: at its marker `Spawn`, and wherever else there is room.
 local Character = require("examples.walk.character")
 local Geometry = require("examples.walk.geometry")
+local Math = require("characterController.math")
 
 local Places = {}
 
-local FLAT_ENOUGH = math.cos(math.rad(30))
+local FLAT_ENOUGH = Math.cos(math.rad(30))
 local HEADROOM, DROP, SETTLE_TICKS = 2, 0.1, 15
 local TRIES_PER_PLACE = 200
 local FALL_MARGIN = 5

@@ -1,6 +1,7 @@
 --- Camera rigs for any renderer. They only read the character.
 local Check = require("characterController.internal.base.check")
 local Frame = require("characterController.movement.frame")
+local Math = require("characterController.math")
 local Quaternion = require("characterController.internal.base.quaternion")
 local View = require("characterController.internal.body.view")
 local unpackHit = require("characterController.native").unpackHit
@@ -31,7 +32,7 @@ local tilt = { x = 0.0, y = 0.0, z = 0.0, w = 1.0 }
 local function aimFromEyes(view, character)
   local yaw, pitch = character:renderLook()
   local x, z = Frame.turn(0, 1, yaw)
-  local rise, level = math.sin(math.rad(pitch)), math.cos(math.rad(pitch))
+  local rise, level = Math.sin(math.rad(pitch)), Math.cos(math.rad(pitch))
   local forward, up, right = view.forward, view.up, view.right
   character:renderTilt(tilt)
   forward.x, forward.y, forward.z = Quaternion.rotate(tilt, x * level, rise, z * level)
@@ -183,7 +184,7 @@ local NUMBERS = {
   radius = { 0.2, 0.01, 100 },
   easing = { 6, 0 },
   followLag = { 0, 0, 100 },
-  mask = { nil, -2 ^ 31, 2 ^ 32 - 1 },
+  mask = { nil, -0x80000000, 0xffffffff },
 }
 
 ---@param given any
@@ -249,7 +250,7 @@ function ThirdPerson:noticeTeleport(seconds)
   local feet, speed = self.feet, self.character.stats.speed -- Unlike the velocity, it has root motion's.
   local x, y, z = feet.x, feet.y, feet.z
   self.character:renderPosition(feet)
-  local moved = math.sqrt((feet.x - x) ^ 2 + (feet.y - y) ^ 2 + (feet.z - z) ^ 2)
+  local moved = Math.length(feet.x - x, feet.y - y, feet.z - z)
   if moved > CUT + math.max(speed, self.speed) * seconds then
     self:reset()
   end
@@ -279,7 +280,7 @@ function ThirdPerson:follow(seconds, dx, dy, dz)
   local trail, lag, cuts = self.trail, self.options.followLag, self.character._core.cuts
   local x, y, z = 0.0, 0.0, 0.0
   if lag > 0 and self.share and cuts == self.cuts then
-    local left = math.exp(-seconds / lag)
+    local left = Math.exp(-seconds / lag)
     local missed = seconds > SHORTEST * lag and (1 - left) * lag / seconds or 1
     x, y, z = trail.x * left - dx * missed, trail.y * left - dy * missed, trail.z * left - dz * missed
   end
@@ -300,7 +301,7 @@ function ThirdPerson:update(seconds)
   local fromX, fromY, fromZ = pivot.x, pivot.y, pivot.z
   self:placePivot(radius)
 
-  local lag = self.share and options.easing > 0 and math.exp(-options.easing * seconds) or 0
+  local lag = self.share and options.easing > 0 and Math.exp(-options.easing * seconds) or 0
   self.zoomed = self.distance + (self.zoomed - self.distance) * lag
   self:follow(seconds, pivot.x - fromX, pivot.y - fromY, pivot.z - fromZ)
   -- The trail is part of the boom, so that no wall can come between the camera and the character.

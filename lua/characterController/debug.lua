@@ -3,6 +3,7 @@ local Callbacks = require("characterController.internal.base.callbacks")
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Frame = require("characterController.movement.frame")
+local Math = require("characterController.math")
 local Probe = require("characterController.movement.probe")
 local Support = require("characterController.movement.support")
 
@@ -73,12 +74,12 @@ function Pen:ring(height, radius)
   for step = 1, 24 do
     local a, b = (step - 1) * SEGMENT, step * SEGMENT
     self:offsetLine(
-      radius * math.cos(a),
+      radius * Math.cos(a),
       height,
-      radius * math.sin(a),
-      radius * math.cos(b),
+      radius * Math.sin(a),
+      radius * Math.cos(b),
       height,
-      radius * math.sin(b)
+      radius * Math.sin(b)
     )
   end
 end
@@ -89,8 +90,8 @@ end
 function Pen:dome(height, radius)
   for step = 1, 12 do
     local a, b = (step - 1) * SEGMENT, step * SEGMENT
-    local fromSide, toSide = radius * math.cos(a), radius * math.cos(b)
-    local fromY, toY = height + radius * math.sin(a), height + radius * math.sin(b)
+    local fromSide, toSide = radius * Math.cos(a), radius * Math.cos(b)
+    local fromY, toY = height + radius * Math.sin(a), height + radius * Math.sin(b)
     self:offsetLine(fromSide, fromY, 0, toSide, toY, 0)
     self:offsetLine(0, fromY, fromSide, 0, toY, toSide)
   end

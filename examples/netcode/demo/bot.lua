@@ -1,5 +1,6 @@
 --- Plays through a client as a person would: it sees only what the client shows, and only writes input.
 local Game = require("examples.netcode.game")
+local Math = require("characterController.math")
 local newRandom = require("examples.netcode.random")
 
 ---@class netcode.Bot
@@ -12,8 +13,6 @@ local newRandom = require("examples.netcode.random")
 ---@field stats { jumps: integer, crouches: integer, ticksCarried: integer }
 local Bot = {}
 Bot.__index = Bot
-
-local atan2 = rawget(math, "atan2") or math.atan -- LuaJIT's `atan` takes one argument.
 
 local DOCK = { x = 0, y = 0, z = -31 }
 local ROOM = 1.5 -- How far from its spawn point one that keeps apart aims.
@@ -36,14 +35,14 @@ end
 function Bot.lookAt(hero, point)
   local eyes = Game.eyesOf(hero)
   local x, y, z = point.x - eyes.x, point.y - eyes.y, point.z - eyes.z
-  hero.input:setLook(math.deg(atan2(-x, -z)), math.deg(atan2(y, math.sqrt(x * x + z * z))))
+  hero.input:setLook(math.deg(Math.atan2(-x, -z)), math.deg(Math.atan2(y, math.sqrt(x * x + z * z))))
 end
 
 --- It leaves the view alone once it is there, so that the ferry turns it.
 ---@param point Vec3
 function Bot:walkTo(point)
   local hero = self.client.hero
-  local arrived = (point.x - hero.position.x) ^ 2 + (point.z - hero.position.z) ^ 2 < 0.1
+  local arrived = Math.square(point.x - hero.position.x) + Math.square(point.z - hero.position.z) < 0.1
   if not arrived then
     Bot.lookAt(hero, point)
   end

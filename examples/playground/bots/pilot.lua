@@ -1,4 +1,6 @@
 --- Plays a list of steps on a character's input buffer, as a player would. Its progress is in the character's state.
+local Math = require("characterController.math")
+
 local Pilot = {}
 
 --- A step ends on reaching `to`, when `done` holds, or after `seconds`, whichever comes first.
@@ -24,11 +26,11 @@ local NONE = {}
 ---@param z number
 ---@param view number? A yaw to turn the view to instead, unless the body faces the view.
 function Pilot.steer(character, x, z, view)
-  local heading = math.deg(math.atan(character.position.x - x, character.position.z - z))
+  local heading = math.deg(Math.atan(character.position.x - x, character.position.z - z))
   local wanted, most = character.tuning.facing == "move" and view or heading, TURN_RATE * character.sim.dt
   character.input:look(math.max(-most, math.min((wanted - character.yaw + 180) % 360 - 180, most)), 0)
   local off = math.rad(heading - character.yaw)
-  character.input:setMove(-math.sin(off), math.cos(off))
+  character.input:setMove(-Math.sin(off), Math.cos(off))
 end
 
 ---@param character Character
@@ -38,8 +40,8 @@ end
 local function isOver(character, step, ticks)
   local position, velocity, dt = character.position, character.velocity, character.sim.dt
   if step.to then
-    local reach = math.max(ARRIVED, math.sqrt(velocity.x ^ 2 + velocity.z ^ 2) * dt)
-    if (position.x - step.to[1]) ^ 2 + (position.z - step.to[2]) ^ 2 < reach ^ 2 then
+    local reach = math.max(ARRIVED, Math.length(velocity.x, velocity.z) * dt)
+    if Math.length(position.x - step.to[1], position.z - step.to[2]) < reach then
       return true
     end
   end

@@ -1,5 +1,6 @@
 --- Runs to and fro between two places. It jumps the gaps that it can, and turns back from the others.
 local Gaps = require("bots.gaps")
+local Math = require("characterController.math")
 local Pilot = require("bots.pilot")
 
 local Shuttle = {}
@@ -52,7 +53,7 @@ function Shuttle.play(bot, ends)
     return ends[mind.returning and 1 or 2]
   end
   freeIfStuck(bot, mind, ends[1])
-  if (bot.position.x - goal()[1]) ^ 2 + (bot.position.z - goal()[2]) ^ 2 < ARRIVED ^ 2 then
+  if Math.length(bot.position.x - goal()[1], bot.position.z - goal()[2]) < ARRIVED then
     mind.returning = not mind.returning
   end
   bot.input:press("run")

@@ -1,4 +1,5 @@
 --- The things south of the park's path. Most answer to an event of the hero's.
+local Math = require("characterController.math")
 local Moves = require("moves")
 local Palette = require("course.palette")
 local Shapes = require("characterController.testing.shapes")
@@ -85,7 +86,7 @@ end
 ---@param out number
 ---@return Vec3
 local function atDoorway(doorway, right, up, out)
-  local sin, cos = math.sin(math.rad(doorway.yaw)), math.cos(math.rad(doorway.yaw))
+  local sin, cos = Math.sin(math.rad(doorway.yaw)), Math.cos(math.rad(doorway.yaw))
   return { x = doorway.x + right * cos + out * sin, y = doorway.y + up, z = doorway.z - right * sin + out * cos }
 end
 
@@ -134,7 +135,7 @@ local function bumper(site)
   local body = { id = "bumper", shape = "cylinder", radius = 0.7, height = 1.2, position = target }
   site:prop(Palette.lively, body, { motion = "kinematic" })
   site.sim:beforeTick(function(sim)
-    target.x = BUMPER.x + BUMPER.reach * math.sin(2 * math.pi * (sim.ticks + 1) * sim.dt / BUMPER.seconds)
+    target.x = BUMPER.x + BUMPER.reach * Math.sin(2 * math.pi * (sim.ticks + 1) * sim.dt / BUMPER.seconds)
     site.world:moveTo("bumper", target)
   end)
   site:on("touched", function(event)

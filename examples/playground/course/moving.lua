@@ -1,4 +1,5 @@
 --- The parts that move, or move whoever stands on them.
+local Math = require("characterController.math")
 local Palette = require("course.palette")
 
 local LIFT = { x = 11, z = -10.5, low = 0.1, high = 4, length = 4.2, rest = 1.5, travel = 2.5 }
@@ -10,7 +11,7 @@ local function liftHeight(seconds)
   local leg = LIFT.rest + LIFT.travel
   local done = math.max(seconds % leg - LIFT.rest, 0) / LIFT.travel
   local share = seconds % (2 * leg) < leg and done or 1 - done
-  return LIFT.low + (LIFT.high - LIFT.low) * (1 - math.cos(share * math.pi)) / 2
+  return LIFT.low + (LIFT.high - LIFT.low) * (1 - Math.cos(share * math.pi)) / 2
 end
 
 --- A piston, so that nobody can stand under it. Its pose follows from the tick's number alone.
@@ -32,9 +33,9 @@ local function turntable(site)
   local vertices = {}
   for corner = 0, 15 do
     local angle = corner * math.pi / 4
-    table.insert(vertices, 2.5 * math.cos(angle))
+    table.insert(vertices, 2.5 * Math.cos(angle))
     table.insert(vertices, corner < 8 and 0 or 0.15)
-    table.insert(vertices, 2.5 * math.sin(angle))
+    table.insert(vertices, 2.5 * Math.sin(angle))
   end
   local body = { id = "turntable", shape = "hull", vertices = vertices, position = { x = 15, y = 0, z = -3 } }
   site:add(Palette.moving, body, { motion = "kinematic" })

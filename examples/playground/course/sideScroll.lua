@@ -1,4 +1,5 @@
 --- A side-scrolling stretch half way round a tower. Its plane is the curve's tangent, set anew on every tick.
+local Math = require("characterController.math")
 local Palette = require("course.palette")
 local Shapes = require("characterController.testing.shapes")
 local Zones = require("course.zones")
@@ -12,7 +13,7 @@ local END, PIECE = 90, 7.5 -- Degrees from the south to each end, and of a piece
 ---@param radius number
 ---@return number x, number z
 local function around(degrees, radius)
-  return CENTRE.x + radius * math.sin(math.rad(degrees)), CENTRE.z + radius * math.cos(math.rad(degrees))
+  return CENTRE.x + radius * Math.sin(math.rad(degrees)), CENTRE.z + radius * Math.cos(math.rad(degrees))
 end
 
 --- A piece of the lane. Its inner side is a chord, which lies within the tower.
@@ -36,8 +37,8 @@ end
 ---@return Vec3 outward Level, and of length 1.
 ---@return number degrees
 local function bearing(feet)
-  local angle = math.atan(feet.x - CENTRE.x, feet.z - CENTRE.z)
-  return { x = math.sin(angle), y = 0, z = math.cos(angle) }, math.deg(angle)
+  local angle = Math.atan(feet.x - CENTRE.x, feet.z - CENTRE.z)
+  return { x = Math.sin(angle), y = 0, z = Math.cos(angle) }, math.deg(angle)
 end
 
 ---@param feet Vec3
@@ -52,7 +53,7 @@ end
 local ZONE = {
   name = "sideScrolling",
   holds = function(feet)
-    local off = math.sqrt((feet.x - CENTRE.x) ^ 2 + (feet.z - CENTRE.z) ^ 2) - RADIUS
+    local off = Math.length(feet.x - CENTRE.x, feet.z - CENTRE.z) - RADIUS
     return math.abs(off) < HALF_WIDTH - 0.2 and feet.z > CENTRE.z and feet.y > LANE_HEIGHT / 2
   end,
   tuning = function(hero)

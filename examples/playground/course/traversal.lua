@@ -1,4 +1,5 @@
 --- The lanes north of the park's path, each for a move that covers ground.
+local Math = require("characterController.math")
 local Moves = require("moves")
 local Palette = require("course.palette")
 local Shapes = require("characterController.testing.shapes")
@@ -83,7 +84,7 @@ local function grind(site)
   local pieces = 12
   local function point(index)
     local share = index / pieces
-    return { 64 + 1.6 * (1 - math.cos(2 * math.pi * share)) * share, 2.1 - 1.3 * share, 1.9 - 15 * share }
+    return { 64 + 1.6 * (1 - Math.cos(2 * math.pi * share)) * share, 2.1 - 1.3 * share, 1.9 - 15 * share }
   end
   for index = 1, pieces do
     local to = point(index)

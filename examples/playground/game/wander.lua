@@ -1,4 +1,5 @@
 --- The tour of a level, which has no route: from each station in turn, walk where there is most room.
+local Math = require("characterController.math")
 
 ---@class playground.Wander
 ---@field station? string
@@ -18,7 +19,7 @@ local DOWN = { x = 0, y = -1, z = 0 }
 ---@param yaw number
 ---@return number
 local function room(world, feet, yaw)
-  local way = { x = -math.sin(math.rad(yaw)), y = 0, z = -math.cos(math.rad(yaw)) }
+  local way = { x = -Math.sin(math.rad(yaw)), y = 0, z = -Math.cos(math.rad(yaw)) }
   local function along(metres)
     return { x = feet.x + way.x * metres, y = feet.y + WAIST, z = feet.z + way.z * metres }
   end

@@ -1,4 +1,5 @@
 --- What the player's shot would hit, and whom the server says that shots did hit.
+local Math = require("characterController.math")
 local Rules = require("examples.netcode.game")
 
 ---@class playground.Aim
@@ -30,7 +31,7 @@ function Aim:look()
   local yaw, pitch = hero:renderLook()
   local eyes, way = hero:eyePosition(), {}
   yaw, pitch = math.rad(yaw), math.rad(pitch)
-  way.x, way.y, way.z = -math.sin(yaw) * math.cos(pitch), math.sin(pitch), -math.cos(yaw) * math.cos(pitch)
+  way.x, way.y, way.z = -Math.sin(yaw) * Math.cos(pitch), Math.sin(pitch), -Math.cos(yaw) * Math.cos(pitch)
   local filter = { mask = Rules.SCENERY + Rules.PLAYERS, ignore = { [hero.id] = true } }
   local hit = hero.sim.world:raycast(eyes, way, Rules.SHOT_RANGE, filter)
   local range = hit and hit.distance or Rules.SHOT_RANGE

@@ -5,6 +5,7 @@ local Explain = require("characterController.movement.explain")
 local Frame = require("characterController.movement.frame")
 local Jump = require("characterController.movement.jump")
 local Locomotion = require("characterController.movement.locomotion")
+local Math = require("characterController.math")
 local Modifiers = require("characterController.movement.modifiers")
 local Motion = require("characterController.movement.motion")
 local Probe = require("characterController.movement.probe")
@@ -14,7 +15,7 @@ local NAME = "wallKick"
 local FROM = { "airborne", "sliding" }
 
 -- A wall within 15 degrees of the character's plane is a backdrop, which it has no way to push off from.
-local BACKDROP = math.sin(math.rad(15))
+local BACKDROP = Math.sin(math.rad(15))
 
 -- Metres past the reach within which a refusal names the wall, and the steps in which it is looked for.
 local NEAR_MISS, SEARCH_STEP = 0.5, 0.1

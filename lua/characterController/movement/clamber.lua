@@ -5,6 +5,7 @@ local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Frame = require("characterController.movement.frame")
 local Ledge = require("characterController.movement.ledge")
+local Math = require("characterController.math")
 local Modifiers = require("characterController.movement.modifiers")
 local Motion = require("characterController.movement.motion")
 local Mover = require("characterController.internal.body.mover")
@@ -49,7 +50,7 @@ local EXIT_SPEED, SET_DOWN, RETRY = 3, 0.004, 0.05
 
 ---@return number
 local function distance(a, b)
-  return math.sqrt((a.x - b.x) ^ 2 + (a.y - b.y) ^ 2 + (a.z - b.z) ^ 2)
+  return Math.length(a.x - b.x, a.y - b.y, a.z - b.z)
 end
 
 ---@param data Clambering

@@ -2,9 +2,13 @@
 local Check = require("characterController.internal.base.check")
 local Frame = require("characterController.movement.frame")
 local Knockback = require("characterController.internal.body.knockback")
+local Math = require("characterController.math")
+local Memo = require("characterController.internal.base.memo")
 local Modifiers = require("characterController.movement.modifiers")
 
 local Drift = {}
+
+local exp = Memo.newExp()
 
 -- m/s from the wanted velocity at which easing ends, so that a character comes to rest.
 local ARRIVED = 1e-4
@@ -20,8 +24,8 @@ function Drift.direction(character, pitch)
   local input = character.state.input
   local down = input.down
   pitch = input.world and 0 or pitch
-  local x, z = Frame.turn(input.right, input.forward * math.cos(math.rad(pitch)), character.state.yaw)
-  local y = input.forward * math.sin(math.rad(pitch))
+  local x, z = Frame.turn(input.right, input.forward * Math.cos(math.rad(pitch)), character.state.yaw)
+  local y = input.forward * Math.sin(math.rad(pitch))
   y = y + ((down.ascend or down.jump) and 1 or 0) - (down.crouch and 1 or 0)
   local length = math.max(math.sqrt(x * x + y * y + z * z), 1)
   return x / length, y / length, z / length
@@ -50,7 +54,7 @@ end
 function Drift.remainder(character, dt, rate)
   local modifiers = character.state.modifiers
   rate = Check.number("rate", rate, 0) * (modifiers and modifiers.accelerationMultiplier or 1)
-  return math.exp(-rate * Check.number("dt", dt, 0))
+  return exp(-rate * Check.number("dt", dt, 0))
 end
 
 --- Eases `state.motion` toward a velocity.

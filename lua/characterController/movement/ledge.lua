@@ -1,6 +1,7 @@
 --- Finds a ledge that a character can get onto, and a free way there.
 local Check = require("characterController.internal.base.check")
 local Frame = require("characterController.movement.frame")
+local Memo = require("characterController.internal.base.memo")
 local Probe = require("characterController.movement.probe")
 local Probes = require("characterController.internal.body.probes")
 
@@ -78,7 +79,7 @@ local function topAt(character, x, z, lowest, highest)
   end
   local surface = character.sim.world:getSurface(hit.id, hit.material)
   local _, level = Frame.normalOf(character, hit)
-  local steepest = math.cos(math.rad(math.min(character.settings.maxSlopeAngle, 89)))
+  local steepest = Memo.slopeCosine(math.min(character.settings.maxSlopeAngle, 89))
   if level < steepest - 1e-6 or (surface and surface.slideOnly) then
     return nil
   end

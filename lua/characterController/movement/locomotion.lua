@@ -2,6 +2,8 @@
 local Axes = require("characterController.internal.body.axes")
 local Check = require("characterController.internal.base.check")
 local Facing = require("characterController.internal.body.facing")
+local Math = require("characterController.math")
+local Memo = require("characterController.internal.base.memo")
 local Models = require("characterController.movement.models")
 local Modifiers = require("characterController.movement.modifiers")
 local Motion = require("characterController.movement.motion")
@@ -126,7 +128,7 @@ function Locomotion.velocity(character)
   if character.settings.slopeSpeed ~= "surface" or square == 0 or not character.state.grounded then
     return motion.x, motion.z
   end
-  local stretch = sqrt(1 + ((motion.x * ground.nx + motion.z * ground.nz) / ground.ny) ^ 2 / square)
+  local stretch = sqrt(1 + Math.square((motion.x * ground.nx + motion.z * ground.nz) / ground.ny) / square)
   return motion.x * stretch, motion.z * stretch
 end
 
@@ -168,7 +170,7 @@ local function climbAhead(character, x, z, climb)
   local state = character.state
   local from, height = Axes.offset(state, 0, ROUGHNESS, 0, state.ground), climb * MOST_STEEPENING * LOOK_AHEAD
   local way = { x = x * LOOK_AHEAD, y = height, z = z * LOOK_AHEAD }
-  if Probe.ray(character, from, way, sqrt(way.x ^ 2 + way.y ^ 2 + way.z ^ 2)) then
+  if Probe.ray(character, from, way, Math.length(way.x, way.y, way.z)) then
     return climb
   end
   local ahead = Probe.ray(character, Axes.offset(state, way.x, way.y, way.z, from), DOWN, height + ROUGHNESS)
@@ -176,7 +178,7 @@ local function climbAhead(character, x, z, climb)
     return 0.0
   end
   local nx, ny, nz = Axes.normalOf(state, ahead)
-  local isWalkable = ny > math.cos(math.rad(character.settings.maxSlopeAngle))
+  local isWalkable = ny > Memo.slopeCosine(character.settings.maxSlopeAngle)
   local steepest = isWalkable and math.max(climbOn(nx, ny, nz, x, z), climb) or climb
   local mean = (height + ROUGHNESS - ahead.distance) / LOOK_AHEAD
   local isStep = (mean - steepest) * LOOK_AHEAD > ROUGHNESS

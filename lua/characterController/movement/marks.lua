@@ -104,9 +104,9 @@ function Marks.ropePull(character, sight, length)
   local _, gravity = Frame.gravity(character)
   local rise = motion.y + gravity * Modifiers.gravity(character) * dt / 2
   local inward = motion.x * x + rise * y + motion.z * z
-  local acrossSquared = (motion.x ^ 2 + rise ^ 2 + motion.z ^ 2 - inward ^ 2) * dt ^ 2
+  local acrossSquared = (motion.x * motion.x + rise * rise + motion.z * motion.z - inward * inward) * dt * dt
   local allowed = math.max(Check.number("length", length, 0), distance - REEL_SPEED * dt)
-  local leftAlongRope = math.sqrt(math.max(allowed ^ 2 - acrossSquared, 0))
+  local leftAlongRope = math.sqrt(math.max(allowed * allowed - acrossSquared, 0))
   return math.max((distance - leftAlongRope) / dt - inward, 0)
 end
 

@@ -2,12 +2,13 @@
 --- character's axes; points and hits are in world space.
 local Check = require("characterController.internal.base.check")
 local Frame = require("characterController.movement.frame")
+local Math = require("characterController.math")
 local Probes = require("characterController.internal.body.probes")
 
 local Probe = {}
 
 -- A face that leans more than 15 degrees is a slope or a roof: moves on walls must not climb steep ground.
-local MOST_LEAN = math.sin(math.rad(15))
+local MOST_LEAN = Math.sin(math.rad(15))
 
 --- What the capsule would land on, within 100 m.
 ---@param character Character

@@ -2,6 +2,7 @@
 local Check = require("characterController.internal.base.check")
 local Course = require("characterController.internal.testing.course")
 local Data = require("characterController.internal.base.data")
+local Math = require("characterController.math")
 local Recording = require("characterController.recording")
 local Run = require("characterController.internal.testing.run")
 local Trace = require("characterController.internal.testing.trace")
@@ -54,12 +55,12 @@ local function distance(place, from, to)
   for _, axis in ipairs(AXES) do
     if place[axis] then
       along = along + (place[axis] - from[axis]) * (to[axis] - from[axis])
-      length = length + (to[axis] - from[axis]) ^ 2
+      length = length + Math.square(to[axis] - from[axis])
     end
   end
   local share = length > 0 and math.max(0, math.min(1, along / length)) or 0
   for _, axis in ipairs(AXES) do
-    squared = squared + (place[axis] and from[axis] + (to[axis] - from[axis]) * share - place[axis] or 0) ^ 2
+    squared = squared + Math.square(place[axis] and from[axis] + (to[axis] - from[axis]) * share - place[axis] or 0)
   end
   return math.sqrt(squared)
 end

@@ -1,5 +1,6 @@
 --- Bodies for `world:add`, described by their corners, as a level is easiest to lay out.
 local Check = require("characterController.internal.base.check")
+local Math = require("characterController.math")
 
 local Shapes = {}
 
@@ -17,7 +18,7 @@ end
 ---@return Quat
 function Shapes.yaw(degrees)
   local half = math.rad(Check.number("degrees", degrees)) / 2
-  return { x = 0, y = math.sin(half), z = 0, w = math.cos(half) }
+  return { x = 0, y = Math.sin(half), z = 0, w = Math.cos(half) }
 end
 
 ---@param id string?
@@ -41,7 +42,7 @@ end
 function Shapes.ramp(id, ramp)
   Check.keys("ramp", ramp, { top = true, height = true, width = true, angle = true, yaw = true })
   local side, height = Check.number("ramp.width", ramp.width, 0) / 2, Check.number("ramp.height", ramp.height, 0)
-  local run = height / math.tan(math.rad(Check.number("ramp.angle", ramp.angle, 1, 89)))
+  local run = height / Math.tan(math.rad(Check.number("ramp.angle", ramp.angle, 1, 89)))
   return {
     id = id,
     shape = "hull",

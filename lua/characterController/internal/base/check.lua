@@ -169,7 +169,7 @@ function Check.vector(name, value, limit)
   local x, y, z, low = value.x, value.y, value.z, limit and -limit
   local areNumbers = type(x) == "number" and type(y) == "number" and type(z) == "number"
   -- Naming the components costs more than the rest, so one that is well inside the limit is spared it.
-  if areNumbers and x ^ 2 + y ^ 2 + z ^ 2 < (limit or math.huge) ^ 2 then
+  if areNumbers and 1.0 * x * x + 1.0 * y * y + 1.0 * z * z < (limit and 1.0 * limit * limit or math.huge) then
     return x + 0.0, y + 0.0, z + 0.0
   end
   return Check.number(name .. ".x", x, low, limit) + 0.0,

@@ -1,4 +1,6 @@
 --- Rotations, as quaternions of length 1. Nothing here makes garbage, unless it is given no table to fill.
+local Math = require("characterController.math")
+
 local Quaternion = {}
 
 ---@param q Quat
@@ -63,9 +65,9 @@ end
 ---@return Quat
 function Quaternion.between(from, to, share, into)
   local cosine = from.x * to.x + from.y * to.y + from.z * to.z + from.w * to.w
-  local angle, a, b = math.acos(math.min(math.abs(cosine), 1)), 1 - share, share
+  local angle, a, b = Math.acos(math.min(math.abs(cosine), 1)), 1 - share, share
   if angle > 1e-6 then
-    a, b = math.sin(a * angle), math.sin(b * angle)
+    a, b = Math.sin(a * angle), Math.sin(b * angle)
   end
   b = cosine < 0 and -b or b
   return unit(into, a * from.x + b * to.x, a * from.y + b * to.y, a * from.z + b * to.z, a * from.w + b * to.w)

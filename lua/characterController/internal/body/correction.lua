@@ -2,6 +2,7 @@
 --- drawn now to where it was, which `View` adds to the frames while it fades. None of this is in the state.
 local Facing = require("characterController.internal.body.facing")
 local Frames = require("characterController.internal.body.frames")
+local Math = require("characterController.math")
 local Quaternion = require("characterController.internal.base.quaternion")
 local View = require("characterController.internal.body.view")
 
@@ -50,7 +51,7 @@ local function measure(core)
     tilt = View.renderTilt(core),
     cuts = core.cuts,
     time = core.state.time,
-    speed = math.sqrt(velocity.x ^ 2 + velocity.y ^ 2 + velocity.z ^ 2),
+    speed = Math.length(velocity.x, velocity.y, velocity.z),
   }
 end
 
@@ -61,13 +62,13 @@ end
 local function subtract(was, is)
   was.yaw, was.facing = Facing.between(is.yaw, was.yaw), Facing.between(is.facing, was.facing)
   was.pitch, was.tilt = was.pitch - is.pitch, Quaternion.multiply(was.tilt, is.tilt, -1)
-  local size = was.yaw ^ 2 + was.facing ^ 2 + was.pitch ^ 2 + was.tilt.x ^ 2 + was.tilt.y ^ 2 + was.tilt.z ^ 2
+  local size = Math.length(was.yaw, was.facing, was.pitch) + Math.length(was.tilt.x, was.tilt.y, was.tilt.z)
   for _, name in ipairs(POINTS) do
     local from, to = was[name], is[name]
     from.x, from.y, from.z = from.x - to.x, from.y - to.y, from.z - to.z
-    size = size + from.x ^ 2 + from.y ^ 2 + from.z ^ 2
+    size = size + Math.length(from.x, from.y, from.z)
   end
-  return size > ROUNDING ^ 2
+  return size > ROUNDING
 end
 
 --- Whether an error is too long to be a wrong guess. A load goes back in time as well, along the character's own way.
@@ -77,7 +78,7 @@ end
 ---@return boolean
 local function isTeleport(core, gap, is)
   local feet, way = gap.feet, math.max(gap.speed, is.speed) * math.min(math.abs(gap.time - is.time), LONGEST_WAY)
-  return math.sqrt(feet.x ^ 2 + feet.y ^ 2 + feet.z ^ 2) > core.settings.correctionDistance + way + ROUNDING
+  return Math.length(feet.x, feet.y, feet.z) > core.settings.correctionDistance + way + ROUNDING
 end
 
 --- The errors of one frame become one, so a replay takes back the way that its load went into the past. Older ones

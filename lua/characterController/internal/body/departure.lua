@@ -3,6 +3,7 @@
 local Axes = require("characterController.internal.body.axes")
 local Capsule = require("characterController.internal.body.capsule")
 local Carrier = require("characterController.internal.body.carrier")
+local Math = require("characterController.math")
 local Probes = require("characterController.internal.body.probes")
 local State = require("characterController.internal.body.state")
 local Support = require("characterController.internal.body.support")
@@ -55,7 +56,7 @@ end
 ---@return boolean
 local function movesAt(core, id, material, x, y, z, within)
   local itsX, itsY, itsZ = groundVelocity(core, id, material)
-  return (itsX - x) ^ 2 + (y and itsY - y or 0) ^ 2 + (itsZ - z) ^ 2 <= within ^ 2
+  return Math.length(itsX - x, y and itsY - y or 0, itsZ - z) <= within
 end
 
 --- The first body beneath the character that moves at a velocity. What lies in between, such as a hurdle that the deck

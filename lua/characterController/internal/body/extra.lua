@@ -4,6 +4,7 @@ local Axes = require("characterController.internal.body.axes")
 local Check = require("characterController.internal.base.check")
 local Footing = require("characterController.internal.body.footing")
 local Knockback = require("characterController.internal.body.knockback")
+local Math = require("characterController.math")
 local MoveOptions = require("characterController.internal.body.moveOptions")
 local Moves = require("characterController.internal.body.moves")
 local Plane = require("characterController.internal.body.plane")
@@ -101,14 +102,15 @@ function Extra.settle(core, wall, dt, dx, dz)
     velocity.x, velocity.y, velocity.z = extra.x - shoved.x, extra.y, extra.z - shoved.z
   end
   local x, z = own.x + layered.x, own.z + layered.z
-  local walked = math.sqrt(math.min((dx - shoved.x * dt) ^ 2 + (dz - shoved.z * dt) ^ 2, (x * x + z * z) * dt * dt))
+  local wentX, wentZ = dx - shoved.x * dt, dz - shoved.z * dt
+  local walked = math.sqrt(math.min(wentX * wentX + wentZ * wentZ, (x * x + z * z) * dt * dt))
   return walked, x + shoved.x, own.y + layered.y, z + shoved.z
 end
 
 --- The level speed that the last move was asked for, without the layered moves', which no ramp may turn into a flight.
 ---@return number
 function Extra.unlayeredSpeed()
-  return math.sqrt((own.x + shoved.x) ^ 2 + (own.z + shoved.z) ^ 2)
+  return Math.length(own.x + shoved.x, own.z + shoved.z)
 end
 
 return Extra

@@ -1,11 +1,10 @@
 --- Which way the body faces, and what turns it. Under the tuning's `facing = "view"` the body has no yaw of its own:
 --- `state.facing` is nil, and the view's stands for it. No turn wraps either yaw, so both change without a jump.
 local Axes = require("characterController.internal.body.axes")
+local Math = require("characterController.math")
 local Plane = require("characterController.internal.body.plane")
 
 local Facing = {}
-
-local atan2 = rawget(math, "atan2") or math.atan
 
 -- Degrees from a half turn within which it goes left, so that rounding never chooses the side.
 local TIE = 1e-6
@@ -103,8 +102,8 @@ function Facing.steer(core, x, z, rate)
     return
   end
   state.steeredAt = state.time
-  if x * x + z * z > SHORTEST ^ 2 then
-    local left, most = Facing.between(state.facing, math.deg(atan2(-x, -z))), rate * core.context.dt
+  if x * x + z * z > SHORTEST * SHORTEST then
+    local left, most = Facing.between(state.facing, math.deg(Math.atan2(-x, -z))), rate * core.context.dt
     Facing.turn(core, math.abs(left) > TIE and math.max(-most, math.min(left, most)) or 0)
   end
 end

@@ -5,6 +5,7 @@ local Capsule = require("characterController.internal.body.capsule")
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Layers = require("characterController.internal.tuning.layers")
+local Memo = require("characterController.internal.base.memo")
 local Probes = require("characterController.internal.body.probes")
 local Schema = require("characterController.internal.tuning.schema")
 local State = require("characterController.internal.body.state")
@@ -82,10 +83,10 @@ end
 ---@param groups number
 ---@return integer
 local function without(mask, groups)
-  local left = 0
-  for bit = 0, GROUPS - 1 do
-    local value = 2 ^ bit
+  local left, value = 0, 1
+  for _ = 1, GROUPS do
     left = left + (mask % (2 * value) >= value and groups % (2 * value) < value and value or 0)
+    value = 2 * value
   end
   return math.floor(left)
 end
@@ -165,7 +166,7 @@ end
 ---@return boolean
 local function isLeftGently(core, hit)
   local settings, _, upward = core.settings, Axes.normalOf(core.state, hit)
-  local isGround = upward > math.cos(math.rad(settings.maxSlopeAngle)) and hit.distance <= settings.stepHeight
+  local isGround = upward > Memo.slopeCosine(settings.maxSlopeAngle) and hit.distance <= settings.stepHeight
   return isGround or (core.sim.byId[hit.id] or hit.index) ~= nil
 end
 

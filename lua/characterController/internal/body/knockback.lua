@@ -1,8 +1,11 @@
 --- Added velocity. On the ground it is kept apart from the character's own, so that it works in every model.
 --- Adding 0.0 to a bound makes its zero the same in Lua 5.4 and LuaJIT, whose saved states must be equal.
+local Memo = require("characterController.internal.base.memo")
 local State = require("characterController.internal.body.state")
 
 local Knockback = {}
+
+local exp = Memo.newExp()
 
 -- m/s under which it has faded.
 local FADED = 1e-3
@@ -18,7 +21,7 @@ function Knockback.fade(core, dt)
   if not (knockback and state.grounded) then
     return 0.0, 0.0
   end
-  local x, z, left = knockback.x, knockback.z, math.exp(-rate)
+  local x, z, left = knockback.x, knockback.z, exp(-rate)
   local mean = rate > 1e-9 and (1 - left) / rate or 1
   knockback.x, knockback.z = x * left, z * left
   state.knockback = (x * x + z * z) * left * left > FADED * FADED and knockback or nil
@@ -56,7 +59,7 @@ function Knockback.wear(state, left)
   local knockback = state.knockback
   if knockback and not state.grounded then
     knockback.x, knockback.z = knockback.x * left, knockback.z * left
-    state.knockback = knockback.x ^ 2 + knockback.z ^ 2 > FADED * FADED and knockback or nil
+    state.knockback = knockback.x * knockback.x + knockback.z * knockback.z > FADED * FADED and knockback or nil
   end
 end
 

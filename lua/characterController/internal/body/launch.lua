@@ -2,6 +2,7 @@
 local Axes = require("characterController.internal.body.axes")
 local Check = require("characterController.internal.base.check")
 local Footing = require("characterController.internal.body.footing")
+local Memo = require("characterController.internal.base.memo")
 local Mover = require("characterController.internal.body.mover")
 local Moves = require("characterController.internal.body.moves")
 local Plane = require("characterController.internal.body.plane")
@@ -62,7 +63,7 @@ end
 ---@return Launch?
 function Launch.ofSurface(core)
   local state, speed = core.state, core.surface and core.surface.bounce or 0
-  local isGentle = state.sliding and state.ground.ny > math.cos(math.rad(core.settings.maxSlopeAngle))
+  local isGentle = state.sliding and state.ground.ny > Memo.slopeCosine(core.settings.maxSlopeAngle)
   return speed > 0 and (state.grounded or isGentle) and { y = speed + 0.0 } or nil
 end
 

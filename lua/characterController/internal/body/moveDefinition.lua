@@ -1,6 +1,7 @@
 --- Checks what a script asks of a layered move or of root motion, and what a snapshot holds of them.
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
+local Math = require("characterController.math")
 local State = require("characterController.internal.body.state")
 
 local MoveDefinition = {}
@@ -128,7 +129,7 @@ end
 ---@param to Vec3
 ---@return number
 local function distance(from, to)
-  return math.sqrt((to.x - from.x) ^ 2 + (to.y - from.y) ^ 2 + (to.z - from.z) ^ 2)
+  return Math.length(to.x - from.x, to.y - from.y, to.z - from.z)
 end
 
 local ORIGIN = { x = 0, y = 0, z = 0 }

@@ -169,7 +169,8 @@ function Mover.move(core, dt, x, z, gravityScale, airControl, flatBase)
   if wall or ceiling or not core.unhindered then
     Contacts.noteMove(core, wall, ceiling, brushed)
     local obstacle = pushWall(core, wall, dt, x, z)
-    meetObstacle(core, obstacle, length * length < (x * x + z * z) * (STALLED * dt) ^ 2)
+    local stalled = STALLED * dt
+    meetObstacle(core, obstacle, length * length < (x * x + z * z) * (stalled * stalled))
     if not ceiling then
       state.lifted = nil
     elseif not Push.overhead(core, ceiling, riseSpeed, dy, dt, MoveOptions.gravityScale(options)) then

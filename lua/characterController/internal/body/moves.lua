@@ -5,6 +5,7 @@ local Check = require("characterController.internal.base.check")
 local Events = require("characterController.internal.body.events")
 local Facing = require("characterController.internal.body.facing")
 local Footing = require("characterController.internal.body.footing")
+local Math = require("characterController.math")
 local MoveDefinition = require("characterController.internal.body.moveDefinition")
 local Plane = require("characterController.internal.body.plane")
 local State = require("characterController.internal.body.state")
@@ -279,7 +280,7 @@ local function advance(core, move, time, span, shove)
     -- A velocity is bent. This is the chord of the arc, so the arc is the same at any tick rate.
     yaw = move.space == "body" and move.turn * share / 2 or 0
     local angle = math.rad(yaw)
-    local chord = angle ~= 0 and time * math.sin(angle) / angle or time
+    local chord = angle ~= 0 and time * Math.sin(angle) / angle or time
     x, y, z = move.velocity.x * chord, move.velocity.y * time, move.velocity.z * chord
   end
   if move.space == "body" then

@@ -9,6 +9,8 @@
 local Axes = require("characterController.internal.body.axes")
 local Capsule = require("characterController.internal.body.capsule")
 local Footing = require("characterController.internal.body.footing")
+local Math = require("characterController.math")
+local Memo = require("characterController.internal.base.memo")
 local Probes = require("characterController.internal.body.probes")
 local gravityOf = require("characterController.native").gravityOf
 
@@ -55,7 +57,7 @@ local function look(track, along, height, higher)
   end
   local nx, ny, nz = Axes.normalOf(core.state, hit)
   local slope = -(nx * track.x + nz * track.z) / math.max(ny, SAME_SLOPE)
-  if ny < math.cos(math.rad(Capsule.slopeLimit(core))) - SAME_SLOPE then
+  if ny < Memo.slopeCosine(Capsule.slopeLimit(core)) - SAME_SLOPE then
     return nil, slope > 0
   end
   return { along = along, height = top - hit.distance, slope = slope }, true
@@ -143,7 +145,7 @@ local function slopeCleared(track, lip, slope, speed, rise, gravity)
     local beyond, solid = look(track, lip.along + distance, lip.height, slope * distance)
     if beyond then
       local parting = math.max(rise - beyond.slope * speed, 0)
-      local clearance = parting ^ 2 / (2 * gravity) - math.max(planeAt(beyond, lip.along) - lip.height, 0)
+      local clearance = parting * parting / (2 * gravity) - math.max(planeAt(beyond, lip.along) - lip.height, 0)
       if beyond.slope > slope - SAME_SLOPE or clearance < Footing.LOWEST_STEP then
         return nil
       end
@@ -190,7 +192,7 @@ local function flyFrom(track, lip, asked, made, gravity)
   Capsule.shift(core, Axes.toWorld(core.state, 0, roof and roof.distance or math.max(lift, 0), 0))
   motion.y = roof and 0.0 or rise - gravity * time
   if keepsSurfaceSpeed then
-    local share = math.min(speed / math.sqrt(motion.x ^ 2 + motion.z ^ 2), 1)
+    local share = math.min(speed / Math.length(motion.x, motion.z), 1)
     motion.x, motion.z = motion.x * share, motion.z * share
   end
   return true

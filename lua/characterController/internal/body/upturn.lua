@@ -2,6 +2,7 @@
 local Axes = require("characterController.internal.body.axes")
 local Capsule = require("characterController.internal.body.capsule")
 local Footing = require("characterController.internal.body.footing")
+local Memo = require("characterController.internal.base.memo")
 local Probes = require("characterController.internal.body.probes")
 local View = require("characterController.internal.body.view")
 local Volumes = require("characterController.internal.body.volumes")
@@ -17,7 +18,7 @@ local Upturn = {}
 local function reviewGround(core, x, y, z)
   local state, settings = core.state, core.settings
   x, y, z = Axes.toLocal(state, x, y, z)
-  if y > math.cos(math.rad(settings.maxSlopeAngle)) then
+  if y > Memo.slopeCosine(settings.maxSlopeAngle) then
     state.ground.nx, state.ground.ny, state.ground.nz = x, y, z
     return
   end

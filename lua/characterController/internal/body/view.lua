@@ -2,6 +2,7 @@
 local Axes = require("characterController.internal.body.axes")
 local Check = require("characterController.internal.base.check")
 local Frames = require("characterController.internal.body.frames")
+local Memo = require("characterController.internal.base.memo")
 local Probes = require("characterController.internal.body.probes")
 local Quaternion = require("characterController.internal.base.quaternion")
 local Support = require("characterController.internal.body.support")
@@ -17,7 +18,7 @@ local View = {}
 ---@field late Vec3 and since it ended.
 ---@field height number The capsule's when that tick began: a taller one may not fit along `from`.
 
-local exp, min, max = math.exp, math.min, math.max
+local exp, min, max = Memo.newExp(), math.min, math.max
 
 -- Metres from its place at which the eye stops easing, so that it comes to rest.
 local SETTLED = 1e-4
@@ -91,7 +92,7 @@ function View.noteWalk(core, dx, dy, dz, nx, ny, nz)
   local last = state.ground
   local before, after = -(last.nx * dx + last.nz * dz) / last.ny, -(nx * dx + nz * dz) / ny
   state.eye = state.eye - dy + after
-  if (dy - after) ^ 2 > SETTLED * SETTLED then
+  if (dy - after) * (dy - after) > SETTLED * SETTLED then
     local rise = dy - max(min(before, after, 0), min(dy, max(before, after, 0)))
     if rise * rise > SETTLED * SETTLED then
       View.noteStep(core, rise)

@@ -2,6 +2,7 @@
 local Check = require("characterController.internal.base.check")
 local Controls = require("characterController.internal.input.controls")
 local Fault = require("characterController.internal.input.fault")
+local Math = require("characterController.math")
 
 ---@class InputMapper
 local Feed = {}
@@ -98,7 +99,7 @@ function Feed:mouseMotion(dx, dy)
   local router = self.router
   router:motion(MOUSE_MOTION, dx, -dy)
   router.mouseX, router.mouseY = router.mouseX + dx, router.mouseY + dy
-  if router.mouseX ^ 2 + router.mouseY ^ 2 >= DELIBERATE_PIXELS ^ 2 then
+  if Math.length(router.mouseX, router.mouseY) >= DELIBERATE_PIXELS then
     router:use({ MOUSE_MOTION })
   end
   router:deliver()

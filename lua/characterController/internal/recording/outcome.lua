@@ -1,4 +1,6 @@
 --- Where a tick left a character, and how a replay differs from that.
+local Math = require("characterController.math")
+
 local Outcome = {}
 
 ---@class Outcome
@@ -41,7 +43,7 @@ end
 ---@param b Vec3
 ---@return number
 function Outcome.distance(a, b)
-  return math.sqrt((a.x - b.x) ^ 2 + (a.y - b.y) ^ 2 + (a.z - b.z) ^ 2)
+  return Math.length(a.x - b.x, a.y - b.y, a.z - b.z)
 end
 
 --- How the character differs from the recording after this tick, if it does. With a tolerance only its position

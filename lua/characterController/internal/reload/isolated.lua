@@ -14,7 +14,10 @@ function Isolated.environment()
   end
 
   local globals = pick(_G, "assert error ipairs next pairs select tonumber tostring type")
-  globals.math = pick(math, "abs acos asin atan ceil cos deg exp floor fmod huge log max min modf pi rad sin sqrt tan")
+  globals.math = pick(
+    math, -- This state's has those of `characterController.math`.
+    "abs acos asin atan atan2 ceil cos deg exp floor fmod huge hypot log max min modf pi pow rad sin sqrt tan"
+  )
   globals.string = pick(string, "byte char format len lower reverse sub upper")
   globals.table = pick(table, "concat")
   globals.table.unpack = rawget(table, "unpack") or rawget(_G, "unpack")
@@ -40,6 +43,22 @@ function Isolated.environment()
       return shift(list, ...)
     end
   end
+
+  -- `Sandbox.load` writes `a ^ b` as `a ^ _POWER ^ b`. That groups from the right, so `b` is boxed and then meets `a`.
+  local pow = globals.math.pow
+  local function operand(value)
+    return tonumber(value) or error("attempt to perform arithmetic on a " .. type(value) .. " value", 3)
+  end
+  local box = {
+    __pow = function(base, boxed)
+      return pow(operand(base), boxed.power)
+    end,
+  }
+  globals._POWER = setmetatable({}, {
+    __pow = function(_, power)
+      return setmetatable({ power = operand(power) }, box)
+    end,
+  })
 
   -- A slip such as `crouchMode = toggle` would read as nil and drop its key. Names withheld from Lua's own still do.
   local withheld = " _G _VERSION collectgarbage coroutine debug dofile getmetatable io jit load loadfile loadstring os"

@@ -21,6 +21,20 @@ function Sandbox.blame(text, name, key, message)
   return ("%s:%d: %s"):format(name, Source.lineOf(Source.clean(text, name) or "", key), message)
 end
 
+--- Lua hands `^` to the C library, whose last bit differs between platforms. With `_POWER` between its operands it goes
+--- to a metamethod of `Isolated.environment` instead. Precedence and lines stay as they were.
+---@param source string
+---@return string
+local function withOwnPowers(source)
+  local pieces, from = {}, 1
+  for at, token, isLiteral in Source.tokens(source:find("^", 1, true) and source or "") do
+    if token == "^" and not isLiteral then
+      pieces[#pieces + 1], from = source:sub(from, at) .. "_POWER^", at + 1
+    end
+  end
+  return table.concat(pieces) .. source:sub(from)
+end
+
 --- The plain table that the script returns; or nil and a message with the name and a line.
 ---@param text string
 ---@param name string
@@ -35,7 +49,7 @@ function Sandbox.load(text, name)
   if line then
     return nil, ("%s:%d: %s"):format(name, line, slip)
   end
-  local ran, outcome = isolate(RUN, source, name, ENVIRONMENT, EXPLAIN)
+  local ran, outcome = isolate(RUN, withOwnPowers(source), name, ENVIRONMENT, EXPLAIN)
   if not ran or outcome.message then
     return nil, ran and outcome.message or ("%s:1: %s"):format(name, outcome)
   elseif type(outcome.value) ~= "table" then

@@ -1,5 +1,6 @@
 --- Finds the largest obstacle of each kind that is passed, by building it and trying ways of jumping.
 local Data = require("characterController.internal.base.data")
+local Math = require("characterController.math")
 local Shapes = require("characterController.testing.shapes")
 
 local Obstacles = {}
@@ -144,7 +145,7 @@ function Obstacles.slope(rig, runUp)
   local foot, clear = runUp.distance + settings.radius, settings.stepHeight + 2 * settings.radius
   local size, flight = greatest(function(parts)
     local angle = parts / PER_DEGREE
-    local gradient = math.tan(math.rad(angle))
+    local gradient = Math.tan(math.rad(angle))
     local height = 2 * clear + gradient * (2 * clear + runUp.distance)
     local top = { 0, height, -foot - height / gradient }
     local ramp = Shapes.ramp("goal", { top = top, height = height, width = 4 * clear, angle = angle })
@@ -198,7 +199,7 @@ end
 function Obstacles.ramp(rig, runUp, jumps)
   local angle, radius = math.min(RAMP_ANGLE, rig.settings.maxSlopeAngle), rig.settings.radius
   local length = 2 * runUp.distance + 10 * radius
-  local lip, height = runUp.distance + radius + length, length * math.tan(math.rad(angle))
+  local lip, height = runUp.distance + radius + length, length * Math.tan(math.rad(angle))
   if height <= 0 then
     return 0
   end

@@ -1,5 +1,6 @@
 --- Shows a movement sheet, as text and as a drawing.
 local Check = require("characterController.internal.base.check")
+local Math = require("characterController.math")
 local spellNumber = require("characterController.internal.base.files").spellNumber
 
 local Report = {}
@@ -101,7 +102,7 @@ end
 
 --- The least round spacing that is no finer than `least`.
 local function spacing(least)
-  local power = 10 ^ math.floor(math.log(least) / math.log(10))
+  local power = Math.pow(10, math.floor(Math.log(least, 10)))
   return power * (least <= power and 1 or least <= 2 * power and 2 or least <= 5 * power and 5 or 10)
 end
 

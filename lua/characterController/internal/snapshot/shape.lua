@@ -10,6 +10,9 @@ local State = require("characterController.internal.body.state")
 
 local Shape = {}
 
+-- 2^53, up to which every Lua can count.
+local MOST_WHOLE = 0x20000000000000
+
 -- The resolver takes speeds up to 1e12, and a tick adds several together.
 local NUMBER, SPEED = 1.7976931348623157e308, 1e11
 
@@ -84,7 +87,7 @@ Shape.STATE[2] = {
     { list = mapOf("number", MOVE), played = NUMBER, velocity = vector(SPEED) },
     { spent = vector(SPEED), replaced = "string", aloft = "boolean", bonkedAt = NUMBER }
   ),
-  movesAdded = count(2 ^ 53),
+  movesAdded = count(MOST_WHOLE),
   push = LEVEL,
   lifted = SPEED,
   weight = record({ id = "string", force = vector(1e30), arm = vector(1e30) }),
@@ -191,7 +194,7 @@ end
 
 Shape.SIMULATION = record({
   tickRate = NUMBER,
-  ticks = 2 ^ 53,
+  ticks = MOST_WHOLE,
   spawned = 1e13, -- Beyond this LuaJIT rounds the number in a made-up id, and would never find a free one.
   gravity = vector(NUMBER),
   furthestStep = NUMBER,

@@ -1,6 +1,7 @@
 --- A test track, laid piece by piece from the origin along -Z: the way that a character faces at yaw 0.
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
+local Math = require("characterController.math")
 local Run = require("characterController.internal.testing.run")
 local Simulation = require("characterController.simulation")
 local World = require("characterController.world")
@@ -118,7 +119,7 @@ end
 ---@param options? PieceOptions
 ---@return Course
 function Course:ramp(length, angle, options)
-  local rise = size("ramp.length", length) * math.tan(math.rad(Check.number("ramp.angle", angle, -89, 89)))
+  local rise = size("ramp.length", length) * Math.tan(math.rad(Check.number("ramp.angle", angle, -89, 89)))
   options = pieceOptions("ramp", options)
   local bottom, vertices = math.min(rise, 0) - THICKNESS, {}
   for _, corner in ipairs({ { 0, 0 }, { rise, -length }, { bottom, 0 }, { bottom, -length } }) do

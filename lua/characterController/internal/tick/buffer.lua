@@ -301,7 +301,7 @@ local function serialFor(core)
   if last and state.input.commandAt == state.time then
     return last
   end
-  local serial = math.floor(math.min(math.abs(state.time) * core.sim.tickRate + 0.5, 2 ^ 52)) % SERIALS
+  local serial = math.floor(math.min(math.abs(state.time) * core.sim.tickRate + 0.5, 0x10000000000000)) % SERIALS
   return serial == last and (serial + 1) % SERIALS or serial
 end
 

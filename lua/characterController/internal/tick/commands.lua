@@ -5,6 +5,7 @@ local Facing = require("characterController.internal.body.facing")
 local Launch = require("characterController.internal.body.launch")
 local Layers = require("characterController.internal.tuning.layers")
 local Machine = require("characterController.internal.tick.machine")
+local Math = require("characterController.math")
 local Mover = require("characterController.internal.body.mover")
 local Moves = require("characterController.internal.body.moves")
 local OneWay = require("characterController.internal.body.oneWay")
@@ -50,7 +51,7 @@ function Commands.addVelocity(core, added)
   local velocity, x, y, z = core.state.velocity, Check.vector("velocity", added)
   local sum = { x = velocity.x + x, y = velocity.y + y, z = velocity.z + z }
   Check.vector("the resulting velocity", sum, State.MOST_TRAVEL * core.sim.tickRate)
-  if x * x + y * y + z * z >= core.settings.interruptSpeed ^ 2 then
+  if x * x + y * y + z * z >= Math.square(core.settings.interruptSpeed) then
     Moves.interrupt(core, Moves.REPLACING)
   end
   Mover.addVelocity(core, Machine.resist(core, x, y, z))

@@ -4,6 +4,7 @@ local Capsule = require("characterController.internal.body.capsule")
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Footing = require("characterController.internal.body.footing")
+local Math = require("characterController.math")
 local Plane = require("characterController.internal.body.plane")
 local Probes = require("characterController.internal.body.probes")
 local Support = require("characterController.internal.body.support")
@@ -34,7 +35,7 @@ end
 
 ---@return number degrees
 local function tilt(cosine)
-  return math.deg(math.acos(math.max(-1, math.min(cosine, 1))))
+  return math.deg(Math.acos(math.max(-1, math.min(cosine, 1))))
 end
 Hindrance.tilt = tilt
 
@@ -255,8 +256,8 @@ function Hindrance.edge(core, refuse)
   local x, z = urge(core)
   local freeX, freeZ = tryStep(core, x, z, false)
   local heldX, heldZ = tryStep(core, x, z, true)
-  local lost = math.sqrt((freeX - heldX) ^ 2 + (freeZ - heldZ) ^ 2)
-  if lost > TOUCH * math.sin(math.rad(ALONG_EDGE)) then
+  local lost = Math.length(freeX - heldX, freeZ - heldZ)
+  if lost > TOUCH * Math.sin(math.rad(ALONG_EDGE)) then
     local _, edge = foothold(core)
     local out = state.radius / lost
     local below = ray(core, (freeX - heldX) * out, edge, (freeZ - heldZ) * out, DOWN, DEEPEST_DROP)

@@ -5,6 +5,7 @@ local Events = require("characterController.internal.body.events")
 local Footing = require("characterController.internal.body.footing")
 local Form = require("characterController.internal.body.form")
 local Launch = require("characterController.internal.body.launch")
+local Math = require("characterController.math")
 
 local Machine = {}
 
@@ -185,7 +186,7 @@ function Machine.resist(core, x, y, z)
   elseif hold.time == state.time then
     x, y, z = x + hold.x, y + hold.y, z + hold.z
   end
-  if x * x + y * y + z * z < core.settings.interruptSpeed ^ 2 then
+  if x * x + y * y + z * z < Math.square(core.settings.interruptSpeed) then
     hold.x, hold.y, hold.z, hold.time = x, y, z, state.time
     return 0.0, 0.0, 0.0
   end

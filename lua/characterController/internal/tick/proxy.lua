@@ -118,7 +118,7 @@ local function keepsFooting(state)
   end
   local feet, ground, radius = state.position, state.ground, state.radius
   local x, y, z = Axes.toLocal(state, feet.x - ground.x, feet.y - ground.y, feet.z - ground.z)
-  return (x * x + z * z) / STRIDE ^ 2 + (y / SLACK) ^ 2 < radius * radius
+  return (x * x + z * z) / (STRIDE * STRIDE) + y * y / (SLACK * SLACK) < radius * radius
 end
 
 ---@param core CharacterCore

@@ -2,6 +2,7 @@
 local Axes = require("characterController.internal.body.axes")
 local Check = require("characterController.internal.base.check")
 local Contacts = require("characterController.internal.body.contacts")
+local Math = require("characterController.math")
 local Probes = require("characterController.internal.body.probes")
 local Support = require("characterController.internal.body.support")
 
@@ -73,7 +74,7 @@ function FIGURES.timeInMode(state)
 end
 
 function FIGURES.slopeAngle(state)
-  return state.support and math.deg(math.acos(math.min(state.ground.ny, 1))) or 0
+  return state.support and math.deg(Math.acos(math.min(state.ground.ny, 1))) or 0
 end
 
 function FIGURES.groundGap(state, core)

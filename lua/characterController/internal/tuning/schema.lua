@@ -27,7 +27,7 @@ end
 
 ---@return TuningDeclaration
 local function bits(description)
-  return { type = "integer", min = -2 ^ 31, max = 2 ^ 32 - 1, description = description }
+  return { type = "integer", min = -0x80000000, max = 0xffffffff, description = description }
 end
 
 --- The keys that every character has. The upper limits keep one tick at 30 Hz within the resolver's 1 km of travel.
