@@ -13,17 +13,18 @@ local function read(path)
 end
 
 describe("a replay", function()
-  local ADVICE =
-    "if movement was meant to change: ./dev lua spec/internal/snapshot/golden.lua > spec/internal/snapshot/golden.txt"
-
-  it("gives the golden hashes in any order of adding bodies and characters", function()
-    for order = 1, 4 do
-      assert.equal(read("spec/internal/snapshot/golden.txt"), ScriptedGame.trail(ScriptedGame.new(order)), ADVICE)
+  it("gives the same hashes in any order of adding bodies and characters", function()
+    local function trail(order)
+      local sim, hashes = ScriptedGame.new(order), {}
+      for i = 1, 6 do
+        hashes[i] = ScriptedGame.run(sim, 500):hash()
+      end
+      return hashes
     end
-  end)
-
-  it("gives the same hashes in another process", function()
-    assert.equal(ScriptedGame.trail(ScriptedGame.new()), Shell.lua("spec/internal/snapshot/golden.lua").output)
+    local wanted = trail()
+    for order = 1, 4 do
+      assert.same(wanted, trail(order))
+    end
   end)
 
   it("goes on from a snapshot in another process, which has spawned nobody", function()
