@@ -101,7 +101,7 @@ if(CC_BUILD_LEVELS)
   include(LevelLibraries)
 endif()
 
-foreach(part geometry world resolver crowd)
+foreach(part geometry world resolver crowd files)
   add_subdirectory(native/${part})
 endforeach()
 if(CC_BUILD_BULLET)

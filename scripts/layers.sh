@@ -7,7 +7,8 @@ declare -A LAYERS_BELOW=(
   [bullet]="geometry world"
   [resolver]="geometry world"
   [crowd]="geometry world resolver"
-  [levels]="geometry world"
+  [files]="geometry world"
+  [levels]="geometry world files"
 )
 
 # The public headers share one folder, so their layers are listed.
@@ -17,6 +18,7 @@ declare -A PUBLIC_HEADERS=(
   [bullet]="bullet"
   [resolver]="resolver models riding"
   [crowd]="crowd"
+  [files]=""
   [levels]="levels"
 )
 

@@ -15,6 +15,7 @@ return {
   Debug = require("characterController.debug"),
   Sheet = require("characterController.sheet"),
   Recording = require("characterController.recording"),
+  Files = require("characterController.files"),
   Tuning = require("characterController.tuning"),
   pairs = require("characterController.internal.base.pairs"),
 }

@@ -10,3 +10,8 @@ bool cc_contents_read(const char *path, const void *data, size_t size, cc_conten
                  "this build reads no level files: install RapidJSON, libb64, fast_float and UTF8-CPP, and build "
                  "with CC_BUILD_LEVELS on");
 }
+
+cc_fetched_file *cc_contents_fetch(const cc_level_file *file) {
+  (void)file;
+  return NULL;
+}

@@ -3,6 +3,7 @@
 #define CC_LEVELS_CONTENTS_H
 
 #include "character_controller/traits.h"
+#include "levels/file.h"
 #include "levels/mesh.h"
 
 #define CC_NO_MESH SIZE_MAX
@@ -35,11 +36,16 @@ typedef struct cc_contents {
   bool wants_extras;                                /**< Plain triangles do without them, and without their limits. */
   void (*on_file)(void *context, const char *path); /**< Is told of each file just before it is opened. */
   void *context;
+  cc_file_source source;
+  cc_fetched_file **wanted_files; /**< Unless NULL, a read only fetches the files that it names into this list. */
 } cc_contents;
 
 /** Reads the file at `path`, or `data` in its place unless that is NULL. May run on any thread. The caller frees the
  * contents, after a failure too. An error gives the cause, without the path. */
 bool cc_contents_read(const char *path, const void *data, size_t size, cc_contents *contents, cc_error *error);
+
+/** Fetches through the file's reader all that a read of it may ask for. A fault shows only in that read. */
+cc_fetched_file *cc_contents_fetch(const cc_level_file *file);
 
 /** What takes a file's axes and units to metres with +Y up. */
 cc_placement cc_file_placement(double scale, bool z_up);

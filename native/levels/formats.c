@@ -21,8 +21,12 @@ static bool has_extension(const char *path, const char *extension) {
   return true;
 }
 
+static bool is_glb(const void *data, size_t size) {
+  return size >= 4 && memcmp(data, "glTF", 4) == 0;
+}
+
 static bool read_format(const char *path, cc_bytes *file, cc_contents *contents, cc_error *error) {
-  if (strncmp(file->data, "glTF", 4) == 0) {
+  if (is_glb(file->data, file->size)) {
     return cc_read_glb(path, *file, contents, error);
   }
   bool is_obj = has_extension(path, "obj");
@@ -46,8 +50,23 @@ bool cc_contents_read(const char *path, const void *data, size_t size, cc_conten
     cc_contents_announce_file(contents, path);
   }
   cc_bytes file = {0};
-  bool ok = data ? cc_copy_file(data, size, &file, error) : cc_read_file(path, CC_MAX_LEVEL_BYTES, &file, error);
+  bool ok = data ? cc_copy_file(data, size, CC_MAX_LEVEL_BYTES, &file, error)
+                 : cc_read_file(&contents->source, path, CC_MAX_LEVEL_BYTES, &file, error);
   ok = ok && read_format(path, &file, contents, error);
   free(file.data);
   return ok;
+}
+
+cc_fetched_file *cc_contents_fetch(const cc_level_file *file) {
+  cc_fetched_file *list = NULL;
+  size_t spare_bytes = CC_MAX_LEVEL_BYTES;
+  cc_bytes bytes = {(char *)file->data, file->size};
+  if (!file->data) {
+    bytes = cc_fetch_file(&file->reader, file->path, &spare_bytes, &list);
+  }
+  if (bytes.data && (is_glb(bytes.data, bytes.size) || !has_extension(file->path, "obj"))) {
+    cc_contents contents = {.source = {.reader = file->reader}, .wanted_files = &list};
+    cc_contents_read(file->path, bytes.data, bytes.size, &contents, NULL);
+  }
+  return list;
 }

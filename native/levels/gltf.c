@@ -387,7 +387,11 @@ bool cc_read_gltf(const char *path, char *json, cc_bytes binary, cc_contents *co
                          .spare_decoded_bytes = CC_MAX_LEVEL_BYTES,
                          .contents = contents,
                          .error = error}};
-  ok = ok && read_scene(&walk);
+  if (ok && contents->wanted_files) {
+    cc_gltf_fetch_buffers(&walk.gltf);
+  } else {
+    ok = ok && read_scene(&walk);
+  }
   cc_json_free(&root);
   return ok;
 }

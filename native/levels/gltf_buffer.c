@@ -2,7 +2,6 @@
 #include "levels/gltf_document.h"
 
 #include "levels/meshopt.h"
-#include "levels/number.h"
 
 #include <b64/cdecode.h>
 #include <stdlib.h>
@@ -67,38 +66,28 @@ static bool decode_data_uri(char *uri, cc_bytes *bytes, cc_error *error) {
   return true;
 }
 
-/** The path that a percent-encoded relative URI names beside `base`. The caller frees it. */
-static char *resolve_uri(const char *base, const char *uri) {
-  size_t folder = strlen(base);
-  while (folder > 0 && base[folder - 1] != '/' && base[folder - 1] != '\\') {
-    folder--;
+void cc_gltf_fetch_buffers(cc_gltf *gltf) {
+  const cc_json *buffers = cc_json_get(gltf->root, "buffers");
+  for (size_t i = 0; i < cc_json_length(buffers); i++) {
+    const cc_json *uri = cc_json_get(cc_json_at(buffers, i), "uri");
+    char *path = uri && uri->type == CC_JSON_STRING ? cc_gltf_path_of(gltf, uri->string) : NULL;
+    if (path) {
+      cc_fetch_file(&gltf->contents->source.reader, path, &gltf->spare_file_bytes, gltf->contents->wanted_files);
+    }
+    free(path);
   }
-  char *path = calloc(folder + strlen(uri) + 3, 1);
-  if (!path) {
-    return NULL;
-  }
-  memcpy(path, folder ? base : "./", folder ? folder : 2);
-  for (char *out = path + strlen(path); *uri; out++) {
-    long code = *uri == '%' ? cc_parse_hex(uri + 1, 2) : -1;
-    *out = (char)(code > 0 ? code : (*uri == '\\' ? '/' : *uri));
-    uri += code > 0 ? 3 : 1;
-  }
-  return path;
 }
 
 static bool read_buffer_file(cc_gltf *gltf, const char *uri, cc_gltf_buffer *buffer) {
-  if (*uri == '/' || uri[strcspn(uri, ":/")] == ':') {
-    return cc_fail(gltf->error, "expected a relative path or a data URI, got '%.200s'", uri);
-  }
-  char *path = resolve_uri(gltf->path, uri);
+  char *path = cc_gltf_path_of(gltf, uri);
   if (!path) {
-    return cc_fail(gltf->error, "out of memory");
+    return false;
   }
   cc_contents_announce_file(gltf->contents, path);
-  bool ok = cc_read_file(path, gltf->spare_file_bytes, &buffer->bytes, gltf->error);
+  bool ok = cc_read_file(&gltf->contents->source, path, gltf->spare_file_bytes, &buffer->bytes, gltf->error);
   free(path);
   buffer->owned = buffer->bytes.data;
-  gltf->spare_file_bytes -= buffer->bytes.size;
+  gltf->spare_file_bytes -= ok ? buffer->bytes.size : 0;
   return ok || cc_blame(gltf->error, "%.200s: ", uri);
 }
 

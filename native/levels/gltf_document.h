@@ -64,6 +64,13 @@ const cc_json *cc_gltf_follow(cc_gltf *gltf, const char *list, const cc_json *re
 /** The bytes of the buffer view that `owner` names, from its `byteOffset` on. `spacing` is set if the view has one. */
 bool cc_gltf_view(cc_gltf *gltf, const cc_json *owner, cc_bytes *bytes, size_t *spacing);
 
+/** The path that a percent-encoded relative URI names beside the document, or NULL with an error. The caller frees it.
+ */
+char *cc_gltf_path_of(cc_gltf *gltf, const char *uri);
+
+/** Fetches every file that `buffers` names into the contents' `wanted_files`. */
+void cc_gltf_fetch_buffers(cc_gltf *gltf);
+
 /** Opens the accessor that `reference` numbers, which must have 1, 3, 4 or 16 `components`. */
 bool cc_gltf_accessor(cc_gltf *gltf, const cc_json *reference, size_t components, cc_accessor *accessor);
 

@@ -252,6 +252,7 @@ static bool check_not_empty(const cc_contents *contents, cc_error *error) {
 
 static bool read_nodes(reading *r, const cc_level_file *file, cc_error *error) {
   cc_placement upright = cc_file_placement(1, file->z_up);
+  r->contents.source.reader = file->reader;
   if (!cc_contents_read(file->path, file->data, file->size, &r->contents, error) ||
       !cc_check_materials_kept(&r->contents, error) || !check_not_empty(&r->contents, error) ||
       !cc_distinct_meshes_gather(&r->contents, &upright, &r->distinct, error)) {

@@ -16,6 +16,9 @@ _Static_assert(sizeof(cc_vec3) == 3 * sizeof(double), "a mesh's vertices serve a
 bool cc_blame_file(const char *path, cc_error *error) {
   size_t length = strlen(path);
   size_t skipped = length > LONGEST_PATH ? length - LONGEST_PATH : 0;
+  while (skipped > 0 && (path[skipped] & 0xC0) == 0x80) { /* Inside a character of UTF-8. */
+    skipped++;
+  }
   return cc_blame(error, "%s%s: ", skipped ? "..." : "", path + skipped);
 }
 
@@ -35,6 +38,7 @@ bool cc_file_mesh_read(const cc_level_file *file, cc_vec3 scale, cc_file_mesh *l
   cc_placement upright = cc_file_placement(1, file->z_up);
   cc_placement scaled = {{{scale.x, 0, 0}, {0, scale.y, 0}, {0, 0, scale.z}}, {0, 0, 0}};
   cc_placement placement = cc_compose_placements(&scaled, &upright);
+  loaded->contents.source.reader = file->reader;
   return cc_contents_read(file->path, file->data, file->size, &loaded->contents, error) &&
          cc_contents_flatten(&loaded->contents, &placement, &loaded->mesh, error);
 }
@@ -93,12 +97,13 @@ static cc_body_def settings_of(const cc_body_def *given) {
   return def;
 }
 
-cc_shared_shape *cc_shape_load(const cc_level_file *file, const cc_body_def *def, cc_error *error) {
+static cc_shared_shape *load_shape(const cc_level_file *file, cc_fetched_file **fetched, const cc_body_def *def,
+                                   cc_error *error) {
   cc_body_def whole = settings_of(def);
   if (!cc_check_level_file(file, error) || !cc_check_def(&whole, error)) {
     return NULL;
   }
-  cc_file_mesh loaded = {0};
+  cc_file_mesh loaded = {.contents.source.fetched = fetched};
   cc_shared_shape *shape = NULL;
   if (cc_file_mesh_read(file, whole.scale, &loaded, error) && cc_def_use_file(&whole, &loaded, error)) {
     shape = cc_shape_new(&whole, error);
@@ -110,15 +115,21 @@ cc_shared_shape *cc_shape_load(const cc_level_file *file, const cc_body_def *def
   return shape;
 }
 
+cc_shared_shape *cc_shape_load(const cc_level_file *file, const cc_body_def *def, cc_error *error) {
+  return load_shape(file, NULL, def, error);
+}
+
 /* The arguments of `cc_shape_load`, for the other thread. */
 typedef struct order {
   cc_level_file file;
+  cc_fetched_file *fetched; /* What its reader gave, if it has one. */
   cc_vec3 scale;
   cc_traits traits;
   char bytes[]; /* The path, and then the data. */
 } order;
 
 static void free_order(order *wanted) {
+  cc_free_fetched_files(wanted->fetched);
   cc_traits_free(wanted->traits);
   free(wanted);
 }
@@ -139,6 +150,7 @@ static order *new_order(const cc_level_file *file, const cc_body_def *def, cc_er
     free(wanted);
     return NULL;
   }
+  wanted->fetched = file->reader.read ? cc_contents_fetch(&wanted->file) : NULL;
   return wanted;
 }
 
@@ -146,7 +158,7 @@ static cc_shared_shape *carry_out(void *context, cc_error *error) {
   order *wanted = context;
   cc_body_def def = {.scale = wanted->scale};
   cc_def_set_traits(&def, wanted->traits);
-  cc_shared_shape *shape = cc_shape_load(&wanted->file, &def, error);
+  cc_shared_shape *shape = load_shape(&wanted->file, wanted->file.reader.read ? &wanted->fetched : NULL, &def, error);
   free_order(wanted);
   return shape;
 }

@@ -51,6 +51,19 @@ local function meddlingJump(meddle)
   return jump
 end
 
+--- Reads files after `set` has been given a reader, which the later calls must not keep.
+local function readingAfter(set, scene)
+  return function(reader, path)
+    local finished, problem = pcall(function()
+      set(reader)
+      cc.Shape.start({ shape = "mesh", file = path }):release()
+      scene.sim:watchLevel(path):close()
+    end)
+    Native.setFileReader(nil)
+    return finished or error(problem, 0)
+  end
+end
+
 --- Groups of { the name, the object, whether its functions are methods, their arguments by name }.
 -- stylua: ignore
 return function(scene)
@@ -157,9 +170,9 @@ return function(scene)
       upgradeBodies = { { id }, { [id] = nine }, { [id] = { shape = 1, place = 2 } } },
       loadBodies = { world, planned and plan, 0.1 },
       getPushed = { world, "hero" }, setPushed = { world, "hero", id },
-      findSavedPath = { io.stderr, "absent.rec" }, takePermissions = { io.stderr, "absent.rec" }, -- Neither writes.
-      describeFile = { io.stderr }, countWinding = { world, at, way, { mask = 1 } },
-      hasWriter = { io.stderr }, setRescuer = { world, function() end },
+      getSystemFiles = { io.stderr }, getNullDevice = {}, getSteadySeconds = {}, getFileReader = {},
+      countWinding = { world, at, way, { mask = 1 } },
+      setRescuer = { world, function() end },
       pinCharacter = { world, "rider", false },
       packCommand = { "use", 8, { 0, 1, 2, 3, 4, 5, 6, 11 }, 7, true, way.x, way.z, 400, -30 },
       unpackCommand = { "", 7, {}, (Native.packCommand("", 7, { 0, 1, 2, 3, 4, 5, 11 }, 1, false, 1, 1, 9, 9)) },
@@ -232,6 +245,9 @@ return function(scene)
     { "recording", scene.recording, true, {
       encode = {}, replay = { { setup = meddle, tuning = tuning, tolerance = 0.1 } },
       play = { scene.sim, { keepTuning = true, tolerance = 0.1 } },
+    } },
+    { "Files", { setReader = readingAfter(cc.Files.setReader, scene), run = cc.Files.run }, false, {
+      setReader = { { read = meddle, getInfo = meddle }, "a.obj" }, run = { "absent.lua" },
     } },
     { "Levels", require("characterController.levels"), false, { load = { "absent.obj", { scale = 1, up = "z" } } } },
   }

@@ -10,11 +10,24 @@
 extern "C" {
 #endif
 
+/** A host's own way to files, such as an archive. It is called only on the thread of the call that it was given to, and
+ * only until that returns. */
+typedef struct cc_file_reader {
+  /** Points `*data` at the `*size` bytes of a file, which must last until `release`, or without one until the next read
+   * or the end of the call. Or it returns false, and may put the cause in `error`, which is never NULL. */
+  bool (*read)(void *context, const char *path, const void **data, size_t *size, cc_error *error);
+  /** Gets back what each read gave, once that is copied. May be NULL. */
+  void (*release)(void *context, const void *data, size_t size);
+  void *context;
+} cc_file_reader;
+
+/** Zero the fields that you do not set. */
 typedef struct cc_level_file {
-  const char *path; /**< Its extension tells the format. */
+  const char *path; /**< UTF-8. Its extension tells the format. */
   const void *data; /**< Unless NULL, `size` bytes that are read in place of the file. */
   size_t size;
-  bool z_up; /**< The file's (x, y, z) becomes (x, z, -y). */
+  bool z_up;             /**< The file's (x, y, z) becomes (x, z, -y). */
+  cc_file_reader reader; /**< Unless its `read` is NULL, it gives the file and those that the file names. */
 } cc_level_file;
 
 /** Every triangle of a file, with `scale` metres to its unit. May run on any thread. */
@@ -24,7 +37,8 @@ CC_API bool cc_level_triangles(const cc_level_file *file, double scale, cc_trian
  * count. May run on any thread. */
 CC_API cc_shared_shape *cc_shape_load(const cc_level_file *file, const cc_body_def *def, cc_error *error);
 
-/** The same, but it only copies its arguments, and reads and builds on another thread as `cc_shape_start` does. */
+/** The same, but it only copies its arguments, and reads and builds on another thread as `cc_shape_start` does. A
+ * `reader` is asked for the files before this returns. */
 CC_API cc_shared_shape *cc_shape_start_loading(const cc_level_file *file, const cc_body_def *def, cc_error *error);
 
 /** A node that is about to become a body. */

@@ -4,6 +4,7 @@
 #include "lua/api/rescuer.h"
 #include "lua/api/traits.h"
 #include "lua/api/world.h"
+#include "lua/data/files.h"
 #include "lua/keys.h"
 #include "world/body.h"
 
@@ -36,7 +37,8 @@ static void keep(lua_State *L, int key) {
 }
 
 /* Pushes the holder of a new cc_level, among other things. */
-static ccl_held *read_newer(lua_State *L, const holder *held, const cc_level_file *file) {
+static ccl_held *read_newer(lua_State *L, const holder *held, cc_level_file *file) {
+  ccl_push_file_reader(L, file);
   luaL_checkstack(L, 2 * LUA_MINSTACK, NULL);
   lua_getiuservalue(L, HOLDER, 1);
   return ccl_read_level(L, lua_gettop(L), file, held->options);

@@ -5,6 +5,7 @@
 #include "levels/load.h"
 #include "lua/api/held.h"
 #include "lua/api/mesh.h"
+#include "lua/data/files.h"
 #include "lua/lists.h"
 #include "world/definition.h"
 
@@ -26,6 +27,7 @@ static cc_level_file check_body_file(lua_State *L, int index) {
   (void)lua_getfield(L, index, "file");
   cc_level_file file = {.path = ccl_check_text(L, -1, "file")};
   ccl_check_file_keys(L, index, &file);
+  ccl_push_file_reader(L, &file);
   return file;
 }
 
@@ -77,6 +79,7 @@ static int load_level(lua_State *L) {
   cc_level_file file = {.path = ccl_check_text(L, 1, "path"), .z_up = lua_toboolean(L, 3)};
   double scale = ccl_check_number(L, 2, "scale");
   ccl_check_file_data(L, 4, &file);
+  ccl_push_file_reader(L, &file);
   ccl_held *held = push_file_mesh(L);
   cc_file_mesh *loaded = held->pointer;
   const cc_level_mesh *mesh = &loaded->mesh;

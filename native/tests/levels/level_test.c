@@ -12,7 +12,7 @@
 static cc_error error;
 
 static cc_level_file file_of(const char *path, const char *text) {
-  return (cc_level_file){path, text, strlen(text), false};
+  return (cc_level_file){.path = path, .data = text, .size = strlen(text)};
 }
 
 static cc_level *read_obj(const char *text, const cc_level_options *options) {

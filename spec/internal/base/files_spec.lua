@@ -84,11 +84,13 @@ describe("replacing a file", function()
     assert.same({ "old", before }, { shell("cat kept/file"), listing() })
   end)
 
-  it("shows no link to a script that has no open file", function()
-    shell("ln -s ../kept/file links/a")
-    local path, closed = folder .. "/links/a", assert(io.tmpfile())
+  it("is out of reach of a script that cannot open a file", function()
+    local closed, open = assert(io.open(folder .. "/kept/file")), assert(io.open(folder .. "/kept/file"))
     closed:close()
-    assert.equal(folder .. "/links/../kept/file", (Native.findSavedPath(io.stderr, path)))
-    assert.same({ path, path }, { Native.findSavedPath({}, path), (Native.findSavedPath(closed, path)) })
+    for _, proof in ipairs({ {}, io.open, closed, io.stdin, io.stdout, io.stderr }) do
+      assert.is_nil((Native.getSystemFiles(proof)))
+    end
+    assert.is_function(Native.getSystemFiles(open).replace)
+    open:close()
   end)
 end)

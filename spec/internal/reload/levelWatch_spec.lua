@@ -86,24 +86,20 @@ describe("a watched level", function()
 
   it("stops reading a file that stays as it is", function()
     local watch = sim:watchLevel(save({ floor(0) }))
-    local methods = getmetatable(io.stderr).__index
-    local read, reads = methods.read, nil
+    local read = spy.on(require("characterController.internal.base.files"), "read")
     finally(function()
-      methods.read = read
+      read:revert()
     end)
-    methods.read = function(...)
-      reads = reads + 1
-      return read(...)
-    end
     local deadline = os.time() + 60
     repeat
-      reads = 0
+      read:clear()
       assert.is_false(watch:poll())
-    until reads == 0 or os.time() > deadline
+    until #read.calls == 0 or os.time() > deadline
     sim:advance(0)
-    assert.are.equal(0, reads)
+    assert.spy(read).was.called(0)
     save({ floor(1) })
     assert.is_true(watch:poll())
+    assert.spy(read).was.called()
   end)
 
   local whole = Scenes.glb({ floor(5) })

@@ -1,102 +1,219 @@
 --- Reads and writes whole files, and spells the numbers that go in them.
+---
+--- Every path goes to the host's reader if it has given one, and else to the system.
+local Check = require("characterController.internal.base.check")
 local Native = require("characterController.native")
 
 local Files = {}
 
-local PIECE = 64 * 1024
+--- A host's functions, made safe to call. Each gives nil and a cause for any fault of the host's.
+---@class GuardedReader
+---@field read fun(path: string): string?, string?
+---@field describe fun(path: string): FileStatus?, string?
+---@field replace fun(path: string, bytes: string): true?, string?
+---@field thread? thread The one that the host's function last ran in.
 
---- The file's bytes. It stops soon after `limit`, so that the caller can refuse an endless one.
+--- What is known of a file without reading it.
+---@class FileStatus
+---@field version string A save changes it, unless that comes within `step` of the last.
+---@field size number 0 if it is unknown.
+---@field step "fine"|"seconds"|"unknown" That of the file's times.
+
+local NO_NAME, NO_IO = "that is no file's name", "this Lua has no io library"
+
+---@type SystemFiles?
+local system
+
+--- The system's files, unless the host has kept its scripts from opening any.
+---@return SystemFiles?
+local function getSystem()
+  if not (io and io.open) then
+    return nil
+  end
+  local proof = not system and io.open(Native.getNullDevice(), "r+b")
+  if proof then
+    system = Native.getSystemFiles(proof)
+    proof:close()
+  end
+  return system
+end
+
+--- Raises an error inside the host's reader, which would otherwise call itself without end.
+---@return GuardedReader?
+local function getReader()
+  local reader = Native.getFileReader()
+  local status = reader and reader.thread and coroutine.status(reader.thread)
+  if status == "running" or status == "normal" then
+    Check.fail("the file reader cannot make a call that uses files")
+  end
+  return reader
+end
+
+---@param problem any
+---@return string
+local function describeProblem(problem)
+  return type(problem) == "string" and problem or Check.describe(problem)
+end
+
+--- Calls a function of the host's in a coroutine of its own, where a yield cannot leave the library half way.
+---@param reader GuardedReader
+---@param fn function
+---@return string? fault
+---@return any ... Its first two results.
+local function callHost(reader, fn, ...)
+  local thread = coroutine.create(fn)
+  reader.thread = thread
+  local resumed, first, second = coroutine.resume(thread, ...)
+  local yielded = coroutine.status(thread) == "suspended"
+  reader.thread = nil
+  local close = rawget(coroutine, "close") -- LuaJIT has nothing to close.
+  if close then
+    close(thread)
+  end
+  if not resumed then
+    return "the file reader failed: " .. describeProblem(first)
+  end
+  return yielded and "the file reader cannot yield" or nil, first, second
+end
+
+---@param info table
+---@return FileStatus
+local function statusOf(info)
+  local size, time = rawget(info, "size"), rawget(info, "modtime")
+  size, time = Check.isFinite(size) and size or 0, Check.isFinite(time) and time > 0 and time
+  return { version = ("%.17g %.17g"):format(size, time or 0), size = size, step = time and "seconds" or "unknown" }
+end
+
+---@param read function
+---@param getInfo? function
+---@param write? function
+---@return GuardedReader
+local function guard(read, getInfo, write)
+  local reader = {}
+
+  function reader.read(path)
+    getReader() -- The level code comes straight here.
+    local fault, bytes, cause = callHost(reader, read, path)
+    if fault then
+      return nil, fault
+    elseif type(bytes) == "string" then
+      return bytes
+    elseif bytes then
+      return nil, Check.mismatch("the file reader", "it to return a string, or nil and a message", bytes)
+    end
+    return nil, cause == nil and "the file reader has no such file" or describeProblem(cause)
+  end
+
+  function reader.describe(path)
+    local fault, info
+    if getInfo then
+      fault, info = callHost(reader, getInfo, path)
+    end
+    if fault or info and type(info) ~= "table" then
+      return nil, fault or Check.mismatch("the file reader's getInfo", "it to return a table or nil", info)
+    end
+    return statusOf(info or {})
+  end
+
+  function reader.replace(path, bytes)
+    if not write then
+      return nil, "the file reader has no write function"
+    end
+    local fault, written, cause = callHost(reader, write, path, bytes)
+    if fault or written == false or written == nil and cause ~= nil then
+      return nil, fault or cause == nil and "the file reader refused it" or describeProblem(cause)
+    end
+    return true
+  end
+
+  return reader
+end
+
+--- Takes the host's functions, or with none goes back to the system.
+---@param read? function
+---@param getInfo? function
+---@param write? function
+function Files.setReader(read, getInfo, write)
+  getReader()
+  Native.setFileReader(read and guard(read, getInfo, write))
+end
+
+--- What has the file at `path`, or nil and why nothing can.
+---@param path string
+---@return (GuardedReader|SystemFiles)?
+---@return string? cause
+local function findOwner(path)
+  if path == "" or path:find("\0", 1, true) then
+    return nil, NO_NAME
+  end
+  local owner = getReader() or getSystem()
+  return owner, not owner and NO_IO or nil
+end
+
+--- The file's bytes. It may stop soon after `limit`, so that the caller can refuse an endless one.
 ---@param path string
 ---@param limit integer
----@param piece? integer How many bytes to ask for at once. Each read allocates that many.
+---@param atOnce? boolean Whether to refuse a pipe or a device, which may keep it waiting.
 ---@return string? bytes
 ---@return string? message
-function Files.read(path, limit, piece)
-  if not io then
-    return nil, ("%s: cannot be read: this Lua has no io library"):format(path)
+---@return boolean? isLocked Whether it failed only as another program keeps readers out for now.
+function Files.read(path, limit, atOnce)
+  local owner, cause = findOwner(path)
+  if not owner then
+    return nil, ("%s: cannot be read: %s"):format(path, cause)
   end
-  local file, problem = io.open(path, "rb")
-  if not file then
-    return nil, problem
+  local bytes, problem, isLocked = owner.read(path, limit, not atOnce)
+  if bytes then
+    return bytes
   end
-  local pieces, size = {}, 0
-  repeat
-    local bytes
-    bytes, problem = file:read(piece or PIECE)
-    pieces[#pieces + 1] = bytes
-    size = size + (bytes and #bytes or 0)
-  until not bytes or size > limit
-  file:close()
-  if problem then
-    return nil, ("%s: %s"):format(path, problem)
-  end
-  return pieces[2] and table.concat(pieces) or pieces[1] or ""
+  return nil, ("%s: %s"):format(path, problem), isLocked
 end
 
---- The permissions come first, so that a private file's bytes are never in a public one.
+--- Gives nothing for what is surely no regular file, and nil and a cause if it cannot tell.
 ---@param path string
----@param bytes string
----@param replaced string The file whose permissions it takes.
----@return string? problem
-local function write(path, bytes, replaced)
-  local file, problem = io.open(path, "wb")
-  if not file then
-    return problem
+---@return FileStatus?
+---@return string? cause
+function Files.describe(path)
+  local owner, cause = findOwner(path)
+  if not owner then
+    return nil, cause
+  elseif owner ~= system then
+    return owner.describe(path)
   end
-  problem = Native.takePermissions(file, replaced) or select(2, file:write(bytes))
-  local _, closeProblem = file:close()
-  return problem or closeProblem
+  local version, size, isCoarse = system.describe(path)
+  return version and { version = version, size = size, step = isCoarse and "seconds" or "fine" }
 end
 
---- Windows does not rename onto a file, so there the old one steps aside, and comes back if the new one fails.
----@param from string
----@param to string
----@return string? problem
-local function rename(from, to)
-  local _, problem = os.rename(from, to)
-  local aside = from .. ".old"
-  if problem and package.config:sub(1, 1) == "\\" and os.rename(to, aside) then
-    _, problem = os.rename(from, to)
-    if problem then
-      os.rename(aside, to)
-    else
-      os.remove(aside)
-    end
-  end
-  return problem
+--- Whether a program has the file open for writing, as far as the system tells.
+---@param path string
+---@return boolean
+function Files.hasWriter(path)
+  return system ~= nil and findOwner(path) == system and system.hasWriter(path)
 end
 
 --- The file that saving to `path` replaces: the one at the end of its links, which need not exist.
 ---@param path string
----@return string? target
----@return string? problem
+---@return string
 function Files.findTarget(path)
-  if not (io and os) then
-    return nil, "this Lua lacks the io or the os library"
-  elseif path == "" or path:find("\0", 1, true) then
-    return nil, "that is no file's name"
-  end
-  return Native.findSavedPath(io.stderr, path)
+  return findOwner(path) == system and system and system.findTarget(path) or path
 end
 
---- Writes a temporary file beside the target and renames it, so that a failure leaves the old file whole. Links to the
---- file and its permissions stay.
+--- On the system's files, a failure leaves the old file whole, and links to the file and its permissions stay.
 ---@param path string
 ---@param bytes string
 ---@return true? written
 ---@return string? message
 function Files.replace(path, bytes)
-  local target, problem = Files.findTarget(path)
-  if target then
-    -- An address and the time keep two writers apart without disturbing the game's random numbers.
-    local temporary = ("%s.%s%x.tmp"):format(target, tostring({}):match("%x+$"), os.time())
-    problem = write(temporary, bytes, target) or rename(temporary, target)
-    if not problem then
-      return true
-    end
-    os.remove(temporary)
+  local owner, cause = findOwner(path)
+  if cause == NO_IO or owner and owner == system and not (os and os.rename) then
+    cause = "this Lua lacks the io or the os library"
+  elseif owner then
+    cause = select(2, owner.replace(path, bytes))
   end
-  return nil, ("%s: cannot be written: %s"):format(path, tostring(problem):match("([^:]*)$"):match("^%s*(.*)"))
+  if cause then
+    return nil, ("%s: cannot be written: %s"):format(path, cause)
+  end
+  return true
 end
 
 --- A number with a decimal point, whatever the host's locale.

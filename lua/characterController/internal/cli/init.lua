@@ -8,9 +8,9 @@ local Recording = require("characterController.recording")
 local Rig = require("characterController.internal.sheet.rig")
 local Sheet = require("characterController.sheet")
 local Simulation = require("characterController.simulation")
-local Source = require("characterController.internal.reload.source")
 local Trace = require("characterController.internal.testing.trace")
 local World = require("characterController.world")
+local runFile = require("characterController.files").run
 local writeSpec = require("characterController.internal.testing.spec")
 
 local hasArgparse, argparse = pcall(require, "argparse")
@@ -66,7 +66,7 @@ end
 ---@param path string
 ---@return function
 local function loadSetup(path)
-  local setup = dofile(path)
+  local setup = runFile(path)
   orRaise(type(setup) == "function", path .. ": expected it to return a function, got " .. type(setup))
   return setup
 end
@@ -93,7 +93,7 @@ end
 ---@return integer?
 function replay.run(options)
   local recording = orRaise(Recording.load(options.recording))
-  if options.spec and Files.read(options.spec, 0, 1) then
+  if options.spec and Files.describe(options.spec) then
     error(options.spec .. ": the file exists: remove it, or name another", 0)
   end
   local result = recording:replay({
@@ -150,9 +150,7 @@ end
 ---@param what string
 ---@return table
 local function loadModule(path, what)
-  local bytes, problem = Source.read(path)
-  local text = orRaise(Source.clean(orRaise(bytes, ("cannot read %s"):format(problem)), path))
-  local module = orRaise(load(text, "@" .. path))()
+  local module = runFile(path)
   return orRaise(type(module) == "table" and module, Check.mismatch(path, "it to return " .. what, module))
 end
 
@@ -182,7 +180,7 @@ end
 local function isScript(path, options)
   local scripts = Data.set(options.mode)
   scripts[options.tuning], scripts[options.jump or options.tuning] = true, true
-  return scripts[path] or path:find("%.lua$") ~= nil or (Files.findTarget(path) or ""):find("%.lua$") ~= nil
+  return scripts[path] or path:lower():find("%.lua$") ~= nil or Files.findTarget(path):lower():find("%.lua$") ~= nil
 end
 
 function sheet.configure(parser)

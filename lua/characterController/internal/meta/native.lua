@@ -710,30 +710,31 @@ function Native.packState(saved, base, dt, words) end
 ---@return string? culprit What the problem is about.
 function Native.unpackState(bytes, base, dt, words, shape, present) end
 
---- The file that a save must replace: the one at the end of the path's links, which need not exist.
----@param proof file* Any open file, which shows that the host grants `io`. Without one, no link is followed.
----@param path string
----@return string? target
----@return string? problem
-function Native.findSavedPath(proof, path) end
+--- The system's files, by UTF-8 paths. A function that fails gives nil and the cause.
+---@class SystemFiles
+---@field read fun(path: string, limit: number, mayWait: boolean): string?, string?, boolean? The last is true for a lock.
+---@field describe fun(path: string): string?, number, boolean A regular file's version, size, and if times are seconds.
+---@field hasWriter fun(path: string): boolean
+---@field findTarget fun(path: string): string?, string?
+---@field replace fun(path: string, bytes: string): true?, string?
 
---- Gives a new, empty file the permissions of the one at `path`, if there is one.
----@param file file*
----@param path string
----@return string? problem
-function Native.takePermissions(file, path) end
+---@param proof file* One that the script has opened, which shows that the host lets it.
+---@return SystemFiles?
+function Native.getSystemFiles(proof) end
 
---- Gives nothing unless the file is a regular one.
----@param file? file*
----@return string? status It stands for the file's identity, size and times.
----@return boolean isCoarse Whether those times are whole seconds.
----@return number now The seconds of a steady clock.
-function Native.describeFile(file) end
+--- The path of a file that can always be opened.
+---@return string
+function Native.getNullDevice() end
 
---- Whether a program has this file open for writing. It is false where the system will not tell.
----@param file file* Open for reading.
----@return boolean
-function Native.hasWriter(file) end
+---@return number
+function Native.getSteadySeconds() end
+
+--- Keeps the Lua state's reader, whose `read` the level calls then use.
+---@param reader? GuardedReader
+function Native.setFileReader(reader) end
+
+---@return GuardedReader?
+function Native.getFileReader() end
 
 --- How many triangles of meshes an endless ray crosses from behind, less those that it crosses from the front.
 ---@param world World

@@ -1,92 +1,78 @@
---- Tells when a file that is too large to read on every frame has been saved.
+--- Tells when a file that may be too large to read on every frame has been saved.
 ---
---- It goes by the file's identity, size and times, and reads the bytes only when those change. Two saves in one step
---- of the file system's clock may leave them all equal, so it also reads the bytes until that step is surely over.
+--- It goes by the file's status, and reads the bytes when that changes. Two saves in one step of the file system's clock
+--- may leave it equal, so it also reads the bytes until that step is surely over. Without times it never is.
+local Files = require("characterController.internal.base.files")
 local Native = require("characterController.native")
 
 --- What a file held.
 ---@class FileContents
 ---@field digest string Equal for equal bytes. It is empty for a file that could not be read.
----@field status? string It stands for the file's identity, size and times.
----@field size integer
+---@field version? string It stands for the file's identity, size and times.
+---@field isTimed? boolean Whether a save of the same bytes changes `version`.
+---@field size number
 ---@field tail string Its last few lines.
 
 ---@class LargeFile
 ---@field path string
 ---@field contents FileContents As last read.
+---@field problem? string Why its status cannot be had, so that it cannot be watched.
 ---@field private doubtUntil? number Until then, a save might not change the status.
+---@field private bytes? string Kept while that lasts, as they are much quicker to compare than to hash.
 local LargeFile = {}
 LargeFile.__index = LargeFile
 
 -- Seconds: the longest step of a file's times. Kernels take 16 ms at most, exFAT 10 ms, and FAT 2 s.
-local FINE_STEP, COARSE_STEP = 0.03, 2.03
-local PIECE, TAIL = 256 * 1024, 4096
+local STEP_SECONDS = { fine = 0.03, seconds = 2.03, unknown = math.huge }
+local TAIL = 4096
 local MOST_BYTES = 2 ^ 30 -- No level is larger, so the bytes of such a file do not matter.
 local UNREADABLE = { digest = "", size = 0, tail = "" }
 
----@param file file*
----@param status string
----@return FileContents
-local function read(file, status)
-  local size = file:seek("end") or 0
-  file:seek("set")
-  if size > MOST_BYTES then
-    return { digest = status, status = status, size = size, tail = "" }
-  end
-  local digest, tail, piece = Native.hash(""), "", file:read(PIECE)
-  while piece do
-    digest, tail = Native.hash(digest .. Native.hash(piece)), (tail .. piece:sub(-TAIL)):sub(-TAIL)
-    piece = file:read(PIECE)
-  end
-  return { digest = digest, status = status, size = size, tail = tail }
-end
-
---- Takes in the file as it is now.
+--- Takes in the bytes as they are now, unless another program has locked them.
 ---@private
----@param file? file*
----@return boolean settled False if it was written while it was read.
-function LargeFile:look(file)
-  local status, isCoarse, now = Native.describeFile(file)
-  if not status then
-    self.contents, self.doubtUntil = UNREADABLE, nil
-    return true
-  elseif status ~= self.contents.status then
-    self.doubtUntil = now + (isCoarse and COARSE_STEP or FINE_STEP)
-  elseif not self.doubtUntil then
-    return true
+---@param status FileStatus
+---@return boolean taken
+function LargeFile:read(status)
+  local contents = { digest = status.version, size = status.size, tail = "" }
+  if status.size <= MOST_BYTES then
+    local bytes, _, isLocked = Files.read(self.path, MOST_BYTES, true)
+    if isLocked then
+      return false
+    end
+    local digest = not bytes and "" or bytes == self.bytes and self.contents.digest or Native.hash(bytes)
+    contents = { digest = digest, size = #(bytes or ""), tail = (bytes or ""):sub(-TAIL) }
+    self.bytes = bytes
+  else
+    self.bytes = nil
   end
-  self.contents = read(file --[[@as file*]], status)
-  self.doubtUntil = now < self.doubtUntil and self.doubtUntil or nil
-  return Native.describeFile(file) == status
-end
-
----@param path string
----@return file*?
-local function open(path)
-  local isRegular = Native.findSavedPath(io.stderr, path) -- Opening a pipe would wait for its writer.
-  return isRegular and io.open(path, "rb") or nil
-end
-
---- Whether a program has it open for writing, as far as the system tells.
----@return boolean
-function LargeFile:hasWriter()
-  local file = open(self.path)
-  local hasWriter = file ~= nil and Native.hasWriter(file)
-  if file then
-    file:close()
-  end
-  return hasWriter
+  contents.version, contents.isTimed = status.version, status.step ~= "unknown"
+  self.contents = contents
+  return true
 end
 
 --- Brings `contents` up to date.
+---@param sparing? boolean Whether to put off a read that only a doubt of seconds or more calls for.
 ---@return boolean settled False while the file is being written.
-function LargeFile:refresh()
-  local file = open(self.path)
-  local settled = self:look(file)
-  if file then
-    file:close()
+function LargeFile:refresh(sparing)
+  local status, problem = Files.describe(self.path)
+  local now, doubtUntil = Native.getSteadySeconds(), self.doubtUntil
+  self.problem = problem
+  if not status then
+    self.contents, self.doubtUntil, self.bytes = UNREADABLE, nil, nil
+    return true
+  elseif status.version ~= self.contents.version then
+    doubtUntil = now + STEP_SECONDS[status.step]
+  elseif not doubtUntil or sparing and status.step ~= "fine" then
+    return true
   end
-  return settled
+  if not self:read(status) then
+    return false
+  end
+  -- A read that failed says nothing of the next, which the status may not announce.
+  local isInDoubt = now < doubtUntil or self.contents.digest == ""
+  self.doubtUntil, self.bytes = isInDoubt and doubtUntil or nil, isInDoubt and self.bytes or nil
+  local after = Files.describe(self.path)
+  return after ~= nil and after.version == status.version
 end
 
 ---@param path string

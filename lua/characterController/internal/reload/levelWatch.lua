@@ -1,8 +1,10 @@
 --- Keeps a world's bodies equal to a level file, and to the buffers that it names.
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
+local Files = require("characterController.internal.base.files")
 local LargeFile = require("characterController.internal.reload.largeFile")
 local Levels = require("characterController.levels")
+local Native = require("characterController.native")
 local Past = require("characterController.internal.tick.past")
 
 ---@class LevelWatch
@@ -16,10 +18,15 @@ local Past = require("characterController.internal.tick.past")
 ---@field package loaded FileContents The level file, as it is in the world.
 ---@field package refusal? string Why the files on disk are not in the world.
 ---@field package loading? boolean
+---@field package compared { seconds: number, ticks: integer } When its files in doubt were last read.
 local LevelWatch = {}
 LevelWatch.__index = LevelWatch
 
-local HALF_WRITTEN = "%s: it ends %s, so it seems half written; if it is whole, save it again"
+local HALF_WRITTEN = "%s: it ends %s, so it seems half written; if it is whole, %s"
+
+-- Where only its bytes can show a save, a level of more than this is read only so often. That leaves the reload and a
+-- slow frame the rest of a second.
+local SMALL_BYTES, SECONDS_BETWEEN_READS = 64 * 1024, 0.75
 
 --- Looks at a file just before it is read, so that a save during the reading counts as a new one.
 ---@param watch LevelWatch
@@ -27,6 +34,25 @@ local HALF_WRITTEN = "%s: it ends %s, so it seems half written; if it is whole, 
 local function noteFile(watch, path)
   local file = watch.files[path] or LargeFile.new(path)
   watch.files[path], watch.tried[file] = file, watch.tried[file] or file.contents
+  if file.problem then
+    Check.fail("%s: cannot be watched: %s", path, file.problem)
+  end
+end
+
+--- Whether this poll should leave a large level's bytes unread. Either the clock or the game's own time ends that.
+---@param watch LevelWatch
+---@return boolean
+local function isSparing(watch)
+  local sim, compared, now, size = watch.sim, watch.compared, Native.getSteadySeconds(), 0
+  for file in pairs(watch.tried) do
+    size = size + file.contents.size
+  end
+  local waited = math.max(now - compared.seconds, (sim.liveTicks - compared.ticks) * sim.dt)
+  if size > SMALL_BYTES and waited < SECONDS_BETWEEN_READS then
+    return true
+  end
+  compared.seconds, compared.ticks = now, sim.liveTicks
+  return false
 end
 
 --- The start of an OBJ file is a valid one, so the reader cannot tell that it is half written.
@@ -41,15 +67,15 @@ end
 ---@return boolean changed
 ---@return boolean saved
 local function findSaves(watch)
-  local changed, saved = false, false
+  local changed, saved, sparing = false, false, isSparing(watch)
   for file, tried in pairs(watch.tried) do
-    if not file:refresh() then
+    if not file:refresh(sparing) then
       return false, false
     end
     changed = changed or file.contents.digest ~= tried.digest
-    saved = saved or file.contents.status ~= tried.status
+    saved = saved or file.contents.version ~= tried.version
   end
-  if saved and isObj(watch) and watch.files[watch.path]:hasWriter() then
+  if saved and isObj(watch) and Files.hasWriter(watch.path) then
     return false, false
   end
   return changed, saved
@@ -89,11 +115,15 @@ end
 ---@return string? problem
 local function swap(watch, isNew)
   watch.tried = {}
-  noteFile(watch, watch.path)
+  local noted, fault = pcall(noteFile, watch, watch.path)
+  if not noted then
+    return tostring(fault)
+  end
   local cut = isNew and findCut(watch)
   if cut then
     local readable, cause = pcall(Levels.load, watch.path)
-    return readable and HALF_WRITTEN:format(watch.path, cut) or tostring(cause)
+    local remedy = watch.files[watch.path].contents.isTimed and "save it again" or "end it with a face and a line break"
+    return readable and HALF_WRITTEN:format(watch.path, cut, remedy) or tostring(cause)
   end
   watch.loading = true
   local swapped, problem = pcall(watch.level.reload)
@@ -123,7 +153,7 @@ function LevelWatch:poll()
   end
   local changed, saved = findSaves(self)
   -- The same bytes may do better now, as the game's `body` has a say.
-  if not (changed or saved and self.refusal) then
+  if self.closed or not (changed or saved and self.refusal) then
     return false
   end
   local told = not changed and self.refusal
@@ -177,9 +207,7 @@ end
 ---@return LevelWatch
 local function start(sim, path, options)
   local watch = setmetatable({ path = Check.type("path", path, "string"), closed = false, sim = sim }, LevelWatch)
-  if not io then
-    Check.fail("%s: cannot be watched: this Lua has no io library", path)
-  end
+  watch.compared = { seconds = Native.getSteadySeconds(), ticks = sim.liveTicks }
   watch.files, watch.tried = {}, {}
   local added, level = pcall(sim.world.addLevel, sim.world, path, withWatch(watch, options))
   if not added and type(level) == "string" and not level:find("^[^:]*:%d+: ") then

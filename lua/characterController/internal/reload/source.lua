@@ -7,13 +7,14 @@ local Source = {}
 --- The most bytes that a script may have.
 Source.LIMIT = 1024 * 1024
 
---- The file's bytes. It stops one past the limit, which `Source.clean` then refuses.
+--- As `Files.read`. `Source.clean` refuses the bytes of a file that is past the limit.
 ---@param path string
+---@param atOnce? boolean
 ---@return string? bytes
 ---@return string? message
-function Source.read(path)
-  -- Small pieces, because this runs every frame.
-  return Files.read(path, Source.LIMIT, 1024)
+---@return boolean? isLocked
+function Source.read(path, atOnce)
+  return Files.read(path, Source.LIMIT, atOnce)
 end
 
 --- The text without a BOM or a `#!` line, and with plain line feeds.
@@ -157,8 +158,9 @@ function Watch:read()
   if self.closed then
     return false
   end
-  local bytes, message = Source.read(self.path)
-  if (bytes or false) == self.seen then
+  local bytes, message, isLocked = Source.read(self.path, true)
+  -- The host's reader may have closed the watch. A lock is an editor's, in the middle of a save.
+  if self.closed or (bytes or false) == self.seen or isLocked and self.seen then
     return false
   end
   self.seen = bytes or false

@@ -30,7 +30,8 @@ return function(path, options)
   Check.keys("options", options, OPTIONS)
   local recording, fields = Check.type("options.recording", options.recording, "string"), {}
   if options.setup ~= nil then
-    fields[#fields + 1] = ("setup = dofile(%q)"):format(Check.type("options.setup", options.setup, "string"))
+    local setup = Check.type("options.setup", options.setup, "string")
+    fields[#fields + 1] = ('setup = require("characterController.files").run(%q)'):format(setup)
   end
   if options.tuning ~= nil then
     fields[#fields + 1] = ("tuning = %q"):format(Check.type("options.tuning", options.tuning, "string"))
