@@ -9,7 +9,7 @@ description = {
   summary = "A 3D character controller for Lua games",
   detailed = [[
     A capsule that walks slopes, stairs, seams and corners, with collision in C and its feel in Lua.
-    It runs in Lua 5.4 and LuaJIT 2.1. Building it takes CMake, a C++ compiler, Bullet and cglm.
+    It runs in Lua 5.4, Lua 5.5 and LuaJIT 2.1. Building it takes CMake, a C++ compiler, Bullet and cglm.
     Level files take RapidJSON, libb64, fast_float and UTF8-CPP, and compressed ones libdraco or meshoptimizer.
   ]],
   license = "MIT",
@@ -17,7 +17,7 @@ description = {
 }
 
 -- LuaRocks counts LuaJIT as Lua 5.1.
-dependencies = { "lua >= 5.1, ~= 5.2, ~= 5.3, < 5.5" }
+dependencies = { "lua >= 5.1, ~= 5.2, ~= 5.3, < 5.6" }
 
 build = {
   type = "cmake",

@@ -3,7 +3,7 @@
 #include "gauges.h"
 #include "read.h"
 
-#include <lauxlib.h>
+#include "../lua/compat.h"
 
 #define STAGE "bench.Stage"
 
@@ -95,6 +95,7 @@ EXPORT int luaopen_bench_native(lua_State *L) {
   static const luaL_Reg functions[] = {{"openBullet", open_bullet},     {"openResolver", open_resolver},
                                        {"wallClock", bench_wall_clock}, {"threadClock", bench_thread_clock},
                                        {"heapBytes", bench_heap_bytes}, {NULL, NULL}};
+  ccl_check_interpreter(L);
   luaL_newmetatable(L, STAGE);
   luaL_setfuncs(L, methods, 0);
   lua_pushvalue(L, -1);

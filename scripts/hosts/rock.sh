@@ -39,7 +39,7 @@ rock_works() {
 lua51_is_refused() {
   local said
   said=$(LUA_CPATH="luajit/lib/lua/5.1/?.so" lua5.1 -e 'require("characterController.native")' 2>&1) && return 1
-  grep -q 'needs Lua 5.4 or LuaJIT' <<<"$said"
+  grep -q 'needs Lua 5.4, Lua 5.5 or LuaJIT' <<<"$said"
 }
 
 check_rock() {
