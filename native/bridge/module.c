@@ -1,4 +1,4 @@
-/* characterController.bulletClient: the bridge for a world that Lua owns. */
+/* characterController.bulletClient: the bridge for a world that Lua holds. */
 #include "internal.h"
 #include "lua/api/world.h"
 #include "lua/keys.h"
@@ -96,13 +96,25 @@ static cc_bridge_options check_options(lua_State *L, int index, int kept) {
   return options;
 }
 
+/* A world that outlives the script must not keep bodies that nothing moves any more. */
+static void mark_mirrors(const cc_bridge *bridge) {
+  for (size_t m = 0; m < bridge->mirror_count; m++) {
+    for (size_t p = 0; p < bridge->mirrors[m].part_count; p++) {
+      cc_body *body = ccb_part_body(bridge, &bridge->mirrors[m].parts[p]);
+      if (body) {
+        body->scripted = true;
+      }
+    }
+  }
+}
+
 static int bridge_new(lua_State *L) {
   enum { CLIENT = 1, WORLD, OPTIONS, KEPT, SELF };
   lua_settop(L, OPTIONS);
   if (!lua_islightuserdata(L, CLIENT)) {
     ccl_refuse(L, CLIENT, "client", "", "a b3PhysicsClientHandle as light userdata");
   }
-  const ccl_world *world = luaL_testudata(L, WORLD, "characterController.World");
+  const ccl_world *world = luaL_testudata(L, WORLD, CCL_WORLD_TYPE);
   if (!world) {
     ccl_refuse(L, WORLD, "world", "", "a world");
   }
@@ -119,6 +131,7 @@ static int bridge_new(lua_State *L) {
   cc_error error;
   self->bridge = cc_bridge_new(lua_touserdata(L, CLIENT), ccl_open_world(L, world), &options, &error);
   ccl_check_call(L, self->bridge != NULL, &error);
+  mark_mirrors(self->bridge);
   deliver_problems(L, self, SELF);
   lua_settop(L, SELF);
   return 1;
@@ -128,7 +141,9 @@ static int bridge_follow(lua_State *L) {
   handle *self = check_self(L);
   double dt = ccl_check_number(L, 2, "dt");
   cc_error error;
-  ccl_check_call(L, cc_bridge_follow(open_bridge(L, self), dt, &error), &error);
+  bool followed = cc_bridge_follow(open_bridge(L, self), dt, &error);
+  mark_mirrors(self->bridge);
+  ccl_check_call(L, followed, &error);
   deliver_problems(L, self, 1);
   return 0;
 }
@@ -194,6 +209,7 @@ int luaopen_characterController_bulletClient(lua_State *L) {
                                        {"close", bridge_close},
                                        {NULL, NULL}};
   static const luaL_Reg METAMETHODS[] = {{"__gc", bridge_collect}, {"__close", bridge_close}, {NULL, NULL}};
+  ccl_check_interpreter(L);
   luaL_newmetatable(L, BRIDGE);
   luaL_setfuncs(L, METAMETHODS, 0);
   lua_newtable(L);

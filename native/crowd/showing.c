@@ -13,7 +13,7 @@ cc_body *cc_world_add_crowd(cc_world *world, const char *id, cc_error *error) {
 }
 
 void cc_world_remove_crowd(cc_world *world, cc_body *crowd) {
-  if (crowd && crowd->members) {
+  if (crowd && crowd->members && !crowd->scripted) {
     cc_members_free(world, crowd);
   }
 }

@@ -2,6 +2,7 @@
 #include "lua/api/config.h"
 #include "lua/api/maths.h"
 #include "lua/api/shape.h"
+#include "lua/api/world.h"
 #include "lua/binding.h"
 #include "world/push.h"
 
@@ -19,7 +20,7 @@ static int push_upvalues(lua_State *L) {
                                      "ignore", "_sliding", "position", "motion", "radius",   "height", "axes"};
   _Static_assert(CCL_COUNT(KEYS) == CCL_CONFIG_READER - CCL_KEY_X, "one key for each CCL_KEY_ upvalue");
   luaL_checkstack(L, CCL_CONFIG_READER, NULL);
-  luaL_newmetatable(L, "characterController.World");
+  luaL_newmetatable(L, CCL_WORLD_TYPE);
   luaL_newmetatable(L, "characterController.Hit");
   luaL_newmetatable(L, "characterController.Config");
   luaL_newmetatable(L, "characterController.Crowd");
@@ -44,19 +45,8 @@ static void add_functions(lua_State *L, int table, const luaL_Reg *functions, in
   }
 }
 
-static void check_interpreter(lua_State *L) {
-#if LUA_VERSION_NUM > 501
-  luaL_checkversion(L);
-#else
-  /* Lua 5.1 loads a module that was built for LuaJIT, and would fail later. Only LuaJIT has labels. */
-  if (luaL_loadstring(L, "::label::") == LUA_ERRSYNTAX) {
-    luaL_error(L, "characterController needs Lua 5.4 or LuaJIT, and this is Lua 5.1");
-  }
-#endif
-}
-
 int luaopen_characterController_native(lua_State *L) {
-  check_interpreter(L);
+  ccl_check_interpreter(L);
   lua_settop(L, 0);
   int upvalues = push_upvalues(L);
   add_functions(L, CCL_WORLD_METATABLE, ccl_world_metamethods, upvalues);

@@ -58,6 +58,7 @@ struct cc_body {
   bool rollback; /* A snapshot holds it. Never a character. */
   bool pinned;   /* Character: placing it and naming its support do nothing. */
   bool replayed; /* A replay or a restore added it, to stand for a body that had its id. */
+  bool scripted; /* It stands for a character, a crowd or a link that Lua keeps, and leaves the world when Lua does. */
   bool mirrored; /* Another simulation moves it. Even when dynamic it follows a course, and is kinematic to the engine.
                   */
   uint64_t placement; /* The number, in its world, of the add or teleport that last placed it: `cc_body_stamp`. */

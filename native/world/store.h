@@ -25,6 +25,12 @@ typedef struct cc_store {
   size_t capacity; /* Of each list, and the number of buckets: 0 or a power of two. */
 } cc_store;
 
+/** The Lua value that points to a world. The world calls `let_go` before it is freed, whoever frees it. */
+typedef struct cc_holder {
+  void *self; /* NULL for none. */
+  void (*let_go)(cc_world *world);
+} cc_holder;
+
 struct cc_world {
   cc_engine engine;
   cc_store store;
@@ -39,6 +45,7 @@ struct cc_world {
   double furthest_step;  /* No point of a kinematic body, or centre of a dynamic one, moved further in the last step. */
   struct cc_past *past;  /* While that is shown in place of the present, */
   cc_census past_counts; /* and what the world held then. */
+  cc_holder holder;
 };
 
 /** At least as many of each kind of body as queries can meet, for skipping the work for a kind that is not there. */
@@ -48,6 +55,9 @@ static inline cc_census cc_shown_counts(const cc_world *world) {
                      .dynamic = now->dynamic + then->dynamic,
                      .one_way = now->one_way + then->one_way};
 }
+
+/** Takes out all that depends on the holder's Lua state: scripted bodies, journals, and a past that is being shown. */
+void cc_world_drop_holder(cc_world *world);
 
 /** The body that the world shows under this key, or NULL. No body has the key 0. */
 cc_body *cc_world_find_key(const cc_world *world, uint64_t key);

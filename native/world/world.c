@@ -41,17 +41,41 @@ cc_world *cc_world_new(const cc_engine *engine, cc_error *error) {
   return NULL;
 }
 
+static void unlink_observers(cc_world *world) {
+  cc_world_show_present(world);
+  while (world->journals) {
+    cc_journal_close(world->journals);
+  }
+}
+
+void cc_world_drop_holder(cc_world *world) {
+  world->holder = (cc_holder){NULL, NULL};
+  unlink_observers(world);
+  for (cc_body *crowd = world->store.crowds, *next; crowd; crowd = next) {
+    next = crowd->next_in_bucket;
+    if (crowd->scripted) {
+      cc_members_free(world, crowd);
+    }
+  }
+  for (size_t i = cc_world_body_count(world); i > 0; i--) {
+    cc_body *body = cc_world_body_at(world, i - 1);
+    if (body->scripted) {
+      cc_world_remove(world, body);
+    }
+  }
+}
+
 void cc_world_free(cc_world *world) {
   if (!world) {
     return;
   }
-  cc_world_show_present(world);
+  if (world->holder.self) {
+    world->holder.let_go(world);
+  }
+  unlink_observers(world);
   cc_disposer_close(world->disposer);
   cc_ledger_free(world->ledger);
   world->ledger = NULL;
-  while (world->journals) {
-    cc_journal_close(world->journals);
-  }
   while (world->store.crowds) {
     cc_members_free(world, world->store.crowds);
   }

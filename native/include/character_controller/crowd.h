@@ -91,7 +91,7 @@ CC_API bool cc_crowd_step(cc_crowd *crowd, const cc_world *world, const cc_confi
  * has it as `self` or in `ignore` sees none of the members: make it the `self` of the crowd's own steps. */
 CC_API cc_body *cc_world_add_crowd(cc_world *world, const char *id, cc_error *error);
 
-/** Freeing the world does this too. `crowd` may be NULL. */
+/** Freeing the world does this too. It does nothing for NULL, or for a script's crowd, which the script closes. */
 CC_API void cc_world_remove_crowd(cc_world *world, cc_body *crowd);
 
 /** Shows the world all the members, with the size and the `up` of `config` and with this group and mask. Call it after

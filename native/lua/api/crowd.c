@@ -3,6 +3,7 @@
 
 #include "lua/api/mover.h"
 #include "lua/keys.h"
+#include "world/members.h"
 
 #include <stdio.h>
 
@@ -100,7 +101,7 @@ static void set_held_by_world(lua_State *L, bool held) {
 
 static void release(ccl_crowd *self) {
   if (self->body && self->handle->world) {
-    cc_world_remove_crowd(self->handle->world, self->body);
+    cc_members_free(self->handle->world, self->body);
   }
   cc_crowd_free(self->crowd);
   ccl_free_characters(&self->all);
@@ -118,6 +119,7 @@ static void join_world(lua_State *L, ccl_crowd *self, const char *id) {
     release(self);
     ccl_raise(L, "%s", error.message);
   }
+  self->body->scripted = true;
 }
 
 static int crowd_new(lua_State *L) {
@@ -136,9 +138,7 @@ static int crowd_new(lua_State *L) {
       snprintf(id, sizeof id, "%s", ccl_check_text(L, -1, "options.id")) > CC_MAX_ID_LENGTH) {
     ccl_raise(L, "options.id: expected from 1 to %d bytes, got %zu", CC_MAX_ID_LENGTH, (size_t)lua_rawlen(L, -1));
   }
-  if (lua_gc(L, LUA_GCISRUNNING, 0) > 0) {
-    lua_gc(L, LUA_GCSTEP, CROWD_KILOBYTES);
-  }
+  ccl_charge_collector(L, CROWD_KILOBYTES);
   lua_settop(L, 1);
   ccl_crowd *self = lua_newuserdatauv(L, sizeof *self, 1);
   *self = (ccl_crowd){.blocking = blocking};

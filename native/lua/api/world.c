@@ -63,6 +63,40 @@ ccl_world *ccl_check_state_world(lua_State *L, int state) {
   return handle;
 }
 
+ccl_world *ccl_push_handle(lua_State *L, size_t size) {
+  ccl_world *handle = lua_newuserdatauv(L, size, 1);
+  *handle = (ccl_world){.world = NULL};
+  lua_newtable(L);
+  lua_setiuservalue(L, -2, 1);
+  luaL_setmetatable(L, CCL_WORLD_TYPE);
+  return handle;
+}
+
+static void let_go(ccl_world *handle) {
+  cc_world_drop_holder(handle->world);
+  handle->world = NULL;
+}
+
+static void give_back(cc_world *world) {
+  ccl_world *handle = world->holder.self;
+  handle->recalled = true;
+  let_go(handle);
+}
+
+void ccl_hold_world(ccl_world *handle, cc_world *world) {
+  CC_ASSERT(!handle->world && !world->holder.self);
+  handle->world = world;
+  world->holder = (cc_holder){handle, give_back};
+}
+
+void ccl_close_world(ccl_world *handle) {
+  cc_world *world = handle->world;
+  if (world) {
+    let_go(handle);
+    cc_world_free(handle->lent ? NULL : world);
+  }
+}
+
 static int world_new(lua_State *L) {
   static const char *const KEYS[] = {"gravity", NULL};
   bool has_gravity = false;
@@ -72,19 +106,16 @@ static int world_new(lua_State *L) {
     has_gravity = ccl_push_optional(L, 1, "gravity");
     gravity = has_gravity ? ccl_check_vec3(L, -1, "gravity") : gravity;
   }
-  if (lua_gc(L, LUA_GCISRUNNING, 0) > 0) {
-    lua_gc(L, LUA_GCSTEP, WORLD_KILOBYTES);
-  }
-  ccl_world *handle = lua_newuserdatauv(L, sizeof *handle, 1);
-  *handle = (ccl_world){.world = NULL};
-  lua_newtable(L);
-  lua_setiuservalue(L, -2, 1);
-  lua_pushvalue(L, lua_upvalueindex(CCL_WORLD_METATABLE));
-  lua_setmetatable(L, -2);
-
+  ccl_charge_collector(L, WORLD_KILOBYTES);
+  ccl_world *handle = ccl_push_handle(L, sizeof *handle);
   cc_error error;
-  handle->world = ccl_make_world(L, &error);
-  ccl_check_call(L, handle->world && (!has_gravity || cc_world_set_gravity(handle->world, gravity, &error)), &error);
+  cc_world *world = ccl_make_world(L, &error);
+  ccl_check_call(L, world != NULL, &error);
+  if (world->holder.self) {
+    ccl_raise(L, "new_world: expected a new world from the host, got one that Lua already has");
+  }
+  ccl_hold_world(handle, world);
+  ccl_check_call(L, !has_gravity || cc_world_set_gravity(world, gravity, &error), &error);
   return 1;
 }
 
@@ -104,11 +135,7 @@ static int world_activate(lua_State *L) {
 }
 
 static int world_close(lua_State *L) {
-  ccl_world *handle = ccl_check_handle(L);
-  if (handle->world) {
-    cc_world_free(handle->world);
-    handle->world = NULL;
-  }
+  ccl_close_world(ccl_check_handle(L));
   return 0;
 }
 

@@ -15,6 +15,7 @@ static int add_character(lua_State *L) {
   cc_error error;
   cc_body *body = cc_world_add(ccl_open_world(L, handle), &def, &error);
   if (body) {
+    body->scripted = true;
     body->proxy = lua_toboolean(L, 5);
   }
   ccl_check_call(L, body != NULL, &error);
@@ -24,7 +25,7 @@ static int add_character(lua_State *L) {
 static int remove_character(lua_State *L) {
   const ccl_world *handle = ccl_check_self(L);
   cc_body *body = ccl_find_body(L, handle);
-  if (body && cc_body_is_character(body)) {
+  if (body && cc_body_is_character(body) && body->scripted) {
     cc_world_remove(handle->world, body);
   }
   return 0;

@@ -137,7 +137,7 @@ static int in_past(lua_State *L) {
 static int world_problem(lua_State *L) {
   const ccl_world *handle = ccl_check_handle(L);
   if (!handle->world) {
-    lua_pushliteral(L, "world: expected an open world, got a closed one");
+    lua_pushstring(L, ccl_closed_problem(handle));
   } else if (handle->world->past) {
     lua_pushliteral(L, "the world is showing its past, inside sim:rewind or a character's resimulate");
   }

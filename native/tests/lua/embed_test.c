@@ -139,6 +139,154 @@ static void running_out_of_memory_is_an_error(void **state) {
   }
 }
 
+/* Each attempt may allocate once more than the last. No script has loaded the library yet. */
+static void a_loan_that_runs_out_of_memory_lends_nothing(void **state) {
+  (void)state;
+  cc_world *world = cc_bullet_world_new(NULL);
+  lua_State *other = luaL_newstate();
+  luaL_openlibs(other);
+  assert_true(cc_embed(other, NULL, NULL));
+  bool lent = false;
+  for (int allowed = 0; !lent; allowed++) {
+    lua_State *L = luaL_newstate();
+    luaL_openlibs(L);
+    assert_true(cc_embed(L, NULL, NULL));
+    budget limit = {.left = allowed};
+    limit.allocate = lua_getallocf(L, &limit.context);
+    lua_setallocf(L, allocate_within, &limit);
+    cc_error error;
+    lent = cc_embed_lend_world(L, world, &error);
+    lua_setallocf(L, limit.allocate, limit.context);
+    assert_true(lent ? allowed > 0 : strstr(error.message, "not enough memory") != NULL);
+    assert_int_equal(lua_gettop(L), lent);
+    assert_int_equal(cc_embed_lend_world(other, world, NULL), !lent);
+    lua_settop(other, 0);
+    cc_embed_reclaim_world(world);
+    assert_true(cc_embed_lend_world(L, world, NULL));
+    lua_setglobal(L, "world");
+    assert_string_equal(run(L, "return ('%d'):format(world:getGravity().y)"), "-20");
+    lua_close(L);
+  }
+  lua_close(other);
+  cc_world_free(world);
+}
+
+static void expect_no_loan(lua_State *L, cc_world *world, const char *message) {
+  cc_error error;
+  int top = L ? lua_gettop(L) : 0;
+  assert_false(cc_embed_lend_world(L, world, &error));
+  assert_string_equal(error.message, message);
+  assert_int_equal(L ? lua_gettop(L) : 0, top);
+}
+
+static void only_a_world_of_the_host_can_be_lent(void **state) {
+  cc_world *world = cc_bullet_world_new(NULL);
+  lua_State *bare = luaL_newstate();
+  expect_no_loan(NULL, world, "L: expected a Lua state, got NULL");
+  expect_no_loan(bare, world, "L: expected an open state that cc_embed has prepared, got one without the library");
+  expect_no_loan(*state, NULL, "world: expected a world, got NULL");
+  lua_close(bare);
+  cc_embed_reclaim_world(NULL);
+  cc_embed_reclaim_world(world);
+  cc_world_free(world);
+
+  run(*state, "world = cc.World.new() return world");
+  world = cc_embed_to_world(*state, -1);
+  expect_no_loan(*state, world, "world: expected one that the host owns, got one that a script made");
+  cc_embed_reclaim_world(world);
+  assert_ptr_equal(cc_embed_to_world(*state, -1), world);
+}
+
+static void a_world_is_lent_to_one_state_at_a_time(void **state) {
+  cc_world *world = cc_bullet_world_new(NULL);
+  void *other = NULL;
+  open_state(&other);
+  assert_true(cc_embed_lend_world(*state, world, NULL));
+  const void *first = lua_topointer(*state, -1);
+  run(*state, "collectgarbage() collectgarbage()");
+  expect_no_loan(other, world, "world: it is lent to another Lua state: call cc_embed_reclaim_world first");
+
+  assert_true(cc_embed(*state, NULL, NULL));
+  lua_State *thread = lua_newthread(*state);
+  assert_true(cc_embed_lend_world(thread, world, NULL));
+  assert_ptr_equal(lua_topointer(thread, -1), first);
+  cc_embed_reclaim_world(world);
+  assert_true(cc_embed_lend_world(other, world, NULL));
+  assert_null(cc_embed_to_world(thread, -1));
+  lua_close(*state);
+  *state = other;
+  assert_ptr_equal(cc_embed_to_world(other, -1), world);
+  cc_world_free(world);
+}
+
+static void ended_loans_do_not_pile_up(void **state) {
+  cc_world *world = cc_bullet_world_new(NULL);
+  run(*state, "seen = setmetatable({}, { __mode = 'k' })");
+  for (int i = 0; i < 20; i++) {
+    assert_true(cc_embed_lend_world(*state, world, NULL));
+    lua_setglobal(*state, "world");
+    run(*state, "seen[world] = true");
+    cc_embed_reclaim_world(world);
+  }
+  assert_string_equal(run(*state, "collectgarbage() collectgarbage()\n"
+                                  "return next(seen) == world and next(seen, world) == nil and 'one'"),
+                      "one");
+  cc_world_free(world);
+}
+
+static cc_world *give_again(void *host, cc_error *error) {
+  (void)error;
+  return host;
+}
+
+static void a_factory_cannot_give_away_a_lent_world(void **state) {
+  cc_world *world = cc_bullet_world_new(NULL);
+  assert_true(cc_embed(*state, &(cc_embed_options){give_again, world}, NULL));
+  assert_true(cc_embed_lend_world(*state, world, NULL));
+  assert_string_equal(run(*state, "cc.World.new()"),
+                      "game.lua:1: new_world: expected a new world from the host, got one that Lua already has");
+  run(*state, "collectgarbage()");
+  cc_world_free(world);
+}
+
+typedef struct late_loan {
+  cc_world *world;
+  bool lent;
+  cc_error error;
+} late_loan;
+
+static int lend_late(lua_State *L) {
+  late_loan *self = *(late_loan **)lua_touserdata(L, 1);
+  self->lent = cc_embed_lend_world(L, self->world, &self->error);
+  return 0;
+}
+
+static void lend_when_closing(lua_State *L, late_loan *loan) {
+  *(late_loan **)lua_newuserdata(L, sizeof(late_loan *)) = loan;
+  lua_newtable(L);
+  lua_pushcfunction(L, lend_late);
+  lua_setfield(L, -2, "__gc");
+  lua_setmetatable(L, -2);
+}
+
+/* Finalizers run from the newest to the oldest. */
+static void no_loan_outlives_a_closing_state(void **state) {
+  cc_world *world = cc_bullet_world_new(NULL);
+  late_loan older = {.world = world};
+  late_loan newer = {.world = world};
+  lua_State *L = luaL_newstate();
+  luaL_openlibs(L);
+  lend_when_closing(L, &older);
+  assert_true(cc_embed(L, NULL, NULL));
+  lend_when_closing(L, &newer);
+  lua_close(L);
+  assert_true(newer.lent && !older.lent);
+  assert_string_equal(older.error.message,
+                      "L: expected an open state that cc_embed has prepared, got one that is closing");
+  assert_true(cc_embed_lend_world(*state, world, NULL));
+  cc_world_free(world);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test_setup_teardown(every_preset_walks, open_state, close_state),
@@ -148,6 +296,12 @@ int main(void) {
       cmocka_unit_test_setup_teardown(a_factory_that_fails_is_an_error, open_state, close_state),
       cmocka_unit_test(an_unfit_state_is_refused),
       cmocka_unit_test(running_out_of_memory_is_an_error),
+      cmocka_unit_test(a_loan_that_runs_out_of_memory_lends_nothing),
+      cmocka_unit_test_setup_teardown(only_a_world_of_the_host_can_be_lent, open_state, close_state),
+      cmocka_unit_test_setup_teardown(a_world_is_lent_to_one_state_at_a_time, open_state, close_state),
+      cmocka_unit_test_setup_teardown(ended_loans_do_not_pile_up, open_state, close_state),
+      cmocka_unit_test_setup_teardown(a_factory_cannot_give_away_a_lent_world, open_state, close_state),
+      cmocka_unit_test_setup_teardown(no_loan_outlives_a_closing_state, open_state, close_state),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
