@@ -127,6 +127,7 @@ static bool has_ended(const cc_shared_shape *shape) {
 }
 
 bool cc_shape_is_ready(const cc_shared_shape *shape) {
+  cc_thread_help_others();
   return has_ended(shape) || shape->building->process != cc_process_id();
 }
 
