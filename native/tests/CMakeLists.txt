@@ -1,9 +1,6 @@
 # Every *_test.c here is a cmocka program and a CTest test: a/b_test.c is named a_b_test.
 # Any other C file is a helper that they all may use.
 
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
-
 file(GLOB_RECURSE tests RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *_test.c)
 file(GLOB_RECURSE helpers CONFIGURE_DEPENDS *.c)
 list(FILTER helpers EXCLUDE REGEX "_test\\.c$")
@@ -17,7 +14,7 @@ endif()
 
 add_library(test_environment INTERFACE)
 target_include_directories(test_environment INTERFACE ${PROJECT_SOURCE_DIR}/native ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(test_environment INTERFACE character_controller cglm::headers PkgConfig::cmocka)
+target_link_libraries(test_environment INTERFACE character_controller cc::cglm cc::cmocka)
 
 if(helpers)
   add_library(test_helpers STATIC ${helpers})
@@ -38,21 +35,18 @@ if(TARGET asserts_test)
 endif()
 
 # This one is a host: it embeds the Lua that the module was compiled for, and loads the module.
-if(EXISTS ${CC_LUA_INCLUDE_DIR}/luajit.h)
-  pkg_search_module(host_lua REQUIRED IMPORTED_TARGET luajit)
-else()
-  pkg_search_module(host_lua REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua)
-endif()
-target_link_libraries(lua_states_test PRIVATE PkgConfig::host_lua)
-target_compile_definitions(lua_states_test PRIVATE MODULE_PATH="${PROJECT_BINARY_DIR}/lib/?${CMAKE_SHARED_MODULE_SUFFIX}")
+set_target_properties(lua_states_test PROPERTIES ENABLE_EXPORTS ON)
+target_link_libraries(lua_states_test PRIVATE cc::lua)
+target_compile_definitions(lua_states_test PRIVATE MODULE_PATH="lib/?${CMAKE_SHARED_MODULE_SUFFIX}")
+set_tests_properties(lua_states_test PROPERTIES WORKING_DIRECTORY ${PROJECT_BINARY_DIR})
 add_dependencies(lua_states_test character_controller_lua)
-target_link_libraries(lua_embed_test PRIVATE characterController::embed PkgConfig::host_lua)
-target_link_libraries(lua_host_test PRIVATE characterController::embed PkgConfig::host_lua)
+target_link_libraries(lua_embed_test PRIVATE characterController::embed cc::lua)
+target_link_libraries(lua_host_test PRIVATE characterController::embed cc::lua)
 
 if(TARGET memory_allocation_test)
   target_sources(memory_allocation_test PRIVATE memory/failing.cpp)
   target_link_libraries(memory_allocation_test PRIVATE
-    characterController::embed PkgConfig::host_lua $<TARGET_NAME_IF_EXISTS:PkgConfig::CC_BULLET>)
+    characterController::embed cc::lua cc::bullet)
   target_link_options(memory_allocation_test PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free)
   set_tests_properties(memory_allocation_test PROPERTIES WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endif()
