@@ -21,7 +21,7 @@ install_window_packages() {
 
 # Changes when the optional libraries arrive, which CMake has to look for again.
 window_libraries() {
-  pkg-config --modversion sdl2 gl stb 2>/dev/null || true
+  [[ $PLAYGROUND == OFF ]] || pkg-config --modversion sdl2 gl stb 2>/dev/null || true
 }
 
 # The stamp holds what the build tree was configured with. After that, Ninja reruns CMake when it must.
@@ -32,11 +32,11 @@ configure() {
   local stamp=$BUILD/dev.stamp settings
   settings="$ROOT ${CC_WERROR:-OFF} $PLAYGROUND:$(window_libraries) ${CONFIGURE_OPTIONS[*]}"
   [[ $stamp -nt $ROOT/CMakePresets.json && $(<"$stamp") == "$settings" ]] && return
-  say "configuring build/$PRESET"
+  say "configuring ${BUILD#"$ROOT/"}"
   rm -f "$BUILD/CMakeCache.txt" # It would refuse a checkout that has moved.
   rm -f "$BUILD/bin/playground-host" # The new settings may leave it out.
-  quietly cmake -S "$ROOT" --preset "$PRESET" -DCC_WERROR="${CC_WERROR:-OFF}" -DCC_BUILD_PLAYGROUND="$PLAYGROUND" \
-    "${CONFIGURE_OPTIONS[@]}" || fail "CMake could not configure the preset '$PRESET'"
+  quietly cmake -S "$ROOT" --preset "$PRESET" -B "$BUILD" -DCC_WERROR="${CC_WERROR:-OFF}" \
+    -DCC_BUILD_PLAYGROUND="$PLAYGROUND" "${CONFIGURE_OPTIONS[@]}" || fail "CMake could not configure ${BUILD#"$ROOT/"}"
   echo "$settings" >"$stamp"
 }
 
@@ -49,7 +49,7 @@ build_unlocked() {
 
 # Builds the given targets.
 build() {
-  locked "$PRESET" build_unlocked "$@"
+  locked "${BUILD##*/}" build_unlocked "$@"
 }
 
 # Sanitized modules need the runtime loaded first: that build has launchers for the interpreters in bin/.

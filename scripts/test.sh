@@ -63,6 +63,10 @@ c_test_names() {
 }
 
 build_for_specs() {
+  if [[ -n $TARGET ]]; then
+    build interpreter
+    return
+  fi
   if [[ $PRESET == luajit ]]; then
     install_packages "${LOVE_PACKAGES[@]}" xvfb xdotool netpbm zip
     build lua_modules

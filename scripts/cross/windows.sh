@@ -1,0 +1,10 @@
+# 64-bit Windows, in Wine.
+
+TARGET_PACKAGES=(g++-mingw-w64-x86-64-win32 wine wine64)
+TARGET_LACKS=(posix)
+MODULE_SUFFIX=dll
+SCRIPT_LUA=lua5.4-utf8
+
+with_target() {
+  with_wine "$@"
+}
