@@ -25,7 +25,7 @@ LargeFile.__index = LargeFile
 -- Seconds: the longest step of a file's times. Kernels take 16 ms at most, exFAT 10 ms, and FAT 2 s.
 local STEP_SECONDS = { fine = 0.03, seconds = 2.03, unknown = math.huge }
 local TAIL = 4096
-local MOST_BYTES = 2 ^ 30 -- No level is larger, so the bytes of such a file do not matter.
+local MOST_BYTES = 1024 * 1024 * 1024 -- No level is larger, so the bytes of such a file do not matter.
 local UNREADABLE = { digest = "", size = 0, tail = "" }
 
 --- Takes in the bytes as they are now, unless another program has locked them.

@@ -6,6 +6,7 @@
 local Axes = require("characterController.internal.body.axes")
 local Capsule = require("characterController.internal.body.capsule")
 local Data = require("characterController.internal.base.data")
+local Math = require("characterController.math")
 local Native = require("characterController.native")
 local Plane = require("characterController.internal.body.plane")
 local Probes = require("characterController.internal.body.probes")
@@ -34,7 +35,7 @@ local suspended = false
 local UP, DOWN = { x = 0, y = 1, z = 0 }, { x = 0, y = -1, z = 0 }
 local SIDEWAYS = {}
 for _, way in ipairs({ { 1, 0 }, { -1, 0 }, { 0, 1 }, { 0, -1 }, { 1, 1 }, { -1, 1 }, { 1, -1 }, { -1, -1 } }) do
-  local length = math.sqrt(way[1] ^ 2 + way[2] ^ 2)
+  local length = Math.length(way[1], way[2])
   table.insert(SIDEWAYS, { x = way[1] / length, y = 0, z = way[2] / length })
 end
 
