@@ -1,4 +1,5 @@
 -- One round of the API's fuzzer: calls with spoiled arguments, while callbacks and finalizers meddle with the scene.
+local Native = require("characterController.native")
 local Scene = require("spec.fuzz.scene")
 local Values = require("spec.fuzz.values")
 local Watchdog = require("spec.fuzz.watchdog")
@@ -100,6 +101,7 @@ local function fuzzCall(scene, log)
   scene.meddled, scene.calling = false, true
   local finished, result, fault = Watchdog.call(call)
   scene.calling = false
+  Native.setFileReader(nil) -- It would outlast the scene.
   log.count(finished)
   if fault and not (fromLuaItself(name) or scene.meddled and fault:find("^an error")) then
     log.fault(name, fault)

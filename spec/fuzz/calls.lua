@@ -51,17 +51,11 @@ local function meddlingJump(meddle)
   return jump
 end
 
---- Reads files after `set` has been given a reader, which the later calls must not keep.
-local function readingAfter(set, scene)
-  return function(reader, path)
-    local finished, problem = pcall(function()
-      set(reader)
-      cc.Shape.start({ shape = "mesh", file = path }):release()
-      scene.sim:watchLevel(path):close()
-    end)
-    Native.setFileReader(nil)
-    return finished or error(problem, 0)
-  end
+--- Sets a reader, and has it called.
+local function readThrough(reader, scene, path)
+  cc.Files.setReader(reader)
+  cc.Shape.start({ shape = "mesh", file = path }):release()
+  scene.sim:watchLevel(path):close()
 end
 
 --- Groups of { the name, the object, whether its functions are methods, their arguments by name }.
@@ -170,7 +164,7 @@ return function(scene)
       upgradeBodies = { { id }, { [id] = nine }, { [id] = { shape = 1, place = 2 } } },
       loadBodies = { world, planned and plan, 0.1 },
       getPushed = { world, "hero" }, setPushed = { world, "hero", id },
-      getSystemFiles = { io.stderr }, getNullDevice = {}, getSteadySeconds = {}, getFileReader = {},
+      getSystemFiles = { io.stderr }, getNullDevice = {}, getSteadySeconds = {}, getFileReader = {}, setFileReader = {},
       countWinding = { world, at, way, { mask = 1 } },
       setRescuer = { world, function() end },
       pinCharacter = { world, "rider", false },
@@ -246,8 +240,8 @@ return function(scene)
       encode = {}, replay = { { setup = meddle, tuning = tuning, tolerance = 0.1 } },
       play = { scene.sim, { keepTuning = true, tolerance = 0.1 } },
     } },
-    { "Files", { setReader = readingAfter(cc.Files.setReader, scene), run = cc.Files.run }, false, {
-      setReader = { { read = meddle, getInfo = meddle }, "a.obj" }, run = { "absent.lua" },
+    { "Files", { setReader = function(reader) readThrough(reader, scene, "a.obj") end, run = cc.Files.run }, false, {
+      setReader = { { read = meddle, getInfo = meddle } }, run = { "absent.lua" },
     } },
     { "Levels", require("characterController.levels"), false, { load = { "absent.obj", { scale = 1, up = "z" } } } },
   }

@@ -41,7 +41,7 @@ end
 ---@param problem any
 ---@return string
 local function withoutOwnPlace(problem)
-  local message = tostring(problem):gsub("^[^\n:]*[/\\]cli[/\\]%w+%.lua:%d+: ", "")
+  local message = tostring(problem):gsub("^%a?:?[^\n:]*[/\\]cli[/\\]%w+%.lua:%d+: ", "")
   return (message:gsub("^[^\n]-character%-controller:%d+: ", ""))
 end
 

@@ -35,7 +35,7 @@ local function noteFile(watch, path)
   local file = watch.files[path] or LargeFile.new(path)
   watch.files[path], watch.tried[file] = file, watch.tried[file] or file.contents
   if file.problem then
-    Check.fail("%s: cannot be watched: %s", path, file.problem)
+    error(("%s: cannot be watched: %s"):format(path, file.problem), 0)
   end
 end
 
@@ -74,9 +74,6 @@ local function findSaves(watch)
     end
     changed = changed or file.contents.digest ~= tried.digest
     saved = saved or file.contents.version ~= tried.version
-  end
-  if saved and isObj(watch) and Files.hasWriter(watch.path) then
-    return false, false
   end
   return changed, saved
 end
@@ -155,6 +152,8 @@ function LevelWatch:poll()
   -- The same bytes may do better now, as the game's `body` has a say.
   if self.closed or not (changed or saved and self.refusal) then
     return false
+  elseif isObj(self) and Files.hasWriter(self.path) then -- Only now, as asking keeps writers out for a moment.
+    return false
   end
   local told = not changed and self.refusal
   self.refusal = swap(self, changed)
@@ -210,7 +209,7 @@ local function start(sim, path, options)
   watch.compared = { seconds = Native.getSteadySeconds(), ticks = sim.liveTicks }
   watch.files, watch.tried = {}, {}
   local added, level = pcall(sim.world.addLevel, sim.world, path, withWatch(watch, options))
-  if not added and type(level) == "string" and not level:find("^[^:]*:%d+: ") then
+  if not added and type(level) == "string" and not level:find("^%a?:?[^:]*:%d+: ") then
     Check.fail("%s", level)
   elseif not added then
     error(level, 0) -- The game's own, which has its line.
