@@ -1,4 +1,6 @@
 --- The level: it adds bodies to the world and remembers their colours.
+local Math = require("characterController.math")
+
 local GRASS, STONE, SAND = { 0.42, 0.6, 0.36 }, { 0.66, 0.67, 0.72 }, { 0.86, 0.74, 0.52 }
 local BLUE, WOOD = { 0.3, 0.55, 0.9 }, { 0.72, 0.48, 0.26 }
 
@@ -48,7 +50,7 @@ function Level.build(sim)
 
   local ferry = add(BLUE, box(vec(5, 1.85, -9), vec(2.4, 0.3, 2.4), "kinematic"))
   sim:beforeTick(function() -- By ticks, not frames, so that it moves alike at any frame rate.
-    sim.world:moveTo(ferry, vec(5 + 2.7 * math.sin(sim.ticks * sim.dt * 0.7), 1.85, -9))
+    sim.world:moveTo(ferry, vec(5 + 2.7 * Math.sin(sim.ticks * sim.dt * 0.7), 1.85, -9))
   end)
   return colors
 end
