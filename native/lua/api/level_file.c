@@ -59,9 +59,7 @@ void ccl_check_mesh_file(lua_State *L, int index, cc_body_def *def) {
     ccl_raise(L, "file: %s: %s", file.path, error.message);
   }
   /* The collector cannot see this memory. Without the debt, the meshes of earlier calls would pile up. */
-  if (lua_gc(L, LUA_GCISRUNNING, 0) > 0) {
-    lua_gc(L, LUA_GCSTEP, (int)(2 * def->vertex_count * sizeof(cc_vec3) / 1024));
-  }
+  ccl_charge_collector(L, (int)(2 * def->vertex_count * sizeof(cc_vec3) / 1024));
 }
 
 cc_shared_shape *ccl_start_file_shape(lua_State *L, int index, const cc_body_def *def) {
