@@ -10,7 +10,7 @@ set(CMAKE_CROSSCOMPILING_EMULATOR wine)
 
 # Windows has no DLL of the compiler's runtime.
 foreach(kind EXE SHARED MODULE)
-  set(CMAKE_${kind}_LINKER_FLAGS_INIT "-static-libgcc -static-libstdc++")
+  set(CMAKE_${kind}_LINKER_FLAGS_INIT -static)
 endforeach()
 
 set(CMAKE_FIND_ROOT_PATH /usr/x86_64-w64-mingw32)
