@@ -1,9 +1,8 @@
 # cc::cglm, of which only the inline functions are used, and cc::bullet.
 
-function(_cc_choose_cglm)
-  cc_find_game_target(cglm NAME cglm HEADER cglm/cglm.h)
-  if(cglm)
-    cc_use_game_headers(cc::cglm ${cglm} ${cglm_INCLUDE_DIR} CGLM_STATIC)
+function(_cc_choose_cglm game headers)
+  if(game)
+    cc_use_game_headers(cc::cglm ${game} ${headers})
   else()
     cc_require_library(cglm "")
   endif()
@@ -11,7 +10,7 @@ endfunction()
 
 add_library(cc::cglm INTERFACE IMPORTED GLOBAL)
 cc_find_system_library(cglm cglm HEADER cglm/cglm.h)
-cc_choose_library(_cc_choose_cglm)
+cc_choose_library(_cc_choose_cglm HEADER cglm/cglm.h NAME cglm)
 
 if(NOT CC_BUILD_BULLET)
   return()
@@ -37,23 +36,24 @@ function(_cc_find_system_bullet)
   endif()
 endfunction()
 
-function(_cc_choose_bullet)
-  set(header HEADER btBulletDynamicsCommon.h)
-  cc_find_game_target(dynamics ${header} NAME "bulletdynamics$|^bullet(::bullet)?$"
-    SOURCE "btBulletDynamicsAll\\.cpp|btRigidBody\\.cpp")
+function(_cc_choose_bullet dynamics headers)
   if(NOT dynamics)
     cc_require_library(bullet "A game that brings its own physics engine can set CC_BUILD_BULLET=OFF.")
     return()
   endif()
-  cc_use_game_headers(cc::bullet ${dynamics} ${dynamics_INCLUDE_DIR} BT_)
-  # In Bullet's own build, a static library does not link those below it.
-  foreach(part ${dynamics} BulletCollision LinearMath)
-    if(TARGET ${part})
-      cc_link_game_target(cc::bullet ${part})
-    endif()
+  cc_use_game_headers(cc::bullet ${dynamics} ${headers} BT_)
+  cc_link_game_target(cc::bullet ${dynamics})
+  # Bullet's own build has two more libraries, which a static one does not link.
+  cc_find_game_target(collision headers HEADER btBulletDynamicsCommon.h
+    SOURCE "(btBulletCollisionAll|btCollisionWorld)[.]cpp" NAME bulletcollision$)
+  cc_find_game_target(maths headers HEADER btBulletDynamicsCommon.h
+    SOURCE "(btLinearMathAll|btAlignedAllocator)[.]cpp" NAME linearmath$)
+  foreach(part ${collision} ${maths})
+    cc_link_game_target(cc::bullet ${part})
   endforeach()
 endfunction()
 
 add_library(cc::bullet INTERFACE IMPORTED GLOBAL)
 _cc_find_system_bullet()
-cc_choose_library(_cc_choose_bullet)
+cc_choose_library(_cc_choose_bullet HEADER btBulletDynamicsCommon.h
+  SOURCE "(btBulletDynamicsAll|btRigidBody)[.]cpp" NAME "bulletdynamics$|^bullet(::bullet)?$")

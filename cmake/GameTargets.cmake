@@ -30,11 +30,12 @@ function(_cc_get_source_folders target pattern result)
 endfunction()
 
 # Sets `result` to the game's target that compiles a file that matches SOURCE, or else has a name that matches NAME, in
-# lower case. It must have HEADER at hand, whose folder goes to <result>_INCLUDE_DIR.
-function(cc_find_game_target result)
+# lower case. It must have HEADER at hand, whose folder goes to `headers`. Both are empty if there is none.
+function(cc_find_game_target result headers)
   cmake_parse_arguments(arg "" "SOURCE;NAME;HEADER" "" ${ARGN})
   _cc_list_game_targets(${CMAKE_SOURCE_DIR} targets)
   set(${result} "" PARENT_SCOPE)
+  set(${headers} "" PARENT_SCOPE)
   foreach(clue SOURCE NAME)
     foreach(target IN LISTS targets)
       if(NOT TARGET ${target} OR NOT arg_${clue}) # One that another folder imported cannot be seen from here.
@@ -55,7 +56,7 @@ function(cc_find_game_target result)
         string(REGEX REPLACE "^\\$<BUILD_INTERFACE:|>$" "" folder "${folder}")
         if(EXISTS "${folder}/${arg_HEADER}")
           set(${result} ${target} PARENT_SCOPE)
-          set(${result}_INCLUDE_DIR ${folder} PARENT_SCOPE)
+          set(${headers} ${folder} PARENT_SCOPE)
           return()
         endif()
       endforeach()
@@ -63,17 +64,20 @@ function(cc_find_game_target result)
   endforeach()
 endfunction()
 
-# Gives one of our targets the headers of a game's target, and those of its definitions that match a pattern. Libraries
-# often set what changes their types, such as Bullet's precision, for their own folder alone.
-function(cc_use_game_headers ours theirs folder pattern)
+# Gives one of our targets the headers of a game's target, and those of its definitions that begin with a further argument.
+# Libraries often set what changes their types, such as Bullet's precision, for their own folder alone.
+function(cc_use_game_headers ours theirs folder)
   message(STATUS "Taking ${folder} from the target ${theirs}")
   get_property(private TARGET ${theirs} PROPERTY COMPILE_DEFINITIONS)
   get_property(public TARGET ${theirs} PROPERTY INTERFACE_COMPILE_DEFINITIONS)
   get_property(home TARGET ${theirs} PROPERTY SOURCE_DIR)
   get_directory_property(definitions DIRECTORY ${home} COMPILE_DEFINITIONS)
   list(APPEND definitions ${private} ${public})
-  list(FILTER definitions INCLUDE REGEX "^(${pattern})")
-  set_property(TARGET ${ours} APPEND PROPERTY INTERFACE_COMPILE_DEFINITIONS ${definitions})
+  foreach(prefix IN LISTS ARGN)
+    set(matching ${definitions})
+    list(FILTER matching INCLUDE REGEX ^${prefix})
+    set_property(TARGET ${ours} APPEND PROPERTY INTERFACE_COMPILE_DEFINITIONS ${matching})
+  endforeach()
   set_property(TARGET ${ours} APPEND PROPERTY INTERFACE_INCLUDE_DIRECTORIES
     ${folder} $<TARGET_PROPERTY:${theirs},INTERFACE_INCLUDE_DIRECTORIES>)
 endfunction()

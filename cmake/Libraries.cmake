@@ -20,14 +20,19 @@ macro(cc_search_the_target_system)
   endif()
 endmacro()
 
-# find_path or find_library, as `kind` says, on the system that the build is for.
+# find_path or find_library, as `kind` says, on the system that the build is for. Sets the variable to the path or
+# to nothing.
 function(cc_find kind variable)
+  set(found "")
   if(CC_SYSTEM_LIBRARIES)
     cc_search_the_target_system()
     cmake_language(CALL find_${kind} ${variable} ${ARGN})
     mark_as_advanced(${variable})
-    set(${variable} ${${variable}} PARENT_SCOPE)
+    if(${variable})
+      set(found ${${variable}})
+    endif()
   endif()
+  set(${variable} "${found}" PARENT_SCOPE)
 endfunction()
 
 # Defines PkgConfig::<prefix> as the first of the packages that the system has.
@@ -85,22 +90,34 @@ function(cc_require_library name advice)
   endif()
 endfunction()
 
-# Calls a function that chooses a library. A game may define its own targets after it adds this project, so where nothing
-# of ours needs the answer sooner, the call waits for the end of the game's top folder.
+# Calls `chooser` with the game's target that fits the clues (see cc_find_game_target) and its folder of headers, or with
+# two empty strings. A game may define its targets after it adds this project, so where nothing of ours needs the answer
+# sooner, the call waits for the end of the game's top folder. An imported target might not be visible from there.
 function(cc_choose_library chooser)
-  if(CC_ON_DEMAND)
-    cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [[${CMAKE_SOURCE_DIR}]]
-      CALL _cc_call_with_variables_of [[${PROJECT_SOURCE_DIR}]] ${chooser})")
+  cc_find_game_target(game headers ${ARGN})
+  set(is_imported OFF)
+  if(game)
+    get_property(is_imported TARGET ${game} PROPERTY IMPORTED)
+  endif()
+  if(CC_ON_DEMAND AND NOT is_imported)
+    cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [=[${CMAKE_SOURCE_DIR}]=]
+      CALL _cc_choose_library_at_last [=[${PROJECT_SOURCE_DIR}]=] ${chooser} [=[${ARGN}]=])")
   else()
-    cmake_language(CALL ${chooser})
+    cmake_language(CALL ${chooser} "${game}" "${headers}")
   endif()
 endfunction()
 
-function(_cc_call_with_variables_of folder function)
-  get_directory_property(variables DIRECTORY ${folder} VARIABLES)
-  list(FILTER variables INCLUDE REGEX "^(CC_|FETCHCONTENT_|PROJECT_|CMAKE_C_COMPILER_ID$)")
+# This runs in the game's top folder, so it first brings our variables there.
+function(_cc_choose_library_at_last our_folder chooser clues)
+  get_directory_property(variables DIRECTORY ${our_folder} VARIABLES)
+  list(FILTER variables INCLUDE REGEX "^(CC_|FETCHCONTENT_|PROJECT_)")
   foreach(variable IN LISTS variables)
-    get_directory_property(${variable} DIRECTORY ${folder} DEFINITION ${variable})
+    get_directory_property(${variable} DIRECTORY ${our_folder} DEFINITION ${variable})
   endforeach()
-  cmake_language(CALL ${function})
+  cc_find_game_target(game headers ${clues})
+  get_directory_property(imported IMPORTED_TARGETS)
+  if(game IN_LIST imported)
+    set_property(TARGET ${game} PROPERTY IMPORTED_GLOBAL ON) # Or our folder, which is older, could not see it.
+  endif()
+  cmake_language(CALL ${chooser} "${game}" "${headers}")
 endfunction()

@@ -3,8 +3,9 @@
 
 source "$ROOT/scripts/hosts/rock.sh"
 source "$ROOT/scripts/hosts/cmake.sh"
+source "$ROOT/scripts/hosts/libraries.sh"
 
-HOST_GROUPS=(rock static shared subdirectory fetch windows)
+HOST_GROUPS=(rock static shared subdirectory fetch releases offline in-tree windows)
 
 # Runs a function in the current folder. Any command that fails in it fails the check.
 host_check() {
@@ -93,12 +94,22 @@ commands_work() {
   rm played.recording
 }
 
+# Runs the group GROUP. An archive is checked as it is shipped; the other groups build quickly, and share their objects.
+run_group() {
+  if [[ $GROUP != *-archive ]]; then
+    install_packages "${BUILD_PACKAGES[@]}" make ccache
+    local -x CMAKE_TOOLCHAIN_FILE=$HOST_FILES/quick.cmake CMAKE_C_COMPILER_LAUNCHER=ccache CMAKE_CXX_COMPILER_LAUNCHER=ccache
+    local -x CCACHE_DIR=${CCACHE_DIR:-$ROOT/build/ccache} CCACHE_BASEDIR=$WORK/$GROUP TMPDIR=$WORK/$GROUP
+  fi
+  "check_${GROUP//-/_}"
+}
+
 dev_hosts() {
   (($#)) || set -- "${HOST_GROUPS[@]}"
   for GROUP; do
     [[ " ${HOST_GROUPS[*]} " == *" $GROUP "* ]] || fail "expected one of ${HOST_GROUPS[*]}, got '$GROUP'"
   done
-  install_packages "${BUILD_PACKAGES[@]}" git make zip luarocks lua5.1 luajit libluajit-5.1-dev lua-busted gcc-mingw-w64-x86-64-win32
+  install_packages git zip luarocks lua5.1 luajit libluajit-5.1-dev
   unset "${!LUA_@}" "${!LUAROCKS_@}"
   CMAKE_BUILD_PARALLEL_LEVEL=$(job_count)
   export CMAKE_BUILD_PARALLEL_LEVEL
@@ -110,7 +121,7 @@ dev_hosts() {
     mkdir -p "$WORK/$GROUP"
     cd "$WORK/$GROUP" || exit
     cp -r "$PROJECT" source # A group removes it before it runs what it installed.
-    "check_${GROUP//-/_}"
+    run_group
   done
   ((HOST_FAILURES == 0)) || fail "$HOST_FAILURES host checks failed"
 }

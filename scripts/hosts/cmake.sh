@@ -2,25 +2,32 @@
 
 C_ONLY_SAYS="at x = 4.7, y = 0.25, on the step, against the wall"
 EMBED_SAYS="grounded at 5.0 m/s"
+FOR_WINDOWS=(-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_SYSTEM_PROCESSOR=AMD64 -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc)
 
 # FOLDER BUILD [OPTIONS]
 build_project() {
-  cmake -S "$1" -B "$2" -DCC_WERROR="${CC_WERROR:-OFF}" --no-warn-unused-cli "${@:3}"
+  cmake -S "$1" -B "$2" --no-warn-unused-cli "${@:3}"
   cmake --build "$2"
 }
 
-# Leaves ./prefix, moved from where it was installed, and neither the source nor the build.
+# Leaves ./prefix, moved from where it was installed, and neither the source nor the build. Every build of the library
+# is in a folder of ./source, so that the paths of its files are the same to ccache.
 install_package() {
-  build_project source build -DCC_BUILD_{TESTS,BENCHMARK,PLAYGROUND}=OFF -DCMAKE_INSTALL_LIBDIR=lib "$@"
-  cmake --install build --prefix "$PWD/first place"
+  build_project source source/build -DCC_BUILD_{TESTS,BENCHMARK,PLAYGROUND}=OFF -DCMAKE_INSTALL_LIBDIR=lib "$@"
+  cmake --install source/build --prefix "$PWD/first place"
   mv "first place" prefix
   mv source/examples .
-  rm -rf source build
+  rm -rf source
+}
+
+# EXAMPLE [OPTIONS]
+example_builds() {
+  build_project "examples/$1" "$1" -DCMAKE_PREFIX_PATH="$PWD/prefix" "${@:2}"
 }
 
 # EXAMPLE OUTPUT [ARGS]
 example_runs() {
-  build_project "examples/$1" "$1" -DCMAKE_PREFIX_PATH="$PWD/prefix"
+  example_builds "$1"
   prints "$2" "$1/$1" "${@:3}"
 }
 
@@ -101,7 +108,7 @@ archives_are_prefixed() {
 }
 
 check_static() {
-  host_check "it builds and installs" install_package
+  host_check "it builds and installs" install_package -DCC_LTO=ON
   check_installed 5.4 lua5.4
   host_check "a request for this release or an earlier one finds it" released_versions_are_found
   host_check "a version or component that it lacks is refused" unmet_requests_fail
@@ -123,15 +130,21 @@ shared_exports_are_the_api() {
 }
 
 check_shared() {
-  host_check "it builds and installs, for LuaJIT" install_package -DBUILD_SHARED_LIBS=ON -DCC_LTO=OFF \
+  host_check "it builds and installs, for LuaJIT" install_package -DBUILD_SHARED_LIBS=ON \
     -DCC_LUA_INCLUDE_DIR="$(pkg-config --variable=includedir luajit)"
   check_installed 5.1 luajit
   host_check "it exports the headers' functions and no others" shared_exports_are_the_api
 }
 
+configure_game() {
+  cmake -S "$HOST_FILES/game" -B source/build -G Ninja --no-warn-unused-cli -DLIBRARY="$PWD/source" \
+    -DEXAMPLES="$PWD/source/examples" "$@"
+}
+
 build_game() {
-  cp -r "$HOST_FILES/game" .
-  build_project game build -G Ninja -DEXAMPLES="$PWD/source/examples" "$@"
+  configure_game "$@"
+  cmake --build source/build
+  ln -s source/build build
 }
 
 # The game's own files are compiled without our flags, and it gets no tests and no installed files of ours.
@@ -148,7 +161,7 @@ nothing_leaks() {
 # The specs are copied without lua/, so only the embedded modules can serve them.
 scenarios_pass() {
   cp -r source/spec .
-  rm -rf source
+  rm -rf source/lua
   build/game "$(command -v busted)" --lpath './?.lua' spec/movement/scenarios | tee scenarios.log
   grep -qE '^[1-9][0-9]* successes / 0 failures / 0 errors / 0 pending' scenarios.log
 }
@@ -159,8 +172,9 @@ has_no_bullet() {
 }
 
 check_subdirectory() {
-  host_check "a game builds it without Bullet and without C++" build_game -DLIBRARY="$PWD/source" -DEXAMPLE=own_physics \
-    -DCC_BUILD_BULLET=OFF -DCMAKE_BUILD_TYPE=Release -DCC_LTO=OFF -DCMAKE_CXX_COMPILER=/nowhere
+  install_packages lua-busted
+  host_check "a game builds it without Bullet and without C++" build_game -DEXAMPLE=own_physics -DMODULE=ON \
+    -DCC_BUILD_BULLET=OFF -DCMAKE_CXX_COMPILER=/nowhere
   host_check "the game has no Bullet in it" has_no_bullet
   host_check "nothing leaks into the game's build" nothing_leaks
   host_check "World.new says when there is no engine" refuses "no physics engine" \
@@ -193,10 +207,8 @@ check_fetch() {
 }
 
 build_dll() {
-  mkdir headers # Not the whole of the system's folder, which has Linux's C library in it.
-  ln -s "$(pkg-config --variable=includedir cglm)/cglm" headers/cglm
-  install_package -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_SYSTEM_PROCESSOR=AMD64 -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc \
-    -Dcglm_INCLUDE_DIR="$PWD/headers" -DCC_SHARED=ON -DCC_BUILD_{BULLET,LEVELS,LUA}=OFF -DCMAKE_BUILD_TYPE=Debug
+  install_package "${FOR_WINDOWS[@]}" -DFETCHCONTENT_SOURCE_DIR_CGLM="$(source_folder cglm)" -DCC_SHARED=ON \
+    -DCC_BUILD_{BULLET,LEVELS,LUA}=OFF
 }
 
 dll_exports_are_the_api() {
@@ -212,6 +224,11 @@ host_imports_from_dll() {
 }
 
 check_windows() {
+  install_packages g++-mingw-w64-x86-64-win32
+  host_check "a cross build takes no library of this machine's" cross_build_ignores_this_machine
+  host_check "a game with a static Lua embeds the library, and is told that the module needs a DLL" static_lua_serves_windows
+  host_check "the module imports from the game's Lua DLL" module_imports_from_games_dll
+  rm -rf source/build
   host_check "the core cross-compiles to a DLL" build_dll
   host_check "the DLL exports the headers' functions and no others" dll_exports_are_the_api
   host_check "a host links against the DLL" host_imports_from_dll
