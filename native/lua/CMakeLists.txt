@@ -13,7 +13,7 @@ add_library(character_controller_binding OBJECT
   api/maths.c
   sandbox/isolate.c sandbox/limit.c)
 target_include_directories(character_controller_binding PRIVATE ${PROJECT_SOURCE_DIR}/native ${PROJECT_SOURCE_DIR}/native/include)
-target_link_libraries(character_controller_binding PRIVATE cc::lua_headers)
+target_link_libraries(character_controller_binding PRIVATE cc::lua_headers cc::cglm)
 target_compile_definitions(character_controller_binding PRIVATE $<$<BOOL:${CC_BUILD_BULLET}>:CCL_HAS_BULLET>)
 if(EMSCRIPTEN)
   return() # It has no loadable modules.
