@@ -41,7 +41,9 @@ endfunction()
 
 function(cc_add_core_library)
   cc_get_cxx_runtime(runtime)
-  target_link_libraries(character_controller PRIVATE ${runtime}) # For hosts written in C alone.
+  # For hosts written in C alone. Named in a C++ link, it would undo -static-libstdc++.
+  list(TRANSFORM runtime REPLACE ".+" "$<$<LINK_LANGUAGE:C>:\\0>")
+  target_link_libraries(character_controller PRIVATE ${runtime})
   if(CC_SHARED)
     cc_add_shared_library(character_controller_shared core)
     set_target_properties(character_controller PROPERTIES OUTPUT_NAME character_controller_internal)

@@ -46,6 +46,7 @@ endif()
 function(cc_flatten_links result)
   set(flat "")
   foreach(item IN LISTS ARGN)
+    string(REGEX REPLACE "^\\$<\\$<LINK_LANGUAGE:C>:(.*)>$" "\\1" item "${item}") # pkg-config cannot ask for the language.
     if(TARGET ${item})
       get_target_property(imported ${item} IMPORTED)
       get_target_property(type ${item} TYPE)
