@@ -61,7 +61,7 @@ exports_only_ours() {
 # Copies the working tree, as a repository of one commit, so that editing it does not disturb a run.
 copy_project() {
   mkdir "$PROJECT"
-  tar -C "$ROOT" --anchored --exclude=./{.git,.tools,build,build.luarocks} -cf - . | tar -C "$PROJECT" -xf -
+  tar -C "$ROOT" --anchored --exclude=./{.git,.tools,build,build.luarocks,dist} -cf - . | tar -C "$PROJECT" -xf -
   git -C "$PROJECT" init --quiet
   git -C "$PROJECT" add --all
   git -C "$PROJECT" -c user.name=hosts -c user.email=hosts@localhost -c commit.gpgsign=false commit --quiet -m "Copy"
