@@ -4,13 +4,13 @@
 #include "character_controller/shapes.h"
 #include "world/threads.h"
 
-static const cc_vec3 POINTS[] = {{0, 0, 0}, {1, 0, 0}, {0, 0, 1}, {2, 0, 0}, {3, 0, 0}, {2, 0, 1}};
+static const cc_vec3 CORNERS[] = {{0, 0, 0}, {1, 0, 0}, {0, 0, 1}, {2, 0, 0}, {3, 0, 0}, {2, 0, 1}};
 static const uint32_t INDICES[] = {0, 0, 1, 0, 1, 2, 3, 4, 5};
 static const uint16_t MATERIALS[] = {CC_NO_MATERIAL, 1, 0};
 static const char *const NAMES[] = {"mud", "ice"};
 
 static cc_body_def strip(void) {
-  cc_body_def def = mesh(POINTS, COUNT(POINTS), INDICES, COUNT(MATERIALS));
+  cc_body_def def = mesh(CORNERS, COUNT(CORNERS), INDICES, COUNT(MATERIALS));
   def.materials = MATERIALS;
   def.material_names = NAMES;
   def.material_count = COUNT(NAMES);
@@ -87,7 +87,7 @@ static void threads_share_an_unfinished_shape(void **state) {
 }
 
 static void a_shape_that_failed_says_why(void **state) {
-  cc_body_def def = mesh(POINTS, 3, INDICES, 3);
+  cc_body_def def = mesh(CORNERS, 3, INDICES, 3);
   cc_shared_shape *shape = cc_shape_start(&def, NULL);
   assert_refused(*state, instance(shape, cc_vec(1, 1, 1)), "indices[7]: expected a vertex number from 1 to 3");
   assert_false(cc_shape_wait(shape, NULL));
