@@ -18,9 +18,9 @@ EVERY_TARGET_LACKS=(native)
 
 # The tests that show a platform's faults, by parts of their paths.
 PLATFORM_TESTS=(
-  native/tests/{crowd,levels,lua}/ world_{disposer,shapes}_test
+  native/tests/{crowd,files,levels,lua}/ world_{disposer,shapes}_test
   spec/internal/snapshot/golden_spec
-  spec/internal/base/files spec/internal/input/files spec/levels_spec
+  spec/files spec/internal/{base,input}/files spec/levels_spec spec/tools/cross_spec
   spec/internal/reload/
   spec/crowd_spec
   spec/movement/scenarios/
@@ -48,6 +48,7 @@ use_target() {
     -DFETCHCONTENT_FULLY_DISCONNECTED=ON -DCC_LTO=OFF -DCC_BUILD_BENCHMARK=OFF -DCC_INSTALL=OFF "${TARGET_OPTIONS[@]}")
   lacks=("${EVERY_TARGET_LACKS[@]}" "${TARGET_LACKS[@]}")
   BUSTED_OPTIONS=("${lacks[@]/#/--exclude-tags=}")
+  export CC_TARGET=$TARGET # For the specs.
   export LUA_PATH_5_4="${LUA_PATH_5_4:-${LUA_PATH:-;}};$SHARED_LUA/?.lua;$SHARED_LUA/?/init.lua"
   export LUA_CPATH_5_4="$BUILD/lib/?.$MODULE_SUFFIX" # The build machine's modules would not load.
 }
@@ -56,7 +57,7 @@ cross_test() {
   if [[ $* == --platform ]]; then
     with_target run_tests "${PLATFORM_TESTS[@]}"
   else
-    with_target dev_test "$@"
+    with_target run_tests "$@"
   fi
 }
 
@@ -74,6 +75,7 @@ dev_cross() {
   fi
   target_names | grep -Fxq -- "${1:-}" || fail "expected a target, got '${1:-}'; use $usage"
   [[ ${2:-} == test || ${2:-} == lua ]] || fail "expected test or lua, got '${2:-}'; use $usage"
+  [[ $2 == lua ]] || (($# <= 3)) || fail "test takes one filter at most, got $(($# - 2)); use $usage"
   use_target "$1" </dev/null
   "cross_$2" "${@:3}"
 }

@@ -172,7 +172,7 @@ return jump]]
 describe("the sheet command", function()
   local folder, remove
   local function run(arguments)
-    local launcher = Shell.quote(require("lfs").currentdir() .. "/bin/character-controller")
+    local launcher = Shell.quote(Shell.ROOT .. "/bin/character-controller")
     return Shell.run(("cd %s && %s %s sheet %s"):format(folder, Shell.LUA, launcher, arguments))
   end
   before_each(function()

@@ -18,7 +18,7 @@ local function metres(arguments)
   return rows
 end
 
-describe("the benchmark #lua54", function()
+describe("the benchmark #lua54 #native", function()
   it("has every subject walk at 5 m/s on flat ground, run after run", function()
     local rows = metres("--scene flat --runs 2 --ticks 30")
     for _, subject in ipairs(SUBJECTS) do

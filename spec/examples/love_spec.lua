@@ -13,7 +13,7 @@ local ALONE = "env -u LUA_PATH -u LUA_CPATH "
 
 local case = jit and it or pending
 
-describe("the LÖVE example, under CC_PRESET=luajit,", function()
+describe("the LÖVE example, under CC_PRESET=luajit, #native", function()
   local window
 
   local function open(command, ...)

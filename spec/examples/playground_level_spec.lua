@@ -130,7 +130,7 @@ describe("the playground on a level #lua54", function()
   end)
 end)
 
-describe("the playground's window on a level #lua54", function()
+describe("the playground's window on a level #lua54 #native", function()
   local case, window = Window.caseRunner(it, pending), nil
 
   after_each(function()

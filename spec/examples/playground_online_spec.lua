@@ -213,7 +213,7 @@ describe("the playground as a client #lua54", function()
   end)
 end)
 
-describe("./dev run --join #lua54", function()
+describe("./dev run --join #lua54 #native", function()
   local case = Window.caseRunner(it, pending)
   local JOINED = Shell.quote(require("lfs").currentdir() .. "/spec/fixtures/playground_joined.lua")
   local folder, remove

@@ -1,6 +1,5 @@
 local Playground = require("spec.fixtures.playground")
 local Shell = require("spec.fixtures.shell")
-local Window = require("spec.fixtures.window")
 local cc = require("characterController")
 
 local start, play = Playground.start, Playground.play
@@ -161,7 +160,8 @@ describe("the playground's park #lua54", function()
     end)
 
     it("leaves a recording that replays headless with the setup", function()
-      local result = Shell.run(("%s replay %s --setup examples/playground/setup.lua"):format(Window.DEV, file))
+      local result =
+        Shell.lua("bin/character-controller", ("replay %s --setup examples/playground/setup.lua"):format(file))
       assert.matches("Every tick matches exactly", result.output .. result.errors, 1, true)
     end)
 

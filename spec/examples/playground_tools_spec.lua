@@ -1,6 +1,5 @@
 local Playground = require("spec.fixtures.playground")
 local Shell = require("spec.fixtures.shell")
-local Window = require("spec.fixtures.window")
 local cc = require("characterController")
 local lfs = require("lfs")
 
@@ -217,7 +216,7 @@ describe("the playground's game #lua54", function()
     end
 
     local function replayHeadless(file, more)
-      return Shell.run(("%s replay %s %s"):format(Window.DEV, file, more or ""))
+      return Shell.lua("bin/character-controller", ("replay %s %s"):format(file, more or ""))
     end
 
     local function assertPlays(file)
@@ -266,7 +265,7 @@ describe("the playground's game #lua54", function()
       assert.is_true(assertPlays(file).hero.position.y > 1)
     end)
 
-    it("keeps a recording that cannot be saved, and tries again", function()
+    it("keeps a recording that cannot be saved, and tries again #posix", function()
       local game = start()
       stub(game.journal, "refuse")
       assert(lfs.mkdir(folder .. "/gone") and lfs.chdir(folder .. "/gone") and lfs.rmdir(folder .. "/gone"))

@@ -15,7 +15,7 @@ local function shows(picture, red, green, blue)
   end) > 0
 end
 
-describe("the playground's window #lua54", function()
+describe("the playground's window #lua54 #native", function()
   local window
 
   local function open(tuning)
@@ -166,7 +166,7 @@ describe("the playground's window #lua54", function()
   end)
 end)
 
-describe("./dev run with no display #lua54", function()
+describe("./dev run with no display #lua54 #native", function()
   local folder, remove
 
   before_each(function()

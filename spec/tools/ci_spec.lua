@@ -24,7 +24,7 @@ local function runCi(case)
   return { run.status, run.output:match("([^\n]*)\n$") }
 end
 
-describe(".ci/run", function()
+describe(".ci/run #native", function()
   it("adds up the C cases, the specs and the host checks", function()
     assert.are.same({ 0, "6 passed, 0 failed" }, runCi({}))
   end)

@@ -2,7 +2,7 @@ local Shell = require("spec.fixtures.shell")
 
 local DEV = Shell.quote(require("lfs").currentdir() .. "/dev")
 
-describe("./dev", function()
+describe("./dev #native", function()
   it("runs a script from any folder, with its arguments, its output alone and its exit status", function()
     local folder, remove = Shell.folder({
       ["my script.lua"] = 'require("characterController") print(...) os.exit(7, true)',

@@ -24,7 +24,7 @@ local function checkWith(path, text)
   return run
 end
 
-describe("the lint of modules", function()
+describe("the lint of modules #native", function()
   it("passes a project that keeps the rules", function()
     local run = checkWith("examples/a.lua", requires("simulation") .. requires("levels") .. requires("modes.grounded"))
     assert.are.same({ 0, "", "" }, { run.status, run.output, run.errors })

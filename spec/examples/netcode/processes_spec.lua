@@ -15,7 +15,7 @@ local function play(arguments)
   return report
 end
 
-describe("the netcode example's processes", function()
+describe("the netcode example's processes #native", function()
   it("play a brawl over UDP, which the bots join and leave", function()
     local report = play("--count 6 --seconds 4")
     assert.same({ 6, 6, 6 }, { report["bots that played"], report["players who joined"], report["players who left"] })
