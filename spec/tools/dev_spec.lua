@@ -25,6 +25,42 @@ describe("./dev #native", function()
     assert.matches("could not install cmake libcglm-dev", run.errors, 1, true)
   end)
 
+  describe("test", function()
+    -- Runs each of `reports`, a shell script, in place of a spec file. Gives the status, the summary and the output.
+    local function addUp(reports)
+      local folder, remove = Shell.folder(reports)
+      finally(remove)
+      local script = 'set -euo pipefail; source scripts/common.sh; source scripts/test.sh; run_specs() { sh "$1"; }; '
+      local run = Shell.run("bash -c " .. Shell.quote(script .. "run_spec_files " .. folder .. "/*"))
+      return { run.status, run.output:match("([^\n]*) : %d+ seconds\n$") }, run.output
+    end
+    local GOOD = "echo 1 success / 0 failures / 0 errors / 0 pending"
+
+    it("adds up the files, and shows only the reports that say more", function()
+      local result, output = addUp({
+        a = GOOD,
+        b = GOOD,
+        c = "echo 2 successes / 0 failures / 0 errors / 1 pending; echo no window",
+      })
+      assert.are.same({ 0, "4 successes / 0 failures / 0 errors / 1 pending" }, result)
+      assert.matches("no window", output, 1, true)
+      assert.not_matches("1 success /", output, 1, true)
+    end)
+
+    for name, case in pairs({
+      fails = { "echo 0 successes / 1 failure / 2 errors / 0 pending; exit 3", "1 successes / 1 failures / 2 errors" },
+      crashes = { "kill -SEGV $$", "1 successes / 0 failures / 1 errors" },
+      ["exits with no report"] = { "true", "1 successes / 0 failures / 1 errors" },
+      ["fails after its report"] = { GOOD .. "; exit 1", "2 successes / 0 failures / 1 errors" },
+    }) do
+      it("fails when a file " .. name, function()
+        local result, output = addUp({ a = case[1], b = GOOD })
+        assert.are.same({ 1, case[2] .. " / 0 pending" }, result)
+        assert.matches("/a ended with status", output, 1, true)
+      end)
+    end
+  end)
+
   for arguments, message in pairs({
     ["fly"] = "expected a command, got 'fly'",
     ["format absent.c"] = "no such file or folder: absent.c",
