@@ -10,7 +10,7 @@ include(Releases)
 # Keeps the caller's searches out of this machine's folders when the build is for another machine.
 macro(cc_search_the_target_system)
   if(CMAKE_CROSSCOMPILING)
-    set(CMAKE_SYSTEM_PREFIX_PATH "")
+    set(CMAKE_SYSTEM_PREFIX_PATH "${CMAKE_STAGING_PREFIX}")
     foreach(root IN LISTS CMAKE_SYSROOT CMAKE_FIND_ROOT_PATH)
       list(APPEND CMAKE_SYSTEM_PREFIX_PATH ${root}/usr/local ${root}/usr ${root})
     endforeach()

@@ -109,6 +109,7 @@ function(_cc_import_lua_from library)
   if(can_import)
     set_property(TARGET cc::lua_imports PROPERTY INTERFACE_LINK_LIBRARIES ${library})
   else()
+    set_property(TARGET cc::lua_imports PROPERTY CC_IS_MISSING ON)
     _cc_fail_if_linked(cc::lua_imports "On Windows the loadable module and a shared characterController::embed need Lua \
 as a DLL. Set CC_LUA_LIBRARY to that DLL or its import library, or link characterController::embed with CC_SHARED=OFF.")
   endif()
@@ -184,6 +185,11 @@ function(cc_make_lua_module target package name)
     OUTPUT_NAME ${name}
     PREFIX ""
     LIBRARY_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/lib/${package}>)
+  get_property(is_missing TARGET cc::lua_imports PROPERTY CC_IS_MISSING)
+  if(is_missing AND NOT CC_ON_DEMAND AND NOT CC_ROCK)
+    message(WARNING "Building without the module ${package}.${name}, which needs Lua as a DLL: set CC_LUA_LIBRARY.")
+    set_property(TARGET ${target} PROPERTY EXCLUDE_FROM_ALL ON)
+  endif()
   if(NOT WIN32 AND NOT APPLE)
     target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL) # Keeps the library's own symbols private.
   endif()

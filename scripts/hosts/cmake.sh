@@ -228,6 +228,7 @@ check_windows() {
   host_check "a cross build takes no library of this machine's" cross_build_ignores_this_machine
   host_check "a game with a static Lua embeds the library, and is told that the module needs a DLL" static_lua_serves_windows
   host_check "the module imports from the game's Lua DLL" module_imports_from_games_dll
+  host_check "with Lua's headers alone, a package has all but the module" headers_alone_serve_a_windows_package
   rm -rf source/build
   host_check "the core cross-compiles to a DLL" build_dll
   host_check "the DLL exports the headers' functions and no others" dll_exports_are_the_api

@@ -225,6 +225,15 @@ own_bullet_and_cglm_are_taken() {
   never_prints '/usr/include/bullet|/usr/lib[^ ]*bullet|btBulletCollisionAll' cat commands
 }
 
+# Only the header that states the version is needed to configure.
+lua_55_has_its_own_folders() {
+  mkdir lua55
+  printf '#define LUA_VERSION_%s\n' 'MAJOR_N 5' 'MINOR_N 5' 'NUM (LUA_VERSION_MAJOR_N * 100 + LUA_VERSION_MINOR_N)' >lua55/lua.h
+  configure_anew -S source -DCC_LUA_INCLUDE_DIR="$PWD/lua55" -DCC_BUILD_TESTS=OFF
+  grep -q share/lua/5.5 build/cmake_install.cmake
+  grep -q 'env lua5.5' build/package/character-controller
+}
+
 check_in_tree() {
   source_flags >/dev/null
   LUA_SOURCE=$(source_folder lua)/src
@@ -232,6 +241,7 @@ check_in_tree() {
   host_check "Lua's sources in the game's program" own_lua_runs -DLUA_SOURCES="$LUA_SOURCE"
   host_check "a game's Lua, added before the library" own_lua_is_defined_first
   host_check "a game's imported LuaJIT" imported_luajit_is_taken
+  host_check "Lua 5.5 gets its own folders and interpreter" lua_55_has_its_own_folders
   host_check "a game with no Lua of its own links the pinned one" pinned_lua_serves_a_game
   host_check "a game that links the core compiles nothing else, and needs no Lua" core_needs_nothing_else
   host_check "a game's Bullet and cglm are the only ones" own_bullet_and_cglm_are_taken
@@ -254,6 +264,16 @@ static_lua_serves_windows() {
 module_imports_from_games_dll() {
   plan_windows_game -DLUA_KIND=SHARED -DMODULE=ON
   grep -q -- '-o [^ ]*native\.dll .*libscripting\.dll\.a' commands
+}
+
+headers_alone_serve_a_windows_package() {
+  rm -rf source/build
+  prints "Building without the module" unwrapped cmake -S source -B source/build -G Ninja "${FOR_WINDOWS[@]}" \
+    -DCC_BUILD_{BULLET,LEVELS}=OFF -DFETCHCONTENT_SOURCE_DIR_CGLM="$(source_folder cglm)" \
+    -DCC_LUA_INCLUDE_DIR="$(source_folder lua)/src"
+  ninja -C source/build -t commands all >commands
+  grep -q libcharacter_controller_embed.a commands
+  never_prints 'native\.dll|need Lua as a DLL' cat commands source/build/cmake_install.cmake
 }
 
 # The toolchain names only the compilers.
