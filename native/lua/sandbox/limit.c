@@ -11,11 +11,20 @@
 enum { INSTRUCTIONS_PER_CHECK = 128 };
 
 typedef struct budget {
-  lua_Alloc allocate;
-  void *allocator_data;
   double bytes_left, seconds, start;
   bool started, expired;
+  struct budget *outer; /* That of the limited call which this one is inside. */
 } budget;
+
+/* Stands in for the state's allocator during limited calls. It is a userdata that lasts as long as the state, because
+ * Lua 5.5 frees a long string through the allocator that was in place when it was built. */
+typedef struct meter {
+  lua_Alloc allocate;
+  void *allocator_data;
+  budget *running; /* NULL between calls. */
+} meter;
+
+static const char METER[] = "characterController.meter";
 
 static double seconds_used(void) {
 #if defined(__EMSCRIPTEN__)
@@ -26,27 +35,57 @@ static double seconds_used(void) {
 }
 
 static void *allocate_within_budget(void *data, void *block, size_t old_size, size_t new_size) {
-  budget *limits = data;
+  const meter *self = data;
   /* Without a block, old_size is a type tag. */
   double growth = (double)new_size - (block ? (double)old_size : 0);
-  if (growth > 0 && growth > limits->bytes_left) { /* Lua takes a free for granted. */
-    return NULL;
+  for (const budget *limits = self->running; limits; limits = limits->outer) {
+    if (growth > 0 && growth > limits->bytes_left) { /* Lua takes a free for granted. */
+      return NULL;
+    }
   }
-  void *result = limits->allocate(limits->allocator_data, block, old_size, new_size);
-  if (result || new_size == 0) {
+  void *result = self->allocate(self->allocator_data, block, old_size, new_size);
+  for (budget *limits = self->running; limits && (result || new_size == 0); limits = limits->outer) {
     limits->bytes_left -= growth;
   }
   return result;
 }
 
-/* The allocator's data is the running budget, so the hook needs no global. */
+static meter *get_meter(lua_State *L) {
+  if (lua_getfield(L, LUA_REGISTRYINDEX, METER) == LUA_TNIL) {
+    lua_pop(L, 1);
+    *(meter *)lua_newuserdatauv(L, sizeof(meter), 0) = (meter){.running = NULL};
+    lua_pushvalue(L, -1);
+    lua_setfield(L, LUA_REGISTRYINDEX, METER);
+  }
+  meter *self = lua_touserdata(L, -1);
+  lua_pop(L, 1);
+  return self;
+}
+
+static void start_budget(lua_State *L, meter *self, budget *limits) {
+  if (!self->running) {
+    self->allocate = lua_getallocf(L, &self->allocator_data);
+    lua_setallocf(L, allocate_within_budget, self);
+  }
+  limits->outer = self->running;
+  self->running = limits;
+}
+
+static void end_budget(lua_State *L, meter *self) {
+  self->running = self->running->outer;
+  if (!self->running) {
+    lua_setallocf(L, self->allocate, self->allocator_data);
+  }
+}
+
+/* The allocator's data leads to the running budget, so the hook needs no global. */
 static void check_time(lua_State *L, lua_Debug *event) {
   (void)event;
   void *data = NULL;
   if (lua_getallocf(L, &data) != allocate_within_budget) {
     return; /* A coroutine inherited the hook and outlived the call. */
   }
-  budget *limits = data;
+  budget *limits = ((meter *)data)->running;
   if (!limits->started) { /* Most calls end before the first check, and never read the clock. */
     limits->started = true;
     limits->start = seconds_used();
@@ -70,12 +109,12 @@ int ccl_resume_limited(lua_State *L) {
   lua_Hook hook = lua_gethook(thread);
   int mask = lua_gethookmask(thread);
   int count = lua_gethookcount(thread);
-  limits.allocate = lua_getallocf(L, &limits.allocator_data);
-  lua_setallocf(L, allocate_within_budget, &limits);
+  meter *allocator = get_meter(L);
+  start_budget(L, allocator, &limits);
   lua_sethook(thread, check_time, LUA_MASKCOUNT, INSTRUCTIONS_PER_CHECK);
   int status = lua_pcall(L, lua_gettop(L) - RESUME, LUA_MULTRET, 0);
   lua_sethook(thread, hook, mask, count);
-  lua_setallocf(L, limits.allocate, limits.allocator_data);
+  end_budget(L, allocator);
 
   luaL_checkstack(L, 1, NULL);
   if (status != 0) {

@@ -58,6 +58,13 @@ describe("a watched mode", function()
     assert.are.same({ 11, "counting", { "reloaded" } }, { tick(), hero.mode, reports })
   end)
 
+  it("may build long strings that are collected after it has run", function()
+    file:save(counter(10, "enabled = function() return #('x'):rep(5000) > 0 end, events = { ('y'):rep(5000):sub(-3) }"))
+    assert.are.equal(11, tick())
+    collectgarbage()
+    assert.are.same({ 21, { "reloaded" } }, { tick(), reports })
+  end)
+
   for title, case in pairs({
     ["a syntax error"] = { "= =", "unexpected symbol" },
     ["an endless loop"] = { "x = (function() while true do end end)()", "it runs too long" },
