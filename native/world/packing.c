@@ -57,7 +57,7 @@ void cc_pack_integer(cc_packer *to, int64_t integer) {
 }
 
 static bool pack_round_number(cc_packer *to, double number) {
-  if (number == 0 && signbit(number)) {
+  if (number == 0 && signbit(number) && !to->unsigned_zeros) {
     return false;
   }
   for (unsigned form = WHOLE; form < BITS && fabs(number * PARTS[form]) < MOST_PARTS; form++) {

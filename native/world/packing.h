@@ -12,6 +12,7 @@ typedef struct cc_packer {
   unsigned char *bytes;
   size_t size, capacity;
   bool failed;
+  bool unsigned_zeros; /* Whether it packs -0 as 0. */
 } cc_packer;
 
 /** Any bytes are safe to read. Once they have run out or are found wrong, it gives zeros. */

@@ -71,7 +71,18 @@ static cc_body_state unpack_state(cc_unpacker *from, cc_body_state state) {
   return state;
 }
 
+/* Lua 5.4 has 0 where LuaJIT has -0, as for `-x` of a whole 0, so a hash does not tell them apart. */
+static cc_body_state with_unsigned_zeros(cc_body_state state) {
+  const cc_vec3 zero = {0, 0, 0};
+  cc_quat q = state.rotation;
+  return (cc_body_state){cc_add(state.position, zero),
+                         {q.x + 0.0, q.y + 0.0, q.z + 0.0, q.w + 0.0},
+                         cc_add(state.linear, zero),
+                         cc_add(state.angular, zero)};
+}
+
 void cc_snapshot_begin(cc_snapshot_writer *writer, size_t body_count, const uint64_t *made_up_ids) {
+  writer->out.unsigned_zeros = writer->design.unsigned_zeros = writer->use == CC_FOR_HASH;
   writer->design_capacity = 2 * body_count + 1;
   writer->designs = calloc(writer->design_capacity, sizeof *writer->designs);
   writer->out.failed = !writer->designs;
@@ -152,6 +163,11 @@ static void write_body(cc_snapshot_writer *writer, const cc_world *world, const 
                            .given_rotation =
                                differ(&unit, &body->rotation, sizeof unit) ? body->rotation : body->recipe.rotation,
                            .first_place = body->recipe.first_place};
+  if (writer->use == CC_FOR_HASH) {
+    record.saved.now = with_unsigned_zeros(record.saved.now);
+    record.saved.start = with_unsigned_zeros(record.saved.start);
+    record.saved.course = with_unsigned_zeros(record.saved.course);
+  }
   cc_engine_memory memory;
   cc_world_save_memory(world, body, &memory);
   cc_snapshot_write(writer, &record, &memory);

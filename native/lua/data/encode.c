@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { VALUE = 1, NAME, KEEP_FLOATS, BYTES, ENTRIES };
+enum { VALUE = 1, NAME, KEEP_FLOATS, FOR_HASH, BYTES, ENTRIES };
 enum { FEW_ENTRIES = 48 };
 
 /* Memory that grows: a userdata in a slot of the stack. */
@@ -23,7 +23,7 @@ typedef struct entry {
 typedef struct writer {
   lua_State *L;
   block bytes, entries;
-  bool keep_floats;
+  bool keep_floats, for_hash;
   int depth;
   int keys[CCL_CODEC_DEPTH]; /* The way to the value in hand: a key's place on the stack, or minus an item's number. */
   char problem[96];
@@ -65,6 +65,9 @@ static void put_number(writer *w, int index, bool keep_float) {
   }
 #endif
   double n = lua_tonumber(w->L, index);
+  if (w->for_hash) { /* The sign of a zero depends on the Lua, and that of a NaN on the processor. */
+    n = isnan(n) ? NAN : n + 0.0;
+  }
   if (!keep_float && fabs(n) <= 0x1p53 && n == (double)(int64_t)n && !(n == 0 && signbit(n))) {
     put_integer(w, (int64_t)n);
     return;
@@ -255,10 +258,14 @@ static int return_problem(const writer *w) {
 
 int ccl_encode(lua_State *L) {
   ccl_check_text(L, NAME, "name");
-  lua_settop(L, KEEP_FLOATS);
+  lua_settop(L, FOR_HASH);
   lua_settop(L, ENTRIES);
   luaL_checkstack(L, 2 * CCL_CODEC_DEPTH + LUA_MINSTACK, NULL);
-  writer w = {L, {.slot = BYTES}, {.slot = ENTRIES}, .keep_floats = lua_toboolean(L, KEEP_FLOATS)};
+  writer w = {L,
+              {.slot = BYTES},
+              {.slot = ENTRIES},
+              .keep_floats = lua_toboolean(L, KEEP_FLOATS),
+              .for_hash = lua_toboolean(L, FOR_HASH)};
   reserve(L, &w.entries, 0);
   lua_pushvalue(L, VALUE);
   if (!put_value(&w, ENTRIES + 1)) {

@@ -91,6 +91,25 @@ describe("a replay", function()
   end)
 end)
 
+describe("a hash", function()
+  local function hashWith(zero, nan)
+    local surface, user = { conveyor = vector(zero, 0, 1) }, { zero }
+    local deck = Bodies.box("deck", vector(4, 1, 4), vector(zero, -0.5, 0), { surface = surface, user = user })
+    deck.motion, deck.rotation = "kinematic", { x = zero, y = 0, z = 0, w = 1 }
+    local hero = Character.among({ deck }, { id = "hero", tuning = { user = user } })
+    hero.sim.world:setVelocity("deck", vector(zero, 0, 0), vector(0, zero, 0))
+    hero:setModeData("game", { zero, nan })
+    return hero.sim:hash()
+  end
+
+  it("leaves out the signs of zeros and NaNs, which differ between Luas and processors", function()
+    local nan = math.huge - math.huge
+    assert.equal(hashWith(0, nan), hashWith(1 / -math.huge, -nan))
+    assert.not_equal(hashWith(0, nan), hashWith(5e-324, nan))
+    assert.not_equal(hashWith(0, nan), hashWith(0, math.huge))
+  end)
+end)
+
 describe("a replay with dynamic bodies", function()
   local IDS = { "a", "b", "c", "top" }
 

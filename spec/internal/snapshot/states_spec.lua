@@ -239,6 +239,7 @@ describe("a saved state", function()
       hero:setModeData("game", nil)
       hero:loadState(from:saveState(base), base)
       assert.equal(from.sim:hash(), hero.sim:hash())
+      assert.equal(from:saveState(), hero:saveState()) -- The hash leaves out the sign of a zero.
     end
     from:setModeData("game", { value = 0 / 0 })
     hero:loadState(from:saveState())

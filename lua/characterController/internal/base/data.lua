@@ -208,11 +208,15 @@ end
 ---@param keepFloats? boolean Keeps 1.0 apart from 1, as Lua 5.4's arithmetic does. LuaJIT then writes only floats.
 ---@return string
 function Data.encode(value, name, keepFloats)
-  local bytes, problem = Native.encode(value, name or "value", keepFloats)
-  if not bytes then
-    Check.fail("%s", problem)
-  end
-  return bytes --[[@as string]]
+  return Check.orFail(Native.encode(value, name or "value", keepFloats))
+end
+
+--- The hash of plain data. It leaves out what equal arithmetic does not keep equal: the sign of a zero, and a NaN's bits.
+---@param value any
+---@param name string What an error calls the value.
+---@return string
+function Data.hashOf(value, name)
+  return Native.hash(Check.orFail(Native.encode(value, name, false, true)))
 end
 
 --- The value, or nil and a message. It takes any bytes.

@@ -568,9 +568,10 @@ function Native.resumeLimited(seconds, bytes, resume, thread, ...) end
 ---@param value any
 ---@param name string
 ---@param keepFloats? boolean
+---@param forHash? boolean Writes -0 as 0, and every NaN alike.
 ---@return string? bytes
 ---@return string? problem
-function Native.encode(value, name, keepFloats) end
+function Native.encode(value, name, keepFloats, forHash) end
 
 ---@param bytes string
 ---@return any value

@@ -201,7 +201,7 @@ function Save.hash(sim)
   for _, saved in pairs(data.characters) do
     saved.intact, saved.stale = nil, nil
   end
-  return Data.hash(Data.encode(data, "simulation"))
+  return Data.hashOf(data, "simulation")
 end
 
 return Save
