@@ -20,7 +20,8 @@ local LEAST_PARTING = 0.5
 function Jump.speed(character)
   local settings = character.settings
   local _, gravity = Frame.gravity(character)
-  return (settings.jumpSpeed or math.sqrt(2 * math.max(-gravity, 0) * settings.jumpHeight)) * Modifiers.jump(character)
+  local pull = gravity < 0 and -gravity or 0 -- Of -0 and 0, `math.max` gives Lua 5.4 one and LuaJIT the other.
+  return (settings.jumpSpeed or math.sqrt(2 * pull * settings.jumpHeight)) * Modifiers.jump(character)
 end
 
 --- Takes off now, and uses up the press. A run up a slope adds `slopeJump` of its rise, or more if the slope would

@@ -150,21 +150,21 @@ function Push.toss(core, radius, height)
   if not hits then
     return
   end
-  local filter, masses = Capsule.filter(core), {}
-  for i, hit in ipairs(hits) do
+  local filter, light, masses = Capsule.filter(core), {}, {}
+  for _, hit in ipairs(hits) do
     local _, upward = Axes.normalOf(state, hit)
     local mass = upward <= OVERHEAD and select(3, Native.measureBody(world, hit.id))
     if mass and mass <= Native.LIGHT_SHARE * settings.pushMass then
-      masses[i], filter.ignore[hit.id] = mass, true
+      light[#light + 1], masses[hit.id], filter.ignore[hit.id] = hit.id, mass, true
     end
   end
-  if next(masses) and not world:overlapCapsule(state.position, radius, height, filter) then
+  if light[1] and not world:overlapCapsule(state.position, radius, height, filter) then
     local _, fall = Axes.toLocal(state, Check.vector("gravity", world:getGravity()))
     local speed, up =
       math.sqrt(2 * math.max(-fall, 1) * (height - state.height) * TOSS_MARGIN), state.axes and state.axes.y
-    for i, mass in pairs(masses) do
-      local thrust = speed * (1 + mass / settings.pushMass)
-      Native.liftBody(world, hits[i].id, up, Carrier.frame(state), thrust, 0, settings.pushMass, settings.pushForce, 0)
+    for _, id in ipairs(light) do
+      local thrust = speed * (1 + masses[id] / settings.pushMass)
+      Native.liftBody(world, id, up, Carrier.frame(state), thrust, 0, settings.pushMass, settings.pushForce, 0)
     end
   end
 end
