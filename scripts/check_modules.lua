@@ -1,6 +1,7 @@
 --- The check of ./dev lint on what Lua modules require. It takes the project's Lua files, from the project's root, and
 --- prints each breach of these rules:
 --- * A folder of `internal/` reaches only those before it, also by way of public modules, so none are in a cycle.
+--- * Nothing but the examples' drawing takes a result from the C library, whose last bit differs between platforms.
 --- * What users copy (the modes, the jump logic and the examples) uses only what the docs show.
 
 local FOLDERS =
@@ -10,6 +11,14 @@ local COPIED = { "^lua/characterController/modes/", "^lua/characterController/mo
 
 -- The ways from a character or a simulation to its internals.
 local PRIVATE_FIELDS = { "_core", "cores", "context", "registry", "reloader", "byId", "BUILT_IN_MODES" }
+
+local ONLY_DRAWS = {
+  "^examples/playground/draw/",
+  "^examples/playground/figure/",
+  "^examples/playground/game/cameras%.lua$",
+  "^examples/love/scene%.lua$",
+}
+local INEXACT = "sin cos tan asin acos atan atan2 sinh cosh tanh exp log log10 pow"
 
 ---@param path string
 ---@return string
@@ -131,15 +140,41 @@ local function checkPublic(path)
   end
 end
 
+---@param path string
+local function checkSameBits(path)
+  local code = texts[path]:gsub("\\.", ""):gsub('"[^"\n]*"', ""):gsub("'[^'\n]*'", ""):gsub("%-%-[^\n]*", "")
+  if code:find("^", 1, true) then
+    report(path, "uses ^; multiply, or use Math.square or Math.pow")
+  end
+  for name in INEXACT:gmatch("%S+") do
+    if code:find("%f[%w_.]math%." .. name .. "%f[^%w_]") then
+      report(path, "uses math.%s; use that of characterController.math", name)
+    end
+  end
+end
+
+---@param path string
+---@param patterns string[]
+---@return boolean
+local function matchesAny(path, patterns)
+  for _, pattern in ipairs(patterns) do
+    if path:find(pattern) then
+      return true
+    end
+  end
+  return false
+end
+
 for _, path in ipairs(arg) do
   local folder = path:match("^lua/characterController/internal/(%w+)")
   if folder and folder ~= "meta" then -- That one only declares types.
     checkOrder(path, folder)
   end
-  for _, pattern in ipairs(COPIED) do
-    if path:find(pattern) then
-      checkPublic(path)
-    end
+  if matchesAny(path, COPIED) then
+    checkPublic(path)
+  end
+  if not matchesAny(path, ONLY_DRAWS) then
+    checkSameBits(path)
   end
 end
 os.exit(breaches == 0 and 0 or 1)

@@ -1,4 +1,5 @@
 # The check of ./dev lint that no layer of the C core includes a header, or uses a symbol, of one that is not below it.
+# Nor may any use a function of the C library whose last bit differs between platforms.
 
 # The layers of the C core, each with those that it may use. Bullet plugs into the world, so the resolver never sees it.
 declare -A LAYERS_BELOW=(
@@ -53,8 +54,26 @@ layer_breaches() {
       <(symbols_of_layers --defined-only "$@") -
 }
 
+# The sign of a zero from fmin and fmax is left open too, and MinGW only approximates fma.
+INEXACT='a?(sin|cos|tan)h?|sincos|atan2|exp(2|10|m1)?|log(2|10|1p)?|pow|hypot|cbrt|erfc?|[lt]gamma|fma|fmin|fmax'
+
+# It covers the binding too, where that is built. nm would not list these for an object that is made for LTO.
+inexact_calls() {
+  local object
+  find "$BUILD/CMakeFiles/character_controller.dir" "$BUILD/native/lua" -name '*.o' | while IFS= read -r object; do
+    readelf --syms --wide "$object" |
+      awk -v file="${object#"$BUILD/"}" -v names="^($INEXACT)[fl]?\$" '$7 == "UND" && $8 ~ names { print file " uses " $8 }'
+  done
+}
+
 check_layers() {
   local layer below breaches status=0
+  breaches=$(inexact_calls)
+  if [[ -n $breaches ]]; then
+    echo "$breaches"
+    say "use character_controller/maths.h, which gives the same bits everywhere"
+    status=1
+  fi
   for layer in "${!LAYERS_BELOW[@]}"; do
     read -ra below <<<"${LAYERS_BELOW[$layer]}"
     [[ -n $(symbols_of_layers --defined-only "$layer") ]] || fail "found no symbols of native/$layer in $BUILD"

@@ -30,6 +30,11 @@ describe("the lint of modules #native", function()
     assert.are.same({ 0, "", "" }, { run.status, run.output, run.errors })
   end)
 
+  it("allows ^ in text and comments, and the C library's maths in what only draws", function()
+    assert.equal(0, checkWith("examples/a.lua", [[return ("a"):find("\"^a"), '^', Math.sin -- math.sin(x ^ 2)]]).status)
+    assert.equal(0, checkWith("examples/playground/draw/a.lua", "return math.sin(x ^ 2)").status)
+  end)
+
   for _, case in ipairs({
     { LIBRARY .. "internal/body/a.lua", requires("internal.tick.tick"), "internal/tick, which comes after" },
     { LIBRARY .. "internal/body/a.lua", requires("simulation"), "requires simulation, and so internal/tick" },
@@ -41,6 +46,8 @@ describe("the lint of modules #native", function()
     { "examples/a.lua", "pcall(require, 'characterController.native')", "requires native" },
     { "examples/a.lua", requires("modes.secret"), "requires modes.secret" },
     { "examples/a.lua", requires("secret"), "requires secret" },
+    { LIBRARY .. "internal/body/a.lua", 'return "--" .. x ^ 2', "uses ^" },
+    { "examples/a.lua", "local sin = math.sin", "uses math.sin" },
   }) do
     local path, text, message = case[1], case[2], case[3]
     it(("says of %s: %s"):format(path, message), function()

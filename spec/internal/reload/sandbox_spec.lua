@@ -12,6 +12,22 @@ describe("the sandbox", function()
     assert.are.same(wanted, Sandbox.load(text, "t.lua"))
   end)
 
+  it("has the library's own maths", function()
+    for name, own in pairs(require("characterController.native").Math) do
+      local text = ("local t, y = {}, 1.7 for i = 1, 999 do t[i] = math.%s(i / 1000, y) end return t"):format(name)
+      for i, result in ipairs(assert(Sandbox.load(text, "t.lua"))) do
+        assert(result == own(i / 1000, 1.7), name)
+      end
+    end
+  end)
+
+  it("keeps the meaning of ^, and leaves it alone in text and comments", function()
+    local text = [==[
+      local t = { 3 } -- 2 ^ "
+      return { -2 ^ 2, 2 ^ -1, 2 ^ 3 ^ 2, 2 ^ -1 ^ 2, 2 * t[1]^2 + 1, (1 + 1) ^ --[[^]] (t[1]), "2" ^ "3", "^", [[a^b]] }]==]
+    assert.are.same({ -4, 0.5, 512, 0.5, 19, 8, 8, "^", "a^b" }, Sandbox.load(text, "t.lua"))
+  end)
+
   it("has nothing that reaches outside", function()
     local names = "io os require load loadstring dofile loadfile debug package collectgarbage coroutine pcall xpcall"
     for name in (names .. " getmetatable setmetatable rawset _G jit"):gmatch("%S+") do
@@ -36,6 +52,10 @@ describe("the sandbox", function()
     },
     ["no table"] = { "return 4", "expected the script to return a table, got 4" },
     ["text without quotes"] = { "return { crouchMode = toggle }", "unknown name toggle; text needs straight quotes" },
+    ["a power of nothing"] = { "return { ({}).a ^ 2 }", "attempt to perform arithmetic on a nil value" },
+    ["a power that is no number"] = { "return { 2 ^ {} }", "attempt to perform arithmetic on a table value" },
+    ["half a power"] = { "return { 2 ^ }", "unexpected symbol near '}'" },
+    ["a sine of text"] = { "return { math.sin('x') }", "bad argument #1 to 'sin'" },
     ["io"] = { "io.write('x')", "attempt to index .*global 'io'" },
     ["an endless loop"] = { "while true do end", TIME },
     ["endless tail calls"] = { "local function f() return f() end f()", TIME },
