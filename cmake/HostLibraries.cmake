@@ -1,6 +1,6 @@
 # The libraries that hosts link, as characterController::<name>.
 
-if(CC_SHARED)
+if(CC_SHARED AND WIN32)
   add_compile_definitions(CC_BUILDING_DLL)
 endif()
 

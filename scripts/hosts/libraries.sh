@@ -34,10 +34,10 @@ releases_build() {
   rm -r mirror # What was downloaded is kept.
   cmake --build source/build | tee build.log
   never_prints warning cat build.log
-  ninja -C source/build -t deps >headers
+  ninja -C source/build -t deps | sort -u >headers
   grep -q btRigidBody.h headers
   never_prints '/usr/include/(bullet|cglm|cmocka|draco|b64|rapidjson|fast_float|utf8|lua|meshopt)' cat headers
-  never_prints 'bullet|draco|meshopt|b64|lua|cmocka' ldd source/build/{lib/*/*.so,native/tests/lua_states_test}
+  never_prints 'lib(bullet|draco|meshopt|b64|lua|cmocka)' ldd source/build/{lib/*/*.so,native/tests/lua_states_test}
 }
 
 releases_get_our_flags() {
@@ -54,7 +54,7 @@ install_with_releases() {
   cmake --build source/build
   cmake --install source/build --prefix "$PWD/first place"
   mv "first place" prefix
-  never_prints . grep -rlE "$WORK|$SOURCES" prefix/lib/{cmake,pkgconfig}
+  never_prints "$WORK|$SOURCES" cat prefix/lib/{cmake/*,pkgconfig}/*
   for library in bullet cglm draco fast_float libb64 lua meshoptimizer rapidjson utfcpp; do
     [[ -n $(ls "prefix/share/doc/characterController/licenses/$library") ]]
   done
