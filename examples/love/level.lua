@@ -1,4 +1,4 @@
---- The level: it adds bodies to the world and remembers their colours.
+--- The part of the level that is made in code; yard.obj has the rest. It adds bodies and remembers their colours.
 local Math = require("characterController.math")
 
 local GRASS, STONE, SAND = { 0.42, 0.6, 0.36 }, { 0.66, 0.67, 0.72 }, { 0.86, 0.74, 0.52 }
@@ -12,13 +12,6 @@ end
 
 local function box(position, size, motion)
   return { shape = "box", position = position, size = size, motion = motion }
-end
-
---- Rises `height` towards -Z.
-local function ramp(position, width, height, length)
-  local x, z = width / 2, length / 2
-  local vertices = { -x, 0, z, x, 0, z, -x, 0, -z, x, 0, -z, -x, height, -z, x, height, -z }
-  return { shape = "hull", position = position, vertices = vertices }
 end
 
 ---@param sim Simulation
@@ -36,7 +29,6 @@ function Level.build(sim)
   for step = 1, 8 do
     add(SAND, box(vec(-7, step / 8, -2.75 - step / 2), vec(3, step / 4, 0.5)))
   end
-  add(SAND, ramp(vec(-2.5, 0, -4), 3, 2, 6))
   add(STONE, box(vec(11, 1, -9), vec(4, 2, 4)))
   for index = 1, 3 do
     local position = vec(9 + index / 2, index * 0.35, 1.5 - index * 2.2)

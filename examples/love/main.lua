@@ -1,20 +1,16 @@
 --- A small 3D game for LÖVE 11.4. Run it with `./dev love`; docs/love.md explains it.
 
--- A library cannot load from inside a .love archive, so also look for characterController/native.so beside it.
-local extension = love.system.getOS() == "Windows" and "dll" or "so"
-package.cpath = ("%s;%s/?.%s"):format(package.cpath, love.filesystem.getSourceBaseDirectory(), extension)
-
 local Level = require("level")
 local Scene = require("scene")
 local cc = require("characterController")
 local wiring = require("wiring")
 
-local TUNING = "tuning.lua"
+local TUNING, YARD = "tuning.lua", "yard.obj"
 local HELP = "WASD move   Space jump   Shift run   C crouch   Q dash   Wheel zoom   R restart\n"
   .. "Click to look with the mouse, Esc to let go or quit. A gamepad works too."
 
 local sim, hero, mapper, rig, scene, view
-local notice = ""
+local notice = ("Save %s to change the feel, or %s to change the level."):format(TUNING, YARD)
 
 ---@param event { message: string }
 local function show(event)
@@ -22,20 +18,16 @@ local function show(event)
   print(notice)
 end
 
---- Watches need a path on disk, which a file inside a .love archive lacks.
-local function applyTuning()
-  local path = love.filesystem.getRealDirectory(TUNING) .. "/" .. TUNING
-  local file = io.open(path)
-  if file then
-    file:close()
-    hero:watchTuning(path)
-    notice = "Save " .. TUNING .. " to change the feel."
-  else
-    local tuning = assert(cc.Tuning.parse(love.filesystem.read(TUNING), TUNING, { sim = sim }))
-    assert(hero:setTuningLayer("file", tuning))
-  end
-  sim:on("reloaded", function()
-    show({ message = "Reloaded " .. TUNING })
+local function watchFiles()
+  cc.Files.setReader(love.filesystem) -- Paths now start in the game, be it a folder or a .love file.
+  hero:watchTuning(TUNING)
+  local yard = sim:watchLevel(YARD).level
+  scene:setLevel(yard)
+  sim:on("reloaded", function(event)
+    if event.path == YARD then
+      scene:setLevel(yard)
+    end
+    show({ message = "Reloaded " .. event.path })
   end)
   sim:on("reloadFailed", show)
   sim:on("warning", show)
@@ -81,7 +73,7 @@ function love.load()
   scene = Scene.new(sim, Level.build(sim))
   hero = sim:spawn({ id = "hero", position = Level.START })
   rig = cc.Camera.thirdPerson(hero, { distance = 5 })
-  applyTuning()
+  watchFiles()
   connectInput()
   restart()
 end

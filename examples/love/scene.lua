@@ -2,9 +2,10 @@
 local cc = require("characterController")
 
 local SKY, COAT, VISOR = { 0.62, 0.78, 0.94 }, { 0.95, 0.42, 0.22 }, { 0.12, 0.14, 0.2 }
+local BRICK = { 0.8, 0.56, 0.46 }
 local FIELD_OF_VIEW, NEAR, FAR = math.rad(60), 0.1, 200
 local FORMAT = { { "VertexPosition", "float", 3 }, { "VertexNormal", "float", 3 } }
-local DOWN = { x = 0, y = -1, z = 0 }
+local DOWN, ORIGIN, UNTURNED = { x = 0, y = -1, z = 0 }, { x = 0, y = 0, z = 0 }, { x = 0, y = 0, z = 0, w = 1 }
 
 local Scene = {}
 Scene.__index = Scene
@@ -16,7 +17,7 @@ local function normalOf(a, b, c)
   return x / length, y / length, z / length
 end
 
---- A flat-shaded mesh of an unturned body, about `centre`.
+--- A flat-shaded mesh of a body as it is turned now, about `centre`.
 local function meshOf(world, id, centre)
   local vertices, indices = world:getTriangles(id)
   local corners = {}
@@ -35,7 +36,7 @@ end
 
 local function meshOfShape(body)
   local world = cc.World.new()
-  local mesh = meshOf(world, world:add(body), { x = 0, y = 0, z = 0 })
+  local mesh = meshOf(world, world:add(body), ORIGIN)
   world:close()
   return mesh
 end
@@ -67,12 +68,21 @@ end
 ---@param sim Simulation
 ---@param colors table<string, number[]> By body id.
 function Scene.new(sim, colors)
-  local scene = setmetatable({ sim = sim, colors = colors, meshes = {} }, Scene)
+  local scene = setmetatable({ sim = sim, colors = colors, meshes = {}, levelMeshes = {} }, Scene)
   scene.shader = love.graphics.newShader("scene.glsl")
   for id in pairs(colors) do
     scene.meshes[id] = meshOf(sim.world, id, (sim.world:getTransform(id)))
   end
   return scene
+end
+
+--- Takes the bodies of a level file, which stay where they are.
+---@param level Level
+function Scene:setLevel(level)
+  self.levelMeshes = {}
+  for index, id in ipairs(level.ids) do
+    self.levelMeshes[index] = meshOf(self.sim.world, id, ORIGIN)
+  end
 end
 
 function Scene:drawMesh(mesh, color, position, rotation)
@@ -122,6 +132,9 @@ function Scene:draw(view, hero, showHero)
   self:placeShadow(hero)
   for id, mesh in pairs(self.meshes) do
     self:drawMesh(mesh, self.colors[id], self.sim:renderTransform(id))
+  end
+  for _, mesh in ipairs(self.levelMeshes) do
+    self:drawMesh(mesh, BRICK, ORIGIN, UNTURNED)
   end
   if showHero then
     self:drawHero(hero)

@@ -56,6 +56,14 @@ describe("the LÖVE example, under CC_PRESET=luajit, #native", function()
     end)
   end
 
+  local function standsOnRaisedYard(folder)
+    window:save(folder .. "yard.obj", "o Deck\nv -9 0.5 0\nv 0 0.5 15\nv 9 0.5 0\nf 1 2 3\n")
+    window:expect("Reloaded yard.obj")
+    window:statusWhere("a stand on the deck", function(now)
+      return now.mode == "grounded" and math.abs(now.y - 0.5) < 0.02
+    end)
+  end
+
   after_each(function()
     window = window and window:close()
   end)
@@ -97,13 +105,14 @@ describe("the LÖVE example, under CC_PRESET=luajit, #native", function()
     end)
   end)
 
-  case("follows saves of its tuning, and plays on after a bad one", function()
+  case("follows saves of its tuning and its level file, and plays on after a bad one", function()
     play()
     window:save("game/tuning.lua", "return { jumpHeight = 0.6 }")
     window:expect("Reloaded tuning.lua")
     window:save("game/tuning.lua", "return { jumpheight = 3 }")
     window:expect("tuning.lua:1: jumpheight: did you mean jumpHeight")
     assert.is_near(0.6, jump(), 0.02)
+    standsOnRaisedYard("game/")
   end)
 
   case("draws the sky above, the hero in the middle and the grass below", function()
@@ -130,9 +139,13 @@ describe("the LÖVE example, under CC_PRESET=luajit, #native", function()
     assert.is_near(1.4, jump(), 0.02)
   end)
 
-  case("runs from an archive, with the native module beside it", function()
-    local pack = "mkdir out && cd game && zip -qr ../out/game.love . && cd .. && rm -r game"
-    open(ALONE .. "love out/game.love", VENDOR, pack, "cp -r " .. NATIVE .. " out/")
+  case("runs from a .love file, and follows files in the save directory that hide its own", function()
+    local saves = "data/love/character-controller/"
+    open(Window.DEV .. " love game.love", "mkdir -p " .. saves, "cd game && zip -qr ../game.love . && rm -r ../game")
     assert.is_near(1.4, jump(), 0.02)
+    window:save(saves .. "tuning.lua", "return { jumpHeight = 0.6 }")
+    window:expect("Reloaded tuning.lua")
+    assert.is_near(0.6, jump(), 0.02)
+    standsOnRaisedYard(saves)
   end)
 end)
