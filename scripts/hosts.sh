@@ -4,8 +4,10 @@
 source "$ROOT/scripts/hosts/rock.sh"
 source "$ROOT/scripts/hosts/cmake.sh"
 source "$ROOT/scripts/hosts/libraries.sh"
+source "$ROOT/scripts/hosts/archives.sh"
 
-HOST_GROUPS=(rock static shared subdirectory fetch releases offline in-tree windows)
+HOST_GROUPS=(rock static shared subdirectory fetch releases offline in-tree windows
+  windows-archive linux-archive joint-archive)
 
 # Runs a function in the current folder. Any command that fails in it fails the check.
 host_check() {

@@ -49,7 +49,8 @@ local function find()
   if filesystem and filesystem.getInfo(FILE) then
     return openByLove(FILE) or openCopy()
   end
-  local besideGame = filesystem and ("%s/%s%s"):format(filesystem.getSourceBaseDirectory(), NAME:gsub("%.", "/"), EXTENSION)
+  local besideGame = filesystem
+    and ("%s/%s%s"):format(filesystem.getSourceBaseDirectory(), NAME:gsub("%.", "/"), EXTENSION)
   local onPath = package.searchpath(NAME, package.cpath)
   return besideGame and openBySystem(besideGame) or openBySystem(FILE) or onPath and openBySystem(onPath)
 end
