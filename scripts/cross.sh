@@ -4,6 +4,7 @@ TARGET=
 TARGET_PACKAGES=()
 TARGET_OPTIONS=() # For CMake.
 TARGET_LACKS=()   # The tags of the specs that cannot run there.
+SPEC_PROGRAMS=(interpreter) # The CMake targets that the specs run.
 MODULE_SUFFIX=so
 SCRIPT_LUA=lua5.4 # The launcher in the build's bin/ that `lua` starts.
 
@@ -20,7 +21,7 @@ EVERY_TARGET_LACKS=(native)
 PLATFORM_TESTS=(
   native/tests/{crowd,files,levels,lua}/ world_{disposer,shapes}_test
   spec/internal/snapshot/golden_spec
-  spec/files spec/internal/{base,input}/files spec/levels_spec spec/tools/cross_spec
+  spec/files spec/internal/{base,input}/files spec/levels_spec spec/tools/{cross,wasm}_spec
   spec/internal/reload/
   spec/crowd_spec
   spec/movement/scenarios/

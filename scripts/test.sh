@@ -64,7 +64,7 @@ c_test_names() {
 
 build_for_specs() {
   if [[ -n $TARGET ]]; then
-    build interpreter
+    build "${SPEC_PROGRAMS[@]}"
     return
   fi
   if [[ $PRESET == luajit ]]; then

@@ -8,6 +8,9 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
   # They need fork, the linker's --wrap, and POSIX threads.
   list(REMOVE_ITEM tests asserts_test.c memory/allocation_test.c stack_test.c world_fork_test.c)
 endif()
+if(NOT TARGET character_controller_lua)
+  list(REMOVE_ITEM tests lua/states_test.c) # The web has no module to load.
+endif()
 if(NOT CC_BUILD_LEVELS)
   list(FILTER tests EXCLUDE REGEX "^levels/")
 endif()
@@ -35,11 +38,13 @@ if(TARGET asserts_test)
 endif()
 
 # This one is a host: it embeds the Lua that the module was compiled for, and loads the module.
-set_target_properties(lua_states_test PROPERTIES ENABLE_EXPORTS ON)
-target_link_libraries(lua_states_test PRIVATE cc::lua)
-target_compile_definitions(lua_states_test PRIVATE MODULE_PATH="lib/?${CMAKE_SHARED_MODULE_SUFFIX}")
-set_tests_properties(lua_states_test PROPERTIES WORKING_DIRECTORY ${PROJECT_BINARY_DIR})
-add_dependencies(lua_states_test character_controller_lua)
+if(TARGET lua_states_test)
+  set_target_properties(lua_states_test PROPERTIES ENABLE_EXPORTS ON)
+  target_link_libraries(lua_states_test PRIVATE cc::lua)
+  target_compile_definitions(lua_states_test PRIVATE MODULE_PATH="lib/?${CMAKE_SHARED_MODULE_SUFFIX}")
+  set_tests_properties(lua_states_test PROPERTIES WORKING_DIRECTORY ${PROJECT_BINARY_DIR})
+  add_dependencies(lua_states_test character_controller_lua)
+endif()
 target_link_libraries(lua_embed_test PRIVATE characterController::embed cc::lua)
 target_link_libraries(lua_host_test PRIVATE characterController::embed cc::lua)
 
