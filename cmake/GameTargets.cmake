@@ -78,8 +78,8 @@ function(cc_use_game_headers ours theirs folder)
     list(FILTER matching INCLUDE REGEX ^${prefix})
     set_property(TARGET ${ours} APPEND PROPERTY INTERFACE_COMPILE_DEFINITIONS ${matching})
   endforeach()
-  set_property(TARGET ${ours} APPEND PROPERTY INTERFACE_INCLUDE_DIRECTORIES
-    ${folder} $<TARGET_PROPERTY:${theirs},INTERFACE_INCLUDE_DIRECTORIES>)
+  get_property(folders TARGET ${theirs} PROPERTY INTERFACE_INCLUDE_DIRECTORIES)
+  set_property(TARGET ${ours} APPEND PROPERTY INTERFACE_INCLUDE_DIRECTORIES ${folder} ${folders})
 endfunction()
 
 # Links a game's library. A program, or a library that links ours, brings the code to the link by itself.

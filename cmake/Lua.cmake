@@ -178,7 +178,8 @@ function(_cc_choose_lua game game_headers)
   set_target_properties(cc::lua PROPERTIES CC_HEADERS ${headers} CC_LIBRARY "${library}")
 endfunction()
 
-# Makes a MODULE library the Lua module <package>.<name>, under lib/ in the build folder.
+# Makes a MODULE library the Lua module <package>.<name>, under lib/ in the build folder. Call it before linking
+# anything else, whose include folders might hold another Lua.
 function(cc_make_lua_module target package name)
   target_link_libraries(${target} PRIVATE cc::lua_headers cc::lua_imports)
   set_target_properties(${target} PROPERTIES

@@ -107,9 +107,9 @@ decoders_are_left_out() {
   local folders
   mapfile -t folders < <(source_flags rapidjson fast_float utfcpp libb64 | grep FETCHCONTENT)
   prints "need draco will be refused" configure_with_essentials "${folders[@]}"
-  ninja -C build -t commands character_controller >commands
-  grep -q levels/gltf.c commands
-  never_prints 'CC_HAS_(DRACO|MESHOPT)' cat commands
+  ninja -C build -t commands character_controller >plan
+  grep -q levels/gltf.c plan
+  never_prints 'CC_HAS_(DRACO|MESHOPT)' cat plan
 }
 
 silent_server_is_given_up() {
@@ -158,17 +158,17 @@ check_offline() {
   host_check "nothing is downloaded that the system has" system_libraries_come_first
 }
 
-# OPTIONS...: configures the game of examples/embed, and writes the commands that would build it to ./commands.
+# OPTIONS...: configures the game of examples/embed, and writes the commands that would build it to ./plan.
 plan_game() {
   rm -rf source/build/CMakeCache.txt
   configure_game -DEXAMPLE=embed "$@"
-  ninja -C source/build -t commands all >commands
+  ninja -C source/build -t commands all >plan
 }
 
 # FILE TEXT...: the command that compiles this file of ours has each text.
 is_compiled_with() {
   local command text
-  command=$(grep -- " -c .*/native/$1" commands)
+  command=$(grep -- " -c .*/native/$1" plan)
   for text in "${@:2}"; do
     [[ $command == *"$text"* ]]
   done
@@ -178,7 +178,7 @@ is_compiled_with() {
 own_lua_runs() {
   plan_game -DCC_LUAJIT=ON "$@"
   is_compiled_with lua/module.c "$LUA_SOURCE"
-  never_prints 'luajit|native\.so' cat commands
+  never_prints 'luajit|native\.so' cat plan
   cmake --build source/build
   prints "$EMBED_SAYS" source/build/game
   never_prints lua ldd source/build/game
@@ -187,7 +187,7 @@ own_lua_runs() {
 own_lua_is_defined_first() {
   plan_game -DBEFORE=lua -DLUA="$LUA_SOURCE"
   is_compiled_with embed/embed.c "$LUA_SOURCE" -DLUA_COMPAT_5_3
-  never_prints /usr/include/lua cat commands
+  never_prints /usr/include/lua cat plan
 }
 
 imported_luajit_is_taken() {
@@ -196,7 +196,7 @@ imported_luajit_is_taken() {
   touch libluajit.a
   plan_game -DIMPORTED_LUA="$headers" -DIMPORTED_LUA_LIBRARY="$PWD/libluajit.a"
   is_compiled_with lua/module.c "$headers"
-  grep -q -- '-o game .*libluajit\.a' commands
+  grep -q -- '-o game .*libluajit\.a' plan
 }
 
 pinned_lua_serves_a_game() {
@@ -209,8 +209,8 @@ core_needs_nothing_else() {
   local folders
   mapfile -t folders < <(source_flags bullet cglm | grep FETCHCONTENT)
   on_bare_machine plan_game -DEXAMPLE=c_only "${folders[@]}"
-  grep -q btBulletCollisionAll commands
-  never_prints '/native/(lua|embed|bridge)/|lua' sed "s|$WORK||g" commands
+  grep -q btBulletCollisionAll plan
+  never_prints '/native/(lua|embed|bridge)/|lua' sed "s|$WORK||g" plan
   refuses "set CC_LUA_INCLUDE_DIR" cmake --build source/build --target character_controller_binding
 }
 
@@ -221,8 +221,8 @@ own_bullet_and_cglm_are_taken() {
   plan_game -DAFTER="cglm;$bullet" -DCGLM="$cglm" -DUSE_DOUBLE_PRECISION=ON -DUSE_GRAPHICAL_BENCHMARK=OFF \
     -DBUILD_{BULLET2_DEMOS,BULLET3,CPU_DEMOS,EXTRAS,OPENGL3_DEMOS,UNIT_TESTS}=OFF
   is_compiled_with bullet/engine.cpp "$bullet/src" -DBT_USE_DOUBLE_PRECISION "$cglm/include"
-  grep -q -- '-o game .*libBulletDynamics[^ ]*\.a .*libBulletCollision[^ ]*\.a .*libLinearMath[^ ]*\.a' commands
-  never_prints '/usr/include/bullet|/usr/lib[^ ]*bullet|btBulletCollisionAll' cat commands
+  grep -q -- '-o game .*libBulletDynamics[^ ]*\.a .*libBulletCollision[^ ]*\.a .*libLinearMath[^ ]*\.a' plan
+  never_prints '/usr/include/bullet|/usr/lib[^ ]*bullet|btBulletCollisionAll' cat plan
 }
 
 # Only the header that states the version is needed to configure.
@@ -256,14 +256,14 @@ plan_windows_game() {
 
 static_lua_serves_windows() {
   plan_windows_game
-  grep -q -- '-o game.exe .*libcharacter_controller_embed\.a .*libscripting\.a' commands
-  never_prints 'native\.dll' cat commands
+  grep -q -- '-o game.exe .*libcharacter_controller_embed\.a .*libscripting\.a' plan
+  never_prints 'native\.dll' cat plan
   prints "need Lua as a DLL" ninja -C source/build -t commands character_controller_lua
 }
 
 module_imports_from_games_dll() {
   plan_windows_game -DLUA_KIND=SHARED -DMODULE=ON
-  grep -q -- '-o [^ ]*native\.dll .*libscripting\.dll\.a' commands
+  grep -q -- '-o [^ ]*native\.dll .*libscripting\.dll\.a' plan
 }
 
 headers_alone_serve_a_windows_package() {
@@ -271,9 +271,9 @@ headers_alone_serve_a_windows_package() {
   prints "Building without the module" unwrapped cmake -S source -B source/build -G Ninja "${FOR_WINDOWS[@]}" \
     -DCC_BUILD_{BULLET,LEVELS}=OFF -DFETCHCONTENT_SOURCE_DIR_CGLM="$(source_folder cglm)" \
     -DCC_LUA_INCLUDE_DIR="$(source_folder lua)/src"
-  ninja -C source/build -t commands all >commands
-  grep -q libcharacter_controller_embed.a commands
-  never_prints 'native\.dll|need Lua as a DLL' cat commands source/build/cmake_install.cmake
+  ninja -C source/build -t commands all >plan
+  grep -q libcharacter_controller_embed.a plan
+  never_prints 'native\.dll|need Lua as a DLL' cat plan source/build/cmake_install.cmake
 }
 
 # The toolchain names only the compilers.
