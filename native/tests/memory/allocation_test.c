@@ -21,7 +21,11 @@ static void call(lua_State *L, int results) {
 }
 
 static int open_state(void **state) {
+#if LUA_VERSION_NUM == 505
+  lua_State *L = *state = lua_newstate(failing_lua_allocator, NULL, 0);
+#else
   lua_State *L = *state = lua_newstate(failing_lua_allocator, NULL);
+#endif
   luaL_openlibs(L);
   assert_true(cc_embed(L, NULL, NULL));
   if (luaL_dostring(L, "package.path = './?.lua;' .. package.path return dofile('native/tests/memory/cases.lua')")) {
