@@ -20,6 +20,6 @@ foreach(name shapes moving lua)
   add_dependencies(bridge_tests bridge_${name}_test)
 endforeach()
 
-target_link_libraries(bridge_lua_test PRIVATE cc::lua)
+target_link_libraries(bridge_lua_test PRIVATE characterController::embed cc::lua)
 set_target_properties(bridge_lua_test PROPERTIES ENABLE_EXPORTS ON)
 add_dependencies(bridge_lua_test bullet_client character_controller_lua)
