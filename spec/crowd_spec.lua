@@ -1,6 +1,7 @@
 local Bodies = require("spec.fixtures.bodies")
 local Character = require("spec.fixtures.character")
 local Garbage = require("spec.fixtures.garbage")
+local Shell = require("spec.fixtures.shell")
 local Tables = require("spec.fixtures.tables")
 local Worlds = require("spec.fixtures.worlds")
 local cc = require("characterController")
@@ -151,11 +152,10 @@ describe("a crowd", function()
     assert.is_true((crowd:getFlags(1)))
   end)
 
-  it("ends its threads when it is collected", function()
+  it("ends its threads when it is collected #threads", function()
     local function threads()
       collectgarbage()
-      local file = io.open("/proc/self/status")
-      return file and tonumber(file:read("a"):match("Threads:%s*(%d+)")), file and file:close()
+      return tonumber(Shell.run("cat /proc/$PPID/status").output:match("Threads:%s*(%d+)")) -- Right in Wine too.
     end
     local before = threads()
     if not before then
