@@ -17,14 +17,15 @@ with_target() {
 # machine's.
 EVERY_TARGET_LACKS=(native)
 
-# The tests that show a platform's faults, by parts of their paths.
+# The tests that show a platform's faults, by parts of their paths. They are few enough for the slowest emulator.
 PLATFORM_TESTS=(
-  native/tests/{crowd,files,levels,lua}/ world_{disposer,shapes}_test
   spec/internal/snapshot/golden_spec
-  spec/files spec/internal/{base,input}/files spec/levels_spec spec/tools/{cross,wasm}_spec
-  spec/internal/reload/
-  spec/crowd_spec
-  spec/movement/scenarios/
+  spec/movement/scenarios/{ceilings,gaps,slopes,snap}_spec
+  native/tests/files/ spec/files spec/internal/{base,input}/files_spec spec/tools/{cross,wasm}_spec
+  native/tests/levels/{level,reader}_test spec/levels_spec
+  spec/internal/reload/{levelWatch,source,transaction}_spec spec/examples/hot_reload_spec
+  native/tests/crowd/{members,pool,step}_test native/tests/world_{disposer,shapes}_test spec/crowd_spec
+  native/tests/{stack,lua/states}_test
 )
 
 # Where the build machine has the libraries that are all Lua, such as busted.
