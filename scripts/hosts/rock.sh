@@ -88,6 +88,8 @@ other_versions_are_refused() {
   for version in 502 503 506; do
     headers_are_refused "needs Lua 5.4, Lua 5.5 or LuaJIT" LUA_VERSION_NUM "$version"
   done
+  cd source || return
+  refuses "depends on lua >= 5.1, ~= 5.2, ~= 5.3" rocks 5.3 old make LUA_INCDIR="$WORK/rock/LUA_VERSION_NUM-503"
 }
 
 narrow_lua_cannot_load_it() {
