@@ -25,7 +25,8 @@ write_lua_import_library() {
   (cd "${1%/*}" && "$MINGW-dlltool" --dllname lua51.dll --input-def "${1##*/}.def" --output-lib "${1##*/}")
 }
 
-# Each of these sets up the build for a platform, and names the packages whose code its compiler links in.
+# Each of these sets up the build for a platform, and names the packages whose code its compiler links in. Setting the
+# flags keeps out the caller's CFLAGS, which may be for this processor alone.
 
 prepare_windows_package() {
   MODULE=native.dll RUNTIME_PACKAGES=(gcc-mingw-w64-base mingw-w64-common)
@@ -33,7 +34,7 @@ prepare_windows_package() {
   local imports=$BUILD/liblua51.a
   [[ -f $imports ]] || write_lua_import_library "$imports"
   CONFIGURE_OPTIONS+=(--toolchain "$ROOT/cmake/toolchains/windows.cmake" -DCC_LUA_LIBRARY="$imports"
-    -DCMAKE_{C,CXX}_FLAGS=)
+    -DCMAKE_C_FLAGS= -DCMAKE_CXX_FLAGS=)
 }
 
 prepare_linux_package() {
@@ -41,7 +42,7 @@ prepare_linux_package() {
   install_packages "${BUILD_PACKAGES[@]}" g++
   MODULE=native.so RUNTIME_PACKAGES=("gcc-$(gcc -dumpversion)-base")
   CONFIGURE_OPTIONS+=(-DCMAKE_C_COMPILER=gcc -DCMAKE_CXX_COMPILER=g++
-    -DCMAKE_{C,CXX}_FLAGS="-ffunction-sections -fdata-sections")
+    "-DCMAKE_"{C,CXX}"_FLAGS=-ffunction-sections -fdata-sections")
 }
 
 # FILE: the newest version of the C library that a Linux module asks for.
@@ -93,7 +94,7 @@ add_readme() {
 write_archive() {
   local sources archive
   BUILD_PACKAGES=(cmake ninja-build binutils zip)
-  CONFIGURE_OPTIONS=(-DCC_BUILD_{TESTS,BRIDGE}=OFF -DCC_INSTALL=OFF -DCMAKE_SKIP_RPATH=ON
+  CONFIGURE_OPTIONS=(-DCC_BUILD_TESTS=OFF -DCC_BUILD_BRIDGE=OFF -DCC_INSTALL=OFF -DCMAKE_SKIP_RPATH=ON
     -DCMAKE_MODULE_LINKER_FLAGS="-static-libgcc -static-libstdc++ -s -Wl,--gc-sections")
   mkdir -p "$BUILD" "$ROOT/dist"
   "prepare_$1_package"

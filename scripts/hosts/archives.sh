@@ -23,7 +23,7 @@ has_only_our_names() {
   unzip -Z1 "$(archive_path "$1")" | cut -d / -f 1 | LC_ALL=C sort -u | diff - <(printf '%s\n' characterController{,.lua})
 }
 
-# Each argument is the name of a licence that only this platform has, and words of its text, with a colon between.
+# Takes NAME:WORDS for each licence that only this platform has. Its text must hold the words.
 has_licences() {
   local licence
   cmp "$PROJECT/LICENSE" "$GAME/characterController/LICENSE.txt"
@@ -42,9 +42,9 @@ names_are_in_lua51() {
   if grep -vxFf lua51.names imported.names; then return 1; fi
 }
 
-# MODULE NM
+# MODULE NM: it has no symbols, and no path of this checkout.
 is_stripped() {
-  prints "no symbols" sh -c '"$0" "$1" 2>&1' "$2" "$GAME/characterController/$1"
+  [[ $("$2" "$GAME/characterController/$1" 2>&1) == *"no symbols" ]]
   if grep -cF "$ROOT" "$GAME/characterController/$1"; then return 1; fi
 }
 

@@ -11,11 +11,11 @@ function Simulation.spawn(...)
   return hero
 end
 
-local function walkUpRamp(update)
+local function walkUpRamp()
   hero:teleport({ x = -2.5, y = 0, z = 2 })
   love.keypressed("w", "w")
   for _ = 1, 300 do
-    update(1 / 60)
+    love.update(1 / 60)
     if hero.position.y > 1 then
       print("walked up " .. tostring(hero.support))
       return
@@ -34,13 +34,14 @@ local function listMappedFiles()
   end
 end
 
-local update = love.update
-function love.update()
-  love.update = update
-  walkUpRamp(update)
-  love.graphics.captureScreenshot(function(image)
-    image:encode("png", "played.png")
-    listMappedFiles()
-    love.event.quit()
-  end)
+-- A main loop that waits for no clock.
+function love.run()
+  love.load()
+  walkUpRamp()
+  love.draw()
+  love.graphics.present()
+  listMappedFiles()
+  return function()
+    return 0
+  end
 end

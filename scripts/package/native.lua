@@ -1,5 +1,6 @@
 --- An archive's characterController/native.lua: loads the native module that lies beside it.
 --- A host's own search would miss one inside a .love file, and cannot say why one does not suit this machine.
+-- luacheck: std luajit
 local NAME, ENTRY = "characterController.native", "characterController_native"
 
 local jit, filesystem = package.loaded.jit, package.loaded["love.filesystem"]
@@ -14,7 +15,8 @@ local failures = {}
 local function openBySystem(path)
   local open, problem = package.loadlib(path, "luaopen_" .. ENTRY)
   if not open then
-    table.insert(failures, problem:find(path, 1, true) and problem or path .. ": " .. problem)
+    local cause = tostring(problem) -- Linux names the file in it, and Windows does not.
+    table.insert(failures, cause:find(path, 1, true) and cause or path .. ": " .. cause)
   end
   return open
 end
@@ -23,9 +25,12 @@ end
 local function openByLove(file)
   local usualPath, open = filesystem.getCRequirePath(), nil
   filesystem.setCRequirePath(file)
-  for _, search in ipairs(package.loaders) do
-    local found = not open and search(ENTRY)
-    open = type(found) == "function" and found or open
+  for _, search in ipairs(package.loaders) do ---@diagnostic disable-line: deprecated
+    local found = search(ENTRY)
+    if type(found) == "function" then
+      open = found
+      break
+    end
   end
   filesystem.setCRequirePath(usualPath)
   return open
