@@ -2,7 +2,7 @@ local Files = require("characterController.internal.base.files")
 local Native = require("characterController.native")
 local Shell = require("spec.fixtures.shell")
 
-describe("replacing a file", function()
+describe("replacing a file #posix", function()
   local folder, remove
 
   local function shell(command)

@@ -1,3 +1,4 @@
+local Files = require("characterController.internal.base.files")
 local Scratch = require("spec.fixtures.scratch")
 local Source = require("characterController.internal.reload.source")
 
@@ -24,7 +25,7 @@ describe("a watch of a script's text", function()
   it("sees a save by rename, and a change far into a long file", function()
     local padding = (" "):rep(5000)
     for _, text in ipairs({ padding .. "a", padding .. "b" }) do
-      assert(os.rename(Scratch.new(text).path, file.path))
+      assert(Files.replace(file.path, text))
       assert.are.equal(text, watch:read())
     end
   end)
