@@ -44,5 +44,5 @@ with_wine() (
   flock --unlock "$WINE_TURN"
   # This program keeps Wine up until its input closes, which it does even if the command is killed.
   exec 8> >(exec wine cmd &>/dev/null {WINE_TURN}>&- {WINE_USERS}>&-)
-  "$@"
+  ("$@") # In this shell, a `wait` of the command's would wait for that program too.
 )
