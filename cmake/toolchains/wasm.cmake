@@ -5,7 +5,8 @@ execute_process(COMMAND em-config EMSCRIPTEN_ROOT
 set(CMAKE_CROSSCOMPILING_EMULATOR node)
 include(${emscripten}/cmake/Modules/Platform/Emscripten.cmake)
 
-# Everything is compiled once, for threads, and then links both with and without them.
+# Everything is compiled once, for threads, and then links both with and without them. So no file may have a
+# thread-local variable, which LLVM 14 would put on top of other data in a program without threads.
 foreach(language C CXX)
   set(CMAKE_${language}_FLAGS_INIT "-pthread -fwasm-exceptions -sSUPPORT_LONGJMP=wasm")
 endforeach()

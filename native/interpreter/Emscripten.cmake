@@ -18,3 +18,4 @@ add_subdirectory(${PROJECT_SOURCE_DIR}/examples/web ${PROJECT_BINARY_DIR}/exampl
 foreach(test crowd_pool_test levels_level_test world_disposer_test world_shapes_test)
   cc_link_workers(${test} 4)
 endforeach()
+target_link_options(world_shapes_test PRIVATE -sPROXY_TO_PTHREAD) # As a game whose loop is on a worker.

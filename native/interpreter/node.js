@@ -20,6 +20,15 @@ function openPipesAsStreams() {
   };
 }
 
+// The runtime takes all standard streams for terminals.
+function tellTerminals() {
+  const create = FS.createStandardStreams;
+  FS.createStandardStreams = () => {
+    create();
+    FS.streams.forEach((stream) => (stream.tty = require("tty").isatty(stream.fd)));
+  };
+}
+
 // Node makes a pipe non-blocking once it has used it, which it does when it starts a worker.
 function whenReady(transfer) {
   for (;;) {
@@ -50,4 +59,4 @@ function waitForPipes() {
   };
 }
 
-Module.preRun = [passEnvironment, openPipesAsStreams, waitForPipes];
+Module.preRun = [passEnvironment, openPipesAsStreams, tellTerminals, waitForPipes];

@@ -80,12 +80,11 @@ describe("on the web", function()
 
   it("the example loads its level, and walks to the wall", function()
     local run = Shell.run([[cd build/wasm/examples/web && node -e '
-      require("./game.js")().then((game) => {
-        const frame = game.cwrap("play_frame", "string", ["number", "number", "number", "boolean"]);
-        let text = game.cwrap("start_game", "string", [])();
-        for (let i = 0; i < 180 && !/\.lua:/.test(text); i++) text = frame(1 / 60, 0, 1, false);
-        console.log(text);
-      })']])
+      const game = require("./game.js")();
+      const frame = game.cwrap("play_frame", "string", ["number", "number", "number", "boolean"]);
+      let text = game.cwrap("start_game", "string", [])();
+      if (!text) for (let i = 0; i < 180; i++) text = frame(1 / 60, 0, 1, false);
+      console.log(text)']])
     assert.same({ "grounded at 0.0 0.0 -7.7\n", "" }, { run.output, run.errors })
   end)
 end)
