@@ -174,7 +174,7 @@ has_no_bullet() {
 check_subdirectory() {
   install_packages lua-busted
   host_check "a game builds it without Bullet and without C++" build_game -DEXAMPLE=own_physics -DMODULE=ON \
-    -DCC_BUILD_BULLET=OFF -DCMAKE_CXX_COMPILER=/nowhere
+    -DCC_BUILD_BULLET=OFF -DCMAKE_CXX_COMPILER=/nowhere -DCMAKE_C_FLAGS=-O2 # For the scenarios, which take longer.
   host_check "the game has no Bullet in it" has_no_bullet
   host_check "nothing leaks into the game's build" nothing_leaks
   host_check "World.new says when there is no engine" refuses "no physics engine" \
