@@ -106,7 +106,12 @@ function(_cc_build_cmocka folder)
   target_compile_definitions(cc_cmocka PRIVATE HAVE_INTTYPES_H HAVE_SIGNAL_H HAVE_SNPRINTF HAVE_VSNPRINTF
     $<$<BOOL:${WIN32}>:HAVE_MALLOC_H> "$<$<BOOL:${UNIX}>:HAVE_STRINGS_H;HAVE_STRSIGNAL>"
     $<$<PLATFORM_ID:Linux,Darwin>:HAVE_SIGLONGJMP>
-    $<IF:$<BOOL:${MSVC}>,HAVE_MSVC_THREAD_LOCAL_STORAGE,HAVE_GCC_THREAD_LOCAL_STORAGE>)
+    $<$<BOOL:${MSVC}>:HAVE_MSVC_THREAD_LOCAL_STORAGE>)
+  if(EMSCRIPTEN)
+    target_compile_definitions(cc_cmocka PUBLIC _UINTPTR_T_DEFINED) # Its header would define it as another type.
+  elseif(NOT MSVC)
+    target_compile_definitions(cc_cmocka PRIVATE HAVE_GCC_THREAD_LOCAL_STORAGE) # See toolchains/wasm.cmake.
+  endif()
   set_target_properties(cc_cmocka PROPERTIES C_EXTENSIONS ON)
   set_property(TARGET cc::cmocka PROPERTY INTERFACE_LINK_LIBRARIES cc_cmocka)
 endfunction()
