@@ -20,7 +20,8 @@ in_game() (
 
 # PLATFORM
 has_only_our_names() {
-  unzip -Z1 "$(archive_path "$1")" | cut -d / -f 1 | LC_ALL=C sort -u | diff - <(printf '%s\n' characterController{,.lua})
+  unzip -Z1 "$(archive_path "$1")" | cut -d / -f 1 | LC_ALL=C sort -u |
+    diff - <(printf '%s\n' characterController{,.lua})
 }
 
 # Takes NAME:WORDS for each licence that only this platform has. Its text must hold the words.
