@@ -25,7 +25,7 @@ PLATFORM_TESTS=(
   native/tests/levels/{level,reader}_test spec/levels_spec
   spec/internal/reload/{levelWatch,source,transaction}_spec spec/examples/hot_reload_spec
   native/tests/crowd/{members,pool,step}_test native/tests/world_{disposer,shapes}_test spec/crowd_spec
-  native/tests/{stack,lua/states}_test
+  native/tests/lua/states_test
 )
 
 # Where the build machine has the libraries that are all Lua, such as busted.

@@ -5,7 +5,8 @@ TARGET_LACKS=(posix)
 MODULE_SUFFIX=dll
 SCRIPT_LUA=lua5.4-utf8
 # Wine runs at full speed, so CI has time for more.
-PLATFORM_TESTS+=(native/tests/lua/ spec/levels/ spec/internal/reload/ spec/movement/scenarios/{corners,seams,stairs}_spec)
+PLATFORM_TESTS+=(native/tests/{lua/,stack_test} spec/levels/
+  spec/internal/reload/ spec/movement/scenarios/{corners,seams,stairs}_spec)
 
 with_target() {
   with_wine "$@"
