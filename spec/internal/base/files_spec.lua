@@ -3,6 +3,8 @@ local Native = require("characterController.native")
 local Shell = require("spec.fixtures.shell")
 
 describe("replacing a file #posix", function()
+local MUSL = os.getenv("CC_TARGET") == "wasm" -- That C library has other words for some errors.
+
   local folder, remove
 
   local function shell(command)
@@ -53,7 +55,7 @@ describe("replacing a file #posix", function()
   end)
 
   for problem, links in pairs({
-    ["Too many levels of symbolic links"] = "ln -s b links/a && ln -s a links/b",
+    [MUSL and "Symbolic link loop" or "Too many levels of symbolic links"] = "ln -s b links/a && ln -s a links/b",
     ["No such file or directory"] = "ln -s ../absent/file links/a",
     ["Is a directory"] = "ln -s ../kept links/a",
     ["it is not a regular file"] = "mkfifo pipe && ln -s ../pipe links/a",
@@ -70,7 +72,7 @@ describe("replacing a file #posix", function()
     for _, path in ipairs({ "", folder .. "/kept/file\0.rec" }) do
       assert.matches("cannot be written: that is no file's name", select(2, Files.replace(path, "new")), 1, true)
     end
-    assert.matches("File name too long$", select(2, Files.replace(folder .. ("/a"):rep(3000), "new")))
+    assert.matches("File ?name too long$", select(2, Files.replace(folder .. ("/a"):rep(3000), "new")))
     assert.equal("old", shell("cat kept/file"))
   end)
 

@@ -173,7 +173,7 @@ describe("a watched level", function()
     assert.are.same({ "Wall" }, world:getIds())
   end)
 
-  it("waits for the program that writes an OBJ file to close it", function()
+  it("waits for the program that writes an OBJ file to close it #writers", function()
     local watch = sim:watchLevel(folder.write("yard.obj", Scenes.obj({ floor(0) })))
     local file = assert(io.open(watch.path, "wb"))
     for line in Scenes.obj({ block("Wall", 1, { 1, 1, 1 }, { x = 5 }), floor(2) }):gmatch(".-\n") do
