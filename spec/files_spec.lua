@@ -70,6 +70,15 @@ describe("a host's reader", function()
     assert.is_table(cc.Files.run(path))
   end)
 
+  it("needs neither io nor os", function()
+    local hero, io, os = sim:spawn(), _G.io, _G.os
+    Hosted.use({ ["feel.lua"] = "return { walkSpeed = 3 }" })
+    _G.io, _G.os = nil, nil
+    local watched = pcall(hero.watchTuning, hero, "feel.lua")
+    _G.io, _G.os = io, os
+    assert.same({ true, 3 }, { watched, hero.tuning.walkSpeed })
+  end)
+
   it("stays when another is refused", function()
     Hosted.use({ a = "return 1" })
     for message, reader in pairs({

@@ -129,6 +129,23 @@ describe("the system's files", function()
     assert(os.remove(path))
   end)
 
+  it("keep a watch waiting while an editor has locked its file", function()
+    local tuning, level = folder .. "/plain/locked.lua", folder .. "/plain/locked.obj"
+    local function save(amount)
+      Shell.write(tuning, ("return { walkSpeed = %d }"):format(amount))
+      Shell.write(level, Scenes.obj({ Scenes.floor(amount) }))
+    end
+    save(1)
+    local watches = { sim:spawn():watchTuning(tuning), LevelFiles.readerIsBuilt and sim:watchLevel(level) or nil }
+    save(2)
+    for _, watch in ipairs(watches) do
+      local read = stub(Files, "read").returns(nil, "another program is using the file", true)
+      local whileLocked = watch:poll()
+      read:revert()
+      assert.same({ false, true }, { whileLocked, watch:poll() })
+    end
+  end)
+
   describe("as Notepad saves them", function()
     local function save(name, text)
       local path = folder .. "/plain/" .. name

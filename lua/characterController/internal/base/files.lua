@@ -178,9 +178,11 @@ function Files.describe(path)
   if not owner then
     return nil, cause
   elseif owner ~= system then
+    ---@cast owner GuardedReader
     return owner.describe(path)
   end
-  local version, size, isCoarse = system.describe(path)
+  ---@cast owner SystemFiles
+  local version, size, isCoarse = owner.describe(path)
   return version and { version = version, size = size, step = isCoarse and "seconds" or "fine" }
 end
 

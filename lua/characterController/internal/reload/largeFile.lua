@@ -39,7 +39,7 @@ function LargeFile:read(status)
     if isLocked then
       return false
     end
-    local digest = not bytes and "" or bytes == self.bytes and self.contents.digest or Native.hash(bytes)
+    local digest = bytes and (bytes == self.bytes and self.contents.digest or Native.hash(bytes)) or ""
     contents = { digest = digest, size = #(bytes or ""), tail = (bytes or ""):sub(-TAIL) }
     self.bytes = bytes
   else
