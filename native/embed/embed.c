@@ -164,8 +164,10 @@ static const loan *loan_of(const cc_world *world) {
 }
 
 bool cc_embed_lend_world(lua_State *L, cc_world *world, cc_error *error) {
-  if (!check_state(L, error) || !(world || cc_fail(error, "world: expected a world, got NULL")) ||
-      !(world->holder.self || call_protected(L, start_loan, world, error))) {
+  if (!world) {
+    return cc_fail(error, "world: expected a world, got NULL");
+  }
+  if (!check_state(L, error) || !(world->holder.self || call_protected(L, start_loan, world, error))) {
     return false;
   }
   const loan *current = loan_of(world);
