@@ -22,8 +22,6 @@ local function runCi(case)
     dev = FAKE_DEV,
     c_log = case.cLog or TWO_C_CASES,
     bridge_log = case.bridgeLog or "[ RUN      ] a\nA warning[       OK ] a\n",
-    ["scripts/common.sh"] = "",
-    ["scripts/install.sh"] = "install_packages() { true; }",
     specs = case.specs or THREE_SPECS,
     hosts = case.hosts or "ok: a\n",
     failing = case.failing or "",
