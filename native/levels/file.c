@@ -43,8 +43,8 @@ static bool ask_reader(const cc_file_reader *reader, const char *path, size_t li
     cc_fail(error, "%.*s", (int)sizeof cause.message - 1, cause.message);
     return blame_opening(error);
   }
-  bool ok = data || size == 0 ? cc_copy_file(data, size, limit, file, error)
-                              : cc_fail(error, "the file reader gave a size and no bytes");
+  bool ok = data ? cc_copy_file(data, size, limit, file, error)
+                 : check_size(size, limit, error) && cc_fail(error, "the file reader gave a size and no bytes");
   if (reader->release) {
     reader->release(reader->context, data, size);
   }

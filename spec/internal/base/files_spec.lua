@@ -2,9 +2,9 @@ local Files = require("characterController.internal.base.files")
 local Native = require("characterController.native")
 local Shell = require("spec.fixtures.shell")
 
-describe("replacing a file #posix", function()
 local MUSL = os.getenv("CC_TARGET") == "wasm" -- That C library has other words for some errors.
 
+describe("replacing a file #posix", function()
   local folder, remove
 
   local function shell(command)
