@@ -3,16 +3,17 @@
 
 add_library(interpreter_libraries OBJECT EXCLUDE_FROM_ALL libraries.c) # In every build, for the lint.
 target_link_libraries(interpreter_libraries PRIVATE cc::lua_headers)
+target_compile_definitions(interpreter_libraries INTERFACE luaL_openlibs=cc_open_libraries)
 if(NOT CC_LFS_SOURCE_DIR)
   return()
 endif()
 
 get_target_property(lua_folder cc::lua CC_SOURCE_DIR)
-add_library(interpreter_main OBJECT ${lua_folder}/src/lua.c ${CC_LFS_SOURCE_DIR}/src/lfs.c)
-target_link_libraries(interpreter_main PRIVATE cc::lua_headers)
-set_target_properties(interpreter_main PROPERTIES C_EXTENSIONS ON)
-# The function that takes the place of luaL_openlibs is in no DLL.
-target_compile_options(interpreter_main PRIVATE -w -DluaL_openlibs=cc_open_libraries -ULUA_BUILD_AS_DLL)
+add_library(interpreter_main OBJECT ${lua_folder}/src/lua.c)
+target_link_libraries(interpreter_main PRIVATE interpreter_libraries cc::lua_headers)
+target_sources(interpreter_libraries PRIVATE ${CC_LFS_SOURCE_DIR}/src/lfs.c)
+set_target_properties(interpreter_main interpreter_libraries PROPERTIES C_EXTENSIONS ON)
+set_source_files_properties(${lua_folder}/src/lua.c ${CC_LFS_SOURCE_DIR}/src/lfs.c PROPERTIES COMPILE_OPTIONS -w)
 
 # Further arguments are sources.
 function(cc_add_interpreter target launcher)

@@ -102,7 +102,7 @@ static void fit_into_wine(lua_State *L) {
 
 #endif
 
-/* lua.c is compiled to call this in place of `luaL_openlibs`. */
+/* A program that links this file is compiled to call this in place of `luaL_openlibs`. */
 void cc_open_libraries(lua_State *L) {
   luaL_openlibs(L);
   preload(L, "lfs", luaopen_lfs);

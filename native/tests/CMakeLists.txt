@@ -5,8 +5,11 @@ file(GLOB_RECURSE tests RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *
 file(GLOB_RECURSE helpers CONFIGURE_DEPENDS *.c)
 list(FILTER helpers EXCLUDE REGEX "_test\\.c$")
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  # They need fork, the linker's --wrap, and POSIX threads.
-  list(REMOVE_ITEM tests asserts_test.c memory/allocation_test.c stack_test.c world_fork_test.c)
+  list(REMOVE_ITEM tests asserts_test.c world_fork_test.c) # They need fork.
+  if(NOT MINGW)
+    # They need the GNU linker's --wrap, and a thread's stack that holds all of its frames.
+    list(REMOVE_ITEM tests memory/allocation_test.c stack_test.c)
+  endif()
 endif()
 if(NOT TARGET character_controller_lua)
   list(REMOVE_ITEM tests lua/states_test.c) # The web has no module to load.
@@ -53,5 +56,8 @@ if(TARGET memory_allocation_test)
   target_link_libraries(memory_allocation_test PRIVATE
     characterController::embed cc::lua cc::bullet)
   target_link_options(memory_allocation_test PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free)
+  if(CC_LFS_SOURCE_DIR) # Its cases use the specs' fixtures.
+    target_link_libraries(memory_allocation_test PRIVATE interpreter_libraries)
+  endif()
   set_tests_properties(memory_allocation_test PROPERTIES WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endif()

@@ -1,29 +1,45 @@
 /* The stack that calls take, read from the marks that they leave on a painted one. */
-#define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 #include "character_controller/riding.h"
+#include "world/threads.h"
 #include "world_fixture.h"
 
-#include <pthread.h>
+enum { PAINTED = CC_THREAD_STACK / 2, PAINT = 0xa5, PROMISED = 256 << 10, GRID = 60 };
 
-enum { STACK_BYTES = 4 << 20, PAINT = 0xa5, PROMISED = 256 << 10, GRID = 60 };
+typedef struct measurement {
+  void (*run)(cc_world *);
+  cc_world *world;
+  uintptr_t paint;
+  size_t taken;
+} measurement;
 
-static size_t stack_taken(void *(*run)(void *), cc_world *world) {
-  unsigned char *stack = aligned_alloc(1 << 16, STACK_BYTES);
-  assert_non_null(stack);
-  memset(stack, PAINT, STACK_BYTES);
-  pthread_attr_t attributes;
-  pthread_t thread;
-  assert_int_equal(pthread_attr_init(&attributes), 0);
-  assert_int_equal(pthread_attr_setstack(&attributes, stack, STACK_BYTES), 0);
-  assert_int_equal(pthread_create(&thread, &attributes, run, world), 0);
-  assert_int_equal(pthread_join(thread, NULL), 0);
-  pthread_attr_destroy(&attributes);
+static void paint_stack(measurement *measure) {
+  volatile unsigned char area[PAINTED];
+  for (size_t i = 0; i < PAINTED; i++) {
+    area[i] = PAINT;
+  }
+  measure->paint = (uintptr_t)area;
+}
+
+static CC_THREAD_MAIN run_on_paint(void *argument) {
+  measurement *measure = argument;
+  void (*volatile paint)(measurement *) = paint_stack; /* Inlined, it would keep the paint out of the calls' way. */
+  paint(measure);
+  measure->run(measure->world);
+  const volatile unsigned char *area = (unsigned char *)measure->paint; /* NOLINT(performance-no-int-to-ptr) */
   size_t untouched = 0;
-  while (stack[untouched] == PAINT) {
+  while (untouched < PAINTED && area[untouched] == PAINT) {
     untouched++;
   }
-  free(stack);
-  return STACK_BYTES - untouched;
+  measure->taken = PAINTED - untouched;
+  return 0;
+}
+
+static size_t stack_taken(void (*run)(cc_world *), cc_world *world) {
+  measurement measure = {.run = run, .world = world};
+  cc_thread thread;
+  assert_true(cc_thread_start(&thread, run_on_paint, &measure));
+  cc_thread_join(thread);
+  return measure.taken;
 }
 
 /* Rubble so fine that a capsule's surroundings overflow the buffers, among solids of each kind that overlap. */
@@ -57,16 +73,11 @@ static void build_rubble(cc_world *world) {
   }
 }
 
-static void *do_nothing(void *world) {
-  return world;
-}
-
-static void *step(void *world) {
+static void step(cc_world *world) {
   cc_world_step(world, 0.05, NULL);
-  return NULL;
 }
 
-static void *move_about(void *world) {
+static void move_about(cc_world *world) {
   cc_config config = cc_config_defaults();
   config.corner_correction = 0.2;
   for (int i = 0; i < 200; i++) {
@@ -78,7 +89,6 @@ static void *move_about(void *world) {
     cc_ride_result ride;
     cc_ride(world, &config, NULL, &rider, &ride, NULL);
   }
-  return NULL;
 }
 
 static void calls_fit_the_promised_stack(void **state) {
@@ -86,10 +96,9 @@ static void calls_fit_the_promised_stack(void **state) {
   skip(); /* The sanitizers pad and move frames. */
 #endif
   build_rubble(*state);
-  size_t idle = stack_taken(do_nothing, *state);
-  size_t stepping = stack_taken(step, *state) - idle;
-  size_t moving = stack_taken(move_about, *state) - idle;
-  print_message("a step took %zu bytes of stack, and moves %zu\n", stepping, moving);
+  size_t stepping = stack_taken(step, *state);
+  size_t moving = stack_taken(move_about, *state);
+  print_message("a step took %d bytes of stack, and moves %d\n", (int)stepping, (int)moving);
   assert_in_range(stepping, 1, PROMISED);
   assert_in_range(moving, 1, PROMISED);
 }
