@@ -59,10 +59,11 @@ INEXACT='a?(sin|cos|tan)h?|sincos|atan2|exp(2|10|m1)?|log(2|10|1p)?|pow|hypot|cb
 
 # It covers the binding too, where that is built. nm would not list these for an object that is made for LTO.
 inexact_calls() {
-  local object
-  find "$BUILD/CMakeFiles/character_controller.dir" "$BUILD/native/lua" -name '*.o' | while IFS= read -r object; do
-    readelf --syms --wide "$object" |
-      awk -v file="${object#"$BUILD/"}" -v names="^($INEXACT)[fl]?\$" '$7 == "UND" && $8 ~ names { print file " uses " $8 }'
+  local object ours='^(CMakeFiles/character_controller\.dir/native|native/lua)/[^:]*\.o'
+  for object in $(ninja -C "$BUILD" -t targets all | grep -Eo "$ours"); do
+    [[ -e $BUILD/$object ]] || continue
+    readelf --syms --wide "$BUILD/$object" |
+      awk -v file="$object" -v names="^($INEXACT)[fl]?\$" '$7 == "UND" && $8 ~ names { print file " uses " $8 }'
   done
 }
 
