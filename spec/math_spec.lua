@@ -46,6 +46,24 @@ describe("characterController.math", function()
     end
   end)
 
+  it("turns off the fused multiply-add of LuaJIT on Arm, and nothing elsewhere", function()
+    local real = package.loaded.jit
+    finally(function()
+      package.loaded.jit = real
+    end)
+    local function flagsSet(arch, hasFmaFlag)
+      local flags = {}
+      local function start(flag)
+        assert(hasFmaFlag or flag ~= "-fma", "unknown flag")
+        table.insert(flags, flag)
+      end
+      package.loaded.jit = { arch = arch, opt = { start = start } }
+      dofile("lua/characterController/math.lua")
+      return flags
+    end
+    assert.same({ { "-fma" }, { "-fuse" }, {} }, { flagsSet("arm64", true), flagsSet("arm64"), flagsSet("x64") })
+  end)
+
   it("takes its arguments as Lua's own does", function()
     assert.same({ 0, 0, 8 }, { Math.log(1, nil), Math.atan(0, nil), Math.pow("2", 3) })
     assert.error_matches(function()
