@@ -217,7 +217,7 @@ describe("a recording", function()
     replayExactly(recorder:stop(), sim)
   end)
 
-  it("is saved through a symbolic link, which stays, as the file's permissions do", function()
+  it("is saved through a symbolic link, which stays, as the file's permissions do #posix", function()
     local folder, remove = Shell.folder({ ["kept.rec"] = "old" })
     finally(remove)
     Shell.run(("cd %s && chmod 600 kept.rec && ln -s kept.rec link.rec"):format(folder))

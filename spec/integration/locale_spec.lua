@@ -1,6 +1,9 @@
 local Files = require("spec.fixtures.level_files")
 local Shell = require("spec.fixtures.shell")
 
+-- Windows has such a locale of its own. For the others, the spec makes one.
+local SET_LOCALE = ("assert(os.setlocale(%q, 'numeric'))"):format(Shell.WINDOWS and "German" or "comma")
+
 describe("in a locale with a decimal comma", function()
   local folder, remove
   setup(function()
@@ -14,7 +17,7 @@ describe("in a locale with a decimal comma", function()
 
   --- What a script prints there.
   local function outputOf(code)
-    local start = 'assert(os.setlocale("comma", "numeric")) local cc = require("characterController") '
+    local start = SET_LOCALE .. ' local cc = require("characterController") '
     Shell.write(folder .. "/script.lua", start .. code)
     local run = Shell.run(("LOCPATH=%s %s %s/script.lua %s/a.obj"):format(folder, Shell.LUA, folder, folder))
     assert.same({ 0, "" }, { run.status, run.errors })
@@ -45,7 +48,7 @@ describe("in a locale with a decimal comma", function()
 
   --- Runs the command line there, as a host that has set its locale would.
   local function command(arguments)
-    local start = Shell.quote('assert(os.setlocale("comma", "numeric"))')
+    local start = Shell.quote(SET_LOCALE)
     local run =
       Shell.run(("LOCPATH=%s %s -e %s bin/character-controller %s"):format(folder, Shell.LUA, start, arguments))
     assert.same({ 0, "" }, { run.status, run.errors })

@@ -133,7 +133,7 @@ describe("a recording's file", function()
       assert.equal("a.rec\ntaken\n", listing())
     end)
 
-    it("leaves the old file when the write fails part of the way", function()
+    it("leaves the old file when the write fails part of the way #posix", function()
       local script = ("print(require('spec.fixtures.recordings').walk():save('%s/a.rec'))"):format(folder)
       local run = Shell.run("trap '' XFSZ; ulimit -f 1; " .. Shell.LUA .. " -e " .. Shell.quote(script))
       assert.matches("a.rec: cannot be written: File too large", run.output, 1, true)
