@@ -713,7 +713,7 @@ function Native.unpackState(bytes, base, dt, words, shape, present) end
 
 --- The system's files, by UTF-8 paths. A function that fails gives nil and the cause.
 ---@class SystemFiles
----@field read fun(path: string, limit: number, mayWait: boolean): string?, string?, boolean? The last is true for a lock.
+---@field read fun(path: string, limit: number, mayWait: boolean): string?, string?, boolean? The last tells a lock.
 ---@field describe fun(path: string): string?, number, boolean A regular file's version, size, and if times are seconds.
 ---@field hasWriter fun(path: string): boolean
 ---@field findTarget fun(path: string): string?, string?

@@ -1,7 +1,7 @@
 --- Tells when a file that may be too large to read on every frame has been saved.
 ---
---- It goes by the file's status, and reads the bytes when that changes. Two saves in one step of the file system's clock
---- may leave it equal, so it also reads the bytes until that step is surely over. Without times it never is.
+--- It goes by the file's status, and reads the bytes when that changes. Two saves in one step of the file system's
+--- clock may leave it equal, so it also reads the bytes until that step is surely over. Without times it never is.
 local Files = require("characterController.internal.base.files")
 local Native = require("characterController.native")
 
