@@ -138,8 +138,9 @@ required_libraries_say_what_to_do() {
 wrong_downloads_are_refused() {
   mkdir mirror
   echo "Please sign in" | tee mirror/lua-5.4.4.tar.gz >mirror/cglm-0.8.8.tar.gz
-  refuses "its SHA-256 is" configure_with_essentials -DFETCHCONTENT_SOURCE_DIR_LUA= -DCC_DOWNLOAD_MIRROR="file://$PWD/mirror"
-  refuses "not an archive" configure_with_essentials -DFETCHCONTENT_SOURCE_DIR_CGLM= -DCC_DOWNLOAD_MIRROR="file://$PWD/mirror"
+  local mirror=-DCC_DOWNLOAD_MIRROR=file://$PWD/mirror
+  refuses "its SHA-256 is" configure_with_essentials -DFETCHCONTENT_SOURCE_DIR_LUA= "$mirror"
+  refuses "not an archive" configure_with_essentials -DFETCHCONTENT_SOURCE_DIR_CGLM= "$mirror"
   never_prints 'lua-|cglm-' ls build/releases
 }
 
@@ -228,7 +229,8 @@ own_bullet_and_cglm_are_taken() {
 # Only the header that states the version is needed to configure.
 lua_55_has_its_own_folders() {
   mkdir lua55
-  printf '#define LUA_VERSION_%s\n' 'MAJOR_N 5' 'MINOR_N 5' 'NUM (LUA_VERSION_MAJOR_N * 100 + LUA_VERSION_MINOR_N)' >lua55/lua.h
+  printf '#define LUA_VERSION_%s\n' 'MAJOR_N 5' 'MINOR_N 5' \
+    'NUM (LUA_VERSION_MAJOR_N * 100 + LUA_VERSION_MINOR_N)' >lua55/lua.h
   configure_anew -S source -DCC_LUA_INCLUDE_DIR="$PWD/lua55" -DCC_BUILD_TESTS=OFF
   grep -q share/lua/5.5 build/cmake_install.cmake
   grep -q 'env lua5.5' build/package/character-controller
