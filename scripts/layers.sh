@@ -38,7 +38,7 @@ symbols_of_layers() {
   for file in $(files_of_layers "${@:2}"); do
     object=$BUILD/CMakeFiles/character_controller.dir/native/$file.o
     [[ -e $object ]] || continue # A header, or a kernel for another processor.
-    nm --extern-only "$1" "$object" | awk -v file="native/$file" '$NF ~ /^(ccl?_|lua|_ZNK?2cc)/ { print file, $NF }'
+    nm --quiet --extern-only "$1" "$object" | awk -v file="native/$file" '$NF ~ /^(ccl?_|lua|_ZNK?2cc)/ { print file, $NF }'
   done
 }
 

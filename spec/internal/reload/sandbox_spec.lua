@@ -24,7 +24,8 @@ describe("the sandbox", function()
   it("keeps the meaning of ^, and leaves it alone in text and comments", function()
     local text = [==[
       local t = { 3 } -- 2 ^ "
-      return { -2 ^ 2, 2 ^ -1, 2 ^ 3 ^ 2, 2 ^ -1 ^ 2, 2 * t[1]^2 + 1, (1 + 1) ^ --[[^]] (t[1]), "2" ^ "3", "^", [[a^b]] }]==]
+      return { -2 ^ 2, 2 ^ -1, 2 ^ 3 ^ 2, 2 ^ -1 ^ 2, 2 * t[1]^2 + 1, (1 + 1) ^ --[[^]] (t[1]),
+        "2" ^ "3", "^", [[a^b]] }]==]
     assert.are.same({ -4, 0.5, 512, 0.5, 19, 8, 8, "^", "a^b" }, Sandbox.load(text, "t.lua"))
   end)
 

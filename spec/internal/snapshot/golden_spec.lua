@@ -5,11 +5,12 @@ local Shell = require("spec.fixtures.shell")
 local ADVICE =
   "if movement was meant to change: ./dev lua spec/internal/snapshot/golden.lua > spec/internal/snapshot/golden.txt"
 
--- Loaded first, it is the C library's maths for our module, for Bullet and for Lua. Each result is a hundredth too large.
+-- Loaded first, it is the C library's maths for our module, for Bullet and for Lua. Each result is 1% too large.
 local WRONG_LIBRARY = [[
 #include <math.h>
 #define ONE(f) double f(double x) { return f##l(x) * 1.01; } float f##f(float x) { return f(x); }
-#define TWO(f) double f(double x, double y) { return f##l(x, y) * 1.01; } float f##f(float x, float y) { return f(x, y); }
+#define TWO(f) double f(double x, double y) { return f##l(x, y) * 1.01; } \
+  float f##f(float x, float y) { return f(x, y); }
 ONE(sin) ONE(cos) ONE(tan) ONE(asin) ONE(acos) ONE(atan) ONE(exp) ONE(exp2) ONE(log) ONE(log2) ONE(log10) ONE(cbrt)
 TWO(atan2) TWO(pow) TWO(hypot)
 void sincos(double x, double *sine, double *cosine) { *sine = sinl(x) * 1.01; *cosine = cosl(x) * 1.01; }

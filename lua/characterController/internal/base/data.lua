@@ -211,7 +211,7 @@ function Data.encode(value, name, keepFloats)
   return Check.orFail(Native.encode(value, name or "value", keepFloats))
 end
 
---- The hash of plain data. It leaves out what equal arithmetic does not keep equal: the sign of a zero, and a NaN's bits.
+--- The hash of plain data. It leaves out the sign of a zero and the bits of a NaN, which differ between platforms.
 ---@param value any
 ---@param name string What an error calls the value.
 ---@return string
