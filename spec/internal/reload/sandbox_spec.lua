@@ -56,7 +56,7 @@ describe("the sandbox", function()
     ["a power of nothing"] = { "return { ({}).a ^ 2 }", "attempt to perform arithmetic on a nil value" },
     ["a power that is no number"] = { "return { 2 ^ {} }", "attempt to perform arithmetic on a table value" },
     ["half a power"] = { "return { 2 ^ }", "unexpected symbol near '}'" },
-    ["a sine of text"] = { "return { math.sin('x') }", "bad argument #1 to 'sin'" },
+    ["a sine of text"] = { "return { math.sin('x') }", "x: expected a number, got " },
     ["io"] = { "io.write('x')", "attempt to index .*global 'io'" },
     ["an endless loop"] = { "while true do end", TIME },
     ["endless tail calls"] = { "local function f() return f() end f()", TIME },
