@@ -2,8 +2,8 @@
 
 #include <LinearMath/btAlignedAllocator.h>
 
-#include <algorithm>
 #include <cstdlib>
+#include <memory>
 #include <new>
 
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's --wrap fixes these names.
@@ -44,9 +44,9 @@ void *allocate_for_bullet(size_t size) {
   return allows(BULLET_HEAP) ? counted(__real_malloc(size)) : nullptr;
 }
 
-void *allocate_or_throw(size_t size, size_t alignment) {
-  void *block = nullptr;
-  if (!allows(OUR_HEAP) || posix_memalign(&block, std::max(alignment, sizeof block), size) != 0) {
+void *allocate_or_throw(size_t size) {
+  void *block = allows(OUR_HEAP) ? __real_malloc(size) : nullptr;
+  if (!block) {
     throw std::bad_alloc();
   }
   return counted(block);
@@ -55,6 +55,10 @@ void *allocate_or_throw(size_t size, size_t alignment) {
 // As a host that uses Bullet itself might.
 [[gnu::constructor]] void take_over_bullet() {
   btAlignedAllocSetCustom(allocate_for_bullet, release);
+}
+
+// MinGW's runtime allocates for a thread's first exception, and aborts if it cannot.
+[[gnu::constructor]] void throw_once() try { throw std::bad_alloc(); } catch (const std::bad_alloc &) {
 }
 
 } // namespace
@@ -80,11 +84,16 @@ void __wrap_free(void *block) {
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
 void *operator new(size_t size) {
-  return allocate_or_throw(size, alignof(max_align_t));
+  return allocate_or_throw(size);
 }
 
+// Windows has no aligned blocks that `free` takes, so this pads a plain one and keeps its address before the result.
 void *operator new(size_t size, std::align_val_t alignment) {
-  return allocate_or_throw(size, size_t(alignment));
+  size_t room = size + size_t(alignment);
+  void **block = static_cast<void **>(allocate_or_throw(sizeof(void *) + room));
+  void *aligned = block + 1;
+  static_cast<void **>(std::align(size_t(alignment), size, aligned, room))[-1] = block;
+  return aligned;
 }
 
 void *operator new(size_t size, const std::nothrow_t & /*tag*/) noexcept {
@@ -100,11 +109,11 @@ void operator delete(void *block, size_t /*size*/) noexcept {
 }
 
 void operator delete(void *block, std::align_val_t /*alignment*/) noexcept {
-  release(block);
+  release(block ? static_cast<void **>(block)[-1] : nullptr);
 }
 
-void operator delete(void *block, size_t /*size*/, std::align_val_t /*alignment*/) noexcept {
-  release(block);
+void operator delete(void *block, size_t /*size*/, std::align_val_t alignment) noexcept {
+  operator delete(block, alignment);
 }
 
 void fail_after(heap which, long allowed) {
