@@ -89,6 +89,8 @@ lint_lua() {
 lint_shell() {
   install_packages shellcheck
   check ShellCheck shellcheck --external-sources --check-sourced dev .ci/run
+  # ./dev cross picks one of these as it runs, and they set its variables.
+  check "ShellCheck on the targets" shellcheck --shell=bash --exclude=SC2034 scripts/cross/*.sh
 }
 
 dev_lint() {
