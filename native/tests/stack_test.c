@@ -36,7 +36,7 @@ static CC_THREAD_MAIN run_on_paint(void *argument) {
 
 static size_t stack_taken(void (*run)(cc_world *), cc_world *world) {
   measurement measure = {.run = run, .world = world};
-  cc_thread thread;
+  cc_thread thread = {0};
   assert_true(cc_thread_start(&thread, run_on_paint, &measure));
   cc_thread_join(thread);
   return measure.taken;
