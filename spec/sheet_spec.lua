@@ -231,7 +231,7 @@ describe("the sheet command", function()
     end)
   end
 
-  it("does not draw over a script through a link", function()
+  it("does not draw over a script through a link #posix", function()
     Shell.run(("ln -s bad.lua %s/in/arcs.svg"):format(folder))
     assert.equal("sheet: --svg: in/arcs.svg would replace a script\n", run("arena --svg in/arcs.svg").errors)
   end)

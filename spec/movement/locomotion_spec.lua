@@ -1,5 +1,6 @@
 local Character = require("spec.fixtures.character")
 local Locomotion = require("characterController.movement.locomotion")
+local Math = require("characterController").Math
 
 describe("the move input", function()
   local hero
@@ -7,11 +8,11 @@ describe("the move input", function()
     hero = Character.onPlain({ walkSpeed = 3 }).hero
   end)
 
-  it("is turned by the yaw exactly as Lua would turn it", function()
+  it("is turned by the yaw exactly as a mode would turn it", function()
     hero.input:setMove(0.3, -0.7)
     for yaw = -720, 720, 7.3 do
       hero.input:setLook(yaw)
-      local cos, sin = math.cos(yaw * (math.pi / 180)), math.sin(yaw * (math.pi / 180))
+      local cos, sin = Math.cos(yaw * (math.pi / 180)), Math.sin(yaw * (math.pi / 180))
       local x, z = 0.3 * cos + 0.7 * sin, -0.3 * sin + 0.7 * cos
       assert.same({ x, z }, { Locomotion.direction(hero) })
       assert.same({ x * 3, z * 3 }, { Locomotion.wish(hero) })
