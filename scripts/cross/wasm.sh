@@ -3,7 +3,8 @@
 TARGET_PACKAGES=(emscripten nodejs)
 TARGET_LACKS=(threads writers)
 SPEC_PROGRAMS+=(game)
-PLATFORM_TESTS+=(native/tests/lua/ spec/levels/ spec/internal/reload/sandbox_spec spec/movement/scenarios/{corners,stairs}_spec)
+PLATFORM_TESTS+=(native/tests/lua/ spec/levels/ spec/internal/reload/sandbox_spec
+  spec/movement/scenarios/{corners,stairs}_spec)
 if [[ -n ${CC_WASM_THREADS:-} ]]; then
   [[ $CC_WASM_THREADS =~ ^[0-9]{1,2}$ ]] || fail "CC_WASM_THREADS: expected from 0 to 99, got '$CC_WASM_THREADS'"
   LUA=lua5.4-threads SCRIPT_LUA=lua5.4-threads
