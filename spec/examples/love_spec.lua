@@ -13,6 +13,42 @@ local ALONE = "env -u LUA_PATH -u LUA_CPATH "
 
 local case = jit and it or pending
 
+describe("the first game of the LÖVE page", function()
+  after_each(function()
+    require("characterController").Files.setReader(nil)
+  end)
+
+  it("needs no other file, and draws a character that walks and jumps", function()
+    local page = assert(io.open("docs/love.md"))
+    local source = page:read("a"):match("\n(%-%- main%.lua\n.-)```")
+    page:close()
+    local held, drawn = {}, nil
+    local love = { filesystem = { read = function() end }, keyboard = {}, graphics = { line = function() end } }
+    function love.keyboard.isDown(key)
+      return held[key]
+    end
+    function love.graphics.rectangle(_, x, y)
+      drawn = { x = x, y = y }
+    end
+    local function play(frames)
+      for _ = 1, frames do
+        love.update(1 / 60)
+      end
+      love.draw()
+      return drawn
+    end
+    assert(load(source, "@main.lua", "t", { love = love, require = require }))()
+
+    local start = play(10)
+    held.d = true
+    love.keypressed("space")
+    local leap = play(15)
+    assert.is_true(leap.x > start.x + 5 and leap.y < start.y - 25)
+    love.keyreleased("space")
+    assert.is_near(start.y, play(60).y, 1)
+  end)
+end)
+
 describe("the LÖVE example, under CC_PRESET=luajit, #native", function()
   local window
 
