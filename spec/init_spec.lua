@@ -25,3 +25,12 @@ describe("the version", function()
     assert.equal(version, textOf("docs/installing.md"):match('`cc.version`[^\n]-"(.-)"'))
   end)
 end)
+
+describe("the docs' list of modules", function()
+  it("has every field of the library", function()
+    local list = textOf("docs/installing.md"):match("\n## Modules\n(.-)\n## ")
+    for name in pairs(require("characterController")) do
+      assert.matches("[`.]" .. name .. "`", list)
+    end
+  end)
+end)
