@@ -102,6 +102,19 @@ describe("robustness:", function()
     assert.matches("walk.rec: cannot be written: this Lua lacks the io or the os library", run.output, 1, true)
   end)
 
+  it("a host whose io.open keeps scripts to its own folder is told to give a reader", function()
+    local script = Scratch.new([[
+      local cc = require("characterController")
+      for _, refuse in ipairs({ function() return nil, "outside the game" end, error }) do
+        io.open = refuse
+        print(cc.Recording.load("walk.rec"))
+      end]])
+    local run = Shell.lua(script.path)
+    script:remove()
+    local _, told = run.output:gsub("walk.rec: cannot be read: this Lua's io.open is restricted: give the library", "")
+    assert.equal(2, told, run.output .. run.errors)
+  end)
+
   it("a vector that resolves whenever it is read runs out of Lua's stack before the thread's #lua54", function()
     local script = Scratch.new([[
       local cc = require("characterController")

@@ -20,22 +20,26 @@ local Files = {}
 ---@field step "fine"|"seconds"|"unknown" That of the file's times.
 
 local NO_NAME, NO_IO = "that is no file's name", "this Lua has no io library"
+local RESTRICTED = "this Lua's io.open is restricted: give the library a reader with Files.setReader"
 
 ---@type SystemFiles?
 local system
 
 --- The system's files, unless the host has kept its scripts from opening any.
 ---@return SystemFiles?
+---@return string? cause
 local function getSystem()
   if not (io and io.open) then
-    return nil
+    return nil, NO_IO
   end
-  local proof = not system and io.open(Native.getNullDevice(), "r+b")
-  if proof then
-    system = Native.getSystemFiles(proof)
-    proof:close()
+  if not system then
+    local opened, proof = pcall(io.open, Native.getNullDevice(), "r+b") -- A host's own may raise its refusal.
+    if opened and proof then
+      system = Native.getSystemFiles(proof)
+      proof:close()
+    end
   end
-  return system
+  return system, not system and RESTRICTED or nil
 end
 
 --- Raises an error inside the host's reader, which would otherwise call itself without end.
@@ -146,8 +150,11 @@ local function findOwner(path)
   if path == "" or path:find("\0", 1, true) then
     return nil, NO_NAME
   end
-  local owner = getReader() or getSystem()
-  return owner, not owner and NO_IO or nil
+  local reader = getReader()
+  if reader then
+    return reader
+  end
+  return getSystem()
 end
 
 --- The file's bytes. It may stop soon after `limit`, so that the caller can refuse an endless one.
