@@ -27,13 +27,18 @@ if(helpers)
   target_link_libraries(test_helpers PUBLIC test_environment)
 endif()
 
+set(seconds 300)
+if(CMAKE_CROSSCOMPILING)
+  set(seconds 1800) # QEMU is some twenty times slower.
+endif()
+
 foreach(source IN LISTS tests)
   string(REGEX REPLACE "\\.c$" "" name ${source})
   string(REPLACE "/" "_" name ${name})
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE $<TARGET_NAME_IF_EXISTS:test_helpers> test_environment)
   add_test(NAME ${name} COMMAND ${name})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+  set_tests_properties(${name} PROPERTIES TIMEOUT ${seconds})
 endforeach()
 
 if(TARGET asserts_test)
