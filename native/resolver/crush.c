@@ -47,6 +47,15 @@ bool cc_crush_add(cc_mover *mover, const cc_body *body) {
   return fits;
 }
 
+bool cc_crush_holds_against(const cc_mover *mover, const cc_body *body) {
+  for (int i = 0; i < mover->crush.count; i++) {
+    if (mover->crush.bodies[i]->motion == CC_MOTION_KINEMATIC) {
+      return body->motion == CC_MOTION_DYNAMIC;
+    }
+  }
+  return false;
+}
+
 static cc_hit deepest_of(cc_mover *mover, cc_body_test *sees, const void *context) {
   cc_touch touch;
   cc_scene_see(&mover->scene, sees, context);

@@ -226,6 +226,9 @@ cc_body_test cc_is_no_crusher;
 /** Makes the scene show all but what has been set aside. */
 void cc_crush_look_past(cc_mover *mover);
 
+/** Whether the capsule is in a press and `body` is loose. One that is crushed too is thrown about, and moves nobody. */
+bool cc_crush_holds_against(const cc_mover *mover, const cc_body *body);
+
 /** Pushes the capsule out of `pusher` and into the light bodies in its way, which it sets aside. False if it is still
  * held. */
 bool cc_crush_push_into_loose(cc_mover *mover, const cc_body *pusher, float limit);

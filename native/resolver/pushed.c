@@ -126,7 +126,7 @@ static cc_hit plane_ahead(const cc_mover *mover, const cc_body *body, cc_vec3 pu
 static void be_swept(cc_mover *mover, const cc_rider *rider, const cc_body *body, cc_vec3 moved,
                      cc_squeezes *squeezes) {
   /* One that has just drawn back out of the capsule came from behind it, and must not take it along. */
-  if (!cc_is_no_crusher(&mover->crush, body) ||
+  if (!cc_is_no_crusher(&mover->crush, body) || cc_crush_holds_against(mover, body) ||
       (cc_was_squeezed(mover) && cc_was_squeezing(mover->scene.view.filter->self, body))) {
     return;
   }

@@ -147,6 +147,9 @@ static bool step_clear(cc_mover *mover, const cc_touch *touch, float limit) {
 }
 
 static bool give_way(cc_mover *mover, const cc_touch *touch) {
+  if (cc_crush_holds_against(mover, touch->source.body)) {
+    return false;
+  }
   float depth = -touch->contact.gap;
   float limit = depth * (float)cc_wedge_leverage(mover, touch->source.body, depth);
   return cc_push_out_within(mover, limit) || step_clear(mover, touch, limit) ||

@@ -166,21 +166,34 @@ describe("a row of characters", function()
     end
   end
 
+  local function crushWithCrate(rig, speed)
+    rig:floor()
+    rig:box("end", { 3, 5, 0, 3 })
+    rig:box("left", { -9, 9, 0, 3, -1, -0.4 })
+    rig:box("right", { -9, 9, 0, 3, 0.4, 1 })
+    rig:box("crate", { 2, 2.6, 0, 1, -0.3, 0.3 }, { motion = "dynamic", mass = 50 })
+    local wall = rig:mover("wall", { -6, -1, 0, 3 }, vector(speed, 0, 0))
+    local row = { rig:spawn(-0.5, 0, 0.05), rig:spawn(0.2, 0, -0.1), rig:spawn(0.9, 0, 0) }
+    local check = walksAtMost(rig, row, 2 * speed + 6 + 0.1 / rig.dt)
+    rig:wait(3.9 / speed, check)
+    wall.linear = vector(0, 0, 0)
+    rig:wait(0.3, check)
+  end
+
   for _, speed in ipairs({ 2, 5 }) do
     everywhere(("is not thrown about by a crate that is crushed with it at %g m/s"):format(speed), function(rig)
-      rig:floor()
-      rig:box("end", { 3, 5, 0, 3 })
-      rig:box("left", { -9, 9, 0, 3, -1, -0.4 })
-      rig:box("right", { -9, 9, 0, 3, 0.4, 1 })
-      rig:box("crate", { 2, 2.6, 0, 1, -0.3, 0.3 }, { motion = "dynamic", mass = 50 })
-      local wall = rig:mover("wall", { -6, -1, 0, 3 }, vector(speed, 0, 0))
-      local row = { rig:spawn(-0.5, 0, 0.05), rig:spawn(0.2, 0, -0.1), rig:spawn(0.9, 0, 0) }
-      local check = walksAtMost(rig, row, 2 * speed + 6 + 0.1 / rig.dt)
-      rig:wait(3.9 / speed, check)
-      wall.linear = vector(0, 0, 0)
-      rig:wait(0.3, check)
+      crushWithCrate(rig, speed)
     end)
   end
+
+  -- The slightest change throws a crushed crate another way, and only some of those ways could lift a character.
+  it("stays on its floor whichever way that crate is thrown", function()
+    for nudge = 1, 24 do
+      local rig = PlatformRig.new(240, { moveTo = true, hostSteps = true })
+      crushWithCrate(rig, 5 + nudge * 1e-7)
+      rig.world:close()
+    end
+  end)
 
   everywhere("is pressed together in a dead end, and parts when the wall draws back", function(rig)
     rig:floor()
