@@ -94,7 +94,9 @@ void cc_land_if_overtaken(cc_mover *mover) {
 
 void cc_stride_in_air(cc_mover *mover, double time) {
   CC_ASSERT(!mover->grounded);
-  vec3s move = cc_narrow(cc_ballistic_move(mover, time));
+  cc_vec3 flight = cc_ballistic_move(mover, time);
+  flight.y = cc_rises(flight) ? flight.y : cc_min(flight.y, 0); /* Or a level flight would never land. */
+  vec3s move = cc_narrow(flight);
   cc_mover_leave_ground(mover);
   mover->result->ground.body = NULL;
   mover->velocity = cc_add_scaled(mover->velocity, mover->gravity, time);

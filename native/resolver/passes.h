@@ -2,6 +2,8 @@
 #ifndef CC_RESOLVER_PASSES_H
 #define CC_RESOLVER_PASSES_H
 
+#include <float.h>
+
 #include "character_controller/riding.h"
 #include "resolver/slide.h"
 
@@ -19,6 +21,11 @@ cc_vec3 cc_integrate_input(cc_mover *mover, const cc_config *config, const cc_mo
 
 /** The exact move under gravity in `time`. */
 cc_vec3 cc_ballistic_move(const cc_mover *mover, double time);
+
+/** Whether a vector along the mover's axes points up by more than the rounding of turning a level one onto them. */
+static inline bool cc_rises(cc_vec3 v) {
+  return v.y > 0 && v.y > cc_length(cc_horizontal(v)) * (16 * DBL_EPSILON);
+}
 
 /* recovery.c */
 

@@ -6,8 +6,6 @@
  *         /\      /\       a ray behind and a ray ahead, both aimed at its centre
  *        |     +    |
  */
-#include <float.h>
-
 #include "resolver/passes.h"
 
 /* m. The tightest curve that a character with its own `up` walks round. */
@@ -37,10 +35,10 @@ bool cc_is_take_off(const cc_mover *mover, const cc_config *config, double dt) {
   }
   cc_vec3 level = cc_horizontal(mover->velocity);
   double speed = cc_length(level);
-  /* An `up` that lies exactly along an axis is a host's convention, and does not turn. Only rounding is no rise then:
-   * turning a level velocity onto the mover's axes leaves that much of it in Y. */
+  /* An `up` that lies exactly along an axis is a host's convention, and does not turn. Only rounding is no rise then.
+   */
   if ((config->up.x != 0) + (config->up.y != 0) + (config->up.z != 0) < 2) {
-    return mover->velocity.y > speed * (16 * DBL_EPSILON);
+    return cc_rises(mover->velocity);
   }
   double rise = mover->velocity.y - speed * CC_PLANE_SLACK;
   if (rise > speed * cc_min(speed * dt / SMALLEST_PLANET, CC_HOLD_SINE)) {
