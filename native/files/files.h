@@ -5,6 +5,8 @@
 
 #include "world/error.h"
 
+#include <stdio.h>
+
 #if defined(_WIN32)
 #define CC_NULL_DEVICE "NUL"
 #define CC_FOLDER_ENDS "/\\:" /**< What may stand just before a file's name in a path. */
@@ -63,5 +65,8 @@ bool cc_file_replace(const char *path, const void *data, size_t size, cc_error *
 
 /** A clock that never goes back, to tell how long ago a file was looked at. */
 double cc_steady_seconds(void);
+
+/** False for a stream that is surely not CC_NULL_DEVICE, open for both reading and writing. */
+bool cc_may_be_null_device(FILE *stream);
 
 #endif

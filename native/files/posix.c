@@ -189,6 +189,12 @@ bool cc_file_has_writer(const char *path) {
 }
 #endif
 
+bool cc_may_be_null_device(FILE *stream) {
+  struct stat opened, device;
+  return fstat(fileno(stream), &opened) == 0 && stat(CC_NULL_DEVICE, &device) == 0 && S_ISCHR(opened.st_mode) &&
+         opened.st_rdev == device.st_rdev && (fcntl(fileno(stream), F_GETFL) & O_ACCMODE) == O_RDWR;
+}
+
 double cc_steady_seconds(void) {
   struct timespec now = {0, 0};
   (void)clock_gettime(CLOCK_MONOTONIC, &now);

@@ -277,6 +277,12 @@ bool cc_file_has_writer(const char *path) {
   return is_open_elsewhere(path, FILE_SHARE_READ | FILE_SHARE_DELETE);
 }
 
+/* The stream may be of another C library than ours, which only that one can look into. */
+bool cc_may_be_null_device(FILE *stream) {
+  (void)stream;
+  return true;
+}
+
 double cc_steady_seconds(void) {
   LARGE_INTEGER count, rate;
   QueryPerformanceCounter(&count);

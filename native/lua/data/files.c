@@ -82,27 +82,39 @@ static int replace_file(lua_State *L) {
   return 1;
 }
 
-/* Whether the value is a file that was opened with the `io` library. A host may leave the standard three to a script
- * that it allows no others. The stream is only compared, as on Windows it may be of another C library. */
-static bool is_opened_file(lua_State *L, int index) {
+/* NULL unless the value is an open file of the `io` library. */
+static FILE *to_open_file(lua_State *L, int index) {
 #if LUA_VERSION_NUM > 501
   const luaL_Stream *stream = luaL_testudata(L, index, LUA_FILEHANDLE);
-  const FILE *file = stream && stream->closef ? stream->f : NULL;
+  return stream && stream->closef ? stream->f : NULL;
 #else
   FILE **stream = luaL_testudata(L, index, LUA_FILEHANDLE);
-  const FILE *file = stream ? *stream : NULL;
+  return stream ? *stream : NULL;
 #endif
-  return file && file != stdin && file != stdout && file != stderr;
 }
 
-/* (an open file): the functions above. Any script can call this, so it must show that its host lets it open files. */
+/* Whether the value is the null device, which the script has opened itself; it is then closed. A host may leave the
+ * standard streams to a script that it allows no other files, and those refuse to close. */
+static bool take_proof(lua_State *L, int index) {
+  FILE *file = to_open_file(L, index);
+  if (!file || !cc_may_be_null_device(file)) {
+    return false;
+  }
+  (void)lua_getfield(L, index, "close");
+  lua_pushvalue(L, index);
+  lua_call(L, 1, 0);
+  return !to_open_file(L, index);
+}
+
+/* (the null device, open): the functions above. Any script can call this, so it must show that its host lets it open
+ * files outside the game. */
 static int get_system_files(lua_State *L) {
   static const luaL_Reg FUNCTIONS[] = {{"read", read_file},
                                        {"describe", describe_file},
                                        {"hasWriter", has_writer},
                                        {"findTarget", find_target},
                                        {"replace", replace_file}};
-  if (!is_opened_file(L, 1)) {
+  if (!take_proof(L, 1)) {
     return 0;
   }
   lua_createtable(L, 0, CCL_COUNT(FUNCTIONS));

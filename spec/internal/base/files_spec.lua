@@ -1,5 +1,6 @@
 local Files = require("characterController.internal.base.files")
 local Native = require("characterController.native")
+local Scratch = require("spec.fixtures.scratch")
 local Shell = require("spec.fixtures.shell")
 
 local MUSL = os.getenv("CC_TARGET") == "wasm" -- That C library has other words for some errors.
@@ -85,14 +86,28 @@ describe("replacing a file #posix", function()
     assert.matches("links/a: cannot be written: File too large", run.output, 1, true)
     assert.same({ "old", before }, { shell("cat kept/file"), listing() })
   end)
+end)
 
-  it("is out of reach of a script that cannot open a file", function()
-    local closed, open = assert(io.open(folder .. "/kept/file")), assert(io.open(folder .. "/kept/file"))
+describe("the system's files", function()
+  it("are out of reach of a script that cannot open a file", function()
+    local closed, open = assert(io.open(Native.getNullDevice(), "r+b")), assert(io.open(Native.getNullDevice(), "r+b"))
     closed:close()
     for _, proof in ipairs({ {}, io.open, closed, io.stdin, io.stdout, io.stderr }) do
       assert.is_nil((Native.getSystemFiles(proof)))
     end
     assert.is_function(Native.getSystemFiles(open).replace)
-    open:close()
+    assert.equal("closed file", io.type(open))
+  end)
+
+  it("are out of reach of a script that can open only its game's files, or only read #posix", function()
+    local own = Scratch.new("")
+    finally(function()
+      own:remove()
+    end)
+    for path, mode in pairs({ [own.path] = "r+b", [Native.getNullDevice()] = "rb" }) do
+      local proof = assert(io.open(path, mode))
+      assert.is_nil((Native.getSystemFiles(proof)))
+      proof:close()
+    end
   end)
 end)

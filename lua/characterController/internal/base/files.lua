@@ -34,10 +34,7 @@ local function getSystem()
   end
   if not system then
     local opened, proof = pcall(io.open, Native.getNullDevice(), "r+b") -- A host's own may raise its refusal.
-    if opened and proof then
-      system = Native.getSystemFiles(proof)
-      proof:close()
-    end
+    system = opened and Native.getSystemFiles(proof) or nil
   end
   return system, not system and RESTRICTED or nil
 end

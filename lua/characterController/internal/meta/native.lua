@@ -719,7 +719,7 @@ function Native.unpackState(bytes, base, dt, words, shape, present) end
 ---@field findTarget fun(path: string): string?, string?
 ---@field replace fun(path: string, bytes: string): true?, string?
 
----@param proof file* One that the script has opened, which shows that the host lets it.
+---@param proof? file* The null device, open to read and write, which shows that the host allows any file. It is closed.
 ---@return SystemFiles?
 function Native.getSystemFiles(proof) end
 
