@@ -2,6 +2,7 @@
 
 STYLUA_VERSION=2.5.2
 LUALS_VERSION=3.17.1
+WINDOWS_UNIT=native/files/windows.c # It is empty on any other system.
 
 # Sorts the files under the given paths, or the whole project, by language. Then moves to the project's root.
 collect_sources() {
@@ -68,6 +69,11 @@ lint_c() {
   fi
   ((${#UNITS[@]})) || return 0
   check clang-tidy run_clang_tidy "$BUILD" "${UNITS[@]}"
+  if [[ " ${UNITS[*]} " == *" $WINDOWS_UNIT "* ]]; then
+    install_packages mingw-w64-x86-64-dev
+    check "clang-tidy for Windows" quietly clang-tidy --quiet "$WINDOWS_UNIT" -- \
+      --target=x86_64-w64-mingw32 -std=c11 -Inative -Inative/include
+  fi
 }
 
 # Requires cross files too.

@@ -43,7 +43,11 @@ describe(".ci/run #native", function()
   end)
 
   for name, case in pairs({
-    ["failed specs"] = { "5 passed, 3 failed", specs = "1 successes / 2 failures / 1 errors\n", failing = "release test" },
+    ["failed specs"] = {
+      "5 passed, 3 failed",
+      specs = "1 successes / 2 failures / 1 errors\n",
+      failing = "release test",
+    },
     ["a C case that crashed"] = { "7 passed, 1 failed", cLog = TWO_C_CASES .. "[ RUN      ] c\n" },
     ["no C cases"] = { "5 passed, 1 failed", cLog = "" },
     ["specs that crashed"] = { "4 passed, 1 failed", specs = "+++\n" },
