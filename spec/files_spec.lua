@@ -4,6 +4,7 @@ local Levels = require("characterController.levels")
 local Native = require("characterController.native")
 local Scenes = require("spec.fixtures.level_scenes")
 local cc = require("characterController")
+local reloadReports = require("spec.fixtures.reload_reports")
 
 local MODE = 'return { name = "still", update = function() end, tuning = { calm = { type = "number", default = %d } } }'
 local MAP = 'return { name = "game", actions = { use = { "key:%s" } } }'
@@ -18,13 +19,9 @@ describe("a host's reader", function()
   local world, sim, reports
 
   before_each(function()
-    world, reports = cc.World.new(), {}
+    world = cc.World.new()
     sim = cc.Simulation.new({ world = world })
-    for _, name in ipairs({ "reloaded", "reloadFailed" }) do
-      sim:on(name, function(event)
-        reports[#reports + 1] = event.message or event.path
-      end)
-    end
+    reports = reloadReports(sim, "path")
   end)
   after_each(function()
     cc.Files.setReader(nil)

@@ -5,6 +5,7 @@ local SystemFiles = require("characterController.internal.base.files")
 local Worlds = require("spec.fixtures.worlds")
 local cc = require("characterController")
 local lfs = require("lfs")
+local reloadReports = require("spec.fixtures.reload_reports")
 
 local block, floor = Scenes.block, Scenes.floor
 
@@ -12,13 +13,9 @@ describe("a watched level", function()
   local folder, world, sim, reports
 
   before_each(function()
-    folder, world, reports = Files.folder(), Worlds.of({}), {}
+    folder, world = Files.folder(), Worlds.of({})
     sim = cc.Simulation.new({ world = world })
-    for _, name in ipairs({ "reloaded", "reloadFailed" }) do
-      sim:on(name, function(event)
-        reports[#reports + 1] = event.message or event.path
-      end)
-    end
+    reports = reloadReports(sim, "path")
   end)
   after_each(function()
     folder.remove()
