@@ -55,7 +55,11 @@ static int math_pow(lua_State *L) {
   return apply_to_two(L, cc_pow, "x", "y");
 }
 
+/* Other languages' takes any number of parts, so ignoring a third would give a wrong length. */
 static int math_hypot(lua_State *L) {
+  if (!lua_isnoneornil(L, 3)) {
+    ccl_refuse(L, 3, "z", "", "no third part");
+  }
   return apply_to_two(L, cc_hypot, "x", "y");
 }
 
