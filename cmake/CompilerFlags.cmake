@@ -7,6 +7,10 @@ elseif(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
   # Fused multiply-adds would make results differ between machines, and a host's -ffast-math would remove the checks for
   # non-finite input.
   add_compile_options(-Wall -Wextra -fno-fast-math -ffp-contract=off -fno-math-errno $<$<BOOL:${CC_WERROR}>:-Werror>)
+  # 32-bit x86 would otherwise work in 80 bits, and round when it pleases.
+  if(CMAKE_SIZEOF_VOID_P EQUAL 4 AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(i.86|x86|x86_64|AMD64)$" AND NOT EMSCRIPTEN)
+    add_compile_options(-msse2 -mfpmath=sse)
+  endif()
 endif()
 
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU")

@@ -83,12 +83,17 @@ source_folder() {
 }
 
 # Prints, one a line, the flags that make CMake build the named libraries, or all of them, from those folders.
-source_flags() {
+folder_flags() {
   local name folder
   (($#)) || set -- "${FETCHED_LIBRARIES[@]}"
-  echo -DCC_SYSTEM_LIBRARIES=OFF
   for name; do
     folder=$(source_folder "$name") || return
     echo "-DFETCHCONTENT_SOURCE_DIR_${name^^}=$folder"
   done
+}
+
+# The same, for a build that takes nothing from the system.
+source_flags() {
+  echo -DCC_SYSTEM_LIBRARIES=OFF
+  folder_flags "$@"
 }

@@ -23,7 +23,7 @@ make_mirror() {
 # The small libraries come from the mirror, and the others from folders.
 configure_with_releases() {
   local folders
-  mapfile -t folders < <(source_flags bullet draco rapidjson lua cmocka | grep FETCHCONTENT)
+  mapfile -t folders < <(folder_flags bullet draco rapidjson lua cmocka)
   on_bare_machine cmake -S source -B source/build -G Ninja -DCC_DOWNLOAD_MIRROR="file://$PWD/mirror" "${folders[@]}" \
     -DCMAKE_INSTALL_LIBDIR=lib "$@"
 }
@@ -44,6 +44,13 @@ releases_get_our_flags() {
   ninja -C source/build -t commands character_controller | grep ' -c .*btBulletCollisionAll' >bullet.command
   grep -q -- -DBT_USE_DOUBLE_PRECISION bullet.command
   grep -q -- -ffp-contract=off bullet.command
+}
+
+# It links nothing, so it needs no 32-bit libraries.
+x86_gets_exact_arithmetic() {
+  cmake -S source -B x86 -G Ninja -DCMAKE_C_FLAGS=-m32 -DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY \
+    -DCC_BUILD_{BULLET,LEVELS,LUA}=OFF "$(folder_flags cglm)"
+  prints "-msse2 -mfpmath=sse" ninja -C x86 -t commands character_controller
 }
 
 # OPTIONS...: leaves ./prefix.
@@ -76,6 +83,7 @@ check_releases() {
   host_check "the tests that use those libraries pass" \
     ctest --test-dir source/build --no-tests=error --output-on-failure --tests-regex '^(lua_|levels_|world_engine)'
   host_check "Bullet has doubles and our floating-point rules" releases_get_our_flags
+  host_check "32-bit x86 rounds as other processors do" x86_gets_exact_arithmetic
   host_check "it installs static libraries, with the licences" install_with_releases
   host_check "games link them and run" games_link_releases
   host_check "it installs shared libraries, with the licences" install_with_releases -DCC_SHARED=ON
@@ -94,7 +102,7 @@ configure_anew() {
 # OPTIONS...: as on a machine that has the libraries that the build cannot do without, and no others.
 configure_with_essentials() {
   local folders
-  mapfile -t folders < <(source_flags bullet cglm lua cmocka | grep FETCHCONTENT)
+  mapfile -t folders < <(folder_flags bullet cglm lua cmocka)
   on_bare_machine unwrapped configure_anew -S source "${folders[@]}" "$@"
 }
 
@@ -105,7 +113,7 @@ levels_are_left_out() {
 
 decoders_are_left_out() {
   local folders
-  mapfile -t folders < <(source_flags rapidjson fast_float utfcpp libb64 | grep FETCHCONTENT)
+  mapfile -t folders < <(folder_flags rapidjson fast_float utfcpp libb64)
   prints "need draco will be refused" configure_with_essentials "${folders[@]}"
   ninja -C build -t commands character_controller >plan
   grep -q levels/gltf.c plan
@@ -208,7 +216,7 @@ pinned_lua_serves_a_game() {
 
 core_needs_nothing_else() {
   local folders
-  mapfile -t folders < <(source_flags bullet cglm | grep FETCHCONTENT)
+  mapfile -t folders < <(folder_flags bullet cglm)
   on_bare_machine plan_game -DEXAMPLE=c_only "${folders[@]}"
   grep -q btBulletCollisionAll plan
   never_prints '/native/(lua|embed|bridge)/|lua' sed "s|$WORK||g" plan
