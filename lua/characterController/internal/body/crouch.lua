@@ -156,13 +156,11 @@ local function setCrouching(core, crouching)
   end
 end
 
---- Follows the crouch action and the form.
+--- Follows the crouch action and the form. It has nothing to do while `core.fitted` holds and the action is up.
 ---@param core CharacterCore
 function Crouch.update(core)
   local state = core.state
-  if core.fitted and not state.input.down.crouch then
-    return
-  elseif state.passing then
+  if state.passing then
     Form.endPassing(core)
   end
   core.fitted = false

@@ -200,14 +200,11 @@ local function keepUnderCeiling(core, dt, safe)
 end
 
 --- Eases the eye to its height, from which stairs and crouching move it, and the model to the feet. It also takes in a
---- change of `up`.
+--- change of `up`. It has nothing to do while the eye is at `core.restingEye`.
 ---@param core CharacterCore
 ---@param dt number
 function View.smoothEye(core, dt)
   local state = core.state
-  if state.eye == core.restingEye then
-    return
-  end
   local settings, eye, height, stepLag = core.settings, state.eye, state.height, state.past.stepLag
   local wanted = height == settings.height and settings.eyeHeight or loweredEye(state, settings)
   if eye ~= wanted or stepLag then

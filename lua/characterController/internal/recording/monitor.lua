@@ -6,7 +6,6 @@ local Moves = require("characterController.internal.body.moves")
 local Native = require("characterController.native")
 local Save = require("characterController.internal.snapshot.save")
 local Shapes = require("characterController.internal.recording.shapes")
-local Tick = require("characterController.internal.tick.tick")
 
 ---@class Monitor: Observer
 ---@field sim Simulation
@@ -16,7 +15,6 @@ local Tick = require("characterController.internal.tick.tick")
 ---@field playing boolean Whether the player is the one that calls.
 ---@field inside boolean Whether the library or a mode is running. What they do recurs in a replay, so it is not noted.
 ---@field ticking boolean
----@field unhooked? Stage The next stage, if no script can write between the last one and it.
 local Monitor = {}
 Monitor.__index = Monitor
 
@@ -215,15 +213,14 @@ end
 function Monitor:beforeStage(core, stage)
   if not self.ticking then
     return
-  elseif self.unhooked ~= stage then
-    catchUp(self)
-    self.inside = false
-    if self.player then
-      self.player:beforeStage(core.handle, stage.name)
-      catchUp(self)
-    end
-    tell(self, "beforeStage", core.handle, stage.name)
   end
+  catchUp(self)
+  self.inside = false
+  if self.player then
+    self.player:beforeStage(core.handle, stage.name)
+    catchUp(self)
+  end
+  tell(self, "beforeStage", core.handle, stage.name)
   self.inside = not core.despawned
 end
 
@@ -231,13 +228,8 @@ end
 ---@param stage Stage
 function Monitor:afterStage(core, stage)
   if self.ticking then
-    -- Copying the input round every stage would cost several times the tick.
-    local goesOn = stage.next and not (self.player or core.despawned or Tick.hasHookAfter(core, stage))
-    self.unhooked = goesOn and stage.next or nil
-    if not goesOn then
-      catchUp(self)
-      tell(self, "afterStage", core.handle, stage.name)
-    end
+    catchUp(self)
+    tell(self, "afterStage", core.handle, stage.name)
     self.inside = false
     if self.player then
       self.player:afterStage(core.handle, stage.name)

@@ -4,8 +4,10 @@ local surveyWorld = require("characterController.native").surveyWorld
 
 local Context = {}
 
---- The seam through which a recording sees, and a replay steers, what scripts do.
+--- The seam through which a recording sees, and a replay steers, what scripts do. It is told of a character's first stage
+--- and its last, and of those on either side of a hook.
 ---@class Observer
+---@field player? table While it has one, it is told of every stage.
 ---@field call fun(self, name: string, run: function, subject: table, ...): any A script calls a method, which is `run`.
 ---@field afterCarry fun(self) The world has stepped and carried the characters, and no hook has run yet.
 ---@field beforeStage fun(self, core: CharacterCore, stage: Stage) After the hooks that precede the stage.
@@ -85,7 +87,7 @@ end
 ---@param dt number
 ---@return TickContext
 function Context.new(world, dt)
-  local context = { dt = dt, moving = 0, dynamic = 0, hooks = false, observer = false }
+  local context = { dt = dt, moving = 0, dynamic = 0, hooks = false, stops = {}, observer = false }
   context.newSteps, context.pass, context.runningJump = 1, { cores = {}, turn = 0 }, {}
   Context.setUnseen(context, world, true, false)
   return context

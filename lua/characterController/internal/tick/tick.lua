@@ -28,85 +28,33 @@ local reach, STEPPED, CARRIED, DONE = Past.reach, Past.STEPPED, Past.CARRIED, Pa
 ---@alias StageName "readInput"|"preMovement"|"grounding"|"movement"|"postMovement"|"presentation"
 ---@alias Hook fun(character: Character, dt: number)
 
+--- Where a character's turn stops for hooks: before the stage of each name, and at its `finish`.
+---@alias Stops table<StageName|"finish", boolean?>
+
 ---@class Hooked
 ---@field hooks Callbacks|false
+---@field stops? Stops A character has them once it has had a hook. Where they say nothing, its simulation's count.
 
 ---@class Stage
 ---@field name StageName
----@field run fun(core: CharacterCore, dt: number)
 ---@field before string The key under which the hooks before it are kept,
 ---@field after string and those after it.
----@field next? Stage
 
----@param core CharacterCore
----@param dt number
-local function readInput(core, dt)
-  local state = core.state
-  state.time = state.time + dt
-  if core.provisional or state.mode ~= core.mode.name then
-    Retune.settle(core)
-  end
-  if state.input.changed then
-    Buffer.latch(state)
-  end
+---@type table<StageName, Stage>, table<StageName|"finish", Stage?>, Stops
+local STAGES, PRECEDING, EVERY_STOP = {}, {}, { finish = true }
+for _, name in ipairs({ "readInput", "preMovement", "grounding", "movement", "postMovement", "presentation" }) do
+  local stage = { name = name, before = "before " .. name, after = "after " .. name }
+  STAGES[name], PRECEDING[name], PRECEDING.finish, EVERY_STOP[name] = stage, PRECEDING.finish, stage, true
 end
 
---- A character that a script has launched leaves the ground now, or a ground move would replace its speed.
----@param core CharacterCore
-local function grounding(core)
-  choose(core)
-  local state = core.state
-  if state.motion.y > 0 and state.grounded then
-    Footing.liftOff(core)
-    choose(core)
+---@param owner Hooked|CharacterCore
+local function markStops(owner)
+  local hooks = owner.hooks or Callbacks.NONE
+  owner.stops = owner.stops or setmetatable({}, { __index = owner.context.stops })
+  for name in pairs(EVERY_STOP) do
+    local last, coming = PRECEDING[name], STAGES[name]
+    owner.stops[name] = (last and hooks[last.after] or coming and hooks[coming.before]) and true
   end
-end
-
----@param core CharacterCore
----@param dt number
-local function movement(core, dt)
-  local from = not core.unaided and core.state.moves and Data.shallow(core.state.position) or nil
-  core.mode.update(core.handle, dt)
-  if not core.unaided and core.state.moves then
-    Mover.finishMoves(core, from)
-  end
-end
-
---- Choosing again lets `mode` agree with where the move ended.
----@param core CharacterCore
----@param dt number
-local function postMovement(core, dt)
-  local state = core.state
-  if state.turnRate then
-    Facing.update(core, dt)
-  end
-  if core.context.sensing or state.volumes then
-    Volumes.update(core)
-  end
-  choose(core)
-  if core.surface then
-    Machine.bounce(core)
-  end
-  publish(core)
-end
-
----@return Stage
-local function newStage(name, run)
-  return { name = name, run = run, before = "before " .. name, after = "after " .. name }
-end
-
-local STAGES = {
-  newStage("readInput", readInput),
-  newStage("preMovement", Crouch.update),
-  newStage("grounding", grounding),
-  newStage("movement", movement),
-  newStage("postMovement", postMovement),
-  newStage("presentation", View.smoothEye),
-}
-
-local BY_NAME = {}
-for index, stage in ipairs(STAGES) do
-  BY_NAME[stage.name], stage.next = stage, STAGES[index + 1]
 end
 
 --- Returns a function that removes the hook.
@@ -116,96 +64,134 @@ end
 ---@param hook Hook
 ---@return fun()
 function Tick.addHook(owner, side, stage, hook)
-  Check.choice("stage", stage, BY_NAME)
-  return Callbacks.add(owner, "hooks", BY_NAME[stage][side], Check.type("hook", hook, "function"))
-end
-
---- Whether a hook, of the character or of its simulation, runs between this stage and the next.
----@param core CharacterCore
----@param stage Stage One that has a next.
----@return boolean
-function Tick.hasHookAfter(core, stage)
-  local after, before = stage.after, stage.next.before
-  local shared, own = core.context.hooks or Callbacks.NONE, core.hooks or Callbacks.NONE
-  return (shared[after] or shared[before] or own[after] or own[before]) ~= nil
+  Check.choice("stage", stage, STAGES)
+  local remove = Callbacks.add(owner, "hooks", STAGES[stage][side], Check.type("hook", hook, "function"))
+  markStops(owner)
+  return function()
+    remove()
+    markStops(owner)
+  end
 end
 
 ---@param core CharacterCore
----@param owner Hooked
----@param key string
-local function runHooks(core, owner, key)
-  local entries = owner.hooks and owner.hooks[key] or Callbacks.NONE
+---@param entries { callback: Hook? }[]
+---@param dt number
+local function callHooks(core, entries, dt)
   for i = 1, #entries do
     local hook = entries[i].callback
     if hook and not core.despawned then
-      hook(core.handle, core.context.dt)
+      hook(core.handle, dt)
     end
   end
 end
 
+--- The simulation's run first.
 ---@param core CharacterCore
----@param stage Stage
-local function beforeStage(core, stage)
-  local context = core.context
-  runHooks(core, context, stage.before)
-  runHooks(core, core, stage.before)
-  if context.observer then
-    context.observer:beforeStage(core, stage)
+---@param context TickContext
+---@param key string
+local function runHooks(core, context, key)
+  local shared = context.hooks and context.hooks[key]
+  if shared then
+    callHooks(core, shared, context.dt)
+  end
+  local own = core.hooks and core.hooks[key]
+  if own then
+    callHooks(core, own, context.dt)
   end
 end
 
+--- Hands the turn to the scripts between two stages, and tells the observer of that.
 ---@param core CharacterCore
----@param stage Stage
-local function afterStage(core, stage)
-  local context = core.context
-  if context.observer then
-    context.observer:afterStage(core, stage)
-  end
-  runHooks(core, context, stage.after)
-  runHooks(core, core, stage.after)
-end
-
---- The same stage between its hooks, any of which may despawn the character.
----@param stage Stage
----@return fun(core: CharacterCore, dt: number)
-local function withHooks(stage)
-  return function(core, dt)
-    if not core.despawned then
-      beforeStage(core, stage)
+---@param name StageName|"finish" What comes next.
+---@return boolean ended Whether the character has been despawned, which ends its turn.
+local function stopBefore(core, name)
+  local context, last, coming = core.context, PRECEDING[name], STAGES[name]
+  if last then
+    if context.observer then
+      context.observer:afterStage(core, last)
     end
-    if not core.despawned then
-      stage.run(core, dt)
-      afterStage(core, stage)
+    runHooks(core, context, last.after)
+  end
+  if coming and not core.despawned then
+    runHooks(core, context, coming.before)
+    if context.observer then
+      context.observer:beforeStage(core, coming)
     end
   end
+  return core.despawned
 end
 
----@type table<string, fun(core: CharacterCore, dt: number)>, table<string, fun(core: CharacterCore, dt: number)>
-local PLAIN, WITH_HOOKS = {}, {}
-for _, stage in ipairs(STAGES) do
-  PLAIN[stage.name], WITH_HOOKS[stage.name] = stage.run, withHooks(stage)
-end
-
---- One character's own part of a tick. A mode may despawn it, and is not called again after that.
+--- One character's own part of a tick: the six stages, each under the line that names it. A stage calls out only for
+--- the work that it has.
 ---@param core CharacterCore
 function Tick.runStages(core)
-  local context = core.context
-  local dt, run = context.dt, (core.hooks or context.hooks or context.observer) and WITH_HOOKS or PLAIN
-  if core.despawned then
+  local context, state = core.context, core.state
+  local dt, observer = context.dt, context.observer
+  local stops = observer and observer.player and EVERY_STOP
+    or core.hooks and core.stops
+    or (context.hooks or observer) and context.stops
+
+  if core.despawned or stops and (observer or stops.readInput) and stopBefore(core, "readInput") then
     return
   end
-  run.readInput(core, dt)
-  run.preMovement(core, dt)
-  if not core.despawned then
-    run.grounding(core, dt)
+  state.time = state.time + dt
+  if core.provisional or state.mode ~= core.mode.name then
+    Retune.settle(core)
   end
-  if not core.despawned then
-    run.movement(core, dt)
+  if state.input.changed then
+    Buffer.latch(state)
   end
-  if not core.despawned then
-    run.postMovement(core, dt)
+
+  if stops and stops.preMovement and stopBefore(core, "preMovement") then
+    return
   end
-  run.presentation(core, dt)
+  if not core.fitted or state.input.down.crouch then
+    Crouch.update(core)
+  end
+
+  if (stops and stops.grounding or core.despawned) and stopBefore(core, "grounding") then
+    return
+  end
+  choose(core)
+  if state.motion.y > 0 and state.grounded then
+    Footing.liftOff(core) -- A script has launched it, and a ground move would replace that speed.
+    choose(core)
+  end
+
+  if (stops and stops.movement or core.despawned) and stopBefore(core, "movement") then
+    return
+  end
+  local from = not core.unaided and state.moves and Data.shallow(state.position) or nil
+  core.mode.update(core.handle, dt)
+  if not core.unaided and state.moves then
+    Mover.finishMoves(core, from)
+  end
+
+  if (stops and stops.postMovement or core.despawned) and stopBefore(core, "postMovement") then
+    return
+  end
+  if state.turnRate then
+    Facing.update(core, dt)
+  end
+  if context.sensing or state.volumes then
+    Volumes.update(core)
+  end
+  choose(core) -- Again, so that `mode` agrees with where the move ended.
+  if core.surface then
+    Machine.bounce(core)
+  end
+  publish(core)
+
+  if stops and stops.presentation and stopBefore(core, "presentation") then
+    return
+  end
+  if state.eye ~= core.restingEye then
+    View.smoothEye(core, dt)
+  end
+
+  if stops and (observer or stops.finish) then
+    stopBefore(core, "finish")
+  end
 end
 
 --- Opens the tick for these characters. Any character may be carried when one is, so a carry must leave alone one that
