@@ -14,6 +14,24 @@ function Gauges.median(values)
   return (values[math.floor(middle)] + values[math.ceil(middle)]) / 2
 end
 
+--- The CPU microseconds that one call takes: the median of the runs.
+---@param runs integer
+---@param calls integer In a run.
+---@param call fun(index: integer)
+---@return number
+function Gauges.perCall(runs, calls, call)
+  local times = {}
+  for run = 1, runs do
+    collectgarbage()
+    local start = os.clock()
+    for index = 1, calls do
+      call(index)
+    end
+    times[run] = (os.clock() - start) * 1e6 / calls
+  end
+  return Gauges.median(times)
+end
+
 --- A time as it would be on the machine that the targets were set on.
 ---@param time number
 ---@param baseline number The microseconds that a step of Bullet's controller takes here, on the terrain.

@@ -8,7 +8,8 @@ local Scenes = require("bench.scenes")
 local measure = require("bench.measure")
 
 local BASELINE = "bullet"
-local PARTS = { "steps", "crowd", "heap", "scale", "levels", "rollback", "multiplayer" }
+local PARTS = { "steps", "game", "queries", "crates", "crowd", "heap", "scale", "levels", "rollback", "multiplayer" }
+local LUAS = { "lua5.4", "luajit", "joff" }
 local ROW = "%-8s  %-9s  %9s  %7s  %9s  %7s"
 
 ---@return table<string, bench.Subject> subjects, string[] names
@@ -48,6 +49,7 @@ local function parseOptions(subjectNames)
   parser:option("--part", "Only this part; repeatable."):count("*"):choices(PARTS)
   parser:option("--scene", "Only this scene; repeatable."):count("*"):choices({ "level", table.unpack(Scenes.names) })
   parser:option("--subject", "Only this subject; repeatable."):count("*"):choices(subjectNames)
+  parser:option("--lua", "Only this Lua for the part 'game'; repeatable."):count("*"):choices(LUAS)
   parser:option("--runs", "Runs to take the median of.", "5"):convert(toCount)
   parser:option("--ticks", "Ticks in a run.", "600"):convert(toCount)
   local options = parser:parse()
@@ -56,6 +58,9 @@ local function parseOptions(subjectNames)
   end
   if #options.part == 0 then
     options.part = #options.scene + #options.subject > 0 and { "steps" } or PARTS
+  end
+  if #options.lua == 0 then
+    options.lua = LUAS
   end
   if #options.subject == 0 then
     options.subject = subjectNames
@@ -122,6 +127,9 @@ end
 
 local run = {
   steps = timeSteps,
+  game = require("bench.game"),
+  queries = require("bench.queries"),
+  crates = require("bench.crates"),
   crowd = require("bench.crowd"),
   heap = require("bench.heap"),
   scale = require("bench.scale"),

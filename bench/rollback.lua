@@ -66,16 +66,10 @@ return function(options)
   end
   print(("Rollback, %d characters; runs: %d, ticks: %d\n"):format(CHARACTERS, options.runs, options.ticks))
   for _, row in ipairs(rowsFor(sim)) do
-    local times = {}
-    for run = 1, options.runs do
-      collectgarbage()
-      local start = os.clock()
-      for _, snapshot in ipairs(snapshots) do
-        row[2](snapshot)
-      end
-      times[run] = (os.clock() - start) * 1000 / #snapshots
-    end
-    print(("%-30s  %.3f ms"):format(row[1], Gauges.median(times)))
+    local microseconds = Gauges.perCall(options.runs, #snapshots, function(index)
+      row[2](snapshots[index])
+    end)
+    print(("%-30s  %.3f ms"):format(row[1], microseconds / 1000))
   end
   print(("%-30s  %d bytes"):format("a snapshot", #snapshots[#snapshots]))
   sim.world:close()

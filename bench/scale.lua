@@ -8,6 +8,7 @@ local measure = require("bench.measure")
 local native = require("bench.native")
 
 local MILLION_CELLS, CHARACTERS = 708, 1000
+local CELL_SIZES, FINE_WIDTH, FINE_PITCH, FINE_TICKS = { 1, 0.25, 0.1, 0.05, 0.025 }, 16, 0.3, 60
 
 local heapBytes = Gauges.heapBytes
 
@@ -56,6 +57,22 @@ local function loadMillion()
     Files.writeObj(path, mesh)
     load("a million triangles, OBJ", { shape = "mesh", file = path }, triangles)
   end)
+  load("the same as a heightfield", Scenes.heightfield(MILLION_CELLS), triangles)
+end
+
+--- The walk is cut short, so that nobody reaches the edge of the finest ground.
+---@param subject bench.Subject
+---@param options { runs: integer, ticks: integer }
+local function refine(subject, options)
+  local short = { runs = options.runs, ticks = math.min(options.ticks, FINE_TICKS) }
+  for _, size in ipairs(CELL_SIZES) do
+    local scene = Scenes.rolling(math.ceil(FINE_WIDTH / size), size, FINE_PITCH)
+    printRow(
+      ("cells of %g m"):format(size),
+      "%.2f us a step",
+      measure({ subject }, scene, short)[subject.name].microseconds
+    )
+  end
 end
 
 local function weighCharacters()
@@ -81,6 +98,7 @@ return function(options, subjects)
   print(("Scale; runs: %d, ticks: %d\n"):format(options.runs, options.ticks))
   compare("ten times the triangles", Scenes.terrain(), Scenes.rolling(810, 1, 4), subjects.c, options)
   compare("ten times the bodies", Scenes.boxes(), Scenes.boxes(127), subjects.c, options)
+  refine(subjects.c, options)
   loadMillion()
   weighCharacters()
 end

@@ -57,20 +57,33 @@ function Scenes.rolling(cells, cellSize, pitch, side)
   end, side)
 end
 
+--- The same ground as a heightfield's definition.
+---@param cells integer Along each side, of 1 m.
+---@return table
+function Scenes.heightfield(cells)
+  local vertices, heights = Scenes.rolling(cells, 1, 1).bodies[1].vertices, {}
+  for index = 1, #vertices / 3 do
+    heights[index] = vertices[3 * index - 1]
+  end
+  return { shape = "heightfield", heights = heights, columns = cells + 1, cellSize = 1 }
+end
+
+---@param side integer? Starts in a row.
 ---@return bench.Scene
-function Scenes.flat()
+function Scenes.flat(side)
   local floor = { shape = "box", size = { x = 400, y = 1, z = 400 }, position = { x = 0, y = -0.5, z = 0 } }
   return withGridOfStarts({ floor }, 4, function()
     return 0
-  end)
+  end, side)
 end
 
 --- However many there are, the middle 40 by 40 are the same.
 ---@param side integer? Boxes in a row.
+---@param starts integer? Starts in a row.
 ---@return bench.Scene
-function Scenes.boxes(side)
+function Scenes.boxes(side, starts)
   side = side or 40
-  local scene, half = Scenes.flat(), math.floor(side / 2)
+  local scene, half = Scenes.flat(starts), math.floor(side / 2)
   for i = 0, side * side - 1 do
     local a, b = math.floor(i / side) - half, i % side - half
     local k = 40 * (a + 20) + b + 20

@@ -26,15 +26,13 @@ function Stage:walk()
   local workload, heroes, distance = self.workload, self.heroes, 0
   for tick = 0, workload.ticks - 1 do
     local leg, jumpPhase = math.floor(tick / workload.legTicks) + 1, tick % workload.jumpTicks
-    local turns = tick % workload.legTicks == 0
     for index = 1, #heroes do
       local hero, walker = heroes[index], workload.walkers[index]
       local position, previous = hero.state.position, hero.state.previous
       local dx, dz = position.x - previous.x, position.z - previous.z
       distance = distance + math.sqrt(dx * dx + dz * dz)
-      if turns then
-        hero.input:setMove(walker.moves[leg].x / workload.speed, -walker.moves[leg].z / workload.speed)
-      end
+      local move = walker.moves[leg]
+      hero.input:setMove(move.x / workload.speed, -move.z / workload.speed)
       if jumpPhase == walker.firstJump then
         hero.input:press("jump")
         hero.input:release("jump")

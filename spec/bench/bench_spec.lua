@@ -67,6 +67,36 @@ describe("the benchmark #lua54 #native", function()
     assert.matches("the worst tick +[%d.]+ ms %([%d.]+x%)\nall apart after +[01]%.%d+ s", run.output .. run.errors)
   end)
 
+  it("plays a game with each feature on, and only those that are near change the walk", function()
+    local run, rows = bench("--part game --lua lua5.4 --runs 1 --ticks 20"), {}
+    assert.are.equal(0, run.status, run.errors)
+    for name, distance in run.output:gmatch("\n(%l+) +[%d.]+ +0 +([%d.]+)") do
+      rows[name] = tonumber(distance)
+    end
+    local plain = rows.plain
+    assert.near(1.3, plain, 0.3)
+    assert.are_not.equal(plain, assert(rows.features))
+    rows.features = nil
+    assert.are.same({ plain = plain, idle = 0, far = plain, hook = plain, watched = plain, history = plain }, rows)
+  end)
+
+  it("times queries, which hit a heightfield as often as the same ground as a mesh", function()
+    local run, hits = bench("--part queries --runs 1 --ticks 1"), {}
+    assert.are.equal(0, run.status, run.errors)
+    for scene, share in run.output:gmatch("\n(%l+) +%a+, [^\n]* (%d+)%%") do
+      hits[scene] = hits[scene] or {}
+      table.insert(hits[scene], tonumber(share))
+    end
+    assert.are.equal(3, #hits.terrain)
+    assert.is_true(math.min(table.unpack(hits.terrain)) > 25)
+    assert.are.same(hits.terrain, hits.heightfield)
+  end)
+
+  it("times a step of crates", function()
+    local run = bench("--part crates --runs 1 --ticks 1")
+    assert.matches("\nawake +[%d.]+ us\nasleep +[%d.]+ us\n", run.output .. run.errors)
+  end)
+
   it("times a rollback", function()
     local run = bench("--part rollback --runs 1 --ticks 2")
     assert.matches("Rollback, 16 characters.*\nrestore and 8 ticks +[%d.]+ ms", run.output .. run.errors)
