@@ -1,5 +1,6 @@
 #include "world/visit.h"
 
+#include "geometry/mesh.h"
 #include "geometry/tree.h"
 #include "world/likeness.h"
 #include "world/past.h"
@@ -74,6 +75,20 @@ void cc_world_visit_bodies(const cc_world *world, const cc_reach *reach, const c
   cc_world_visit_bodies_within(world, reach, NULL, filter, visit, context);
 }
 
+typedef struct triangle_visit {
+  cc_triangle_visitor *visit;
+  void *context;
+} triangle_visit;
+
+/* A host's engine may report any number of triangles at once. */
+static void visit_in_lots(void *context, const uint32_t *triangles, size_t count) {
+  const triangle_visit *to = context;
+  for (; count > CC_LOT; count -= CC_LOT, triangles += CC_LOT) {
+    to->visit(to->context, triangles, CC_LOT);
+  }
+  to->visit(to->context, triangles, count);
+}
+
 void cc_world_visit_triangles_within(const cc_world *world, const cc_body *body, const cc_reach *reach,
                                      const double *limit, cc_triangle_visitor *visit, void *context) {
   CC_ASSERT(body->shape.triangle_count > 0);
@@ -81,7 +96,7 @@ void cc_world_visit_triangles_within(const cc_world *world, const cc_body *body,
   if (cc_is_likeness(body)) {
     cc_shape_visit_triangles(&body->shape, &unscaled, limit, visit, context);
   } else {
-    world->engine.visit_triangles(body->handle, &unscaled, limit, visit, context);
+    world->engine.visit_triangles(body->handle, &unscaled, limit, visit_in_lots, &(triangle_visit){visit, context});
   }
 }
 
