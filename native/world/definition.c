@@ -220,6 +220,14 @@ void cc_def_free(cc_body_def *def) {
   }
 }
 
+cc_vec3 cc_def_vertex(const cc_body_def *def, size_t number) {
+  return ((const cc_vec3 *)def->vertices)[number];
+}
+
+uint32_t cc_def_index(const cc_body_def *def, size_t corner) {
+  return def->indices[corner];
+}
+
 const char *cc_def_material(const cc_body_def *def, size_t triangle) {
   bool has_one = def->materials && triangle < def->triangle_count && def->materials[triangle] < def->material_count;
   return has_one ? def->material_names[def->materials[triangle]] : NULL;

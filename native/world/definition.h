@@ -17,6 +17,10 @@ cc_body_def cc_def_geometry(const cc_body_def *def);
 /** Gives `def` the geometry and the materials of `from`, and no list that such a shape does not read. */
 void cc_def_set_geometry(cc_body_def *def, const cc_body_def *from);
 
+/** A vertex of a hull or a mesh, and the vertex of one of a mesh's corners, which are counted three to a triangle. */
+cc_vec3 cc_def_vertex(const cc_body_def *def, size_t number);
+uint32_t cc_def_index(const cc_body_def *def, size_t corner);
+
 /** The material of a triangle, counted from 0, or NULL. */
 const char *cc_def_material(const cc_body_def *def, size_t triangle);
 
