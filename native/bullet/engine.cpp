@@ -20,9 +20,7 @@ void destroy(void *self) {
 
 void remove(void *self, void *handle) {
   const std::unique_ptr<Body> body(static_cast<Body *>(handle));
-  if (is_dynamic(*body) && body->rigid) {
-    static_cast<Engine *>(self)->simulation.remove_dynamic(*body);
-  }
+  static_cast<Engine *>(self)->simulation.remove(*body);
   if (body->leaf) {
     static_cast<Engine *>(self)->bodies.remove(*body);
   }
@@ -34,9 +32,7 @@ void *add(void *self, const cc_engine_body *fixed, const cc_body_state *state, c
   try {
     body = new Body{*fixed, *state, *bounds};
     engine.bodies.insert(*body);
-    if (fixed->motion == CC_MOTION_DYNAMIC) {
-      engine.simulation.add_dynamic(*body);
-    }
+    engine.simulation.add(*body);
     return body;
   } catch (const std::exception &) {
     if (body) {
@@ -47,10 +43,7 @@ void *add(void *self, const cc_engine_body *fixed, const cc_body_state *state, c
 }
 
 void set_state(void *self, void *handle, const cc_body_state *state, const cc_bounds *bounds) {
-  Body &body = *static_cast<Body *>(handle);
-  body.bounds = *bounds;
-  body.state = *state;
-  static_cast<Engine *>(self)->bodies.update(body, state->linear, state->angular);
+  static_cast<Engine *>(self)->simulation.set_state(*static_cast<Body *>(handle), *state, *bounds);
 }
 
 bool step(void *self, cc_vec3 gravity, double dt) {
@@ -71,13 +64,21 @@ bool get_state(const void *handle, cc_body_state *state) {
   return rigid.stepped;
 }
 
+void visit_awake(const void *self, cc_body_visitor *visit, void *context) {
+  for (const Rigid *rigid : static_cast<const Engine *>(self)->simulation.awake_bodies()) {
+    visit(context, rigid->source.fixed.body);
+  }
+}
+
 void save_memory(const void *handle, cc_engine_memory *memory) {
   static_cast<const Body *>(handle)->rigid->memory.save(*memory);
 }
 
 bool load_memory(void *handle, const cc_engine_memory *memory) {
+  Body &body = *static_cast<Body *>(handle);
+  body.watch_list->watch(body);
   try {
-    static_cast<Body *>(handle)->rigid->memory.load(*memory);
+    body.rigid->memory.load(*memory);
     return true;
   } catch (const std::exception &) {
     return false;
@@ -85,7 +86,9 @@ bool load_memory(void *handle, const cc_engine_memory *memory) {
 }
 
 void apply_force(void *handle, cc_vec3 force, cc_vec3 torque) {
-  static_cast<Body *>(handle)->rigid->add_force(force, torque);
+  Body &body = *static_cast<Body *>(handle);
+  body.watch_list->watch(body);
+  body.rigid->add_force(force, torque);
 }
 
 void visit_bodies(const void *self, const cc_reach *reach, const double *limit, uint32_t mask, cc_body_visitor *visit,
@@ -115,7 +118,8 @@ cc_world *cc_bullet_world_new(cc_error *error) {
                             nullptr,
                             cc::save_memory,
                             cc::load_memory,
-                            cc::apply_force};
+                            cc::apply_force,
+                            cc::visit_awake};
   if (!engine.self) {
     if (error) {
       (void)std::snprintf(error->message, sizeof error->message, "out of memory for a world");

@@ -1,7 +1,6 @@
 #include "bullet/simulation.hpp"
 
 #include "bullet/convert.hpp"
-#include "character_controller/pushing.h"
 #include "geometry/hash.h"
 #include "world/body.h"
 
@@ -15,9 +14,6 @@ namespace {
 // nudge takes a second round. More: a body on rough ground has many contacts that never close.
 constexpr btScalar least_margin = btScalar(0.01);
 constexpr btScalar margin_share = btScalar(0.25);
-
-// Bodies are neighbours when their paths come this near. It covers that margin and a step's fall. Metres.
-constexpr double neighbourhood = 0.03;
 
 // A body that is knocked off its path has its contacts found and solved again, in another round of the step. A heavy
 // body can squeeze a light one out at any speed, so in the last rounds only the level counts, and never gives way.
@@ -36,19 +32,9 @@ constexpr btScalar same_normal = btScalar(0.95);
 // A shorter step leaves the loads as they were: its impulses are too small to tell from the solver's errors. Seconds.
 constexpr double shortest_telling_step = 5e-5;
 
-bool is_solid(const Body &body) {
-  return !body.fixed.sensor || is_character(body);
-}
-
 bool is_still(const Body &body) {
   return is_character(body) ? cc_length(body.state.linear) < tremor_speed
                             : cc_is_zero(body.state.linear) && cc_is_zero(body.state.angular);
-}
-
-bool collide(const Body &body, const Body &other) {
-  return is_solid(body) && is_solid(other) && (body.fixed.group & other.fixed.mask) &&
-         (other.fixed.group & body.fixed.mask) &&
-         (!is_character(other) || cc_character_stops(other.fixed.body, body.fixed.body));
 }
 
 // An order that does not depend on how the world came to be. Of two bodies, the first has the contacts between them.
@@ -116,19 +102,25 @@ void remember_loads(const std::vector<Rigid *> &island, const Contacts &contacts
 
 } // namespace
 
-void Simulation::add_dynamic(Body &body) {
-  auto rigid = std::make_unique<Rigid>(body);
-  rigid->slot = dynamics.size();
-  dynamics.push_back(&body);
-  body.rigid = std::move(rigid);
+void Simulation::add(Body &body) {
+  if (is_dynamic(body)) {
+    body.rigid = std::make_unique<Rigid>(body);
+  }
+  watch_list.add(body);
 }
 
-void Simulation::remove_dynamic(const Body &body) {
-  const size_t slot = body.rigid->slot;
-  CC_ASSERT(dynamics[slot] == &body);
-  dynamics[slot] = dynamics.back();
-  dynamics[slot]->rigid->slot = slot;
-  dynamics.pop_back();
+void Simulation::remove(Body &body) {
+  if (body.watch_list) {
+    watch_list.remove(body);
+  }
+}
+
+void Simulation::set_state(Body &body, const cc_body_state &state, const cc_bounds &bounds) {
+  watch_list.note_change(body);
+  body.bounds = bounds;
+  body.state = state;
+  bodies.update(body, state.linear, state.angular);
+  watch_list.note_change(body);
 }
 
 template <class Report> void Simulation::visit_neighbours(const Body &body, const Report &report) const {
@@ -140,10 +132,15 @@ template <class Report> void Simulation::visit_neighbours(const Body &body, cons
 }
 
 // A whole number that is not 0. A sum, as the neighbours come in any order.
-double Simulation::hash_surroundings(const Body &body) const {
+double Simulation::hash_surroundings(Body &body) const {
+  Rigid &rigid = *body.rigid;
   uint64_t hash = cc_hash_mix_vector(hash_of(body), gravity);
-  hash = cc_hash_mix_vector(cc_hash_mix_vector(hash, body.rigid->force), body.rigid->torque);
-  visit_neighbours(body, [&](const Body &other) { hash += hash_of(other); });
+  hash = cc_hash_mix_vector(cc_hash_mix_vector(hash, rigid.force), rigid.torque);
+  rigid.attended = !cc_is_zero(rigid.force) || !cc_is_zero(rigid.torque);
+  visit_neighbours(body, [&](const Body &other) {
+    hash += hash_of(other);
+    rigid.attended = rigid.attended || is_character(other);
+  });
   return double((hash >> 16) + 1);
 }
 
@@ -157,6 +154,7 @@ Rigid &Simulation::enter(Body &body) {
     rigid.step = step_count;
     rigid.load();
     if (is_dynamic(body)) {
+      watch_list.watch(body);
       awake.push_back(&rigid);
       rigid.stepped = true;
       rigid.memory.surroundings = 0;
@@ -261,25 +259,35 @@ void Simulation::finish() {
   for (Rigid *body : awake) {
     body->memory.surroundings = body->drowsy ? hash_surroundings(body->source) : 0;
   }
-  for (Body *body : dynamics) {
+  for (Body *body : watch_list.bodies()) {
     body->rigid->force = body->rigid->torque = cc_vec(0, 0, 0);
   }
+  watch_list.prune();
 }
 
-void Simulation::step(cc_vec3 gravity, double dt) {
-  this->gravity = gravity;
-  this->dt = cc_max(dt, 1e-9); // The solver divides by it.
-  step_count++;
-  first_round = round_count + 1;
-  awake.clear();
+// Makes seeds of the bodies that are awake, and of the sleepers whose surroundings have changed.
+void Simulation::find_seeds() {
   seeds.clear();
-  for (Body *body : dynamics) {
+  watch_list.watch_near_characters();
+  for (Body *body : watch_list.bodies()) {
     const Memory &memory = body->rigid->memory;
     body->rigid->stepped = false;
     if (!memory.is_asleep() || !is_still(*body) || memory.surroundings != hash_surroundings(*body)) {
       seeds.push_back(body);
     }
   }
+}
+
+void Simulation::step(cc_vec3 gravity, double dt) {
+  if (!cc_is_zero(cc_sub(gravity, this->gravity))) {
+    watch_list.watch_all();
+  }
+  this->gravity = gravity;
+  this->dt = cc_max(dt, 1e-9); // The solver divides by it.
+  step_count++;
+  first_round = round_count + 1;
+  awake.clear();
+  find_seeds();
   for (uint64_t round = 0; round < most_rounds && !seeds.empty(); round++) {
     round_count++;
     for (Body *seed : seeds) {

@@ -4,6 +4,7 @@
 
 #include "bullet/broad_phase.hpp"
 #include "bullet/solver.hpp"
+#include "bullet/watch_list.hpp"
 
 namespace cc {
 
@@ -15,13 +16,21 @@ class Simulation {
 public:
   explicit Simulation(BroadPhase &bodies) : bodies(bodies) {}
 
-  void add_dynamic(Body &body);
-  void remove_dynamic(const Body &body);
+  // For a body of any kind, which is in the broad phase. One that could not be added may be removed.
+  void add(Body &body);
+  void remove(Body &body);
+
+  void set_state(Body &body, const cc_body_state &state, const cc_bounds &bounds);
   void step(cc_vec3 gravity, double dt);
+
+  // The bodies that the last step moved. It is good until one is removed.
+  const std::vector<Rigid *> &awake_bodies() const {
+    return awake;
+  }
 
 private:
   template <class Report> void visit_neighbours(const Body &body, const Report &report) const;
-  double hash_surroundings(const Body &body) const;
+  double hash_surroundings(Body &body) const;
   Rigid &enter(Body &body);
   bool is_shared_round() const;
   void grow_island(Body &seed);
@@ -29,16 +38,18 @@ private:
   void solve_island();
   void look_again();
   void finish();
+  void find_seeds();
 
   BroadPhase &bodies;
-  std::vector<Body *> dynamics;
+  WatchList watch_list;
+  std::vector<Rigid *> awake;
   cc_vec3 gravity{};
   double dt = 0;
   uint64_t step_count = 0, round_count = 0, first_round = 0;
 
   // What follows is kept only to spare allocations.
   std::vector<Body *> seeds;
-  std::vector<Rigid *> awake, island, others;
+  std::vector<Rigid *> island, others;
   Contacts contacts;
   ContactFinder finder;
   Solver solver;

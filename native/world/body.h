@@ -41,6 +41,12 @@ typedef struct cc_recipe {
   cc_traits traits;
 } cc_recipe;
 
+/** A body's place in the order of change: see recent.h. */
+typedef struct cc_recency {
+  uint64_t change; /* The number of its last one in its world. 0 while it is not in the chain. */
+  cc_body *earlier, *later;
+} cc_recency;
+
 struct cc_body {
   uint32_t group, mask;
   bool sensor, one_way, enabled;
@@ -80,6 +86,7 @@ struct cc_body {
   cc_recipe recipe;
   size_t slots[2]; /* Its place in each list that it is in. */
   cc_body *next_in_bucket;
+  cc_recency recency;
   size_t id_length;
   const char *id;       /* Stored after the body and its journey or burden. */
   cc_journey journey[]; /* One, if the world's step moves the body. */

@@ -2,7 +2,7 @@
 #include "world/error.h"
 #include "world/journal.h"
 #include "world/past.h"
-#include "world/store.h"
+#include "world/recent.h"
 
 static bool check_changeable(const cc_world *world, const cc_body *body, cc_error *error) {
   return cc_check_present(world, error) &&
@@ -25,6 +25,7 @@ static bool set_trait(cc_world *world, cc_body *body, cc_traits given, bool is_v
     world->may_have_belts |= cc_body_has_belt(body);
   }
   world->counts.revision++;
+  cc_world_note_change(world, body);
   cc_note_call(world, is_volume ? CC_CALL_SET_VOLUME : CC_CALL_SET_SURFACE, body, NULL, 0);
   return true;
 }
@@ -57,6 +58,7 @@ static bool set_presence(cc_world *world, cc_body *body, presence next, cc_error
   if (!check_changeable(world, body, error)) {
     return false;
   }
+  size_t others_simulated = world->simulated_count - cc_is_simulated(body);
   presence last = exchange_presence(body, next);
   if (last.group == next.group && last.mask == next.mask && last.enabled == next.enabled) {
     return true;
@@ -69,7 +71,9 @@ static bool set_presence(cc_world *world, cc_body *body, presence next, cc_error
   world->engine.remove(world->engine.self, body->handle);
   body->handle = handle;
   body->placement = last.enabled == next.enabled ? body->placement : ++world->last_placement;
+  world->simulated_count = others_simulated + cc_is_simulated(body);
   world->counts.revision++;
+  cc_world_note_change(world, body);
   return true;
 }
 

@@ -80,6 +80,7 @@ static void draw(cc_body *likeness, const cc_body *body, const belongings *kept)
   likeness->ignored_keys = NULL;
   likeness->ignored_count = 0;
   likeness->next_in_bucket = NULL;
+  likeness->recency = (cc_recency){0};
   memset(likeness->slots, 0, sizeof likeness->slots);
 }
 

@@ -4,12 +4,13 @@
 #include "world/journal.h"
 #include "world/past.h"
 #include "world/pose.h"
-#include "world/store.h"
+#include "world/recent.h"
 
 static const cc_vec3 zero = {0, 0, 0};
 
 static void place(cc_world *world, cc_body *body, const cc_body_state *state) {
   cc_body_set_state(body, state);
+  cc_world_note_change(world, body);
   cc_bounds bounds = cc_body_bounds(body);
   world->engine.set_state(world->engine.self, body->handle, state, &bounds);
 }
@@ -28,6 +29,7 @@ void cc_world_mirror(cc_world *world, cc_body *body, bool dynamic) {
   body->mirrored = true;
   body->motion = dynamic ? CC_MOTION_DYNAMIC : CC_MOTION_KINEMATIC;
   world->counts.dynamic += dynamic;
+  cc_world_note_change(world, body);
 }
 
 static bool check_movable(const cc_world *world, const cc_body *body, cc_error *error) {
@@ -83,6 +85,7 @@ bool cc_world_move_to(cc_world *world, cc_body *body, cc_vec3 position, cc_quat 
     return false;
   }
   body->drive = CC_DRIVE_TARGET;
+  cc_world_note_change(world, body);
   cc_note_pose(world, CC_CALL_MOVE_TO, body, position, rotation);
   return true;
 }
@@ -117,6 +120,14 @@ static void stop_at_the_limit(cc_body_state *state) {
   }
 }
 
+static void begin_journey(cc_world *world, cc_body *body) {
+  cc_body_state state = cc_body_get_state(body);
+  if (cc_states_differ(&body->journey->start, &state)) {
+    body->journey->start = state;
+    cc_world_note_change(world, body);
+  }
+}
+
 /* Gives a kinematic body its velocity for this step. */
 static void begin_course(cc_world *world, cc_body *body, double dt) {
   CC_ASSERT(cc_is_stepped(body->motion, body->character));
@@ -129,7 +140,7 @@ static void begin_course(cc_world *world, cc_body *body, double dt) {
     set_velocity(world, body, zero, zero);
     body->drive = CC_DRIVE_VELOCITY;
   }
-  body->journey->start = cc_body_get_state(body);
+  begin_journey(world, body);
   /* However far it turns, a point ends no more than two arms from where it began. */
   double turn = cc_min(cc_length(body->angular) * dt * CC_RADIANS_PER_DEGREE, 2);
   world->furthest_step = cc_max(world->furthest_step, cc_length(body->linear) * dt + cc_body_arm(body) * turn);
@@ -149,8 +160,10 @@ static void follow_course(cc_world *world, cc_body *body, double elapsed, bool l
   place(world, body, &state);
 }
 
-static void follow_engine(cc_world *world, cc_body *body) {
-  CC_ASSERT(body->motion == CC_MOTION_DYNAMIC);
+static void follow_engine(void *context, const cc_body *awake) {
+  cc_world *world = context;
+  cc_body *body = (cc_body *)awake;
+  CC_ASSERT(cc_is_simulated(body));
   cc_body_state state;
   if (!world->engine.get_state(body->handle, &state)) {
     return;
@@ -196,21 +209,47 @@ static void show_riders(cc_world *world, double elapsed, bool moving_along) {
   }
 }
 
+static void visit_awake(cc_world *world, cc_body_visitor *visit) {
+  if (world->engine.visit_awake) {
+    world->engine.visit_awake(world->engine.self, visit, world);
+    return;
+  }
+  const cc_body_list *moving = &world->store.lists[CC_MOVING_BODIES];
+  for (size_t i = 0; i < moving->count; i++) {
+    if (cc_is_simulated(moving->items[i])) {
+      visit(world, moving->items[i]);
+    }
+  }
+}
+
 static bool simulate(cc_world *world, double elapsed, double dt) {
-  CC_ASSERT(world->counts.dynamic > 0);
+  CC_ASSERT(world->simulated_count > 0);
   show_riders(world, elapsed, true);
   bool stepped = world->engine.step(world->engine.self, world->gravity, dt);
   show_riders(world, elapsed, false);
+  if (stepped) {
+    visit_awake(world, follow_engine);
+  }
   return stepped;
 }
 
-static void follow_all(cc_world *world, double elapsed, bool last) {
-  const cc_body_list *moving = &world->store.lists[CC_MOVING_BODIES];
-  for (size_t i = 0; i < moving->count; i++) {
-    if (has_course(moving->items[i])) {
-      follow_course(world, moving->items[i], elapsed, last);
-    } else if (moving->items[i]->enabled) {
-      follow_engine(world, moving->items[i]);
+/* A body that has not changed since the last step began has no course, and its journey starts where it is. */
+static void begin_journeys(cc_world *world, double dt) {
+  cc_recent_walk walk = cc_changed_since(world, world->step_mark);
+  for (cc_body *body; (body = cc_next_changed(&walk)) != NULL;) {
+    if (has_course(body)) {
+      begin_course(world, body, dt);
+    } else if (body->motion == CC_MOTION_DYNAMIC) {
+      begin_journey(world, body);
+    }
+  }
+}
+
+static void follow_courses(cc_world *world, double elapsed, bool last) {
+  cc_recent_walk walk = cc_changed_since(world, world->step_mark);
+  for (cc_body *body; (body = cc_next_changed(&walk)) != NULL;) {
+    if (has_course(body)) {
+      follow_course(world, body, elapsed, last);
     }
   }
 }
@@ -222,27 +261,21 @@ bool cc_world_step(cc_world *world, double dt, cc_error *error) {
   if (dt == 0) {
     return true;
   }
-  const cc_body_list *moving = &world->store.lists[CC_MOVING_BODIES];
-  bool simulated = false;
+  bool simulated = world->simulated_count > 0;
+  uint64_t mark = world->changes;
   world->furthest_step = 0;
   world->counts.steps++;
   cc_note_call(world, CC_CALL_STEP, NULL, &dt, 1);
-  for (size_t i = 0; i < moving->count; i++) {
-    if (has_course(moving->items[i])) {
-      begin_course(world, moving->items[i], dt);
-    } else {
-      moving->items[i]->journey->start = cc_body_get_state(moving->items[i]);
-      simulated |= moving->items[i]->enabled;
-    }
-  }
+  begin_journeys(world, dt);
   /* The allowance keeps a rounded 1/60 in one part. */
   int parts = simulated ? (int)cc_max(1, ceil(dt * CC_LEAST_STEP_RATE - 1e-6)) : 1;
   for (int part = 1; part <= parts; part++) {
     if (simulated && !simulate(world, dt * (part - 1) / parts, dt / parts)) {
       return cc_fail(error, "out of memory while stepping the dynamic bodies");
     }
-    follow_all(world, part == parts ? dt : dt * part / parts, part == parts);
+    follow_courses(world, part == parts ? dt : dt * part / parts, part == parts);
   }
+  world->step_mark = mark;
   const cc_body_list *characters = &world->store.lists[CC_CHARACTERS];
   for (size_t i = 0; world->counts.dynamic > 0 && i < characters->count; i++) {
     characters->items[i]->pushed_key = 0;

@@ -3,6 +3,7 @@
 #include "world/error.h"
 
 #include <float.h>
+#include <string.h>
 
 static double largest_component(cc_quat q) {
   return cc_max(cc_max(fabs(q.x), fabs(q.y)), cc_max(fabs(q.z), fabs(q.w)));
@@ -66,6 +67,10 @@ bool cc_check_pose(cc_vec3 position, cc_quat rotation, cc_body_state *state, cc_
 
 cc_body_state cc_body_get_state(const cc_body *body) {
   return (cc_body_state){body->position, body->rotation, body->linear, body->angular};
+}
+
+bool cc_states_differ(const cc_body_state *a, const cc_body_state *b) {
+  return memcmp((const void *)a, (const void *)b, sizeof *a) != 0;
 }
 
 void cc_body_set_state(cc_body *body, const cc_body_state *state) {

@@ -16,6 +16,9 @@ static inline cc_vec3 cc_within_world(cc_vec3 position) {
 
 cc_body_state cc_body_get_state(const cc_body *body);
 
+/** Whether any bit of them does. */
+bool cc_states_differ(const cc_body_state *a, const cc_body_state *b);
+
 /** Changes the body alone: the engine is not told. */
 void cc_body_set_state(cc_body *body, const cc_body_state *state);
 

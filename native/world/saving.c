@@ -3,7 +3,7 @@
 #include "world/error.h"
 #include "world/past.h"
 #include "world/pose.h"
-#include "world/store.h"
+#include "world/recent.h"
 
 #include <float.h>
 
@@ -81,6 +81,7 @@ bool cc_world_load_body(cc_world *world, cc_body *body, const cc_saved_body *sav
   body->journey->course = saved->course;
   body->drive = (cc_drive)saved->drive;
   cc_body_set_state(body, &saved->now);
+  cc_world_note_change(world, body);
   cc_bounds bounds = cc_body_bounds(body);
   world->engine.set_state(world->engine.self, body->handle, &saved->now, &bounds);
   static const cc_engine_memory EMPTY = {0};

@@ -37,10 +37,6 @@ static unsigned parts_that_differ(const cc_body_state *a, const cc_body_state *b
          (differ(&a->angular, &b->angular, sizeof a->angular) ? ANGULAR : 0U);
 }
 
-bool cc_states_differ(const cc_body_state *a, const cc_body_state *b) {
-  return parts_that_differ(a, b) != 0;
-}
-
 static void pack_state(cc_packer *to, const cc_body_state *state, const cc_body_state *base) {
   unsigned parts = parts_that_differ(state, base);
   cc_pack_count(to, parts);

@@ -70,9 +70,6 @@ typedef struct cc_snapshot {
 bool cc_snapshot_read(cc_snapshot *snapshot, const void *bytes, size_t size, cc_error *error);
 void cc_snapshot_free(cc_snapshot *snapshot);
 
-/** Whether any bit of them does. */
-bool cc_states_differ(const cc_body_state *a, const cc_body_state *b);
-
 void cc_unpack_memory(cc_unpacker *from, cc_engine_memory *memory);
 
 #endif

@@ -39,6 +39,11 @@ struct cc_world {
   uint64_t loaded_placement; /* `last_placement` as the last load ended. What a load places is not teleported. */
   bool may_have_belts;       /* False spares crowds the search for them. */
   cc_census counts;
+  size_t simulated_count; /* Of the bodies that the engine moves. */
+  uint64_t changes;       /* Of bodies, so far: see recent.h. */
+  uint64_t last_removal;  /* The number of the last change that removed a body. */
+  uint64_t step_mark;     /* `changes` as the last step began. */
+  cc_body *last_changed;
   struct cc_disposer *disposer; /* For the shapes of removed bodies. */
   struct cc_ledger *ledger;     /* What it remembers for restores. */
   struct cc_journal *journals;  /* Those that are open. */

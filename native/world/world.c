@@ -10,6 +10,7 @@
 #include "world/one_way.h"
 #include "world/past.h"
 #include "world/pose.h"
+#include "world/recent.h"
 #include "world/shared_shape.h"
 #include "world/store.h"
 
@@ -250,13 +251,14 @@ static void update_counts(cc_world *world, const cc_body *body, size_t change) {
     counts->dynamic += body->motion == CC_MOTION_DYNAMIC ? change : 0;
     counts->sensors += body->sensor ? change : 0;
     counts->one_way += body->one_way ? change : 0;
+    world->simulated_count += cc_is_simulated(body) ? change : 0;
     world->counts.revision++;
   }
 }
 
 static void assert_counts_match(const cc_world *world) {
   CC_ASSERT(world->counts.moving == world->store.lists[CC_MOVING_BODIES].count);
-  CC_ASSERT(world->counts.dynamic <= world->counts.moving);
+  CC_ASSERT(world->simulated_count <= world->counts.dynamic && world->counts.dynamic <= world->counts.moving);
   CC_ASSERT(world->counts.sensors <= cc_world_body_count(world));
 }
 
@@ -300,6 +302,7 @@ cc_body *cc_world_add_built(cc_world *world, const cc_body_def *def, cc_shared_s
 void cc_world_put_back(cc_world *world, cc_body *body) {
   cc_store_insert(&world->store, body);
   update_counts(world, body, 1);
+  cc_world_note_change(world, body);
   world->may_have_belts |= cc_body_has_belt(body);
   assert_counts_match(world);
   cc_note_call(world, CC_CALL_ADD, body, NULL, 0);
@@ -308,6 +311,7 @@ void cc_world_put_back(cc_world *world, cc_body *body) {
 void cc_world_set_aside(cc_world *world, cc_body *body) {
   cc_store_erase(&world->store, body);
   update_counts(world, body, (size_t)-1);
+  cc_world_note_removal(world, body);
   assert_counts_match(world);
   cc_note_call(world, CC_CALL_REMOVE, body, NULL, 0);
 }

@@ -102,6 +102,10 @@ struct cc_engine {
   /** Adds a force at a dynamic body's centre of mass, and a torque, for the next step alone. This is how a character
    * weighs on it. A body may sleep under a steady load, and must wake when that changes. May be NULL. */
   void (*apply_force)(void *handle, cc_vec3 force, cc_vec3 torque);
+
+  /** Reports, once each, at least the dynamic bodies that were awake in the step that has just been taken. The visitor
+   * calls `get_state` and `set_state` for each. May be NULL, and the world then asks every dynamic body. */
+  void (*visit_awake)(const void *self, cc_body_visitor *visit, void *context);
 };
 
 #ifdef __cplusplus
