@@ -1,7 +1,7 @@
 #include "bullet/convex.hpp"
 
 #include "bullet/convert.hpp"
-#include "geometry/vector.h"
+#include "geometry/mesh.h"
 
 #include <BulletCollision/CollisionShapes/btConvexInternalShape.h>
 #include <BulletCollision/NarrowPhaseCollision/btGjkEpa2.h>
@@ -117,7 +117,7 @@ void Solid::take_hull(cc_vec3 centre) {
   inner_radius = outer_radius;
   for (size_t i = 0; i < shape->triangle_count; i++) {
     normals.push_back(to_bullet(cc_unit_or(cc_shape_normal(shape, i), cc_vec(0, 1, 0))));
-    inner_radius = btMin(inner_radius, btFabs(normals.back().dot(corners[shape->indices[3 * i]])));
+    inner_radius = btMin(inner_radius, btFabs(normals.back().dot(corners[cc_shape_index(shape, 3 * i)])));
   }
 }
 
@@ -185,7 +185,7 @@ Feature Solid::hull_feature(const btVector3 &direction, const btVector3 &lead) c
   Feature face;
   btScalar most_turned = -1;
   for (size_t i = 0; i < 3 * normals.size(); i++) {
-    if (shape->indices[i] == tip && normals[i / 3].dot(direction) > most_turned) {
+    if (cc_shape_index(shape, i) == tip && normals[i / 3].dot(direction) > most_turned) {
       face.normal = normals[i / 3];
       most_turned = face.normal.dot(direction);
     }
@@ -223,7 +223,7 @@ btVector3 Solid::front(const btVector3 &point) const {
   }
   btScalar furthest = -BT_LARGE_FLOAT;
   for (size_t i = 0; i < normals.size(); i++) {
-    if (const btScalar height = normals[i].dot(point - corners[shape->indices[3 * i]]); height > furthest) {
+    if (const btScalar height = normals[i].dot(point - corners[cc_shape_index(shape, 3 * i)]); height > furthest) {
       furthest = height;
       normal = normals[i];
     }

@@ -313,10 +313,20 @@ static void pack_numbers(cc_packer *to, const double *numbers, size_t count) {
   }
 }
 
+static void pack_vertices(cc_packer *to, const cc_body_def *given) {
+  cc_pack_count(to, 3 * given->vertex_count);
+  for (size_t i = 0; i < given->vertex_count; i++) {
+    cc_vec3 vertex = cc_def_vertex(given, i);
+    cc_pack_number(to, vertex.x);
+    cc_pack_number(to, vertex.y);
+    cc_pack_number(to, vertex.z);
+  }
+}
+
 static void pack_triangles(cc_packer *to, const cc_body_def *given) {
   cc_pack_count(to, given->triangle_count);
   for (size_t i = 0; i < 3 * given->triangle_count; i++) {
-    cc_pack_count(to, given->indices[i]);
+    cc_pack_count(to, cc_def_index(given, i));
   }
   cc_pack_count(to, given->material_count);
   for (size_t i = 0; i < given->material_count; i++) {
@@ -335,7 +345,7 @@ void cc_pack_geometry(cc_packer *to, const cc_body_def *given) {
     cc_pack_number(to, given->cell_size);
     return;
   }
-  pack_numbers(to, given->vertices, 3 * given->vertex_count);
+  pack_vertices(to, given);
   if (given->shape == CC_SHAPE_MESH) {
     pack_triangles(to, given);
     cc_pack_vector(to, given->scale);
