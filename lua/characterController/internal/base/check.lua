@@ -4,7 +4,7 @@ local pairs = require("characterController.internal.base.pairs")
 
 local Check = {}
 
-local getinfo = debug and debug.getinfo
+local type, getinfo = type, debug and debug.getinfo
 local LIBRARY = getinfo and getinfo(1, "S").source:match("^(.*)internal[/\\]base[/\\]check")
 
 --- The level, for `error` in the caller, of the first function outside the library.
@@ -163,7 +163,8 @@ end
 ---@return number y
 ---@return number z
 function Check.vector(name, value, limit)
-  if type(value) ~= "table" and type(value) ~= "userdata" and type(value) ~= "cdata" then
+  local kind = type(value)
+  if kind ~= "table" and kind ~= "userdata" and kind ~= "cdata" then
     Check.fail(Check.mismatch(name, "a vector", value))
   end
   local x, y, z, low = value.x, value.y, value.z, limit and -limit

@@ -23,21 +23,65 @@ local DOWN = { x = 0, y = -1, z = 0 }
 local TOLERANCE, CLEARANCE, LIP = 0.002, 0.005, 0.02
 Probes.TOLERANCE, Probes.CLEARANCE, Probes.LIP = TOLERANCE, CLEARANCE, LIP
 
+-- Scratch space, with no meaning between calls. It keeps no world alive.
+local way, resolveState = { x = 0, y = 0, z = 0 }, setmetatable({}, { __mode = "v" })
+
 ---@param core CharacterCore
 ---@param grounded? boolean
 ---@return ResolveState
 local function stateOf(core, grounded)
-  return { world = core.sim.world, grounded = grounded }
+  resolveState.world, resolveState.grounded = core.sim.world, grounded
+  return resolveState
+end
+
+--- The character's filter, which is kept for as long as its form is.
+---@param core CharacterCore
+---@return QueryFilter
+local function filterOf(core)
+  local kept, axes = core.probeFilter, core.state.axes
+  if not kept or kept.form ~= core.form then
+    kept = { form = core.form, filter = Capsule.filter(core) }
+    core.probeFilter = kept
+  end
+  kept.filter.up = axes and axes.y
+  return kept.filter
+end
+
+---@param core CharacterCore
+---@param x number
+---@param y number
+---@param z number
+---@return Vec3
+local function wayInWorld(core, x, y, z)
+  way.x, way.y, way.z = Axes.toWorld(core.state, x, y, z)
+  return way
 end
 
 ---@param core CharacterCore
 ---@param direction Horizontal
 ---@return Vec3
 local function inWorld(core, direction)
-  local isLevel = type(direction) == "table" and direction.y == nil
-  local whole = isLevel and { x = direction.x, y = 0, z = direction.z } or direction
-  local x, y, z = Axes.toWorld(core.state, Check.vector("direction", whole))
-  return { x = x, y = y, z = z }
+  if type(direction) == "table" and direction.y == nil then
+    way.x, way.y, way.z = direction.x, 0, direction.z
+    direction = way
+  end
+  return wayInWorld(core, Check.vector("direction", direction))
+end
+
+---@param core CharacterCore
+---@param heading Vec3 In world space.
+---@param distance number
+---@return Hit?
+local function castWalls(core, heading, distance)
+  local state = core.state
+  return Native.castWalls(
+    state.position,
+    heading,
+    distance,
+    Capsule.config(core),
+    stateOf(core, state.grounded),
+    core.id
+  )
 end
 
 --- What the capsule would land on, within 100 m.
@@ -54,9 +98,7 @@ end
 ---@param distance number
 ---@return Hit?
 function Probes.wall(core, direction, distance)
-  local state, heading = core.state, inWorld(core, direction)
-  local config, resolveState = Capsule.config(core), stateOf(core, state.grounded)
-  return Native.castWalls(state.position, heading, distance, config, resolveState, core.id)
+  return castWalls(core, inWorld(core, direction), distance)
 end
 
 --- The first thing within `distance` over the head.
@@ -76,7 +118,7 @@ end
 function Probes.headroom(core, x, z, distance)
   local state = core.state
   local from, across = Axes.offset(state, x, state.height - 2 * state.radius, z), 2 * state.radius
-  local hit = core.sim.world:sweepCapsule(from, state.radius, across, Axes.of(state).y, distance, Capsule.filter(core))
+  local hit = core.sim.world:sweepCapsule(from, state.radius, across, Axes.of(state).y, distance, filterOf(core))
   return hit and hit.distance or distance
 end
 
@@ -88,7 +130,7 @@ end
 ---@return Hit?
 function Probes.overlap(core, at, radius, height)
   local state = core.state
-  return core.sim.world:overlapCapsule(at, radius or state.radius, height or state.height, Capsule.filter(core))
+  return core.sim.world:overlapCapsule(at, radius or state.radius, height or state.height, filterOf(core))
 end
 
 --- What the capsule would run into on a straight way.
@@ -98,7 +140,7 @@ end
 ---@param distance number
 ---@return Hit?
 function Probes.sweep(core, from, direction, distance)
-  local state, heading, filter = core.state, inWorld(core, direction), Capsule.filter(core)
+  local state, heading, filter = core.state, inWorld(core, direction), filterOf(core)
   return core.sim.world:sweepCapsule(from, state.radius, state.height, heading, distance, filter)
 end
 
@@ -109,7 +151,7 @@ end
 ---@param distance number
 ---@return Hit?
 function Probes.ray(core, from, direction, distance)
-  return core.sim.world:raycast(from, inWorld(core, direction), distance, Capsule.filter(core))
+  return core.sim.world:raycast(from, inWorld(core, direction), distance, filterOf(core))
 end
 
 --- The same face where the character's plane cuts it, which is where a character in that plane crosses it.
@@ -133,7 +175,7 @@ end
 function Probes.face(core, x, z, reach)
   local wayX, wayZ = Plane.align(core, x, z)
   local isAcross = core.settings.plane and wayX == 0 and wayZ == 0
-  local hit = not isAcross and Probes.wall(core, { x = wayX, z = wayZ }, reach)
+  local hit = not isAcross and castWalls(core, wayInWorld(core, wayX + 0.0, 0.0, wayZ + 0.0), reach)
   if not hit then
     return nil
   end

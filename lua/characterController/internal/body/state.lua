@@ -39,7 +39,7 @@ end
 ---@field keepsRise boolean Whether its tuning has a `rampLaunch`.
 ---@field up? Vec3 The tuning's `up` that the state's axes follow.
 ---@field mode Mode The one that the state names.
----@field transitions table<string, Transition[]> By the mode that they leave. A mode that is off has none.
+---@field transitions table<string, CompiledTransition[]> By the mode that they leave. A mode that is off has none.
 ---@field nextMode? string While a mode's `exit` runs, where the character will go.
 ---@field provisional boolean Whether a restored state needs a tuning that the character does not have yet.
 ---@field surface Surface|false The support's, under the feet.
@@ -52,6 +52,7 @@ end
 ---@field pending Event[]|false Events that wait for the end of the tick.
 ---@field contactWatchers? Callbacks|false Told of the walls and ceilings that a move meets, for debug drawing.
 ---@field bonk? { time: number, y: number, id: string, speed: number } The last, for `explain`.
+---@field probeFilter? { form: Settings, filter: QueryFilter } What its probes last asked with.
 ---@field touching? table<string, any> By id, the bodies that listeners have last heard it to touch.
 ---@field touches? table<string, Hit> Those that it has touched so far in this tick, while somebody listens.
 ---@field placedAt? integer The tick in which it was last put somewhere.
