@@ -126,8 +126,10 @@ return {
     {
       from = FROM,
       priority = 40,
+      pressed = "dash",
+      buffer = "dash.buffer",
       when = function(character)
-        return character.input:isBuffered("dash", character.settings.dash.buffer) and not refusal(character)
+        return not refusal(character)
       end,
     },
     { to = "auto", when = Declare.timeUp(NAME) },

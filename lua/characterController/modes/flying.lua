@@ -14,12 +14,6 @@ local PARTING = 1e-3
 local WEIGHTLESS = { gravityScale = 0 }
 
 ---@param character Character
----@return boolean
-local function toggled(character)
-  return character.input:wasPressed("fly")
-end
-
----@param character Character
 ---@param at Vec3
 ---@return boolean
 local function isBuried(character, at)
@@ -99,5 +93,5 @@ return {
       moveSolid(character, dt)
     end
   end,
-  transitions = { { from = "any", when = toggled, priority = 90 }, { to = "auto", when = toggled, priority = 90 } },
+  transitions = { { from = "any", pressed = "fly", priority = 90 }, { to = "auto", pressed = "fly", priority = 90 } },
 }

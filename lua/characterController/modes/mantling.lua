@@ -166,13 +166,7 @@ return {
   exit = letGo,
   explain = explain,
   transitions = {
-    {
-      from = FROM,
-      priority = 70,
-      when = function(character)
-        return character.input:isBuffered("traverse", character.settings.mantle.buffer) and findRoute(character)
-      end,
-    },
+    { from = FROM, priority = 70, pressed = "traverse", buffer = "mantle.buffer", when = findRoute },
     {
       to = "auto",
       when = function(character)

@@ -129,8 +129,10 @@ return {
       from = FROM,
       priority = 10,
       run = kick,
+      pressed = "jump",
+      buffer = "wallKick.buffer",
       when = function(character)
-        return character.input:isBuffered("jump", character.settings.wallKick.buffer) and not refusal(character)
+        return not refusal(character)
       end,
     },
   },

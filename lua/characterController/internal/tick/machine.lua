@@ -6,6 +6,7 @@ local Footing = require("characterController.internal.body.footing")
 local Form = require("characterController.internal.body.form")
 local Launch = require("characterController.internal.body.launch")
 local Math = require("characterController.math")
+local ROUNDING = require("characterController.internal.body.state").ROUNDING
 
 local Machine = {}
 
@@ -98,15 +99,20 @@ end
 --- Takes the first transition that holds, if any does. One that only acts lets the rest be asked too.
 ---@param core CharacterCore
 function Machine.choose(core)
-  local character, transitions = core.handle, core.transitions[core.state.mode]
+  local state = core.state
+  local transitions, pressedAt = core.transitions[state.mode], state.input.pressedAt
   for i = 1, #transitions do
     local transition = transitions[i]
-    if transition.when(character) then
+    local action = transition.pressed
+    if
+      (not action or pressedAt[action] and state.time - pressedAt[action] <= transition.buffer + ROUNDING)
+      and transition.when(core.handle)
+    then
       if not transition.run then
         return Machine.switch(core, transition.to)
       end
-      transition.run(character)
-      if core.transitions[core.state.mode] ~= transitions then
+      transition.run(core.handle)
+      if core.transitions[state.mode] ~= transitions then
         return
       end
     end

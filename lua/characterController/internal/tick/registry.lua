@@ -7,7 +7,9 @@ local Form = require("characterController.internal.body.form")
 local Schema = require("characterController.internal.tuning.schema")
 
 ---@class Transition
----@field when fun(character: Character): any Asked before and after each move, so it must change nothing.
+---@field when? fun(character: Character): any Asked before and after each move, so it must change nothing.
+---@field pressed? string An action. It holds, and `when` is asked, only while a press of that waits.
+---@field buffer? number|string The seconds for which a press waits, or the tuning key that has them. 0 by default.
 ---@field from? string|string[] Or "any". This mode by default.
 ---@field to? string Or "auto": grounded, sliding or airborne, as the character is. This mode by default.
 ---@field run? fun(character: Character) In place of `to`: it acts, and the character stays in its mode.
@@ -34,9 +36,19 @@ local Schema = require("characterController.internal.tuning.schema")
 ---@field actions? string[] The input actions that it adds.
 ---@field events? string[] The events that it adds.
 
+--- A transition with its defaults filled in, for one tuning.
+---@class CompiledTransition
+---@field when fun(character: Character): any
+---@field pressed string|false
+---@field buffer number
+---@field from string[]
+---@field to? string
+---@field run? fun(character: Character)
+---@field priority number
+
 --- What the modes that one tuning switches on come to, by their names.
 ---@class CompiledModes
----@field transitions table<string, Transition[]> Those that leave each.
+---@field transitions table<string, CompiledTransition[]> Those that leave each.
 ---@field forms table<string, Settings|false> False for one that asks for no capsule and no filter.
 
 ---@class Registry
@@ -80,7 +92,7 @@ local FIELDS = {
 local KEYS = Data.shallow(FIELDS)
 KEYS.like, KEYS.capsule, KEYS.filter = true, true, true
 
-local TRANSITION_FIELDS = { when = true, from = true, to = true, run = true, priority = true }
+local TRANSITION_FIELDS = Data.set({ "when", "pressed", "buffer", "from", "to", "run", "priority" })
 
 --- A name or a list of names, as a list.
 ---@param label string What an error calls it.
@@ -94,10 +106,25 @@ local function listOf(label, names)
 end
 
 ---@param name string
+---@param transition table
+local function checkCondition(name, transition)
+  local pressed, buffer = transition.pressed, transition.buffer
+  if transition.when ~= nil or not pressed then
+    Check.type(name .. ".when", transition.when, "function")
+  end
+  Check.type(name .. ".pressed", Check.default(pressed, ""), "string")
+  if buffer ~= nil and not pressed then
+    Check.fail("%s: expected `pressed` with `buffer`, got `buffer` alone", name)
+  elseif type(buffer) ~= "string" then
+    Check.number(name .. ".buffer", Check.default(buffer, 0), 0)
+  end
+end
+
+---@param name string
 ---@param transition any
 local function checkTransition(name, transition)
   Check.keys(name, transition, TRANSITION_FIELDS)
-  Check.type(name .. ".when", transition.when, "function")
+  checkCondition(name, transition)
   Check.type(name .. ".to", Check.default(transition.to, ""), "string")
   Check.number(name .. ".priority", Check.default(transition.priority, 0))
   if transition.run ~= nil then
@@ -213,6 +240,17 @@ function Registry.new(modes, actions)
   return self
 end
 
+--- A misspelt action would otherwise be one that is never pressed.
+---@param registry Registry
+---@param mode Mode
+local function checkPresses(registry, mode)
+  for index, transition in ipairs(mode.transitions or {}) do
+    if transition.pressed then
+      Check.choice(("mode.transitions[%d].pressed"):format(index), transition.pressed, registry.actions)
+    end
+  end
+end
+
 --- With these modes added, each in place of any that has its name.
 ---@param modes Mode[]
 ---@return Registry
@@ -227,6 +265,9 @@ function Registry:with(modes)
   end
   local registry = Registry.new(list, self.ownActions)
   registry.removed = self.removed
+  for _, mode in ipairs(modes) do
+    checkPresses(registry, mode)
+  end
   return registry
 end
 
@@ -270,8 +311,8 @@ function Registry:findSlips()
 end
 
 --- Keeps a list in order of priority, and of arrival among equals.
----@param list Transition[]
----@param transition Transition
+---@param list CompiledTransition[]
+---@param transition CompiledTransition
 local function insertByPriority(list, transition)
   local place = #list + 1
   while place > 1 and list[place - 1].priority < transition.priority do
@@ -280,22 +321,46 @@ local function insertByPriority(list, transition)
   table.insert(list, place, transition)
 end
 
---- With its defaults filled in, and `from` as a list.
 ---@param mode Mode
----@param declared Transition
----@return Transition
-local function complete(mode, declared)
-  local to, from = not declared.run and (declared.to or mode.name) or nil, listOf("from", declared.from or mode.name)
-  return { when = declared.when, from = from, to = to, run = declared.run, priority = declared.priority or 0 }
+---@param buffer number|string Seconds, or a tuning key such as "dash.buffer".
+---@param settings Settings
+---@return number
+local function secondsOf(mode, buffer, settings)
+  if type(buffer) == "number" then
+    return buffer
+  end
+  local value = settings --[[@as any]]
+  for key in buffer:gmatch("[^.]+") do
+    value = type(value) == "table" and value[key] or nil
+  end
+  return Check.number(('mode "%s": the tuning key "%s" of a `buffer`'):format(mode.name, buffer), value, 0)
 end
 
----@param transition Transition
+local function always()
+  return true
+end
+
+---@param mode Mode
+---@param declared Transition
+---@param settings Settings
+---@return CompiledTransition
+local function complete(mode, declared, settings)
+  return {
+    when = declared.when or always,
+    pressed = declared.pressed or false,
+    buffer = secondsOf(mode, declared.buffer or 0, settings),
+    from = listOf("from", declared.from or mode.name),
+    to = not declared.run and (declared.to or mode.name) or nil,
+    run = declared.run,
+    priority = declared.priority or 0,
+  }
+end
+
+---@param transition CompiledTransition
 ---@param names table<string, true>
 ---@return boolean
 local function isFrom(transition, names)
-  for _, from in
-    ipairs(transition.from --[=[@as string[]]=])
-  do
+  for _, from in ipairs(transition.from) do
     if names[from] then
       return true
     end
@@ -305,11 +370,11 @@ end
 
 --- Two modes that are like a third share each other's ways in, and would swap for as long as both hold. So a shared
 --- transition waits while a stronger one would lead straight back.
----@param shared Transition
+---@param shared CompiledTransition
 ---@param name string The mode that shares it.
 ---@param kin table<string, table<string, true>>
----@param transitions Transition[]
----@return Transition
+---@param transitions CompiledTransition[]
+---@return CompiledTransition
 local function unlessLedBack(shared, name, kin, transitions)
   local guarded, isEarlier = Data.shallow(shared), true
   for _, back in ipairs(transitions) do
@@ -319,7 +384,8 @@ local function unlessLedBack(shared, name, kin, transitions)
       local when = guarded.when
       if outranks or isFrom(back, { [shared.to] = true }) then
         function guarded.when(character)
-          return when(character) and not back.when(character)
+          local isAsked = not back.pressed or character.input:isBuffered(back.pressed, back.buffer)
+          return when(character) and not (isAsked and back.when(character))
         end
       end
     end
@@ -331,8 +397,8 @@ end
 --- another.
 ---@param name string
 ---@param kin table<string, table<string, true>>
----@param transitions Transition[]
----@return Transition[]
+---@param transitions CompiledTransition[]
+---@return CompiledTransition[]
 local function leaving(name, kin, transitions)
   local list, itself = {}, { [name] = true, any = true }
   for _, transition in ipairs(transitions) do
@@ -365,7 +431,7 @@ local function compile(registry, settings)
   end
   for _, mode in ipairs(enabled) do
     for _, declared in ipairs(mode.transitions or {}) do
-      local transition = complete(mode, declared)
+      local transition = complete(mode, declared, settings)
       if not transition.to or transition.to == "auto" or byMode[transition.to] then
         transitions[#transitions + 1] = transition
       end
@@ -387,7 +453,7 @@ end
 
 --- It raises an error if the modes do not fit the tuning.
 ---@param settings Settings
----@return table<string, Transition[]> By the mode that they leave.
+---@return table<string, CompiledTransition[]> By the mode that they leave.
 function Registry:transitionsFor(settings)
   return compiledFor(self, settings).transitions
 end
