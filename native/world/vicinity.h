@@ -1,0 +1,81 @@
+/* What is near a character, so that what is far from it costs it nothing.
+ *
+ * A character's vicinity is a box somewhat larger than the character, with the places of the sensors and movable bodies
+ * in it. The world is searched again only when the character leaves the box or a body changes in it. Every answer errs
+ * toward "near", so it may only spare work whose result it knows, and is never part of a result. */
+#ifndef CC_WORLD_VICINITY_H
+#define CC_WORLD_VICINITY_H
+
+#include "character_controller/world.h"
+
+/* More zones than this are merged. Smaller: the changes of a busy level merge into one, which is near everybody.
+ * Larger: holding a character against them all costs more than the search that it spares. */
+enum { CC_MOST_ZONES = 32 };
+
+/** A box, with a bit for each kind of thing that is in it. */
+typedef struct cc_zone {
+  cc_bounds bounds;
+  unsigned kinds;
+} cc_zone;
+
+typedef struct cc_zones {
+  int count;
+  cc_zone items[CC_MOST_ZONES];
+} cc_zones;
+
+/** What `cc_vicinity_stamp` saw when it last looked. */
+typedef struct cc_sighting {
+  uint64_t stamp;
+  uint64_t searches, changes, character_changes; /* The vicinity's and the world's counts then. */
+  size_t bodies;
+  cc_vec3 gravity;
+} cc_sighting;
+
+/** All zeros is that of a new character. */
+typedef struct cc_vicinity {
+  bool is_known; /* Whether `contents` still holds for `box`. */
+  bool has_movement;
+  cc_bounds box;
+  uint64_t searches;  /* How often `contents` has been made. */
+  uint64_t edited_at; /* The world's revision when an edit was last found in the box. */
+  uint64_t change;    /* The number of the character's own last change. */
+  cc_vec3 way_from;   /* Where its feet were when its way began, */
+  double way_steps;   /* and how many steps the world took for that way. */
+  cc_sighting sighting;
+  cc_zones contents;
+} cc_vicinity;
+
+/** A world's news for the vicinities of its characters. */
+typedef struct cc_news {
+  uint64_t mark; /* The world's `changes` when they were last told. */
+  uint64_t character_changes, stamps;
+  cc_zones untold;
+} cc_news;
+
+/** For the place at which a body appears, disappears or is changed in place. A teleport has two. */
+void cc_world_note_edit(cc_world *world, const cc_body *body);
+
+/** For a character that has been added or removed, or that others will find changed. */
+void cc_world_note_character(cc_world *world, const cc_body *character);
+
+/** Whether the world's last step, or a body that can move, may carry, push or strike a character that is bound to
+ * none. */
+bool cc_is_near_moving_body(cc_world *world, const cc_body *character);
+
+/** Whether it may touch a dynamic body. */
+bool cc_is_near_loose_body(cc_world *world, const cc_body *character);
+
+/** Whether a body near it may have been edited since the world had this revision. */
+bool cc_is_near_edit(cc_world *world, const cc_body *character, uint64_t revision);
+
+/** The character sets out from where it is, in a tick for which the world has taken this many steps. */
+void cc_begin_way(const cc_body *character, double steps);
+
+/** Whether it may be in a sensor, or have met one on a straight way from there. */
+bool cc_is_near_sensor(cc_world *world, const cc_body *character, bool is_carried);
+
+/** A number that is the same as at the last call with this `reach` only if nothing within it has come, gone, moved or
+ * changed, the character included, and gravity is the same. For NULL it is always new. */
+uint64_t cc_vicinity_stamp(cc_world *world, const cc_body *character, double reach);
+
+#endif
