@@ -36,11 +36,11 @@ typedef struct cc_vicinity {
   bool is_known; /* Whether `contents` still holds for `box`. */
   bool has_movement;
   cc_bounds box;
-  uint64_t searches;  /* How often `contents` has been made. */
-  uint64_t edited_at; /* The world's revision when an edit was last found in the box. */
-  uint64_t change;    /* The number of the character's own last change. */
-  cc_vec3 way_from;   /* Where its feet were when its way began, */
-  double way_steps;   /* and how many steps the world took for that way. */
+  uint64_t searches;   /* How often `contents` has been made. */
+  uint64_t altered_at; /* The world's revision when an alteration was last found in the box. */
+  uint64_t change;     /* The number of the character's own last change. */
+  cc_vec3 way_from;    /* Where its feet were when its way began, */
+  double way_steps;    /* and how many steps the world took for that way. */
   cc_sighting sighting;
   cc_zones contents;
 } cc_vicinity;
@@ -52,8 +52,8 @@ typedef struct cc_news {
   cc_zones untold;
 } cc_news;
 
-/** For the place at which a body appears, disappears or is changed in place. A teleport has two. */
-void cc_world_note_edit(cc_world *world, const cc_body *body);
+/** For the place at which a body is altered: added, removed or changed in place. A teleport has two. */
+void cc_world_note_alteration(cc_world *world, const cc_body *body);
 
 /** For a character that has been added or removed, or that others will find changed. */
 void cc_world_note_character(cc_world *world, const cc_body *character);
@@ -65,8 +65,8 @@ bool cc_is_near_moving_body(cc_world *world, const cc_body *character);
 /** Whether it may touch a dynamic body. */
 bool cc_is_near_loose_body(cc_world *world, const cc_body *character);
 
-/** Whether a body near it may have been edited since the world had this revision. */
-bool cc_is_near_edit(cc_world *world, const cc_body *character, uint64_t revision);
+/** Whether a body near it may have been altered since the world had this revision. */
+bool cc_is_near_alteration(cc_world *world, const cc_body *character, uint64_t revision);
 
 /** The character sets out from where it is, in a tick for which the world has taken this many steps. */
 void cc_begin_way(const cc_body *character, double steps);
