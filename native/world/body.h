@@ -78,8 +78,9 @@ struct cc_body {
   /* A character's weight on its support, and what squeezes it or is stuck in its way. It is large, so all other bodies
    * share an empty one. */
   const cc_burden *burden;
-  cc_opening opening; /* Character. */
-  int8_t *outward;    /* One-way mesh: what turns each triangle's normal to the outside, 1 or -1; 0 in a sheet. */
+  struct cc_vicinity *vicinity; /* Character, unless of a crowd. A likeness must not follow it. */
+  cc_opening opening;           /* Character. */
+  int8_t *outward; /* One-way mesh: what turns each triangle's normal to the outside, 1 or -1; 0 in a sheet. */
   cc_drive drive;
   uint32_t index;             /* A crowd's member: which one it is, from 1. Otherwise 0. */
   struct cc_members *members; /* The character that stands for a whole crowd: see members.h. */
@@ -88,7 +89,7 @@ struct cc_body {
   cc_body *next_in_bucket;
   cc_recency recency;
   size_t id_length;
-  const char *id;       /* Stored after the body and its journey or burden. */
+  const char *id;       /* Stored after the body and its journey, or its burden and vicinity. */
   cc_journey journey[]; /* One, if the world's step moves the body. */
 };
 

@@ -3,6 +3,7 @@
 #define CC_WORLD_STORE_H
 
 #include "world/body.h"
+#include "world/vicinity.h"
 
 /* Each body is in the first list, and a changeable one in one more: that of the kinematic and dynamic bodies, of the
  * characters, or of the static bodies that roll back. */
@@ -51,6 +52,7 @@ struct cc_world {
   struct cc_past *past;  /* While that is shown in place of the present, */
   cc_census past_counts; /* and what the world held then. */
   cc_holder holder;
+  cc_news news;
 };
 
 /** At least as many of each kind of body as queries can meet, for skipping the work for a kind that is not there. */
