@@ -1,12 +1,14 @@
 #include "geometry/batch.h"
 
+#include "geometry/processor.h"
+
 cc_drop_kernel *cc_drop_kernel_for(cc_lanes lanes) {
   switch (lanes) {
   case CC_LANES_PORTABLE:
     return cc_drop_portable;
-#ifdef CC_HAS_SSE2
-  case CC_LANES_SSE2:
-    return cc_drop_sse2;
+#if defined(CC_HAS_SSE2) || defined(CC_HAS_NEON)
+  case CC_LANES_SSE2_OR_NEON:
+    return cc_drop_four;
 #endif
 #ifdef CC_HAS_AVX2
   case CC_LANES_AVX2:
@@ -19,7 +21,7 @@ cc_drop_kernel *cc_drop_kernel_for(cc_lanes lanes) {
 
 cc_drop_kernel *cc_fastest_drop_kernel(void) {
   cc_drop_kernel *kernel = cc_drop_kernel_for(CC_LANES_AVX2);
-  kernel = kernel ? kernel : cc_drop_kernel_for(CC_LANES_SSE2);
+  kernel = kernel ? kernel : cc_drop_kernel_for(CC_LANES_SSE2_OR_NEON);
   return kernel ? kernel : cc_drop_portable;
 }
 

@@ -1,24 +1,78 @@
-/* One set of operations on 1, 4 or 8 floats, chosen by CC_LANE_WIDTH. Each is exactly rounded, so the width never
- * shows in a result. */
+/* One set of operations on several floats at once. Each is exactly rounded and picks the same operand on a tie, so
+ * neither the width nor the processor shows in a result.
+ *
+ * There are 4 lanes with SSE2 or NEON, and 1 elsewhere. Before any include, a file may set CC_LANE_WIDTH to 1, or to 8
+ * if it is compiled for AVX2. */
 #ifndef CC_GEOMETRY_LANES_H
 #define CC_GEOMETRY_LANES_H
 
+#include "geometry/processor.h"
+
 #include <math.h>
 #include <stdbool.h>
+#include <stdint.h>
 
-#ifndef CC_LANE_WIDTH
+#if !defined(CC_LANE_WIDTH) && (defined(CC_HAS_SSE2) || defined(CC_HAS_NEON))
+#define CC_LANE_WIDTH 4
+#elif !defined(CC_LANE_WIDTH)
 #define CC_LANE_WIDTH 1
 #endif
 
+/* lanes_bits gives a mask as a number, with bit i for lane i. lanes_of_shorts loads an int16_t into each lane. */
+#if CC_LANE_WIDTH == 1
+typedef float lanes;
+typedef bool lane_mask;
+#define lanes_of(value) (value)
+#define lanes_of_shorts(from) ((float)*(from))
+#define lanes_load(from) (*(from))
+#define lanes_store(to, value) (*(to) = (value))
+#define lanes_add(a, b) ((a) + (b))
+#define lanes_sub(a, b) ((a) - (b))
+#define lanes_mul(a, b) ((a) * (b))
+#define lanes_div(a, b) ((a) / (b))
+#define lanes_sqrt sqrtf
+#define lanes_both(a, b) ((a) && (b))
+#define lanes_either(a, b) ((a) || (b))
+#define lanes_less(a, b) ((a) < (b))
+#define lanes_at_most(a, b) ((a) <= (b))
+#define lanes_pick(mask, yes, no) ((mask) ? (yes) : (no))
+#define lanes_bits(mask) ((unsigned)(mask))
+
+#elif defined(CC_HAS_NEON)
+#include <arm_neon.h>
+typedef float32x4_t lanes;
+typedef uint32x4_t lane_mask;
+#define lanes_of vdupq_n_f32
+#define lanes_of_shorts(from) vcvtq_f32_s32(vmovl_s16(vld1_s16(from)))
+#define lanes_load vld1q_f32
+#define lanes_store vst1q_f32
+#define lanes_add vaddq_f32
+#define lanes_sub vsubq_f32
+#define lanes_mul vmulq_f32
+#define lanes_div vdivq_f32
+#define lanes_sqrt vsqrtq_f32
+#define lanes_both vandq_u32
+#define lanes_either vorrq_u32
+#define lanes_less vcltq_f32
+#define lanes_at_most vcleq_f32
+#define lanes_pick vbslq_f32
+
+static inline unsigned lanes_bits(lane_mask mask) {
+  static const uint32_t bits[] = {1, 2, 4, 8};
+  return vaddvq_u32(vandq_u32(mask, vld1q_u32(bits)));
+}
+
+#else
 #if CC_LANE_WIDTH == 8
 #include <immintrin.h>
 typedef __m256 lanes;
 typedef __m256 lane_mask;
 #define LANE_OP(name) _mm256_##name##_ps
+#define lanes_of_shorts(from) _mm256_cvtepi32_ps(_mm256_cvtepi16_epi32(shorts_load(from)))
 #define lanes_less(a, b) _mm256_cmp_ps(a, b, _CMP_LT_OQ)
 #define lanes_at_most(a, b) _mm256_cmp_ps(a, b, _CMP_LE_OQ)
 #define lanes_pick(mask, yes, no) _mm256_blendv_ps(no, yes, mask)
-#elif CC_LANE_WIDTH == 4
+#else
 #include <emmintrin.h>
 typedef __m128 lanes;
 typedef __m128 lane_mask;
@@ -26,9 +80,12 @@ typedef __m128 lane_mask;
 #define lanes_less _mm_cmplt_ps
 #define lanes_at_most _mm_cmple_ps
 #define lanes_pick(mask, yes, no) _mm_or_ps(_mm_and_ps(mask, yes), _mm_andnot_ps(mask, no))
-#endif
 
-#if CC_LANE_WIDTH > 1
+static inline lanes lanes_of_shorts(const int16_t *from) {
+  __m128i four = _mm_loadl_epi64((const __m128i *)from);
+  return _mm_cvtepi32_ps(_mm_srai_epi32(_mm_unpacklo_epi16(four, four), 16));
+}
+#endif
 #define lanes_of LANE_OP(set1)
 #define lanes_load LANE_OP(loadu)
 #define lanes_store LANE_OP(storeu)
@@ -41,24 +98,79 @@ typedef __m128 lane_mask;
 #define lanes_max LANE_OP(max)
 #define lanes_both LANE_OP(and)
 #define lanes_either LANE_OP(or)
+#define lanes_bits(mask) ((unsigned)LANE_OP(movemask)(mask))
+#endif
+
+/* These are what x86 does. NEON's own differ from them on zeros of opposite sign, and on a NaN. */
+#ifndef lanes_min
+static inline lanes lanes_min(lanes a, lanes b) {
+  return lanes_pick(lanes_less(a, b), a, b);
+}
+
+static inline lanes lanes_max(lanes a, lanes b) {
+  return lanes_pick(lanes_less(b, a), a, b);
+}
+#endif
+
+/* Eight int16_t at once, whatever the width. A comparison gives a mask, in which a true lane is -1. */
+enum { CC_SHORTS = 8 };
+
+#if CC_LANE_WIDTH == 1
+typedef struct shorts {
+  int16_t lane[CC_SHORTS];
+} shorts;
+
+static inline shorts shorts_of(int16_t value) {
+  shorts all = {{value, value, value, value, value, value, value, value}};
+  return all;
+}
+
+static inline shorts shorts_load(const int16_t *from) {
+  shorts all = {{from[0], from[1], from[2], from[3], from[4], from[5], from[6], from[7]}};
+  return all;
+}
+
+static inline shorts shorts_less(shorts a, shorts b) {
+  for (int i = 0; i < CC_SHORTS; i++) {
+    a.lane[i] = (int16_t)(a.lane[i] < b.lane[i] ? -1 : 0);
+  }
+  return a;
+}
+
+static inline shorts shorts_either(shorts a, shorts b) {
+  for (int i = 0; i < CC_SHORTS; i++) {
+    a.lane[i] = (int16_t)(a.lane[i] | b.lane[i]);
+  }
+  return a;
+}
+
+static inline unsigned shorts_bits(shorts mask) {
+  unsigned bits = 0;
+  for (int i = 0; i < CC_SHORTS; i++) {
+    bits |= (unsigned)(mask.lane[i] < 0) << i;
+  }
+  return bits;
+}
+
+#elif defined(CC_HAS_NEON)
+typedef int16x8_t shorts;
+#define shorts_of vdupq_n_s16
+#define shorts_load vld1q_s16
+#define shorts_less(a, b) vreinterpretq_s16_u16(vcltq_s16(a, b))
+#define shorts_either vorrq_s16
+
+static inline unsigned shorts_bits(shorts mask) {
+  static const int16_t bits[] = {1, 2, 4, 8, 16, 32, 64, 128};
+  return (unsigned)vaddvq_s16(vandq_s16(mask, vld1q_s16(bits)));
+}
+
 #else
-typedef float lanes;
-typedef bool lane_mask;
-#define lanes_of(value) (value)
-#define lanes_load(from) (*(from))
-#define lanes_store(to, value) (*(to) = (value))
-#define lanes_add(a, b) ((a) + (b))
-#define lanes_sub(a, b) ((a) - (b))
-#define lanes_mul(a, b) ((a) * (b))
-#define lanes_div(a, b) ((a) / (b))
-#define lanes_sqrt sqrtf
-#define lanes_min(a, b) ((a) < (b) ? (a) : (b))
-#define lanes_max(a, b) ((a) > (b) ? (a) : (b))
-#define lanes_both(a, b) ((a) && (b))
-#define lanes_either(a, b) ((a) || (b))
-#define lanes_less(a, b) ((a) < (b))
-#define lanes_at_most(a, b) ((a) <= (b))
-#define lanes_pick(mask, yes, no) ((mask) ? (yes) : (no))
+typedef __m128i shorts;
+#define shorts_of _mm_set1_epi16
+#define shorts_load(from) _mm_loadu_si128((const __m128i *)(from))
+#define shorts_less _mm_cmplt_epi16
+#define shorts_either _mm_or_si128
+#define shorts_bits(mask) ((unsigned)_mm_movemask_epi8(_mm_packs_epi16(mask, _mm_setzero_si128())))
 #endif
 
 #endif

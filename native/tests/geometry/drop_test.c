@@ -58,6 +58,9 @@ static void every_lane_width_gives_the_same_bits(void **state) {
   static cc_batch batch;
   static cc_rests portable;
   static cc_rests wide;
+#if defined(__x86_64__) || defined(__aarch64__)
+  assert_true(cc_fastest_drop_kernel() != cc_drop_portable);
+#endif
   if (cc_fastest_drop_kernel() == cc_drop_portable) {
     skip();
   }
@@ -66,7 +69,7 @@ static void every_lane_width_gives_the_same_bits(void **state) {
     cc_drop drop = fill(&batch, &seed);
     size_t bytes = (size_t)batch.count * sizeof(float);
     cc_drop_portable(&batch, &drop, &portable);
-    for (cc_lanes lanes = CC_LANES_SSE2; lanes < CC_LANES_COUNT && cc_drop_kernel_for(lanes); lanes++) {
+    for (cc_lanes lanes = CC_LANES_SSE2_OR_NEON; lanes < CC_LANES_COUNT && cc_drop_kernel_for(lanes); lanes++) {
       cc_drop_kernel_for(lanes)(&batch, &drop, &wide);
       assert_memory_equal(wide.level, portable.level, bytes);
       for (int axis = 0; axis < 3; axis++) {

@@ -1,0 +1,11 @@
+/* The SIMD instructions that every processor of the target has. The build defines CC_HAS_AVX2, which only some have. */
+#ifndef CC_GEOMETRY_PROCESSOR_H
+#define CC_GEOMETRY_PROCESSOR_H
+
+#if defined(__aarch64__) || defined(_M_ARM64)
+#define CC_HAS_NEON /* That of 32-bit ARM has no exact division or square root. */
+#elif defined(__SSE2__) || defined(_M_X64)
+#define CC_HAS_SSE2
+#endif
+
+#endif
