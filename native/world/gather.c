@@ -1,7 +1,7 @@
 #include "world/gather.h"
 
 #include "geometry/clip.h"
-#include "geometry/prefetch.h"
+#include "geometry/mesh.h"
 #include "world/company.h"
 #include "world/pose.h"
 
@@ -79,26 +79,15 @@ static inline bool is_there(const collector *c, uint32_t face) {
   return !c->one_way || cc_face_holds(&c->view->foot, c->body, face);
 }
 
-/* Reading a triangle misses the cache twice over, and its work is too long for the next one's misses to overlap. */
-static void prefetch_corners(const cc_shape *shape, const uint32_t *numbers, size_t count) {
-  for (size_t i = 0; i < count; i++) {
-    const uint32_t *index = &shape->indices[3 * (size_t)numbers[i]];
-    CC_ASSERT(numbers[i] < shape->triangle_count);
-    cc_prefetch(&shape->vertices[index[0]]);
-    cc_prefetch(&shape->vertices[index[1]]);
-    cc_prefetch(&shape->vertices[index[2]]);
-  }
-}
-
 static void collect_triangles(void *context, const uint32_t *numbers, size_t count) {
   const cc_vec3 range = {CC_FLOAT_RANGE, CC_FLOAT_RANGE, CC_FLOAT_RANGE};
   collector *c = context;
   const cc_shape *shape = &c->body->shape;
-  prefetch_corners(shape, numbers, count);
+  cc_corners lot;
+  cc_shape_read_corners(shape, numbers, count, &lot);
   for (size_t i = 0; i < count && !c->overflowed; i++) {
-    const cc_vec3 corners[3] = {placed(c, cc_shape_corner(shape, numbers[i], 0)),
-                                placed(c, cc_shape_corner(shape, numbers[i], 1)),
-                                placed(c, cc_shape_corner(shape, numbers[i], 2))};
+    const cc_vec3 corners[3] = {placed(c, cc_corner_of(&lot, i, 0)), placed(c, cc_corner_of(&lot, i, 1)),
+                                placed(c, cc_corner_of(&lot, i, 2))};
     cc_vec3 low = cc_lowest(cc_lowest(corners[0], corners[1]), corners[2]);
     cc_vec3 high = cc_highest(cc_highest(corners[0], corners[1]), corners[2]);
     if (any_above(low, c->high) || any_above(c->low, high) || !is_there(c, numbers[i])) {
@@ -266,7 +255,7 @@ static void collect_body(void *context, const cc_body *body) {
   }
   if (body->shape.kind == CC_SHAPE_BOX) {
     collect_box(c);
-  } else if (!body->shape.indices) {
+  } else if (body->shape.triangle_count == 0) {
     collect_round(c);
   } else if (!c->overflowed) {
     cc_reach reach = reach_in_body(c);
