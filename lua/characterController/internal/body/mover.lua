@@ -45,7 +45,10 @@ local function meetObstacle(core, obstacle, stalled)
     Events.emit(core, "blocked", { id = obstacle.id, normal = obstacle.normal })
   end
   -- A wall that trembles, as a jammed crate does, goes on blocking and is not met anew.
-  state.blocked = blocked or (stalled and state.blocked) or nil
+  blocked = blocked or (stalled and state.blocked) or nil
+  if blocked ~= state.blocked then
+    state.blocked, core.aloof = blocked, false -- Its body is told in the next carry.
+  end
 end
 
 --- Pushes a wall that can be pushed, at the wanted velocity `x, z`.

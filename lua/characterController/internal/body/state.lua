@@ -32,10 +32,13 @@ end
 ---@field settings Settings What the layers come to.
 ---@field form Settings The same, with the size and the filter that its mode asks for.
 ---@field config ConfigObject The form for the resolver.
----@field fitted boolean Whether it is known to stand at its form's size. `State.unsettle` clears these four.
+---@field fitted boolean Whether it is known to stand at its form's size. `State.unsettle` clears these five.
 ---@field unaided boolean Whether it is known to move by its `motion` alone, with no surface, volume, plane or `up`.
 ---@field restingEye number|false The eyes' height, while it is known that the view has nothing else to ease.
 ---@field unhindered boolean Whether its state is known to hold nothing of a wall or a ceiling.
+---@field aloof boolean Whether it is known that the carry can do nothing to it while no moving body or edit is near.
+---@field kicks? boolean What its body was last told, if that was all of its burden.
+---@field way? Way|boolean False while it has none. True for one from `state.previous`, over all of this tick's steps.
 ---@field keepsRise boolean Whether its tuning has a `rampLaunch`.
 ---@field up? Vec3 The tuning's `up` that the state's axes follow.
 ---@field mode Mode The one that the state names.
@@ -198,7 +201,7 @@ end
 --- knockback or a layered move, and for when its capsule is placed or its form changes, as every restore does.
 ---@param core CharacterCore
 function State.unsettle(core)
-  core.fitted, core.unaided, core.restingEye, core.unhindered = false, false, false, false
+  core.fitted, core.unaided, core.restingEye, core.unhindered, core.aloof = false, false, false, false, false
 end
 
 --- The body that the world is told the character moves with. It is a loose one only if the character stands on it.
