@@ -127,6 +127,10 @@ static bool finish_triangles(cc_geometry *geometry, const char *name, cc_error *
   return shape->tree || lacks_memory(kept, error);
 }
 
+uint32_t cc_geometry_given_number(const cc_geometry *geometry, uint32_t triangle) {
+  return geometry->given_numbers ? geometry->given_numbers[triangle] : triangle;
+}
+
 static bool check_box(cc_vec3 size, cc_error *error) {
   return check_size("size.x", size.x, error) && check_size("size.y", size.y, error) &&
          check_size("size.z", size.z, error);

@@ -32,6 +32,9 @@ cc_vec3 cc_primitive_sizes(const cc_body_def *def);
 /** The `cc_geometry.digest` of a primitive without a scale, which need not have been built. */
 uint64_t cc_primitive_digest(const cc_body_def *def);
 
+/** The number, from 0, that a triangle of a mesh or a heightfield was given under. */
+uint32_t cc_geometry_given_number(const cc_geometry *geometry, uint32_t triangle);
+
 /** Whether a triangle is wider than the rounding of its coordinates. */
 bool cc_has_area(cc_vec3 a, cc_vec3 b, cc_vec3 c);
 
