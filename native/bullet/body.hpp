@@ -2,12 +2,11 @@
 #ifndef CC_BULLET_BODY_HPP
 #define CC_BULLET_BODY_HPP
 
+#include "bullet/body_tree.hpp"
 #include "bullet/rigid.hpp"
 #include "character_controller/pushing.h"
 
 #include <memory>
-
-struct btDbvtNode;
 
 namespace cc {
 
@@ -23,12 +22,12 @@ struct Body {
   cc_body_state state;
   cc_bounds bounds;
   cc_bounds swept{}; // The bounds of all that it passes through in the longest step.
-  btDbvtNode *leaf = nullptr;
+  BodyTree::Leaf leaf{};
   std::unique_ptr<Rigid> rigid{}; // A dynamic body's. Another gets one when such a body first comes near.
 
   // The watch list's.
   WatchList *watch_list = nullptr;
-  btDbvtNode *bed = nullptr;
+  BodyTree::Leaf bed{};
   size_t slot = unlisted; // Among the watched bodies, or the characters.
 };
 

@@ -1,186 +1,256 @@
 #include "bullet/body_tree.hpp"
 
 #include <algorithm>
-#include <memory>
 
 namespace cc {
 namespace {
 
-// Rounds outward, for a Bullet built with floats.
-btDbvtVolume volume_of(const cc_bounds &bounds, double slack) {
-  CC_ASSERT(cc_is_ordered(bounds.low, bounds.high));
-  const cc_vec3 size = cc_highest(cc_abs(bounds.low), cc_abs(bounds.high));
-  const cc_vec3 padding = cc_add_scaled(cc_vec(slack, slack, slack), size, SIMD_EPSILON);
-  const cc_vec3 low = cc_sub(bounds.low, padding);
-  const cc_vec3 high = cc_add(bounds.high, padding);
-  return btDbvtVolume::FromMM(btVector3(btScalar(low.x), btScalar(low.y), btScalar(low.z)),
-                              btVector3(btScalar(high.x), btScalar(high.y), btScalar(high.z)));
-}
-
-// How much deeper than a balanced tree a leaf may lie. Smaller: subtrees are rebuilt all the time. Larger: queries slow
-// down, and a visit outgrows its stack of max_depth.
-constexpr double depth_factor = 1.4;
+// How many times more leaves each level of the tree must hold, of the four times that it could. Larger: subtrees are
+// rebuilt all the time. Smaller: queries slow down, and a visit outgrows its stack of max_depth.
+constexpr double least_growth = 2.25;
 constexpr int spare_levels = 2;
 
 bool is_too_deep(int depth, int leaf_count) {
-  return depth > depth_factor * cc_log_base(leaf_count, 2) + spare_levels;
+  double needed = 1;
+  for (int level = spare_levels; level < depth; level++) {
+    needed *= least_growth;
+  }
+  return leaf_count < needed;
 }
 
-btScalar girth(const btDbvtVolume &volume) {
-  return volume.Lengths().dot(btVector3(1, 1, 1));
+cc_bounds widened(const cc_bounds &bounds, cc_vec3 margin) {
+  return {cc_sub(bounds.low, margin), cc_add(bounds.high, margin)};
 }
 
-btDbvtVolume volume_around(btDbvtNode **first, btDbvtNode **last) {
-  btDbvtVolume volume = (*first)->volume;
-  std::for_each(first, last, [&](const btDbvtNode *leaf) { Merge(volume, leaf->volume, volume); });
-  return volume;
-}
-
-btDbvtNode **split_at_median(btDbvtNode **first, btDbvtNode **last) {
-  btVector3 low = (*first)->volume.Center();
-  btVector3 high = low;
-  std::for_each(first, last, [&](const btDbvtNode *leaf) {
-    low.setMin(leaf->volume.Center());
-    high.setMax(leaf->volume.Center());
-  });
-  const int axis = (high - low).maxAxis();
-  btDbvtNode **middle = first + (last - first) / 2;
-  std::nth_element(first, middle, last, [axis](const btDbvtNode *a, const btDbvtNode *b) {
-    return a->volume.Mins()[axis] + a->volume.Maxs()[axis] < b->volume.Mins()[axis] + b->volume.Maxs()[axis];
-  });
-  return middle;
-}
-
-// Sets a few leaves that span most of the rest, such as a floor, apart: they would swell every node above them.
-btDbvtNode **split_off_giants(btDbvtNode **first, btDbvtNode **last) {
-  const btScalar giant = girth(volume_around(first, last)) / 2;
-  btDbvtNode **middle =
-      std::partition(first, last, [=](const btDbvtNode *leaf) { return girth(leaf->volume) > giant; });
-  return middle != first && middle - first < last - middle ? middle : split_at_median(first, last);
+double girth(const cc_bounds &bounds) {
+  const cc_vec3 size = cc_sub(bounds.high, bounds.low);
+  return size.x + size.y + size.z;
 }
 
 } // namespace
 
-btDbvtNode *BodyTree::insert(const cc_bounds &bounds, void *data) {
-  const size_t needed = size_t(tree.m_leaves) + 1;
-  if (branches.capacity() < needed) {
-    leaves.reserve(2 * needed);
-    branches.reserve(2 * needed);
+BodyTree::Box BodyTree::outer_box(const cc_bounds &bounds) {
+  CC_ASSERT(cc_is_ordered(bounds.low, bounds.high));
+  return nearest_box(widened(bounds, cc_scale(cc_highest(cc_abs(bounds.low), cc_abs(bounds.high)), FLT_EPSILON / 2)));
+}
+
+inline BodyTree::Box BodyTree::merged(const Box &a, const Box &b) {
+  return {{std::min(a.low[0], b.low[0]), std::min(a.low[1], b.low[1]), std::min(a.low[2], b.low[2])},
+          {std::max(a.high[0], b.high[0]), std::max(a.high[1], b.high[1]), std::max(a.high[2], b.high[2])}};
+}
+
+inline BodyTree::Box BodyTree::Branch::box_of(int child) const {
+  return {{low[0][child], low[1][child], low[2][child]}, {high[0][child], high[1][child], high[2][child]}};
+}
+
+inline BodyTree::Box BodyTree::Branch::box_around() const {
+  CC_ASSERT(count > 0);
+  Box box = box_of(0);
+  for (int child = 1; child < count; child++) {
+    box = merged(box, box_of(child));
   }
-  btDbvtNode *leaf = add_leaf(volume_of(bounds, 0), data);
+  return box;
+}
+
+inline void BodyTree::Branch::set_box(int child, const Box &box) {
+  for (int axis = 0; axis < 3; axis++) {
+    low[axis][child] = box.low[axis];
+    high[axis][child] = box.high[axis];
+  }
+}
+
+inline void BodyTree::Branch::set_child(int child, Node &node, const Box &box) {
+  CC_ASSERT(child < count && count <= width);
+  children[child] = &node;
+  node.parent = this;
+  node.slot = child;
+  set_box(child, box);
+}
+
+// A child costs the girth that it would have, less half of what it has. So the nearest wins, and of those that hold
+// the box already, the smallest.
+inline int BodyTree::Branch::best_child_for(const Box &box) const {
+  CC_ASSERT(count == width);
+  float costs[width];
+  for (int first = 0; first < width; first += CC_LANE_WIDTH) {
+    const auto cost_on = [&](int axis) {
+      const lanes from = lanes_load(&low[axis][first]);
+      const lanes to = lanes_load(&high[axis][first]);
+      const lanes both = lanes_sub(lanes_max(to, lanes_of(box.high[axis])), lanes_min(from, lanes_of(box.low[axis])));
+      return lanes_sub(lanes_add(both, both), lanes_sub(to, from));
+    };
+    lanes_store(&costs[first], lanes_add(lanes_add(cost_on(0), cost_on(1)), cost_on(2)));
+  }
+  return int(std::min_element(costs, costs + width) - costs);
+}
+
+BodyTree::Branch &BodyTree::take_spare() {
+  CC_ASSERT(spares != nullptr);
+  Branch &branch = *spares;
+  spares = branch.parent;
+  branch.count = 0;
+  return branch;
+}
+
+void BodyTree::give_back(Branch &branch) {
+  branch.parent = spares;
+  spares = &branch;
+}
+
+void BodyTree::insert(Leaf &leaf, const cc_bounds &bounds, void *data) {
+  CC_ASSERT(!leaf.is_in_tree());
+  if (leaves.capacity() <= size_t(leaf_count)) {
+    leaves.reserve(2 * (size_t(leaf_count) + 1));
+  }
+  give_back(*new Branch);
+  leaf_count++;
+  leaf.data = data;
+  leaf.room = bounds;
+  hang(leaf);
   if (--inserts_until_rebuild < 0) {
-    inserts_until_rebuild = tree.m_leaves / 4;
-    rebuild(tree.m_root);
-  } else {
-    rebalance(leaf);
+    inserts_until_rebuild = leaf_count / 4;
+    rebuild(root);
   }
-  return leaf;
 }
 
-// Bullet's allocator crashes when memory runs out, so the nodes are ours. The leaf is hung beside the root, and
-// Bullet's `update`, which reuses the branch that it takes out, moves it down.
-btDbvtNode *BodyTree::add_leaf(btDbvtVolume volume, void *data) {
-  auto spare = tree.m_root ? std::make_unique<btDbvtNode>() : nullptr;
-  auto *leaf = new btDbvtNode();
-  leaf->volume = volume;
-  leaf->childs[1] = nullptr;
-  leaf->data = data;
-  tree.m_leaves++;
-  if (!spare) {
-    return tree.m_root = leaf;
-  }
-  btDbvtNode *branch = spare.release();
-  branch->childs[0] = tree.m_root;
-  branch->childs[1] = leaf;
-  tree.m_root->parent = leaf->parent = branch;
-  tree.m_root = branch;
-  tree.update(leaf, volume);
-  return leaf;
+void BodyTree::remove(Leaf &leaf) {
+  unhang(leaf);
+  leaf_count--;
+  delete &take_spare();
 }
 
-void BodyTree::remove(btDbvtNode *leaf) {
-  CC_ASSERT(leaf->isleaf() && tree.m_leaves > 0);
-  const std::unique_ptr<btDbvtNode> removed(leaf);
-  const std::unique_ptr<btDbvtNode> branch(leaf->parent);
-  tree.m_leaves--;
-  if (!branch) {
-    CC_ASSERT(tree.m_root == leaf && tree.m_leaves == 0);
-    tree.m_root = nullptr;
+void BodyTree::move(Leaf &leaf, const cc_bounds &bounds, double slack) {
+  unhang(leaf);
+  leaf.room = widened(bounds, cc_vec(slack, slack, slack));
+  hang(leaf);
+}
+
+// Goes down to a branch that has a free slot, or else to a leaf, which is made to share a new branch.
+void BodyTree::hang(Leaf &leaf) {
+  const Box box = outer_box(leaf.room);
+  Branch *branch = &root;
+  int depth = 1;
+  for (; branch->count == width; depth++) {
+    const int child = branch->best_child_for(box);
+    const Box before = branch->box_of(child);
+    if (Node &neighbour = *branch->children[child]; neighbour.is_leaf) {
+      Branch &pair = take_spare();
+      pair.set_child(pair.count++, neighbour, before);
+      branch->set_child(child, pair, before);
+    }
+    branch->set_box(child, merged(before, box));
+    branch = static_cast<Branch *>(branch->children[child]);
+  }
+  branch->set_child(branch->count++, leaf, box);
+  rebalance(leaf, depth);
+}
+
+// The last child fills the gap, and one that is left alone takes its parent's place.
+void BodyTree::unhang(Leaf &leaf) {
+  CC_ASSERT(leaf.is_in_tree() && leaf.parent->children[leaf.slot] == &leaf);
+  Branch *branch = leaf.parent;
+  const int last = branch->count - 1;
+  branch->set_child(leaf.slot, *branch->children[last], branch->box_of(last));
+  branch->count = last;
+  leaf.parent = nullptr;
+  if (Branch *above = branch->parent; above && branch->count == 1) {
+    above->set_child(branch->slot, *branch->children[0], branch->box_of(0));
+    give_back(*branch);
+    branch = above;
+  }
+  for (; branch->parent; branch = branch->parent) {
+    branch->parent->set_box(branch->slot, branch->box_around());
+  }
+}
+
+int BodyTree::count_leaves(const Node &node) {
+  if (node.is_leaf) {
+    return 1;
+  }
+  const auto &branch = static_cast<const Branch &>(node);
+  int count = 0;
+  for (int child = 0; child < branch.count; child++) {
+    count += count_leaves(*branch.children[child]);
+  }
+  return count;
+}
+
+// Bodies that are added in a row would make a list. As in a scapegoat tree, a leaf that lands too deep has the lowest
+// subtree that is too deep for its size rebuilt.
+void BodyTree::rebalance(const Leaf &leaf, int depth) {
+  if (!is_too_deep(depth, leaf_count)) {
     return;
   }
-  btDbvtNode *sibling = branch->childs[branch->childs[0] == leaf ? 1 : 0];
-  link_to(branch.get()) = sibling;
-  sibling->parent = branch->parent;
-  for (btDbvtNode *node = sibling->parent; node; node = node->parent) {
-    Merge(node->childs[0]->volume, node->childs[1]->volume, node->volume);
-  }
-}
-
-btDbvtNode *&BodyTree::link_to(const btDbvtNode *node) {
-  btDbvtNode *parent = node->parent;
-  CC_ASSERT(parent ? parent->childs[0] == node || parent->childs[1] == node : tree.m_root == node);
-  return parent ? parent->childs[parent->childs[0] == node ? 0 : 1] : tree.m_root;
-}
-
-void BodyTree::update(btDbvtNode *leaf, const cc_bounds &bounds, double slack) {
-  if (!leaf->volume.Contain(volume_of(bounds, 0))) {
-    btDbvtVolume volume = volume_of(bounds, slack);
-    tree.update(leaf, volume);
-    rebalance(leaf);
-  }
-}
-
-// Bullet never balances on insertion, so bodies added in a row would make a list. As in a scapegoat tree, a leaf that
-// lands too deep has the lowest subtree that is too deep for its size rebuilt.
-void BodyTree::rebalance(btDbvtNode *leaf) {
-  int depth = 0;
-  for (const btDbvtNode *node = leaf; node->parent; node = node->parent) {
-    depth++;
-  }
-  if (!is_too_deep(depth, tree.m_leaves)) {
-    return;
-  }
-  btDbvtNode *top = leaf;
-  for (int height = 0, count = 1; top->parent && !is_too_deep(height, count); height++) {
-    count += btDbvt::countLeaves(top->parent->childs[top->parent->childs[0] == top ? 1 : 0]);
+  Branch *top = leaf.parent;
+  for (int height = 1; top->parent && !is_too_deep(height, count_leaves(*top)); height++) {
     top = top->parent;
   }
-  rebuild(top);
+  rebuild(*top);
 }
 
-void BodyTree::rebuild(btDbvtNode *top) {
-  btDbvtNode *parent = top->parent;
-  btDbvtNode *&link = link_to(top);
+void BodyTree::rebuild(Branch &top) {
   leaves.clear();
   take_apart(top);
-  CC_ASSERT(branches.size() + 1 == leaves.size());
-  link = assemble(leaves.data(), leaves.data() + leaves.size(), parent);
+  Leaf **first = leaves.data();
+  Leaf **last = first + leaves.size();
+  if (Leaf **rest = top.parent ? first : split_off_giants(first, last); rest != first) {
+    share_out(top, first, rest, 1);
+    first = rest;
+  }
+  share_out(top, first, last, width - top.count);
 }
 
-void BodyTree::take_apart(btDbvtNode *node) {
-  if (node->isleaf()) {
-    CC_ASSERT(leaves.size() < leaves.capacity()); // An update must not allocate.
-    leaves.push_back(node);
-    return;
+void BodyTree::take_apart(Branch &branch) {
+  for (; branch.count > 0; branch.count--) {
+    if (Node &child = *branch.children[branch.count - 1]; child.is_leaf) {
+      CC_ASSERT(leaves.size() < leaves.capacity()); // An update must not allocate.
+      leaves.push_back(static_cast<Leaf *>(&child));
+    } else {
+      take_apart(static_cast<Branch &>(child));
+      give_back(static_cast<Branch &>(child));
+    }
   }
-  branches.push_back(node);
-  take_apart(node->childs[0]);
-  take_apart(node->childs[1]);
 }
 
-btDbvtNode *BodyTree::assemble(btDbvtNode **first, btDbvtNode **last, btDbvtNode *parent) {
-  btDbvtNode *node = *first;
-  if (last - first > 1) {
-    node = branches.back();
-    branches.pop_back();
-    btDbvtNode **middle = parent ? split_at_median(first, last) : split_off_giants(first, last);
-    CC_ASSERT(first < middle && middle < last);
-    node->childs[0] = assemble(first, middle, node);
-    node->childs[1] = assemble(middle, last, node);
-    Merge(node->childs[0]->volume, node->childs[1]->volume, node->volume);
+// Gives `branch` up to `slots` more children, which share these leaves evenly.
+void BodyTree::share_out(Branch &branch, Leaf **first, Leaf **last, int slots) {
+  if (last - first <= slots) {
+    std::for_each(first, last, [&](Leaf *leaf) { branch.set_child(branch.count++, *leaf, outer_box(leaf->room)); });
+  } else if (slots == 1) {
+    Branch &child = take_spare();
+    share_out(child, first, last, width);
+    branch.set_child(branch.count++, child, child.box_around());
+  } else {
+    Leaf **middle = split_at(first, last, (last - first) * (slots / 2) / slots);
+    share_out(branch, first, middle, slots / 2);
+    share_out(branch, middle, last, slots - slots / 2);
   }
-  node->parent = parent;
-  return node;
+}
+
+// Puts first the `count` leaves that lie lowest on the axis along which they are spread the furthest.
+BodyTree::Leaf **BodyTree::split_at(Leaf **first, Leaf **last, ptrdiff_t count) {
+  CC_ASSERT(count > 0 && count < last - first);
+  cc_bounds centres = cc_no_bounds();
+  std::for_each(first, last, [&](const Leaf *leaf) {
+    const cc_vec3 centre = cc_add(leaf->room.low, leaf->room.high);
+    centres = cc_bounds_around(centres, {centre, centre});
+  });
+  const cc_vec3 spread = cc_sub(centres.high, centres.low);
+  const auto level_axis = spread.x < spread.z ? &cc_vec3::z : &cc_vec3::x;
+  const auto axis = spread.*level_axis < spread.y ? &cc_vec3::y : level_axis;
+  std::nth_element(first, first + count, last, [axis](const Leaf *a, const Leaf *b) {
+    return a->room.low.*axis + a->room.high.*axis < b->room.low.*axis + b->room.high.*axis;
+  });
+  return first + count;
+}
+
+// Puts first a few leaves that span most of the rest, such as a floor, which would swell every box above them. Returns
+// where the rest begin.
+BodyTree::Leaf **BodyTree::split_off_giants(Leaf **first, Leaf **last) {
+  cc_bounds all = cc_no_bounds();
+  std::for_each(first, last, [&](const Leaf *leaf) { all = cc_bounds_around(all, leaf->room); });
+  Leaf **rest = std::partition(first, last, [&](const Leaf *leaf) { return girth(leaf->room) > girth(all) / 2; });
+  return rest - first < last - rest ? rest : first;
 }
 
 } // namespace cc

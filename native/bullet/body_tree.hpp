@@ -1,56 +1,75 @@
-// Bullet's dynamic tree, kept shallow.
+// A tree of boxes that come, move and go. A branch holds the boxes of up to four children side by side, so that one
+// test serves them all. A child is a leaf or another branch, so a floor can hang from the root and swell no other box.
 #ifndef CC_BULLET_BODY_TREE_HPP
 #define CC_BULLET_BODY_TREE_HPP
 
+#include "geometry/lanes.h"
 #include "geometry/reach.h"
 
-#include <BulletCollision/BroadphaseCollision/btDbvt.h>
-
-#include <utility>
 #include <vector>
 
 namespace cc {
 
-// Every leaf must be removed before the tree is destroyed: Bullet cannot free its nodes.
+// Every leaf must be removed before the tree is destroyed. Only `insert` allocates.
 class BodyTree {
+  struct Branch;
+
+  struct Node {
+    Branch *parent = nullptr;
+    int slot = 0; // Which of its parent's children it is.
+    bool is_leaf = true;
+  };
+
 public:
-  btDbvtNode *insert(const cc_bounds &bounds, void *data);
-  void remove(btDbvtNode *leaf);
-
-  // A leaf that has to move gets `slack` metres on each side, so that it need not move again soon. Never allocates.
-  void update(btDbvtNode *leaf, const cc_bounds &bounds, double slack);
-
-  // Calls `report` with the data of each leaf that `reach` touches.
-  template <class Report> void visit(const cc_reach &reach, const double *limit, const Report &report) const {
-    if (!tree.m_root) {
-      return;
+  // Its owner keeps it, and must not move it while it is in a tree.
+  class Leaf : Node {
+  public:
+    bool is_in_tree() const {
+      return parent != nullptr;
     }
-    if (!limit && cc_reach_is_compact(&reach)) {
-      visit(cc_reach_bounds(&reach), report);
-      return;
-    }
-    const cc_slabs slabs = cc_slabs_of(reach.centre, cc_reach_padded_half(&reach), reach.travel);
-    const double whole = 1;
-    if (cc_slabs_entry(&slabs, bounds_of(tree.m_root)) <= whole) {
-      walk_along(tree.m_root, slabs, limit ? *limit : whole, report);
+
+  private:
+    friend BodyTree;
+    void *data = nullptr;
+    cc_bounds room{}; // Its bounds, and any slack.
+  };
+
+  BodyTree() = default;
+  BodyTree(const BodyTree &) = delete;
+  BodyTree &operator=(const BodyTree &) = delete;
+
+  // If it throws, nothing has changed.
+  void insert(Leaf &leaf, const cc_bounds &bounds, void *data);
+  void remove(Leaf &leaf);
+
+  // A leaf that has to move gets `slack` metres on each side, so that it need not move again soon.
+  void update(Leaf &leaf, const cc_bounds &bounds, double slack) {
+    const cc_vec3 out = cc_highest(cc_sub(leaf.room.low, bounds.low), cc_sub(bounds.high, leaf.room.high));
+    if (cc_max(cc_max(out.x, out.y), out.z) > 0) {
+      move(leaf, bounds, slack);
     }
   }
 
+  // Calls `report` with the data of each leaf that a moving box enters within `limit`, which `report` may lower.
+  template <class Report> void visit_along(const cc_slabs &slabs, const double &limit, const Report &report) const {
+    walk_along(root, slabs, limit, report);
+  }
+
+  // Calls `report` with the data of each leaf that `region` touches.
   template <class Report> void visit(const cc_bounds &region, const Report &report) const {
-    const btDbvtNode *pending[max_depth + 1];
+    const Box box = nearest_box(region);
+    const Node *pending[(width - 1) * max_depth + width];
     int count = 0;
-    const btDbvtNode *node = tree.m_root;
-    while (node) {
-      if (gap_between(bounds_of(node), region) <= 0) {
-        if (node->isinternal()) {
-          CC_ASSERT(count <= max_depth);
-          pending[count++] = node->childs[1];
-          node = node->childs[0];
-          continue;
-        }
-        report(node->data);
+    for (const Branch *branch = &root; branch;) {
+      CC_ASSERT(count <= (width - 1) * max_depth);
+      const unsigned touched = branch->touched_by(box);
+      for (unsigned rest = touched; rest; rest &= rest - 1) {
+        pending[count++] = branch->children[lowest_bit(rest)];
       }
-      node = count > 0 ? pending[--count] : nullptr;
+      while (count > 0 && pending[count - 1]->is_leaf) {
+        report(static_cast<const Leaf *>(pending[--count])->data);
+      }
+      branch = count > 0 ? static_cast<const Branch *>(pending[--count]) : nullptr;
     }
   }
 
@@ -61,52 +80,103 @@ public:
   }
 
 private:
+  static constexpr int width = 4;
+
   // More than `rebalance` lets any number of leaves reach.
-  static constexpr int max_depth = 64;
+  static constexpr int max_depth = 32;
 
-  static cc_bounds bounds_of(const btDbvtNode *node) {
-    const btVector3 &low = node->volume.Mins();
-    const btVector3 &high = node->volume.Maxs();
-    return {{low.x(), low.y(), low.z()}, {high.x(), high.y(), high.z()}};
-  }
+  struct Box {
+    float low[3], high[3];
+  };
 
-  // Reports the leaves under `node` that are entered within `limit`, the nearer child first.
-  template <class Report>
-  static void walk_along(const btDbvtNode *node, const cc_slabs &slabs, const double &limit, const Report &report) {
-    while (node->isinternal()) {
-      const btDbvtNode *nearer = node->childs[0];
-      const btDbvtNode *further = node->childs[1];
-      double nearer_entry = cc_slabs_entry(&slabs, bounds_of(nearer));
-      double further_entry = cc_slabs_entry(&slabs, bounds_of(further));
-      if (further_entry < nearer_entry) {
-        std::swap(nearer, further);
-        std::swap(nearer_entry, further_entry);
+  struct Branch : Node {
+    Branch() : Node{nullptr, 0, false} {}
+
+    // A bit for each child whose box meets this one.
+    unsigned touched_by(const Box &box) const {
+      unsigned bits = 0;
+      for (int first = 0; first < width; first += CC_LANE_WIDTH) {
+        const auto meets = [&](int axis) {
+          return lanes_both(lanes_at_most(lanes_load(&low[axis][first]), lanes_of(box.high[axis])),
+                            lanes_at_most(lanes_of(box.low[axis]), lanes_load(&high[axis][first])));
+        };
+        bits |= lanes_bits(lanes_both(lanes_both(meets(0), meets(1)), meets(2))) << first;
       }
-      if (nearer_entry > limit) {
-        return;
-      }
-      if (further_entry > limit) {
-        node = nearer;
-        continue;
-      }
-      walk_along(nearer, slabs, limit, report);
-      if (further_entry > limit) {
-        return;
-      }
-      node = further;
+      return bits & ((1U << count) - 1);
     }
-    report(node->data);
+
+    cc_bounds bounds_of(int child) const {
+      return {{low[0][child], low[1][child], low[2][child]}, {high[0][child], high[1][child], high[2][child]}};
+    }
+
+    Box box_of(int child) const;
+    Box box_around() const;
+    void set_box(int child, const Box &box);
+    void set_child(int child, Node &node, const Box &box);
+    int best_child_for(const Box &box) const;
+
+    int count = 0;
+    float low[3][width] = {}, high[3][width] = {};
+    Node *children[width] = {};
+  };
+
+  static int lowest_bit(unsigned bits) {
+    static constexpr unsigned char lowest[1 << width] = {0, 0, 1, 0, 2, 0, 1, 0, 3, 0, 1, 0, 2, 0, 1, 0};
+    return lowest[bits];
   }
 
-  btDbvtNode *add_leaf(btDbvtVolume volume, void *data);
-  btDbvtNode *&link_to(const btDbvtNode *node);
-  void rebalance(btDbvtNode *leaf);
-  void rebuild(btDbvtNode *top);
-  void take_apart(btDbvtNode *node);
-  btDbvtNode *assemble(btDbvtNode **first, btDbvtNode **last, btDbvtNode *parent);
+  // Rounding keeps numbers in their order, so boxes that touched still do.
+  static Box nearest_box(const cc_bounds &bounds) {
+    return {{float(bounds.low.x), float(bounds.low.y), float(bounds.low.z)},
+            {float(bounds.high.x), float(bounds.high.y), float(bounds.high.z)}};
+  }
 
-  btDbvt tree;
-  std::vector<btDbvtNode *> leaves, branches; // Room for `rebuild`.
+  // Reports the leaves under `branch` that are entered within `limit`, the nearest child first.
+  template <class Report>
+  static void walk_along(const Branch &branch, const cc_slabs &slabs, const double &limit, const Report &report) {
+    struct Entry {
+      double share;
+      const Node *node;
+    } entries[width];
+    int count = 0;
+    for (int child = 0; child < branch.count; child++) {
+      if (const double share = cc_slabs_entry(&slabs, branch.bounds_of(child)); share <= limit) {
+        int place = count++;
+        for (; place > 0 && share < entries[place - 1].share; place--) {
+          entries[place] = entries[place - 1];
+        }
+        entries[place] = {share, branch.children[child]};
+      }
+    }
+    for (int i = 0; i < count && entries[i].share <= limit; i++) {
+      if (entries[i].node->is_leaf) {
+        report(static_cast<const Leaf *>(entries[i].node)->data);
+      } else {
+        walk_along(*static_cast<const Branch *>(entries[i].node), slabs, limit, report);
+      }
+    }
+  }
+
+  static Box outer_box(const cc_bounds &bounds);
+  static Box merged(const Box &a, const Box &b);
+  static int count_leaves(const Node &node);
+  static Leaf **split_at(Leaf **first, Leaf **last, ptrdiff_t count);
+  static Leaf **split_off_giants(Leaf **first, Leaf **last);
+
+  Branch &take_spare();
+  void give_back(Branch &branch);
+  void move(Leaf &leaf, const cc_bounds &bounds, double slack);
+  void hang(Leaf &leaf);
+  void unhang(Leaf &leaf);
+  void rebalance(const Leaf &leaf, int depth);
+  void rebuild(Branch &top);
+  void take_apart(Branch &branch);
+  void share_out(Branch &branch, Leaf **first, Leaf **last, int slots);
+
+  Branch root;
+  Branch *spares = nullptr;   // Chained by `parent`. Each leaf brings a branch, which is more than any shape needs.
+  std::vector<Leaf *> leaves; // Room for `rebuild`.
+  int leaf_count = 0;
   int inserts_until_rebuild = 0;
 };
 

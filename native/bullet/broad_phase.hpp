@@ -12,11 +12,11 @@ class BroadPhase {
 public:
   void insert(Body &body) {
     sweep(body, body.state.linear, body.state.angular);
-    body.leaf = tree_of(body).insert(body.swept, &body);
+    tree_of(body).insert(body.leaf, body.swept, &body);
     character_groups |= is_character(body) ? body.fixed.group : 0;
   }
 
-  void remove(const Body &body) {
+  void remove(Body &body) {
     tree_of(body).remove(body.leaf);
   }
 
@@ -30,9 +30,20 @@ public:
   template <class Report>
   void visit(const cc_reach &reach, const double *limit, uint32_t mask, const Report &report) const {
     const auto report_leaf = [&](void *data) { report(*static_cast<Body *>(data)); };
-    others.visit(reach, limit, report_leaf);
-    if (character_groups & mask) {
-      characters.visit(reach, limit, report_leaf);
+    const bool sees_characters = character_groups & mask;
+    if (!limit && cc_reach_is_compact(&reach)) {
+      const cc_bounds region = cc_reach_bounds(&reach);
+      others.visit(region, report_leaf);
+      if (sees_characters) {
+        characters.visit(region, report_leaf);
+      }
+      return;
+    }
+    const cc_slabs slabs = cc_slabs_of(reach.centre, cc_reach_padded_half(&reach), reach.travel);
+    const double whole = 1;
+    others.visit_along(slabs, limit ? *limit : whole, report_leaf);
+    if (sees_characters) {
+      characters.visit_along(slabs, limit ? *limit : whole, report_leaf);
     }
   }
 

@@ -21,7 +21,7 @@ void destroy(void *self) {
 void remove(void *self, void *handle) {
   const std::unique_ptr<Body> body(static_cast<Body *>(handle));
   static_cast<Engine *>(self)->simulation.remove(*body);
-  if (body->leaf) {
+  if (body->leaf.is_in_tree()) {
     static_cast<Engine *>(self)->bodies.remove(*body);
   }
 }

@@ -25,7 +25,7 @@ void WatchList::add(Body &body) {
     if (watched.capacity() == dynamic_count) {
       watched.reserve(2 * dynamic_count + 1);
     }
-    body.bed = beds.insert(body.swept, &body);
+    beds.insert(body.bed, body.swept, &body);
     dynamic_count++;
   }
   body.watch_list = this;

@@ -113,6 +113,30 @@ static void finds_characters_among_bodies_by_mask(void **state) {
   assert_true(needed > 500);
 }
 
+/* Rows and heaps are what would make a list of a tree, and a walk keeps taking leaves out and putting them back. */
+static void finds_characters_that_walk_from_a_row_into_a_heap(void **state) {
+  enum { STEPS = 40 };
+  add(*state, box(zero, cc_vec(4000, 1, 4000), CC_MOTION_STATIC));
+  for (int i = 1; i < BODIES; i++) {
+    add_character_or_box(*state, 1);
+  }
+  for (int step = 0; step <= STEPS; step++) {
+    const double pitch = 2.0 * (STEPS - step) / STEPS;
+    for (size_t i = 1; i < BODIES; i++) {
+      const cc_capsule capsule = {cc_vec(pitch * (double)i, 0, 0), 0.4, 1.8, zero};
+      assert_true(cc_world_place_character(*state, cc_world_body_at(*state, i), &capsule, NULL));
+    }
+    int visits[BODIES] = {0};
+    const cc_reach reach = {cc_vec(pitch * between(0, BODIES), 0, 0), cc_vec(2, 2, 2), zero};
+    cc_world_visit_bodies(*state, &reach, NULL, count_body, visits);
+    int needed = 0;
+    for (size_t i = 0; i < BODIES; i++) {
+      needed += check_visits(visits[i], &reach, cc_body_bounds(cc_world_body_at(*state, i)));
+    }
+    assert_in_range(needed, step < STEPS ? 2 : BODIES, BODIES);
+  }
+}
+
 static void check_soup(cc_world *world, cc_vec3 around, double thickness, uint32_t count) {
   static cc_vec3 points[3 * TRIANGLES];
   static uint32_t indices[3 * TRIANGLES];
@@ -172,6 +196,7 @@ static void filters(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {WORLD_TEST(finds_bodies_as_they_come_move_and_go),
                                      WORLD_TEST(finds_characters_among_bodies_by_mask),
+                                     WORLD_TEST(finds_characters_that_walk_from_a_row_into_a_heap),
                                      WORLD_TEST(finds_triangles_of_far_flat_and_tiny_meshes), WORLD_TEST(filters)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
