@@ -46,8 +46,7 @@ uint32_t cc_body_triangle(const cc_body *body, uint32_t piece) {
     return 0;
   }
   CC_ASSERT(piece < body->shape.triangle_count);
-  const uint32_t *numbers = cc_shape_geometry(body->recipe.shape)->given_numbers;
-  return (numbers ? numbers[piece] : piece) + 1;
+  return cc_geometry_given_number(cc_shape_geometry(body->recipe.shape), piece) + 1;
 }
 
 static const cc_body_def *given_shape(const cc_body *body) {
