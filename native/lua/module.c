@@ -69,6 +69,7 @@ int luaopen_characterController_native(lua_State *L) {
   add_functions(L, module, ccl_model_functions, upvalues);
   add_functions(L, module, ccl_character_functions, upvalues);
   add_functions(L, module, ccl_riding_functions, upvalues);
+  add_functions(L, module, ccl_vicinity_functions, upvalues);
   add_functions(L, module, ccl_past_functions, upvalues);
   add_functions(L, module, ccl_pushing_functions, upvalues);
   add_functions(L, module, ccl_sensor_functions, upvalues);

@@ -96,6 +96,7 @@ cc_body *cc_members_new(cc_world *world, const char *id, cc_error *error) {
   cc_store_erase(&world->store, crowd);
   members->uniform = (cc_uniform){def.radius, def.height, {0, 1, 0}, 0, 0};
   crowd->members = members;
+  crowd->vicinity = NULL;
   crowd->next_in_bucket = world->store.crowds;
   world->store.crowds = crowd;
   return crowd;
@@ -107,6 +108,7 @@ void cc_members_free(cc_world *world, cc_body *crowd) {
     link = &(*link)->next_in_bucket;
   }
   *link = crowd->next_in_bucket;
+  cc_world_note_character(world, crowd);
   cc_members *members = to_change(crowd);
   cc_lineup_free(&members->lineup);
   free(members->present.bytes);

@@ -119,16 +119,18 @@ bool cc_world_brace_character(cc_world *world, cc_body *character, double mass, 
   character->ignored_keys = keys;
   character->ignored_count = ignore_count;
   character->mass = mass;
+  cc_world_note_character(world, character);
   return true;
 }
 
 bool cc_world_support_character(cc_world *world, cc_body *character, const char *support, cc_error *error) {
-  (void)world;
   if (!cc_check_character(character, error)) {
     return false;
   }
-  if (!character->pinned) {
-    character->support_key = support ? key_of(support) : 0;
+  uint64_t key = support ? key_of(support) : 0;
+  if (!character->pinned && key != character->support_key) {
+    character->support_key = key;
+    cc_world_note_character(world, character);
   }
   return true;
 }

@@ -52,7 +52,4 @@ static inline void cc_insert_by_key(cc_hit *hits, size_t *count, size_t most, cc
   }
 }
 
-/** False if no kinematic or dynamic body can have come to a character in the last step. */
-bool cc_is_near_moving_body(const cc_world *world, const cc_body *character);
-
 #endif

@@ -5,6 +5,7 @@
 #include "world/inside.h"
 #include "world/pose.h"
 #include "world/scene.h"
+#include "world/store.h"
 
 /* The most legs in a way, and sweeps in a leg. They bound the cost of an absurd speed. */
 enum { MOST_LEGS = 256, MOST_SWEEPS = 1024 };
@@ -56,6 +57,11 @@ static bool crosses(const cc_world *world, const cc_body *sensor, const cc_capsu
 
 bool cc_sensor_is_crossed(const cc_world *world, const cc_body *sensor, const cc_capsule *capsule) {
   return crosses(world, sensor, capsule, CC_DEEPEST_TOUCH);
+}
+
+/* A carrier bends the way by no more than it moves. */
+double cc_way_drift(const cc_world *world, double steps, bool is_carried) {
+  return cc_min(world->furthest_step * steps * (is_carried ? 2 : 1), CC_MAX_COORDINATE);
 }
 
 static drift drift_of(const cc_body *body, double steps) {

@@ -11,4 +11,7 @@ bool cc_sensor_is_crossed(const cc_world *world, const cc_body *sensor, const cc
 bool cc_sensor_is_met(const cc_world *world, const cc_body *sensor, const cc_capsule *capsule, const cc_way *way,
                       double *share);
 
+/** How far from a straight way a sensor may be now that met a capsule on it. */
+double cc_way_drift(const cc_world *world, double steps, bool is_carried);
+
 #endif

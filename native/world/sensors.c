@@ -100,9 +100,7 @@ static void try_body(void *context, const cc_body *body) {
 /* It holds the capsule all along its way, and wherever a sensor that met it may have gone since. */
 static cc_reach reach_of(const sensing *s) {
   const cc_way *way = s->way;
-  /* A carrier bends the way by no more than it moves. */
-  double moved = way ? s->world->furthest_step * way->steps * (way->carrier ? 2 : 1) : 0;
-  double girth = s->capsule.radius + cc_min(moved, CC_MAX_COORDINATE);
+  double girth = s->capsule.radius + (way ? cc_way_drift(s->world, way->steps, way->carrier != NULL) : 0);
   return (cc_reach){on_axis(s, s->capsule.height / 2),
                     cc_add_scaled(cc_vec(girth, girth, girth), cc_abs(s->capsule.up), s->capsule.height / 2),
                     way ? cc_sub(way->from, s->capsule.feet) : cc_vec(0, 0, 0)};

@@ -59,16 +59,6 @@ bool cc_world_find_touched(const cc_world *world, const cc_body *character, doub
   return true;
 }
 
-static void count_if_moving(void *context, const cc_body *body) {
-  ((listing *)context)->count += cc_is_stepped(body->motion, body->character);
-}
-
-/* It looks a height further than the step went, which is more than any part of a ride does. */
-bool cc_is_near_moving_body(const cc_world *world, const cc_body *character) {
-  double reach = cc_min(world->furthest_step, CC_MAX_COORDINATE) + 2 * character->shape.high.y;
-  return list_around(&(listing){.world = world, .character = character, .reach = reach}, count_if_moving) > 0;
-}
-
 static cc_vec3 across(cc_vec3 v, cc_vec3 up) {
   return cc_add_scaled(v, up, -cc_dot(v, up));
 }

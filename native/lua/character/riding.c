@@ -6,7 +6,6 @@
 #include "lua/api/mover.h"
 #include "lua/character/pushing.h"
 #include "world/pose.h"
-#include "world/push.h"
 
 /* (world, id, point): a number that changes when the body is teleported, and unless it is static its pose and its
  * velocity at the point. Nothing for one that is gone or disabled. */
@@ -28,14 +27,6 @@ static int read_support(lua_State *L) {
   ccl_push_components(L, cc_support_velocity(body, point));
   lua_pushboolean(L, cc_body_motion(body) == CC_MOTION_DYNAMIC);
   return 12;
-}
-
-/* (world, id) */
-static int is_near_moving_body(lua_State *L) {
-  const ccl_world *handle = ccl_check_self(L);
-  const cc_body *character = ccl_check_body(L, handle);
-  lua_pushboolean(L, cc_is_near_moving_body(handle->world, character));
-  return 1;
 }
 
 static void push_unless_zero(lua_State *L, cc_vec3 v) {
@@ -87,7 +78,6 @@ static int pose_in_step(lua_State *L) {
 }
 
 const luaL_Reg ccl_riding_functions[] = {{"readSupport", read_support},
-                                         {"isNearMovingBody", is_near_moving_body},
                                          {"ride", ride},
                                          {"poseInStep", pose_in_step},
                                          {NULL, NULL}};

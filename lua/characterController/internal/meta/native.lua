@@ -431,6 +431,35 @@ function Native.loadLevel(path, scale, zUp, data) end
 ---@return boolean
 function Native.isNearMovingBody(world, id) end
 
+--- False if the character cannot be touching a dynamic body.
+---@param world World
+---@param id string
+---@return boolean
+function Native.isNearLooseBody(world, id) end
+
+--- Begins every character's way, and lists those that are near a moving body, or one altered since a revision.
+---@param world World
+---@param revision integer
+---@param steps integer How many the world has taken for this tick.
+---@param into string[] Gets their ids.
+---@return integer count
+function Native.surveyVicinities(world, revision, steps, into) end
+
+--- False if the character is in no sensor, and has met none on a straight way since that survey.
+---@param world World
+---@param id string
+---@param isCarried any
+---@return boolean
+function Native.isNearSensor(world, id, isCarried) end
+
+--- A number that is the same as at the last call only if nothing within `reach` of the character has come, gone, moved
+--- or changed, its own capsule included, and gravity is the same.
+---@param world World
+---@param id string
+---@param reach number The same at each call.
+---@return integer
+function Native.vicinityStamp(world, id, reach) end
+
 --- Copies of a world's changeable bodies, in each phase of its last ticks.
 ---@class WorldPast: userdata
 

@@ -1,0 +1,272 @@
+#include "world/vicinity.h"
+
+#include "world/pose.h"
+#include "world/recent.h"
+#include "world/sensor_contact.h"
+
+/* m by which a box is larger than was asked. Smaller: a runner searches more often. Larger: more changes are in it. */
+static const double SLACK = 1;
+
+/* m within which a body that stands still may act on a character. It is more than the reach of a blow. */
+static const double MARGIN = 0.05;
+
+/* The kinds of zones: first those of a vicinity, then those of the news. */
+enum { SENSOR = 1, RESTING_SOLID = 2, MOVING_SOLID = 4, LOOSE = 8, CHANGE = 16, ALTERATION = 32 };
+
+/* Boxes. */
+
+static cc_bounds grown(cc_bounds bounds, double by) {
+  return (cc_bounds){cc_sub(bounds.low, cc_vec(by, by, by)), cc_add(bounds.high, cc_vec(by, by, by))};
+}
+
+static inline bool meet(const cc_bounds *a, const cc_bounds *b) {
+  return a->low.x <= b->high.x && b->low.x <= a->high.x && a->low.z <= b->high.z && b->low.z <= a->high.z &&
+         a->low.y <= b->high.y && b->low.y <= a->high.y;
+}
+
+static inline bool holds(const cc_bounds *outer, const cc_bounds *inner) {
+  return cc_is_ordered(outer->low, inner->low) && cc_is_ordered(inner->high, outer->high);
+}
+
+static void add_zone(cc_zones *zones, cc_bounds bounds, unsigned kinds) {
+  if (zones->count < CC_MOST_ZONES) {
+    zones->items[zones->count++] = (cc_zone){bounds, kinds};
+    return;
+  }
+  cc_zone *last = &zones->items[CC_MOST_ZONES - 1];
+  *last = (cc_zone){cc_bounds_around(last->bounds, bounds), last->kinds | kinds};
+}
+
+static inline unsigned kinds_in(const cc_zones *zones, const cc_bounds *bounds) {
+  unsigned kinds = 0;
+  for (int i = 0; i < zones->count; i++) {
+    kinds |= meet(&zones->items[i].bounds, bounds) ? zones->items[i].kinds : 0;
+  }
+  return kinds;
+}
+
+/* Bodies. */
+
+/* No point of the body went further than this in the last step. */
+static double step_of(const cc_body *body) {
+  if (!cc_is_stepped(body->motion, body->character)) {
+    return 0;
+  }
+  const cc_body_state *start = &body->journey->start;
+  double turn = cc_quat_equal(start->rotation, body->rotation)
+                    ? 0
+                    : cc_length(cc_quat_turn_between(start->rotation, body->rotation)) * CC_RADIANS_PER_DEGREE;
+  return cc_length(cc_sub(body->position, start->position)) + (turn > 0 ? turn * cc_body_arm(body) : 0);
+}
+
+/* All that the body covered in its last step. */
+static cc_bounds swept_bounds(const cc_body *body) {
+  return grown(cc_body_bounds(body), step_of(body));
+}
+
+static cc_vec3 feet_of(const cc_body *character) {
+  return cc_add_scaled(character->position, character->basis.y, -character->shape.high.y);
+}
+
+/* The box around a capsule. */
+static inline cc_bounds bounds_of(const cc_body *character, double margin) {
+  double girth = character->shape.radius + margin;
+  cc_vec3 half = cc_add_scaled(cc_vec(girth, girth, girth), cc_abs(character->basis.y), character->shape.half_length);
+  return (cc_bounds){cc_sub(character->position, half), cc_add(character->position, half)};
+}
+
+/* The cube around it, in which the resolver looks for bodies that push. */
+static inline cc_bounds cube_of(const cc_body *character) {
+  return grown((cc_bounds){character->position, character->position}, character->shape.high.y + MARGIN);
+}
+
+/* Visits at least the bodies that a character can meet, and that were in a box during the last step. */
+static void visit_box(const cc_world *world, const cc_body *character, cc_bounds box, cc_body_visitor *visit,
+                      void *context) {
+  const cc_filter filter = {.group = character->group, .mask = character->mask, .sensors = true};
+  box = grown(box, cc_min(world->furthest_step, CC_MAX_COORDINATE));
+  cc_reach reach = {cc_scale(cc_add(box.low, box.high), 0.5), cc_scale(cc_sub(box.high, box.low), 0.5), {0, 0, 0}};
+  cc_world_visit_bodies(world, &reach, &filter, visit, context);
+}
+
+/* News. */
+
+void cc_world_note_alteration(cc_world *world, const cc_body *body) {
+  CC_ASSERT(!body->character);
+  add_zone(&world->news.untold, swept_bounds(body), ALTERATION);
+}
+
+void cc_world_note_character(cc_world *world, const cc_body *character) {
+  world->news.character_changes++;
+  if (character->vicinity) {
+    character->vicinity->change = world->news.character_changes;
+  }
+}
+
+static void tell_news(cc_world *world) {
+  cc_news *news = &world->news;
+  cc_recent_walk walk = cc_changed_since(world, news->mark);
+  for (const cc_body *body = cc_next_changed(&walk); body; body = cc_next_changed(&walk)) {
+    add_zone(&news->untold, swept_bounds(body), CHANGE);
+  }
+  const cc_body_list *characters = &world->store.lists[CC_CHARACTERS];
+  for (size_t i = 0; i < characters->count; i++) {
+    cc_vicinity *vicinity = characters->items[i]->vicinity;
+    unsigned kinds = kinds_in(&news->untold, &vicinity->box);
+    /* A body that has stopped or flown on no longer covers what it did. */
+    vicinity->is_known = vicinity->is_known && !kinds && !vicinity->has_movement;
+    vicinity->altered_at = kinds & ALTERATION ? world->counts.revision : vicinity->altered_at;
+  }
+  news->mark = world->changes;
+  news->untold.count = 0;
+}
+
+/* Vicinities. */
+
+static void list_body(void *context, const cc_body *body) {
+  cc_vicinity *vicinity = context;
+  if (!body->sensor && !cc_is_stepped(body->motion, body->character)) {
+    return;
+  }
+  double step = step_of(body);
+  cc_bounds bounds = grown(cc_body_bounds(body), step);
+  if (meet(&bounds, &vicinity->box)) {
+    unsigned solid = (step > 0 ? MOVING_SOLID : RESTING_SOLID) | (body->motion == CC_MOTION_DYNAMIC ? LOOSE : 0);
+    add_zone(&vicinity->contents, bounds, body->sensor ? SENSOR : solid);
+    vicinity->has_movement |= step > 0;
+  }
+}
+
+static void search(const cc_world *world, const cc_body *character, cc_bounds box, cc_vicinity *vicinity) {
+  vicinity->box = box;
+  vicinity->contents.count = 0;
+  vicinity->has_movement = false;
+  visit_box(world, character, box, list_body, vicinity);
+}
+
+/* The past has no news, and the body of a character that is predicted is not where its copy is. */
+static bool is_followed(const cc_world *world, const cc_body *character) {
+  return !world->past && character->vicinity && !character->pinned;
+}
+
+static void renew(const cc_world *world, const cc_body *character, const cc_bounds *wanted) {
+  cc_vicinity *vicinity = character->vicinity;
+  const cc_bounds own = bounds_of(character, MARGIN);
+  if (!holds(&vicinity->box, &own)) {
+    vicinity->altered_at = world->counts.revision; /* It has not been told of the alterations outside its box. */
+  }
+  search(world, character, grown(*wanted, SLACK), vicinity);
+  vicinity->is_known = true;
+  vicinity->searches++;
+}
+
+/* The character's vicinity, up to date and large enough for `wanted`. */
+static inline const cc_vicinity *vicinity_for(cc_world *world, const cc_body *character, const cc_bounds *wanted) {
+  CC_ASSERT(is_followed(world, character));
+  if (world->news.mark != world->changes) {
+    tell_news(world);
+  }
+  if (!character->vicinity->is_known || !holds(&character->vicinity->box, wanted)) {
+    renew(world, character, wanted);
+  }
+  return character->vicinity;
+}
+
+/* The kinds of solids that are in reach of the character. */
+static unsigned solids_near(cc_world *world, const cc_body *character) {
+  const cc_bounds cube = cube_of(character);
+  cc_vicinity once;
+  const cc_zones *contents = &once.contents;
+  if (is_followed(world, character)) {
+    contents = &vicinity_for(world, character, &cube)->contents;
+  } else {
+    search(world, character, cube, &once);
+  }
+  unsigned kinds = kinds_in(contents, &cube);
+  if (!(kinds & (RESTING_SOLID | LOOSE))) {
+    return kinds;
+  }
+  const cc_bounds own = bounds_of(character, MARGIN);
+  return (kinds & MOVING_SOLID) | kinds_in(contents, &own);
+}
+
+bool cc_is_near_moving_body(cc_world *world, const cc_body *character) {
+  return solids_near(world, character) & (MOVING_SOLID | RESTING_SOLID);
+}
+
+bool cc_is_near_loose_body(cc_world *world, const cc_body *character) {
+  return solids_near(world, character) & LOOSE;
+}
+
+bool cc_is_near_alteration(cc_world *world, const cc_body *character, uint64_t revision) {
+  const cc_bounds cube = cube_of(character);
+  return !is_followed(world, character) || vicinity_for(world, character, &cube)->altered_at > revision;
+}
+
+void cc_begin_way(const cc_body *character, double steps) {
+  character->vicinity->way_from = feet_of(character);
+  character->vicinity->way_steps = steps;
+}
+
+bool cc_is_near_sensor(cc_world *world, const cc_body *character, bool is_carried) {
+  if (!is_followed(world, character)) {
+    return true;
+  }
+  /* A zone allows for one step of its sensor. */
+  double steps = character->vicinity->way_steps;
+  double drift = steps > 1 || is_carried ? cc_way_drift(world, steps, is_carried) : 0;
+  cc_vec3 back = cc_sub(character->vicinity->way_from, feet_of(character));
+  cc_bounds way = bounds_of(character, MARGIN + drift);
+  way = cc_bounds_around(way, (cc_bounds){cc_add(way.low, back), cc_add(way.high, back)});
+  const cc_bounds wanted = cc_bounds_around(way, cube_of(character));
+  return kinds_in(&vicinity_for(world, character, &wanted)->contents, &way) & SENSOR;
+}
+
+/* Stamps. A body that comes or changes is newer than the last sighting. If none is, one that has gone shows in the
+ * count. */
+
+typedef struct lookout {
+  const cc_sighting *last;
+  cc_bounds bounds;
+  size_t bodies;
+  bool sees_change;
+} lookout;
+
+static bool is_newer(const cc_body *body, const cc_sighting *last) {
+  if (!body->character) {
+    return body->recency.change > last->changes;
+  }
+  return !body->vicinity || body->vicinity->change > last->character_changes; /* A crowd's member keeps no count. */
+}
+
+static void sight_body(void *context, const cc_body *body) {
+  lookout *look = context;
+  const cc_bounds bounds = swept_bounds(body);
+  if (meet(&bounds, &look->bounds)) {
+    look->bodies++;
+    look->sees_change |= is_newer(body, look->last);
+  }
+}
+
+uint64_t cc_vicinity_stamp(cc_world *world, const cc_body *character, double reach) {
+  if (!character || !is_followed(world, character)) {
+    return ++world->news.stamps;
+  }
+  cc_sighting *last = &character->vicinity->sighting;
+  lookout look = {.last = last, .bounds = bounds_of(character, reach)};
+  const cc_bounds wanted = cc_bounds_around(look.bounds, cube_of(character));
+  uint64_t searches = vicinity_for(world, character, &wanted)->searches;
+  look.sees_change = is_newer(character, last) || !cc_is_zero(cc_sub(world->gravity, last->gravity));
+  if (!look.sees_change && searches == last->searches && world->news.character_changes == last->character_changes &&
+      !world->store.crowds) {
+    return last->stamp;
+  }
+  visit_box(world, character, look.bounds, sight_body, &look);
+  *last = (cc_sighting){.stamp = look.sees_change || look.bodies != last->bodies ? ++world->news.stamps : last->stamp,
+                        .searches = searches,
+                        .changes = world->changes,
+                        .character_changes = world->news.character_changes,
+                        .bodies = look.bodies,
+                        .gravity = world->gravity};
+  return last->stamp;
+}
