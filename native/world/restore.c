@@ -211,6 +211,14 @@ static bool plan_record(cc_restore *plan, const cc_world *world, const cc_body_r
          cc_fail(error, "it cannot be added: a body that does not roll back has its id");
 }
 
+static bool has_record_of_all(const cc_restore *plan, const cc_world *world) {
+  size_t count = 0;
+  for (size_t i = 0; i < plan->snapshot.record_count; i++) {
+    count += plan->steps[i].present && cc_is_changeable(plan->steps[i].present);
+  }
+  return count == cc_world_changeable_count(world);
+}
+
 static void plan_others(cc_restore *plan, const cc_world *world) {
   for (size_t i = 0; i < cc_world_changeable_count(world); i++) {
     cc_body *body = cc_world_changeable_at(world, i);
@@ -254,7 +262,9 @@ static bool make_plan(cc_restore *plan, const cc_world *world, cc_error *error) 
       return cc_fail(error, ".%.60s: %s", snapshot->records[i].id, cause.message);
     }
   }
-  plan_others(plan, world);
+  if (!has_record_of_all(plan, world)) {
+    plan_others(plan, world);
+  }
   return (!plan->ids.failed || cc_fail(error, ": out of memory")) && check_room(plan, world, error);
 }
 
@@ -336,6 +346,20 @@ static bool put_back_traits(cc_world *world, cc_body *body, const cc_body_def *d
          (body->enabled == def->enabled || cc_world_set_enabled(world, body, def->enabled, error));
 }
 
+static bool has_movement(const cc_world *world, const cc_body *body, const cc_saved_body *saved,
+                         const cc_engine_memory *memory) {
+  cc_saved_body own = cc_body_save(body);
+  if (own.drive != saved->drive || cc_states_differ(&own.now, &saved->now) ||
+      cc_states_differ(&own.start, &saved->start) || cc_states_differ(&own.course, &saved->course)) {
+    return false;
+  }
+  cc_engine_memory own_memory;
+  cc_world_save_memory(world, body, &own_memory);
+  return own_memory.count == memory->count &&
+         memcmp(own_memory.numbers, memory->numbers, memory->count * sizeof *memory->numbers) == 0;
+}
+
+/* A body that is as it was is left alone, so that the next step need not look at it or its neighbours. */
 static bool put_back_movement(cc_world *world, cc_body *body, const cc_body_record *record, cc_error *error) {
   const cc_body_state *now = &record->saved.now;
   body->recipe.rotation = record->given_rotation;
@@ -350,7 +374,8 @@ static bool put_back_movement(cc_world *world, cc_body *body, const cc_body_reco
   if (cc_unpack_left(&from) > 0) {
     cc_unpack_memory(&from, &memory);
   }
-  return cc_world_load_body(world, body, &record->saved, error) && cc_world_load_memory(world, body, &memory, error);
+  return has_movement(world, body, &record->saved, &memory) ||
+         (cc_world_load_body(world, body, &record->saved, error) && cc_world_load_memory(world, body, &memory, error));
 }
 
 static bool put_back(cc_world *world, const step *s, cc_error *error) {
