@@ -27,6 +27,15 @@ void cut(const Feature &from, const btVector3 &origin, const btVector3 &outward,
   }
 }
 
+bool is_behind(const Feature &feature, const btVector3 &origin, const btVector3 &outward) {
+  for (int i = 0; i < feature.count; i++) {
+    if (!(outward.dot(feature[i] - origin) <= 0)) {
+      return false;
+    }
+  }
+  return true;
+}
+
 // Reports each corner of what is left of `other` over `base`, with its height along `up`.
 template <class Report>
 void clip(const Feature &base, const Feature &other, const btVector3 &up, const Report &report) {
@@ -34,8 +43,11 @@ void clip(const Feature &base, const Feature &other, const btVector3 &up, const 
   const Feature *rest = &other;
   for (int i = 0; i < base.count && rest->count > 0; i++) {
     const btVector3 edge = base[i + 1] - base[i];
-    cut(*rest, base[i], base.is_face() ? edge.cross(up) : -edge, buffers[i % 2]);
-    rest = &buffers[i % 2];
+    if (const btVector3 outward = base.is_face() ? edge.cross(up) : -edge; !is_behind(*rest, base[i], outward)) {
+      Feature &kept = buffers[rest == &buffers[0] ? 1 : 0];
+      cut(*rest, base[i], outward, kept);
+      rest = &kept;
+    }
   }
   // A line stands for the strip that is level across it.
   const btVector3 along = base[1] - base[0];

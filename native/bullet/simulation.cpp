@@ -168,17 +168,26 @@ bool Simulation::is_shared_round() const {
   return round_count - first_round < shared_rounds;
 }
 
+// Also lists each one's neighbours, for `find_contacts`. In the last rounds, loose bodies are not among those.
 void Simulation::grow_island(Body &seed) {
   island.clear();
-  const auto join = [&](Body &body) {
-    if (is_dynamic(body) && enter(body).round != round_count) {
-      body.rigid->round = round_count;
-      island.push_back(body.rigid.get());
+  neighbours.clear();
+  const auto join = [&](Rigid &rigid) {
+    if (is_dynamic(rigid.source) && rigid.round != round_count) {
+      rigid.round = round_count;
+      island.push_back(&rigid);
     }
   };
-  join(seed);
-  for (size_t i = 0; i < island.size() && is_shared_round(); i++) {
-    visit_neighbours(island[i]->source, join);
+  join(enter(seed));
+  for (size_t i = 0; i < island.size(); i++) {
+    Rigid &body = *island[i];
+    body.first_neighbour = neighbours.size();
+    visit_neighbours(body.source, [&](Body &neighbour) {
+      if (is_shared_round() || !is_dynamic(neighbour)) {
+        join(*neighbours.emplace_back(&enter(neighbour)));
+      }
+    });
+    body.neighbour_count = neighbours.size() - body.first_neighbour;
   }
   std::sort(island.begin(), island.end(), precedes);
 }
@@ -194,16 +203,13 @@ void Simulation::find_contacts() {
   for (Rigid *body : island) {
     others.clear();
     body->among_the_still = true;
-    visit_neighbours(body->source, [&](Body &neighbour) {
-      if (is_dynamic(neighbour) && !is_shared_round()) {
-        return;
+    for (size_t i = 0; i < body->neighbour_count; i++) {
+      Rigid *other = neighbours[body->first_neighbour + i];
+      if (precedes(body, other)) {
+        others.push_back(other);
       }
-      Rigid &other = enter(neighbour);
-      if (precedes(body, &other)) {
-        others.push_back(&other);
-      }
-      body->among_the_still = body->among_the_still && (is_still(neighbour) || is_dynamic(neighbour));
-    });
+      body->among_the_still = body->among_the_still && (is_dynamic(other->source) || is_still(other->source));
+    }
     std::sort(others.begin(), others.end(), precedes);
     const size_t first_patch = contacts.patches.size();
     finder.find(*body, others, btScalar(dt), contacts);

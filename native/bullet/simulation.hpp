@@ -49,7 +49,7 @@ private:
 
   // What follows is kept only to spare allocations.
   std::vector<Body *> seeds;
-  std::vector<Rigid *> island, others;
+  std::vector<Rigid *> island, neighbours, others;
   Contacts contacts;
   ContactFinder finder;
   Solver solver;

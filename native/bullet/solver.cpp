@@ -56,6 +56,11 @@ int most_sweeps(const Contacts &contacts) {
   return int(std::clamp(sweep_budget / double(contacts.points.size()), least_sweeps, wanted));
 }
 
+// Most contacts are with the level, whose side of a row is all zeros.
+bool gives_way(const btSolverBody &body) {
+  return body.m_invMass.x() != 0;
+}
+
 // Cuts an absurd velocity down to size, and drops one that has overflowed.
 btVector3 tamed(const btVector3 &velocity) {
   const btScalar speed = velocity.length();
@@ -91,8 +96,10 @@ void Solver::apply(btSolverConstraint &row, btScalar impulse) {
   btSolverBody &b = bodies[size_t(row.m_solverBodyIdB)];
   a.m_deltaLinearVelocity += row.m_contactNormal1 * (a.m_invMass.x() * impulse);
   a.m_deltaAngularVelocity += row.m_angularComponentA * impulse;
-  b.m_deltaLinearVelocity += row.m_contactNormal2 * (b.m_invMass.x() * impulse);
-  b.m_deltaAngularVelocity += row.m_angularComponentB * impulse;
+  if (gives_way(b)) {
+    b.m_deltaLinearVelocity += row.m_contactNormal2 * (b.m_invMass.x() * impulse);
+    b.m_deltaAngularVelocity += row.m_angularComponentB * impulse;
+  }
   row.m_appliedImpulse = row.m_appliedImpulse + impulse;
 }
 
@@ -100,9 +107,11 @@ void Solver::apply(btSolverConstraint &row, btScalar impulse) {
 btScalar Solver::shortfall(const btSolverConstraint &row) const {
   const btSolverBody &a = bodies[size_t(row.m_solverBodyIdA)];
   const btSolverBody &b = bodies[size_t(row.m_solverBodyIdB)];
-  return row.m_rhs / row.m_jacDiagABInv - row.m_contactNormal1.dot(a.m_deltaLinearVelocity) -
-         row.m_relpos1CrossNormal.dot(a.m_deltaAngularVelocity) - row.m_contactNormal2.dot(b.m_deltaLinearVelocity) -
-         row.m_relpos2CrossNormal.dot(b.m_deltaAngularVelocity);
+  const btScalar alone = row.m_rhs / row.m_jacDiagABInv - row.m_contactNormal1.dot(a.m_deltaLinearVelocity) -
+                         row.m_relpos1CrossNormal.dot(a.m_deltaAngularVelocity);
+  return gives_way(b) ? alone - row.m_contactNormal2.dot(b.m_deltaLinearVelocity) -
+                            row.m_relpos2CrossNormal.dot(b.m_deltaAngularVelocity)
+                      : alone;
 }
 
 void Solver::start(btSolverConstraint &row, btScalar impulse) {
