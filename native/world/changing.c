@@ -25,6 +25,7 @@ static bool set_trait(cc_world *world, cc_body *body, cc_traits given, bool is_v
     world->may_have_belts |= cc_body_has_belt(body);
   }
   world->counts.revision++;
+  cc_world_note_alteration(world, body);
   cc_world_note_change(world, body);
   cc_note_call(world, is_volume ? CC_CALL_SET_VOLUME : CC_CALL_SET_SURFACE, body, NULL, 0);
   return true;
@@ -73,6 +74,7 @@ static bool set_presence(cc_world *world, cc_body *body, presence next, cc_error
   body->placement = last.enabled == next.enabled ? body->placement : ++world->last_placement;
   world->simulated_count = others_simulated + cc_is_simulated(body);
   world->counts.revision++;
+  cc_world_note_alteration(world, body);
   cc_world_note_change(world, body);
   return true;
 }

@@ -50,9 +50,14 @@ bool cc_world_place_character(cc_world *world, cc_body *body, const cc_capsule *
   if (body->pinned) {
     return true;
   }
-  cc_size_capsule(&body->shape, capsule->radius, capsule->height);
   cc_quat rotation = up.y == 1 ? (cc_quat){0, 0, 0, 1} : cc_quat_from_up(up);
-  place(world, body, &(cc_body_state){cc_add_scaled(capsule->feet, up, capsule->height / 2), rotation, zero, zero});
+  cc_vec3 centre = cc_add_scaled(capsule->feet, up, capsule->height / 2);
+  if (!cc_is_zero(cc_sub(centre, body->position)) || !cc_quat_equal(rotation, body->rotation) ||
+      capsule->radius != body->shape.radius || capsule->height / 2 != body->shape.high.y) {
+    cc_world_note_character(world, body);
+  }
+  cc_size_capsule(&body->shape, capsule->radius, capsule->height);
+  place(world, body, &(cc_body_state){centre, rotation, zero, zero});
   return true;
 }
 
@@ -61,6 +66,7 @@ bool cc_world_set_transform(cc_world *world, cc_body *body, cc_vec3 position, cc
   if (!check_movable(world, body, error) || !cc_check_pose(position, rotation, &state, error)) {
     return false;
   }
+  cc_world_note_alteration(world, body);
   if (body->drive != CC_DRIVE_VELOCITY) {
     body->drive = CC_DRIVE_VELOCITY;
     state.linear = state.angular = zero;
@@ -72,6 +78,7 @@ bool cc_world_set_transform(cc_world *world, cc_body *body, cc_vec3 position, cc
   body->placement = ++world->last_placement;
   world->counts.revision++;
   place(world, body, &state);
+  cc_world_note_alteration(world, body);
   cc_note_pose(world, CC_CALL_SET_TRANSFORM, body, position, rotation);
   return true;
 }

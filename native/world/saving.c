@@ -77,6 +77,7 @@ bool cc_world_load_body(cc_world *world, cc_body *body, const cc_saved_body *sav
   if (!cc_check_present(world, error) || !cc_body_check_saved(body, saved, error)) {
     return false;
   }
+  cc_world_note_alteration(world, body);
   body->journey->start = saved->start;
   body->journey->course = saved->course;
   body->drive = (cc_drive)saved->drive;

@@ -184,11 +184,17 @@ static bool take_recipe(cc_recipe *recipe, cc_shape *shape, const cc_body_def *d
 
 static const cc_burden NO_BURDEN = {0};
 
+/* What follows a character's body in its block. */
+typedef struct character_parts {
+  cc_burden burden;
+  cc_vicinity vicinity;
+} character_parts;
+
 static cc_body *new_body(const cc_body_def *def, const char *id, const cc_recipe *recipe, const cc_shape *shape) {
   const cc_body_state state = {.position = def->position, .rotation = cc_quat_unit(def->rotation)};
   size_t length = strlen(id);
   size_t journeys = cc_is_stepped(def->motion, def->character);
-  size_t extra = def->character ? sizeof(cc_burden) : journeys * sizeof(cc_journey);
+  size_t extra = def->character ? sizeof(character_parts) : journeys * sizeof(cc_journey);
   cc_body *body = malloc(sizeof *body + extra + length + 1);
   if (body) {
     *body = (cc_body){.group = def->group,
@@ -204,7 +210,9 @@ static cc_body *new_body(const cc_body_def *def, const char *id, const cc_recipe
                       .mass = def->character ? 0 : def->mass,
                       .recipe = *recipe,
                       .id_length = length};
-    body->burden = def->character ? memcpy(body->journey, &NO_BURDEN, sizeof NO_BURDEN) : &NO_BURDEN;
+    character_parts *parts = def->character ? memset(body->journey, 0, extra) : NULL;
+    body->burden = parts ? &parts->burden : &NO_BURDEN;
+    body->vicinity = parts ? &parts->vicinity : NULL;
     body->id = memcpy((char *)body->journey + extra, id, length + 1);
     if (journeys) {
       *body->journey = (cc_journey){state, state, cc_shape_inertia(shape)};
@@ -253,6 +261,9 @@ static void update_counts(cc_world *world, const cc_body *body, size_t change) {
     counts->one_way += body->one_way ? change : 0;
     world->simulated_count += cc_is_simulated(body) ? change : 0;
     world->counts.revision++;
+    cc_world_note_alteration(world, body);
+  } else {
+    cc_world_note_character(world, body);
   }
 }
 
