@@ -44,6 +44,8 @@ end
 ---@field mode Mode The one that the state names.
 ---@field transitions table<string, CompiledTransition[]> By the mode that they leave. A mode that is off has none.
 ---@field nextMode? string While a mode's `exit` runs, where the character will go.
+---@field trial false|fun(core: CharacterCore, act: function): boolean? While a watched file runs in its turns, this runs
+---the stages that call on modes, and may undo them and run them again.
 ---@field provisional boolean Whether a restored state needs a tuning that the character does not have yet.
 ---@field surface Surface|false The support's, under the feet.
 ---@field placement integer|false A count that changes when the support is teleported or replaced.

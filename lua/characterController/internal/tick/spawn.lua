@@ -79,6 +79,7 @@ function Spawn.blank(sim, id, layers, settings, isProxy)
     turned = 0,
     pending = false,
     hooks = false,
+    trial = false,
     proxy = isProxy and Proxy.newLeg() or nil,
   }
   Handle.attach(core, CLASS)

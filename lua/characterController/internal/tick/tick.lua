@@ -121,6 +121,44 @@ local function stopBefore(core, name)
   return core.despawned
 end
 
+--- The three stages that call on modes: `grounding`, `movement` and `postMovement`.
+---@param core CharacterCore
+---@param stops? Stops|false
+---@return boolean? ended
+local function act(core, stops)
+  local state, context = core.state, core.context
+  local dt = context.dt
+  choose(core)
+  if state.motion.y > 0 and state.grounded then
+    Footing.liftOff(core) -- A script has launched it, and a ground move would replace that speed.
+    choose(core)
+  end
+
+  if (stops and stops.movement or core.despawned) and stopBefore(core, "movement") then
+    return true
+  end
+  local from = not core.unaided and state.moves and Data.shallow(state.position) or nil
+  core.mode.update(core.handle, dt)
+  if not core.unaided and state.moves then
+    Mover.finishMoves(core, from)
+  end
+
+  if (stops and stops.postMovement or core.despawned) and stopBefore(core, "postMovement") then
+    return true
+  end
+  if state.turnRate then
+    Facing.update(core, dt)
+  end
+  if context.sensing or state.volumes then
+    Volumes.update(core)
+  end
+  choose(core) -- Again, so that `mode` agrees with where the move ended.
+  if core.surface then
+    Machine.bounce(core)
+  end
+  publish(core)
+end
+
 --- One character's own part of a tick: the six stages, each under the line that names it. A stage calls out only for
 --- the work that it has.
 ---@param core CharacterCore
@@ -152,35 +190,14 @@ function Tick.runStages(core)
   if (stops and stops.grounding or core.despawned) and stopBefore(core, "grounding") then
     return
   end
-  choose(core)
-  if state.motion.y > 0 and state.grounded then
-    Footing.liftOff(core) -- A script has launched it, and a ground move would replace that speed.
-    choose(core)
-  end
-
-  if (stops and stops.movement or core.despawned) and stopBefore(core, "movement") then
+  local trial = core.trial
+  if trial and not (stops and (stops.movement or stops.postMovement)) then
+    if trial(core, act) then
+      return
+    end
+  elseif act(core, stops) then
     return
   end
-  local from = not core.unaided and state.moves and Data.shallow(state.position) or nil
-  core.mode.update(core.handle, dt)
-  if not core.unaided and state.moves then
-    Mover.finishMoves(core, from)
-  end
-
-  if (stops and stops.postMovement or core.despawned) and stopBefore(core, "postMovement") then
-    return
-  end
-  if state.turnRate then
-    Facing.update(core, dt)
-  end
-  if context.sensing or state.volumes then
-    Volumes.update(core)
-  end
-  choose(core) -- Again, so that `mode` agrees with where the move ended.
-  if core.surface then
-    Machine.bounce(core)
-  end
-  publish(core)
 
   if stops and stops.presentation and stopBefore(core, "presentation") then
     return
