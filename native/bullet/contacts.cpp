@@ -341,8 +341,12 @@ void ContactFinder::find(Rigid &body, const std::vector<Rigid *> &others, btScal
   const double radius = body.solid->inner_radius * kernel_share;
   if (body.source.fixed.shape->kind != CC_SHAPE_SPHERE && fastest * dt + body.margin > radius) {
     const cc_vec3 half = {radius, radius, radius};
-    const cc_shape kernel = {
-        CC_SHAPE_SPHERE, cc_scale(half, -1), half, radius, 0, nullptr, nullptr, 0, 0, {1, 1, 1}, nullptr, 0};
+    cc_shape kernel = {};
+    kernel.kind = CC_SHAPE_SPHERE;
+    kernel.low = cc_scale(half, -1);
+    kernel.high = half;
+    kernel.radius = radius;
+    kernel.scale = {1, 1, 1};
     const auto is_loose = [](const Obstacle &obstacle) { return is_dynamic(obstacle.owner->source); };
     obstacles.erase(std::remove_if(obstacles.begin(), obstacles.end(), is_loose), obstacles.end());
     meet_obstacles(Solid(kernel, cc_vec(0, 0, 0), true), contacts);
