@@ -99,11 +99,17 @@ cc_body *cc_likeness_of(const cc_body *body, cc_body *last) {
   /* Padding that differs only costs a copy. */
   if (shares && memcmp(likeness, last, size_of(body)) == 0) {
     free(block);
-    header_of(last)->holders++;
-    return last;
+    return cc_likeness_retain(last);
   }
   *block = (header){1, kept};
   kept->holders++;
+  return likeness;
+}
+
+cc_body *cc_likeness_retain(cc_body *likeness) {
+  if (likeness) {
+    header_of(likeness)->holders++;
+  }
   return likeness;
 }
 

@@ -16,7 +16,8 @@ static inline bool cc_is_likeness(const cc_body *body) {
  * earlier one under the same id: the two share what has not changed, which may be everything. */
 cc_body *cc_likeness_of(const cc_body *body, cc_body *last);
 
-/** `likeness` may be NULL. */
+/** In both, `likeness` may be NULL. */
+cc_body *cc_likeness_retain(cc_body *likeness);
 void cc_likeness_release(cc_body *likeness);
 
 /** Whether the body went from the one to the other by moving, rather than by a teleport or by being replaced. Either

@@ -4,7 +4,7 @@
 #include "world/error.h"
 #include "world/likeness.h"
 #include "world/pose.h"
-#include "world/store.h"
+#include "world/recent.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,7 +22,8 @@ typedef struct conditions {
   double furthest_step;
 } conditions;
 
-/* One tick. */
+/* One tick. A full frame has every body that can change. A partial one has the characters, and the bodies that have
+ * changed since an earlier full frame, its base, ended. The rest are as that left them, and so cost a tick nothing. */
 typedef struct frame {
   entry *entries;
   size_t *buckets;
@@ -31,6 +32,11 @@ typedef struct frame {
   cc_muster *crowds[CC_PHASES];
   conditions conditions;
   cc_census counts;
+  struct frame *base; /* NULL in a full frame. */
+  size_t holders;     /* The ring, and the frames whose base it is. */
+  uint64_t mark;      /* The world's `changes` as it ended, */
+  size_t body_count;  /* and its `cc_world_changeable_count`. */
+  size_t waste;       /* How often a body that lay still has been kept again since the base. */
 } frame;
 
 /* Room for each entry of a frame. */
@@ -51,14 +57,14 @@ struct cc_past {
   conditions present;
   scratch scratch;
   size_t length;
-  frame frames[]; /* A ring, with room for the tick that is under way. */
+  frame *frames[]; /* A ring, with room for the tick that is under way. */
 };
 
 /* Frames. */
 
 static frame *frame_of(cc_past *past, int64_t tick) {
   CC_ASSERT(tick >= 0);
-  return &past->frames[(uint64_t)tick % past->length];
+  return past->frames[(uint64_t)tick % past->length];
 }
 
 static size_t *bucket_of(const frame *tick, uint64_t key) {
@@ -98,10 +104,35 @@ static bool grow(frame *tick) {
   return true;
 }
 
-/* NULL when memory ran out. */
-static entry *entry_for(frame *tick, uint64_t key) {
+/* What the frames after a base take over from one of its entries, or NULL. */
+static cc_body *handed_on(const entry *kept) {
+  cc_body *likeness = kept ? kept->at[CC_PHASE_DONE] : NULL;
+  return likeness && !likeness->character ? likeness : NULL;
+}
+
+static cc_body *inherited(const frame *tick, uint64_t key) {
+  return tick->base ? handed_on(find_entry(tick->base, key)) : NULL;
+}
+
+/* A body that is first kept in this phase was in the earlier ones as the base has it. NULL when memory ran out. */
+static entry *entry_for(frame *tick, uint64_t key, cc_phase phase) {
   entry *found = find_entry(tick, key);
-  return found || (tick->count == tick->capacity && !grow(tick)) ? found : append_entry(tick, (entry){.key = key});
+  if (found || (tick->count == tick->capacity && !grow(tick))) {
+    return found;
+  }
+  entry added = {.key = key};
+  for (int earlier = 0; earlier < (int)phase; earlier++) {
+    added.at[earlier] = cc_likeness_retain(inherited(tick, key));
+  }
+  return append_entry(tick, added);
+}
+
+static void release(frame *tick);
+
+static void drop_base(frame *tick) {
+  release(tick->base);
+  tick->base = NULL;
+  tick->waste = 0;
 }
 
 static void clear(frame *tick) {
@@ -118,13 +149,37 @@ static void clear(frame *tick) {
   free(tick->tree);
   tick->tree = NULL;
   tick->count = 0;
+  drop_base(tick);
+}
+
+static void release(frame *tick) {
+  if (tick && --tick->holders == 0) {
+    clear(tick);
+    free(tick->entries);
+    free(tick);
+  }
+}
+
+/* Empties the tick's place in the ring. NULL when memory ran out. */
+static frame *renew(cc_past *past, int64_t tick) {
+  frame **place = &past->frames[(uint64_t)tick % past->length];
+  if (*place && (*place)->holders == 1) {
+    clear(*place);
+    return *place;
+  }
+  release(*place);
+  *place = calloc(1, sizeof **place);
+  if (*place) {
+    (*place)->holders = 1;
+  }
+  return *place;
 }
 
 /* Keeping. */
 
 cc_past *cc_past_new(size_t ticks) {
   CC_ASSERT(ticks > 0);
-  cc_past *past = calloc(1, sizeof *past + (ticks + 1) * sizeof(frame));
+  cc_past *past = calloc(1, sizeof *past + (ticks + 1) * sizeof(frame *));
   if (past) {
     past->last = -1;
     past->length = ticks + 1;
@@ -135,8 +190,7 @@ cc_past *cc_past_new(size_t ticks) {
 void cc_past_free(cc_past *past) {
   if (past) {
     for (size_t i = 0; i < past->length; i++) {
-      clear(&past->frames[i]);
-      free(past->frames[i].entries);
+      release(past->frames[i]);
     }
     free(past->scratch.boxes);
     free(past);
@@ -156,36 +210,93 @@ void cc_past_span(const cc_past *past, int64_t *first, int64_t *last) {
 
 /* How the tick before this one left a body; NULL if that is not known. */
 static cc_body *left_before(cc_past *past, int64_t tick, uint64_t key) {
-  const entry *found = tick > past->first ? find_entry(frame_of(past, tick - 1), key) : NULL;
-  return found ? found->at[CC_PHASE_DONE] : NULL;
+  if (tick <= past->first) {
+    return NULL;
+  }
+  const frame *before = frame_of(past, tick - 1);
+  const entry *found = find_entry(before, key);
+  return found ? found->at[CC_PHASE_DONE] : inherited(before, key);
 }
 
-static void open_frame(cc_past *past, const cc_world *world, int64_t tick) {
+/* A frame is full again once the partial ones have wasted as much work as that takes. */
+static void choose_base(frame *opened, frame *before) {
+  frame *base = before->base ? before->base : before;
+  if (before->waste <= base->body_count) {
+    base->holders++;
+    opened->base = base;
+    opened->waste = before->waste;
+  }
+}
+
+static bool open_frame(cc_past *past, const cc_world *world, int64_t tick) {
   cc_past_forget_after(past, tick - 1);
   if (past->last != tick - 1 || past->last < past->first) {
     past->first = tick;
     past->last = tick - 1;
   }
-  frame *opened = frame_of(past, tick);
-  clear(opened);
+  frame *opened = renew(past, tick);
+  if (!opened) {
+    return false;
+  }
   opened->conditions = (conditions){world->gravity, world->furthest_step};
   opened->counts = world->counts;
+  if (tick > past->first) {
+    choose_base(opened, frame_of(past, tick - 1));
+  }
+  return true;
 }
 
-static bool keep_list(cc_past *past, const cc_body_list *list, int64_t tick, cc_phase phase) {
-  for (size_t i = 0; i < list->count; i++) {
-    const cc_body *body = list->items[i];
-    entry *kept = entry_for(frame_of(past, tick), body->key);
-    if (!kept) {
-      return false;
-    }
-    cc_body *last = phase == CC_PHASE_STEPPED ? left_before(past, tick, body->key) : kept->at[phase - 1];
-    kept->at[phase] = cc_likeness_of(body, last);
-    if (!kept->at[phase]) {
+/* Whether a body of the frame's base has left the world. Those that came since have all changed. */
+static bool has_lost_a_body(const frame *tick, const cc_world *world) {
+  size_t newcomers = 0;
+  cc_recent_walk walk = cc_changed_since(world, tick->base->mark);
+  for (const cc_body *body; (body = cc_next_changed(&walk)) != NULL;) {
+    const cc_body *likeness = inherited(tick, body->key);
+    newcomers += cc_is_changeable(body) && !(likeness && likeness->serial == body->serial);
+  }
+  return cc_world_changeable_count(world) != tick->base->body_count + newcomers;
+}
+
+/* Makes a partial frame a full one, as far as the phases before this. */
+static bool fill(frame *tick, cc_phase phase) {
+  for (size_t i = 0; phase != CC_PHASE_STEPPED && i < tick->base->count; i++) {
+    const entry *kept = &tick->base->entries[i];
+    if (handed_on(kept) && !entry_for(tick, kept->key, phase)) {
       return false;
     }
   }
+  drop_base(tick);
   return true;
+}
+
+static bool keep_body(cc_past *past, const cc_body *body, int64_t tick, cc_phase phase) {
+  entry *kept = entry_for(frame_of(past, tick), body->key, phase);
+  if (!kept) {
+    return false;
+  }
+  cc_body *last = phase == CC_PHASE_STEPPED ? left_before(past, tick, body->key) : kept->at[phase - 1];
+  kept->at[phase] = cc_likeness_of(body, last);
+  return kept->at[phase] != NULL;
+}
+
+static bool keep_bodies(cc_past *past, const cc_world *world, int64_t tick, cc_phase phase) {
+  frame *open = frame_of(past, tick);
+  bool kept = !open->base || !has_lost_a_body(open, world) || fill(open, phase);
+  if (open->base) {
+    cc_recent_walk walk = cc_changed_since(world, open->base->mark);
+    for (const cc_body *body; kept && (body = cc_next_changed(&walk)) != NULL;) {
+      kept = !cc_is_changeable(body) || keep_body(past, body, tick, phase);
+    }
+  } else {
+    for (size_t i = 0; kept && i < cc_world_changeable_count(world); i++) {
+      kept = keep_body(past, cc_world_changeable_at(world, i), tick, phase);
+    }
+  }
+  const cc_body_list *characters = &world->store.lists[CC_CHARACTERS];
+  for (size_t i = 0; kept && i < characters->count; i++) {
+    kept = keep_body(past, characters->items[i], tick, phase);
+  }
+  return kept;
 }
 
 static bool reserve_scratch(scratch *room, size_t capacity) {
@@ -201,8 +312,7 @@ static bool reserve_scratch(scratch *room, size_t capacity) {
   return boxes != NULL;
 }
 
-static cc_bounds bounds_of(cc_past *past, int64_t tick, const entry *kept) {
-  const cc_body *before = left_before(past, tick, kept->key);
+static cc_bounds bounds_of(const entry *kept, const cc_body *before) {
   const cc_body *done = kept->at[CC_PHASE_DONE];
   cc_bounds bounds = cc_likeness_follows(before, done) ? cc_likeness_blend_bounds(before, done) : cc_no_bounds();
   for (int phase = 0; phase < CC_PHASES; phase++) {
@@ -211,13 +321,18 @@ static cc_bounds bounds_of(cc_past *past, int64_t tick, const entry *kept) {
   return bounds;
 }
 
-static bool close_frame(cc_past *past, int64_t tick) {
+static bool close_frame(cc_past *past, const cc_world *world, int64_t tick) {
   frame *closed = frame_of(past, tick);
+  closed->mark = world->changes;
+  closed->body_count = cc_world_changeable_count(world);
   if (!reserve_scratch(&past->scratch, closed->capacity)) {
     return false;
   }
   for (size_t i = 0; i < closed->count; i++) {
-    past->scratch.boxes[i] = bounds_of(past, tick, &closed->entries[i]);
+    const entry *kept = &closed->entries[i];
+    const cc_body *before = left_before(past, tick, kept->key);
+    past->scratch.boxes[i] = bounds_of(kept, before);
+    closed->waste += closed->base && before && before == handed_on(kept);
   }
   closed->tree = closed->count > 0 ? cc_tree_of_boxes(past->scratch.boxes, closed->count) : NULL;
   past->last = tick;
@@ -227,17 +342,13 @@ static bool close_frame(cc_past *past, int64_t tick) {
 
 bool cc_past_keep(cc_past *past, const cc_world *world, int64_t tick, cc_phase phase) {
   CC_ASSERT(tick >= 0 && !past->is_shown);
-  if (phase == CC_PHASE_STEPPED) {
-    open_frame(past, world, tick);
-  } else if (tick != past->last + 1 || (int)phase != past->next_phase) {
+  if (phase != CC_PHASE_STEPPED && (tick != past->last + 1 || (int)phase != past->next_phase)) {
     return false;
   }
-  bool kept = cc_muster_take(&frame_of(past, tick)->crowds[phase], world);
-  for (int list = CC_ALL_BODIES + 1; list < CC_BODY_LISTS; list++) {
-    kept = kept && keep_list(past, &world->store.lists[list], tick, phase);
-  }
+  bool kept = (phase != CC_PHASE_STEPPED || open_frame(past, world, tick)) &&
+              cc_muster_take(&frame_of(past, tick)->crowds[phase], world) && keep_bodies(past, world, tick, phase);
   past->next_phase = ((int)phase + 1) % CC_PHASES;
-  if (!kept || (phase == CC_PHASE_DONE && !close_frame(past, tick))) {
+  if (!kept || (phase == CC_PHASE_DONE && !close_frame(past, world, tick))) {
     cc_past_forget_after(past, -1);
     return false;
   }
@@ -311,7 +422,7 @@ static cc_body *blended(cc_past *past, const entry *kept) {
 /* An entry's likeness in the moment that is shown, or NULL. */
 static cc_body *likeness_shown(cc_past *past, const entry *kept) {
   const cc_moment *moment = &past->moment;
-  if (!kept || kept->key == past->replayer_key) {
+  if (kept->key == past->replayer_key) {
     return NULL;
   }
   if (moment->back > 0) {
@@ -324,7 +435,8 @@ static cc_body *likeness_shown(cc_past *past, const entry *kept) {
 }
 
 cc_body *cc_past_find(cc_past *past, uint64_t key) {
-  return likeness_shown(past, find_entry(past->shown, key));
+  const entry *kept = find_entry(past->shown, key);
+  return kept ? likeness_shown(past, kept) : inherited(past->shown, key);
 }
 
 cc_past_crowds cc_past_shown_crowds(cc_past *past) {
@@ -336,7 +448,6 @@ cc_past_crowds cc_past_shown_crowds(cc_past *past) {
 
 typedef struct past_visit {
   cc_past *past;
-  const entry *entries;
   cc_body_visitor *visit;
   void *context;
 } past_visit;
@@ -344,14 +455,29 @@ typedef struct past_visit {
 static void visit_entries(void *context, const uint32_t *places, size_t count) {
   const past_visit *self = context;
   for (size_t i = 0; i < count; i++) {
-    const cc_body *likeness = likeness_shown(self->past, &self->entries[places[i]]);
+    const cc_body *likeness = likeness_shown(self->past, &self->past->shown->entries[places[i]]);
     if (likeness) {
       self->visit(self->context, likeness);
     }
   }
 }
 
+static void visit_inherited(void *context, const uint32_t *places, size_t count) {
+  const past_visit *self = context;
+  const frame *tick = self->past->shown;
+  for (size_t i = 0; i < count; i++) {
+    const entry *kept = &tick->base->entries[places[i]];
+    if (handed_on(kept) && !find_entry(tick, kept->key)) {
+      self->visit(self->context, handed_on(kept));
+    }
+  }
+}
+
 void cc_past_visit(cc_past *past, const cc_reach *reach, const double *limit, cc_body_visitor *visit, void *context) {
   const frame *tick = past->shown;
-  cc_tree_visit(tick->tree, reach, limit, visit_entries, &(past_visit){past, tick->entries, visit, context});
+  past_visit self = {past, visit, context};
+  cc_tree_visit(tick->tree, reach, limit, visit_entries, &self);
+  if (tick->base && tick->base->body_count > 0) {
+    cc_tree_visit(tick->base->tree, reach, limit, visit_inherited, &self);
+  }
 }
