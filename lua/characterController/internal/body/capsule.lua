@@ -34,14 +34,35 @@ function Capsule.add(core)
   Native.addCharacter(core.sim.world, core.id, core.form.group, core.form.mask, core.proxy ~= nil)
 end
 
---- Tells the body what the state knows of its weight, squeezes and drop. A character that a light body has blocked
---- stops kicking, and so steps over one that is jammed. A proxy weighs on nothing, whatever state it has loaded.
+--- A character that a light body has blocked stops kicking, and so steps over one that is jammed.
+---@param core CharacterCore
+---@return boolean kicks
+---@return boolean isAll Whether it has no weight, squeeze or drop besides.
+local function burdenOf(core)
+  local state = core.state
+  return core.settings.pushForce > 0 and not state.blocked, not (state.weight or state.squeezes or state.drop)
+end
+
+--- Tells the body what the state knows of its weight, squeezes and drop. A proxy weighs on nothing, whatever state it
+--- has loaded.
 ---@param core CharacterCore
 function Capsule.burden(core)
-  local state = core.state
+  local state, kicks, isAll = core.state, burdenOf(core)
+  core.kicks = nil
   if not (core.despawned or core.proxy) then
-    local kicks = core.settings.pushForce > 0 and not state.blocked
     Native.burdenCharacter(core.sim.world, core.id, kicks, state.weight, state.squeezes, state.drop)
+    if isAll then
+      core.kicks = kicks
+    end
+  end
+end
+
+--- The same, unless the body is known to have it all.
+---@param core CharacterCore
+function Capsule.updateBurden(core)
+  local kicks, isAll = burdenOf(core)
+  if kicks ~= core.kicks or not isAll then
+    Capsule.burden(core)
   end
 end
 

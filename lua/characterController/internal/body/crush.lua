@@ -12,7 +12,7 @@ local Crush = {}
 ---@field normal Vec3
 ---@field depth number
 
---- The arguments are the last results of `Native.ride`. `Impact.update` hands the squeezes on to the character's body.
+--- The arguments are the last results of `Native.ride`. The character's body gets the squeezes as the carry ends.
 ---@param core CharacterCore
 ---@param crusher? Hit
 ---@param squeezes? Squeeze[]
@@ -24,7 +24,6 @@ function Crush.note(core, crusher, squeezes, push)
   end
   -- A squeeze that eases and tightens again is still the same one.
   state.crushed = (crusher or squeezes and state.crushed) and true or nil
-  core.burdenChanged = (squeezes or state.squeezes) ~= nil
   state.squeezes, core.pushed = squeezes, push
   if push then
     Contacts.notePush(state, push)

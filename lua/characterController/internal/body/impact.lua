@@ -101,22 +101,19 @@ end
 ---@param core CharacterCore
 function Impact.update(core)
   local state, context, push = core.state, core.context, core.pushed
-  if core.despawned then
-    return
-  end
   core.pushed = nil
   if push and not core.sim.replayed then
     shoveRow(core, push)
   end
-  if context.dynamic > 0 and not (context.paused or state.noclip) then
+  if
+    context.dynamic > 0
+    and not (context.paused or state.noclip)
+    and Native.isNearLooseBody(core.sim.world, core.id)
+  then
     takeBlows(core, push)
   end
   if not context.paused and (state.weight or state.ride and state.ride.dynamic) then
     weigh(core)
-  end
-  if context.dynamic > 0 or core.burdenChanged then
-    core.burdenChanged = false
-    Capsule.burden(core)
   end
 end
 

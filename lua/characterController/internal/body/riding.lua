@@ -72,26 +72,24 @@ local function allowForTeleports(core)
   end
 end
 
---- Whether a step can do or undo anything to the character. A prediction's copy has no body of its own to ask by.
+--- Whether a step can do or undo anything to the character even with no moving body near it.
 ---@param core CharacterCore
 ---@return boolean
-function Riding.isInReach(core)
-  local state, sim = core.state, core.sim
-  local isBound = state.ride or state.held or state.departure or state.deflection or state.noclip
-  local wasPressed = state.squeezes or state.crushed or state.shove or state.weight
-  return (isBound or wasPressed or sim.byId[state.support] or sim.predicting or isNearMovingBody(sim.world, core.id))
-      and true
-    or false
+function Riding.isBound(core)
+  local state = core.state
+  local isCarried = state.ride or state.departure or state.held or state.deflection or core.sim.byId[state.support]
+  return (isCarried or state.squeezes or state.crushed or state.shove or state.weight) ~= nil
 end
 
 --- Carries and pushes the character by the world's last step.
 ---@param core CharacterCore
 ---@param bodiesChanged boolean Whether one was added, removed, teleported or changed in place since the last tick.
 function Riding.update(core, bodiesChanged)
-  if not (bodiesChanged or Riding.isInReach(core)) then
+  local state, sim = core.state, core.sim
+  -- A prediction's copy has no body of its own to ask by.
+  if not (bodiesChanged or Riding.isBound(core) or sim.predicting or isNearMovingBody(sim.world, core.id)) then
     return
   end
-  local state = core.state
   state.deflection, core.heldBack = nil, nil
   local free, dt = not (state.support or state.held), core.context.dt
   if state.departure then
@@ -111,7 +109,7 @@ function Riding.update(core, bodiesChanged)
   else
     carry(core, free)
   end
-  if state.ride or state.held or core.sim.byId[state.support] then
+  if state.ride or state.held or sim.byId[state.support] then
     Carrier.read(core)
   end
 end

@@ -7,6 +7,7 @@ local Events = require("characterController.internal.body.events")
 local State = require("characterController.internal.body.state")
 local Support = require("characterController.internal.body.support")
 local findSensors = require("characterController.native").findSensors
+local isNearSensor = require("characterController.native").isNearSensor
 
 local Volumes = {}
 
@@ -19,10 +20,10 @@ local Volumes = {}
 --- Calls `report` for each volume. Of two at one depth, the one reported first wins.
 ---@alias Detector fun(character: Character, report: Report)
 
---- Where a character's feet were when this tick began, or when they were last put down in it.
+--- Where a character's feet were when this tick began, or when they were last put down in it. From there to the next
+--- `update`, a sensor that they pass through counts. It means nothing between ticks, so it is no part of the state.
 ---@class Way: Vec3
 ---@field steps integer How many the world has taken since.
----@field open boolean Whether its events are still to come.
 
 local DEPTHS = { [0] = "none", "shallow", "medium", "submerged" }
 local RANKS = { none = 0, shallow = 1, medium = 2, submerged = 3 }
@@ -40,10 +41,6 @@ local VALUES_EACH = 6
 -- Scratch space, with no meaning between calls: what the detector reported, whether it asked for the world's sensors,
 -- and what the native call wrote.
 local found, count, usesSensors, sensed, probe = {}, 0, false, {}, {}
-
--- A way means nothing between ticks, so it is no part of the state.
----@type table<CharacterCore, Way>
-local ways = setmetatable({}, { __mode = "k" })
 
 ---@type Report
 local function add(id, depth, volume, top, bottom, met)
@@ -100,10 +97,15 @@ function Volumes.eyeHeight(core)
 end
 
 ---@param core CharacterCore
----@return Way?
-local function openWay(core)
-  local way = ways[core]
-  return way and way.open and way or nil
+---@return Vec3|false|nil from
+---@return integer? steps
+local function wayOf(core)
+  local way = core.way
+  if way == true then
+    return core.state.previous, core.context.newSteps
+  end
+  return way, --[[@as Way?]]
+    way and way.steps or nil
 end
 
 --- The default detector: it reports the world's sensors, the smallest first. The volumes are the world's own tables,
@@ -111,13 +113,13 @@ end
 ---@param core CharacterCore
 ---@param report Report
 function Volumes.detectSensors(core, report)
-  local state, way = core.state, openWay(core)
+  local state, from, steps = core.state, wayOf(core)
   usesSensors = true
   -- stylua: ignore
   local sensors = findSensors(
     core.sim.world, core.id, core.config,
     state.position, state.radius, state.height, Volumes.eyeHeight(core), state.axes and state.axes.y, sensed,
-    way, way and way.steps, state.ride and state.ride.id
+    from or nil, steps, state.ride and state.ride.id
   )
   for i = 1, VALUES_EACH * sensors, VALUES_EACH do
     report(sensed[i], DEPTHS[sensed[i + 1]], sensed[i + 2], sensed[i + 3], sensed[i + 4], sensed[i + 5])
@@ -385,25 +387,17 @@ local function announce(core, before)
   return ids
 end
 
---- Senses, and raises the events for the way since `beginWay`. A volume's `entered` and `exited` always take turns.
+--- Senses, and raises the events for the way, which ends here. A volume's `entered` and `exited` always take turns.
 ---@param core CharacterCore
 function Volumes.update(core)
-  Volumes.sense(core)
-  local state, way = core.state, ways[core]
-  local ids = state.volumes or NONE
-  ids = unchanged(ids) and ids or announce(core, ids)
-  state.volumes = ids[1] and ids or nil
-  if way then
-    way.open = false
+  local state, sim = core.state, core.sim
+  if state.volumes or core.way ~= true or sim.detector or isNearSensor(sim.world, core.id, state.ride) then
+    Volumes.sense(core)
+    local ids = state.volumes or NONE
+    ids = unchanged(ids) and ids or announce(core, ids)
+    state.volumes = ids[1] and ids or nil
   end
-end
-
---- From here to the next `update`, a sensor that the character passes through counts. Call it before the carry.
----@param core CharacterCore
-function Volumes.beginWay(core)
-  local way, feet = ways[core] or {}, core.state.position
-  way.x, way.y, way.z, way.steps, way.open = feet.x, feet.y, feet.z, core.context.newSteps, true
-  ways[core] = way
+  core.way = false
 end
 
 --- Before the feet are put at a world point: the way so far counts, and what lies between does not.
@@ -412,10 +406,9 @@ end
 ---@param y number
 ---@param z number
 function Volumes.breakWay(core, x, y, z)
-  local way = openWay(core)
-  if way and (core.sim.ticking or core.sim.predicting) then
+  if core.way and (core.sim.ticking or core.sim.predicting) then
     Volumes.update(core)
-    way.x, way.y, way.z, way.steps, way.open = x, y, z, 0, true
+    core.way = { x = x, y = y, z = z, steps = 0 }
   end
 end
 
@@ -425,9 +418,13 @@ end
 ---@param dy number
 ---@param dz number
 function Volumes.shiftWay(core, dx, dy, dz)
-  local way, edge = openWay(core), State.MAX_COORDINATE
-  if way and math.max(math.abs(way.x + dx), math.abs(way.y + dy), math.abs(way.z + dz)) <= edge then
-    way.x, way.y, way.z = way.x + dx, way.y + dy, way.z + dz
+  local from, steps = wayOf(core)
+  if from then
+    local x, y, z = from.x + dx, from.y + dy, from.z + dz
+    if math.max(math.abs(x), math.abs(y), math.abs(z)) > State.MAX_COORDINATE then
+      x, y, z = from.x, from.y, from.z
+    end
+    core.way = { x = x, y = y, z = z, steps = steps }
   end
 end
 

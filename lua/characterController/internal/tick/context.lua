@@ -19,6 +19,7 @@ local Context = {}
 ---@field dynamic integer How many of them can be pushed.
 ---@field sensing boolean Whether there may be volumes to find.
 ---@field revision integer It changes when a body is added, removed, teleported or changed in place.
+---@field lastRevision integer What the survey before this one found.
 ---@field steps integer How many the world has taken.
 ---@field bodiesChanged boolean Since the last tick.
 ---@field newSteps integer How many of them came since the last tick.
@@ -26,6 +27,7 @@ local Context = {}
 ---@field followsContacts? boolean Whether anybody may listen to `touched` or `untouched`.
 ---@field observer Observer|false
 ---@field pass Pass
+---@field carried CharacterCore[] Those of this tick's carry.
 ---@field runningJump table<string, true?> Which functions of a replaced jump logic are running now.
 
 --- No world has this revision or count of steps, so the next survey finds a change.
@@ -37,6 +39,7 @@ Context.OUTDATED = -1
 function Context.survey(context, sim)
   local moving, dynamic, sensors, revision, steps = surveyWorld(sim.world)
   context.newSteps = context.steps == Context.OUTDATED and 1 or steps - context.steps
+  context.lastRevision = context.revision
   context.bodiesChanged, context.paused = revision ~= context.revision, context.newSteps == 0
   context.moving, context.dynamic, context.revision, context.steps = moving, dynamic, revision, steps
   context.sensing = sensors > 0 or sim.detector ~= false
@@ -87,7 +90,7 @@ end
 ---@param dt number
 ---@return TickContext
 function Context.new(world, dt)
-  local context = { dt = dt, moving = 0, dynamic = 0, hooks = false, stops = {}, observer = false }
+  local context = { dt = dt, moving = 0, dynamic = 0, carried = {}, hooks = false, stops = {}, observer = false }
   context.newSteps, context.pass, context.runningJump = 1, { cores = {}, turn = 0 }, {}
   Context.setUnseen(context, world, true, false)
   return context

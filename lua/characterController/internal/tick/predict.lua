@@ -1,6 +1,7 @@
 --- Runs a copy of a character forward through the real modes and collisions, in a world that stands still.
 local Callbacks = require("characterController.internal.base.callbacks")
 local Capsule = require("characterController.internal.body.capsule")
+local Carry = require("characterController.internal.tick.carry")
 local Check = require("characterController.internal.base.check")
 local Context = require("characterController.internal.tick.context")
 local Data = require("characterController.internal.base.data")
@@ -121,7 +122,7 @@ end
 ---@return CharacterCore
 local function copyOf(core)
   local copy = Data.shallow(core)
-  copy.context, copy.state = stillContext(core.sim), copyState(core.state)
+  copy.context, copy.state, copy.way = stillContext(core.sim), copyState(core.state), false
   copy.hooks, copy.listeners, copy.contactWatchers, copy.nextMode, copy.pending = false, nil, nil, nil, false
   Handle.attach(copy, getmetatable(core.shown))
   for key, value in next, core.handle do
@@ -158,8 +159,8 @@ local function runTick(copy)
   local context = copy.context
   Context.survey(context, copy.sim)
   context.dynamic, copy.sim.ticks = 0, copy.sim.ticks + 1
-  if Tick.begin(context, { copy }) then
-    Tick.carry(copy)
+  if Tick.begin(copy.sim, context, { copy }) then
+    Carry.run(copy)
   end
   Tick.runStages(copy)
 end

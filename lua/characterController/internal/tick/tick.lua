@@ -2,6 +2,7 @@
 --- out.
 local Buffer = require("characterController.internal.tick.buffer")
 local Callbacks = require("characterController.internal.base.callbacks")
+local Carry = require("characterController.internal.tick.carry")
 local Check = require("characterController.internal.base.check")
 local Contacts = require("characterController.internal.body.contacts")
 local Context = require("characterController.internal.tick.context")
@@ -10,13 +11,10 @@ local Data = require("characterController.internal.base.data")
 local Events = require("characterController.internal.body.events")
 local Facing = require("characterController.internal.body.facing")
 local Footing = require("characterController.internal.body.footing")
-local Impact = require("characterController.internal.body.impact")
 local Machine = require("characterController.internal.tick.machine")
 local Mover = require("characterController.internal.body.mover")
 local Past = require("characterController.internal.tick.past")
-local Queue = require("characterController.internal.body.queue")
 local Retune = require("characterController.internal.tick.retune")
-local Riding = require("characterController.internal.body.riding")
 local View = require("characterController.internal.body.view")
 local Volumes = require("characterController.internal.body.volumes")
 
@@ -211,41 +209,28 @@ function Tick.runStages(core)
   end
 end
 
---- Opens the tick for these characters. Any character may be carried when one is, so a carry must leave alone one that
---- nothing has touched: otherwise a body that is far away, and that a client lacks, would alter its tick.
+--- Opens the tick for these characters.
+---@param sim Simulation
 ---@param context TickContext
 ---@param cores CharacterCore[]
----@return boolean carrying Whether any may need `carry`. One who has left a belt does, even where no body moves.
-function Tick.begin(context, cores)
-  local sensing, moving, carrying = context.sensing, context.moving > 0, context.dynamic > 0 or context.bodiesChanged
+---@return CharacterCore[]|false carried Those that need `Carry.run`.
+function Tick.begin(sim, context, cores)
+  local sensing, carrying = context.sensing, context.moving > 0 or context.bodiesChanged
   for i = 1, #cores do
     local core = cores[i]
     beginTick(core)
-    if sensing then
-      Volumes.beginWay(core)
-    end
-    if not carrying and (moving or not core.unaided and (core.state.departure or core.state.deflection)) then
-      carrying = Riding.isInReach(core)
+    core.way = sensing
+    if not (carrying or core.unaided) then
+      carrying = (core.state.departure or core.state.deflection) ~= nil -- It has left a belt.
     end
   end
-  return carrying
+  if carrying or sensing then
+    Carry.survey(sim, context, cores)
+  end
+  return carrying and Carry.choose(context, cores)
 end
 
---- What the world's step did to a character.
----@param core CharacterCore
-function Tick.carry(core)
-  local bodiesChanged = core.context.bodiesChanged
-  local volumesChanged = bodiesChanged and Volumes.haveChanged(core)
-  Riding.update(core, bodiesChanged)
-  if bodiesChanged or core.state.crushed then
-    View.suspectCeiling(core)
-  end
-  if volumesChanged then
-    Volumes.sense(core)
-  end
-end
-
---- The characters that a tick began with, and whose turn it is.
+--- Some of the characters that a tick began with, and whose turn it is.
 ---@class Pass
 ---@field cores CharacterCore[]
 ---@field turn integer
@@ -262,11 +247,12 @@ end
 
 --- An error in one character holds up no other: the pass starts again with the next.
 ---@param pass Pass
+---@param cores CharacterCore[]
 ---@param run fun(core: CharacterCore)
 ---@param failure? Failure
 ---@return Failure?
-local function forEach(pass, run, failure)
-  pass.turn = 1
+local function forEach(pass, cores, run, failure)
+  pass.cores, pass.turn = cores, 1
   while true do
     local finished, problem = xpcall(continuePass, addTraceback, pass, run)
     if finished then
@@ -283,14 +269,13 @@ end
 local function runCharacters(sim, cores)
   local context, past = sim.context, sim.past
   local pass, failure = context.pass, nil
-  pass.cores = cores
   if past then
     reach(sim, STEPPED)
   end
-  if Tick.begin(context, cores) then
-    failure = forEach(pass, Tick.carry)
-    Queue.form(cores)
-    failure = forEach(pass, Impact.update, failure)
+  local carried = Tick.begin(sim, context, cores)
+  if carried and carried[1] then
+    failure = forEach(pass, carried, Carry.run)
+    failure = forEach(pass, Carry.lineUp(carried) and cores or carried, Carry.finish, failure)
   end
   if past then
     reach(sim, CARRIED)
@@ -298,7 +283,7 @@ local function runCharacters(sim, cores)
   if context.observer then
     context.observer:afterCarry()
   end
-  failure = forEach(pass, Tick.runStages, failure)
+  failure = forEach(pass, cores, Tick.runStages, failure)
   if past then
     reach(sim, DONE)
   end
