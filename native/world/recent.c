@@ -1,6 +1,6 @@
 #include "world/recent.h"
 
-static void unchain(cc_world *world, cc_body *body) {
+void cc_world_forget_changes(cc_world *world, cc_body *body) {
   const cc_recency *links = &body->recency;
   if (links->change == 0) {
     return;
@@ -17,17 +17,10 @@ void cc_world_note_change(cc_world *world, cc_body *body) {
   if (body->character) {
     return;
   }
-  unchain(world, body);
+  cc_world_forget_changes(world, body);
   body->recency = (cc_recency){.change = ++world->changes, .earlier = world->last_changed};
   if (world->last_changed) {
     world->last_changed->recency.later = body;
   }
   world->last_changed = body;
-}
-
-void cc_world_note_removal(cc_world *world, cc_body *body) {
-  if (!body->character) {
-    unchain(world, body);
-    world->last_removal = ++world->changes;
-  }
 }

@@ -10,8 +10,8 @@
 /** For a body that has been added, or whose pose, velocity, journey, traits or filter have changed. */
 void cc_world_note_change(cc_world *world, cc_body *body);
 
-/** For a body that leaves the world. */
-void cc_world_note_removal(cc_world *world, cc_body *body);
+/** Takes a body out of the chain, as when it leaves the world. */
+void cc_world_forget_changes(cc_world *world, cc_body *body);
 
 /** A walk from the latest change back to a mark. The body in hand may be changed, and is not met again. */
 typedef struct cc_recent_walk {
