@@ -8,6 +8,30 @@ local World = require("characterController.world")
 local Stage = {}
 Stage.__index = Stage
 
+--- Every documented key, at its default, in a plain table that the resolver must read anew on each call.
+---@return table
+local function filledConfig()
+  return {
+    height = 1.8,
+    radius = 0.3,
+    skinWidth = 0.01,
+    maxSlopeAngle = 45,
+    stepHeight = 0.3,
+    groundSnapDistance = 0.3,
+    gravity = 20,
+    airControlFactor = 0.3,
+    up = { x = 0, y = 1, z = 0 },
+    flatBase = false,
+    slopeSpeed = "horizontal",
+    cornerCorrection = 0,
+    plane = false,
+    edgeGuard = false,
+    group = 0xFFFFFFFF,
+    mask = 0xFFFFFFFF,
+    ignore = {},
+  }
+end
+
 ---@param walker bench.Walker
 ---@return table
 local function newCharacter(walker)
@@ -33,7 +57,7 @@ end
 function Stage:walk()
   local resolve, sqrt = Velocity.resolve, math.sqrt
   local workload, characters = self.workload, self.characters
-  local config, dt, lowestY, distance = {}, workload.dt, workload.lowestY, 0
+  local config, dt, lowestY, distance = filledConfig(), workload.dt, workload.lowestY, 0
   for tick = 0, workload.ticks - 1 do
     local leg, jumpPhase = math.floor(tick / workload.legTicks) + 1, tick % workload.jumpTicks
     for index = 1, #characters do
