@@ -42,7 +42,6 @@ struct cc_world {
   cc_census counts;
   size_t simulated_count; /* Of the bodies that the engine moves. */
   uint64_t changes;       /* Of bodies, so far: see recent.h. */
-  uint64_t last_removal;  /* The number of the last change that removed a body. */
   uint64_t step_mark;     /* `changes` as the last step began. */
   cc_body *last_changed;
   struct cc_disposer *disposer; /* For the shapes of removed bodies. */
