@@ -1,6 +1,7 @@
 target_sources(character_controller PRIVATE batch.c clip.c drop_four.c drop_portable.c planes.c round.c triangle.c)
 target_sources(character_controller PRIVATE contact_point.c hull.c orientation.c ray.c separation.c tree.c)
-target_sources(character_controller PRIVATE mesh.c powers.c trigonometry.c)
+target_sources(character_controller PRIVATE heightfield.c mesh.c packed_list.c packed_mesh.c)
+target_sources(character_controller PRIVATE powers.c trigonometry.c)
 
 # Only the AVX2 kernel is compiled for AVX2, and it is called only where the processor has it.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND NOT CMAKE_OSX_ARCHITECTURES MATCHES "arm64" AND NOT MSVC)

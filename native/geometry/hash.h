@@ -22,11 +22,11 @@ static inline uint64_t cc_hash_mix_vector(uint64_t hash, cc_vec3 v) {
  * out the scale, which an instance can mix in without reading the triangles again. */
 static inline uint64_t cc_shape_digest(const cc_shape *shape) {
   uint64_t hash = cc_hash_mix(1, (double)shape->kind);
-  for (size_t i = 0; i < shape->vertex_count; i++) {
-    hash = cc_hash_mix_vector(hash, shape->vertices[i]);
+  for (uint32_t i = 0; i < shape->vertex_count; i++) {
+    hash = cc_hash_mix_vector(hash, cc_shape_unscaled_vertex(shape, i));
   }
   for (size_t i = 0; i < 3 * (size_t)shape->triangle_count; i++) {
-    hash = cc_hash_mix(hash, (double)shape->indices[i]);
+    hash = cc_hash_mix(hash, (double)cc_shape_index(shape, i));
   }
   return hash;
 }

@@ -195,7 +195,7 @@ static void write_triangles(const builder *self, cc_shape *shape) {
   shape->triangle_count = 0;
   for (uint32_t i = 0; i < self->face_count; i++) {
     if (self->faces[i].state == FACE_FINAL) {
-      memcpy(&shape->indices[3 * (size_t)shape->triangle_count++], self->faces[i].corners, 3 * sizeof(uint32_t));
+      memcpy(&shape->hull_indices[3 * (size_t)shape->triangle_count++], self->faces[i].corners, 3 * sizeof(uint32_t));
     }
   }
   CC_ASSERT(shape->triangle_count <= 2 * shape->vertex_count - 4); /* Euler's formula; a corner may have been buried. */
@@ -209,7 +209,7 @@ static double tiny_as_zero(double coordinate) {
 cc_hull_result cc_hull_build(cc_shape *shape) {
   CC_ASSERT(shape->vertex_count >= 4);
   size_t count = shape->vertex_count;
-  builder self = {.points = shape->vertices, .point_count = shape->vertex_count};
+  builder self = {.points = shape->hull_vertices, .point_count = shape->vertex_count};
   /* Two faces a corner, and a cone of up to one more each before those it covers are let go. */
   self.faces = calloc(3 * count, sizeof *self.faces);
   self.scores = calloc(count, sizeof *self.scores);

@@ -1,11 +1,9 @@
-/* Reading the triangles of a hull, mesh or heightfield a lot at a time. */
+/* Reading the triangles of a hull, mesh or heightfield a lot at a time, however the shape keeps them. */
 #ifndef CC_GEOMETRY_MESH_H
 #define CC_GEOMETRY_MESH_H
 
+#include "geometry/lot.h"
 #include "geometry/vector.h"
-
-/** The most triangles that the world hands a visitor at once. */
-enum { CC_LOT = 64 };
 
 /** The corners of a lot of triangles, scaled, with a column to each coordinate. */
 typedef struct cc_corners {
@@ -16,11 +14,6 @@ void cc_shape_read_corners(const cc_shape *shape, const uint32_t *numbers, size_
 
 static inline cc_vec3 cc_corner_of(const cc_corners *corners, size_t triangle, int corner) {
   return cc_vec(corners->at[corner][0][triangle], corners->at[corner][1][triangle], corners->at[corner][2][triangle]);
-}
-
-/** The vertex of a corner. Corners are counted three to a triangle. */
-static inline uint32_t cc_shape_index(const cc_shape *shape, size_t corner) {
-  return shape->indices[corner];
 }
 
 #endif

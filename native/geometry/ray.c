@@ -1,6 +1,6 @@
 #include "geometry/ray.h"
 
-#include "geometry/vector.h"
+#include "geometry/mesh.h"
 
 /* The part of a ray's whole line that lies in a convex solid. */
 typedef struct span {
@@ -122,45 +122,70 @@ bool cc_ray_meets_solid(const cc_ray *ray, const cc_shape *shape, cc_ray_hit *hi
   return true;
 }
 
-/* Renames the axes so that the largest component of `lead` is z. */
-static cc_vec3 with_z_along(cc_vec3 lead, cc_vec3 v) {
-  if (fabs(lead.x) > cc_max(fabs(lead.y), fabs(lead.z))) {
-    return cc_vec(v.y, v.z, v.x);
-  }
-  return fabs(lead.y) > fabs(lead.z) ? cc_vec(v.z, v.x, v.y) : v;
-}
+/* A ray with its axes renamed, so that it runs mostly along z. */
+typedef struct sight {
+  int x, y, z;
+  cc_vec3 origin, direction;
+} sight;
 
-/* A point as seen along the ray, which is at x = y = 0; z is the distance. */
-static cc_vec3 seen_along(const cc_ray *ray, cc_vec3 point) {
-  cc_vec3 direction = with_z_along(ray->direction, ray->direction);
-  cc_vec3 offset = with_z_along(ray->direction, cc_sub(point, ray->origin));
-  double distance = offset.z / direction.z;
-  return cc_vec(offset.x - distance * direction.x, offset.y - distance * direction.y, distance);
-}
-
-/* A corner is projected to the same place in every triangle that has it, and an edge's side test only changes sign
- * when its ends swap. So rounding cannot open a crack (Woop, Benthin and Wald's method). */
-bool cc_ray_meets_triangle(const cc_ray *ray, cc_vec3 a, cc_vec3 b, cc_vec3 c, cc_ray_hit *hit) {
+static inline sight sight_of(const cc_ray *ray) {
   CC_ASSERT(cc_is_unit(ray->direction));
-  cc_vec3 p = seen_along(ray, a);
-  cc_vec3 q = seen_along(ray, b);
-  cc_vec3 r = seen_along(ray, c);
+  cc_vec3 from = ray->origin;
+  cc_vec3 to = ray->direction;
+  if (fabs(to.x) > cc_max(fabs(to.y), fabs(to.z))) {
+    return (sight){1, 2, 0, {from.y, from.z, from.x}, {to.y, to.z, to.x}};
+  }
+  return fabs(to.y) > fabs(to.z) ? (sight){2, 0, 1, {from.z, from.x, from.y}, {to.z, to.x, to.y}}
+                                 : (sight){0, 1, 2, from, to};
+}
+
+/* A corner as seen along the ray, which is at x = y = 0; z is the distance. */
+static inline cc_vec3 seen_along(const sight *ray, const cc_corners *corners, size_t triangle, int corner) {
+  const double(*at)[CC_LOT] = corners->at[corner];
+  cc_vec3 offset = cc_sub(cc_vec(at[ray->x][triangle], at[ray->y][triangle], at[ray->z][triangle]), ray->origin);
+  double distance = offset.z / ray->direction.z;
+  return cc_vec(offset.x - distance * ray->direction.x, offset.y - distance * ray->direction.y, distance);
+}
+
+/* How far along the ray crosses a triangle with these corners as seen from it. Negative when it does not.
+ *
+ * A corner is projected to the same place in every triangle that has it, and an edge's side test only changes sign
+ * when its ends swap. So rounding cannot open a crack (Woop, Benthin and Wald's method). */
+static inline double distance_to(cc_vec3 p, cc_vec3 q, cc_vec3 r) {
   cc_vec3 weights = cc_cross(cc_vec(p.x, q.x, r.x), cc_vec(p.y, q.y, r.y));
-  double total = weights.x + weights.y + weights.z;
-  bool outside =
-      cc_min(weights.x, cc_min(weights.y, weights.z)) < 0 && cc_max(weights.x, cc_max(weights.y, weights.z)) > 0;
+  if (cc_min(weights.x, cc_min(weights.y, weights.z)) < 0 && cc_max(weights.x, cc_max(weights.y, weights.z)) > 0) {
+    return -1;
+  }
   /* Seen edge-on the weights are mere rounding, and only the bounds tell a miss. */
+  double total = weights.x + weights.y + weights.z;
   cc_vec3 low = cc_lowest(p, cc_lowest(q, r));
   cc_vec3 high = cc_highest(p, cc_highest(q, r));
-  if (outside || total == 0 || low.x > 0 || low.y > 0 || high.x < 0 || high.y < 0) {
-    return false;
+  if (total == 0 || low.x > 0 || low.y > 0 || high.x < 0 || high.y < 0) {
+    return -1;
   }
-  double distance = cc_clamp(cc_dot(weights, cc_vec(p.z, q.z, r.z)) / total, low.z, high.z);
-  if (distance < 0) {
-    return false;
+  return cc_clamp(cc_dot(weights, cc_vec(p.z, q.z, r.z)) / total, low.z, high.z);
+}
+
+static cc_vec3 normal_facing(const cc_ray *ray, const cc_corners *corners, size_t triangle) {
+  cc_vec3 first = cc_corner_of(corners, triangle, 0);
+  cc_vec3 wound =
+      cc_cross(cc_sub(cc_corner_of(corners, triangle, 1), first), cc_sub(cc_corner_of(corners, triangle, 2), first));
+  cc_vec3 normal = cc_unit_or(wound, ray->direction);
+  return cc_dot(normal, ray->direction) > 0 ? cc_sub(cc_vec(0, 0, 0), normal) : normal;
+}
+
+size_t cc_ray_cross_triangles(const cc_ray *ray, const cc_shape *shape, const uint32_t *numbers, size_t count,
+                              cc_ray_crossing crossings[CC_LOT]) {
+  cc_corners corners;
+  cc_shape_read_corners(shape, numbers, count, &corners);
+  const sight along = sight_of(ray);
+  size_t crossed = 0;
+  for (size_t i = 0; i < count; i++) {
+    double distance = distance_to(seen_along(&along, &corners, i, 0), seen_along(&along, &corners, i, 1),
+                                  seen_along(&along, &corners, i, 2));
+    if (distance >= 0) {
+      crossings[crossed++] = (cc_ray_crossing){numbers[i], {fabs(distance), normal_facing(ray, &corners, i)}};
+    }
   }
-  cc_vec3 normal = cc_unit_or(cc_cross(cc_sub(b, a), cc_sub(c, a)), ray->direction);
-  hit->distance = fabs(distance);
-  hit->normal = cc_dot(normal, ray->direction) > 0 ? cc_sub(cc_vec(0, 0, 0), normal) : normal;
-  return true;
+  return crossed;
 }

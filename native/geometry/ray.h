@@ -2,7 +2,7 @@
 #ifndef CC_GEOMETRY_RAY_H
 #define CC_GEOMETRY_RAY_H
 
-#include "character_controller/types.h"
+#include "geometry/lot.h"
 
 typedef struct cc_ray {
   cc_vec3 origin, direction; /* The direction is of unit length. */
@@ -17,13 +17,14 @@ typedef struct cc_ray_hit {
  * direction; from the surface, only when it heads in. */
 bool cc_ray_meets_solid(const cc_ray *ray, const cc_shape *shape, cc_ray_hit *hit);
 
-/** Where a ray crosses a triangle, from either side. No ray passes between two that share an edge. */
-bool cc_ray_meets_triangle(const cc_ray *ray, cc_vec3 a, cc_vec3 b, cc_vec3 c, cc_ray_hit *hit);
+typedef struct cc_ray_crossing {
+  uint32_t triangle;
+  cc_ray_hit hit;
+} cc_ray_crossing;
 
-/** The same for one of a shape's triangles. */
-static inline bool cc_ray_meets_face(const cc_ray *ray, const cc_shape *shape, size_t triangle, cc_ray_hit *hit) {
-  return cc_ray_meets_triangle(ray, cc_shape_corner(shape, triangle, 0), cc_shape_corner(shape, triangle, 1),
-                               cc_shape_corner(shape, triangle, 2), hit);
-}
+/** Lists and counts those of a lot of a shape's triangles that a ray crosses, from either side. No ray passes between
+ * two that share an edge. */
+size_t cc_ray_cross_triangles(const cc_ray *ray, const cc_shape *shape, const uint32_t *numbers, size_t count,
+                              cc_ray_crossing crossings[CC_LOT]);
 
 #endif

@@ -195,7 +195,7 @@ static void search_hull(search *s) {
   }
   try_basis(s, &s->block->axes, false);
   for (size_t i = 0; i < 3 * (size_t)hull->triangle_count && !is_settled(s); i++) {
-    try_edge(s, cc_shape_vertex(hull, hull->indices[i]), cc_shape_corner(hull, i / 3, (int)((i + 1) % 3)));
+    try_edge(s, cc_shape_vertex(hull, hull->hull_indices[i]), cc_shape_corner(hull, i / 3, (int)((i + 1) % 3)));
   }
   for (uint32_t i = 0; s->block->radius > 0 && i < hull->vertex_count && !is_settled(s); i++) {
     try_corner(s, cc_shape_vertex(hull, i));

@@ -1,275 +1,427 @@
-/* The boxes lie on a grid of 16 bits over the shape's bounds, so a node takes 16 bytes. A leaf is a triangle or a box.
- */
+/* A node is the boxes of eight children, on a grid of 16 bits over the tree's extent, and SIMD tests them together. A
+ * leaf is four items: triangles, or boxes.
+ *
+ * Every leaf and node is full but the last of its level, so the tree needs no pointers and is never deep: the children
+ * of node n are 8n to 8n + 7 of the level below, and leaf n has the items 4n to 4n + 3 of the tree's order. */
 #include "geometry/tree.h"
 
-#include "geometry/prefetch.h"
+#include "geometry/lanes.h"
+#include "geometry/lot.h"
+#include "geometry/packed_list.h"
 
 #include <stdlib.h>
 
-#define GRID_CELLS 65534.0   /* Leaves room to round up within 16 bits. */
+#define GRID_CELLS 65532.0   /* Leaves room to round up within 16 bits. */
+#define GRID_START (-32766)  /* The cell of the extent's low corner. */
 #define LEAST_GRID_SIZE 1e-3 /* Metres: a flat mesh still needs a grid. */
 
-enum {
-  /* A split halves the spread of the centres on one axis, which 17 bits allow 17 times. Triangles that share a centre
-   * are then halved by count. */
-  MAX_DEPTH = 3 * 17 + 31,
-  SMALL_BRANCH_NODES = 128, /* 2 KiB. Fetching larger ones whole gains nothing. */
-  BATCH_SIZE = 64
-};
+/* The slab test works in floats. It widens a reach by these cells, and its times by this share: several times what
+ * rounding can take from either. */
+#define SLAB_PADDING (1.0 / 64)
+#define SLAB_SLACK 1e-6
+#define GREATEST_PACE 1e12 /* Keeps the times finite. */
+
+enum { WIDTH = 8, LEAF = 4, MOST_LEVELS = 7, SAMPLES = 24 };
+enum { LOW, HIGH };
+
+_Static_assert(CC_MAX_TRIANGLES <= LEAF << 3 * MOST_LEVELS, "one node covers any shape");
+_Static_assert(CC_PACKED_RUN % LEAF == 0, "a leaf is read from one run");
 
 typedef struct node {
-  uint16_t low[3], high[3];
-  int32_t content; /* A leaf's triangle; or, negated, how many nodes a branch spans with itself. */
+  int16_t sides[2][3][WIDTH]; /* LOW or HIGH, then by axis and child. */
 } node;
 
+/* After the nodes come the items' numbers, in the tree's order, as a packed list. */
 struct cc_tree {
   cc_bounds extent;
   cc_vec3 cells_per_metre;
-  node nodes[]; /* Depth first. */
+  uint32_t item_count, node_count;
+  int top;                        /* The root's level. The nodes of level 0 have leaves for children. */
+  uint32_t starts[MOST_LEVELS];   /* The first node of each level, */
+  uint32_t children[MOST_LEVELS]; /* and how many children its nodes have in all. */
+  node nodes[];
 };
 
-static bool is_leaf(const node *at) {
-  return at->content >= 0;
-}
+typedef struct cells {
+  int16_t sides[2][3];
+} cells;
 
-static int span(const node *at) {
-  return is_leaf(at) ? 1 : -at->content;
-}
-
-static const node *second_child(const node *branch) {
-  return branch + 1 + span(branch + 1);
+static const cc_packed_list *order_of(const struct cc_tree *tree) {
+  return (const cc_packed_list *)(const void *)&tree->nodes[tree->node_count];
 }
 
 static cc_vec3 in_cells(const struct cc_tree *tree, cc_vec3 offset) {
   return cc_times(offset, tree->cells_per_metre);
 }
 
-static inline node cells_around(const struct cc_tree *tree, cc_bounds bounds) {
+static int16_t cell_at(double from_start) {
+  return (int16_t)((int32_t)from_start + GRID_START);
+}
+
+static inline cells cells_around(const struct cc_tree *tree, cc_bounds bounds) {
   CC_ASSERT(cc_is_ordered(tree->extent.low, bounds.low) && cc_is_ordered(bounds.high, tree->extent.high));
   cc_vec3 low = in_cells(tree, cc_sub(bounds.low, tree->extent.low));
   cc_vec3 high = in_cells(tree, cc_sub(bounds.high, tree->extent.low));
-  return (node){{(uint16_t)low.x, (uint16_t)low.y, (uint16_t)low.z},
-                {(uint16_t)(high.x + 1), (uint16_t)(high.y + 1), (uint16_t)(high.z + 1)},
-                0};
+  return (cells){{{cell_at(low.x), cell_at(low.y), cell_at(low.z)},
+                  {cell_at(high.x + 1), cell_at(high.y + 1), cell_at(high.z + 1)}}};
 }
 
 /* Building. */
 
-/* What a tree is built over: the shape's triangles, or else the boxes. */
+/* What a tree is built over: triangles, or else boxes. */
 typedef struct source {
-  const cc_shape *shape;
+  const cc_vec3 *vertices;
+  const uint32_t *indices;
   const cc_bounds *boxes;
   size_t count;
 } source;
 
-static inline cc_bounds leaf_bounds(source from, size_t leaf) {
-  const cc_shape *shape = from.shape;
-  if (!shape) {
-    return from.boxes[leaf];
+typedef struct item {
+  cells box;
+  uint32_t number;
+} item;
+
+static inline cc_bounds bounds_of(const source *from, size_t number) {
+  if (from->boxes) {
+    return from->boxes[number];
   }
-  const uint32_t *corners = &shape->indices[3 * leaf];
-  cc_vec3 a = shape->vertices[corners[0]];
-  cc_vec3 b = shape->vertices[corners[1]];
-  cc_vec3 c = shape->vertices[corners[2]];
-  return (cc_bounds){cc_lowest(a, cc_lowest(b, c)), cc_highest(a, cc_highest(b, c))};
+  const uint32_t *corners = &from->indices[3 * number];
+  return cc_triangle_bounds(from->vertices[corners[0]], from->vertices[corners[1]], from->vertices[corners[2]]);
 }
 
-static void lay_grid(struct cc_tree *tree, source from) {
+static void lay_out(struct cc_tree *tree, const source *from) {
   cc_bounds extent = cc_no_bounds();
-  for (size_t i = 0; i < from.count; i++) {
-    extent = cc_bounds_around(extent, leaf_bounds(from, i));
+  for (size_t i = 0; i < from->count; i++) {
+    extent = cc_bounds_around(extent, bounds_of(from, i));
   }
   cc_vec3 size = cc_highest(cc_sub(extent.high, extent.low), cc_vec(LEAST_GRID_SIZE, LEAST_GRID_SIZE, LEAST_GRID_SIZE));
-  tree->extent = extent;
-  tree->cells_per_metre = cc_vec(GRID_CELLS / size.x, GRID_CELLS / size.y, GRID_CELLS / size.z);
+  *tree = (struct cc_tree){.extent = extent,
+                           .cells_per_metre = {GRID_CELLS / size.x, GRID_CELLS / size.y, GRID_CELLS / size.z},
+                           .item_count = (uint32_t)from->count,
+                           .top = -1};
+  uint32_t count = (tree->item_count + LEAF - 1) / LEAF;
+  do {
+    tree->top++;
+    tree->starts[tree->top] = tree->node_count;
+    tree->children[tree->top] = count;
+    count = (count + WIDTH - 1) / WIDTH;
+    tree->node_count += count;
+  } while (count > 1);
 }
 
 /* In half cells. */
-static int32_t centre(const node *leaf, int axis) {
-  return leaf->low[axis] + leaf->high[axis];
+static int32_t centre(const item *one, int axis) {
+  return one->box.sides[LOW][axis] + one->box.sides[HIGH][axis];
 }
 
-/* The least and the greatest of some centres on one axis. */
-typedef struct spread {
-  int32_t least, most;
-} spread;
-
-static spread widened(spread so_far, int32_t value) {
-  return (spread){value < so_far.least ? value : so_far.least, value > so_far.most ? value : so_far.most};
+/* The places of a sequence of samples, which falls in with no pattern of a grid. */
+static size_t scattered(uint32_t turn, size_t count) {
+  return (size_t)((uint64_t)(turn * 0x9e3779b9U) * count >> 32);
 }
 
-/* Moves the leaves with a centre up to `middle` to the front, and counts them. It has no branch to mispredict. */
-static size_t partition(node *leaves, size_t count, int axis, int32_t middle) {
+/* An order of items: along one axis, and where they are level, as a grid's are, along another. */
+typedef struct axes {
+  int first, second;
+} axes;
+
+static int64_t rank(const item *one, axes by) {
+  return (int64_t)centre(one, by.first) * (1 << 18) + centre(one, by.second);
+}
+
+/* The axes on which the centres of a sample of the items spread over the most metres. */
+static axes widest_axes(const struct cc_tree *tree, const item *items, size_t count) {
+  cc_bounds centres = cc_no_bounds();
+  for (uint32_t i = 0; i < count && i < SAMPLES; i++) {
+    const item *one = &items[count > SAMPLES ? scattered(i, count) : i];
+    cc_vec3 at = {centre(one, 0), centre(one, 1), centre(one, 2)};
+    centres = cc_bounds_around(centres, (cc_bounds){at, at});
+  }
+  cc_vec3 spread = cc_sub(centres.high, centres.low);
+  const double widths[] = {spread.x / tree->cells_per_metre.x, spread.y / tree->cells_per_metre.y,
+                           spread.z / tree->cells_per_metre.z};
+  int first = widths[1] > widths[0] ? 1 : 0;
+  first = widths[2] > widths[first] ? 2 : first;
+  return (axes){first, (first + (widths[(first + 1) % 3] > widths[(first + 2) % 3] ? 1 : 2)) % 3};
+}
+
+/* Moves the items that rank below `bound` to the front, and counts them. It has no branch to mispredict. */
+static size_t partition(item *items, size_t count, axes by, int64_t bound) {
   size_t front = 0;
   for (size_t i = 0; i < count; i++) {
-    bool is_before = centre(&leaves[i], axis) <= middle;
-    node leaf = leaves[i];
-    leaves[i] = leaves[front];
-    leaves[front] = leaf;
+    bool is_before = rank(&items[i], by) < bound;
+    item one = items[i];
+    items[i] = items[front];
+    items[front] = one;
     front += is_before;
   }
   return front;
 }
 
-/* Parts the leaves at the middle of the axis on which their centres spread over the most metres. Returns how many the
- * first part has. */
-static size_t split(const struct cc_tree *tree, node *leaves, size_t count) {
-  spread x = {INT32_MAX, 0}, y = x, z = x;
-  for (size_t i = 0; i < count; i++) {
-    x = widened(x, centre(&leaves[i], 0));
-    y = widened(y, centre(&leaves[i], 1));
-    z = widened(z, centre(&leaves[i], 2));
-  }
-  const spread spreads[] = {x, y, z};
-  const double widths[] = {(x.most - x.least) / tree->cells_per_metre.x, (y.most - y.least) / tree->cells_per_metre.y,
-                           (z.most - z.least) / tree->cells_per_metre.z};
-  int axis = widths[1] > widths[0] ? 1 : 0;
-  axis = widths[2] > widths[axis] ? 2 : axis;
-  return widths[axis] > 0 ? partition(leaves, count, axis, (spreads[axis].least + spreads[axis].most) / 2) : count / 2;
+static int64_t middle_of(int64_t a, int64_t b, int64_t c) {
+  return (a < b) == (b < c) ? b : (b < a) == (a < c) ? a : c;
 }
 
-/* Writes the 2 * count - 1 nodes over `leaves` from `top` on. The leaves wait at the end of the same array, at least
- * count - 1 nodes further on, so none is overwritten before its turn. */
-static void assemble(const struct cc_tree *tree, node *top, node *leaves, size_t count, int depth) {
-  CC_ASSERT(count > 0 && top + count - 1 <= leaves && depth <= MAX_DEPTH);
-  if (count == 1) {
-    *top = *leaves;
+/* Moves the `wanted` items of the lowest ranks to the front, by quickselect. */
+static void select_lowest(item *items, size_t count, size_t wanted, axes by) {
+  for (uint32_t turn = (uint32_t)count; wanted > 0 && wanted < count; turn += 3) {
+    int64_t pivot = middle_of(rank(&items[scattered(turn, count)], by), rank(&items[scattered(turn + 1, count)], by),
+                              rank(&items[scattered(turn + 2, count)], by));
+    size_t front = partition(items, count, by, pivot);
+    if (front > wanted) {
+      count = front;
+      continue;
+    }
+    if (front == 0) { /* The pivot is the lowest, and those that tie with it may come in any order. */
+      front = partition(items, count, by, pivot + 1);
+      front = front < wanted ? front : wanted;
+    }
+    items += front;
+    count -= front;
+    wanted -= front;
+  }
+}
+
+/* Puts the items in the tree's order. Each cut across the widest axis falls between whole children. */
+static void arrange(const struct cc_tree *tree, item *items, size_t count) {
+  if (count <= LEAF) {
     return;
   }
-  size_t first_count = count == 2 ? 1 : split(tree, leaves, count);
-  node *first = top + 1;
-  node *second = top + 2 * first_count;
-  assemble(tree, first, leaves, first_count, depth + 1);
-  assemble(tree, second, leaves + first_count, count - first_count, depth + 1);
-  for (int axis = 0; axis < 3; axis++) {
-    top->low[axis] = first->low[axis] < second->low[axis] ? first->low[axis] : second->low[axis];
-    top->high[axis] = first->high[axis] > second->high[axis] ? first->high[axis] : second->high[axis];
+  size_t per_child = LEAF;
+  while (per_child * WIDTH < count) {
+    per_child *= WIDTH;
   }
-  top->content = -(int32_t)(2 * count - 1);
+  size_t first_count = (count + per_child - 1) / per_child / 2 * per_child;
+  select_lowest(items, count, first_count, widest_axes(tree, items, count));
+  arrange(tree, items, first_count);
+  arrange(tree, items + first_count, count - first_count);
 }
 
-static struct cc_tree *build(source from) {
-  size_t count = from.count;
-  CC_ASSERT(count > 0 && count <= CC_MAX_TRIANGLES);
-  struct cc_tree *tree = malloc(sizeof *tree + (2 * count - 1) * sizeof(node));
-  if (!tree) {
-    return NULL;
+static void widen_child(struct cc_tree *tree, int level, uint32_t child, const cells *box) {
+  node *parent = &tree->nodes[tree->starts[level] + child / WIDTH];
+  for (int axis = 0; axis < 3; axis++) {
+    int16_t *low = &parent->sides[LOW][axis][child % WIDTH];
+    int16_t *high = &parent->sides[HIGH][axis][child % WIDTH];
+    *low = (int16_t)(box->sides[LOW][axis] < *low ? box->sides[LOW][axis] : *low);
+    *high = (int16_t)(box->sides[HIGH][axis] > *high ? box->sides[HIGH][axis] : *high);
   }
-  lay_grid(tree, from);
-  node *leaves = tree->nodes + count - 1;
-  for (size_t i = 0; i < count; i++) {
-    leaves[i] = cells_around(tree, leaf_bounds(from, i));
-    leaves[i].content = (int32_t)i;
+}
+
+static cells box_of_child(const struct cc_tree *tree, int level, uint32_t child) {
+  const node *parent = &tree->nodes[tree->starts[level] + child / WIDTH];
+  cells box;
+  for (int axis = 0; axis < 3; axis++) {
+    box.sides[LOW][axis] = parent->sides[LOW][axis][child % WIDTH];
+    box.sides[HIGH][axis] = parent->sides[HIGH][axis][child % WIDTH];
   }
-  assemble(tree, tree->nodes, leaves, count, 0);
+  return box;
+}
+
+static void fill_nodes(struct cc_tree *tree, const item *items) {
+  node empty;
+  for (int i = 0; i < 3 * WIDTH; i++) {
+    empty.sides[LOW][i / WIDTH][i % WIDTH] = INT16_MAX;
+    empty.sides[HIGH][i / WIDTH][i % WIDTH] = INT16_MIN;
+  }
+  for (uint32_t i = 0; i < tree->node_count; i++) {
+    tree->nodes[i] = empty;
+  }
+  for (uint32_t i = 0; i < tree->item_count; i++) {
+    widen_child(tree, 0, i / LEAF, &items[i].box);
+  }
+  for (int level = 0; level < tree->top; level++) {
+    for (uint32_t child = 0; child < tree->children[level]; child++) {
+      cells box = box_of_child(tree, level, child);
+      widen_child(tree, level + 1, child / WIDTH, &box);
+    }
+  }
+}
+
+static struct cc_tree *assemble(const struct cc_tree *head, const item *items, uint32_t *order) {
+  for (uint32_t i = 0; i < head->item_count; i++) {
+    order[i] = items[i].number;
+  }
+  struct cc_tree *tree =
+      malloc(sizeof *tree + head->node_count * sizeof(node) + cc_packed_list_write(NULL, order, head->item_count));
+  if (tree) {
+    *tree = *head;
+    fill_nodes(tree, items);
+    cc_packed_list_write((cc_packed_list *)order_of(tree), order, tree->item_count);
+  }
   return tree;
 }
 
-struct cc_tree *cc_tree_build(const cc_shape *shape) {
-  return build((source){.shape = shape, .count = shape->triangle_count});
+static struct cc_tree *build(const source *from) {
+  CC_ASSERT(from->count > 0 && from->count <= CC_MAX_TRIANGLES);
+  item *items = malloc(from->count * (sizeof *items + sizeof(uint32_t))); /* Their numbers follow. */
+  if (!items) {
+    return NULL;
+  }
+  struct cc_tree head;
+  lay_out(&head, from);
+  for (size_t i = 0; i < from->count; i++) {
+    items[i] = (item){cells_around(&head, bounds_of(from, i)), (uint32_t)i};
+  }
+  arrange(&head, items, from->count);
+  struct cc_tree *tree = assemble(&head, items, (uint32_t *)(void *)(items + from->count));
+  free(items);
+  return tree;
+}
+
+struct cc_tree *cc_tree_of_triangles(const cc_vec3 *vertices, const uint32_t *indices, size_t count) {
+  return build(&(source){.vertices = vertices, .indices = indices, .count = count});
 }
 
 struct cc_tree *cc_tree_of_boxes(const cc_bounds *boxes, size_t count) {
-  return build((source){.boxes = boxes, .count = count});
+  return build(&(source){.boxes = boxes, .count = count});
 }
 
 /* Visiting. */
 
-/* Hands triangles to a visitor several at a time. */
-typedef struct batch {
-  cc_triangle_visitor *visit;
-  void *context;
-  size_t count;
-  uint32_t triangles[BATCH_SIZE];
-} batch;
+static inline void add_leaf(const struct cc_tree *tree, uint32_t leaf, cc_lot *found) {
+  cc_packed_reader order = cc_packed_list_at(order_of(tree), LEAF * leaf);
+  uint32_t *numbers = &found->numbers[found->count];
+  for (int i = 0; i < LEAF; i++) {
+    numbers[i] = cc_packed_next(&order);
+  }
+  uint32_t left = tree->item_count - LEAF * leaf;
+  found->count += left < LEAF ? left : LEAF;
+  cc_lot_end_group(found, LEAF);
+}
 
-static void flush(batch *found) {
-  if (found->count > 0) {
-    found->visit(found->context, found->triangles, found->count);
-    found->count = 0;
+/* Takes the lowest bit out of a set of children. */
+static inline uint32_t take_child(unsigned *children) {
+  CC_ASSERT(*children != 0);
+#if defined(__GNUC__)
+  uint32_t child = (uint32_t)__builtin_ctz(*children);
+#else
+  uint32_t child = 0;
+  while (!(*children >> child & 1)) {
+    child++;
+  }
+#endif
+  *children &= *children - 1;
+  return child;
+}
+
+typedef struct region_walk {
+  shorts sides[2][3];
+  const struct cc_tree *tree;
+  cc_lot *found;
+} region_walk;
+
+/* An absent child has a box that no region overlaps. */
+static void walk_region(const region_walk *w, int level, uint32_t number) {
+  const node *at = &w->tree->nodes[w->tree->starts[level] + number];
+  shorts apart = shorts_of(0);
+  for (int axis = 0; axis < 3; axis++) {
+    apart = shorts_either(apart, shorts_less(w->sides[HIGH][axis], shorts_load(at->sides[LOW][axis])));
+    apart = shorts_either(apart, shorts_less(shorts_load(at->sides[HIGH][axis]), w->sides[LOW][axis]));
+  }
+  for (unsigned met = shorts_bits(apart) ^ ((1U << WIDTH) - 1); met != 0;) {
+    uint32_t child = WIDTH * number + take_child(&met);
+    CC_ASSERT(child < w->tree->children[level]);
+    if (level > 0) {
+      walk_region(w, level - 1, child);
+    } else {
+      add_leaf(w->tree, child, w->found);
+    }
   }
 }
 
-static void add(batch *found, const node *leaf) {
-  CC_ASSERT(is_leaf(leaf) && found->count < BATCH_SIZE);
-  found->triangles[found->count++] = (uint32_t)leaf->content;
-  if (found->count == BATCH_SIZE) {
-    flush(found);
+static void visit_region(const struct cc_tree *tree, cells region, cc_lot *found) {
+  region_walk w;
+  w.tree = tree;
+  w.found = found;
+  for (int axis = 0; axis < 3; axis++) {
+    w.sides[LOW][axis] = shorts_of(region.sides[LOW][axis]);
+    w.sides[HIGH][axis] = shorts_of(region.sides[HIGH][axis]);
   }
+  walk_region(&w, tree->top, 0);
 }
 
-/* Any gap on any axis sets the sign bit. */
-static bool overlap(const node *a, const node *b) {
-  return ((a->high[0] - b->low[0]) | (b->high[0] - a->low[0]) | (a->high[1] - b->low[1]) | (b->high[1] - a->low[1]) |
-          (a->high[2] - b->low[2]) | (b->high[2] - a->low[2])) >= 0;
+/* How a moving box passes the slabs of one axis. It enters one as its front reaches the near side, and leaves as its
+ * back passes the far side. */
+typedef struct passage {
+  lanes front, back, entry_pace, exit_pace;
+  int near_side;
+} passage;
+
+typedef struct travel_walk {
+  passage along[3];
+  const struct cc_tree *tree;
+  cc_lot *found;
+} travel_walk;
+
+static inline passage passage_of(double centre, double half, double travel) {
+  double pace = cc_clamp(cc_slabs_pace(travel), -GREATEST_PACE, GREATEST_PACE);
+  double ahead = copysign(half + SLAB_PADDING, pace);
+  return (passage){lanes_of((float)(centre + GRID_START + ahead)), lanes_of((float)(centre + GRID_START - ahead)),
+                   lanes_of((float)(pace * (1 - SLAB_SLACK))), lanes_of((float)(pace * (1 + SLAB_SLACK))),
+                   pace < 0 ? HIGH : LOW};
 }
 
-/* Asks for the nodes that follow a branch: all of a small one, or else its far child. Returns the end of those that
- * have all been asked for. */
-static const node *prefetch_under(const node *branch) {
-  const int nodes_per_line = CC_CACHE_LINE / sizeof(node);
-  if (span(branch) > SMALL_BRANCH_NODES) {
-    cc_prefetch(second_child(branch));
-    return branch;
+/* The children that the reach enters within the limit, and at what fraction of its travel. */
+static inline unsigned enter_children(const travel_walk *w, const node *at, float entries[WIDTH]) {
+  unsigned met = 0;
+  for (int first = 0; first < WIDTH; first += CC_LANE_WIDTH) {
+    lanes in = lanes_of(0);
+    lanes out = lanes_of((float)cc_lot_limit(w->found));
+    for (int axis = 0; axis < 3; axis++) {
+      const passage *p = &w->along[axis];
+      lanes near_sides = lanes_of_shorts(&at->sides[p->near_side][axis][first]);
+      lanes far_sides = lanes_of_shorts(&at->sides[!p->near_side][axis][first]);
+      lanes entry = lanes_mul(lanes_sub(near_sides, p->front), p->entry_pace);
+      lanes leaving = lanes_mul(lanes_sub(far_sides, p->back), p->exit_pace);
+      in = lanes_max(in, entry);
+      out = lanes_min(out, leaving);
+    }
+    lanes_store(&entries[first], in);
+    met |= lanes_bits(lanes_at_most(in, out)) << first;
   }
-  for (int i = nodes_per_line; i < span(branch); i += nodes_per_line) {
-    cc_prefetch(branch + i);
-  }
-  return branch + span(branch);
+  return met;
 }
 
-static void walk_overlapping(const node *root, node cells, batch *found) {
-  const node *fetched = root;
-  for (const node *at = root, *end = root + span(root); at < end;) {
-    if (!overlap(at, &cells)) {
-      at += span(at);
+static inline uint32_t take_nearest(unsigned *children, const float entries[WIDTH]) {
+  unsigned others = *children;
+  uint32_t nearest = take_child(&others);
+  while (others != 0) {
+    uint32_t other = take_child(&others);
+    nearest = entries[other] < entries[nearest] ? other : nearest;
+  }
+  *children ^= 1U << nearest;
+  return nearest;
+}
+
+/* Takes the nearest child first, as a hit in it may put the rest beyond the limit. */
+static void walk_travel(const travel_walk *w, int level, uint32_t number) {
+  const struct cc_tree *tree = w->tree;
+  float entries[WIDTH];
+  for (unsigned met = enter_children(w, &tree->nodes[tree->starts[level] + number], entries); met != 0;) {
+    uint32_t nearest = take_nearest(&met, entries);
+    uint32_t child = WIDTH * number + nearest;
+    if (entries[nearest] > cc_lot_limit(w->found)) {
+      return;
+    }
+    if (child >= tree->children[level]) { /* A reach that is larger than the tree enters even an absent child. */
       continue;
     }
-    if (is_leaf(at)) {
-      add(found, at);
-    } else if (at >= fetched) {
-      fetched = prefetch_under(at);
+    if (level > 0) {
+      walk_travel(w, level - 1, child);
+    } else {
+      add_leaf(tree, child, w->found);
     }
-    at++;
   }
 }
 
-/* A node, and the fraction of the travel at which the reach enters it. */
-typedef struct entered {
-  const node *at;
-  double entry;
-} entered;
-
-static inline entered enter(const cc_slabs *slabs, const node *at) {
-  cc_bounds box = {{at->low[0], at->low[1], at->low[2]}, {at->high[0], at->high[1], at->high[2]}};
-  return (entered){at, cc_slabs_entry(slabs, box)};
-}
-
-/* Takes the nearer child first, and hands a ray each triangle at once, as a hit lowers `*limit`. */
-static void walk_along(const node *root, cc_slabs slabs, const double *limit, batch *found) {
-  entered pending[MAX_DEPTH + 1];
-  int count = 0;
-  pending[count++] = enter(&slabs, root);
-  while (count > 0) {
-    double end = limit ? *limit : 1;
-    entered next = pending[--count];
-    while (next.entry <= end && !is_leaf(next.at)) {
-      entered first = enter(&slabs, next.at + 1);
-      entered second = enter(&slabs, second_child(next.at));
-      entered further = second.entry < first.entry ? first : second;
-      next = second.entry < first.entry ? second : first;
-      if (further.entry <= end) {
-        CC_ASSERT(count <= MAX_DEPTH);
-        pending[count++] = further;
-      }
-    }
-    if (next.entry <= end) {
-      add(found, next.at);
-      if (limit) {
-        flush(found);
-      }
-    }
-  }
+static void visit_travel(const struct cc_tree *tree, const cc_reach *reach, cc_lot *found) {
+  cc_vec3 centre = in_cells(tree, cc_sub(reach->centre, tree->extent.low));
+  cc_vec3 half = in_cells(tree, cc_reach_padded_half(reach));
+  cc_vec3 travel = in_cells(tree, reach->travel);
+  travel_walk w = {{passage_of(centre.x, half.x, travel.x), passage_of(centre.y, half.y, travel.y),
+                    passage_of(centre.z, half.z, travel.z)},
+                   tree,
+                   found};
+  walk_travel(&w, tree->top, 0);
 }
 
 void cc_tree_visit(const struct cc_tree *tree, const cc_reach *reach, const double *limit, cc_triangle_visitor *visit,
@@ -282,21 +434,12 @@ void cc_tree_visit(const struct cc_tree *tree, const cc_reach *reach, const doub
   if (!cc_is_ordered(region.low, region.high)) {
     return;
   }
-  batch found; /* An initialiser would clear the triangles too. */
-  found.visit = visit;
-  found.context = context;
-  found.count = 0;
+  cc_lot found;
+  cc_lot_start(&found, limit, visit, context);
   if (!limit && cc_reach_is_compact(reach)) {
-    walk_overlapping(tree->nodes, cells_around(tree, region), &found);
+    visit_region(tree, cells_around(tree, region), &found);
   } else {
-    cc_slabs slabs = cc_slabs_of(in_cells(tree, cc_sub(reach->centre, tree->extent.low)),
-                                 in_cells(tree, cc_reach_padded_half(reach)), in_cells(tree, reach->travel));
-    walk_along(tree->nodes, slabs, limit, &found);
+    visit_travel(tree, reach, &found);
   }
-  flush(&found);
-}
-
-void cc_shape_visit_triangles(const cc_shape *shape, const cc_reach *reach, const double *limit,
-                              cc_triangle_visitor *visit, void *context) {
-  cc_tree_visit(shape->tree, reach, limit, visit, context);
+  cc_lot_hand_over(&found);
 }

@@ -4,19 +4,18 @@
 
 #include "geometry/reach.h"
 
-/** Builds the tree over the unscaled `vertices` of a shape that has triangles. It is one block, for `free`, and points
- * to nothing. NULL when memory ran out. */
-struct cc_tree *cc_tree_build(const cc_shape *shape);
+/** Builds a tree over one or more triangles. It is one block, for `free`, and points to nothing. NULL when memory ran
+ * out. */
+struct cc_tree *cc_tree_of_triangles(const cc_vec3 *vertices, const uint32_t *indices, size_t count);
 
 /** The same over one or more boxes. */
 struct cc_tree *cc_tree_of_boxes(const cc_bounds *boxes, size_t count);
 
-/** Visits at least the leaves that `reach` touches, by their numbers. `tree` may be NULL. */
+/** Visits at least the triangles or boxes that `reach` touches, by their numbers. `tree` may be NULL. */
 void cc_tree_visit(const struct cc_tree *tree, const cc_reach *reach, const double *limit, cc_triangle_visitor *visit,
                    void *context);
 
-/** Takes a reach from the body's frame to that of the shape's `vertices`. Fractions of the travel stay what they were.
- */
+/** Takes a reach from the body's frame to that of its unscaled vertices. Fractions of the travel are kept. */
 static inline cc_reach cc_reach_unscaled(const cc_shape *shape, const cc_reach *reach) {
   cc_vec3 scale = shape->scale;
   if (!cc_is_scaled(scale)) {

@@ -61,7 +61,9 @@ static void skips_triangles_without_area(void **state) {
   const uint32_t indices[] = {0, 2, 4, 0, 1, 2, 3, 3, 1};
   const cc_shape *shape = &add(*state, mesh(square, 5, indices, 3))->shape;
   assert_int_equal(shape->triangle_count, 1);
-  assert_memory_equal(shape->indices, indices + 3, 3 * sizeof *indices);
+  for (size_t i = 0; i < 3; i++) {
+    assert_int_equal(cc_shape_index(shape, i), indices[3 + i]);
+  }
   assert_at(shape->high, cc_vec(1, 0, 1), 0);
 }
 

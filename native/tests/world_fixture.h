@@ -123,7 +123,7 @@ static inline cc_hit cast(const cc_world *world, cc_vec3 origin, cc_vec3 directi
 }
 
 static inline cc_vec3 corner_of(const cc_shape *shape, size_t triangle, size_t corner) {
-  return shape->vertices[shape->indices[3 * triangle + corner]];
+  return cc_shape_unscaled_vertex(shape, cc_shape_index(shape, 3 * triangle + corner));
 }
 
 #endif

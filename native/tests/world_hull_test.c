@@ -6,7 +6,7 @@
 static int count_edges(const cc_shape *shape, uint32_t from, uint32_t to) {
   int count = 0;
   for (size_t i = 0; i < 3 * (size_t)shape->triangle_count; i++) {
-    count += shape->indices[i] == from && shape->indices[i - i % 3 + (i + 1) % 3] == to;
+    count += shape->hull_indices[i] == from && shape->hull_indices[i - i % 3 + (i + 1) % 3] == to;
   }
   return count;
 }
@@ -27,7 +27,7 @@ static uint32_t check_hull(cc_world *world, const cc_vec3 *points, size_t count,
     assert_within(highest, 0, tolerance);
     assert_within(nearest, 0, 0);
     for (size_t j = 0; j < 3; j++) {
-      assert_int_equal(count_edges(shape, shape->indices[3 * i + (j + 1) % 3], shape->indices[3 * i + j]), 1);
+      assert_int_equal(count_edges(shape, shape->hull_indices[3 * i + (j + 1) % 3], shape->hull_indices[3 * i + j]), 1);
     }
   }
   return shape->vertex_count;

@@ -115,9 +115,10 @@ static void agrees_with_testing_every_triangle(void **state) {
 static void never_slips_through_an_edge_or_corner(void **state) {
   const cc_body *body = add_terrain(*state, 0.05);
   for (int trial = 0; trial < 20000; trial++) {
-    const cc_vec3 *corner = &body->shape.vertices[20 * (1 + trial % 17) + 1 + trial % 13];
-    const int neighbours[] = {0, 1, 19, 20};
-    cc_vec3 target = cc_add_scaled(*corner, cc_sub(corner[neighbours[trial % 4]], *corner), between(0, 1));
+    const uint32_t number = (uint32_t)(20 * (1 + trial % 17) + 1 + trial % 13), neighbours[] = {0, 1, 19, 20};
+    cc_vec3 corner = cc_shape_vertex(&body->shape, number);
+    cc_vec3 edge = cc_sub(cc_shape_vertex(&body->shape, number + neighbours[trial % 4]), corner);
+    cc_vec3 target = cc_add_scaled(corner, edge, between(0, 1));
     cc_vec3 offset = any_vector(-1, 1);
     offset.y = trial % 3 ? 2 : -2;
     cc_vec3 origin = cc_rotate(&body->basis, cc_add(target, offset));

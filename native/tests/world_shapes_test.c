@@ -40,8 +40,8 @@ static void instances_share_triangles_and_tree(void **state) {
   const cc_body *b = add(*state, instance(shape, cc_vec(-2, 1, 1)));
   assert_true(cc_shape_is_ready(shape));
   cc_shape_release(shape);
-  assert_ptr_equal(a->shape.vertices, b->shape.vertices);
-  assert_ptr_equal(a->shape.indices, b->shape.indices);
+  assert_non_null(a->shape.mesh);
+  assert_ptr_equal(a->shape.mesh, b->shape.mesh);
   assert_ptr_equal(a->shape.tree, b->shape.tree);
   cc_hit hit = cast(*state, cc_vec(-4.5, 1, 0.1), down, 2);
   assert_ptr_equal(hit.body, b);

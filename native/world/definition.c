@@ -1,5 +1,6 @@
 #include "world/definition.h"
 
+#include "geometry/packed_mesh.h"
 #include "world/error.h"
 #include "world/keys.h"
 #include "world/pose.h"
@@ -96,6 +97,7 @@ void cc_def_set_geometry(cc_body_def *def, const cc_body_def *from) {
   def->vertex_count = points->vertex_count;
   def->indices = mesh->indices;
   def->triangle_count = mesh->triangle_count;
+  def->packed = mesh->packed;
   def->materials = painted->materials;
   def->material_names = painted->material_names;
   def->material_count = painted->material_count;
@@ -136,6 +138,13 @@ static bool check_grid(const cc_body_def *def, cc_error *error) {
          cc_check_range("cellSize", def->cell_size, CC_MIN_SIZE, 2 * CC_MAX_COORDINATE / longest_side, error);
 }
 
+static bool check_packed(const cc_body_def *def, cc_error *error) {
+  const cc_packed_mesh *mesh = def->packed;
+  return (!def->vertices && !def->indices && def->vertex_count == mesh->vertex_count &&
+          def->triangle_count == mesh->kept_count + mesh->dropped_count) ||
+         cc_fail(error, "packed: expected its own counts and no vertices or indices; set it to NULL to give others");
+}
+
 static bool check_lists(const cc_body_def *def, cc_error *error) {
   size_t points = def->vertices ? def->vertex_count : 0;
   if (def->shared) {
@@ -145,6 +154,9 @@ static bool check_lists(const cc_body_def *def, cc_error *error) {
   case CC_SHAPE_HULL:
     return check_count("vertices", "points", points, 4, CC_MAX_HULL_POINTS, error);
   case CC_SHAPE_MESH:
+    if (def->packed) {
+      return check_packed(def, error) && check_names(def, error);
+    }
     return check_count("indices", "triangles", def->indices ? def->triangle_count : 0, 1, CC_MAX_TRIANGLES, error) &&
            check_count("vertices", "points", points, 3, CC_MAX_VERTICES, error) && check_names(def, error);
   case CC_SHAPE_HEIGHTFIELD:
@@ -160,19 +172,42 @@ typedef struct packer {
   size_t used;
 } packer;
 
+static void *reserve(packer *into, size_t bytes) {
+  void *part = into->block ? into->block + into->used : NULL;
+  into->used += (bytes + sizeof(double) - 1) / sizeof(double) * sizeof(double);
+  return part;
+}
+
 static void *pack(packer *into, const void *part, size_t bytes) {
-  void *copy = into->block && part ? memcpy(into->block + into->used, part, bytes) : NULL;
-  into->used += part ? (bytes + sizeof(double) - 1) / sizeof(double) * sizeof(double) : 0;
-  return copy;
+  void *copy = part ? reserve(into, bytes) : NULL;
+  return copy ? memcpy(copy, part, bytes) : NULL;
+}
+
+/* Gives the copy of a packed mesh's definition lists of its own. */
+static void write_out_mesh(packer *into, const cc_body_def *def, cc_body_def *copy) {
+  cc_vec3 *vertices = reserve(into, def->vertex_count * sizeof *vertices);
+  uint32_t *indices = reserve(into, def->triangle_count * 3 * sizeof *indices);
+  for (size_t i = 0; vertices && i < def->vertex_count; i++) {
+    vertices[i] = cc_def_vertex(def, i);
+  }
+  for (size_t i = 0; indices && i < 3 * def->triangle_count; i++) {
+    indices[i] = cc_def_index(def, i);
+  }
+  copy->vertices = (const double *)vertices;
+  copy->indices = indices;
+  copy->packed = NULL;
 }
 
 /* Puts the definition, its id and its lists in one block. */
 static cc_body_def *pack_def(packer *into, const cc_body_def *def) {
-  cc_body_def *packed = pack(into, def, sizeof *def);
+  cc_body_def *head = pack(into, def, sizeof *def);
   cc_body_def copy = *def;
   copy.id = pack(into, def->id, def->id ? strlen(def->id) + 1 : 0);
   copy.vertices = pack(into, def->vertices, def->vertex_count * 3 * sizeof *def->vertices);
   copy.indices = pack(into, def->indices, def->triangle_count * 3 * sizeof *def->indices);
+  if (def->packed) {
+    write_out_mesh(into, def, &copy);
+  }
   copy.heights = pack(into, def->heights, def->height_count * sizeof *def->heights);
   copy.materials = pack(into, def->materials, def->triangle_count * sizeof *def->materials);
   const char **names =
@@ -184,32 +219,47 @@ static cc_body_def *pack_def(packer *into, const cc_body_def *def) {
       names[i] = name;
     }
   }
-  if (packed) {
-    *packed = copy;
+  if (head) {
+    *head = copy;
   }
-  return packed;
+  return head;
 }
 
-cc_body_def *cc_def_copy(const cc_body_def *def, cc_error *error) {
-  cc_body_def trimmed = *def;
-  cc_def_set_geometry(&trimmed, def);
+static cc_body_def *copy_checked(cc_body_def def, cc_error *error) {
   cc_traits traits;
-  if (!check_lists(&trimmed, error) || !cc_traits_copy(&traits, cc_traits_of(def), error)) {
+  if (!cc_traits_copy(&traits, cc_traits_of(&def), error)) {
     return NULL;
   }
-  cc_def_set_traits(&trimmed, traits);
+  cc_def_set_traits(&def, traits);
   packer sizes = {NULL, 0};
-  pack_def(&sizes, &trimmed);
+  pack_def(&sizes, &def);
   packer into = {malloc(sizes.used), 0};
   if (!into.block) {
     cc_traits_free(traits);
     cc_fail(error, "out of memory for a shape of %zu bytes", sizes.used);
     return NULL;
   }
-  if (trimmed.shared) {
-    cc_shape_retain(trimmed.shared);
+  if (def.shared) {
+    cc_shape_retain(def.shared);
   }
-  return pack_def(&into, &trimmed);
+  return pack_def(&into, &def);
+}
+
+cc_body_def *cc_def_copy(const cc_body_def *def, cc_error *error) {
+  cc_body_def trimmed = *def;
+  cc_def_set_geometry(&trimmed, def);
+  return check_lists(&trimmed, error) ? copy_checked(trimmed, error) : NULL;
+}
+
+cc_body_def *cc_def_copy_packed(const cc_body_def *def, const cc_packed_mesh *mesh, cc_error *error) {
+  cc_body_def bare = *def;
+  bare.vertices = NULL;
+  bare.indices = NULL;
+  cc_body_def *copy = copy_checked(bare, error);
+  if (copy) {
+    copy->packed = mesh;
+  }
+  return copy;
 }
 
 void cc_def_free(cc_body_def *def) {
@@ -221,11 +271,15 @@ void cc_def_free(cc_body_def *def) {
 }
 
 cc_vec3 cc_def_vertex(const cc_body_def *def, size_t number) {
-  return ((const cc_vec3 *)def->vertices)[number];
+  return def->packed ? cc_packed_mesh_vertex(def->packed, number) : ((const cc_vec3 *)def->vertices)[number];
 }
 
 uint32_t cc_def_index(const cc_body_def *def, size_t corner) {
-  return def->indices[corner];
+  if (!def->packed) {
+    return def->indices[corner];
+  }
+  size_t triangle = cc_packed_mesh_place_of(def->packed, (uint32_t)(corner / 3));
+  return cc_packed_mesh_index(def->packed, 3 * triangle + corner % 3);
 }
 
 const char *cc_def_material(const cc_body_def *def, size_t triangle) {
@@ -249,12 +303,22 @@ static bool same_vector(cc_vec3 a, cc_vec3 b) {
   return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
+static bool same_vertices(const cc_body_def *a, const cc_body_def *b) {
+  bool same = a->vertex_count == b->vertex_count;
+  for (size_t i = 0; same && i < a->vertex_count; i++) {
+    same = same_vector(cc_def_vertex(a, i), cc_def_vertex(b, i));
+  }
+  return same;
+}
+
 /* Materials count by their names, whatever order those are listed in. */
 static bool same_triangles(const cc_body_def *a, const cc_body_def *b) {
   bool same = a->triangle_count == b->triangle_count;
   for (size_t i = 0; same && i < a->triangle_count; i++) {
-    same = memcmp(&a->indices[3 * i], &b->indices[3 * i], 3 * sizeof *a->indices) == 0 &&
-           same_text(cc_def_material(a, i), cc_def_material(b, i));
+    same = same_text(cc_def_material(a, i), cc_def_material(b, i));
+  }
+  for (size_t i = 0; same && i < 3 * a->triangle_count; i++) {
+    same = cc_def_index(a, i) == cc_def_index(b, i);
   }
   return same;
 }
@@ -265,8 +329,7 @@ static bool same_geometry(const cc_body_def *a, const cc_body_def *b) {
   }
   return a->shared == b->shared && a->shape == b->shape && same_vector(a->size, b->size) && a->radius == b->radius &&
          a->height == b->height && a->columns == b->columns && a->cell_size == b->cell_size &&
-         a->vertex_count == b->vertex_count && a->height_count == b->height_count &&
-         same_numbers(a->vertices, b->vertices, 3 * a->vertex_count) &&
+         a->height_count == b->height_count && same_vertices(a, b) &&
          same_numbers(a->heights, b->heights, a->height_count) && same_triangles(a, b);
 }
 

@@ -24,10 +24,14 @@ uint32_t cc_def_index(const cc_body_def *def, size_t corner);
 /** The material of a triangle, counted from 0, or NULL. */
 const char *cc_def_material(const cc_body_def *def, size_t triangle);
 
-/** A copy that owns all that it points to, and holds its `shared`. It checks counts and names, so any `def` is safe. */
+/** A copy that owns all that it points to, and holds its `shared`. A packed mesh is written out as lists. It checks
+ * counts and names, so any `def` is safe. */
 cc_body_def *cc_def_copy(const cc_body_def *def, cc_error *error);
 
-/** Frees such a copy, or NULL. */
+/** A copy of such a copy, with `mesh`, which it does not own, in the place of its vertices and indices. */
+cc_body_def *cc_def_copy_packed(const cc_body_def *def, const cc_packed_mesh *mesh, cc_error *error);
+
+/** Frees either copy, or NULL. */
 void cc_def_free(cc_body_def *def);
 
 /** Whether two copies make the same body. Shared shapes must have been built, and count by what they hold. */

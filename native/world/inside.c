@@ -21,10 +21,11 @@ static double span(const cc_shape *shape) {
 
 static void try_triangles(void *context, const uint32_t *numbers, size_t count) {
   crossing *c = context;
-  for (size_t i = 0; i < count; i++) {
-    cc_ray_hit hit;
-    if (cc_ray_meets_face(&c->ray, c->shape, numbers[i], &hit) && hit.distance > c->after) {
-      c->nearest = cc_min(c->nearest, hit.distance);
+  cc_ray_crossing found[CC_LOT];
+  size_t crossed = cc_ray_cross_triangles(&c->ray, c->shape, numbers, count, found);
+  for (size_t i = 0; i < crossed; i++) {
+    if (found[i].hit.distance > c->after) {
+      c->nearest = cc_min(c->nearest, found[i].hit.distance);
     }
   }
 }

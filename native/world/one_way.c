@@ -76,7 +76,7 @@ static nearest nearest_of(const cc_foot *foot, const cc_body *body, uint32_t fac
   cc_vec3 centre = centre_in(foot, body);
   cc_vec3 up = cc_unrotate(&body->basis, foot->up);
   nearest found = body->shape.kind == CC_SHAPE_BOX ? on_box(&body->shape, face, centre)
-                  : body->shape.indices            ? on_triangle(body, face, centre, up)
+                  : body->shape.triangle_count > 0 ? on_triangle(body, face, centre, up)
                                                    : on_round(&body->shape, centre, up);
   return (nearest){cc_rotate(&body->basis, found.offset), cc_rotate(&body->basis, found.normal)};
 }
@@ -160,7 +160,7 @@ static void try_body(void *context, const cc_body *body) {
   static const uint32_t BOX_FACES[] = {0, 1, 2, 3, 4, 5};
   lid_search *s = context;
   s->body = body;
-  if (body->one_way && body->shape.indices) {
+  if (body->one_way && body->shape.triangle_count > 0) {
     double radius = s->foot->radius + SLACK;
     cc_reach reach = {centre_in(s->foot, body), {radius, radius, radius}, {0, 0, 0}};
     cc_world_visit_triangles(s->world, body, &reach, try_faces, s);

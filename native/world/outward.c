@@ -61,7 +61,7 @@ static void join(joint *joints, uint32_t a, uint32_t b) {
 static void find_parts(const cc_shape *shape, joint *joints, corner *corners) {
   for (uint32_t i = 0; i < shape->vertex_count; i++) {
     joints[i] = (joint){i, 0};
-    corners[i] = (corner){hash_of(shape->vertices[i]), i};
+    corners[i] = (corner){hash_of(cc_shape_unscaled_vertex(shape, i)), i};
   }
   qsort(corners, shape->vertex_count, sizeof *corners, compare_corners);
   for (uint32_t i = 1; i < shape->vertex_count; i++) {
@@ -71,13 +71,13 @@ static void find_parts(const cc_shape *shape, joint *joints, corner *corners) {
   }
   size_t count = 3 * (size_t)shape->triangle_count;
   for (size_t i = 0; i < count; i++) {
-    join(joints, shape->indices[i - i % 3], shape->indices[i]);
+    join(joints, cc_shape_index(shape, i - i % 3), cc_shape_index(shape, i));
   }
   for (size_t i = 0; i < count; i++) {
-    uint64_t from = hash_of(shape->vertices[shape->indices[i]]);
-    uint64_t to = hash_of(shape->vertices[shape->indices[i - i % 3 + (i + 1) % 3]]);
+    uint64_t from = hash_of(cc_shape_unscaled_vertex(shape, cc_shape_index(shape, i)));
+    uint64_t to = hash_of(cc_shape_unscaled_vertex(shape, cc_shape_index(shape, i - i % 3 + (i + 1) % 3)));
     const uint64_t ends[] = {from < to ? from : to, from < to ? to : from};
-    joints[root_of(joints, shape->indices[i])].open_edges ^= cc_hash_id((const char *)ends, sizeof ends);
+    joints[root_of(joints, cc_shape_index(shape, i))].open_edges ^= cc_hash_id((const char *)ends, sizeof ends);
   }
 }
 
@@ -101,16 +101,18 @@ typedef struct crossings {
 static void count_crossings(void *context, const uint32_t *numbers, size_t count) {
   crossings *c = context;
   const cc_shape *shape = &c->part->body->shape;
-  for (size_t i = 0; i < count; i++) {
-    const uint32_t *index = &shape->indices[3 * (size_t)numbers[i]];
-    cc_ray_hit hit;
-    if (root_of(c->part->joints, index[0]) != c->part->root || !cc_ray_meets_face(&c->ray, shape, numbers[i], &hit) ||
-        hit.distance <= OWN_CROSSING) {
+  cc_ray_crossing found[CC_LOT];
+  size_t crossed = cc_ray_cross_triangles(&c->ray, shape, numbers, count, found);
+  for (size_t i = 0; i < crossed; i++) {
+    uint32_t number = found[i].triangle;
+    double distance = found[i].hit.distance;
+    if (root_of(c->part->joints, cc_shape_index(shape, 3 * (size_t)number)) != c->part->root ||
+        distance <= OWN_CROSSING) {
       continue;
     }
-    if (c->count++ == 0 || hit.distance < c->distance) {
-      c->distance = hit.distance;
-      c->first = numbers[i];
+    if (c->count++ == 0 || distance < c->distance || (distance == c->distance && number < c->first)) {
+      c->distance = distance;
+      c->first = number;
     }
   }
 }
@@ -158,7 +160,7 @@ bool cc_find_outward(const cc_world *world, cc_body *body) {
   if (body->outward) {
     find_parts(shape, joints, corners);
     for (uint32_t i = 0; i < shape->triangle_count; i++) {
-      part p = {world, body, joints, root_of(joints, shape->indices[3 * (size_t)i])};
+      part p = {world, body, joints, root_of(joints, cc_shape_index(shape, 3 * (size_t)i))};
       /* A sheet that is drawn twice, once for each side, pairs its edges too, and has an inside on neither. */
       body->outward[i] = (int8_t)(faces_inward(&p, i, -1) - faces_inward(&p, i, 1));
     }

@@ -51,12 +51,10 @@ static void offer(cast *self, const cc_ray_hit *hit, uint32_t triangle) {
 
 static void test_triangles(void *context, const uint32_t *triangles, size_t count) {
   cast *self = context;
-  const cc_shape *shape = &self->body->shape;
-  for (size_t i = 0; i < count; i++) {
-    cc_ray_hit hit;
-    if (cc_ray_meets_face(&self->local, shape, triangles[i], &hit)) {
-      offer(self, &hit, triangles[i]);
-    }
+  cc_ray_crossing crossings[CC_LOT];
+  size_t crossed = cc_ray_cross_triangles(&self->local, &self->body->shape, triangles, count, crossings);
+  for (size_t i = 0; i < crossed; i++) {
+    offer(self, &crossings[i].hit, crossings[i].triangle);
   }
 }
 

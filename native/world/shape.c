@@ -1,7 +1,9 @@
 #include "world/shape.h"
 
 #include "geometry/hash.h"
+#include "geometry/heightfield.h"
 #include "geometry/hull.h"
+#include "geometry/packed_mesh.h"
 #include "geometry/tree.h"
 #include "geometry/vector.h"
 #include "world/definition.h"
@@ -54,15 +56,6 @@ static bool lacks_memory(size_t triangle_count, cc_error *error) {
   return cc_fail(error, "out of memory for %zu triangles", triangle_count);
 }
 
-static bool allocate(cc_shape *shape, size_t vertex_count, size_t triangle_count, cc_error *error) {
-  shape->vertices = calloc(vertex_count, sizeof *shape->vertices);
-  /* NOLINTNEXTLINE(clang-analyzer-optin.portability.UnixAPI): every caller has refused a count of 0. */
-  shape->indices = calloc(triangle_count, 3 * sizeof *shape->indices);
-  shape->vertex_count = (uint32_t)vertex_count;
-  shape->triangle_count = (uint32_t)triangle_count;
-  return (shape->vertices && shape->indices) || lacks_memory(triangle_count, error);
-}
-
 static void set_extents(cc_shape *shape, cc_vec3 half) {
   shape->low = cc_scale(half, -1);
   shape->high = half;
@@ -77,58 +70,37 @@ bool cc_has_area(cc_vec3 a, cc_vec3 b, cc_vec3 c) {
   return cc_dot(normal, normal) > 16 * DBL_EPSILON * DBL_EPSILON * scale_squared * longest_squared;
 }
 
-/* Before the first triangle is dropped: the shape gets indices of its own, and notes the numbers of those it keeps. */
-static bool start_dropping(cc_geometry *geometry, uint32_t kept) {
-  cc_shape *shape = &geometry->shape;
-  size_t bytes = 3 * sizeof *shape->indices * shape->triangle_count;
-  if (shape->indices == geometry->given->indices) {
-    shape->indices = malloc(bytes);
-    if (!shape->indices) {
-      return false;
-    }
-    memcpy(shape->indices, geometry->given->indices, bytes);
-  }
-  geometry->given_numbers = malloc(shape->triangle_count * sizeof *geometry->given_numbers);
-  for (uint32_t i = 0; geometry->given_numbers && i < kept; i++) {
-    geometry->given_numbers[i] = i;
-  }
-  return geometry->given_numbers != NULL;
-}
-
-/* Drops the triangles without area, and takes the bounds and the tree of the rest. */
-static bool finish_triangles(cc_geometry *geometry, const char *name, cc_error *error) {
-  cc_shape *shape = &geometry->shape;
+/* Closes `indices` up over the triangles without area, and takes the count, the bounds and the tree of the rest. The
+ * numbers of those that went go to `dropped`, unless that is NULL. */
+static bool keep_triangles(cc_shape *shape, const cc_vec3 *vertices, uint32_t *indices, uint32_t *dropped,
+                           const char *name, cc_error *error) {
   uint32_t kept = 0;
   set_extents(shape, cc_vec(-DBL_MAX, -DBL_MAX, -DBL_MAX));
   for (uint32_t i = 0; i < shape->triangle_count; i++) {
-    cc_vec3 a = cc_shape_corner(shape, i, 0);
-    cc_vec3 b = cc_shape_corner(shape, i, 1);
-    cc_vec3 c = cc_shape_corner(shape, i, 2);
-    if (!cc_has_area(a, b, c)) {
-      if (!geometry->given_numbers && !start_dropping(geometry, kept)) {
-        return lacks_memory(shape->triangle_count, error);
-      }
-      continue;
+    const uint32_t *corners = &indices[3 * (size_t)i];
+    cc_vec3 a = vertices[corners[0]];
+    cc_vec3 b = vertices[corners[1]];
+    cc_vec3 c = vertices[corners[2]];
+    if (cc_has_area(a, b, c)) {
+      shape->low = cc_lowest(cc_lowest(shape->low, a), cc_lowest(b, c));
+      shape->high = cc_highest(cc_highest(shape->high, a), cc_highest(b, c));
+      memmove(&indices[3 * (size_t)kept++], corners, 3 * sizeof *corners);
+    } else if (dropped) {
+      dropped[i - kept] = i;
     }
-    shape->low = cc_lowest(cc_lowest(shape->low, a), cc_lowest(b, c));
-    shape->high = cc_highest(cc_highest(shape->high, a), cc_highest(b, c));
-    if (geometry->given_numbers) {
-      memcpy(&shape->indices[3 * (size_t)kept], &shape->indices[3 * (size_t)i], 3 * sizeof *shape->indices);
-      geometry->given_numbers[kept] = i;
-    }
-    kept++;
   }
   if (kept == 0) {
     return cc_fail(error, "%s: expected a triangle with area, got none among %u", name,
                    (unsigned)shape->triangle_count);
   }
   shape->triangle_count = kept;
-  shape->tree = cc_tree_build(shape);
+  shape->tree = cc_tree_of_triangles(vertices, indices, kept);
   return shape->tree || lacks_memory(kept, error);
 }
 
 uint32_t cc_geometry_given_number(const cc_geometry *geometry, uint32_t triangle) {
-  return geometry->given_numbers ? geometry->given_numbers[triangle] : triangle;
+  const cc_packed_mesh *mesh = geometry->shape.mesh;
+  return mesh ? cc_packed_mesh_given_number(mesh, triangle) : triangle;
 }
 
 static bool check_box(cc_vec3 size, cc_error *error) {
@@ -153,9 +125,9 @@ static bool wind_both_ways(cc_geometry *geometry, cc_error *error) {
   const cc_shape *shape = &geometry->shape;
   size_t count = 3 * (size_t)shape->triangle_count;
   /* NOLINTNEXTLINE(clang-analyzer-optin.portability.UnixAPI): a hull without a triangle has been refused. */
-  geometry->mirrored_indices = malloc(count * sizeof *shape->indices);
+  geometry->mirrored_indices = malloc(count * sizeof *shape->hull_indices);
   for (size_t i = 0; geometry->mirrored_indices && i < count; i++) {
-    geometry->mirrored_indices[i] = shape->indices[i - i % 3 + (3 - i % 3) % 3];
+    geometry->mirrored_indices[i] = shape->hull_indices[i - i % 3 + (3 - i % 3) % 3];
   }
   return geometry->mirrored_indices || lacks_memory(shape->triangle_count, error);
 }
@@ -163,14 +135,20 @@ static bool wind_both_ways(cc_geometry *geometry, cc_error *error) {
 static bool build_hull(cc_geometry *geometry, cc_error *error) {
   const cc_body_def *def = geometry->given;
   cc_shape *shape = &geometry->shape;
-  if (!check_coordinates("vertices", def->vertices, 3 * def->vertex_count, error) ||
-      !allocate(shape, def->vertex_count, 2 * def->vertex_count, error)) {
+  if (!check_coordinates("vertices", def->vertices, 3 * def->vertex_count, error)) {
     return false;
   }
-  memcpy(shape->vertices, def->vertices, def->vertex_count * sizeof *shape->vertices);
+  shape->vertex_count = (uint32_t)def->vertex_count;
+  shape->hull_vertices = calloc(def->vertex_count, sizeof *shape->hull_vertices);
+  shape->hull_indices = calloc(2 * def->vertex_count, 3 * sizeof *shape->hull_indices);
+  if (!shape->hull_vertices || !shape->hull_indices) {
+    return lacks_memory(2 * def->vertex_count, error);
+  }
+  memcpy(shape->hull_vertices, def->vertices, def->vertex_count * sizeof *shape->hull_vertices);
   switch (cc_hull_build(shape)) {
   case CC_HULL_BUILT:
-    return finish_triangles(geometry, "vertices", error) && wind_both_ways(geometry, error);
+    return keep_triangles(shape, shape->hull_vertices, shape->hull_indices, NULL, "vertices", error) &&
+           wind_both_ways(geometry, error);
   case CC_HULL_FLAT:
     return cc_fail(error, "vertices: expected a hull with volume, got flat points that all lie in one plane; "
                           "use a mesh for a flat surface");
@@ -179,17 +157,50 @@ static bool build_hull(cc_geometry *geometry, cc_error *error) {
   }
 }
 
-static bool build_mesh(cc_geometry *geometry, cc_error *error) {
-  const cc_body_def *def = geometry->given;
-  cc_shape *shape = &geometry->shape;
-  shape->vertices = (cc_vec3 *)def->vertices;
-  shape->indices = (uint32_t *)def->indices;
-  shape->vertex_count = (uint32_t)def->vertex_count;
-  shape->triangle_count = (uint32_t)def->triangle_count;
-  return check_coordinates("vertices", def->vertices, 3 * def->vertex_count, error) && check_indices(def, error) &&
-         check_materials(def, error) && finish_triangles(geometry, "indices", error);
+/* `indices` has room for all that were given, and `dropped` for their numbers. */
+static bool pack_mesh(cc_shape *shape, const cc_body_def *def, uint32_t *indices, uint32_t *dropped, cc_error *error) {
+  const size_t triangle_bytes = 3 * sizeof *indices;
+  const cc_vec3 *vertices = (const cc_vec3 *)def->vertices;
+  memcpy(indices, def->indices, def->triangle_count * triangle_bytes);
+  if (!keep_triangles(shape, vertices, indices, dropped, "indices", error)) {
+    return false;
+  }
+  cc_mesh_lists lists = {vertices,
+                         indices,
+                         dropped,
+                         shape->vertex_count,
+                         shape->triangle_count,
+                         (uint32_t)def->triangle_count - shape->triangle_count};
+  for (size_t i = 0; i < lists.dropped_count; i++) {
+    memcpy(&indices[3 * (lists.kept_count + i)], &def->indices[3 * (size_t)dropped[i]], triangle_bytes);
+  }
+  shape->mesh = cc_packed_mesh_new(&lists);
+  return shape->mesh || lacks_memory(def->triangle_count, error);
 }
 
+/* The definition then reads its lists from the packed mesh, and lets its own go. */
+static bool build_mesh(cc_geometry *geometry, cc_error *error) {
+  cc_body_def *def = geometry->given;
+  cc_shape *shape = &geometry->shape;
+  if (!check_coordinates("vertices", def->vertices, 3 * def->vertex_count, error) || !check_indices(def, error) ||
+      !check_materials(def, error)) {
+    return false;
+  }
+  shape->vertex_count = (uint32_t)def->vertex_count;
+  shape->triangle_count = (uint32_t)def->triangle_count;
+  uint32_t *scratch = malloc(4 * def->triangle_count * sizeof *scratch);
+  bool packed = scratch ? pack_mesh(shape, def, scratch, scratch + 3 * def->triangle_count, error)
+                        : lacks_memory(def->triangle_count, error);
+  free(scratch);
+  cc_body_def *slim = packed ? cc_def_copy_packed(def, shape->mesh, error) : NULL;
+  if (slim) {
+    cc_def_free(def);
+    geometry->given = slim;
+  }
+  return slim != NULL;
+}
+
+/* Within the limits, each of its triangles has area. */
 static bool build_heightfield(cc_geometry *geometry, cc_error *error) {
   const cc_body_def *def = geometry->given;
   cc_shape *shape = &geometry->shape;
@@ -198,23 +209,19 @@ static bool build_heightfield(cc_geometry *geometry, cc_error *error) {
   }
   uint32_t columns = (uint32_t)def->columns;
   uint32_t rows = (uint32_t)(def->height_count / columns);
-  if (!allocate(shape, def->height_count, (size_t)2 * (rows - 1) * (columns - 1), error)) {
-    return false;
+  shape->vertex_count = columns * rows;
+  shape->triangle_count = 2 * (rows - 1) * (columns - 1);
+  shape->heightfield = cc_heightfield_new(def->heights, columns, rows, def->cell_size);
+  if (!shape->heightfield) {
+    return lacks_memory(shape->triangle_count, error);
   }
-  uint32_t *next = shape->indices;
-  for (uint32_t row = 0, i = 0; row < rows; row++) {
-    for (uint32_t column = 0; column < columns; column++, i++) {
-      shape->vertices[i] = cc_vec((column - (columns - 1) / 2.0) * def->cell_size, def->heights[i],
-                                  (row - (rows - 1) / 2.0) * def->cell_size);
-      if (row + 1 < rows && column + 1 < columns) {
-        const uint32_t cell[] = {i, i + columns, i + 1, i + 1, i + columns, i + columns + 1};
-        memcpy(next, cell, sizeof cell);
-        next += 6;
-      }
-    }
+  shape->low = cc_shape_unscaled_vertex(shape, 0);
+  shape->high = cc_shape_unscaled_vertex(shape, shape->vertex_count - 1);
+  for (size_t i = 0; i < def->height_count; i++) {
+    shape->low.y = cc_min(shape->low.y, def->heights[i]);
+    shape->high.y = cc_max(shape->high.y, def->heights[i]);
   }
-  CC_ASSERT(next == shape->indices + 3 * (size_t)shape->triangle_count);
-  return finish_triangles(geometry, "heights", error);
+  return true;
 }
 
 static bool build(cc_geometry *geometry, cc_error *error) {
@@ -248,14 +255,11 @@ static void multiply_scale_in(cc_body_def *def) {
 }
 
 static void free_built(cc_geometry *geometry) {
-  if ((const double *)geometry->shape.vertices != geometry->given->vertices) {
-    free(geometry->shape.vertices);
-  }
-  if (geometry->shape.indices != geometry->given->indices) {
-    free(geometry->shape.indices);
-  }
+  free(geometry->shape.hull_vertices);
+  free(geometry->shape.hull_indices);
+  free((void *)geometry->shape.mesh);
+  free((void *)geometry->shape.heightfield);
   free((void *)geometry->shape.tree);
-  free(geometry->given_numbers);
   free(geometry->mirrored_indices);
 }
 
@@ -336,9 +340,10 @@ static bool check_scaled(const cc_shape *shape, cc_vec3 scale, cc_error *error) 
     }
   }
   cc_error cause;
-  bool fits = !shape->vertices ? check_box(cc_sub(shape->high, shape->low), &cause)
-                               : cc_check_vector("a vertex", cc_highest(cc_abs(shape->low), cc_abs(shape->high)),
-                                                 CC_MAX_COORDINATE, &cause);
+  bool fits =
+      shape->triangle_count == 0
+          ? check_box(cc_sub(shape->high, shape->low), &cause)
+          : cc_check_vector("a vertex", cc_highest(cc_abs(shape->low), cc_abs(shape->high)), CC_MAX_COORDINATE, &cause);
   return fits || cc_fail(error, "scale: it takes the shape out of the limits: %s", cause.message);
 }
 
@@ -354,7 +359,7 @@ bool cc_geometry_scaled(const cc_geometry *geometry, cc_vec3 scale, cc_shape *sh
   shape->high = cc_highest(a, b);
   shape->digest = cc_hash_mix_vector(shape->digest, shape->scale);
   if (geometry->mirrored_indices && cc_mirrors(shape->scale)) {
-    shape->indices = geometry->mirrored_indices;
+    shape->hull_indices = geometry->mirrored_indices;
   }
   return check_scaled(shape, scale, error) && (shape->radius == 0 || scale_round(shape, error));
 }

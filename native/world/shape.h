@@ -5,16 +5,15 @@
 #include "character_controller/engine.h"
 #include "geometry/vector.h"
 
-/** A shape, and what it was made from. The two share their lists where those are alike. */
+/** A shape, and what it was made from. Neither keeps a list that the other has. */
 typedef struct cc_geometry {
   cc_body_def *given; /* From `cc_def_copy`, with its scale multiplied in. A mesh keeps the signs. */
   cc_shape shape;
-  uint32_t *given_numbers;    /* Of each triangle of `shape` among those given. NULL when none was dropped. */
   uint32_t *mirrored_indices; /* Hull: its triangles, wound the other way. */
   uint64_t digest;            /* Equal for shapes that are alike in all that was given, in every process. */
 } cc_geometry;
 
-/** On success `geometry` owns `given`. On failure there is nothing else to free. */
+/** On success `geometry` takes `given` over, and may have replaced it. On failure there is nothing else to free. */
 bool cc_geometry_build(cc_geometry *geometry, cc_body_def *given, cc_error *error);
 void cc_geometry_free(cc_geometry *geometry);
 

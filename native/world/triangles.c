@@ -40,8 +40,8 @@ static bool copy_triangles(cc_triangles *out, const cc_body *body) {
   bool inside_out = shape->kind == CC_SHAPE_HEIGHTFIELD ? (shape->scale.x < 0) != (shape->scale.z < 0)
                                                         : shape->kind == CC_SHAPE_MESH && cc_mirrors(shape->scale);
   for (size_t i = 0; i < shape->triangle_count; i++) {
-    const uint32_t *corners = &shape->indices[3 * i];
-    add_triangle(out, corners[0], corners[inside_out ? 2 : 1], corners[inside_out ? 1 : 2]);
+    add_triangle(out, cc_shape_index(shape, 3 * i), cc_shape_index(shape, 3 * i + (inside_out ? 2 : 1)),
+                 cc_shape_index(shape, 3 * i + (inside_out ? 1 : 2)));
   }
   return true;
 }
@@ -128,11 +128,11 @@ void cc_triangles_free(cc_triangles *triangles) {
 
 bool cc_body_local_triangles(const cc_body *body, cc_triangles *triangles, cc_error *error) {
   const cc_shape *shape = &body->shape;
-  if (!shape->vertices) {
+  if (shape->triangle_count == 0) {
     return cc_fail(error, "id: expected a hull, mesh or heightfield, but \"%s\" is none", body->id);
   }
-  size_t vertex_bytes = shape->vertex_count * sizeof *shape->vertices;
-  size_t index_bytes = sizeof *shape->indices * 3 * shape->triangle_count;
+  size_t vertex_bytes = shape->vertex_count * sizeof(cc_vec3);
+  size_t index_bytes = sizeof(uint32_t) * 3 * shape->triangle_count;
   *triangles = (cc_triangles){malloc(vertex_bytes), shape->vertex_count, malloc(index_bytes), shape->triangle_count};
   if (!triangles->vertices || !triangles->indices) {
     cc_triangles_free(triangles);
@@ -142,6 +142,8 @@ bool cc_body_local_triangles(const cc_body *body, cc_triangles *triangles, cc_er
     cc_vec3 vertex = cc_shape_vertex(shape, i);
     memcpy(&triangles->vertices[3 * (size_t)i], &vertex, sizeof vertex);
   }
-  memcpy(triangles->indices, shape->indices, index_bytes);
+  for (size_t i = 0; i < 3 * (size_t)shape->triangle_count; i++) {
+    triangles->indices[i] = cc_shape_index(shape, i);
+  }
   return true;
 }

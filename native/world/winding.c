@@ -18,12 +18,11 @@ static cc_reach reach_of(const cc_ray *ray) {
 static void cross_triangles(void *context, const uint32_t *triangles, size_t triangle_count) {
   count *self = context;
   const cc_shape *shape = self->shape;
-  for (size_t i = 0; i < triangle_count; i++) {
-    cc_ray_hit hit;
-    if (cc_ray_meets_face(&self->local, shape, triangles[i], &hit)) {
-      bool from_behind = cc_dot(cc_shape_normal(shape, triangles[i]), self->local.direction) > 0;
-      self->winding += from_behind != cc_mirrors(shape->scale) ? 1 : -1;
-    }
+  cc_ray_crossing found[CC_LOT];
+  size_t crossed = cc_ray_cross_triangles(&self->local, shape, triangles, triangle_count, found);
+  for (size_t i = 0; i < crossed; i++) {
+    bool from_behind = cc_dot(cc_shape_normal(shape, found[i].triangle), self->local.direction) > 0;
+    self->winding += from_behind != cc_mirrors(shape->scale) ? 1 : -1;
   }
 }
 

@@ -84,7 +84,7 @@ struct cc_engine {
                        cc_body_visitor *visit, void *context);
 
   /** The same for the triangles of a hull, mesh or heightfield, by number. `reach` is in the frame of the shape's
-   * `vertices`, before its `scale`. `cc_shape_visit_triangles` does this with a tree that the shape already has. */
+   * unscaled vertices. `cc_shape_visit_triangles` does this with what the shape already has. */
   void (*visit_triangles)(const void *handle, const cc_reach *reach, const double *limit, cc_triangle_visitor *visit,
                           void *context);
 

@@ -51,29 +51,43 @@ typedef enum cc_shape_kind {
   CC_SHAPE_HEIGHTFIELD
 } cc_shape_kind;
 
-/** A body's geometry, in the body's own frame. Read a vertex with `cc_shape_vertex`, which scales it. */
+/** The vertices and indices of a mesh that has been built, in a compact form. */
+typedef struct cc_packed_mesh cc_packed_mesh;
+
+/** A body's geometry, in the body's own frame. Read the triangles of a hull, mesh or heightfield with the calls below.
+ * Each has area, and a hull's run anticlockwise seen from outside. */
 typedef struct cc_shape {
   cc_shape_kind kind;
   cc_vec3 low, high;  /**< Its bounds. A box is its bounds. */
   double radius;      /**< Sphere, capsule, cylinder. */
   double half_length; /**< Along Y: of a cylinder, or of a capsule without its caps. */
-  cc_vec3 *vertices;  /**< Hull, mesh, heightfield. Bodies of any scale share them. */
-  uint32_t *indices;  /**< Three to a triangle, each with area. A hull's run anticlockwise seen from outside. */
   uint32_t vertex_count, triangle_count;
-  cc_vec3 scale;              /**< Of the vertices. Everything else is scaled already. */
-  const struct cc_tree *tree; /**< For `cc_shape_visit_triangles`. */
-  uint64_t digest;            /**< A hash of the kind, the triangles and the scale. */
+  cc_vec3 scale;   /**< Of the vertices, which bodies of any scale share. Everything else is scaled already. */
+  uint64_t digest; /**< A hash of the kind, the triangles and the scale. */
+
+  /* How each kind keeps its triangles. What does not apply is NULL. */
+  cc_vec3 *hull_vertices;
+  uint32_t *hull_indices;
+  const cc_packed_mesh *mesh;
+  const struct cc_heightfield *heightfield;
+  const struct cc_tree *tree; /* Hull, mesh. */
 } cc_shape;
 
+/** The number of the vertex at a corner. Corners are counted three to a triangle. */
+CC_API uint32_t cc_shape_index(const cc_shape *shape, size_t corner);
+
+CC_API cc_vec3 cc_shape_unscaled_vertex(const cc_shape *shape, uint32_t number);
+
 static inline cc_vec3 cc_shape_vertex(const cc_shape *shape, uint32_t number) {
-  const cc_vec3 *given = &shape->vertices[number];
-  cc_vec3 vertex = {given->x * shape->scale.x, given->y * shape->scale.y, given->z * shape->scale.z};
+  cc_vec3 given = shape->hull_vertices ? shape->hull_vertices[number] : cc_shape_unscaled_vertex(shape, number);
+  cc_vec3 vertex = {given.x * shape->scale.x, given.y * shape->scale.y, given.z * shape->scale.z};
   return vertex;
 }
 
-/** Corner 0, 1 or 2 of a triangle. */
+/** Corner 0, 1 or 2 of a triangle, scaled. */
 static inline cc_vec3 cc_shape_corner(const cc_shape *shape, size_t triangle, int corner) {
-  return cc_shape_vertex(shape, shape->indices[3 * triangle + (size_t)corner]);
+  size_t place = 3 * triangle + (size_t)corner;
+  return cc_shape_vertex(shape, shape->hull_indices ? shape->hull_indices[place] : cc_shape_index(shape, place));
 }
 
 typedef struct cc_bounds {

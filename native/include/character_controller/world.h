@@ -66,6 +66,7 @@ typedef struct cc_body_def {
   const cc_surface *surface; /**< May be NULL, as may the next two. */
   const cc_volume *volume;   /**< Only a sensor has one. */
   const cc_value *user;
+  const cc_packed_mesh *packed; /**< Stands for `vertices` and `indices` in the definition of a mesh that was built. */
 } cc_body_def;
 
 /** Triangles that the caller owns: release them with `cc_triangles_free`. */
@@ -131,7 +132,7 @@ CC_API bool cc_body_is_enabled(const cc_body *body);
 CC_API bool cc_body_rolls_back(const cc_body *body);
 
 /** What `cc_world_add` would make the same body from, bit for bit, where it is now. What it points to lasts until the
- * body is changed or removed. */
+ * body is changed or removed. A mesh comes as `packed`; `cc_body_local_triangles` gives its triangles as lists. */
 CC_API cc_body_def cc_body_definition(const cc_body *body);
 
 /** The surface that applies where the body has this material, which may be NULL for none. These three give NULL for

@@ -24,6 +24,26 @@ static void set_numbers(lua_State *L, const char *key, const double *values, siz
   lua_setfield(L, -2, key);
 }
 
+static void set_vertices(lua_State *L, const cc_body_def *def) {
+  lua_createtable(L, 3 * (int)def->vertex_count, 0);
+  for (int i = 0; i < (int)def->vertex_count; i++) {
+    ccl_push_components(L, cc_def_vertex(def, (size_t)i));
+    for (int left = 3; left > 0; left--) {
+      lua_rawseti(L, -1 - left, 3 * i + left);
+    }
+  }
+  lua_setfield(L, -2, "vertices");
+}
+
+static void set_indices(lua_State *L, const cc_body_def *def) {
+  lua_createtable(L, 3 * (int)def->triangle_count, 0);
+  for (int i = 0; i < 3 * (int)def->triangle_count; i++) {
+    lua_pushinteger(L, (lua_Integer)cc_def_index(def, (size_t)i) + 1);
+    lua_rawseti(L, -2, i + 1);
+  }
+  lua_setfield(L, -2, "indices");
+}
+
 static void set_materials(lua_State *L, const cc_body_def *def) {
   lua_createtable(L, (int)def->triangle_count, 0);
   for (size_t i = 0; i < def->triangle_count; i++) {
@@ -51,7 +71,7 @@ static void set_own_geometry(lua_State *L, const cc_body_def *def) {
   if (def->shape == CC_SHAPE_BOX) {
     set_vector(L, "size", def->size);
   } else if (def->shape == CC_SHAPE_HULL || def->shape == CC_SHAPE_MESH) {
-    set_numbers(L, "vertices", def->vertices, 3 * def->vertex_count);
+    set_vertices(L, def);
   } else if (def->shape == CC_SHAPE_HEIGHTFIELD) {
     set_numbers(L, "heights", def->heights, def->height_count);
     lua_pushinteger(L, (lua_Integer)def->columns);
@@ -64,8 +84,7 @@ static void set_own_geometry(lua_State *L, const cc_body_def *def) {
     }
   }
   if (def->shape == CC_SHAPE_MESH) {
-    ccl_push_indices(L, def->indices, 3 * def->triangle_count);
-    lua_setfield(L, -2, "indices");
+    set_indices(L, def);
     if (def->materials) {
       set_materials(L, def);
     }

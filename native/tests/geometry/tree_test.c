@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_TRIANGLES = 700, REACHES = 150 };
+enum { MOST_TRIANGLES = 700, REACHES = 150, LEAF = 4 };
 
 typedef struct soup {
   cc_shape shape;
@@ -24,12 +24,12 @@ static soup *soup_new(corner_maker *make, uint32_t count, cc_vec3 scale) {
     made->indices[i] = i;
   }
   made->shape = (cc_shape){.kind = CC_SHAPE_MESH,
-                           .vertices = made->vertices,
-                           .indices = made->indices,
+                           .hull_vertices = made->vertices,
+                           .hull_indices = made->indices,
                            .vertex_count = 3 * count,
                            .triangle_count = count,
                            .scale = scale};
-  made->shape.tree = cc_tree_build(&made->shape);
+  made->shape.tree = cc_tree_of_triangles(made->vertices, made->indices, count);
   assert_non_null(made->shape.tree);
   return made;
 }
@@ -59,7 +59,7 @@ static cc_vec3 all_the_same(uint32_t triangle, int corner) {
   return unit_corner(corner);
 }
 
-/* Each is half as far out as the one before on its axis, so every split sets off few: the deepest kind of tree. */
+/* Each is half as far out as the one before on its axis, so most share a cell of the grid. */
 static cc_vec3 halving(uint32_t triangle, int corner) {
   double out = ldexp(CC_MAX_COORDINATE - 1, -(int)(triangle / 3));
   return cc_add_scaled(cc_scale(unit_corner((int)(triangle % 3)), out), cc_vec(0, corner == 1, corner == 2), 1);
@@ -151,7 +151,7 @@ static void assert_misses_nothing(corner_maker *make, uint32_t count, cc_vec3 sc
 static void reports_once_each_triangle_that_is_reached(void **state) {
   (void)state;
   corner_maker *const makers[] = {scattered, flat, all_the_same, halving, far_out};
-  const uint32_t counts[] = {1, 2, 3, 64, 65, MOST_TRIANGLES};
+  const uint32_t counts[] = {1, 2, 3, 4, 5, 32, 33, 256, 257, MOST_TRIANGLES};
   for (size_t i = 0; i < sizeof makers / sizeof *makers; i++) {
     for (size_t j = 0; j < sizeof counts / sizeof *counts; j++) {
       assert_misses_nothing(makers[i], counts[j], cc_vec(1, 1, 1));
@@ -173,12 +173,12 @@ static void reports_little_that_is_not_reached(void **state) {
   (void)state;
   soup *made = soup_new(flat, MOST_TRIANGLES, cc_vec(-2, 1, 0.5));
   const cc_shape *shape = &made->shape;
-  assert_int_equal(visit(shape, (cc_reach){{-7, 0, 2.25}, {0.5, 1, 0.1}, {0, 0, 0}}, false).total, 1);
-  assert_int_equal(visit(shape, (cc_reach){{-7, 1, 2.25}, {0, 0, 0}, {0, -2, 0}}, true).total, 1);
+  assert_in_range(visit(shape, (cc_reach){{-7, 0, 2.25}, {0.5, 1, 0.1}, {0, 0, 0}}, false).total, 1, 3 * LEAF);
+  assert_in_range(visit(shape, (cc_reach){{-7, 1, 2.25}, {0, 0, 0}, {0, -2, 0}}, true).total, 1, 3 * LEAF);
   assert_int_equal(visit(shape, (cc_reach){{7, 0, 2.25}, {1, 1, 1}, {0, 0, 0}}, false).total, 0);
-  assert_in_range(visit(shape, (cc_reach){{0, 0, 0}, {0.01, 0.01, 0.01}, {-50, 0, 12.5}}, false).total, 26, 3 * 26);
+  assert_in_range(visit(shape, (cc_reach){{0, 0, 0}, {0.01, 0.01, 0.01}, {-50, 0, 12.5}}, false).total, 26, 6 * 26);
   /* Along a row, the second triangle is a hit and ends the ray. */
-  assert_int_equal(visit(shape, (cc_reach){{1, 0, 0.25}, {0, 0, 0}, {-60, 0, 0}}, true).total, 2);
+  assert_in_range(visit(shape, (cc_reach){{1, 0, 0.25}, {0, 0, 0}, {-60, 0, 0}}, true).total, 1, 3 * LEAF);
   soup_free(made);
 }
 

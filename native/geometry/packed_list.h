@@ -1,0 +1,50 @@
+/* A list of whole numbers in few bits each, which can be read anywhere.
+ *
+ * It is cut into runs. A run keeps its least number, and each number's excess over that in as many bits as the largest
+ * needs. The indices of a mesh's neighbouring triangles are close together, so they take about ten bits. */
+#ifndef CC_GEOMETRY_PACKED_LIST_H
+#define CC_GEOMETRY_PACKED_LIST_H
+
+#include "geometry/invariants.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+  CC_PACKED_RUN = 96, /* Whole triangles, and whole leaves of a tree. */
+  CC_PACKED_BITS = 24 /* The most that a number may have. At any bit of a byte, it then lies within four. */
+};
+
+/** A list is an array of these, and then the bits. */
+typedef struct cc_packed_list {
+  uint32_t least;
+  uint32_t width : 5;  /* In bits. */
+  uint32_t start : 27; /* In bytes from the start of the list. */
+} cc_packed_list;
+
+/** Packs one or more numbers into one block, for `free`. With no `block` it only measures. Returns the bytes. */
+size_t cc_packed_list_write(cc_packed_list *block, const uint32_t *numbers, size_t count);
+
+/** A place in a list, from which the rest of its run can be read. Past the end of the list, that is padding. */
+typedef struct cc_packed_reader {
+  const uint8_t *bytes;
+  uint32_t bit, width, least;
+} cc_packed_reader;
+
+static inline cc_packed_reader cc_packed_list_at(const cc_packed_list *list, uint32_t place) {
+  cc_packed_list run = list[place / CC_PACKED_RUN];
+  cc_packed_reader reader = {(const uint8_t *)list + run.start, place % CC_PACKED_RUN * run.width, run.width,
+                             run.least};
+  return reader;
+}
+
+static inline uint32_t cc_packed_next(cc_packed_reader *reader) {
+  CC_ASSERT(reader->bit + reader->width <= CC_PACKED_RUN * reader->width);
+  const uint8_t *at = reader->bytes + reader->bit / 8;
+  uint32_t word = at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
+  uint32_t excess = word >> reader->bit % 8 & ((1U << reader->width) - 1);
+  reader->bit += reader->width;
+  return reader->least + excess;
+}
+
+#endif
