@@ -1,4 +1,5 @@
 /* The world's capsule sweeps and overlaps. */
+#include "world/clearance.h"
 #include "world/error.h"
 #include "world/query.h"
 #include "world/scene.h"
@@ -85,28 +86,54 @@ static bool sweep_piece(cc_scene *scene, cc_size size, cc_vec3 direction, double
   return true;
 }
 
+/* A distance along the way, from `start` on, before which the capsule meets nothing; infinite if it never does. A hit
+ * is deeper than a touch, so a capsule that is thinner by half of that misses none, and passes over its own floor. */
+static double clear_until(const cc_world *world, const cc_filter *filter, const cc_capsule *capsule, cc_vec3 direction,
+                          double start, double end) {
+  cc_vec3 up = {0, 1, 0};
+  if (!cc_is_zero(capsule->up)) {
+    (void)cc_check_direction("up", capsule->up, &up, NULL);
+  }
+  cc_vec3 feet = cc_add_scaled(capsule->feet, direction, start);
+  cc_moving_capsule thinner = {cc_add_scaled(feet, up, capsule->height / 2),
+                               cc_scale(up, capsule->height / 2 - capsule->radius), cc_scale(direction, end - start),
+                               capsule->radius - CC_DEEPEST_TOUCH / 2};
+  double share = cc_world_clearance(world, &thinner, filter);
+  return share <= 1 ? start + share * (end - start) : INFINITY;
+}
+
+static bool starts_buried(const cc_world *world, const cc_filter *filter, const cc_capsule *capsule, cc_hit *hit) {
+  cc_scene scene;
+  start_scene(&scene, world, filter, capsule, capsule->feet, cc_vec(0, 0, 0), 0);
+  *hit = find_overlap(&scene, capsule);
+  return hit->body && hit->distance > capsule->radius;
+}
+
 bool cc_world_sweep_capsule(const cc_world *world, const cc_capsule *capsule, cc_vec3 direction, double distance,
                             const cc_filter *filter, cc_hit *hit, cc_error *error) {
   if (!check_capsule(capsule, error) || !cc_check_direction("direction", direction, &direction, error) ||
       !cc_check_range("distance", distance, 0, CC_MAX_TRAVEL, error)) {
     return false;
   }
-  cc_scene scene;
-  start_scene(&scene, world, filter, capsule, capsule->feet, cc_vec(0, 0, 0), 0);
-  *hit = find_overlap(&scene, capsule);
-  if (hit->body && hit->distance > capsule->radius) {
+  double clear = clear_until(world, filter, capsule, direction, 0, distance);
+  if (clear == 0 && starts_buried(world, filter, capsule, hit)) {
     hit->distance = 0;
     return true;
   }
   *hit = (cc_hit){0};
-  for (int piece = 0; piece * SWEEP_PIECE < distance; piece++) {
-    double gone = piece * SWEEP_PIECE;
+  /* The pieces lie where they would if none were passed over, so that what is not hit never shows in a result. */
+  for (double gone = 0; gone < distance && clear < distance; gone += SWEEP_PIECE) {
+    gone = cc_max(gone, SWEEP_PIECE * (int)(clear / SWEEP_PIECE));
     double back = cc_min(gone, SWEEP_OVERLAP);
+    cc_scene scene;
     start_scene(&scene, world, filter, capsule, cc_add_scaled(capsule->feet, direction, gone), direction, back);
     if (sweep_piece(&scene, size_of(capsule), cc_view_to_local(&scene.view, direction), back,
                     cc_min(distance - gone, SWEEP_PIECE), hit)) {
       hit->distance = cc_max(hit->distance + gone, 0);
       break;
+    }
+    if (gone + SWEEP_PIECE < distance) {
+      clear = clear_until(world, filter, capsule, direction, gone + SWEEP_PIECE - SWEEP_OVERLAP, distance);
     }
   }
   return true;
