@@ -11,7 +11,7 @@ add_library(character_controller_binding OBJECT
   data/saving.c
   data/commands.c
   api/maths.c
-  sandbox/isolate.c sandbox/limit.c)
+  sandbox/checkpoint.c sandbox/isolate.c sandbox/limit.c)
 target_include_directories(character_controller_binding PRIVATE ${PROJECT_SOURCE_DIR}/native ${PROJECT_SOURCE_DIR}/native/include)
 target_link_libraries(character_controller_binding PRIVATE cc::lua_headers cc::cglm)
 target_compile_definitions(character_controller_binding PRIVATE $<$<BOOL:${CC_BUILD_BULLET}>:CCL_HAS_BULLET>)

@@ -76,7 +76,7 @@ describe("robustness:", function()
       local Native = require("characterController.native")
       local garbage = { ("x"):rep(999), {} }
       garbage = nil
-      Native.resumeLimited(10, -1e9, tostring, coroutine.create(tostring))]])
+      Native.callLimited(10, -1e9, collectgarbage)]])
     local run = Shell.lua(script.path)
     script:remove()
     assert.same({ 0, "" }, { run.status, run.errors })

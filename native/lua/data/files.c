@@ -8,6 +8,7 @@
 #include <lualib.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const char READER_KEY[] = "characterController.fileReader";
 
@@ -39,6 +40,19 @@ static int read_file(lua_State *L) {
   push_failure(L, &error);
   lua_pushboolean(L, outcome == CC_FILE_LOCKED);
   return 3;
+}
+
+/* (path, bytes): whether a regular file has just these. It makes no garbage, as a watch asks on every frame. */
+static int file_holds(lua_State *L) {
+  const char *path = ccl_check_text(L, 1, "path");
+  size_t size = 0;
+  const char *known = luaL_checklstring(L, 2, &size);
+  cc_bytes bytes;
+  cc_error error;
+  bool is_read = cc_file_read(path, size, false, &bytes, &error) == CC_FILE_DONE;
+  lua_pushboolean(L, is_read && bytes.size == size && (size == 0 || memcmp(bytes.data, known, size) == 0));
+  free(bytes.data);
+  return 1;
 }
 
 /* (path): a string that stands for a regular file's identity, size and times; its size; and whether those times are
@@ -109,11 +123,9 @@ static bool take_proof(lua_State *L, int index) {
 /* (the null device, open): the functions above. Any script can call this, so it must show that its host lets it open
  * files outside the game. */
 static int get_system_files(lua_State *L) {
-  static const luaL_Reg FUNCTIONS[] = {{"read", read_file},
-                                       {"describe", describe_file},
-                                       {"hasWriter", has_writer},
-                                       {"findTarget", find_target},
-                                       {"replace", replace_file}};
+  static const luaL_Reg FUNCTIONS[] = {{"read", read_file},         {"holds", file_holds},
+                                       {"describe", describe_file}, {"hasWriter", has_writer},
+                                       {"findTarget", find_target}, {"replace", replace_file}};
   if (!take_proof(L, 1)) {
     return 0;
   }

@@ -3,6 +3,7 @@
 
 #include "lua/api/maths.h"
 #include "lua/binding.h"
+#include "lua/sandbox/checkpoint.h"
 #include "lua/sandbox/limit.h"
 
 /* Deeper tables come out empty. It is above the depth that plain data may have, so they are refused. */
@@ -75,7 +76,7 @@ static int run_in_guest(lua_State *guest) {
   if (luaL_loadbuffer(guest, call->strings[0], call->lengths[0], "=guest") != 0) {
     return lua_error(guest);
   }
-  lua_pushcfunction(guest, ccl_resume_limited);
+  lua_pushcfunction(guest, ccl_call_limited);
   for (int i = 1; i < call->count; i++) {
     lua_pushlstring(guest, call->strings[i], call->lengths[i]);
   }
@@ -175,4 +176,8 @@ static int isolate(lua_State *L) {
   return 2;
 }
 
-const luaL_Reg ccl_reload_functions[] = {{"isolate", isolate}, {"resumeLimited", ccl_resume_limited}, {NULL, NULL}};
+const luaL_Reg ccl_reload_functions[] = {{"isolate", isolate},
+                                         {"callLimited", ccl_call_limited},
+                                         {"keepTables", ccl_keep_tables},
+                                         {"copyKept", ccl_copy_kept},
+                                         {NULL, NULL}};

@@ -1,5 +1,7 @@
 #include "lua/sandbox/limit.h"
 
+#include "files/files.h"
+
 #include <stdbool.h>
 #include <time.h>
 
@@ -10,9 +12,19 @@
 /* One instruction may copy megabytes, so the clock is read often. */
 enum { INSTRUCTIONS_PER_CHECK = 128 };
 
+/* A call inside another gets this share of its limits, so that it fails first and the outer one has room to go on. */
+#define INNER_SHARE 0.8
+
+/* Reading the processor's time takes a call into the system, which costs a tenth of a tick. So for this long, in which
+ * nearly every call ends, only the steady clock is read. */
+#define UNTIMED_SECONDS 0.001
+
 typedef struct budget {
-  double bytes_left, seconds, start;
-  bool started, expired;
+  double seconds, bytes, bytes_left;
+  enum { UNCHECKED, UNTIMED, TIMED } phase;
+  double start; /* Of the phase, by its clock. */
+  bool expired;
+  int depth;
   struct budget *outer; /* That of the limited call which this one is inside. */
 } budget;
 
@@ -50,16 +62,17 @@ static void *allocate_within_budget(void *data, void *block, size_t old_size, si
   return result;
 }
 
-static meter *get_meter(lua_State *L) {
+/* Its user value is the list of idle coroutines. */
+static meter *push_meter(lua_State *L) {
   if (lua_getfield(L, LUA_REGISTRYINDEX, METER) == LUA_TNIL) {
     lua_pop(L, 1);
-    *(meter *)lua_newuserdatauv(L, sizeof(meter), 0) = (meter){.running = NULL};
+    *(meter *)lua_newuserdatauv(L, sizeof(meter), 1) = (meter){.running = NULL};
+    lua_newtable(L);
+    lua_setiuservalue(L, -2, 1);
     lua_pushvalue(L, -1);
     lua_setfield(L, LUA_REGISTRYINDEX, METER);
   }
-  meter *self = lua_touserdata(L, -1);
-  lua_pop(L, 1);
-  return self;
+  return lua_touserdata(L, -1);
 }
 
 static void start_budget(lua_State *L, meter *self, budget *limits) {
@@ -86,9 +99,14 @@ static void check_time(lua_State *L, lua_Debug *event) {
     return; /* A coroutine inherited the hook and outlived the call. */
   }
   budget *limits = ((meter *)data)->running;
-  if (!limits->started) { /* Most calls end before the first check, and never read the clock. */
-    limits->started = true;
-    limits->start = seconds_used();
+  if (limits->phase == UNCHECKED) {
+    limits->phase = UNTIMED;
+    limits->start = cc_steady_seconds();
+  } else if (limits->phase == UNTIMED) {
+    if (cc_steady_seconds() - limits->start > UNTIMED_SECONDS) {
+      limits->phase = TIMED;
+      limits->start = seconds_used();
+    }
   } else if (limits->expired || seconds_used() - limits->start > limits->seconds) {
     limits->expired = true;
     /* Raise again at every instruction, so that a loop around pcall ends too. */
@@ -98,30 +116,75 @@ static void check_time(lua_State *L, lua_Debug *event) {
   }
 }
 
-int ccl_resume_limited(lua_State *L) {
-  enum { SECONDS = 1, BYTES, RESUME, THREAD };
-  budget limits = {.seconds = luaL_checknumber(L, SECONDS), .bytes_left = luaL_checknumber(L, BYTES)};
-  luaL_checktype(L, THREAD, LUA_TTHREAD);
-  lua_State *thread = lua_tothread(L, THREAD);
-  lua_pushvalue(L, THREAD);
-  lua_replace(L, SECONDS); /* Keeps the thread alive after the call. */
+/* Pushes the coroutine for calls that are this deep inside others. They have hooks of their own, and keep their stack
+ * after an error. */
+static lua_State *push_thread(lua_State *L, int threads, int depth) {
+  lua_rawgeti(L, threads, depth);
+  if (!lua_isthread(L, -1)) {
+    lua_pop(L, 1);
+    lua_newthread(L);
+    lua_pushvalue(L, -1);
+    lua_rawseti(L, threads, depth);
+  }
+  return lua_tothread(L, -1);
+}
 
+static int resume_within(lua_State *L, lua_State *thread, int arguments, meter *self, budget *limits) {
   lua_Hook hook = lua_gethook(thread);
   int mask = lua_gethookmask(thread);
   int count = lua_gethookcount(thread);
-  meter *allocator = get_meter(L);
-  start_budget(L, allocator, &limits);
+  start_budget(L, self, limits);
   lua_sethook(thread, check_time, LUA_MASKCOUNT, INSTRUCTIONS_PER_CHECK);
-  int status = lua_pcall(L, lua_gettop(L) - RESUME, LUA_MULTRET, 0);
+#if LUA_VERSION_NUM > 501
+  int results;
+  int status = lua_resume(thread, L, arguments, &results);
+#else
+  int status = lua_resume(thread, arguments);
+#endif
   lua_sethook(thread, hook, mask, count);
-  end_budget(L, allocator);
+  end_budget(L, self);
+  return status;
+}
 
-  luaL_checkstack(L, 1, NULL);
-  if (status != 0) {
-    lua_pushboolean(L, false);
-    lua_insert(L, RESUME);
+int ccl_call_limited(lua_State *L) {
+  enum { SECONDS = 1, BYTES, FUNCTION };
+  budget limits = {.seconds = luaL_checknumber(L, SECONDS), .bytes = luaL_checknumber(L, BYTES), .depth = 1};
+  luaL_checkany(L, FUNCTION);
+  int arguments = lua_gettop(L) - FUNCTION;
+  meter *self = push_meter(L);
+  if (self->running) {
+    limits.seconds = INNER_SHARE * self->running->seconds;
+    limits.bytes = INNER_SHARE * self->running->bytes;
+    limits.depth = self->running->depth + 1;
   }
+  limits.bytes_left = limits.bytes;
+
+  enum { THREADS = SECONDS, THREAD = BYTES }; /* The numbers have been read, so their places are free. */
+  lua_getiuservalue(L, -1, 1);
+  lua_replace(L, THREADS);
+  lua_State *thread = push_thread(L, THREADS, limits.depth);
+  lua_replace(L, THREAD);
+  lua_pop(L, 1);
+  if (!lua_checkstack(thread, arguments + 1)) {
+    return luaL_error(L, "not enough memory");
+  }
+  lua_xmove(L, thread, arguments + 1);
+  int status = resume_within(L, thread, arguments, self, &limits);
+
+  lua_pushboolean(L, status == 0);
+  if (status == 0) {
+    lua_settop(thread, 1);
+    lua_xmove(thread, L, 1);
+    return 2;
+  }
+  lua_pushboolean(L, false);
+  lua_rawseti(L, THREADS, limits.depth);
+  if (status == LUA_YIELD) {
+    lua_pushliteral(L, "a mode cannot yield");
+  } else {
+    lua_xmove(thread, L, 1);
+  }
+  lua_pushvalue(L, THREAD);
   lua_pushboolean(L, limits.expired);
-  lua_replace(L, BYTES);
-  return lua_gettop(L) - 1;
+  return 4;
 }

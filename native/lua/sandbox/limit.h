@@ -1,10 +1,11 @@
-/* Runs a coroutine with a limit on its processor time and on the memory that it adds. */
+/* Calls a function with a limit on its processor time and on the memory that it adds. */
 #ifndef CCL_LIMIT_H
 #define CCL_LIMIT_H
 
 #include "lua/compat.h"
 
-/** `resumeLimited(seconds, bytes, resume, thread, ...)`: returns whether time ran out, then what `resume` returned. */
-int ccl_resume_limited(lua_State *L);
+/** `callLimited(seconds, bytes, function, ...)`: returns true and the first result. Or false, the error, the coroutine
+ * that it failed in, and whether time ran out. Inside another such call, the limits are a share of that one's. */
+int ccl_call_limited(lua_State *L);
 
 #endif

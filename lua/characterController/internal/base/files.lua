@@ -158,13 +158,16 @@ end
 ---@param path string
 ---@param limit integer
 ---@param atOnce? boolean Whether to refuse a pipe or a device, which may keep it waiting.
+---@param known? string What it held last time. If one of the system's still does, no new string is made.
 ---@return string? bytes
 ---@return string? message
 ---@return boolean? isLocked Whether it failed only as another program keeps readers out for now.
-function Files.read(path, limit, atOnce)
+function Files.read(path, limit, atOnce, known)
   local owner, cause = findOwner(path)
   if not owner then
     return nil, ("%s: cannot be read: %s"):format(path, cause)
+  elseif known and system and owner == system and system.holds(path, known) then
+    return known
   end
   local bytes, problem, isLocked = owner.read(path, limit, not atOnce)
   if bytes then

@@ -577,22 +577,36 @@ function Native.ride(pos, support, supportPosition, supportRotation, config, sta
 ---@return string?
 function Native.nearestKey(key, known) end
 
---- Calls a dumped function in a new Lua state, with `resumeLimited` and these strings, and copies its result out.
+--- Calls a dumped function in a new Lua state, with `callLimited` and these strings, and copies its result out.
 ---@param code string
 ---@param ... string
 ---@return boolean succeeded
 ---@return any resultOrError
 function Native.isolate(code, ...) end
 
---- Calls `resume(thread, ...)` within limits on processor time and added memory.
+--- Calls `fn(...)` in a coroutine, within limits on processor time and added memory. Inside another such call, the
+--- limits are four fifths of that one's.
 ---@param seconds number
 ---@param bytes number
----@param resume function
----@param thread thread
+---@param fn function
 ---@param ... any
+---@return boolean succeeded
+---@return any resultOrError The first.
+---@return thread failedIn
 ---@return boolean outOfTime
----@return any ... What `resume` returned.
-function Native.resumeLimited(seconds, bytes, resume, thread, ...) end
+function Native.callLimited(seconds, bytes, fn, ...) end
+
+--- Has a coroutine that never runs hold the fields of these tables, and of every table in them that has no metatable,
+--- in place of what it held.
+---@param keeper thread
+---@param ... table|false
+---@return boolean kept False if they are too many, as they are with a cycle.
+function Native.keepTables(keeper, ...) end
+
+--- By each of those tables, a copy of what it held.
+---@param keeper thread
+---@return table<table, table>
+function Native.copyKept(keeper) end
 
 ---@param value any
 ---@param name string
@@ -672,13 +686,18 @@ function Native.setPushed(world, id, pushed) end
 ---@return boolean wasPinned
 function Native.pinCharacter(world, id, pinned) end
 
+---@param shape any One of internal/snapshot/shape.lua.
+---@return userdata
+function Native.compileShape(shape) end
+
 --- The first part of `value` that lacks its shape, if any does.
+---@param compiled userdata
 ---@param value any
----@param shape any
+---@param asksIfPlain? boolean
 ---@return any[]? keys
----@return any part
----@return any lacked
-function Native.findMismatch(value, shape) end
+---@return any part With no keys: whether the value is surely plain data, if that was asked.
+---@return string|number lacked A type's name, or a limit.
+function Native.findMismatch(compiled, value, asksIfPlain) end
 
 --- A tick's input as the bytes of a command, and the degrees that rounding has left of its angles.
 ---@param names string Of the actions that are not built in.
@@ -743,6 +762,7 @@ function Native.unpackState(bytes, base, dt, words, shape, present) end
 --- The system's files, by UTF-8 paths. A function that fails gives nil and the cause.
 ---@class SystemFiles
 ---@field read fun(path: string, limit: number, mayWait: boolean): string?, string?, boolean? The last tells a lock.
+---@field holds fun(path: string, bytes: string): boolean Whether a regular file has just these.
 ---@field describe fun(path: string): string?, number, boolean A regular file's version, size, and if times are seconds.
 ---@field hasWriter fun(path: string): boolean
 ---@field findTarget fun(path: string): string?, string?

@@ -3,37 +3,50 @@ local Capsule = require("characterController.internal.body.capsule")
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Form = require("characterController.internal.body.form")
+local Native = require("characterController.native")
 local Shape = require("characterController.internal.snapshot.shape")
 local Support = require("characterController.internal.body.support")
 
+local keepTables, STATE = Native.keepTables, Shape.STATE
+
 ---@class Checkpoint
----@field private core CharacterCore
----@field private copies table<table, table> Of each table in the state.
+---@field private core CharacterCore|false
+---@field private keeper thread It holds each table of the state, the queued events, and the context's `runningJump`,
+---@field private copies table<table, table>|false or these do, if that is too much for it.
 ---@field private pending Event[]|false
----@field private running table<string, true?> The context's `runningJump`, which a call that is cut short leaves set.
+---@field private nextIdle? Checkpoint
 local Checkpoint = {}
 Checkpoint.__index = Checkpoint
 
+---@type Checkpoint?
+local idle
+
+--- It has `runningJump` because a call that is cut short leaves that set.
 ---@param core CharacterCore
 ---@return Checkpoint
 function Checkpoint.take(core)
-  local pending = core.pending and Data.without(core.pending --[[@as table]])
-  local running = Data.shallow(core.context.runningJump)
-  return setmetatable(
-    { core = core, copies = Data.shallowCopies(core.state), pending = pending, running = running },
-    Checkpoint
-  )
+  local self = idle or setmetatable({ keeper = coroutine.create(error) }, Checkpoint)
+  local state, running, pending = core.state, core.context.runningJump, core.pending
+  idle, self.core, self.pending = self.nextIdle, core, pending
+  self.copies = not keepTables(self.keeper, state, running, pending) and Data.shallowCopies({ state, running, pending })
+  return self
+end
+
+--- Lets go of the character, and leaves the checkpoint to be taken again.
+function Checkpoint:release()
+  keepTables(self.keeper)
+  self.core, self.pending, self.copies = false, false, false
+  self.nextIdle, idle = idle, self
 end
 
 --- Puts the character back as it was, without the events queued since.
 function Checkpoint:undo()
-  local core = self.core
-  for original, copy in pairs(self.copies) do
+  local core = self.core --[[@as CharacterCore]]
+  for original, copy in pairs(self.copies or Native.copyKept(self.keeper)) do
     Data.overwrite(original, copy)
   end
-  core.pending = self.pending and Data.without(self.pending --[[@as table]])
+  core.pending = self.pending
   core.mode = core.sim.registry.modes[core.state.mode] or core.mode
-  Data.overwrite(core.context.runningJump, self.running)
   Form.apply(core)
   Support.refresh(core)
   Capsule.place(core)
@@ -64,9 +77,15 @@ function Checkpoint:undoButNewData()
 end
 
 --- What a call left in the state that would break later ticks, if anything.
----@return string?
+---@return string? damage
+---@return boolean? isPlain With none: whether the state surely holds only plain data.
 function Checkpoint:findDamage()
   local state = self.core.state
+  local problem, isPlain = Shape.problem(state, STATE, true)
+  if not problem then
+    return nil, isPlain
+  end
+  -- These spread to other fields, so they are named first.
   for _, name in ipairs({ "position", "motion" }) do
     for _, axis in ipairs({ "x", "y", "z" }) do
       local value = type(state[name]) == "table" and state[name][axis] or nil
@@ -75,8 +94,7 @@ function Checkpoint:findDamage()
       end
     end
   end
-  local problem = Shape.problem(state, Shape.STATE)
-  return problem and "state" .. problem
+  return "state" .. problem
 end
 
 return Checkpoint

@@ -1,21 +1,10 @@
 --- Calls trusted code that may be wrong: an error, an endless loop or a memory bomb becomes a message.
+local callLimited = require("characterController.native").callLimited
 local explain = require("characterController.internal.reload.isolated").explain
-local resumeLimited = require("characterController.native").resumeLimited
 
 local Guard = {}
 
 local SECONDS, BYTES = 0.25, 128 * 1024 * 1024
-
--- A call inside another gets this share of its limits, so that it fails first and the outer one has room to go on.
-local INNER_SHARE = 0.8
-
-local DONE = {}
-local idleThreads, share = {}, 1
-
---- Calls run in coroutines, which have hooks of their own and keep their stack after an error. This one is reused.
-local function serve(fn, ...)
-  return serve(coroutine.yield(DONE, (fn(...))))
-end
 
 --- The line of the file on which a function starts; nil if it comes from elsewhere.
 ---@param path string
@@ -33,17 +22,11 @@ end
 ---@return boolean succeeded
 ---@return any resultOrMessage
 function Guard.call(path, fn, ...)
-  local thread = table.remove(idleThreads) or coroutine.create(serve)
-  local own = share
-  share = own * INNER_SHARE
-  local outOfTime, resumed, signal, result =
-    resumeLimited(SECONDS * own, BYTES * own, coroutine.resume, thread, fn, ...)
-  share = own
-  if resumed and rawequal(signal, DONE) then
-    idleThreads[#idleThreads + 1] = thread
+  local succeeded, result, thread, outOfTime = callLimited(SECONDS, BYTES, fn, ...)
+  if succeeded then
     return true, result
   end
-  return false, explain(path, thread, resumed and "a mode cannot yield" or signal, outOfTime, Guard.lineOf(path, fn))
+  return false, explain(path, thread, result, outOfTime, Guard.lineOf(path, fn))
 end
 
 local function run(text, path)

@@ -108,13 +108,13 @@ function Isolated.explain(name, thread, problem, outOfTime, fallbackLine)
 end
 
 --- Returns `{ value = }` or `{ message = }`.
----@param resumeLimited function
+---@param callLimited function
 ---@param text string
 ---@param name string
 ---@param environmentCode string
 ---@param explainCode string
 ---@return table
-function Isolated.run(resumeLimited, text, name, environmentCode, explainCode)
+function Isolated.run(callLimited, text, name, environmentCode, explainCode)
   local SECONDS, BYTES, PIECE = 0.2, 8 * 1024 * 1024, 256
   local globals, offset = assert(load(environmentCode))(), 0
 
@@ -123,15 +123,15 @@ function Isolated.run(resumeLimited, text, name, environmentCode, explainCode)
     offset = offset + PIECE
     return string.sub(text, offset - PIECE + 1, offset)
   end
-  local thread = coroutine.create(function()
+  local function run()
     local chunk, problem = load(nextPiece, "@" .. name, "t", globals)
     if not chunk then
       error(problem, 0)
     end
     return (chunk())
-  end)
+  end
 
-  local outOfTime, succeeded, result = resumeLimited(SECONDS, BYTES, coroutine.resume, thread)
+  local succeeded, result, thread, outOfTime = callLimited(SECONDS, BYTES, run)
   if succeeded then
     return { value = result }
   end

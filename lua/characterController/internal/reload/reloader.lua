@@ -9,6 +9,8 @@ local Source = require("characterController.internal.reload.source")
 local Transaction = require("characterController.internal.reload.transaction")
 local Versions = require("characterController.internal.reload.versions")
 
+local NONE = {}
+
 --- True for a reload, or the message of a refusal.
 ---@alias ReloadOutcome true|string
 
@@ -246,7 +248,7 @@ end
 --- Reads every file, and applies what has changed.
 ---@package
 function Reloader:refresh()
-  local sim, changed, anyChanged = self.sim, {}, false
+  local sim, changed = self.sim, NONE
   for _, file in ipairs(self.files) do
     for _, watch in ipairs(file.watches) do
       if watch.core and watch.core.despawned then
@@ -256,11 +258,17 @@ function Reloader:refresh()
     if file.kind ~= "tuning" then
       file.versions:settle()
     end
-    changed[file] = read(file)
-    anyChanged = anyChanged or changed[file]
+    if read(file) then
+      changed = Data.shallow(changed)
+      changed[file] = true
+    end
   end
-  local candidates, hasNewModes = {}, self.registry ~= sim.registry
-  for _, file in ipairs((anyChanged or hasNewModes) and self.files or {}) do
+  local anyChanged = changed ~= NONE
+  if not anyChanged and self.registry == sim.registry then
+    return
+  end
+  local candidates = {}
+  for _, file in ipairs(self.files) do
     local retried = not changed[file] and (anyChanged or file.kind == "tuning") and isRefused(file)
     if retried and file.kind ~= "tuning" and file.text ~= "" then
       Transaction.load(file) -- Code may depend on more than its own text.
@@ -297,7 +305,7 @@ end
 function FileWatch:poll()
   if not (self.closed or Past.isShown(self.reloader.sim)) then
     self.reloader:refresh()
-    self.file.news = {}
+    self.file.news = self.file.news[1] and {} or self.file.news
   end
   local outcome = self.outcome
   self.outcome = nil

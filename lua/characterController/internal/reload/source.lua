@@ -10,11 +10,12 @@ Source.LIMIT = 1024 * 1024
 --- As `Files.read`. `Source.clean` refuses the bytes of a file that is past the limit.
 ---@param path string
 ---@param atOnce? boolean
+---@param known? string
 ---@return string? bytes
 ---@return string? message
 ---@return boolean? isLocked
-function Source.read(path, atOnce)
-  return Files.read(path, Source.LIMIT, atOnce)
+function Source.read(path, atOnce, known)
+  return Files.read(path, Source.LIMIT, atOnce, known)
 end
 
 --- The text without a BOM or a `#!` line, and with plain line feeds.
@@ -158,7 +159,7 @@ function Watch:read()
   if self.closed then
     return false
   end
-  local bytes, message, isLocked = Source.read(self.path, true)
+  local bytes, message, isLocked = Source.read(self.path, true, self.seen or nil)
   -- The host's reader may have closed the watch. A lock is an editor's, in the middle of a save.
   if self.closed or (bytes or false) == self.seen or isLocked and self.seen then
     return false

@@ -1,18 +1,17 @@
 --- The versions of one file of code: a mode, or the jump logic. The simulation gets each with its functions guarded,
 --- and a version that fails gives way to the one before it.
-local Check = require("characterController.internal.base.check")
 local Checkpoint = require("characterController.internal.reload.checkpoint")
 local Data = require("characterController.internal.base.data")
 local Events = require("characterController.internal.body.events")
 local Guard = require("characterController.internal.reload.guard")
 local JumpSlot = require("characterController.internal.tick.jumpSlot")
 local Save = require("characterController.internal.snapshot.save")
-local Source = require("characterController.internal.reload.source")
+local Trial = require("characterController.internal.reload.trial")
 
 ---@class Version
 ---@field module table As the file returned it.
 ---@field guarded table As the simulation has it.
----@field text? string The file's. This and the next two are nil for what the file replaced.
+---@field enter? WatchedFunction This and the next two are nil for what the file replaced.
 ---@field entered? table<CharacterCore, true> Those who have the data that its `enter` sets up.
 ---@field failedIn? table<Simulation, true> Other simulations that borrow it, such as a history's rerun.
 ---@field previous? Version
@@ -147,76 +146,57 @@ function Versions:reject(version, sim, message)
   end
 end
 
---- Calls a function for a character, which is left as it was if that fails.
----@private
----@param version Version
----@param name string
----@param fn function
----@param character Character
----@return boolean succeeded
----@return any resultOrMessage
-function Versions:attempt(version, name, fn, character, ...)
-  local checkpoint = Checkpoint.take(character._core)
-  local succeeded, result = Guard.call(self.path, fn, character, ...)
-  local damage = succeeded and checkpoint:findDamage()
-  if succeeded and JumpSlot.GIVES_NUMBER[name] and not Check.isFinite(result) then
-    damage = Check.mismatch(name, "it to return a finite number", result)
-  end
-  if damage then
-    local line = Guard.lineOf(self.path, fn) or Source.lineOf(version.text, name) -- `Declare.jump` wraps them.
-    succeeded, result = false, ("%s:%d: %s"):format(self.path, line, damage)
-  end
-  if not succeeded then
-    checkpoint:undo()
-  end
-  return succeeded, result
-end
-
 --- Gives a character in the middle of the mode the data that this version's `enter` would have added. It keeps what it
 --- has, and whatever else `enter` does to it is undone.
----@private
----@param version Version
+---@param enter WatchedFunction
 ---@param character Character
-function Versions:catchUp(version, character)
+local function catchUp(enter, character)
   local checkpoint = Checkpoint.take(character._core)
-  self:attempt(version, "enter", version.module.enter, character)
+  Trial.attempt(enter, character)
   checkpoint:undoButNewData()
+  checkpoint:release()
 end
 
---- As `attempt`. A version is not blamed for data that another set up, before a reload or in a snapshot.
+--- As `Trial.attempt`. A version is not blamed for data that another set up, before a reload or in a snapshot.
 ---@private
 ---@param version Version
+---@param watched WatchedFunction
 ---@param character Character
-function Versions:attemptFairly(version, name, fn, character, ...)
+function Versions:attemptFairly(version, watched, character, ...)
   local core = character._core
-  version.entered[core] = name == "enter" or name ~= "resume" and version.entered[core] or nil
-  local succeeded, result = self:attempt(version, name, fn, character, ...)
-  if succeeded or version.entered[core] or character.mode ~= self.name or not version.module.enter then
-    return succeeded, result
+  local succeeded, result, isPlain = Trial.attempt(watched, character, ...)
+  if succeeded or version.entered[core] or character.mode ~= self.name or not version.enter then
+    return succeeded, result, isPlain
   end
   version.entered[core] = true
   local checkpoint = Checkpoint.take(core)
-  self:catchUp(version, character)
-  succeeded, result = self:attempt(version, name, fn, character, ...)
+  catchUp(version.enter, character)
+  succeeded, result, isPlain = Trial.attempt(watched, character, ...)
   if not succeeded then
     checkpoint:undo()
   end
-  return succeeded, result
+  checkpoint:release()
+  return succeeded, result, isPlain
 end
 
---- Calls a function of `version`. If that has failed, or fails now, the last good version's `name` runs instead.
+--- Calls a function of `version` outside a trial. If that version has failed, or fails now, the last good one's
+--- function of that name runs instead.
 ---@private
 ---@param version Version
+---@param watched WatchedFunction
 ---@param subject table The character; for a key of `OF_TUNING`, its tuning.
-function Versions:call(version, name, fn, subject, ...)
+function Versions:call(version, watched, subject, ...)
+  local name = watched.name
   local sim = OF_TUNING[name] and self.sim or subject.sim
   if not hasFailedIn(version, sim) then
-    local succeeded, result
+    local succeeded, result, isPlain
     if OF_TUNING[name] then
-      succeeded, result = Guard.call(self.path, fn, subject)
+      succeeded, result = Guard.call(self.path, watched.fn, subject)
     else
-      succeeded, result = self:attemptFairly(version, name, fn, subject, ...)
-      Save.warnIfUnsavable(subject._core)
+      succeeded, result, isPlain = self:attemptFairly(version, watched, subject, ...)
+      if not isPlain then
+        Save.warnIfUnsavable(subject._core)
+      end
     end
     if succeeded then
       version.proven = version.proven or name == "update"
@@ -238,23 +218,47 @@ function Versions:call(version, name, fn, subject, ...)
   return name == "enabled" and good ~= nil
 end
 
+--- What the simulation calls in place of a function of `version`.
+---@private
+---@param version Version
+---@param watched WatchedFunction
+---@return function
+function Versions:guard(version, watched)
+  local name = watched.name
+  local startsMode, isUpdate = name == "enter" or name == "resume", name == "update"
+  return function(subject, ...)
+    if startsMode then
+      version.entered[subject._core] = name == "enter" or nil
+    end
+    if subject ~= Trial.character or hasFailedIn(version, subject.sim) then
+      return self:call(version, watched, subject, ...)
+    end
+    local result = Trial.call(watched, subject, ...)
+    version.proven = version.proven or isUpdate
+    return result
+  end
+end
+
 --- A version of a checked module, whose `guarded` copy is for the simulation. Until it is accepted, an error in its
 --- `enabled` is raised as `{ path, message }`.
 ---@param module table
 ---@param text string What it was loaded from.
 ---@return Version
 function Versions:prepare(module, text)
-  local version = { module = module, guarded = shallowCopy(module), text = text }
+  local version = { module = module, guarded = shallowCopy(module) }
   version.entered, version.failedIn = setmetatable({}, WEAK_KEYS), setmetatable({}, WEAK_KEYS)
   if self.kind == "mode" then
     version.guarded.resume = module.resume or doNothing -- It is how a restore shows.
   end
+  local function reject(sim, message)
+    self:reject(version, sim, message)
+  end
   local function wrap(owner, name)
     local fn = owner[name]
     if fn and not (OF_TUNING[name] and type(fn) == "table") then
-      owner[name] = function(...)
-        return self:call(version, name, fn, ...)
-      end
+      local watched = { path = self.path, text = text, name = name, fn = fn, reject = reject }
+      owner[name] = self:guard(version, watched)
+      version.enter = name == "enter" and watched or version.enter
     end
   end
   for _, name in ipairs(FUNCTIONS[self.kind]) do
@@ -280,6 +284,7 @@ function Versions:accept(version, replaced)
     version.previous = { module = replaced, guarded = replaced }
   end
   forgetOne(version)
+  Trial.distrust(self.sim)
   self.newest, self.current, self.installed = version, version, version
   self.name = self.kind == "mode" and version.module.name or nil
 end

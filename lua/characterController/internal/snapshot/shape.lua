@@ -217,23 +217,33 @@ Shape.SIMULATION = record({
   ),
 }, { lineage = "string", origins = mapOf("string", record({ shape = NUMBER, place = NUMBER })) })
 
-local function mismatch(shape, value)
-  local wanted = type(shape) == "string" and "a " .. shape or "a table"
-  if type(shape) == "number" then
-    local limit = math.abs(shape)
+---@param lacked string|number A type's name, or a limit.
+---@param value any
+local function mismatch(lacked, value)
+  local wanted = "a " .. lacked
+  if type(lacked) == "number" then
+    local limit = math.abs(lacked)
     wanted = limit == NUMBER and "a finite number" or ("a number from %g to %g"):format(-limit, limit)
   end
   return Check.mismatch("", wanted, value)
 end
 
---- Nothing if the value has the shape. Otherwise a message, to follow the value's name.
+-- A shape never changes once it has been used.
+local compiled = setmetatable({}, { __mode = "k" })
+
+--- Nil if the value has the shape. Otherwise a message, to follow the value's name.
 ---@param value any
----@param shape any
----@return string?
-function Shape.problem(value, shape)
-  local keys, part, lacked = Native.findMismatch(value, shape)
+---@param shape table
+---@param asksIfPlain? boolean
+---@return string? problem
+---@return boolean? isPlain With no problem: whether all of it is surely plain data, if that was asked.
+function Shape.problem(value, shape, asksIfPlain)
+  if not compiled[shape] then
+    compiled[shape] = Native.compileShape(shape)
+  end
+  local keys, part, lacked = Native.findMismatch(compiled[shape], value, asksIfPlain)
   if not keys then
-    return nil
+    return nil, part
   end
   local path = ""
   for _, key in ipairs(keys) do

@@ -1,0 +1,295 @@
+local Garbage = require("spec.fixtures.garbage")
+local SCENES = require("spec.fixtures.mode_scenes")
+local Scratch = require("spec.fixtures.scratch")
+local Shape = require("characterController.internal.snapshot.shape")
+local newSimulation = require("spec.fixtures.reloading")
+
+-- It counts in tens, and has the calls of line 3, 4 and 5. Each runs the character's `slip`, if that names it.
+local TENS = [[
+local function try(c, name) if c.slip and c.slip.name == name and c.slip.isDue(c) then c.slip.act(c) end end
+return { name = "counting", events = { "counted" },
+  update = function(c) c:modeData("counting").count = c:modeData("counting").count + 10 try(c, "update") end,
+  transitions = { { to = "auto", when = function(c) try(c, "when") end },
+    { when = function() return true end, run = function(c) try(c, "run") end } } }]]
+local LINES = { update = 3, when = 4, run = 5 }
+
+local ONES = {
+  name = "counting",
+  events = { "counted" },
+  update = function(character)
+    character:modeData("counting").count = character:modeData("counting").count + 1
+  end,
+}
+
+--- A hook in the middle of the turn makes every call have a checkpoint of its own.
+local function goCallByCall(sim)
+  sim:after("movement", function() end)
+end
+
+local function onCall(wanted)
+  local calls = 0
+  return function()
+    calls = calls + 1
+    return calls == wanted
+  end
+end
+
+local function fromCount(count)
+  return function(character)
+    return character:modeData("counting").count >= count
+  end
+end
+
+local function scribble(character)
+  character:modeData("counting").count, character.state.position.x, character.state.own = -1, 5, { 1 }
+  character:emit("counted")
+end
+
+describe("a watched mode that has run well for a while", function()
+  local file
+  before_each(function()
+    file = Scratch.new(TENS)
+  end)
+  after_each(function()
+    file:remove()
+  end)
+
+  local function start(prepare)
+    local sim, reports = newSimulation()
+    sim:addMode(ONES)
+    sim:watchMode(file.path)
+    local hero = sim:spawn()
+    hero:setMode("counting")
+    hero:modeData("counting").count = 0
+    if prepare then
+      prepare(sim, hero)
+    end
+    for _ = 1, 3 do
+      sim:tick()
+    end
+    return sim, hero, reports
+  end
+
+  local function play(slip, prepare)
+    local sim, hero, reports = start(prepare)
+    local heard = 0
+    hero:on("counted", function()
+      heard = heard + 1
+    end)
+    hero.slip = slip
+    for _ = 1, 4 do
+      sim:tick()
+    end
+    assert.same({ 1, 0, 0 }, { #reports, heard, hero.position.x })
+    assert.is_nil(hero.state.own)
+    return { hash = sim:hash(), count = hero:modeData("counting").count }, reports[1]:sub(#file.path + 1), hero
+  end
+
+  local FAULTS = {
+    ["raises"] = function(character)
+      scribble(character)
+      error("no", 0)
+    end,
+    ["yields"] = function(character)
+      scribble(character)
+      coroutine.yield()
+    end,
+    ["leaves a nan"] = function(character)
+      scribble(character)
+      character.state.motion.y = 0 / 0
+    end,
+    ["takes a field away"] = function(character)
+      scribble(character)
+      character.state.velocity = nil
+    end,
+    ["adds a bad field"] = function(character)
+      scribble(character)
+      character.state.coastUntil = "soon"
+    end,
+  }
+
+  for name, line in pairs(LINES) do
+    for fault, act in pairs(FAULTS) do
+      it(("is undone as it is call by call, when its `%s` %s"):format(name, fault), function()
+        local slip = { name = name, isDue = fromCount(50), act = act }
+        local outcome, message = play(slip)
+        local expected, expectedMessage = play(slip, goCallByCall)
+        assert.same({ expected, expectedMessage }, { outcome, message })
+        assert.equal(name == "update" and 43 or 52, outcome.count)
+        assert.matches(fault:find("^[ry]") and "^:1: " or ("^:%d: state%%."):format(line), message)
+      end)
+    end
+
+    it(("is undone as it is call by call, when its `%s` raises only once"):format(name), function()
+      local outcome, message = play({ name = name, isDue = onCall(2), act = FAULTS.raises })
+      local expected, expectedMessage = play({ name = name, isDue = onCall(2), act = FAULTS.raises }, goCallByCall)
+      assert.same({ expected, expectedMessage }, { outcome, message })
+    end)
+
+    it(("has its update blamed, when its `%s` does damage only once"):format(name), function()
+      local _, message = play({ name = name, isDue = onCall(2), act = FAULTS["leaves a nan"] })
+      assert.matches("^:3: state.motion.y: expected a finite number, got nan %(rolled back", message)
+    end)
+  end
+
+  it("is stopped once in an endless loop, and not run into it again", function()
+    local entered = 0
+    local function loop()
+      entered = entered + 1
+      while true do
+        entered = entered + 0
+      end
+    end
+    if jit then
+      jit.off(loop)
+    end
+    local outcome, message = play({ name = "update", isDue = fromCount(50), act = loop })
+    assert.same({ 43, 1 }, { outcome.count, entered })
+    assert.matches("^:1: it runs too long", message)
+  end)
+
+  it("runs no hook twice", function()
+    local calls = 0
+    local function count()
+      calls = calls + 1
+    end
+    play({ name = "when", isDue = fromCount(50), act = FAULTS.raises }, function(sim)
+      sim:before("grounding", count)
+      sim:after("postMovement", count)
+    end)
+    assert.equal(14, calls)
+  end)
+
+  it("keeps what the game wrote and queued just before the tick that fails", function()
+    local sim, hero = start()
+    local heard = {}
+    hero:on("counted", function(event)
+      heard[#heard + 1] = event.by
+    end)
+    hero.slip = { name = "update", isDue = fromCount(0), act = FAULTS["leaves a nan"] }
+    hero:modeData("counting").count = 1000
+    hero:emit("counted", { by = "game" })
+    sim:tick()
+    assert.same({ 1001, { "game" } }, { hero:modeData("counting").count, heard })
+  end)
+
+  it("is undone whole beside more data than a checkpoint usually holds", function()
+    local function spoil(character)
+      character:modeData("counting").trail[4000].x = "spoilt"
+      error("no")
+    end
+    local _, _, hero = play({ name = "update", isDue = fromCount(50), act = spoil }, function(_, hero)
+      local trail = {}
+      for i = 1, 4000 do
+        trail[i] = { x = i }
+      end
+      hero:modeData("counting").trail = trail
+    end)
+    assert.equal(4000, hero:modeData("counting").trail[4000].x)
+  end)
+
+  it("is reported when it despawns its character and then fails", function()
+    local sim, hero, reports = start()
+    local function leave()
+      sim:despawn(hero.id)
+      error("no", 0)
+    end
+    hero.slip = { name = "update", isDue = fromCount(0), act = leave }
+    sim:tick()
+    assert.same({ file.path .. ":1: no (rolled back to the last good version)" }, reports)
+  end)
+
+  it("is not blamed for the error of a mode that is not watched", function()
+    local fails = false
+    local sim, hero, reports = start(function(sim)
+      local function when()
+        return fails and error("not watched")
+      end
+      sim:addMode({ name = "other", update = print, transitions = { { from = "counting", when = when } } })
+    end)
+    fails = true
+    assert.matches("not watched.*traceback", select(2, pcall(sim.tick, sim)))
+    fails = false
+    sim:tick()
+    assert.same({ 40, {} }, { hero:modeData("counting").count, reports })
+  end)
+
+  it("may predict", function()
+    local sim, hero, reports = start()
+    local ticks
+    local function predict()
+      ticks = #hero:predict(3 * sim.dt).path - 1
+    end
+    hero.slip = { name = "update", isDue = onCall(1), act = predict }
+    sim:tick()
+    assert.same({ 3, 40, {} }, { ticks, hero:modeData("counting").count, reports })
+  end)
+
+  it("warns of data that cannot be saved, however deep it is put", function()
+    local sim, hero = start()
+    local warnings = {}
+    sim:on("warning", function(event)
+      warnings[#warnings + 1] = event.message
+    end)
+    hero:modeData("counting").a = { b = { { c = print } } }
+    sim:tick()
+    assert.matches("modeData.counting.a.b[1].c", warnings[1], 1, true)
+  end)
+
+  it("has its state checked once a turn, whatever the number of its calls", function()
+    local sim = start()
+    local checks = spy.on(Shape, "problem")
+    sim:tick()
+    checks:revert()
+    assert.equal(1, #checks.calls)
+  end)
+end)
+
+describe("a built-in mode's watched copy that fails after its move", function()
+  local FAILING = [[
+local mode = {}
+for key, value in pairs(require("characterController.modes.%s")) do mode[key] = value end
+local movedAt, update = nil, mode.update
+function mode.update(c, dt) update(c, dt) movedAt = c.state.time end
+local function when(c) assert(movedAt ~= c.state.time or c.state.time - c.state.modeSince < 0.05, "no") end
+mode.transitions = { { to = "auto", priority = 1e9, when = when }, (table.unpack or unpack)(mode.transitions or {}) }
+return mode]]
+
+  for name, scene in pairs(SCENES) do
+    if require("characterController.modes." .. name).update then
+      it("changes nothing in a scene of " .. name, function()
+        local function play(path)
+          local run = scene.course:run({ tuning = scene.tuning, position = scene.position })
+          local failures = 0
+          run.sim:on("reloadFailed", function()
+            failures = failures + 1
+          end)
+          local _ = path and run.sim:watchMode(path)
+          run:play(scene.cues)
+          return run.sim:hash(), failures
+        end
+        local file = Scratch.new(FAILING:format(name))
+        local hash, failures = play(file.path)
+        file:remove()
+        assert.same({ (play()), 1 }, { hash, failures })
+      end)
+    end
+  end
+end)
+
+describe("a steady frame", function()
+  it("makes no garbage under a watched mode, jump logic and tuning", function()
+    local sim = newSimulation()
+    local tuning = Scratch.new("return { walkSpeed = 1 } -- Longer than any string that Lua would intern.")
+    sim:watchMode("lua/characterController/modes/grounded.lua")
+    sim:watchJump("lua/characterController/movement/jump.lua")
+    local hero = sim:spawn()
+    hero:watchTuning(tuning.path)
+    hero.input:setMove(0, 1)
+    local bytes = Garbage.perCall(function()
+      sim:advance(sim.dt)
+    end, 60, 100)
+    tuning:remove()
+    assert.equal(0, bytes)
+  end)
+end)
