@@ -116,6 +116,12 @@ return function(scene)
       exp = { 1 }, log = { 8, 2 }, pow = { 2, 0.3 }, hypot = { 3, 4 },
     } },
     { "hit", scene.hit, true, { toTable = {}, unpack = {} } },
+    { "bound", { resolve = Native.bindResolve(world, "hero", object) }, false, {
+      resolve = {
+        { position = vec(at.x, at.y, at.z), motion = vec(1, 0, 1), radius = 0.3, height = 1.8, grounded = true,
+          axes = { x = vec(1, 0, 0), y = up, z = vec(0, 0, 1) } },
+        dt, 2, 2, 1, 0.3, { slopeLimit = 45, flatBase = true, frame = way, deflection = way, extra = vec(1, 1, 0) } },
+    } },
     { "native", Native, false, {
       resolve = { at, way, way, config, state, dt, "hero" }, newConfig = { config },
       castGround = { at, config, state, "hero" }, castWalls = { at, way, 2, config, state, "hero" },
@@ -132,11 +138,7 @@ return function(scene)
       measureBody = { world, "floor" },
       unpackHit = { scene.hit }, collidesWith = { world, "hero", object, "floor" }, turnByYaw = { 0.6, 0.8, 30 },
       loadLevel = { "a.obj", 2, true, LEVEL }, markReplayed = { world, id },
-      moveCharacter = { world, "hero", object,
-        { position = vec(at.x, at.y, at.z), motion = vec(1, 0, 1), radius = 0.3, height = 1.8, grounded = true,
-          axes = { x = vec(1, 0, 0), y = up, z = vec(0, 0, 1) } },
-        dt, 2, 2, { gravityScale = 1, airControl = 0.3, slopeLimit = 45, flatBase = true }, { velocity = way }, way,
-        vec(1, 1, 0) },
+      bindResolve = { world, "hero", object }, lastHits = {},
       gravityOf = { world, object, { axes = { x = vec(1, 0, 0), y = up, z = vec(0, 0, 1) } } },
       newCharacterConfig = { { maxFallSpeed = 50, gravity = random:pick({ 9, way }) } }, limitInput = { 3, 4 },
       addCharacter = { world, "ghost", 1, 1, random:pick({ true, false }) },
@@ -198,6 +200,7 @@ return function(scene)
       saveState = { savedState }, loadState = { savedState, savedState },
       teleport = { at, 90 }, addVelocity = { way }, setTuning = { tuning }, setTuningLayer = { "boots", tuning },
       on = { random:pick(EVENTS), meddle }, emit = { "landed", { speed = 1 } }, explain = {},
+      isHeard = { "landed" },
       modeData = { random:pick({ "dashing", "odd" }), { fuel = 1 } }, setModeData = { "odd", { fuel = 1 } },
       setMode = { modeName }, isLike = { random:pick({ modeName, { "airborne", modeName } }) }, renderLook = {},
       before = { "grounding", meddle }, after = { "movement", meddle }, watchTuning = { "absent.lua" },

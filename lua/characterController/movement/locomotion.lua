@@ -204,23 +204,58 @@ end
 --- Moves by the ground model, unless the character has been launched with `coast`.
 ---@param character Character
 ---@param dt number
----@return Hit? groundHit
----@return Hit? wallHit
----@return Hit? ceilHit
-function Locomotion.walk(character, dt)
+function Locomotion.advanceOnGround(character, dt)
   local core = character._core
   local state, settings = core.state, core.settings
   if state.coastUntil and (state.motion.y > 0 or not state.grounded) then
-    return Locomotion.fall(character, dt)
+    return Locomotion.advanceInAir(character, dt)
   end
   local x, z = wish(core, state, settings)
   if settings.groundModel == "friction" or not core.unaided and (core.surface or state.modifiers) then
     x, z = withFriction(character, dt, x, z)
   end
-  return move(core, dt, x, z)
+  move(core, dt, x, z)
 end
 
 --- Moves by the air model.
+---@param character Character
+---@param dt number
+---@param gravityScale? number
+function Locomotion.advanceInAir(character, dt, gravityScale)
+  local core = character._core
+  local settings, state = core.settings, core.state
+  if state.grounded and state.motion.y > 0 then
+    Motion.liftOff(character)
+  end
+  local x, z = wish(core, state, settings)
+  local grip = not core.unaided and (core.surface or state.modifiers) and Modifiers.acceleration(character) or 1
+  if state.coastUntil then
+    grip = grip * steeredShare(state, dt)
+  end
+  local model, airControl = settings.airModel, nil
+  if model == "blend" then
+    airControl = settings.airControlFactor * grip
+  elseif model == "momentum" then
+    x, z = Models.momentum(state.motion.x, state.motion.z, x, z, settings.airControlFactor * grip, dt)
+  else
+    local limit = settings.airSpeedLimit or sqrt(x * x + z * z)
+    x, z = Models.strafe(state.motion.x, state.motion.z, x, z, settings.airAcceleration * grip, limit, dt)
+  end
+  move(core, dt, x, z, gravityScale, airControl)
+end
+
+--- `advanceOnGround`, and it makes the hits.
+---@param character Character
+---@param dt number
+---@return Hit? groundHit
+---@return Hit? wallHit
+---@return Hit? ceilHit
+function Locomotion.walk(character, dt)
+  Locomotion.advanceOnGround(character, dt)
+  return Mover.hits(character._core)
+end
+
+--- `advanceInAir`, and it makes the hits.
 ---@param character Character
 ---@param dt number
 ---@param gravityScale? number
@@ -228,27 +263,8 @@ end
 ---@return Hit? wallHit
 ---@return Hit? ceilHit
 function Locomotion.fall(character, dt, gravityScale)
-  local core = character._core
-  local settings, state = core.settings, core.state
-  if state.grounded and state.motion.y > 0 then
-    Motion.liftOff(character)
-  end
-  local x, z = wish(core, state, settings)
-  local grip = (core.surface or state.modifiers) and Modifiers.acceleration(character) or 1
-  if state.coastUntil then
-    grip = grip * steeredShare(state, dt)
-  end
-  if settings.airModel == "blend" then
-    return Motion.move(character, dt, x, z, gravityScale, settings.airControlFactor * grip)
-  end
-  local vx, vz = state.motion.x, state.motion.z
-  if settings.airModel == "momentum" then
-    x, z = Models.momentum(vx, vz, x, z, settings.airControlFactor * grip, dt)
-  else
-    x, z =
-      Models.strafe(vx, vz, x, z, settings.airAcceleration * grip, settings.airSpeedLimit or sqrt(x * x + z * z), dt)
-  end
-  return Motion.move(character, dt, x, z, gravityScale)
+  Locomotion.advanceInAir(character, dt, gravityScale)
+  return Mover.hits(character._core)
 end
 
 return Locomotion

@@ -38,15 +38,28 @@ local NONE = {}
 ---@param options? MoveOptions|number A number is the `gravityScale`, and the other two options may then follow it.
 ---@param airControl? number
 ---@param flatBase? boolean
+function Motion.advance(character, dt, x, z, options, airControl, flatBase)
+  if options and type(options) ~= "number" then
+    Check.fields("options", options, MOVE_OPTIONS)
+    options, airControl, flatBase = options.gravityScale, options.airControl, options.flatBase
+  end
+  move(character._core, dt, x, z, options --[[@as number?]], airControl, flatBase)
+end
+
+--- The same, and it makes the hits.
+---@param character Character
+---@param dt number
+---@param x number
+---@param z number
+---@param options? MoveOptions|number
+---@param airControl? number
+---@param flatBase? boolean
 ---@return Hit? groundHit
 ---@return Hit? wallHit
 ---@return Hit? ceilHit
 function Motion.move(character, dt, x, z, options, airControl, flatBase)
-  if options and type(options) ~= "number" then
-    Check.fields("options", options, MOVE_OPTIONS)
-    return move(character._core, dt, x, z, options.gravityScale, options.airControl, options.flatBase)
-  end
-  return move(character._core, dt, x, z, options --[[@as number?]], airControl, flatBase)
+  Motion.advance(character, dt, x, z, options, airControl, flatBase)
+  return Mover.hits(character._core)
 end
 
 --- The `mix` of the layered move that replaces the mode's own move, or nil if none does.

@@ -5,24 +5,93 @@
 #include "lua/api/hit.h"
 #include "resolver/own_move.h"
 
-/* The arguments, and then the two vectors of the state that are read and written. */
-enum { WORLD = 1, ID, CONFIG, STATE, DT, X, Z, OPTIONS, CARRIER, DEFLECTION, EXTRA, POSITION, MOTION };
+#include <string.h>
+
+#if LUA_VERSION_NUM == 501
+#define lua_isinteger(L, index) false
+#endif
+
+/* The upvalues that a character's `resolve` has after those of every function. */
+enum { OWN_WORLD = CCL_CONFIG_READER + 1, OWN_ID, OWN_CONFIG, LAST_MOVE, LENT_HITS };
+
+/* Its arguments, and then the two vectors of the state that are read and written, each with its components. */
+enum { STATE = 1, DT, X, Z, GRAVITY_SCALE, AIR_CONTROL, OPTIONS, POSITION, MOTION = POSITION + 4 };
+
+enum { GROUND, WALL, CEILING, HIT_COUNT };
 
 /* What is read stays on the stack, as one reset costs less than a pop for each. */
-enum { MOST_PUSHED = 40 };
+enum { MOST_PUSHED = 30 };
 
-typedef struct move_options {
-  double gravity_scale, air_control, slope_limit;
-  bool flat_base;
-} move_options;
+/* What the last move in a Lua state met. It is a userdata, as is each of its `hits`: every move lends the same three. */
+typedef struct last_move {
+  ccl_hit *hits[HIT_COUNT];
+  size_t brushed_count;
+  ccl_hit brushed[CC_MOST_BRUSHED];
+} last_move;
 
-static double check_option(lua_State *L, const char *key) {
-  return ccl_check_typed_number(L, -1, lua_getfield(L, OPTIONS, key), key, "");
+#define LAST_MOVE_KEY "characterController.lastMove"
+
+/* Pushes the record and then its hits, which are made on first use. */
+static const last_move *push_last_move(lua_State *L) {
+  if (lua_getfield(L, LUA_REGISTRYINDEX, LAST_MOVE_KEY) == LUA_TNIL) {
+    lua_pop(L, 1);
+    lua_createtable(L, 1 + HIT_COUNT, 0);
+    last_move *made = lua_newuserdatauv(L, sizeof *made, 0);
+    made->brushed_count = 0;
+    lua_rawseti(L, -2, 1);
+    for (int i = 0; i < HIT_COUNT; i++) {
+      made->hits[i] = memset(lua_newuserdatauv(L, sizeof(ccl_hit), 0), 0, sizeof(ccl_hit));
+      lua_pushvalue(L, lua_upvalueindex(CCL_HIT_METATABLE));
+      lua_setmetatable(L, -2);
+      lua_rawseti(L, -2, 2 + i);
+    }
+    lua_pushvalue(L, -1);
+    lua_setfield(L, LUA_REGISTRYINDEX, LAST_MOVE_KEY);
+  }
+  int parts = lua_gettop(L);
+  for (int i = 1; i <= 1 + HIT_COUNT; i++) {
+    lua_rawgeti(L, parts, i);
+  }
+  lua_remove(L, parts);
+  return lua_touserdata(L, parts);
 }
 
-static bool has_option(lua_State *L, const char *key) {
-  lua_getfield(L, OPTIONS, key);
-  return lua_toboolean(L, -1);
+static void keep_hits(last_move *last, const cc_result *result) {
+  ccl_copy_hit(last->hits[GROUND], &result->ground, result->sliding, false);
+  ccl_copy_hit(last->hits[WALL], &result->wall, false, result->blocked);
+  ccl_copy_hit(last->hits[CEILING], &result->ceiling, false, false);
+  last->brushed_count = result->brushed_count;
+  ccl_copy_hits(last->brushed, result->brushed, result->brushed_count);
+}
+
+static void lend_hits(lua_State *L, const last_move *last) {
+  for (int i = 0; i < HIT_COUNT; i++) {
+    if (last->hits[i]->id_length > 0) {
+      lua_pushvalue(L, lua_upvalueindex(LENT_HITS + i));
+    } else {
+      lua_pushnil(L);
+    }
+  }
+}
+
+/* (): new copies of the last move's three hits, and a list of any walls that it met before its last. */
+static int last_hits(lua_State *L) {
+  const last_move *last = push_last_move(L);
+  /* First, as pushing may run a finalizer that makes another move. */
+  ccl_hit copies[HIT_COUNT + CC_MOST_BRUSHED];
+  size_t brushed = last->brushed_count;
+  for (int i = 0; i < HIT_COUNT; i++) {
+    copies[i] = *last->hits[i];
+  }
+  memcpy(copies + HIT_COUNT, last->brushed, brushed * sizeof *copies);
+  for (int i = 0; i < HIT_COUNT; i++) {
+    ccl_push_hit(L, &copies[i]);
+  }
+  if (brushed == 0) {
+    return HIT_COUNT;
+  }
+  ccl_push_hit_list(L, copies + HIT_COUNT, brushed);
+  return HIT_COUNT + 1;
 }
 
 /* NULL while the character's axes are the world's. */
@@ -41,38 +110,44 @@ static const cc_basis *check_axes(lua_State *L, int state, cc_basis *into) {
   return into;
 }
 
-static move_options check_options(lua_State *L, const ccl_config_object *object) {
-  move_options options = {.gravity_scale = 1, .air_control = CC_FULL_CONTROL, .slope_limit = object->max_slope_angle};
-  if (lua_toboolean(L, OPTIONS)) {
-    ccl_check_table(L, OPTIONS, "options");
-    options.gravity_scale = check_option(L, "gravityScale");
-    options.air_control = has_option(L, "airControl") ? ccl_check_number(L, -1, "airControl") : CC_FULL_CONTROL;
-    options.slope_limit = check_option(L, "slopeLimit");
-    options.flat_base = has_option(L, "flatBase");
-  }
-  return options;
+static bool has_option(lua_State *L, const char *key) {
+  lua_getfield(L, OPTIONS, key);
+  return lua_toboolean(L, -1);
 }
 
-static cc_config check_config(lua_State *L, const ccl_config_object *object, const move_options *options) {
-  cc_config config = object->config;
+static double optional_number(lua_State *L, int index, const char *name, double otherwise) {
+  int type = lua_type(L, index);
+  bool is_given = type == LUA_TNUMBER || (type != LUA_TNIL && lua_toboolean(L, index));
+  return is_given ? ccl_check_typed_number(L, index, type, name, "") : otherwise;
+}
+
+static void check_config(lua_State *L, const ccl_config_object *object, cc_config *config) {
+  *config = object->config;
   double radius = ccl_check_typed_number(L, -1, ccl_get(L, STATE, CCL_KEY_RADIUS), "state.radius", "");
   double height = ccl_check_typed_number(L, -1, ccl_get(L, STATE, CCL_KEY_HEIGHT), "state.height", "");
-  ccl_shape_config(&config, object->skin_width, radius, height, options->slope_limit);
-  config.air_control_factor = options->air_control;
-  config.flat_base |= options->flat_base;
+  ccl_shape_config(config, object->skin_width, radius, height, object->max_slope_angle);
+  config->air_control_factor = optional_number(L, AIR_CONTROL, "airControl", CC_FULL_CONTROL);
   if (object->guards_a_crouch) {
     lua_getfield(L, STATE, "crouching");
-    config.edge_guard = lua_toboolean(L, -1);
+    config->edge_guard = lua_toboolean(L, -1);
   }
-  if (config.edge_guard && lua_toboolean(L, OPTIONS)) {
-    config.edge_guard = !has_option(L, "unguarded");
+}
+
+/* Leaves the table on the stack, and then its three components. */
+static cc_vec3 check_state_vec3(lua_State *L, int key, int table, const char *name) {
+  if (ccl_get(L, STATE, key) != LUA_TTABLE) {
+    ccl_refuse(L, table, name, "", "a vector with x, y and z");
   }
-  return config;
+  cc_vec3 v;
+  v.x = ccl_check_typed_number(L, table + 1, ccl_get(L, table, CCL_KEY_X), name, ".x");
+  v.y = ccl_check_typed_number(L, table + 2, ccl_get(L, table, CCL_KEY_Y), name, ".y");
+  v.z = ccl_check_typed_number(L, table + 3, ccl_get(L, table, CCL_KEY_Z), name, ".z");
+  return v;
 }
 
 static cc_move check_move(lua_State *L) {
-  cc_move move = {.position = ccl_check_vec3(L, POSITION, "state.position")};
-  move.velocity = ccl_check_vec3(L, MOTION, "state.motion");
+  cc_move move = {.position = check_state_vec3(L, CCL_KEY_POSITION, POSITION, "state.position")};
+  move.velocity = check_state_vec3(L, CCL_KEY_MOTION, MOTION, "state.motion");
   move.move_input.x = ccl_check_number(L, X, "x");
   move.move_input.z = ccl_check_number(L, Z, "z");
   ccl_get(L, STATE, CCL_KEY_GROUNDED);
@@ -81,46 +156,64 @@ static cc_move check_move(lua_State *L) {
   return move;
 }
 
-static void check_carry(lua_State *L, cc_own_move *own) {
-  own->frame = own->deflection = own->extra = cc_vec(0, 0, 0);
-  if (lua_toboolean(L, CARRIER)) {
-    ccl_check_table(L, CARRIER, "carrier");
-    lua_getfield(L, CARRIER, "velocity");
-    own->frame = ccl_check_vec3(L, -1, "carrier.velocity");
+/* Returns where the extra velocity is on the stack, or 0 if there is none. */
+static int check_options(lua_State *L, cc_own_move *own, cc_basis *turned) {
+  ccl_check_table(L, OPTIONS, "options");
+  own->config.max_slope_angle = ccl_check_typed_number(L, -1, lua_getfield(L, OPTIONS, "slopeLimit"), "slopeLimit", "");
+  own->config.flat_base |= has_option(L, "flatBase");
+  own->config.edge_guard = own->config.edge_guard && !has_option(L, "unguarded");
+  own->axes = check_axes(L, STATE, turned);
+  if (has_option(L, "frame")) {
+    own->frame = ccl_check_vec3(L, -1, "frame");
   }
-  if (lua_toboolean(L, DEFLECTION)) {
-    own->deflection = ccl_check_vec3(L, DEFLECTION, "deflection");
+  if (has_option(L, "deflection")) {
+    own->deflection = ccl_check_vec3(L, -1, "deflection");
+  }
+  if (!has_option(L, "extra")) {
+    return 0;
+  }
+  ccl_check_table(L, -1, "extra");
+  own->extra = ccl_check_vec3(L, -1, "extra");
+  return lua_gettop(L);
+}
+
+/* Writes one component of what `check_state_vec3` has read, unless it holds that very float already. */
+static inline void update_component(lua_State *L, int table, int i, double old, double now) {
+  if (now != old || signbit(now) != signbit(old) || lua_isinteger(L, table + 1 + i)) {
+    lua_pushvalue(L, lua_upvalueindex(CCL_KEY_X + i));
+    lua_pushnumber(L, now);
+    lua_settable(L, table);
   }
 }
 
-/* (world, id, config, state, dt, x, z, options, carrier, deflection, extra): the three hits, the displacement, its
- * level length, the falling speed, and a list of any walls that it met before the last. */
-static int move_character(lua_State *L) {
-  lua_settop(L, EXTRA);
+static inline void update_state_vec3(lua_State *L, int table, cc_vec3 old, cc_vec3 now) {
+  update_component(L, table, 0, old.x, now.x);
+  update_component(L, table, 1, old.y, now.y);
+  update_component(L, table, 2, old.z, now.z);
+}
+
+static int resolve_character(lua_State *L) {
+  lua_settop(L, OPTIONS);
   luaL_checkstack(L, MOST_PUSHED + LUA_MINSTACK, NULL);
-  const ccl_world *handle = ccl_check_self(L);
-  const ccl_config_object *object = ccl_check_config_object(L, CONFIG);
+  const ccl_world *handle = lua_touserdata(L, lua_upvalueindex(OWN_WORLD));
+  const ccl_config_object *object = lua_touserdata(L, lua_upvalueindex(OWN_CONFIG));
+  last_move *last = lua_touserdata(L, lua_upvalueindex(LAST_MOVE));
   ccl_check_table(L, STATE, "state");
-  ccl_get(L, STATE, CCL_KEY_POSITION);
-  ccl_get(L, STATE, CCL_KEY_MOTION);
-  move_options options = check_options(L, object);
-  cc_basis turned;
+  double gravity_scale = optional_number(L, GRAVITY_SCALE, "gravityScale", 1);
   cc_own_move own; /* Field by field, as an initialiser would clear all of it first. */
-  own.config = check_config(L, object, &options);
   own.move = check_move(L);
-  own.axes = check_axes(L, STATE, &turned);
+  check_config(L, object, &own.config);
   own.max_fall_speed = object->max_fall_speed;
-  check_carry(L, &own);
-  bool has_extra = lua_toboolean(L, EXTRA);
-  if (has_extra) {
-    ccl_check_table(L, EXTRA, "extra");
-    own.extra = ccl_check_vec3(L, EXTRA, "extra");
-  }
+  own.axes = NULL;
+  own.frame = own.deflection = own.extra = cc_vec(0, 0, 0);
+  cc_basis turned;
+  int extra = lua_toboolean(L, OPTIONS) ? check_options(L, &own, &turned) : 0;
   ccl_filter filter;
-  ccl_check_object_filter(L, CONFIG, object, ID, &filter);
+  ccl_check_object_filter(L, lua_upvalueindex(OWN_CONFIG), object, lua_upvalueindex(OWN_ID), &filter);
   const cc_world *world = ccl_bind_filter(L, handle, &filter);
 
-  own.config.gravity = cc_scale(cc_own_gravity_along(&object->gravity, world, own.axes), options.gravity_scale);
+  cc_vec3 motion = own.move.velocity;
+  own.config.gravity = cc_scale(cc_own_gravity_along(&object->gravity, world, own.axes), gravity_scale);
   cc_own_move_prepare(&own);
   cc_result result;
   cc_error error;
@@ -131,24 +224,34 @@ static int move_character(lua_State *L) {
     cc_world_place_character(handle->world, (cc_body *)filter.bound.self, &capsule, NULL);
   }
 
-  ccl_hit brushed[CC_MOST_BRUSHED];
-  if (result.brushed_count > 0) {
-    ccl_copy_hits(brushed, result.brushed, result.brushed_count);
+  keep_hits(last, &result); /* First, as storing may run a script that removes a body. */
+  update_state_vec3(L, POSITION, own.move.position, outcome.feet);
+  update_state_vec3(L, MOTION, motion, outcome.velocity);
+  if (extra) {
+    ccl_set_vec3(L, extra, outcome.extra);
   }
-  int hits = ccl_push_hits(L, &result); /* First, as storing may run a script that removes a body. */
-  ccl_set_vec3(L, POSITION, outcome.feet);
-  ccl_set_vec3(L, MOTION, outcome.velocity);
-  if (has_extra) {
-    ccl_set_vec3(L, EXTRA, outcome.extra);
-  }
+  lend_hits(L, last);
   ccl_push_components(L, outcome.delta);
   lua_pushnumber(L, sqrt(outcome.delta.x * outcome.delta.x + outcome.delta.z * outcome.delta.z));
   lua_pushnumber(L, outcome.falling);
-  if (result.brushed_count == 0) {
-    return hits + 5;
+  return HIT_COUNT + 5;
+}
+
+/* (world, id, config): the function that moves that character. The three are checked here, and not in every move. */
+static int bind_resolve(lua_State *L) {
+  ccl_check_handle(L);
+  ccl_check_text(L, 2, "id");
+  ccl_check_config_object(L, 3);
+  luaL_checkstack(L, LENT_HITS + HIT_COUNT + LUA_MINSTACK, NULL);
+  for (int i = 1; i < OWN_WORLD; i++) {
+    lua_pushvalue(L, lua_upvalueindex(i));
   }
-  ccl_push_hit_list(L, brushed, result.brushed_count);
-  return hits + 6;
+  for (int i = OWN_WORLD; i < LAST_MOVE; i++) {
+    lua_pushvalue(L, i - OWN_WORLD + 1);
+  }
+  push_last_move(L);
+  lua_pushcclosure(L, resolve_character, LAST_MOVE + HIT_COUNT);
+  return 1;
 }
 
 /* (world, config, state): the three components. */
@@ -162,4 +265,5 @@ static int gravity_of(lua_State *L) {
   return 3;
 }
 
-const luaL_Reg ccl_move_functions[] = {{"moveCharacter", move_character}, {"gravityOf", gravity_of}, {NULL, NULL}};
+const luaL_Reg ccl_move_functions[] = {
+    {"bindResolve", bind_resolve}, {"lastHits", last_hits}, {"gravityOf", gravity_of}, {NULL, NULL}};

@@ -11,6 +11,8 @@ local Support = require("characterController.internal.body.support")
 
 local Contacts = {}
 
+local lastHits, unpackHit = Native.lastHits, Native.unpackHit
+
 --- The hit of a move with a wall, as plain data.
 ---@class WallContact
 ---@field id string
@@ -216,24 +218,35 @@ local function newWallContact()
   return { id = "", point = point, normal = normal, distance = 0.0, blocked = false, time = 0.0 }
 end
 
---- Takes in the hits of a move.
+--- A character that brushes along a rough wall fills the same one again and again. A prediction's copy must not.
 ---@param core CharacterCore
----@param hit? Hit With a wall.
----@param ceiling? Hit
----@param brushed? Hit[] With other walls, before that.
-function Contacts.noteMove(core, hit, ceiling, brushed)
+---@return WallContact
+local function spareWallContact(core)
+  if core.sim.predicting then
+    return newWallContact()
+  end
+  core.wallContact = core.wallContact or newWallContact()
+  return core.wallContact
+end
+
+--- Takes in the wall of the move that has just been made. Whoever follows contacts gets its other hits too.
+---@param core CharacterCore
+---@param hit? Hit
+function Contacts.noteMove(core, hit)
   local state = core.state
+  local wall = state.wall
   if hit then
-    local wall = state.wall or newWallContact()
+    wall = wall or spareWallContact(core)
     local point, normal = wall.point, wall.normal
     wall.id, point.x, point.y, point.z, normal.x, normal.y, normal.z, wall.blocked, wall.triangle, wall.material =
-      Native.unpackHit(hit)
+      unpackHit(hit)
     state.wall, wall.distance, wall.time = wall, hit.distance, state.time
-  elseif state.wall and state.wall.time < state.time then
+  elseif wall and wall.time < state.time then
     state.wall = nil
   end
   if core.context.followsContacts then
-    noteForBoth(core, hit)
+    local _, last, ceiling, brushed = lastHits()
+    noteForBoth(core, last)
     noteForBoth(core, ceiling)
     for _, earlier in ipairs(brushed or NONE) do
       noteForBoth(core, earlier)
@@ -241,12 +254,11 @@ function Contacts.noteMove(core, hit, ceiling, brushed)
   end
 end
 
---- Takes in ground that a move has just come onto, as a bounce may leave it again within the tick.
+--- Takes in the ground that a move has just come onto, as a bounce may leave it again within the tick.
 ---@param core CharacterCore
----@param ground? Hit
-function Contacts.noteGround(core, ground)
+function Contacts.noteGround(core)
   if core.context.followsContacts then
-    noteForBoth(core, ground)
+    noteForBoth(core, (lastHits()))
   end
 end
 

@@ -73,6 +73,20 @@ function Events.listen(owner, known, name, listener)
   return Callbacks.add(owner, "listeners", name, Check.type("listener", listener, "function"))
 end
 
+--- Whether an event that happens now must be made and queued. In an ordinary tick, one that has no listener need not
+--- be. Any other is kept: a snapshot holds it, a correction may owe it, or a prediction or a replay reads it.
+---@param core CharacterCore
+---@param name string
+---@return boolean
+function Events.isHeard(core, name)
+  local own, shared = core.listeners, core.sim.listeners
+  if own and own[name] or shared and shared[name] or not core.context.dropsUnheard then
+    return true
+  end
+  LateEvents.noteUnheard(core, name)
+  return false
+end
+
 --- Queues `event` for the end of the tick.
 ---@param core CharacterCore
 ---@param name string

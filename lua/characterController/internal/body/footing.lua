@@ -139,7 +139,7 @@ local function noteStep(core, x, y, z, nx, ny, nz)
   local last = state.ground
   local dx, dy, dz = Axes.toLocal(state, x - last.x, y - last.y, z - last.z)
   local height = dy + math.min((nx * dx + nz * dz) / ny, (last.nx * dx + last.nz * dz) / last.ny, 0)
-  if height >= LOWEST_STEP then
+  if height >= LOWEST_STEP and Events.isHeard(core, "stepped") then
     Events.emit(core, "stepped", { height = height, id = state.support, material = last.material })
   end
 end
@@ -186,7 +186,9 @@ function Footing.touch(core, hit, dx, dy, dz, fallSpeed, walked)
   end
   if id ~= wasSupported then
     Support.change(core, id, triangle, material)
-    Contacts.noteGround(core, dx and hit)
+    if dx then
+      Contacts.noteGround(core)
+    end
   elseif not core.placement then
     ground.triangle, ground.material = triangle, material
     Support.refresh(core)
@@ -218,7 +220,7 @@ function Footing.touch(core, hit, dx, dy, dz, fallSpeed, walked)
   if skids then
     skid(core, airTime)
   end
-  if fallSpeed and not (wasGrounded or sliding) then
+  if not wasGrounded and fallSpeed and not sliding and Events.isHeard(core, "landed") then
     local _, lifting = Carrier.velocity(state)
     local speed = math.max(fallSpeed + (lifting - oldY), 0.0)
     Events.emit(core, "landed", { speed = speed, id = id, material = material, airTime = airTime })

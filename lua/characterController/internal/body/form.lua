@@ -10,6 +10,7 @@ local Probes = require("characterController.internal.body.probes")
 local Schema = require("characterController.internal.tuning.schema")
 local State = require("characterController.internal.body.state")
 local Values = require("characterController.internal.tuning.values")
+local bindResolve = require("characterController.native").bindResolve
 
 local Form = {}
 
@@ -137,7 +138,9 @@ end
 function Form.apply(core)
   local old, passing, form = core.form, core.state.passing, formOfMode(core)
   form = passing and ignoring(form, passing) or form
-  core.form, core.config = form, Layers.configOf(form)
+  local config = Layers.configOf(form)
+  core.resolve = config == core.config and core.resolve or bindResolve(core.sim.world, core.id, config)
+  core.form, core.config = form, config
   State.unsettle(core)
   if form ~= old and not core.despawned and core.context == core.sim.context then -- A prediction's copy has no body.
     Capsule.refilter(core, old)

@@ -15,6 +15,7 @@ local LateEvents = {}
 ---@field entries LogEntry[]
 ---@field latest integer No entry has a later tick, unless it is undone and cannot be owed.
 ---@field forgotten integer The last tick of which entries may be missing.
+---@field unheard table<string, integer> By name, the last tick of an event that was not made for lack of a listener.
 ---@field room integer How many entries there may be before old ones are dropped.
 
 --- It lasts from a restore, a load or a muted event until the next unmuted tick.
@@ -49,7 +50,7 @@ local NONE = {}
 ---@param core CharacterCore
 ---@return EventLog
 local function logOf(core)
-  core.eventLog = core.eventLog or { entries = {}, latest = -1, forgotten = -1, room = FEWEST_ENTRIES }
+  core.eventLog = core.eventLog or { entries = {}, unheard = {}, latest = -1, forgotten = -1, room = FEWEST_ENTRIES }
   return core.eventLog
 end
 
@@ -90,6 +91,13 @@ function LateEvents.note(core, event)
   end
   log.entries[#log.entries + 1], log.latest = entry, math.max(log.latest, entry.tick)
   return entry
+end
+
+--- Notes an event of this tick that nobody listens to. It is no news to a listener that comes later.
+---@param core CharacterCore
+---@param name string
+function LateEvents.noteUnheard(core, name)
+  logOf(core).unheard[name] = core.sim.ticks
 end
 
 --- The set that an event adds its id to or takes it from; nil if it is not one of a pair.
@@ -332,8 +340,9 @@ end
 ---@param work Settlement
 ---@param entry LogEntry
 local function judge(work, entry)
-  local heardAt, set = work.heardAt[keyOf(entry.name, entry.id)], setOf(work.told, entry)
-  local isNews = entry.tick > logOf(work.core).forgotten and not (heardAt and heardAt > work.from)
+  local log, set, from = logOf(work.core), setOf(work.told, entry), work.from
+  local heardAt, unheardAt = work.heardAt[keyOf(entry.name, entry.id)] or from, log.unheard[entry.name] or from
+  local isNews = entry.tick > log.forgotten and heardAt <= from and unheardAt <= from
   if set then
     local pair = keyOf(BEGINNING[entry.name], entry.id)
     if work.last[pair] == entry then
@@ -421,6 +430,9 @@ end
 ---@param now integer
 local function close(log, now)
   log.forgotten = math.min(log.forgotten, now - 1)
+  for name, tick in pairs(log.unheard) do
+    log.unheard[name] = math.min(tick, now - 1)
+  end
   filter(log, function(entry)
     entry.event = nil
     return entry.tick < now or not entry.undone

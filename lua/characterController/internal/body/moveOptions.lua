@@ -4,6 +4,7 @@ local Capsule = require("characterController.internal.body.capsule")
 local MoveOptions = {}
 
 -- Every move fills this one record, so that a tick makes no garbage.
+---@type FullMoveOptions
 local full = { gravityScale = 1, airControl = false, slopeLimit = 0, flatBase = false, unguarded = false }
 
 ---@param core CharacterCore
@@ -27,10 +28,10 @@ function MoveOptions.weightless(core, airControl)
   return MoveOptions.complete(core, 0, airControl, true)
 end
 
----@param options? FullMoveOptions
+---@param options FullMoveOptions
 ---@return number
 function MoveOptions.gravityScale(options)
-  return options and options.gravityScale or 1
+  return options.gravityScale
 end
 
 return MoveOptions

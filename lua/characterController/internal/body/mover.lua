@@ -20,7 +20,7 @@ local Ramps = require("characterController.internal.body.ramps")
 local State = require("characterController.internal.body.state")
 local Support = require("characterController.internal.body.support")
 local Volumes = require("characterController.internal.body.volumes")
-local moveCharacter = require("characterController.native").moveCharacter
+local lastHits = require("characterController.native").lastHits
 
 local Mover = {}
 
@@ -35,33 +35,6 @@ local PLACED_ON_GROUND = 0.002
 -- m/s. Less is rounding, such as turned axes leave of a level push.
 local TRACE = 1e-9
 
---- Takes in what stood in the way, or the lack of it.
----@param core CharacterCore
----@param obstacle? Hit
----@param stalled boolean
-local function meetObstacle(core, obstacle, stalled)
-  local state, blocked = core.state, obstacle and core.state.wall.blocked
-  if obstacle and blocked and not state.blocked then
-    Events.emit(core, "blocked", { id = obstacle.id, normal = obstacle.normal })
-  end
-  -- A wall that trembles, as a jammed crate does, goes on blocking and is not met anew.
-  blocked = blocked or (stalled and state.blocked) or nil
-  if blocked ~= state.blocked then
-    state.blocked, core.aloof = blocked, false -- Its body is told in the next carry.
-  end
-end
-
---- Pushes a wall that can be pushed, at the wanted velocity `x, z`.
----@param core CharacterCore
----@param wall? Hit
----@return Hit? obstacle The wall, unless it yields.
-local function pushWall(core, wall, dt, x, z)
-  local pushing = wall and core.context.dynamic > 0
-  core.state.push = pushing and core.state.push or nil
-  local yields = wall and pushing and Push.against(core, wall, x, z, dt)
-  return not yields and wall or nil
-end
-
 --- A ceiling that layered moves go on pressing the character to is not met anew.
 ---@param core CharacterCore
 ---@param ceiling Hit
@@ -74,7 +47,8 @@ local function bonk(core, ceiling, riseSpeed)
   local speed = isCharacter and riseSpeed or math.max(riseSpeed + (carried - receding), 0.0)
   core.bonk = { time = core.state.time, y = core.state.position.y, id = ceiling.id, speed = speed }
   local moves, time = core.state.moves, core.state.time
-  if not (moves and moves.bonkedAt and time - moves.bonkedAt < core.context.dt + State.ROUNDING) then
+  local isNew = not (moves and moves.bonkedAt and time - moves.bonkedAt < core.context.dt + State.ROUNDING)
+  if isNew and Events.isHeard(core, "bonked") then
     Events.emit(core, "bonked", { speed = speed, id = ceiling.id, normal = ceiling.normal })
   end
   if moves then
@@ -83,36 +57,74 @@ local function bonk(core, ceiling, riseSpeed)
 end
 
 ---@param core CharacterCore
----@param obstacle? Hit
----@param ceiling? Hit
-local function tellWatchers(core, obstacle, ceiling)
+---@param isObstacle boolean Whether the wall is one.
+local function tellWatchers(core, isObstacle)
+  local _, wall, ceiling = lastHits()
   for _, watcher in ipairs(core.contactWatchers.contact or Callbacks.NONE) do
-    watcher.callback(obstacle, ceiling)
+    watcher.callback(isObstacle and wall or nil, ceiling)
   end
 end
 
 --- Pushes that were too weak for a walker do lift one that moves with less weight, such as a flyer.
 ---@param core CharacterCore
----@param options? FullMoveOptions
-local function spendUpdraught(core, options)
+---@param gravityScale number
+local function spendUpdraught(core, gravityScale)
   local state = core.state
-  if state.updraught > Footing.tickOfGravity(core, MoveOptions.gravityScale(options)) + TRACE then
+  if state.updraught > Footing.tickOfGravity(core, gravityScale) + TRACE then
     state.motion.y = state.motion.y + state.updraught
   end
   state.updraught = nil
 end
 
---- For a move that began with no support.
+--- The options of a move, with all that moves the character besides its own motion.
 ---@param core CharacterCore
 ---@param dt number
----@param ground? Hit
-local function noteFlight(core, dt, ground)
-  local state = core.state
-  if state.drop then
-    OneWay.follow(core, ground)
+---@param x number
+---@param z number
+---@param options FullMoveOptions
+---@return FullMoveOptions
+---@return number x The wanted velocity, as a layered move leaves it.
+---@return number z
+local function withAids(core, dt, x, z, options)
+  local state, extra = core.state, nil
+  if state.updraught then
+    spendUpdraught(core, options.gravityScale)
   end
-  if not core.mode.endsFlight then
-    state.airTime = state.airTime + dt
+  if core.surface or state.knockback or state.moves then
+    extra, x, z, options = Extra.gather(core, dt, x, z, options)
+  end
+  local carrier = state.ride or state.departure
+  options.frame, options.deflection = carrier and carrier.velocity or false, state.deflection or false
+  options.extra = extra or false
+  return options, x, z
+end
+
+--- Takes in a wall, or the lack of one.
+---@param core CharacterCore
+---@param wall? Hit
+---@param dt number
+---@param x number The wanted velocity.
+---@param z number
+---@param length number The level distance that the move made.
+local function meetWall(core, wall, dt, x, z, length)
+  local state, stalled, obstacle = core.state, STALLED * dt, wall
+  Contacts.noteMove(core, wall)
+  if wall and core.context.dynamic > 0 then
+    obstacle = not Push.against(core, wall, x, z, dt) and wall or nil
+  elseif state.push then
+    state.push = nil
+  end
+  local blocked = obstacle and state.wall.blocked
+  if obstacle and blocked and not state.blocked and Events.isHeard(core, "blocked") then
+    Events.emit(core, "blocked", { id = obstacle.id, normal = obstacle.normal })
+  end
+  -- A wall that trembles, as a jammed crate does, goes on blocking and is not met anew.
+  blocked = blocked or state.blocked and length * length < (x * x + z * z) * (stalled * stalled) or nil
+  if blocked ~= state.blocked then
+    state.blocked, core.aloof = blocked, false -- Its body is told in the next carry.
+  end
+  if core.contactWatchers then
+    tellWatchers(core, obstacle ~= nil)
   end
 end
 
@@ -122,44 +134,35 @@ end
 ---@param x number
 ---@param z number
 ---@param gravityScale? number
----@param airControl? number
+---@param airControl? number|false
 ---@param flatBase? boolean
----@return Hit? groundHit
----@return Hit? wallHit
----@return Hit? ceilHit
 function Mover.move(core, dt, x, z, gravityScale, airControl, flatBase)
-  local state, isAided, options, carrier, deflection, extra = core.state, not core.unaided, nil, nil, nil, nil
-  if gravityScale or airControl or flatBase or isAided and (core.surface or state.modifiers) then
-    options = MoveOptions.complete(core, gravityScale, airControl, flatBase)
-  end
-  if isAided then
-    carrier, deflection = state.ride or state.departure, state.deflection
-    if state.updraught then
-      spendUpdraught(core, options)
-    end
-    if core.surface or state.knockback or state.moves then
-      extra, x, z, options = Extra.gather(core, dt, x, z, options)
-    end
+  local state, endsFlight, options = core.state, core.mode.endsFlight, nil
+  if flatBase or endsFlight or not core.unaided then
+    options, x, z = withAids(core, dt, x, z, MoveOptions.complete(core, gravityScale, airControl, flatBase))
+    gravityScale, airControl = options.gravityScale, options.airControl
   end
   local riseSpeed = state.motion.y
 
-  -- stylua: ignore
-  local ground, wall, ceiling, dx, dy, dz, length, fallSpeed, brushed = moveCharacter(
-    core.sim.world, core.id, core.config, state, dt, x, z, options, carrier, deflection, extra
-  )
-  if deflection then
-    state.deflection = nil
-  end
+  local ground, wall, ceiling, dx, dy, dz, length, fallSpeed =
+    core.resolve(state, dt, x, z, gravityScale, airControl, options)
+
   if not state.support then
-    noteFlight(core, dt, ground)
+    if state.drop then
+      OneWay.follow(core, ground)
+    end
+    state.airTime = endsFlight and state.airTime or state.airTime + dt
   end
   local walked = length
-  if extra then
-    walked, x, riseSpeed, z = Extra.settle(core, wall, dt, dx, dz)
+  if options then
+    state.deflection = nil
+    if options.extra then
+      walked, x, riseSpeed, z = Extra.settle(core, wall, dt, dx, dz)
+    end
   end
   if core.keepsRise and state.grounded and riseSpeed <= 0 then
-    local asked = extra and Extra.unlayeredSpeed() or math.sqrt(x * x + z * z)
-    ground = not Ramps.takeOff(core, dt, asked, dx, dy, dz, MoveOptions.gravityScale(options)) and ground or nil
+    local asked = options and options.extra and Extra.unlayeredSpeed() or math.sqrt(x * x + z * z)
+    ground = not Ramps.takeOff(core, dt, asked, dx, dy, dz, gravityScale or 1) and ground or nil
   end
 
   if ground then
@@ -170,21 +173,24 @@ function Mover.move(core, dt, x, z, gravityScale, airControl, flatBase)
     Footing.walkOff(core)
   end
   if wall or ceiling or not core.unhindered then
-    Contacts.noteMove(core, wall, ceiling, brushed)
-    local obstacle = pushWall(core, wall, dt, x, z)
-    local stalled = STALLED * dt
-    meetObstacle(core, obstacle, length * length < (x * x + z * z) * (stalled * stalled))
+    meetWall(core, wall, dt, x, z, length)
     if not ceiling then
       state.lifted = nil
-    elseif not Push.overhead(core, ceiling, riseSpeed, dy, dt, MoveOptions.gravityScale(options)) then
+    elseif not Push.overhead(core, ceiling, riseSpeed, dy, dt, gravityScale or 1) then
       bonk(core, ceiling, riseSpeed)
-    end
-    if core.contactWatchers then
-      tellWatchers(core, obstacle, ceiling)
     end
     core.unhindered = not (state.wall or state.blocked or state.push or state.lifted)
   end
-  return ground, wall, ceiling
+end
+
+--- The hits of the move that a character has just made, as copies that a script may keep.
+---@param core CharacterCore
+---@return Hit? groundHit None if a ramp has launched it.
+---@return Hit? wallHit
+---@return Hit? ceilHit
+function Mover.hits(core)
+  local ground, wall, ceiling = lastHits()
+  return core.state.support and ground or nil, wall, ceiling
 end
 
 --- Plays the layered moves with no resolve, for a mode that shifts the character. They stop at the first solid,

@@ -32,6 +32,7 @@ end
 ---@field settings Settings What the layers come to.
 ---@field form Settings The same, with the size and the filter that its mode asks for.
 ---@field config ConfigObject The form for the resolver.
+---@field resolve CharacterResolve Moves its body by that config.
 ---@field fitted boolean Whether it is known to stand at its form's size. `State.unsettle` clears these five.
 ---@field unaided boolean Whether it is known to move by its `motion` alone, with no surface, volume, plane or `up`.
 ---@field restingEye number|false The eyes' height, while it is known that the view has nothing else to ease.
@@ -58,6 +59,7 @@ end
 ---@field contactWatchers? Callbacks|false Told of the walls and ceilings that a move meets, for debug drawing.
 ---@field bonk? { time: number, y: number, id: string, speed: number } The last, for `explain`.
 ---@field probeFilter? { form: Settings, filter: QueryFilter } What its probes last asked with.
+---@field wallContact? WallContact The table that `state.wall` is given whenever it needs one.
 ---@field touching? table<string, any> By id, the bodies that listeners have last heard it to touch.
 ---@field touches? table<string, Hit> Those that it has touched so far in this tick, while somebody listens.
 ---@field placedAt? integer The tick in which it was last put somewhere.

@@ -165,20 +165,20 @@ function Native.limitInput(right, forward) end
 ---@field slopeLimit number Degrees.
 ---@field flatBase boolean Whether it has a flat base even if the config has none.
 ---@field unguarded? boolean Lifts the edge guard: for one who cannot fall, or who goes over the edge onto a ladder.
+---@field frame? Vec3|false The velocity of what carries the character, in world space.
+---@field deflection? Vec3|false
+---@field extra? Vec3|false A velocity on top of the motion, for this move alone. It becomes what obstacles left of it.
 
---- Resolves a move from the state's position, motion, capsule, axes and `grounded`. It writes the new position and
---- motion to the state, and puts the character's body there. Vectors are along the character's axes.
----@param world World
----@param id string
----@param config ConfigObject
+--- Resolves a move from the state's position, motion, capsule and `grounded`. It writes the new position and motion to
+--- the state, and puts the character's body there. Vectors are along the character's axes. The hits are only lent: the
+--- next move of any character overwrites them.
 ---@param state CharacterState
 ---@param dt number
 ---@param x number The wanted velocity.
 ---@param z number
----@param options? FullMoveOptions
----@param carrier? Ride|Departure
----@param deflection? Vec3
----@param extra? Vec3 A velocity on top of the motion, for this move alone. It becomes what obstacles left of it.
+---@param gravityScale? number
+---@param airControl? number|false
+---@param options? FullMoveOptions Only a move that has them follows `state.axes`.
 ---@return Hit? groundHit
 ---@return Hit? wallHit
 ---@return Hit? ceilHit
@@ -187,10 +187,26 @@ function Native.limitInput(right, forward) end
 ---@return number dz
 ---@return number length Of the level part of that.
 ---@return number fallSpeed The downward speed at the end, had it not landed.
----@return Hit[]? brushed The walls that it met before the last, if any.
-function Native.moveCharacter(world, id, config, state, dt, x, z, options, carrier, deflection, extra) end
+local function resolve(state, dt, x, z, gravityScale, airControl, options) end
 
---- The gravity that `moveCharacter` would scale, along the state's axes.
+---@alias CharacterResolve function One such as `resolve` above.
+
+--- The function that moves this character by this config.
+---@param world World
+---@param id string
+---@param config ConfigObject
+function Native.bindResolve(world, id, config)
+  return resolve
+end
+
+--- Copies of the last move's hits, which may be kept.
+---@return Hit? groundHit
+---@return Hit? wallHit
+---@return Hit? ceilHit
+---@return Hit[]? brushed The walls that it met before the last, if any.
+function Native.lastHits() end
+
+--- The gravity that a move would scale, along the state's axes.
 ---@param world World
 ---@param config ConfigObject
 ---@param state CharacterState

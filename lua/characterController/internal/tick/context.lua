@@ -25,6 +25,7 @@ local Context = {}
 ---@field newSteps integer How many of them came since the last tick.
 ---@field paused boolean Whether none did.
 ---@field followsContacts? boolean Whether anybody may listen to `touched` or `untouched`.
+---@field dropsUnheard? boolean Whether an event that has no listener now can never be asked for.
 ---@field observer Observer|false
 ---@field pass Pass
 ---@field carried CharacterCore[] Those of this tick's carry.

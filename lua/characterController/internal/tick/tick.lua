@@ -269,6 +269,7 @@ end
 local function runCharacters(sim, cores)
   local context, past = sim.context, sim.past
   local pass, failure = context.pass, nil
+  context.dropsUnheard = not (sim.muted or sim.silence or context.observer and context.observer.player)
   if past then
     reach(sim, STEPPED)
   end
@@ -290,6 +291,7 @@ local function runCharacters(sim, cores)
   if context.followsContacts then
     Contacts.update(sim)
   end
+  context.dropsUnheard = false
   return Events.deliver(cores, failure)
 end
 
@@ -301,7 +303,7 @@ function Tick.runFor(sim, cores)
   sim.ticking, sim.ticks = true, sim.ticks + 1
   -- Even keeping a script's error takes memory, and running out must not leave the tick open.
   local finished, failure = pcall(runCharacters, sim, cores)
-  sim.ticking = false
+  sim.ticking, sim.context.dropsUnheard = false, false
   if not finished then
     error(failure, 0)
   end
