@@ -51,11 +51,17 @@ end
 ---@param y number
 ---@param z number
 ---@param from? Vec3 A world point to start from, in place of the feet.
+---@param into? Vec3 A table to write it in, in place of a new one.
 ---@return Vec3
-function Axes.offset(state, x, y, z, from)
+function Axes.offset(state, x, y, z, from, into)
   from = from or state.position
   x, y, z = Axes.toWorld(state, x, y, z)
-  return { x = withinWorld(from.x + x), y = withinWorld(from.y + y), z = withinWorld(from.z + z) }
+  x, y, z = withinWorld(from.x + x), withinWorld(from.y + y), withinWorld(from.z + z)
+  if not into then
+    return { x = x, y = y, z = z }
+  end
+  into.x, into.y, into.z = x, y, z
+  return into
 end
 
 --- A hit's normal along the character's axes.
