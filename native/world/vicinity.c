@@ -10,8 +10,8 @@ static const double SLACK = 1;
 /* m within which a body that stands still may act on a character. It is more than the reach of a blow. */
 static const double MARGIN = 0.05;
 
-/* The kinds of zones: first those of a vicinity, then those of the news. */
-enum { SENSOR = 1, RESTING_SOLID = 2, MOVING_SOLID = 4, LOOSE = 8, CHANGE = 16, ALTERATION = 32 };
+/* What a zone holds. `UNKNOWN` is news after which only a search can tell. */
+enum { SENSOR = 1, SOLID = 2, LOOSE = 4, UNKNOWN = 8, ALTERATION = 16 };
 
 /* Boxes. */
 
@@ -34,7 +34,7 @@ static void add_zone(cc_zones *zones, cc_bounds bounds, unsigned kinds) {
     return;
   }
   cc_zone *last = &zones->items[CC_MOST_ZONES - 1];
-  *last = (cc_zone){cc_bounds_around(last->bounds, bounds), last->kinds | kinds};
+  *last = (cc_zone){cc_bounds_around(last->bounds, bounds), last->kinds | kinds | UNKNOWN};
 }
 
 static inline unsigned kinds_in(const cc_zones *zones, const cc_bounds *bounds) {
@@ -57,6 +57,10 @@ static double step_of(const cc_body *body) {
                     ? 0
                     : cc_length(cc_quat_turn_between(start->rotation, body->rotation)) * CC_RADIANS_PER_DEGREE;
   return cc_length(cc_sub(body->position, start->position)) + (turn > 0 ? turn * cc_body_arm(body) : 0);
+}
+
+static unsigned kinds_of(const cc_body *body) {
+  return body->sensor ? SENSOR : body->motion == CC_MOTION_DYNAMIC ? SOLID | LOOSE : SOLID;
 }
 
 /* All that the body covered in its last step. */
@@ -93,7 +97,7 @@ static void visit_box(const cc_world *world, const cc_body *character, cc_bounds
 
 void cc_world_note_alteration(cc_world *world, const cc_body *body) {
   CC_ASSERT(!body->character);
-  add_zone(&world->news.untold, swept_bounds(body), ALTERATION);
+  add_zone(&world->news.untold, swept_bounds(body), ALTERATION | UNKNOWN);
 }
 
 void cc_world_note_character(cc_world *world, const cc_body *character) {
@@ -103,21 +107,40 @@ void cc_world_note_character(cc_world *world, const cc_body *character) {
   }
 }
 
+/* A body that begins to move leaves its resting zone behind, which only a search can take out. */
+static void tell(cc_vicinity *vicinity, const cc_zone *zone, uint64_t revision) {
+  vicinity->updates++;
+  vicinity->altered_at = zone->kinds & ALTERATION ? revision : vicinity->altered_at;
+  if (zone->kinds & UNKNOWN || zone->kinds & kinds_in(&vicinity->resting, &zone->bounds)) {
+    vicinity->is_known = false;
+  } else {
+    add_zone(&vicinity->moving, zone->bounds, zone->kinds);
+  }
+}
+
 static void tell_news(cc_world *world) {
   cc_news *news = &world->news;
   cc_recent_walk walk = cc_changed_since(world, news->mark);
   for (const cc_body *body = cc_next_changed(&walk); body; body = cc_next_changed(&walk)) {
-    add_zone(&news->untold, swept_bounds(body), CHANGE);
+    double step = step_of(body);
+    add_zone(&news->untold, grown(cc_body_bounds(body), step), step > 0 ? kinds_of(body) : UNKNOWN);
   }
   const cc_body_list *characters = &world->store.lists[CC_CHARACTERS];
   for (size_t i = 0; i < characters->count; i++) {
     cc_vicinity *vicinity = characters->items[i]->vicinity;
-    unsigned kinds = kinds_in(&news->untold, &vicinity->box);
-    /* A body that has stopped or flown on no longer covers what it did. */
-    vicinity->is_known = vicinity->is_known && !kinds && !vicinity->has_movement;
-    vicinity->altered_at = kinds & ALTERATION ? world->counts.revision : vicinity->altered_at;
+    if (news->steps != world->counts.steps && vicinity->moving.count > 0) {
+      vicinity->moving.count = 0; /* Each is in the news again, if only for having stopped. */
+      vicinity->updates++;
+    }
+    const cc_bounds box = vicinity->box;
+    for (const cc_zone *zone = news->untold.items, *end = zone + news->untold.count; zone < end; zone++) {
+      if (meet(&zone->bounds, &box)) {
+        tell(vicinity, zone, world->counts.revision);
+      }
+    }
   }
   news->mark = world->changes;
+  news->steps = world->counts.steps;
   news->untold.count = 0;
 }
 
@@ -131,16 +154,13 @@ static void list_body(void *context, const cc_body *body) {
   double step = step_of(body);
   cc_bounds bounds = grown(cc_body_bounds(body), step);
   if (meet(&bounds, &vicinity->box)) {
-    unsigned solid = (step > 0 ? MOVING_SOLID : RESTING_SOLID) | (body->motion == CC_MOTION_DYNAMIC ? LOOSE : 0);
-    add_zone(&vicinity->contents, bounds, body->sensor ? SENSOR : solid);
-    vicinity->has_movement |= step > 0;
+    add_zone(step > 0 ? &vicinity->moving : &vicinity->resting, bounds, kinds_of(body));
   }
 }
 
 static void search(const cc_world *world, const cc_body *character, cc_bounds box, cc_vicinity *vicinity) {
   vicinity->box = box;
-  vicinity->contents.count = 0;
-  vicinity->has_movement = false;
+  vicinity->resting.count = vicinity->moving.count = 0;
   visit_box(world, character, box, list_body, vicinity);
 }
 
@@ -155,9 +175,9 @@ static void renew(const cc_world *world, const cc_body *character, const cc_boun
   if (!holds(&vicinity->box, &own)) {
     vicinity->altered_at = world->counts.revision; /* It has not been told of the alterations outside its box. */
   }
-  search(world, character, grown(*wanted, SLACK), vicinity);
+  search(world, character, grown(cc_bounds_around(*wanted, cube_of(character)), SLACK), vicinity);
   vicinity->is_known = true;
-  vicinity->searches++;
+  vicinity->updates++;
 }
 
 /* The character's vicinity, up to date and large enough for `wanted`. */
@@ -176,22 +196,21 @@ static inline const cc_vicinity *vicinity_for(cc_world *world, const cc_body *ch
 static unsigned solids_near(cc_world *world, const cc_body *character) {
   const cc_bounds cube = cube_of(character);
   cc_vicinity once;
-  const cc_zones *contents = &once.contents;
+  const cc_vicinity *vicinity = &once;
   if (is_followed(world, character)) {
-    contents = &vicinity_for(world, character, &cube)->contents;
+    vicinity = vicinity_for(world, character, &cube);
   } else {
     search(world, character, cube, &once);
   }
-  unsigned kinds = kinds_in(contents, &cube);
-  if (!(kinds & (RESTING_SOLID | LOOSE))) {
-    return kinds;
+  if (vicinity->resting.count + vicinity->moving.count == 0) {
+    return 0;
   }
   const cc_bounds own = bounds_of(character, MARGIN);
-  return (kinds & MOVING_SOLID) | kinds_in(contents, &own);
+  return kinds_in(&vicinity->resting, &own) | kinds_in(&vicinity->moving, &cube);
 }
 
 bool cc_is_near_moving_body(cc_world *world, const cc_body *character) {
-  return solids_near(world, character) & (MOVING_SOLID | RESTING_SOLID);
+  return solids_near(world, character) & SOLID;
 }
 
 bool cc_is_near_loose_body(cc_world *world, const cc_body *character) {
@@ -218,8 +237,8 @@ bool cc_is_near_sensor(cc_world *world, const cc_body *character, bool is_carrie
   cc_vec3 back = cc_sub(character->vicinity->way_from, feet_of(character));
   cc_bounds way = bounds_of(character, MARGIN + drift);
   way = cc_bounds_around(way, (cc_bounds){cc_add(way.low, back), cc_add(way.high, back)});
-  const cc_bounds wanted = cc_bounds_around(way, cube_of(character));
-  return kinds_in(&vicinity_for(world, character, &wanted)->contents, &way) & SENSOR;
+  const cc_vicinity *vicinity = vicinity_for(world, character, &way);
+  return (kinds_in(&vicinity->resting, &way) | kinds_in(&vicinity->moving, &way)) & SENSOR;
 }
 
 /* Stamps. A body that comes or changes is newer than the last sighting. If none is, one that has gone shows in the
@@ -254,16 +273,15 @@ uint64_t cc_vicinity_stamp(cc_world *world, const cc_body *character, double rea
   }
   cc_sighting *last = &character->vicinity->sighting;
   lookout look = {.last = last, .bounds = bounds_of(character, reach)};
-  const cc_bounds wanted = cc_bounds_around(look.bounds, cube_of(character));
-  uint64_t searches = vicinity_for(world, character, &wanted)->searches;
+  uint64_t updates = vicinity_for(world, character, &look.bounds)->updates;
   look.sees_change = is_newer(character, last) || !cc_is_zero(cc_sub(world->gravity, last->gravity));
-  if (!look.sees_change && searches == last->searches && world->news.character_changes == last->character_changes &&
+  if (!look.sees_change && updates == last->updates && world->news.character_changes == last->character_changes &&
       !world->store.crowds) {
     return last->stamp;
   }
   visit_box(world, character, look.bounds, sight_body, &look);
   *last = (cc_sighting){.stamp = look.sees_change || look.bodies != last->bodies ? ++world->news.stamps : last->stamp,
-                        .searches = searches,
+                        .updates = updates,
                         .changes = world->changes,
                         .character_changes = world->news.character_changes,
                         .bodies = look.bodies,

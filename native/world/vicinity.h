@@ -1,8 +1,9 @@
 /* What is near a character, so that what is far from it costs it nothing.
  *
  * A character's vicinity is a box somewhat larger than the character, with the places of the sensors and movable bodies
- * in it. The world is searched again only when the character leaves the box or a body changes in it. Every answer errs
- * toward "near", so it may only spare work whose result it knows, and is never part of a result. */
+ * in it. The bodies that move bring their own places up to date, so the world is searched again only when the character
+ * leaves the box, or a body in it comes to rest or is altered. Every answer errs toward "near", so it may only spare
+ * work whose result is known, and is never part of a result. */
 #ifndef CC_WORLD_VICINITY_H
 #define CC_WORLD_VICINITY_H
 
@@ -26,28 +27,27 @@ typedef struct cc_zones {
 /** What `cc_vicinity_stamp` saw when it last looked. */
 typedef struct cc_sighting {
   uint64_t stamp;
-  uint64_t searches, changes, character_changes; /* The vicinity's and the world's counts then. */
+  uint64_t updates, changes, character_changes; /* The vicinity's and the world's counts then. */
   size_t bodies;
   cc_vec3 gravity;
 } cc_sighting;
 
 /** All zeros is that of a new character. */
 typedef struct cc_vicinity {
-  bool is_known; /* Whether `contents` still holds for `box`. */
-  bool has_movement;
+  bool is_known; /* Whether `resting` and `moving` hold for `box`. */
   cc_bounds box;
-  uint64_t searches;   /* How often `contents` has been made. */
+  uint64_t updates;    /* How often they have changed. */
   uint64_t altered_at; /* The world's revision when an alteration was last found in the box. */
   uint64_t change;     /* The number of the character's own last change. */
   cc_vec3 way_from;    /* Where its feet were when its way began, */
   double way_steps;    /* and how many steps the world took for that way. */
   cc_sighting sighting;
-  cc_zones contents;
+  cc_zones resting, moving; /* In the last step. */
 } cc_vicinity;
 
 /** A world's news for the vicinities of its characters. */
 typedef struct cc_news {
-  uint64_t mark; /* The world's `changes` when they were last told. */
+  uint64_t mark, steps; /* The world's `changes` and its count of steps when they were last told. */
   uint64_t character_changes, stamps;
   cc_zones untold;
 } cc_news;
