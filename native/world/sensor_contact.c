@@ -48,7 +48,41 @@ static cc_vec3 middle_of(const cc_capsule *capsule) {
   return cc_add_scaled(capsule->feet, capsule->up, capsule->height / 2);
 }
 
+/* A range of shares of a leg. */
+typedef struct stretch {
+  double first, last;
+} stretch;
+
+static void keep_between(stretch *s, double from, double move, double low, double high) {
+  if (move == 0) {
+    s->last = from < low || from > high ? -1 : s->last;
+    return;
+  }
+  double a = (low - from) / move;
+  double b = (high - from) / move;
+  s->first = cc_max(s->first, cc_min(a, b));
+  s->last = cc_min(s->last, cc_max(a, b));
+}
+
+/* The part of a move in which the capsule is within reach of the sensor's bounds. */
+static stretch near_bounds(const cc_body *sensor, const cc_capsule *capsule, cc_vec3 move) {
+  cc_vec3 from = cc_unrotate(&sensor->basis, cc_sub(middle_of(capsule), sensor->position));
+  cc_vec3 half = cc_add_scaled(cc_vec(capsule->radius, capsule->radius, capsule->radius),
+                               cc_abs(cc_unrotate(&sensor->basis, capsule->up)), capsule->height / 2);
+  cc_vec3 low = cc_sub(sensor->shape.low, half);
+  cc_vec3 high = cc_add(sensor->shape.high, half);
+  stretch s = {0, 1};
+  move = cc_unrotate(&sensor->basis, move);
+  keep_between(&s, from.x, move.x, low.x, high.x);
+  keep_between(&s, from.y, move.y, low.y, high.y);
+  keep_between(&s, from.z, move.z, low.z, high.z);
+  return s;
+}
+
 static bool crosses(const cc_world *world, const cc_body *sensor, const cc_capsule *capsule, float allowed) {
+  if (near_bounds(sensor, capsule, cc_vec(0, 0, 0)).last < 0) {
+    return false;
+  }
   cc_scene scene;
   cc_touch touch;
   look_at(&scene, world, sensor, capsule);
@@ -97,37 +131,6 @@ static cc_capsule seen_at(const pass *p, double share) {
   seen.feet = brought_forward(&p->of_sensor, taken_back(&p->of_carrier, aboard, 1 - share), 1 - share);
   seen.up = turned(seen.up, p->of_sensor.turn, 1 - share);
   return seen;
-}
-
-/* A range of shares of a leg. */
-typedef struct stretch {
-  double first, last;
-} stretch;
-
-static void keep_between(stretch *s, double from, double move, double low, double high) {
-  if (move == 0) {
-    s->last = from < low || from > high ? -1 : s->last;
-    return;
-  }
-  double a = (low - from) / move;
-  double b = (high - from) / move;
-  s->first = cc_max(s->first, cc_min(a, b));
-  s->last = cc_min(s->last, cc_max(a, b));
-}
-
-/* The part of a move in which the capsule is within reach of the sensor's bounds. */
-static stretch near_bounds(const cc_body *sensor, const cc_capsule *capsule, cc_vec3 move) {
-  cc_vec3 from = cc_unrotate(&sensor->basis, cc_sub(middle_of(capsule), sensor->position));
-  cc_vec3 half = cc_add_scaled(cc_vec(capsule->radius, capsule->radius, capsule->radius),
-                               cc_abs(cc_unrotate(&sensor->basis, capsule->up)), capsule->height / 2);
-  cc_vec3 low = cc_sub(sensor->shape.low, half);
-  cc_vec3 high = cc_add(sensor->shape.high, half);
-  stretch s = {0, 1};
-  move = cc_unrotate(&sensor->basis, move);
-  keep_between(&s, from.x, move.x, low.x, high.x);
-  keep_between(&s, from.y, move.y, low.y, high.y);
-  keep_between(&s, from.z, move.z, low.z, high.z);
-  return s;
 }
 
 static bool sweep(const pass *p, const cc_capsule *capsule, cc_vec3 move, float *share) {

@@ -58,29 +58,31 @@ static int lift_body(lua_State *L) {
   return 1;
 }
 
-/* Returns a list of the hits, or nothing when there are none. */
-static int return_hits(lua_State *L, const cc_hit *hits, size_t count) {
-  ccl_hit copies[CC_MOST_TOUCHED];
-  if (count > 0) {
-    ccl_copy_hits(copies, hits, count);
-    ccl_push_hit_list(L, copies, count);
-  }
-  return count > 0;
-}
-
-/* (world, id, reach) */
+/* (world, id, reach, into): how many it wrote, each as its id and the normal's components. */
 static int find_touched(lua_State *L) {
+  enum { VALUES_EACH = 4 };
   const ccl_world *handle = ccl_check_self(L);
   double reach = ccl_check_number(L, 3, "reach");
+  ccl_check_table(L, 4, "into");
   const cc_body *body = ccl_check_body(L, handle);
   cc_hit hits[CC_MOST_TOUCHED];
   size_t count = 0;
   cc_error error;
   ccl_check_call(L, cc_world_find_touched(handle->world, body, reach, hits, &count, &error), &error);
-  return return_hits(L, hits, count);
+  ccl_hit copies[CC_MOST_TOUCHED];
+  ccl_copy_hits(copies, hits, count);
+  for (int i = 0; i < (int)count; i++) {
+    lua_pushlstring(L, copies[i].names, copies[i].id_length);
+    ccl_push_components(L, copies[i].normal);
+    for (int value = VALUES_EACH; value > 0; value--) {
+      lua_rawseti(L, 4, i * VALUES_EACH + value);
+    }
+  }
+  lua_pushinteger(L, (lua_Integer)count);
+  return 1;
 }
 
-/* (world, id, push) */
+/* (world, id, push): a list of hits, or nothing when there are none. */
 static int find_shoved(lua_State *L) {
   const ccl_world *handle = ccl_check_self(L);
   cc_vec3 push = ccl_check_vec3(L, 3, "push");
@@ -88,7 +90,13 @@ static int find_shoved(lua_State *L) {
   ccl_check_call(L, cc_check_vector("push", push, CC_ANY_SIZE, &error), &error);
   const cc_body *body = check_character(L, handle);
   cc_hit hits[CC_MOST_TOUCHED];
-  return return_hits(L, hits, cc_world_find_shoved(handle->world, body, push, hits));
+  ccl_hit copies[CC_MOST_TOUCHED];
+  size_t count = cc_world_find_shoved(handle->world, body, push, hits);
+  if (count > 0) {
+    ccl_copy_hits(copies, hits, count);
+    ccl_push_hit_list(L, copies, count);
+  }
+  return count > 0;
 }
 
 /* (pos, move, config, state, selfId): how far the capsule goes. */

@@ -2,6 +2,7 @@
 #include "character_controller/riding.h"
 
 #include "character_controller/saving.h"
+#include "lua/api/config.h"
 #include "lua/api/hit.h"
 #include "lua/api/mover.h"
 #include "lua/character/pushing.h"
@@ -27,6 +28,68 @@ static int read_support(lua_State *L) {
   ccl_push_components(L, cc_support_velocity(body, point));
   lua_pushboolean(L, cc_body_motion(body) == CC_MOTION_DYNAMIC);
   return 12;
+}
+
+/* (world, id, point, material): its velocity at the point and whether it is dynamic, or four nils for one that does not
+ * move, and then the velocity of its belt if it has one there. */
+static int read_motion(lua_State *L) {
+  const ccl_world *handle = ccl_check_self(L);
+  cc_vec3 point = ccl_check_vec3(L, 3, "point");
+  const char *material = lua_type(L, 4) == LUA_TSTRING ? lua_tostring(L, 4) : NULL;
+  const cc_body *body = ccl_find_body(L, handle);
+  if (!body || !cc_body_is_enabled(body)) {
+    return 0;
+  }
+  if (cc_is_stepped(body->motion, body->character)) {
+    ccl_push_components(L, cc_support_velocity(body, point));
+    lua_pushboolean(L, cc_body_motion(body) == CC_MOTION_DYNAMIC);
+  } else {
+    lua_settop(L, lua_gettop(L) + 4);
+  }
+  const cc_surface *surface = cc_body_surface(body, material);
+  if (!surface || surface->conveyor.x == CC_NO_NUMBER) {
+    return 4;
+  }
+  ccl_push_components(L, surface->conveyor);
+  return 7;
+}
+
+/* (world, config, feet, radius, height, up, distance, ignore): the id and the material of what a capsule would come
+ * down on, and whether that is a character. */
+static int sweep_down(lua_State *L) {
+  const ccl_world *handle = ccl_check_self(L);
+  cc_capsule capsule = {.feet = ccl_check_vec3(L, 3, "feet")};
+  capsule.radius = ccl_check_number(L, 4, "radius");
+  capsule.height = ccl_check_number(L, 5, "height");
+  double distance = ccl_check_number(L, 7, "distance");
+  ccl_check_table(L, 8, "ignore");
+  ccl_filter filter;
+  ccl_check_object_filter(L, 2, ccl_check_config_object(L, 2), 0, &filter);
+  filter.ignore_index = 8;
+  filter.bound.one_way = CC_ONE_WAY_TOP;
+  cc_vec3 down = {0, -1, 0};
+  if (lua_toboolean(L, 6)) {
+    capsule.up = filter.bound.up = ccl_check_direction(L, 6, "up");
+    down = cc_scale(ccl_check_vec3(L, 6, "up"), -1);
+  }
+  const cc_world *world = ccl_bind_filter(L, handle, &filter);
+  cc_hit hit;
+  cc_error error;
+  ccl_check_call(L, cc_world_sweep_capsule(world, &capsule, down, distance, &filter.bound, &hit, &error), &error);
+  if (!hit.body) {
+    return 0;
+  }
+  bool is_character = cc_body_is_character(hit.body);
+  ccl_hit copy;
+  ccl_copy_hit(&copy, &hit, false, false);
+  lua_pushlstring(L, copy.names, copy.id_length);
+  if (copy.material_length > 0) {
+    lua_pushlstring(L, copy.names + copy.id_length, copy.material_length);
+  } else {
+    lua_pushnil(L);
+  }
+  lua_pushboolean(L, is_character);
+  return 3;
 }
 
 static void push_unless_zero(lua_State *L, cc_vec3 v) {
@@ -77,7 +140,6 @@ static int pose_in_step(lua_State *L) {
   return 2;
 }
 
-const luaL_Reg ccl_riding_functions[] = {{"readSupport", read_support},
-                                         {"ride", ride},
-                                         {"poseInStep", pose_in_step},
-                                         {NULL, NULL}};
+const luaL_Reg ccl_riding_functions[] = {{"readSupport", read_support}, {"readMotion", read_motion},
+                                         {"sweepDown", sweep_down},     {"ride", ride},
+                                         {"poseInStep", pose_in_step},  {NULL, NULL}};

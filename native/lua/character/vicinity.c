@@ -51,11 +51,15 @@ static int is_near_moving_body(lua_State *L) {
   return 1;
 }
 
-/* (world, id) */
+/* (world, id, metId) */
 static int is_near_loose_body(lua_State *L) {
   const ccl_world *handle = ccl_check_self(L);
+  size_t length = 0;
+  const char *id = lua_type(L, 3) == LUA_TSTRING ? lua_tolstring(L, 3, &length) : NULL;
+  const cc_body *met = id ? cc_world_find(handle->world, id, length) : NULL;
   const cc_body *character = find_character(L, handle);
-  lua_pushboolean(L, !character || cc_is_near_loose_body(handle->world, character));
+  lua_pushboolean(L, !character || (met && met->motion == CC_MOTION_DYNAMIC) ||
+                         cc_is_near_loose_body(handle->world, character));
   return 1;
 }
 

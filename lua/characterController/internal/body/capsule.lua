@@ -5,6 +5,8 @@ local State = require("characterController.internal.body.state")
 
 local Capsule = {}
 
+local NONE = {}
+
 local placeCharacter, shapeConfig = Native.placeCharacter, Native.shapeConfig
 
 --- Moves the character's body to where its state is.
@@ -70,7 +72,7 @@ end
 ---@param core CharacterCore
 local function brace(core)
   local ignored = {}
-  for id, isIgnored in pairs(core.form.ignore or {}) do
+  for id, isIgnored in pairs(core.form.ignore or NONE) do
     ignored[#ignored + 1] = isIgnored and id or nil
   end
   Native.braceCharacter(core.sim.world, core.id, core.settings.pushMass, ignored)
@@ -124,16 +126,29 @@ function Capsule.slopeLimit(core)
   return core.surface and core.surface.slideOnly and 0 or core.settings.maxSlopeAngle
 end
 
+--- Makes a set hold just the ids that a character's queries pass through, its own among them.
+---@param form Settings
+---@param own string
+---@param ignore table<string, boolean>
+---@return table<string, boolean> ignore
+function Capsule.listIgnored(form, own, ignore)
+  for id in next, ignore do
+    ignore[id] = nil
+  end
+  for id, ignored in next, form.ignore or NONE do
+    ignore[id] = ignored
+  end
+  ignore[own] = true
+  return ignore
+end
+
 --- A new filter for world queries that sees what the character collides with.
 ---@param core CharacterCore
 ---@param form? Settings Its own by default.
 ---@return QueryFilter
 function Capsule.filter(core, form)
   local settings, axes = form or core.form, core.state.axes
-  local ignore = { [core.id] = true }
-  for id, ignored in pairs(settings.ignore or {}) do
-    ignore[id] = ignore[id] or ignored
-  end
+  local ignore = Capsule.listIgnored(settings, core.id, {})
   return { group = settings.group or 1, mask = settings.mask, ignore = ignore, oneWay = "top", up = axes and axes.y }
 end
 

@@ -4,6 +4,7 @@
 local Axes = require("characterController.internal.body.axes")
 local State = require("characterController.internal.body.state")
 local findMember = require("characterController.native").findMember
+local readMotion = require("characterController.native").readMotion
 local readSupport = require("characterController.native").readSupport
 local supportCharacter = require("characterController.native").supportCharacter
 
@@ -77,7 +78,9 @@ end
 function Carrier.read(core)
   local state = core.state
   state.ride = readRide(core, underfoot(core)) or readRide(core, underMember(core)) or readRide(core, state.held)
-  State.unsettle(core)
+  if state.ride or state.held or core.sim.byId[state.support] then
+    State.unsettle(core)
+  end
 end
 
 --- Tells the world what the character moves with, for the loose bodies and the characters that meet it.
@@ -100,10 +103,11 @@ end
 ---@return number y
 ---@return number z
 function Carrier.velocity(state)
-  local frame = Carrier.frame(state)
-  if not frame then
+  local carrier = state.ride or state.departure
+  if not carrier then
     return 0.0, 0.0, 0.0
   end
+  local frame = carrier.velocity
   return Axes.toLocal(state, frame.x, frame.y, frame.z)
 end
 
@@ -135,19 +139,37 @@ function Carrier.hold(core, id)
   Carrier.announce(core)
 end
 
---- Any body's velocity at the feet, along the character's axes.
+--- Any body's velocity at the feet, along the character's axes, and that of its belt.
+---@param core CharacterCore
+---@param id string
+---@param material? string Where the belt is looked for.
+---@return number x
+---@return number y
+---@return number z
+---@return boolean? dynamic Nil for a static body and for a character.
+---@return number? beltX This and the rest are in world space, and nil if it has no belt.
+---@return number beltY
+---@return number beltZ
+function Carrier.velocitiesOf(core, id, material)
+  local state = core.state
+  local x, y, z, dynamic, beltX, beltY, beltZ = readMotion(core.sim.world, id, state.position, material)
+  if not x then
+    x, y, z = 0.0, 0.0, 0.0
+  elseif state.axes then
+    x, y, z = Axes.toLocal(state, x, y, z)
+  end
+  return x, y, z, dynamic, beltX, beltY, beltZ
+end
+
+--- The same without the belt.
 ---@param core CharacterCore
 ---@param id string
 ---@return number x
 ---@return number y
 ---@return number z
----@return boolean? dynamic Nil for a static body and for a character.
+---@return boolean? dynamic
 function Carrier.velocityOf(core, id)
-  local _, _, _, _, _, _, _, _, x, y, z, dynamic = readSupport(core.sim.world, id, core.state.position)
-  if not x then
-    return 0.0, 0.0, 0.0
-  end
-  x, y, z = Axes.toLocal(core.state, x, y, z)
+  local x, y, z, dynamic = Carrier.velocitiesOf(core, id)
   return x, y, z, dynamic
 end
 
@@ -156,7 +178,7 @@ end
 ---@param id string
 ---@return "kinematic"|"dynamic"|nil
 function Carrier.motionOf(core, id)
-  local _, _, _, dynamic = Carrier.velocityOf(core, id)
+  local _, _, _, dynamic = Carrier.velocitiesOf(core, id)
   return dynamic ~= nil and (dynamic and "dynamic" or "kinematic") or nil
 end
 

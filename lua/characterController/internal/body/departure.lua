@@ -8,6 +8,7 @@ local Probes = require("characterController.internal.body.probes")
 local State = require("characterController.internal.body.state")
 local Support = require("characterController.internal.body.support")
 local poseInStep = require("characterController.native").poseInStep
+local sweepDown = require("characterController.native").sweepDown
 
 local Departure = {}
 
@@ -33,6 +34,9 @@ local REACH, MOST_BODIES = 100, 8
 
 local UP = { x = 0, y = 1, z = 0 }
 
+-- Scratch space, with no meaning between calls: two points, and the ids that a look down passes through.
+local ahead, middle, passed = {}, {}, {}
+
 --- How a body's top moves at the feet, belt included.
 ---@param core CharacterCore
 ---@param id string
@@ -41,21 +45,20 @@ local UP = { x = 0, y = 1, z = 0 }
 ---@return number y
 ---@return number z
 local function groundVelocity(core, id, material)
-  local x, y, z = Carrier.velocityOf(core, id)
-  local beltX, beltZ = Support.beltOf(core.state, Support.surfaceOf(core, id, material))
-  return x + beltX, y, z + beltZ
+  local x, y, z, _, beltX, beltY, beltZ = Carrier.velocitiesOf(core, id, material)
+  if beltX then
+    beltX, _, beltZ = Axes.toLocal(core.state, beltX, beltY, beltZ)
+  end
+  return x + (beltX or 0.0), y, z + (beltZ or 0.0)
 end
 
----@param core CharacterCore
----@param id string
----@param material? string
----@param x number Along the character's axes.
----@param y? number Nil to compare only the level part.
----@param z number
+--- Whether two velocities differ by no more than `within`. Without `y`, only their level parts count.
 ---@param within number
+---@param x number
+---@param y? number
+---@param z number
 ---@return boolean
-local function movesAt(core, id, material, x, y, z, within)
-  local itsX, itsY, itsZ = groundVelocity(core, id, material)
+local function areAlike(within, x, y, z, itsX, itsY, itsZ)
   return Math.length(itsX - x, y and itsY - y or 0, itsZ - z) <= within
 end
 
@@ -67,19 +70,18 @@ end
 ---@param y? number
 ---@param z number
 ---@param except? string
----@return Hit?
+---@return string? id
+---@return string? material
 local function findBeneath(core, feet, x, y, z, except)
-  local state, filter, down = core.state, Capsule.filter(core), {}
-  down.x, down.y, down.z = Axes.toWorld(state, 0, -1, 0)
-  filter.ignore[except or core.id] = true
+  local state, world = core.state, core.sim.world
+  local radius, height, up = state.radius, state.height, state.axes and state.axes.y
+  Capsule.listIgnored(core.form, core.id, passed)[except or core.id] = true
   for _ = 1, MOST_BODIES do
-    local hit = core.sim.world:sweepCapsule(feet, state.radius, state.height, down, REACH, filter)
-    if
-      not hit or not (core.sim.byId[hit.id] or hit.index) and movesAt(core, hit.id, hit.material, x, y, z, TOGETHER)
-    then
-      return hit
+    local id, material, isCharacter = sweepDown(world, core.config, feet, radius, height, up, REACH, passed)
+    if not id or not isCharacter and areAlike(TOGETHER, x, y, z, groundVelocity(core, id, material)) then
+      return id, material
     end
-    filter.ignore[hit.id] = true
+    passed[id] = true
   end
   return nil
 end
@@ -88,7 +90,8 @@ end
 ---@param core CharacterCore
 ---@param feet Vec3
 ---@param id? string
----@return Hit?
+---@return string? id
+---@return string? material
 local function floorOf(core, feet, id)
   if not (id and Carrier.motionOf(core, id) == "kinematic") then
     return nil
@@ -118,9 +121,9 @@ function Departure.start(core, id, material, x, y, z)
     local loose = Carrier.motionOf(core, id) == "dynamic"
     -- A loose body's bounces are never taken, but the rise of a lift that it lies in is.
     local beneath = loose and findBeneath(core, state.position, x, y, z, id)
-    local lift = beneath and floorOf(core, state.position, beneath.id)
+    local lift, liftMaterial = floorOf(core, state.position, beneath or nil)
     if lift then
-      id, material, loose = lift.id, lift.material, false
+      id, material, loose = lift, liftMaterial, false
       x, y, z = groundVelocity(core, id, material)
     end
     local velocity, level = { x = 0.0, y = 0.0, z = 0.0 }, loose or rule ~= "full"
@@ -133,10 +136,11 @@ function Departure.start(core, id, material, x, y, z)
 end
 
 ---@param core CharacterCore
----@param floor? Hit
-local function restOver(core, floor)
+---@param floor? string
+---@param material? string
+local function restOver(core, floor, material)
   if floor then
-    Departure.start(core, floor.id, floor.material, groundVelocity(core, floor.id, floor.material))
+    Departure.start(core, floor, material, groundVelocity(core, floor, material))
   else
     core.state.departure = nil
     Carrier.announce(core)
@@ -146,9 +150,10 @@ end
 --- The floor of the vehicle that a character is inside: one that moves with the roof.
 ---@param core CharacterCore
 ---@param feet Vec3
----@return Hit?
+---@return string? id
+---@return string? material
 local function vehicleAround(core, feet)
-  local roof = Probes.ray(core, Axes.offset(core.state, 0, core.state.height / 2, 0, feet), UP, REACH)
+  local roof = Probes.ray(core, Axes.offset(core.state, 0, core.state.height / 2, 0, feet, middle), UP, REACH)
   return floorOf(core, feet, roof and roof.id)
 end
 
@@ -156,12 +161,18 @@ end
 --- the one around it. Nil stands for the world.
 ---@param core CharacterCore
 ---@param feet Vec3
----@return Hit?
+---@return string? id
+---@return string? material
 local function surroundings(core, feet)
   local departure = core.state.departure
   local left = departure and departure.body
-  local surface = departure and left and Support.surfaceOf(core, left, departure.material)
-  return surface and surface.conveyor and floorOf(core, feet, left) or vehicleAround(core, feet)
+  if departure and left and select(5, Carrier.velocitiesOf(core, left, departure.material)) then
+    local floor, material = floorOf(core, feet, left)
+    if floor then
+      return floor, material
+    end
+  end
+  return vehicleAround(core, feet)
 end
 
 --- A character in the air loses the velocity, and goes with its surroundings.
@@ -195,16 +206,19 @@ end
 ---@return boolean found
 local function keepPace(core, departure, feet, dt)
   local body, x, y, z = departure.body, Carrier.velocity(core.state)
-  if body and movesAt(core, body, departure.material, x, not departure.level and y or nil, z, HARDEST_CHANGE * dt) then
-    x, y, z = groundVelocity(core, body, departure.material)
+  if body then
+    local itsX, itsY, itsZ = groundVelocity(core, body, departure.material)
+    if areAlike(HARDEST_CHANGE * dt, x, not departure.level and y or nil, z, itsX, itsY, itsZ) then
+      x, y, z = itsX, itsY, itsZ
+    end
   end
-  local floor = findBeneath(core, feet, x, not departure.level and y or nil, z)
+  local floor, material = findBeneath(core, feet, x, not departure.level and y or nil, z)
   if not floor then
     return false
   end
   setVelocity(core.state, departure, x, y, z)
-  if floor.id ~= body and Carrier.motionOf(core, floor.id) == "kinematic" then
-    departure.body, departure.material, departure.loose = floor.id, floor.material, nil
+  if floor ~= body and Carrier.motionOf(core, floor) == "kinematic" then
+    departure.body, departure.material, departure.loose = floor, material, nil
     Carrier.announce(core)
   end
   return true
@@ -215,11 +229,12 @@ end
 ---@param core CharacterCore
 ---@param departure Departure
 ---@param rise number
----@param floor? Hit
-local function keepOnlyRise(core, departure, rise, floor)
+---@param floor? string
+---@param material? string
+local function keepOnlyRise(core, departure, rise, floor, material)
   local x, _, z = 0.0, 0.0, 0.0
   if floor then
-    x, _, z = groundVelocity(core, floor.id, floor.material)
+    x, _, z = groundVelocity(core, floor, material)
   end
   setVelocity(core.state, departure, x, rise, z)
 end
@@ -231,11 +246,7 @@ end
 ---@return string?
 local function timekeeper(core, departure)
   local isBeneath = departure.alone == 0 and not (departure.loose or core.sim.predicting)
-  local id = isBeneath and departure.body
-  if not id then
-    local floor = vehicleAround(core, core.state.position)
-    id = floor and floor.id
-  end
+  local id = isBeneath and departure.body or vehicleAround(core, core.state.position)
   return id and Carrier.motionOf(core, id) == "kinematic" and id or nil
 end
 
@@ -286,14 +297,14 @@ function Departure.update(core, departure, dt)
   local state, grace = core.state, core.settings.detachGrace + State.ROUNDING
   local x, y, z = Carrier.velocity(state)
   -- The world has stepped, so it is looked at from where the carry is about to take the feet.
-  local feet = Axes.offset(state, Axes.toLocal(state, Departure.drift(core, departure, dt)))
+  local dx, dy, dz = Axes.toLocal(state, Departure.drift(core, departure, dt))
+  local feet = Axes.offset(state, dx, dy, dz, nil, ahead)
   departure.alone = departure.alone <= grace and keepPace(core, departure, feet, dt) and 0.0 or departure.alone + dt
   if departure.alone > grace then
-    local floor = surroundings(core, feet)
     if state.jumping then
-      keepOnlyRise(core, departure, y, floor)
+      keepOnlyRise(core, departure, y, surroundings(core, feet))
     else
-      restOver(core, floor)
+      restOver(core, surroundings(core, feet))
     end
   end
   Carrier.rebase(state, x, y, z)

@@ -20,21 +20,24 @@ local OVERHEAD, UNDERFOOT = -0.5, 0.95
 -- Metres within which a body rests on the head, and how many times as high as it must standing up tosses it.
 local ON_THE_HEAD, TOSS_MARGIN = 0.03, 1.25
 
-local normal, wanted = {}, {}
+-- The values that `touches` has for each body: its id, and the normal's components.
+local VALUES_EACH = 4
+
+-- Scratch space, with no meaning between calls.
+local normal, wanted, touches = {}, {}, {}
 
 ---@param core CharacterCore
----@param hit Hit
+---@param at integer Where the body is in `touches`.
 ---@param dt number
 ---@return number? x The direction of the push, in world space; nil if there was none.
 ---@return number y
 ---@return number z
 ---@return number speed The body's along it.
-local function pushHit(core, hit, dt)
-  local state, settings = core.state, core.settings
-  local id, _, _, _, nx, ny, nz = Native.unpackHit(hit)
+local function pushTouched(core, at, dt)
+  local state, settings, id = core.state, core.settings, touches[at]
   local up, ground = state.axes and state.axes.y or nil, Carrier.frame(state)
   local mass = id == state.support and 0 or settings.pushMass
-  normal.x, normal.y, normal.z = nx, ny, nz
+  normal.x, normal.y, normal.z = touches[at + 1], touches[at + 2], touches[at + 3]
   return Native.pushBody(core.sim.world, id, normal, up, wanted, ground, mass, settings.pushForce, dt, core.id)
 end
 
@@ -49,21 +52,40 @@ local function keepPace(state, dx, dz, asked, speed)
   state.push.x, state.push.z = dx * (asked - pace), dz * (asked - pace)
 end
 
---- The bodies that the capsule touches with a normal whose upward part is in a range. The hit that a move reported
---- comes last, and stands for its body.
+--- Fills `touches` with the dynamic bodies that are touched with a normal whose upward part is in a range.
+---@param core CharacterCore
+---@param reach number
+---@param lowest number
+---@param highest number
+---@param except? string
+---@return integer free The place after the last of them.
+local function listTouched(core, reach, lowest, highest, except)
+  local free = 1
+  for at = 1, VALUES_EACH * Native.findTouched(core.sim.world, core.id, reach, touches), VALUES_EACH do
+    local id, x, y, z = touches[at], touches[at + 1], touches[at + 2], touches[at + 3]
+    local _, upward = Axes.toLocal(core.state, x, y, z)
+    if id ~= except and upward >= lowest and upward <= highest then
+      touches[free], touches[free + 1], touches[free + 2], touches[free + 3] = id, x, y, z
+      free = free + VALUES_EACH
+    end
+  end
+  return free
+end
+
+--- The same after a move. The hit that it reported comes last, and stands for its body.
 ---@param core CharacterCore
 ---@param reported Hit
 ---@param lowest number
 ---@param highest number
----@return Hit[]
-local function touched(core, reported, lowest, highest)
-  local hits, id = {}, reported.id
-  for _, hit in ipairs(Native.findTouched(core.sim.world, core.id, REACH) or hits) do
-    local _, upward = Axes.normalOf(core.state, hit)
-    hits[#hits + 1] = hit.id ~= id and upward >= lowest and upward <= highest and hit or nil
+---@return integer? last Where that is in `touches`. Nil if no dynamic body is near.
+local function listMet(core, reported, lowest, highest)
+  local id, _, _, _, x, y, z = Native.unpackHit(reported)
+  if not Native.isNearLooseBody(core.sim.world, core.id, id) then
+    return nil
   end
-  hits[#hits + 1] = reported
-  return hits
+  local last = listTouched(core, REACH, lowest, highest, id)
+  touches[last], touches[last + 1], touches[last + 2], touches[last + 3] = id, x, y, z
+  return last
 end
 
 --- Pushes every dynamic body that a move has ended against. The one that is most in the way sets the pace.
@@ -74,11 +96,15 @@ end
 ---@param dt number
 ---@return boolean yields Whether a body gives way, so that the character is not blocked.
 function Push.against(core, wall, x, z, dt)
-  local state = core.state
+  local state, last = core.state, listMet(core, wall, OVERHEAD, UNDERFOOT)
+  if not last then
+    state.push = nil
+    return false
+  end
   wanted.x, wanted.y, wanted.z = Axes.toWorld(state, x, 0.0, z)
   local asked, wayX, wayZ, pace = -math.huge, 0, 0, nil
-  for _, hit in ipairs(touched(core, wall, OVERHEAD, UNDERFOOT)) do
-    local dx, dy, dz, speed = pushHit(core, hit, dt)
+  for at = 1, last, VALUES_EACH do
+    local dx, dy, dz, speed = pushTouched(core, at, dt)
     if dx then
       local alongX, _, alongZ = Axes.toLocal(state, dx, dy, dz)
       if x * alongX + z * alongZ >= asked then
@@ -121,17 +147,18 @@ end
 ---@param gravityScale number
 ---@return boolean yields Whether it keeps most of its speed, so that it has not bonked.
 function Push.overhead(core, ceiling, speed, rise, dt, gravityScale)
-  if core.context.dynamic == 0 then
+  local last = core.context.dynamic > 0 and listMet(core, ceiling, -math.huge, OVERHEAD)
+  if not last then
     core.state.lifted = nil
     return false
   end
-  local state, settings, hits = core.state, core.settings, touched(core, ceiling, -math.huge, OVERHEAD)
+  local state, settings = core.state, core.settings
   local up, met = state.axes and state.axes.y or nil, speedAtCeiling(core, speed, rise, dt, gravityScale)
   local kept, lifted, mass, force = met, state.lifted or 0, settings.pushMass, settings.pushForce
   -- The reported one goes first: if that is fixed, nothing is lifted.
-  for i = #hits, 1, -1 do
+  for at = last, 1, -VALUES_EACH do
     if kept > 0 then
-      kept = Native.liftBody(core.sim.world, hits[i].id, up, Carrier.frame(state), kept, lifted, mass, force, dt)
+      kept = Native.liftBody(core.sim.world, touches[at], up, Carrier.frame(state), kept, lifted, mass, force, dt)
     end
   end
   state.lifted = kept > 0 and kept or nil
@@ -146,16 +173,18 @@ end
 ---@param height number
 function Push.toss(core, radius, height)
   local state, settings, world = core.state, core.settings, core.sim.world
-  local hits = core.context.dynamic > 0 and height > state.height and Native.findTouched(world, core.id, ON_THE_HEAD)
-  if not hits then
+  local free = core.context.dynamic > 0
+    and height > state.height
+    and listTouched(core, ON_THE_HEAD, -math.huge, OVERHEAD)
+  if not free or free == 1 then
     return
   end
   local filter, light, masses = Capsule.filter(core), {}, {}
-  for _, hit in ipairs(hits) do
-    local _, upward = Axes.normalOf(state, hit)
-    local mass = upward <= OVERHEAD and select(3, Native.measureBody(world, hit.id))
+  for at = 1, free - 1, VALUES_EACH do
+    local id = touches[at]
+    local mass = select(3, Native.measureBody(world, id))
     if mass and mass <= Native.LIGHT_SHARE * settings.pushMass then
-      light[#light + 1], masses[hit.id], filter.ignore[hit.id] = hit.id, mass, true
+      light[#light + 1], masses[id], filter.ignore[id] = id, mass, true
     end
   end
   if light[1] and not world:overlapCapsule(state.position, radius, height, filter) then

@@ -93,7 +93,8 @@ end
 ---@return number
 function Volumes.eyeHeight(core)
   local settings, height = core.settings, core.state.height
-  return math.max(0, math.min(settings.eyeHeight - (settings.height - height), height))
+  local eye = settings.eyeHeight - (settings.height - height)
+  return eye > height and height or eye > 0 and eye or 0
 end
 
 ---@param core CharacterCore
@@ -236,17 +237,19 @@ end
 ---@param modifiers VolumeModifiers
 ---@param active table
 local function resolve(core, modifiers, active)
-  local volume, ladder = active.volume, deepest("climb")
+  local volume, water, ladder = active.volume, deepWater(), deepest("climb")
   modifiers.volume, modifiers.depth = active.id, DEPTHS[active.rank]
   modifiers.speedMultiplier, modifiers.gravityMultiplier = volume.speedMultiplier, volume.gravityMultiplier
   modifiers.accelerationMultiplier = volume.accelerationMultiplier
-  modifiers.water = deepWater()
-  modifiers.swim = modifiers.water ~= nil
-  modifiers.waterLevel = modifiers.swim and waterLevel(core) or nil
-  modifiers.climb = ladder ~= nil and ladder.volume.climb
-  ladder = modifiers.climb and ladder or NONE
-  modifiers.ladder = ladder.id
-  modifiers.ladderTop, modifiers.ladderBottom = ladderEnd(core, ladder.top, 1), ladderEnd(core, ladder.bottom, -1)
+  if water or modifiers.swim ~= false then
+    modifiers.water, modifiers.swim, modifiers.waterLevel = water, water ~= nil, water and waterLevel(core)
+  end
+  if ladder and ladder.volume.climb then
+    modifiers.climb, modifiers.ladder = true, ladder.id
+    modifiers.ladderTop, modifiers.ladderBottom = ladderEnd(core, ladder.top, 1), ladderEnd(core, ladder.bottom, -1)
+  elseif modifiers.climb ~= false then
+    modifiers.climb, modifiers.ladder, modifiers.ladderTop, modifiers.ladderBottom = false, nil, nil, nil
+  end
 end
 
 ---@param core CharacterCore
@@ -281,11 +284,13 @@ function Volumes.sense(core)
   detect(core)
   local active = deepest()
   if active then
-    -- The list makes the next tick look again, even if the last sensor has gone by then.
-    state.modifiers, state.volumes = state.modifiers or { depth = "none" }, state.volumes or {}
-    State.unsettle(core)
+    if not (state.modifiers and state.volumes) then
+      -- The list makes the next tick look again, even if the last sensor has gone by then.
+      state.modifiers, state.volumes = state.modifiers or { depth = "none" }, state.volumes or {}
+      State.unsettle(core)
+    end
     resolve(core, state.modifiers, active)
-  else
+  elseif state.modifiers then
     state.modifiers = nil
   end
 end

@@ -296,8 +296,9 @@ function Native.liftBody(world, id, up, groundVelocity, speed, lifted, mass, for
 ---@param world World
 ---@param id string
 ---@param reach number
----@return Hit[]?
-function Native.findTouched(world, id, reach) end
+---@param into any[] Gets four values for each: its id, and the normal's components.
+---@return integer count
+function Native.findTouched(world, id, reach, into) end
 
 --- The characters that one was pushed into. Each hit's normal and distance are the move that makes way.
 ---@param world World
@@ -447,11 +448,12 @@ function Native.loadLevel(path, scale, zUp, data) end
 ---@return boolean
 function Native.isNearMovingBody(world, id) end
 
---- False if the character cannot be touching a dynamic body.
+--- False if the character cannot be touching a dynamic body, and the one that it has `met` is none.
 ---@param world World
 ---@param id string
+---@param met? string
 ---@return boolean
-function Native.isNearLooseBody(world, id) end
+function Native.isNearLooseBody(world, id, met) end
 
 --- Begins every character's way, and lists those that are near a moving body, or one altered since a revision.
 ---@param world World
@@ -556,6 +558,34 @@ function Native.countShape(shape) end
 ---@return integer? placement It changes when the body is teleported. Nil if there is no such body.
 ---@return any ... Unless it is static: its position, rotation and velocity at the point, and whether it is dynamic.
 function Native.readSupport(world, id, point) end
+
+--- How a body moves at a point. It gives nothing for one that is gone or disabled.
+---@param world World
+---@param id string
+---@param point Vec3
+---@param material? string
+---@return number? x This and the next three are nil for a static body and for a character.
+---@return number y
+---@return number z
+---@return boolean? dynamic
+---@return number? beltX This and the rest are nil if it has no belt where it has that material.
+---@return number beltY
+---@return number beltZ
+function Native.readMotion(world, id, point, material) end
+
+--- What a capsule would come down on. One-way bodies have only their tops.
+---@param world World
+---@param config ConfigObject It gives the group and the mask.
+---@param feet Vec3
+---@param radius number
+---@param height number
+---@param up? Vec3
+---@param distance number
+---@param ignore table<string, boolean>
+---@return string? id
+---@return string? material
+---@return boolean? isCharacter
+function Native.sweepDown(world, config, feet, radius, height, up, distance, ignore) end
 
 --- A body's pose this far through the world's last step.
 ---@param world World
