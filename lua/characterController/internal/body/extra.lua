@@ -57,11 +57,11 @@ end
 ---@param dt number
 ---@param x number
 ---@param z number
----@param options? FullMoveOptions
+---@param options FullMoveOptions
 ---@return Vec3 extra
 ---@return number x
 ---@return number z
----@return FullMoveOptions? options
+---@return FullMoveOptions options
 function Extra.gather(core, dt, x, z, options)
   local state = core.state
   dt, x, z = Check.number("dt", dt, 0), Plane.confine(core, Check.number("x", x), Check.number("z", z))
@@ -74,8 +74,8 @@ function Extra.gather(core, dt, x, z, options)
   local beltX, beltZ = Support.conveyor(core)
   local knockX, knockZ = Knockback.fade(core, dt)
   shoved.x, shoved.z = Plane.confine(core, beltX + knockX, beltZ + knockZ)
-  if state.moves and dt > 0 and playMoves(core, dt, MoveOptions.gravityScale(options)) then
-    options = MoveOptions.weightless(core, options and options.airControl)
+  if state.moves and dt > 0 and playMoves(core, dt, options.gravityScale) then
+    options = MoveOptions.weightless(core, options.airControl)
   end
   extra.x, extra.y, extra.z = shoved.x + layered.x, layered.y, shoved.z + layered.z
   return extra, x, z, options

@@ -111,7 +111,9 @@ end
 function Support.change(core, id, triangle, material)
   local state = core.state
   state.ground.triangle, state.ground.material = triangle, material
-  Events.emit(core, "supportChanged", { from = state.support or nil, to = id or nil })
+  if Events.isHeard(core, "supportChanged") then
+    Events.emit(core, "supportChanged", { from = state.support or nil, to = id or nil })
+  end
   state.support, state.departure, state.deflection = id, nil, nil
   Support.refresh(core)
 end
