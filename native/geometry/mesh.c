@@ -32,7 +32,7 @@ static inline void set_corner(cc_corners *corners, size_t triangle, int corner, 
 static void read_mesh(cc_packed_mesh mesh, const uint32_t *numbers, size_t count, cc_corners *corners) {
   for (size_t i = 0; i < count; i++) {
     CC_ASSERT(numbers[i] < mesh.kept_count);
-    cc_packed_reader indices = cc_packed_list_at(mesh.indices, 3 * numbers[i]);
+    cc_packed_reader indices = cc_packed_list_row(mesh.indices, numbers[i], 3);
     for (int corner = 0; corner < 3; corner++) {
       set_corner(corners, i, corner, cc_packed_mesh_vertex(&mesh, cc_packed_next(&indices)));
     }

@@ -28,12 +28,16 @@ size_t cc_packed_list_write(cc_packed_list *block, const uint32_t *numbers, size
 /** A place in a list, from which the rest of its run can be read. Past the end of the list, that is padding. */
 typedef struct cc_packed_reader {
   const uint8_t *bytes;
-  uint32_t bit, width, least;
+  size_t bit;
+  uint32_t width, least;
 } cc_packed_reader;
 
-static inline cc_packed_reader cc_packed_list_at(const cc_packed_list *list, uint32_t place) {
-  cc_packed_list run = list[place / CC_PACKED_RUN];
-  cc_packed_reader reader = {(const uint8_t *)list + run.start, place % CC_PACKED_RUN * run.width, run.width,
+/** The start of a row, with the list taken as rows of `length`, which must divide a run. */
+static inline cc_packed_reader cc_packed_list_row(const cc_packed_list *list, size_t row, size_t length) {
+  CC_ASSERT(CC_PACKED_RUN % length == 0);
+  const size_t rows_in_run = CC_PACKED_RUN / length;
+  cc_packed_list run = list[row / rows_in_run];
+  cc_packed_reader reader = {(const uint8_t *)list + run.start, row % rows_in_run * length * run.width, run.width,
                              run.least};
   return reader;
 }
@@ -45,6 +49,11 @@ static inline uint32_t cc_packed_next(cc_packed_reader *reader) {
   uint32_t excess = word >> reader->bit % 8 & ((1U << reader->width) - 1);
   reader->bit += reader->width;
   return reader->least + excess;
+}
+
+static inline uint32_t cc_packed_list_at(const cc_packed_list *list, size_t place) {
+  cc_packed_reader reader = cc_packed_list_row(list, place, 1);
+  return cc_packed_next(&reader);
 }
 
 #endif

@@ -34,8 +34,7 @@ static inline cc_vec3 cc_packed_mesh_vertex(const cc_packed_mesh *mesh, size_t n
 /** The vertex of a corner. Corners are counted three to a triangle. */
 static inline uint32_t cc_packed_mesh_index(const cc_packed_mesh *mesh, size_t corner) {
   CC_ASSERT(corner / 3 < mesh->kept_count + mesh->dropped_count);
-  cc_packed_reader reader = cc_packed_list_at(mesh->indices, (uint32_t)corner);
-  return cc_packed_next(&reader);
+  return cc_packed_list_at(mesh->indices, corner);
 }
 
 /** The number that a kept triangle was given under, and the place of any triangle that was given. Both count from 0. */

@@ -277,8 +277,18 @@ struct cc_tree *cc_tree_of_boxes(const cc_bounds *boxes, size_t count) {
 
 /* Visiting. */
 
+static inline const node *node_at(const struct cc_tree *tree, int level, uint32_t number) {
+  return &tree->nodes[tree->starts[level] + number];
+}
+
+/* The set of a node's children. Only the last node of a level lacks some. */
+static inline unsigned children_of(const struct cc_tree *tree, int level, uint32_t number) {
+  uint32_t left = tree->children[level] - WIDTH * number;
+  return (1U << (left < WIDTH ? left : WIDTH)) - 1;
+}
+
 static inline void add_leaf(const struct cc_tree *tree, uint32_t leaf, cc_lot *found) {
-  cc_packed_reader order = cc_packed_list_at(order_of(tree), LEAF * leaf);
+  cc_packed_reader order = cc_packed_list_row(order_of(tree), leaf, LEAF);
   uint32_t *numbers = &found->numbers[found->count];
   for (int i = 0; i < LEAF; i++) {
     numbers[i] = cc_packed_next(&order);
@@ -311,7 +321,7 @@ typedef struct region_walk {
 
 /* An absent child has a box that no region overlaps. */
 static void walk_region(const region_walk *w, int level, uint32_t number) {
-  const node *at = &w->tree->nodes[w->tree->starts[level] + number];
+  const node *at = node_at(w->tree, level, number);
   shorts apart = shorts_of(0);
   for (int axis = 0; axis < 3; axis++) {
     apart = shorts_either(apart, shorts_less(w->sides[HIGH][axis], shorts_load(at->sides[LOW][axis])));
@@ -328,7 +338,12 @@ static void walk_region(const region_walk *w, int level, uint32_t number) {
   }
 }
 
-static void visit_region(const struct cc_tree *tree, cells region, cc_lot *found) {
+static void visit_region(const struct cc_tree *tree, cc_bounds bounds, cc_lot *found) {
+  cc_bounds inside = {cc_highest(bounds.low, tree->extent.low), cc_lowest(bounds.high, tree->extent.high)};
+  if (!cc_is_ordered(inside.low, inside.high)) {
+    return;
+  }
+  cells region = cells_around(tree, inside);
   region_walk w;
   w.tree = tree;
   w.found = found;
@@ -343,37 +358,32 @@ static void visit_region(const struct cc_tree *tree, cells region, cc_lot *found
  * back passes the far side. */
 typedef struct passage {
   lanes front, back, entry_pace, exit_pace;
-  int near_side;
+  size_t near_side, far_side;
 } passage;
-
-typedef struct travel_walk {
-  passage along[3];
-  const struct cc_tree *tree;
-  cc_lot *found;
-} travel_walk;
 
 static inline passage passage_of(double centre, double half, double travel) {
   double pace = cc_clamp(cc_slabs_pace(travel), -GREATEST_PACE, GREATEST_PACE);
   double ahead = copysign(half + SLAB_PADDING, pace);
-  return (passage){lanes_of((float)(centre + GRID_START + ahead)), lanes_of((float)(centre + GRID_START - ahead)),
-                   lanes_of((float)(pace * (1 - SLAB_SLACK))), lanes_of((float)(pace * (1 + SLAB_SLACK))),
-                   pace < 0 ? HIGH : LOW};
+  return (passage){lanes_of((float)(centre + GRID_START + ahead)),
+                   lanes_of((float)(centre + GRID_START - ahead)),
+                   lanes_of((float)(pace * (1 - SLAB_SLACK))),
+                   lanes_of((float)(pace * (1 + SLAB_SLACK))),
+                   pace < 0 ? HIGH : LOW,
+                   pace < 0 ? LOW : HIGH};
 }
 
 /* The children that the reach enters within the limit, and at what fraction of its travel. */
-static inline unsigned enter_children(const travel_walk *w, const node *at, float entries[WIDTH]) {
+static inline unsigned enter_children(const passage along[3], const node *at, float limit, float entries[WIDTH]) {
   unsigned met = 0;
   for (int first = 0; first < WIDTH; first += CC_LANE_WIDTH) {
     lanes in = lanes_of(0);
-    lanes out = lanes_of((float)cc_lot_limit(w->found));
+    lanes out = lanes_of(limit);
     for (int axis = 0; axis < 3; axis++) {
-      const passage *p = &w->along[axis];
+      const passage *p = &along[axis];
       lanes near_sides = lanes_of_shorts(&at->sides[p->near_side][axis][first]);
-      lanes far_sides = lanes_of_shorts(&at->sides[!p->near_side][axis][first]);
-      lanes entry = lanes_mul(lanes_sub(near_sides, p->front), p->entry_pace);
-      lanes leaving = lanes_mul(lanes_sub(far_sides, p->back), p->exit_pace);
-      in = lanes_max(in, entry);
-      out = lanes_min(out, leaving);
+      lanes far_sides = lanes_of_shorts(&at->sides[p->far_side][axis][first]);
+      in = lanes_max(in, lanes_mul(lanes_sub(near_sides, p->front), p->entry_pace));
+      out = lanes_min(out, lanes_mul(lanes_sub(far_sides, p->back), p->exit_pace));
     }
     lanes_store(&entries[first], in);
     met |= lanes_bits(lanes_at_most(in, out)) << first;
@@ -381,35 +391,53 @@ static inline unsigned enter_children(const travel_walk *w, const node *at, floa
   return met;
 }
 
-static inline uint32_t take_nearest(unsigned *children, const float entries[WIDTH]) {
-  unsigned others = *children;
-  uint32_t nearest = take_child(&others);
-  while (others != 0) {
-    uint32_t other = take_child(&others);
-    nearest = entries[other] < entries[nearest] ? other : nearest;
+/* A node, or with a level of -1 a leaf, and the fraction of the travel at which the reach enters it. */
+typedef struct entered {
+  float entry;
+  int level;
+  uint32_t number;
+} entered;
+
+/* Adds one to those from `first` up to `end`, of which the nearest is last. */
+static inline void put_in_order(const entered *first, entered *end, entered one) {
+  for (; end > first && end[-1].entry < one.entry; end--) {
+    *end = end[-1];
   }
-  *children ^= 1U << nearest;
-  return nearest;
+  *end = one;
 }
 
 /* Takes the nearest child first, as a hit in it may put the rest beyond the limit. */
-static void walk_travel(const travel_walk *w, int level, uint32_t number) {
-  const struct cc_tree *tree = w->tree;
-  float entries[WIDTH];
-  for (unsigned met = enter_children(w, &tree->nodes[tree->starts[level] + number], entries); met != 0;) {
-    uint32_t nearest = take_nearest(&met, entries);
-    uint32_t child = WIDTH * number + nearest;
-    if (entries[nearest] > cc_lot_limit(w->found)) {
-      return;
+static void walk_travel(const struct cc_tree *tree, const passage along[3], cc_lot *found) {
+  entered pending[MOST_LEVELS * WIDTH];
+  entered *end = pending;
+  float limit = (float)cc_lot_limit(found);
+  for (entered next = {0, tree->top, 0};;) {
+    float entries[WIDTH];
+    unsigned met = 0;
+    if (next.level < 0) {
+      add_leaf(tree, next.number, found);
+      limit = (float)cc_lot_limit(found);
+    } else {
+      met = enter_children(along, node_at(tree, next.level, next.number), limit, entries) & children_of(tree, next.level, next.number);
     }
-    if (child >= tree->children[level]) { /* A reach that is larger than the tree enters even an absent child. */
+    if (met != 0) {
+      const entered *siblings = end;
+      uint32_t nearest = take_child(&met);
+      while (met != 0) {
+        uint32_t other = take_child(&met);
+        uint32_t further = entries[other] < entries[nearest] ? nearest : other;
+        nearest ^= other ^ further;
+        put_in_order(siblings, end++, (entered){entries[further], next.level - 1, WIDTH * next.number + further});
+      }
+      next = (entered){entries[nearest], next.level - 1, WIDTH * next.number + nearest};
       continue;
     }
-    if (level > 0) {
-      walk_travel(w, level - 1, child);
-    } else {
-      add_leaf(tree, child, w->found);
-    }
+    do {
+      if (end == pending) {
+        return;
+      }
+      next = *--end;
+    } while (next.entry > limit);
   }
 }
 
@@ -417,11 +445,9 @@ static void visit_travel(const struct cc_tree *tree, const cc_reach *reach, cc_l
   cc_vec3 centre = in_cells(tree, cc_sub(reach->centre, tree->extent.low));
   cc_vec3 half = in_cells(tree, cc_reach_padded_half(reach));
   cc_vec3 travel = in_cells(tree, reach->travel);
-  travel_walk w = {{passage_of(centre.x, half.x, travel.x), passage_of(centre.y, half.y, travel.y),
-                    passage_of(centre.z, half.z, travel.z)},
-                   tree,
-                   found};
-  walk_travel(&w, tree->top, 0);
+  const passage along[3] = {passage_of(centre.x, half.x, travel.x), passage_of(centre.y, half.y, travel.y),
+                            passage_of(centre.z, half.z, travel.z)};
+  walk_travel(tree, along, found);
 }
 
 void cc_tree_visit(const struct cc_tree *tree, const cc_reach *reach, const double *limit, cc_triangle_visitor *visit,
@@ -429,15 +455,10 @@ void cc_tree_visit(const struct cc_tree *tree, const cc_reach *reach, const doub
   if (!tree) {
     return;
   }
-  cc_bounds whole = cc_reach_bounds(reach);
-  cc_bounds region = {cc_highest(whole.low, tree->extent.low), cc_lowest(whole.high, tree->extent.high)};
-  if (!cc_is_ordered(region.low, region.high)) {
-    return;
-  }
   cc_lot found;
   cc_lot_start(&found, limit, visit, context);
   if (!limit && cc_reach_is_compact(reach)) {
-    visit_region(tree, cells_around(tree, region), &found);
+    visit_region(tree, cc_reach_bounds(reach), &found);
   } else {
     visit_travel(tree, reach, &found);
   }
