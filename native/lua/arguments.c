@@ -46,23 +46,20 @@ void ccl_refuse(lua_State *L, int index, const char *name, const char *suffix, c
   ccl_raise(L, "%s%s: expected %s, got %s", name, suffix, wanted, describe(L, index, text));
 }
 
-bool ccl_is_integer(lua_State *L, int index, double low, double high) {
-  double value = lua_type(L, index) == LUA_TNUMBER ? lua_tonumber(L, index) : NAN;
+static bool is_whole_within(double value, double low, double high) {
   return value >= low && value <= high && value == (double)(int64_t)value;
 }
 
-bool ccl_check_boolean(lua_State *L, int index, const char *name) {
-  if (lua_type(L, index) != LUA_TBOOLEAN) {
-    ccl_refuse(L, index, name, "", "true or false");
-  }
-  return lua_toboolean(L, index);
+bool ccl_is_integer(lua_State *L, int index, double low, double high) {
+  return is_whole_within(ccl_to_number(L, index, lua_type(L, index)), low, high);
 }
 
-uint32_t ccl_check_bits(lua_State *L, int index, const char *name, const char *suffix) {
-  if (!ccl_is_integer(L, index, -(double)UINT32_MAX - 1, UINT32_MAX)) {
+uint32_t ccl_check_typed_bits(lua_State *L, int index, int type, const char *name, const char *suffix) {
+  double value = ccl_to_number(L, index, type);
+  if (!is_whole_within(value, -(double)UINT32_MAX - 1, UINT32_MAX)) {
     ccl_refuse(L, index, name, suffix, "an integer of 32 bits");
   }
-  return (uint32_t)(int64_t)lua_tonumber(L, index);
+  return (uint32_t)(int64_t)value;
 }
 
 /* The string at `index`, or NULL if C would not see all of it. */
@@ -92,46 +89,27 @@ int ccl_check_choice(lua_State *L, int index, const char *name, const char *cons
   ccl_refuse(L, index, name, "", cc_list_choices(choices, wanted, sizeof wanted));
 }
 
-/* Accepts a table or a host's own vector type, and returns its absolute index. */
-static inline int check_indexable(lua_State *L, int index, const char *name, const char *wanted) {
+void ccl_check_indexable(lua_State *L, int index, const char *name, const char *wanted) {
   int type = lua_type(L, index);
-  if (type != LUA_TTABLE) {
-    if (type == LUA_TNONE || type == LUA_TSTRING || !luaL_getmetafield(L, index, "__index")) {
-      ccl_refuse(L, index, name, "", wanted);
-    }
-    lua_pop(L, 1);
+  if (type == LUA_TNONE || type == LUA_TSTRING || !luaL_getmetafield(L, index, "__index")) {
+    ccl_refuse(L, index, name, "", wanted);
   }
-  return index > 0 ? index : lua_absindex(L, index);
-}
-
-/* Leaves the component on the stack, so that one pop serves the whole vector. */
-static inline double push_component(lua_State *L, int vector, int key, const char *name, const char *suffix) {
-  return ccl_check_typed_number(L, -1, ccl_get(L, vector, key), name, suffix);
+  lua_pop(L, 1);
 }
 
 cc_vec3 ccl_check_vec3(lua_State *L, int index, const char *name) {
-  index = check_indexable(L, index, name, "a vector with x, y and z");
-  cc_vec3 v;
-  v.x = push_component(L, index, CCL_KEY_X, name, ".x");
-  v.y = push_component(L, index, CCL_KEY_Y, name, ".y");
-  v.z = push_component(L, index, CCL_KEY_Z, name, ".z");
+  cc_vec3 v = ccl_read_vec3(L, index > 0 ? index : lua_absindex(L, index), lua_type(L, index), name);
   lua_pop(L, 3);
   return v;
 }
 
-cc_vec3 ccl_check_horizontal(lua_State *L, int index, const char *name) {
-  index = check_indexable(L, index, name, "a vector with x and z");
-  cc_vec3 v = {0, 0, 0};
-  v.x = push_component(L, index, CCL_KEY_X, name, ".x");
-  v.z = push_component(L, index, CCL_KEY_Z, name, ".z");
-  lua_pop(L, 2);
-  return v;
-}
-
 cc_quat ccl_check_quat(lua_State *L, int index, const char *name) {
-  index = check_indexable(L, index, name, "a quaternion with x, y, z and w");
+  index = lua_absindex(L, index);
+  if (!lua_istable(L, index)) {
+    ccl_check_indexable(L, index, name, "a quaternion with x, y, z and w");
+  }
   cc_vec3 v = ccl_check_vec3(L, index, name);
-  cc_quat q = {v.x, v.y, v.z, push_component(L, index, CCL_KEY_W, name, ".w")};
+  cc_quat q = {v.x, v.y, v.z, ccl_read_component(L, index, CCL_KEY_W, name, ".w")};
   lua_pop(L, 1);
   return q;
 }
@@ -188,11 +166,15 @@ int ccl_return_vec3(lua_State *L, int into, cc_vec3 v) {
   return 1;
 }
 
-cc_vec3 ccl_check_direction(lua_State *L, int index, const char *name) {
+cc_vec3 ccl_unit_of(lua_State *L, cc_vec3 v, const char *name) {
   cc_vec3 unit = {0, 0, 0};
   cc_error error;
-  ccl_check_call(L, cc_check_direction(name, ccl_check_vec3(L, index, name), &unit, &error), &error);
+  ccl_check_call(L, cc_check_direction(name, v, &unit, &error), &error);
   return unit;
+}
+
+cc_vec3 ccl_check_direction(lua_State *L, int index, const char *name) {
+  return ccl_unit_of(L, ccl_check_vec3(L, index, name), name);
 }
 
 void ccl_push_registered(lua_State *L, const char *name, const char *mode) {

@@ -50,13 +50,52 @@ static inline void ccl_check_table(lua_State *L, int index, const char *name) {
   }
 }
 
+/** A table of which many optional fields are read. */
+typedef struct ccl_record {
+  int index;     /* An absolute one. */
+  bool is_plain; /* It has no metatable, so a key that it lacks need not be looked for elsewhere. */
+} ccl_record;
+
+/** Leaves any metatable on the stack. */
+static inline ccl_record ccl_check_record(lua_State *L, int index, const char *name) {
+  ccl_check_table(L, index, name);
+  return (ccl_record){index, !lua_getmetatable(L, index)};
+}
+
+/** `ccl_get` for a record. */
+static inline int ccl_get_field(lua_State *L, ccl_record record, int key) {
+  if (!record.is_plain) {
+    return ccl_get(L, record.index, key);
+  }
+  lua_pushvalue(L, lua_upvalueindex(key));
+#if LUA_VERSION_NUM == 501
+  lua_rawget(L, record.index);
+  return lua_type(L, -1);
+#else
+  return lua_rawget(L, record.index);
+#endif
+}
+
 /** Whether the value is a whole number from `low` to `high`. */
 bool ccl_is_integer(lua_State *L, int index, double low, double high);
 
-bool ccl_check_boolean(lua_State *L, int index, const char *name);
+static inline bool ccl_check_typed_boolean(lua_State *L, int index, int type, const char *name) {
+  if (type != LUA_TBOOLEAN) {
+    ccl_refuse(L, index, name, "", "true or false");
+  }
+  return lua_toboolean(L, index);
+}
+
+static inline bool ccl_check_boolean(lua_State *L, int index, const char *name) {
+  return ccl_check_typed_boolean(L, index, lua_type(L, index), name);
+}
 
 /** 32 bits. A negative number counts as its two's complement, so that `~2` is every bit but one. */
-uint32_t ccl_check_bits(lua_State *L, int index, const char *name, const char *suffix);
+uint32_t ccl_check_typed_bits(lua_State *L, int index, int type, const char *name, const char *suffix);
+
+static inline uint32_t ccl_check_bits(lua_State *L, int index, const char *name, const char *suffix) {
+  return ccl_check_typed_bits(L, index, lua_type(L, index), name, suffix);
+}
 
 /** A string that is not empty and holds no zero byte. */
 const char *ccl_check_text(lua_State *L, int index, const char *name);
@@ -64,14 +103,35 @@ const char *ccl_check_text(lua_State *L, int index, const char *name);
 /** The number of the string among `choices`, which end with NULL. */
 int ccl_check_choice(lua_State *L, int index, const char *name, const char *const *choices);
 
+/** For a value that is no table: raises an error unless it is of a host's own vector type. */
+void ccl_check_indexable(lua_State *L, int index, const char *name, const char *wanted);
+
+/** A vector's component, which is left on the stack. `vector` is an absolute index. */
+static inline double ccl_read_component(lua_State *L, int vector, int key, const char *name, const char *suffix) {
+  return ccl_check_typed_number(L, -1, ccl_get(L, vector, key), name, suffix);
+}
+
+/** `ccl_check_vec3` for a busy caller, which has the value's `type` and its absolute index, and room for the three
+ * components to stay on the stack. */
+static inline cc_vec3 ccl_read_vec3(lua_State *L, int index, int type, const char *name) {
+  if (type != LUA_TTABLE) {
+    ccl_check_indexable(L, index, name, "a vector with x, y and z");
+  }
+  cc_vec3 v;
+  v.x = ccl_read_component(L, index, CCL_KEY_X, name, ".x");
+  v.y = ccl_read_component(L, index, CCL_KEY_Y, name, ".y");
+  v.z = ccl_read_component(L, index, CCL_KEY_Z, name, ".z");
+  return v;
+}
+
 cc_vec3 ccl_check_vec3(lua_State *L, int index, const char *name);
 cc_quat ccl_check_quat(lua_State *L, int index, const char *name);
 
 /** A vector with a length, brought to unit length. */
 cc_vec3 ccl_check_direction(lua_State *L, int index, const char *name);
 
-/** A vector of which only `x` and `z` are read. */
-cc_vec3 ccl_check_horizontal(lua_State *L, int index, const char *name);
+/** The same for a vector that has been read. */
+cc_vec3 ccl_unit_of(lua_State *L, cc_vec3 v, const char *name);
 
 /** Whether `table[key]` is not nil. */
 bool ccl_gives(lua_State *L, int table, const char *key);

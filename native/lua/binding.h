@@ -35,8 +35,22 @@ enum {
   CCL_KEY_RADIUS,
   CCL_KEY_HEIGHT,
   CCL_KEY_AXES,
-  CCL_CONFIG_READER
+  CCL_KEY_SKIN_WIDTH,
+  CCL_KEY_MAX_SLOPE_ANGLE,
+  CCL_KEY_STEP_HEIGHT,
+  CCL_KEY_GROUND_SNAP_DISTANCE,
+  CCL_KEY_GRAVITY,
+  CCL_KEY_AIR_CONTROL_FACTOR,
+  CCL_KEY_UP,
+  CCL_KEY_FLAT_BASE,
+  CCL_KEY_SLOPE_SPEED,
+  CCL_KEY_CORNER_CORRECTION,
+  CCL_KEY_EDGE_GUARD,
+  CCL_KEY_PLANE,
+  CCL_OWN_UPVALUE /* The first that a function may have for itself. */
 };
+
+enum { CCL_CONFIG_READER = CCL_OWN_UPVALUE - 1 };
 
 /** Pushes the field of `table`, an absolute index, whose key is the upvalue `key`. Returns its type. */
 static inline int ccl_get(lua_State *L, int table, int key) {

@@ -1,5 +1,4 @@
 /* The entry point of characterController.native. It keeps nothing outside the Lua state. */
-#include "lua/api/config.h"
 #include "lua/api/maths.h"
 #include "lua/api/shape.h"
 #include "lua/api/world.h"
@@ -16,10 +15,35 @@ CCL_EXPORT int luaopen_characterController_native(lua_State *L);
 
 /* Fills the empty stack. The tables are the registry's, so worlds survive the module being loaded again. */
 static int push_upvalues(lua_State *L) {
-  static const char *const KEYS[] = {"x",      "y",        "z",        "w",      "grounded", "world",  "group", "mask",
-                                     "ignore", "_sliding", "position", "motion", "radius",   "height", "axes"};
-  _Static_assert(CCL_COUNT(KEYS) == CCL_CONFIG_READER - CCL_KEY_X, "one key for each CCL_KEY_ upvalue");
-  luaL_checkstack(L, CCL_CONFIG_READER, NULL);
+  static const char *const KEYS[] = {"x",
+                                     "y",
+                                     "z",
+                                     "w",
+                                     "grounded",
+                                     "world",
+                                     "group",
+                                     "mask",
+                                     "ignore",
+                                     "_sliding",
+                                     "position",
+                                     "motion",
+                                     "radius",
+                                     "height",
+                                     "axes",
+                                     "skinWidth",
+                                     "maxSlopeAngle",
+                                     "stepHeight",
+                                     "groundSnapDistance",
+                                     "gravity",
+                                     "airControlFactor",
+                                     "up",
+                                     "flatBase",
+                                     "slopeSpeed",
+                                     "cornerCorrection",
+                                     "edgeGuard",
+                                     "plane"};
+  _Static_assert(CCL_COUNT(KEYS) == CCL_OWN_UPVALUE - CCL_KEY_X, "one key for each CCL_KEY_ upvalue");
+  luaL_checkstack(L, CCL_OWN_UPVALUE + LUA_MINSTACK, NULL);
   luaL_newmetatable(L, CCL_WORLD_TYPE);
   luaL_newmetatable(L, "characterController.Hit");
   luaL_newmetatable(L, "characterController.Config");
@@ -29,7 +53,6 @@ static int push_upvalues(lua_State *L) {
   for (size_t i = 0; i < CCL_COUNT(KEYS); i++) {
     lua_pushstring(L, KEYS[i]);
   }
-  ccl_push_config_reader(L);
   return lua_gettop(L);
 }
 

@@ -34,13 +34,13 @@ static inline void ccl_shape_config(cc_config *config, double skin_width, double
 }
 
 /** A flag, or one of a tuning's words. Only a spawned character crouches. */
-ccl_edge_guard ccl_check_edge_guard(lua_State *L, int index);
+ccl_edge_guard ccl_check_edge_guard(lua_State *L, int index, int type);
 
-/** Pushes the function that is the upvalue CCL_CONFIG_READER. */
-void ccl_push_config_reader(lua_State *L);
+/** How many values `ccl_check_config` and then `ccl_check_config_filter` may have on the stack. */
+enum { CCL_CONFIG_STACK = 32 };
 
-/** Reads the table at `index`, an absolute one, and says whether it has a filter too. It checks types; the resolver
- * checks ranges. */
-bool ccl_check_config(lua_State *L, int index, cc_config *config);
+/** Reads a config table, all but its filter. It checks types; the resolver checks ranges. What it reads stays on the
+ * stack. */
+void ccl_check_config(lua_State *L, ccl_record table, cc_config *config);
 
 #endif

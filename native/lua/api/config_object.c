@@ -4,10 +4,10 @@
 #include "lua/arguments.h"
 
 /* For the object on top of the stack. */
-static void keep_filter(lua_State *L, int table, ccl_config_object *object) {
+static void keep_filter(lua_State *L, ccl_record table, ccl_config_object *object) {
   int self = lua_gettop(L);
   ccl_filter filter;
-  ccl_check_config_filter(L, table, 0, &filter);
+  ccl_check_config_filter(L, &table, 0, &filter);
   object->group = filter.bound.group;
   object->mask = filter.bound.mask;
   object->has_group = filter.has_group;
@@ -22,7 +22,7 @@ static void keep_filter(lua_State *L, int table, ccl_config_object *object) {
 
 void ccl_check_object_filter(lua_State *L, int index, const ccl_config_object *object, int self_id,
                              ccl_filter *filter) {
-  ccl_check_config_filter(L, 0, self_id, filter);
+  ccl_check_config_filter(L, NULL, self_id, filter);
   filter->bound.group = object->group;
   filter->bound.mask = object->mask;
   filter->has_group = object->has_group;
@@ -35,8 +35,10 @@ void ccl_check_object_filter(lua_State *L, int index, const ccl_config_object *o
 
 static int new_config(lua_State *L) {
   lua_settop(L, 1);
+  luaL_checkstack(L, CCL_CONFIG_STACK + LUA_MINSTACK, NULL);
+  ccl_record table = ccl_check_record(L, 1, "config");
   cc_config config;
-  ccl_check_config(L, 1, &config);
+  ccl_check_config(L, table, &config);
   cc_error error;
   ccl_check_call(L, cc_config_check(&config, &error), &error);
   ccl_config_object *object = lua_newuserdatauv(L, sizeof *object, 1);
@@ -44,7 +46,7 @@ static int new_config(lua_State *L) {
       (ccl_config_object){.config = config, .skin_width = config.skin_width, .max_slope_angle = config.max_slope_angle};
   lua_pushvalue(L, lua_upvalueindex(CCL_CONFIG_METATABLE));
   lua_setmetatable(L, -2);
-  keep_filter(L, 1, object);
+  keep_filter(L, table, object);
   return 1;
 }
 
@@ -71,7 +73,7 @@ static int new_character_config(lua_State *L) {
   }
   lua_pop(L, 2);
   if (ccl_push_optional(L, 1, "edgeGuard")) {
-    object->guards_a_crouch = ccl_check_edge_guard(L, -1) == CCL_GUARD_CROUCHING;
+    object->guards_a_crouch = ccl_check_edge_guard(L, -1, lua_type(L, -1)) == CCL_GUARD_CROUCHING;
     lua_pop(L, 1);
   }
   return 1;

@@ -11,16 +11,18 @@ static void start(ccl_filter *filter, const char *name) {
   filter->self_id = NULL;
 }
 
-static void read_fields(lua_State *L, int table, ccl_filter *filter) {
-  filter->has_group = ccl_get(L, table, CCL_KEY_GROUP) != LUA_TNIL;
+static void read_fields(lua_State *L, ccl_record table, ccl_filter *filter) {
+  int type = ccl_get_field(L, table, CCL_KEY_GROUP);
+  filter->has_group = type != LUA_TNIL;
   if (filter->has_group) {
-    filter->bound.group = ccl_check_bits(L, -1, filter->name, ".group");
+    filter->bound.group = ccl_check_typed_bits(L, -1, type, filter->name, ".group");
   }
-  filter->has_mask = ccl_get(L, table, CCL_KEY_MASK) != LUA_TNIL;
+  type = ccl_get_field(L, table, CCL_KEY_MASK);
+  filter->has_mask = type != LUA_TNIL;
   if (filter->has_mask) {
-    filter->bound.mask = ccl_check_bits(L, -1, filter->name, ".mask");
+    filter->bound.mask = ccl_check_typed_bits(L, -1, type, filter->name, ".mask");
   }
-  int type = ccl_get(L, table, CCL_KEY_IGNORE);
+  type = ccl_get_field(L, table, CCL_KEY_IGNORE);
   if (type == LUA_TTABLE) {
     filter->ignore_index = lua_gettop(L);
   } else if (type != LUA_TNIL) {
@@ -28,7 +30,7 @@ static void read_fields(lua_State *L, int table, ccl_filter *filter) {
   }
 }
 
-void ccl_check_config_filter(lua_State *L, int config, int self_id, ccl_filter *filter) {
+void ccl_check_config_filter(lua_State *L, const ccl_record *config, int self_id, ccl_filter *filter) {
   start(filter, "config");
   int type = self_id ? lua_type(L, self_id) : LUA_TNIL;
   if (type == LUA_TSTRING) {
@@ -37,7 +39,7 @@ void ccl_check_config_filter(lua_State *L, int config, int self_id, ccl_filter *
     ccl_refuse(L, self_id, "selfId", "", "a string or nil");
   }
   if (config) {
-    read_fields(L, config, filter);
+    read_fields(L, *config, filter);
   }
 }
 
@@ -49,7 +51,7 @@ void ccl_check_query_filter(lua_State *L, int index, ccl_filter *filter) {
     return;
   }
   ccl_check_keys(L, index, "filter", KEYS);
-  read_fields(L, index, filter);
+  read_fields(L, ccl_check_record(L, index, "filter"), filter);
   filter->bound.sensors = ccl_push_optional(L, index, "sensors") && ccl_check_boolean(L, -1, "filter.sensors");
   if (ccl_push_optional(L, index, "oneWay")) {
     filter->bound.one_way = (cc_one_way)ccl_check_choice(L, -1, "filter.oneWay", ONE_WAY);

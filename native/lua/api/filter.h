@@ -14,9 +14,9 @@ typedef struct ccl_filter {
   const cc_body *few_ignored[32]; /* Spares the usual set an allocation. */
 } ccl_filter;
 
-/** Reads `group`, `mask` and `ignore` of a config, and the id of the caller's body. Either index may be 0 for
- * none. Leaves values on the stack. */
-void ccl_check_config_filter(lua_State *L, int config, int self_id, ccl_filter *filter);
+/** Reads `group`, `mask` and `ignore` of a config, which may be NULL, and the id of the caller's body, whose index may
+ * be 0 for none. Leaves values on the stack. */
+void ccl_check_config_filter(lua_State *L, const ccl_record *config, int self_id, ccl_filter *filter);
 
 /** Reads a query's optional filter table. Leaves values on the stack. */
 void ccl_check_query_filter(lua_State *L, int index, ccl_filter *filter);

@@ -31,9 +31,13 @@ static inline uint8_t copy_name(char *into, const char *name) {
   return (uint8_t)length;
 }
 
+static inline void name_material(ccl_hit *hit, const char *material) {
+  hit->material_length = material ? copy_name(hit->names + hit->id_length, material) : 0;
+}
+
 void ccl_name_hit(ccl_hit *hit, const char *id, const char *material) {
   hit->id_length = copy_name(hit->names, id);
-  hit->material_length = material ? copy_name(hit->names + hit->id_length, material) : 0;
+  name_material(hit, material);
 }
 
 inline void ccl_copy_hit(ccl_hit *copy, const cc_hit *hit, bool sliding, bool blocked) {
@@ -46,7 +50,10 @@ inline void ccl_copy_hit(ccl_hit *copy, const cc_hit *hit, bool sliding, bool bl
     copy->blocked = blocked;
     copy->triangle = hit->triangle;
     copy->index = hit->body->index;
-    ccl_name_hit(copy, hit->body->id, hit->triangle ? cc_hit_material(hit) : NULL);
+    CC_ASSERT(hit->body->id_length == strlen(hit->body->id) && hit->body->id_length <= CC_MAX_ID_LENGTH);
+    copy->id_length = (uint8_t)hit->body->id_length;
+    memcpy(copy->names, hit->body->id, hit->body->id_length);
+    name_material(copy, hit->triangle ? cc_hit_material(hit) : NULL);
   }
 }
 

@@ -18,8 +18,6 @@ ccl_held *ccl_new_level(lua_State *L);
 void ccl_set_pose(lua_State *L, cc_vec3 position, cc_quat rotation);
 void ccl_set_value(lua_State *L, const char *key, const cc_value *value);
 
-enum { CCL_OWN_UPVALUE = CCL_CONFIG_READER + 1 };
-
 /** Replaces the value on top of the stack with a function that has the module's upvalues, and that one after them. */
 void ccl_close_over(lua_State *L, lua_CFunction function);
 

@@ -6,14 +6,17 @@
 #define AIRBORNE_GROUND_REACH 100.0
 
 static int resolve(lua_State *L) {
-  cc_move move = {0};
-  move.position = ccl_check_vec3(L, 1, "pos");
-  move.velocity = ccl_check_vec3(L, 2, "vel");
-  move.dt = ccl_check_number(L, 6, "dt");
+  enum { POS = 1, VEL, MOVE_INPUT, CONFIG, STATE, DT, SELF_ID };
+  ccl_end_arguments(L, SELF_ID);
+  cc_move move; /* Field by field, as an initialiser would clear all of it first. */
+  move.position = ccl_read_vec3(L, POS, lua_type(L, POS), "pos");
+  move.velocity = ccl_read_vec3(L, VEL, lua_type(L, VEL), "vel");
+  move.dt = ccl_check_number(L, DT, "dt");
+  move.frame = NULL;
   ccl_mover m;
-  ccl_check_mover_config(L, 4, 7, &m);
-  move.move_input = ccl_check_heading(L, 3, "moveInput", &m);
-  ccl_bind_mover(L, 4, &m);
+  ccl_read_mover_config(L, CONFIG, SELF_ID, &m);
+  move.move_input = ccl_check_heading(L, MOVE_INPUT, "moveInput", &m);
+  ccl_bind_mover(L, CONFIG, &m);
   move.grounded = m.grounded;
   cc_result result;
   cc_error error;

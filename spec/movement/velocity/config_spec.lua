@@ -25,6 +25,42 @@ describe("Velocity.newConfig", function()
     end
   end)
 
+  it("reads every key at once, from the table or through its metatable", function()
+    local keys = {
+      height = 1.5,
+      radius = 0.4,
+      skinWidth = 0.02,
+      maxSlopeAngle = 50,
+      stepHeight = 0.2,
+      groundSnapDistance = 0.2,
+      gravity = vector(0, -10, 0),
+      airControlFactor = 1,
+      up = vector(0, 2, 0),
+      flatBase = true,
+      slopeSpeed = "surface",
+      cornerCorrection = 0.1,
+      plane = { normal = vector(0, 0, 1), point = vector(0, 0, 0) },
+      edgeGuard = true,
+      group = 1,
+      mask = 3,
+      ignore = {},
+    }
+    for _, config in ipairs({ keys, setmetatable({}, { __index = keys }) }) do
+      for _, read in ipairs({ config, cc.Velocity.newConfig(config) }) do
+        local moved = walk(read)
+        assert.near(0.1, moved[1], 1e-6)
+        assert.equal(0, moved[3])
+      end
+      for key, value in pairs(keys) do
+        keys[key] = print
+        assert.error_matches(function()
+          walk(config)
+        end, "config." .. key .. ": expected", 1, true)
+        keys[key] = value
+      end
+    end
+  end)
+
   it("ignores later edits of the table, but for its ignore set", function()
     local config = { radius = 0.4, ignore = {} }
     local object = cc.Velocity.newConfig(config)
