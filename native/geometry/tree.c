@@ -418,7 +418,8 @@ static void walk_travel(const struct cc_tree *tree, const passage along[3], cc_l
       add_leaf(tree, next.number, found);
       limit = (float)cc_lot_limit(found);
     } else {
-      met = enter_children(along, node_at(tree, next.level, next.number), limit, entries) & children_of(tree, next.level, next.number);
+      met = enter_children(along, node_at(tree, next.level, next.number), limit, entries) &
+            children_of(tree, next.level, next.number);
     }
     if (met != 0) {
       const entered *siblings = end;

@@ -2,13 +2,7 @@
 #ifndef CC_WORLD_CLEARANCE_H
 #define CC_WORLD_CLEARANCE_H
 
-#include "character_controller/types.h"
-
-/** All points within `radius` of the segment from `centre - axis` to `centre + axis`, as they move by `travel`. */
-typedef struct cc_moving_capsule {
-  cc_vec3 centre, axis, travel;
-  double radius;
-} cc_moving_capsule;
+#include "geometry/approach.h"
 
 /** A fraction of the travel before which the capsule touches no body that passes the filter, and is in no solid. It is
  * over 1 when that holds all the way. */

@@ -71,7 +71,12 @@ static void test_body(void *context, const cc_body *body) {
   }
 }
 
-static bool start_cast(cast *self, const cc_filter *filter, cc_error *error) {
+/* It sets the fields one by one, as clearing them all would be a fair part of a ray's cost. */
+static bool start_cast(cast *self, const cc_world *world, cc_ray ray, double length, const cc_filter *filter,
+                       cc_error *error) {
+  self->world = world;
+  self->ray = ray;
+  self->length = length;
   return cc_check_vector("origin", self->ray.origin, CC_MAX_COORDINATE, error) &&
          cc_check_course(&self->ray.direction, &self->length, error) && cc_check_one_way_up(filter, &self->up, error);
 }
@@ -83,8 +88,8 @@ static void forget_best(cast *self) {
 
 bool cc_world_raycast(const cc_world *world, cc_vec3 origin, cc_vec3 direction, double distance,
                       const cc_filter *filter, cc_hit *hit, cc_error *error) {
-  cast self = {.world = world, .ray = {origin, direction}, .length = distance};
-  if (!start_cast(&self, filter, error)) {
+  cast self;
+  if (!start_cast(&self, world, (cc_ray){origin, direction}, distance, filter, error)) {
     return false;
   }
   forget_best(&self);
@@ -108,8 +113,9 @@ static void list_body(void *context, const cc_body *body) {
 bool cc_world_raycast_all(const cc_world *world, cc_vec3 origin, cc_vec3 direction, double distance,
                           const cc_filter *filter, cc_hit *hits, size_t capacity, size_t *count, cc_error *error) {
   cc_hit_list all = {hits, capacity, 0, is_nearer};
-  cast self = {.world = world, .ray = {origin, direction}, .length = distance, .all = &all};
-  if (!start_cast(&self, filter, error)) {
+  cast self;
+  self.all = &all;
+  if (!start_cast(&self, world, (cc_ray){origin, direction}, distance, filter, error)) {
     return false;
   }
   cc_reach reach = reach_of(&self.ray, self.length);
