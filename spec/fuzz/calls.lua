@@ -178,6 +178,7 @@ return function(scene)
       unpackCommand = { "", 7, {}, (Native.packCommand("", 7, { 0, 1, 2, 3, 4, 5, 11 }, 1, false, 1, 1, 9, 9)) },
       packState = { { state = { at, id } }, savedState, 0.1, { "x", x = 1 } },
       unpackState = { Native.packState({ x = 1, { id } }, nil, 0.1, { "x", x = 1 }), "", 0.1, { "x", x = 1 }, {}, at },
+      digest = { 1, "text", { at, true } },
       overwrite = { { x = 1, spare = 2 }, at },
       compileShape = { { false, false, "number", { { x = 9 }, { y = "number" }, false, false } } },
       findMismatch = { Native.compileShape({ false, false, "number", { { x = 9 }, false } }), { at }, true },

@@ -151,6 +151,9 @@ local function takesHold(character)
   return onLadder(character) and not refusal(character)
 end
 
+-- Away from a ladder it reads only the volumes, so a sleeping character need not ask it.
+Declare.restful(takesHold, { readsData = false })
+
 ---@param character Character
 ---@return boolean?
 local function letsGo(character)

@@ -1,23 +1,31 @@
 --- Walking, running and crouching on ground that gives footing.
+local Declare = require("characterController.movement.declare")
 local Explain = require("characterController.movement.explain")
 local Jump = require("characterController.movement.jump")
 local Locomotion = require("characterController.movement.locomotion")
+
+---@param character Character
+---@param dt number
+local function update(character, dt)
+  Jump.update(character)
+  Locomotion.walk(character, dt)
+end
+
+---@param character Character
+---@return boolean
+local function hasLostFooting(character)
+  return not character.state.grounded
+end
+
+-- A sleeping character calls neither. In a copy that reads the time or the game, take these two lines out.
+Declare.restful(update, { readsData = false })
+Declare.restful(hasLostFooting, { readsData = false })
 
 ---@type Mode
 return {
   name = "grounded",
   crouches = true,
-  update = function(character, dt)
-    Jump.update(character)
-    Locomotion.walk(character, dt)
-  end,
+  update = update,
   explain = Explain.jumpDuring("grounded"),
-  transitions = {
-    {
-      to = "auto",
-      when = function(character)
-        return not character.state.grounded
-      end,
-    },
-  },
+  transitions = { { to = "auto", when = hasLostFooting } },
 }

@@ -37,6 +37,9 @@ local function startsSwimming(character)
     and (not character.state.crouching or Volumes.wouldSwim(character, character.settings.height))
 end
 
+-- Out of water it reads only the volumes, so a sleeping character need not ask it.
+Declare.restful(startsSwimming, { readsData = false })
+
 --- The water carries the swimmer. What that changes of its own speed is no added lift.
 ---@param character Character
 ---@param data? Swim

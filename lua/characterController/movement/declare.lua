@@ -1,6 +1,7 @@
 --- Short forms of what a mode or a jump module declares.
 local Check = require("characterController.internal.base.check")
 local JumpSlot = require("characterController.internal.tick.jumpSlot")
+local Sleep = require("characterController.internal.tick.sleep")
 local Timer = require("characterController.movement.timer")
 local Values = require("characterController.internal.tuning.values")
 
@@ -43,6 +44,22 @@ function Declare.timeUp(mode)
     end
     return character.state.mode == mode
   end
+end
+
+--- Lets a character sleep that would call this `update`, `when` or jump module. While the character stands still, the
+--- code must read no clock and nothing outside the character and what it touches, and must change nothing but its state.
+---@generic T: function|table
+---@param code T
+---@param options? { readsData?: boolean } Whether it reads the modes' data; true by default.
+---@return T code
+function Declare.restful(code, options)
+  if type(code) ~= "function" and not (type(code) == "table" and code.available) then
+    Check.fail(Check.mismatch("code", "a function or a jump module", code))
+  end
+  options = Check.default(options, {})
+  Check.fields("options", options, { readsData = "boolean" })
+  Sleep.allow(code, options.readsData ~= false)
+  return code
 end
 
 return Declare

@@ -40,6 +40,8 @@ end
 ---@field aloof boolean Whether it is known that the carry can do nothing to it while no moving body or edit is near.
 ---@field kicks? boolean What its body was last told, if that was all of its burden.
 ---@field way? Way|boolean False while it has none. True for one from `state.previous`, over all of this tick's steps.
+---@field asleep number|false Its pulse, while its stages are known to change nothing. `State.unsettle` clears it.
+---@field sleeper Sleeper
 ---@field keepsRise boolean Whether its tuning has a `rampLaunch`.
 ---@field up? Vec3 The tuning's `up` that the state's axes follow.
 ---@field mode Mode The one that the state names.
@@ -206,6 +208,7 @@ end
 ---@param core CharacterCore
 function State.unsettle(core)
   core.fitted, core.unaided, core.restingEye, core.unhindered, core.aloof = false, false, false, false, false
+  core.asleep = false
 end
 
 --- The body that the world is told the character moves with. It is a loose one only if the character stands on it.

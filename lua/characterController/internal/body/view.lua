@@ -62,7 +62,7 @@ end
 --- A ceiling may now cut through the capsule: in a crush, or when either was put there without a sweep.
 ---@param core CharacterCore
 function View.suspectCeiling(core)
-  core.state.cramped, core.restingEye = true, false
+  core.state.cramped, core.restingEye, core.asleep = true, false, false
 end
 
 --- Leaves nothing to draw from, as after a teleport.

@@ -782,6 +782,12 @@ function Native.unpackCommand(names, count, digits, bytes) end
 ---@return T
 function Native.overwrite(target, source) end
 
+--- A number that changes when any of the values does, at any depth. It is false unless they are plain data, and not
+--- too much of it. Equal tables may give different numbers.
+---@param ... any
+---@return number|false
+function Native.digest(...) end
+
 --- A table as the bytes of a state. If it is not plain data, there is no `problem` either.
 ---@param saved table
 ---@param base? string

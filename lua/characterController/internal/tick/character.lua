@@ -75,6 +75,7 @@ local function command(character, name, ...)
   if not Past.mayChange(core.sim, core) then
     return nil
   end
+  core.asleep = false
   -- A restored character has the surface as it is now, and one that was never saved must act the same.
   if core.state.support and not core.proxy and Context.unseen(core.context, core.sim.world) then
     Support.readSurface(core)
@@ -143,7 +144,7 @@ end
 ---@param id integer?
 ---@return boolean
 function Character:hasMove(id)
-  return id ~= nil and Moves.has(self.state, Check.number("id", id))
+  return id ~= nil and Moves.has(self._core.state, Check.number("id", id))
 end
 
 --- Falls through the one-way body that it stands on. Anywhere else it does nothing.
@@ -316,7 +317,7 @@ end
 ---@param modes string|string[]
 ---@return boolean
 function Character:isLike(modes)
-  local kin = self.sim.registry.kin[self.state.mode] or {}
+  local kin = self.sim.registry.kin[self._core.state.mode] or {}
   for _, name in ipairs(type(modes) == "string" and { modes } or Check.names("modes", modes)) do
     if kin[name] then
       return true

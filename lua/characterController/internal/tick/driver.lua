@@ -60,7 +60,7 @@ end
 ---@private
 function Driver:turnOnce()
   local character = self.character --[[@as Character]]
-  local state = character.state
+  local state = character._core.state
   if self.turn and self.turnedAt ~= state.time and not Buffer.isCommanded(character.input) then
     local yaw, pitch = state.yaw, state.pitch
     self.turn(character.sim.dt)

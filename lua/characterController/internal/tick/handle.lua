@@ -47,6 +47,12 @@ function READERS.tuning(core)
   return Layers.viewOf(core.settings)
 end
 
+--- It is hidden while the character sleeps, as whoever asks for it may write to it.
+function READERS.state(core)
+  core.asleep, core.shown.state = false, core.state
+  return core.state
+end
+
 -- The three live views are made when first read and then kept: most characters of a crowd never need them.
 
 function READERS.position(core)

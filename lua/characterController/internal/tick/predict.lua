@@ -8,6 +8,7 @@ local Data = require("characterController.internal.base.data")
 local Handle = require("characterController.internal.tick.handle")
 local Launch = require("characterController.internal.body.launch")
 local Native = require("characterController.native")
+local Sleep = require("characterController.internal.tick.sleep")
 local State = require("characterController.internal.body.state")
 local Tick = require("characterController.internal.tick.tick")
 
@@ -124,6 +125,7 @@ local function copyOf(core)
   local copy = Data.shallow(core)
   copy.context, copy.state, copy.way = stillContext(core.sim), copyState(core.state), false
   copy.hooks, copy.listeners, copy.contactWatchers, copy.nextMode, copy.pending = false, nil, nil, nil, false
+  copy.asleep, copy.sleeper = false, Sleep.new()
   Handle.attach(copy, getmetatable(core.shown))
   for key, value in next, core.handle do
     rawset(copy.handle, key, value)

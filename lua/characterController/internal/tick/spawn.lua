@@ -10,6 +10,7 @@ local Placing = require("characterController.internal.tick.placing")
 local Proxy = require("characterController.internal.tick.proxy")
 local Retune = require("characterController.internal.tick.retune")
 local Roster = require("characterController.internal.tick.roster")
+local Sleep = require("characterController.internal.tick.sleep")
 local State = require("characterController.internal.body.state")
 
 --- `group`, `mask` and `ignore` are short for those keys of the tuning.
@@ -80,6 +81,7 @@ function Spawn.blank(sim, id, layers, settings, isProxy)
     pending = false,
     hooks = false,
     trial = false,
+    sleeper = Sleep.new(),
     proxy = isProxy and Proxy.newLeg() or nil,
   }
   Handle.attach(core, CLASS)

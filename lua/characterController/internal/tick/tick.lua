@@ -15,12 +15,14 @@ local Machine = require("characterController.internal.tick.machine")
 local Mover = require("characterController.internal.body.mover")
 local Past = require("characterController.internal.tick.past")
 local Retune = require("characterController.internal.tick.retune")
+local Sleep = require("characterController.internal.tick.sleep")
 local View = require("characterController.internal.body.view")
 local Volumes = require("characterController.internal.body.volumes")
 
 local Tick = {}
 
 local addTraceback, beginTick, choose, publish = Callbacks.addTraceback, View.beginTick, Machine.choose, Mover.publish
+local pulseOf = Sleep.pulseOf
 local reach, STEPPED, CARRIED, DONE = Past.reach, Past.STEPPED, Past.CARRIED, Past.DONE
 
 ---@alias StageName "readInput"|"preMovement"|"grounding"|"movement"|"postMovement"|"presentation"
@@ -171,17 +173,27 @@ function Tick.runStages(core)
     return
   end
   state.time = state.time + dt
+  local pulse = core.asleep
+  if pulse then
+    if pulseOf(core, state, stops) == pulse then
+      core.way = false
+      return stops and (observer or stops.finish) and stopBefore(core, "finish")
+    end
+    core.asleep = false
+  end
+  local input = state.input
+  local before = input.forward == 0 and input.right == 0 and Sleep.beginTest(core, stops)
   if core.provisional or state.mode ~= core.mode.name then
     Retune.settle(core)
   end
-  if state.input.changed then
+  if input.changed then
     Buffer.latch(state)
   end
 
   if stops and stops.preMovement and stopBefore(core, "preMovement") then
     return
   end
-  if not core.fitted or state.input.down.crouch then
+  if not core.fitted or input.down.crouch then
     Crouch.update(core)
   end
 
@@ -202,6 +214,9 @@ function Tick.runStages(core)
   end
   if state.eye ~= core.restingEye then
     View.smoothEye(core, dt)
+  end
+  if before then
+    Sleep.endTest(core, stops, before)
   end
 
   if stops and (observer or stops.finish) then
