@@ -265,7 +265,7 @@ local function jumpOff(character, data, dt)
   local away, x, z = character.settings.climb.jumpOffSpeed, intoLadder(character, data)
   Jump.launch(character, Jump.speed(character), "ladder")
   data.done = true
-  Motion.move(character, dt, -x * away, -z * away)
+  Motion.advance(character, dt, -x * away, -z * away)
 end
 
 ---@param character Character

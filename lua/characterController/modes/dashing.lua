@@ -64,7 +64,7 @@ local function update(character, dt)
   if not character.state.support then
     Rim.stepUp(character, x * dt, z * dt)
   end
-  Motion.move(character, dt, x, z, LEVEL)
+  Motion.advance(character, dt, x, z, LEVEL)
   Support.renewGrace(character)
   data.left = character.state.blocked and 0 or data.left - dt
 end

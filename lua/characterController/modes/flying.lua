@@ -30,7 +30,7 @@ local function becomeSolid(character)
     return
   end
   state.motion.y = 0.0
-  Motion.move(character, character.sim.dt, 0, 0, WEIGHTLESS)
+  Motion.advance(character, character.sim.dt, 0, 0, WEIGHTLESS)
   for lifts = 0, MOST_LIFTS do
     if not isBuried(character, Frame.offset(character, 0, lifts * state.height, 0)) then
       return Motion.shift(character, Frame.toWorld(character, 0, lifts * state.height, 0))
@@ -47,7 +47,7 @@ local function moveSolid(character, dt)
   if state.grounded and motion.x * ground.nx + motion.y * ground.ny + motion.z * ground.nz > PARTING then
     Motion.liftOff(character)
   end
-  Motion.move(character, dt, motion.x, motion.z, WEIGHTLESS)
+  Motion.advance(character, dt, motion.x, motion.z, WEIGHTLESS)
 end
 
 local TUNING, isEnabled = Declare.ability("fly", {

@@ -8,7 +8,7 @@ local Locomotion = require("characterController.movement.locomotion")
 ---@param dt number
 local function update(character, dt)
   Jump.update(character)
-  Locomotion.walk(character, dt)
+  Locomotion.advanceOnGround(character, dt)
 end
 
 ---@param character Character

@@ -95,7 +95,7 @@ local function update(character, dt)
   local along = data.ledge and data.length * progress * progress * (3 - 2 * progress)
   if not (along and Clamber.followRoute(character, data, along, dt)) then
     letGo(character)
-    Locomotion.fall(character, dt)
+    Locomotion.advanceInAir(character, dt)
     return
   end
   faceWall(character, data)

@@ -209,7 +209,7 @@ function Clamber.followExit(character, data, dt)
     up, data.path = -SET_DOWN, nil
   end
   character.state.motion.y = up / dt
-  Motion.move(character, dt, path.x * across / dt, path.z * across / dt, WEIGHTLESS)
+  Motion.advance(character, dt, path.x * across / dt, path.z * across / dt, WEIGHTLESS)
 end
 
 --- For a mode's `resume`. A route or an exit that lacks a part gets one that ends it.

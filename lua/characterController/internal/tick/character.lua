@@ -270,6 +270,14 @@ function Character:emit(name, fields)
   end
 end
 
+--- Whether an event that happens now must be emitted. A mode that asks first makes no table for one that nobody hears.
+---@param name EventName|string
+---@return boolean
+function Character:isHeard(name)
+  Check.choice("event", name, self.sim.registry.events)
+  return Events.isHeard(self._core, name)
+end
+
 --- Runs `hook` before a stage of every tick. Returns a function that removes it.
 ---@param stage StageName
 ---@param hook Hook

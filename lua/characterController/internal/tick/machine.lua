@@ -46,7 +46,7 @@ local function enter(core, name, from)
     Form.change(core, core.settings)
     Crouch.refit(core, form)
   end
-  if from then
+  if from and Events.isHeard(core, "modeChanged") then
     Events.emit(core, "modeChanged", { from = from, to = name })
   end
   if mode.enter then
