@@ -183,7 +183,7 @@ static void renew(const cc_world *world, const cc_body *character, const cc_boun
 /* The character's vicinity, up to date and large enough for `wanted`. */
 static inline const cc_vicinity *vicinity_for(cc_world *world, const cc_body *character, const cc_bounds *wanted) {
   CC_ASSERT(is_followed(world, character));
-  if (world->news.mark != world->changes) {
+  if (world->news.mark != world->changes || world->news.untold.count > 0) {
     tell_news(world);
   }
   if (!character->vicinity->is_known || !holds(&character->vicinity->box, wanted)) {
