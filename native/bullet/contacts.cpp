@@ -75,11 +75,17 @@ void ContactFinder::gather_triangles(const Obstacle &mesh) {
                           cc_unrotate(&basis, from_bullet(body->foreseen * dt - mesh.travel))};
   const cc_vec3 origin = local(body->centre);
   list_triangles(*source.fixed.shape, reach, triangles);
+  const cc_slabs slabs = cc_slabs_of(reach.centre, cc_reach_padded_half(&reach), reach.travel);
   for (const uint32_t number : triangles) {
+    const auto corner = [&](int index) { return cc_shape_corner(source.fixed.shape, number, index); };
+    const cc_vec3 corners[] = {corner(0), corner(1), corner(2)};
+    // The tree also offers those that only share a leaf with one in reach.
+    if (cc_slabs_entry(&slabs, cc_triangle_bounds(corners[0], corners[1], corners[2])) > 1) {
+      continue;
+    }
     Obstacle &triangle = obstacles.emplace_back(mesh);
-    for (int corner = 0; corner < 3; corner++) {
-      const cc_vec3 vertex = cc_shape_corner(source.fixed.shape, number, corner);
-      triangle.convex.rows[corner] = to_bullet(cc_rotate(&basis, cc_sub(vertex, origin)));
+    for (int i = 0; i < 3; i++) {
+      triangle.convex.rows[i] = to_bullet(cc_rotate(&basis, cc_sub(corners[i], origin)));
     }
   }
 }
