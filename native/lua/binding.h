@@ -50,8 +50,6 @@ enum {
   CCL_OWN_UPVALUE /* The first that a function may have for itself. */
 };
 
-enum { CCL_CONFIG_READER = CCL_OWN_UPVALUE - 1 };
-
 /** Pushes the field of `table`, an absolute index, whose key is the upvalue `key`. Returns its type. */
 static inline int ccl_get(lua_State *L, int table, int key) {
   lua_pushvalue(L, lua_upvalueindex(key));

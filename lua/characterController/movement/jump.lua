@@ -40,7 +40,9 @@ function Jump.launch(character, speed, kind)
     Motion.startJump(character, speed, isSteep and math.max(climb, added) or added)
   end
   character.input:consume("jump")
-  character:emit("jumped", { speed = speed, kind = kind })
+  if character:isHeard("jumped") then
+    character:emit("jumped", { speed = speed, kind = kind })
+  end
 end
 
 --- Whether the ground is about to launch the character, as after a spawn or a teleport onto it.

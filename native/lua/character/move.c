@@ -12,7 +12,7 @@
 #endif
 
 /* The upvalues that a character's `resolve` has after those of every function. */
-enum { OWN_WORLD = CCL_CONFIG_READER + 1, OWN_ID, OWN_CONFIG, LAST_MOVE, LENT_HITS };
+enum { OWN_WORLD = CCL_OWN_UPVALUE, OWN_ID, OWN_CONFIG, LAST_MOVE, LENT_HITS };
 
 /* Its arguments, and then the two vectors of the state that are read and written, each with its components. */
 enum { STATE = 1, DT, X, Z, GRAVITY_SCALE, AIR_CONTROL, OPTIONS, POSITION, MOTION = POSITION + 4 };
@@ -133,21 +133,9 @@ static void check_config(lua_State *L, const ccl_config_object *object, cc_confi
   }
 }
 
-/* Leaves the table on the stack, and then its three components. */
-static cc_vec3 check_state_vec3(lua_State *L, int key, int table, const char *name) {
-  if (ccl_get(L, STATE, key) != LUA_TTABLE) {
-    ccl_refuse(L, table, name, "", "a vector with x, y and z");
-  }
-  cc_vec3 v;
-  v.x = ccl_check_typed_number(L, table + 1, ccl_get(L, table, CCL_KEY_X), name, ".x");
-  v.y = ccl_check_typed_number(L, table + 2, ccl_get(L, table, CCL_KEY_Y), name, ".y");
-  v.z = ccl_check_typed_number(L, table + 3, ccl_get(L, table, CCL_KEY_Z), name, ".z");
-  return v;
-}
-
 static cc_move check_move(lua_State *L) {
-  cc_move move = {.position = check_state_vec3(L, CCL_KEY_POSITION, POSITION, "state.position")};
-  move.velocity = check_state_vec3(L, CCL_KEY_MOTION, MOTION, "state.motion");
+  cc_move move = {.position = ccl_read_vec3(L, POSITION, ccl_get(L, STATE, CCL_KEY_POSITION), "state.position")};
+  move.velocity = ccl_read_vec3(L, MOTION, ccl_get(L, STATE, CCL_KEY_MOTION), "state.motion");
   move.move_input.x = ccl_check_number(L, X, "x");
   move.move_input.z = ccl_check_number(L, Z, "z");
   ccl_get(L, STATE, CCL_KEY_GROUNDED);
@@ -177,7 +165,7 @@ static int check_options(lua_State *L, cc_own_move *own, cc_basis *turned) {
   return lua_gettop(L);
 }
 
-/* Writes one component of what `check_state_vec3` has read, unless it holds that very float already. */
+/* Writes one component of what `check_move` has read, unless it holds that very float already. */
 static inline void update_component(lua_State *L, int table, int i, double old, double now) {
   if (now != old || signbit(now) != signbit(old) || lua_isinteger(L, table + 1 + i)) {
     lua_pushvalue(L, lua_upvalueindex(CCL_KEY_X + i));

@@ -164,29 +164,17 @@ local function skid(core, airTime)
   motion.x, motion.z = 0.0, 0.0
 end
 
---- Takes in a ground hit. The last five arguments describe the move that found it. A teleport leaves them out, and then
---- there is no `landed`.
+--- Makes the body that a hit is on the support, or brings that up to date.
 ---@param core CharacterCore
----@param hit Hit
----@param dx? number How far it moved.
----@param dy? number
----@param dz? number
----@param fallSpeed? number Its downward speed at the end.
----@param walked? number The level distance that was of its own doing.
-function Footing.touch(core, hit, dx, dy, dz, fallSpeed, walked)
-  local state = core.state
-  local ground, axes, wasGrounded, wasSupported = state.ground, state.axes, state.grounded, state.support
-  local id, x, y, z, nx, ny, nz, sliding, triangle, material = unpackHit(hit)
-  if axes then
-    nx, ny, nz = Axes.toLocal(state, nx, ny, nz)
-  end
-  local airTime, oldX, oldY, oldZ, skids
-  if not (wasGrounded and wasSupported) then
-    airTime, oldX, oldY, oldZ = state.airTime, Carrier.velocity(state)
-  end
-  if id ~= wasSupported then
+---@param id string
+---@param triangle? integer
+---@param material? string
+---@param moved boolean Whether a move found it.
+local function takeSupport(core, id, triangle, material, moved)
+  local ground = core.state.ground
+  if id ~= core.state.support then
     Support.change(core, id, triangle, material)
-    if dx then
+    if moved then
       Contacts.noteGround(core)
     end
   elseif not core.placement then
@@ -195,25 +183,34 @@ function Footing.touch(core, hit, dx, dy, dz, fallSpeed, walked)
   elseif triangle and (triangle ~= ground.triangle or material ~= ground.material) then
     Support.stepOn(core, triangle, material)
   end
+end
+
+--- Decides what ground does to the character: it walks on, slides or lands.
+---@param core CharacterCore
+---@param id string
+---@param sliding boolean
+---@param triangle? integer
+---@param material? string
+---@param fallSpeed? number
+---@return boolean walksOn
+local function meetGround(core, id, sliding, triangle, material, fallSpeed)
+  local state = core.state
+  local wasGrounded, wasSupported = state.grounded, state.support
+  local airTime, oldX, oldY, oldZ, skids
+  if not (wasGrounded and wasSupported) then
+    airTime, oldX, oldY, oldZ = state.airTime, Carrier.velocity(state)
+  end
+  takeSupport(core, id, triangle, material, fallSpeed ~= nil)
   sliding = sliding or (core.surface and core.surface.slideOnly) or false
   if sliding then
     loseFooting(state)
     Footing.endCoyoteTime(state)
     Footing.endEndlessCoast(state)
-  elseif wasGrounded then
-    local past = state.past
-    past.distance = past.distance + walked
-    if dy ~= 0 or ny ~= 1 then
-      View.noteWalk(core, dx, dy, dz, nx, ny, nz)
-    end
-    if y > ground.y + LOWEST_STEP or axes then
-      noteStep(core, x, y, z, nx, ny, nz)
-    end
-  else
+  elseif not wasGrounded then
     skids, state.skims = state.skims and state.coastUntil and fallSpeed, nil
     land(state)
   end
-  state.sliding, ground.x, ground.y, ground.z, ground.nx, ground.ny, ground.nz = sliding, x, y, z, nx, ny, nz
+  state.sliding = sliding
   if not wasSupported then
     board(core, oldX, oldY, oldZ)
   end
@@ -225,6 +222,45 @@ function Footing.touch(core, hit, dx, dy, dz, fallSpeed, walked)
     local speed = math.max(fallSpeed + (lifting - oldY), 0.0)
     Events.emit(core, "landed", { speed = speed, id = id, material = material, airTime = airTime })
   end
+  return wasGrounded and not sliding
+end
+
+--- Takes in a ground hit. The last five arguments describe the move that found it. A teleport leaves them out, and then
+--- there is no `landed`.
+---@param core CharacterCore
+---@param hit Hit
+---@param dx? number How far it moved.
+---@param dy? number
+---@param dz? number
+---@param fallSpeed? number Its downward speed at the end.
+---@param walked? number The level distance that was of its own doing.
+function Footing.touch(core, hit, dx, dy, dz, fallSpeed, walked)
+  local id, x, y, z, nx, ny, nz, sliding, triangle, material = unpackHit(hit)
+  local state, walksOn, axes = core.state, true, nil
+  local ground = state.ground
+  -- More of the same plain ground leaves nothing to decide.
+  if
+    sliding
+    or id ~= state.support
+    or not (state.grounded and core.placement and core.unaided)
+    or triangle and (triangle ~= ground.triangle or material ~= ground.material)
+  then
+    walksOn, axes = meetGround(core, id, sliding, triangle, material, fallSpeed), state.axes
+    if axes then
+      nx, ny, nz = Axes.toLocal(state, nx, ny, nz)
+    end
+  end
+  if walksOn then
+    local past = state.past
+    past.distance = past.distance + walked
+    if dy ~= 0 or ny ~= 1 then
+      View.noteWalk(core, dx, dy, dz, nx, ny, nz)
+    end
+    if y > ground.y + LOWEST_STEP or axes then
+      noteStep(core, x, y, z, nx, ny, nz)
+    end
+  end
+  ground.x, ground.y, ground.z, ground.nx, ground.ny, ground.nz = x, y, z, nx, ny, nz
 end
 
 return Footing
