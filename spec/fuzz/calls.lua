@@ -160,7 +160,7 @@ return function(scene)
       isOneWay = { world, id }, isLoose = { world, id },
       findMember = { world, "horde", at }, listCrowds = { world },
       turnUp = { at, way, config, state, "hero" },
-      ride = { at, id, at, TURN, config, state, "hero", false, way },
+      ride = { world, "hero", object, at, { id = id, position = at, rotation = TURN }, false, way, false, {} },
       isolate = { "return { select(2, ...) }", "text" },
       callLimited = { 1, 1e6, tostring, 1 }, keepTables = { coroutine.create(tostring), tuning, false, at },
       copyKept = { coroutine.create(tostring) },

@@ -22,7 +22,8 @@ enum { GROUND, WALL, CEILING, HIT_COUNT };
 /* What is read stays on the stack, as one reset costs less than a pop for each. */
 enum { MOST_PUSHED = 30 };
 
-/* What the last move in a Lua state met. It is a userdata, as is each of its `hits`: every move lends the same three. */
+/* What the last move in a Lua state met. It is a userdata, as is each of its `hits`: every move lends the same three.
+ */
 typedef struct last_move {
   ccl_hit *hits[HIT_COUNT];
   size_t brushed_count;

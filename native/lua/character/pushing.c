@@ -239,7 +239,7 @@ static void push_squeezes(lua_State *L, const ccl_hit *squeezes, int count) {
 }
 
 /* The ids are copied first, as an allocation may run a script that removes a body. */
-int ccl_return_pushes(lua_State *L, const cc_ride_result *result) {
+int ccl_return_pushes(lua_State *L, const cc_ride_result *result, int last_push) {
   ccl_hit squeezes[CC_MOST_SQUEEZES];
   int count = result->squeezes.count;
   for (int i = 0; i < count; i++) {
@@ -253,10 +253,13 @@ int ccl_return_pushes(lua_State *L, const cc_ride_result *result) {
   } else {
     lua_pushnil(L);
   }
-  if (cc_length(result->push) > CC_TOUCH) {
-    ccl_push_vec3(L, result->push);
-  } else {
+  if (cc_length(result->push) <= CC_TOUCH) {
     lua_pushnil(L);
+  } else if (lua_istable(L, last_push)) {
+    ccl_set_vec3(L, last_push, result->push);
+    lua_pushvalue(L, last_push);
+  } else {
+    ccl_push_vec3(L, result->push);
   }
   return 3;
 }

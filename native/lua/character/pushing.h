@@ -5,7 +5,8 @@
 #include "character_controller/riding.h"
 #include "lua/binding.h"
 
-/** Pushes the crusher, the list of squeezes and the push, each of which may be nil, and returns 3. */
-int ccl_return_pushes(lua_State *L, const cc_ride_result *result);
+/** Pushes the crusher, the list of squeezes and the push, each of which may be nil, and returns 3. A table at
+ * `last_push` is used again. */
+int ccl_return_pushes(lua_State *L, const cc_ride_result *result, int last_push);
 
 #endif

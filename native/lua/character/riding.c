@@ -8,6 +8,8 @@
 #include "lua/character/pushing.h"
 #include "world/pose.h"
 
+#include <string.h>
+
 /* (world, id, point): a number that changes when the body is teleported, and unless it is static its pose and its
  * velocity at the point. Nothing for one that is gone or disabled. */
 static int read_support(lua_State *L) {
@@ -100,30 +102,43 @@ static void push_unless_zero(lua_State *L, cc_vec3 v) {
   }
 }
 
-/* (pos, supportId, supportPosition, supportRotation, config, state, selfId, paused, drift, holds) */
+/* The arguments of `ride`. */
+enum { WORLD = 1, ID, CONFIG, FEET, RIDE, HOLDS, DRIFT, PAUSED, LAST_PUSH };
+
+/* Reads the pose at which the ride was last seen, and gives its id, which stays on the stack. */
+static const char *check_ride(lua_State *L, cc_rider *rider) {
+  ccl_check_table(L, RIDE, "ride");
+  ccl_get(L, RIDE, CCL_KEY_POSITION);
+  rider->support_position = ccl_check_vec3(L, lua_gettop(L), "ride.position");
+  lua_getfield(L, RIDE, "rotation");
+  rider->support_rotation = ccl_check_quat(L, lua_gettop(L), "ride.rotation");
+  lua_getfield(L, RIDE, "id");
+  return ccl_check_text(L, lua_gettop(L), "ride.id");
+}
+
 static int ride(lua_State *L) {
-  cc_rider rider = {.position = ccl_check_vec3(L, 1, "pos"), .paused = lua_toboolean(L, 8)};
-  rider.holds = lua_toboolean(L, 10);
+  ccl_end_arguments(L, LAST_PUSH);
+  const ccl_world *handle = ccl_check_self(L);
+  const ccl_config_object *object = ccl_check_config_object(L, CONFIG);
+  cc_rider rider = {.position = ccl_check_vec3(L, FEET, "feet"),
+                    .paused = lua_toboolean(L, PAUSED),
+                    .holds = lua_toboolean(L, HOLDS)};
   cc_vec3 drift;
-  if (lua_toboolean(L, 9)) {
-    drift = ccl_check_vec3(L, 9, "drift");
+  if (lua_toboolean(L, DRIFT)) {
+    drift = ccl_check_vec3(L, DRIFT, "drift");
     rider.drift = &drift;
   }
-  size_t length = 0;
-  const char *id = lua_type(L, 2) == LUA_TSTRING ? lua_tolstring(L, 2, &length) : NULL;
-  if (id) {
-    rider.support_position = ccl_check_vec3(L, 3, "supportPosition");
-    rider.support_rotation = ccl_check_quat(L, 4, "supportRotation");
-  }
-  ccl_mover m;
-  ccl_check_mover(L, 5, 7, &m);
-  rider.support = id ? cc_world_find(m.world, id, length) : NULL;
+  const char *support = lua_toboolean(L, RIDE) ? check_ride(L, &rider) : NULL;
+  ccl_filter filter;
+  ccl_check_object_filter(L, CONFIG, object, ID, &filter);
+  const cc_world *world = ccl_bind_filter(L, handle, &filter);
+  rider.support = support ? cc_world_find(world, support, strlen(support)) : NULL;
   cc_ride_result result;
   cc_error error;
-  ccl_check_call(L, cc_ride(m.world, &m.config, &m.filter.bound, &rider, &result, &error), &error);
+  ccl_check_call(L, cc_ride(world, &object->config, &filter.bound, &rider, &result, &error), &error);
   ccl_push_components(L, result.delta);
   lua_pushnumber(L, result.turn);
-  int count = 4 + ccl_return_pushes(L, &result);
+  int count = 4 + ccl_return_pushes(L, &result, LAST_PUSH);
   push_unless_zero(L, rider.drift ? cc_add(result.held_back, result.struck) : cc_vec(0, 0, 0));
   push_unless_zero(L, result.held_back);
   return count + 2;

@@ -102,7 +102,7 @@ end
 function Impact.update(core)
   local state, context, push = core.state, core.context, core.pushed
   core.pushed = nil
-  if push and not core.sim.replayed then
+  if push and not core.sim.replayed and Native.findShoved(core.sim.world, core.id, push) then
     shoveRow(core, push)
   end
   if

@@ -12,9 +12,9 @@ local isNearMovingBody = require("characterController.native").isNearMovingBody
 
 local Riding = {}
 
-local STILL, NO_RIDE = { x = 0, y = 0, z = 0 }, {}
+local STILL = { x = 0, y = 0, z = 0 }
 
-local drift, resolveState = {}, {}
+local drift = {}
 
 --- Turns the character with a body, if `inheritRotation` says so.
 ---@param core CharacterCore
@@ -30,20 +30,19 @@ end
 ---@param core CharacterCore
 ---@param free boolean Whether it is in the air and holds nothing.
 local function carry(core, free)
-  local state, config, ride = core.state, Capsule.config(core), core.state.ride or NO_RIDE
-  resolveState.world = core.sim.world
+  local state = core.state
+  local ride, shove = state.ride, state.shove
   -- stylua: ignore
   local dx, dy, dz, turn, crusher, squeezes, push, deflection, heldBack = Native.ride(
-    state.position, ride.id, ride.position, ride.rotation, config, resolveState, core.id,
-    core.context.paused, free and drift or nil, ride.id == state.held
+    core.sim.world, core.id, Capsule.config(core), state.position,
+    ride, ride and ride.id == state.held, free and drift or nil, core.context.paused, shove and shove.by
   )
-  resolveState.world = nil
   if dx ~= 0 or dy ~= 0 or dz ~= 0 then
     Capsule.shift(core, dx, dy, dz)
     local ground = state.ground
     ground.x, ground.y, ground.z = ground.x + dx, ground.y + dy, ground.z + dz
   end
-  if state.ride then
+  if ride then
     ride.turn = turn
     turnWith(core, ride.id ~= state.support and Support.surfaceOf(core, ride.id) or core.surface, turn)
   end

@@ -595,17 +595,16 @@ function Native.sweepDown(world, config, feet, radius, height, up, distance, ign
 ---@return Quat rotation
 function Native.poseInStep(world, id, share) end
 
---- How far the world's last step carried and pushed a capsule.
----@param pos Vec3
----@param support? string
----@param supportPosition? Vec3 Before the step.
----@param supportRotation? Quat
----@param config ResolveConfig|ConfigObject
----@param state ResolveState
----@param selfId? string
----@param paused? boolean The world has not stepped since the last call.
+--- Carries and pushes a character by the world's last step. It changes nothing.
+---@param world World
+---@param id string
+---@param config ConfigObject
+---@param feet Vec3
+---@param ride? Ride
+---@param holds? boolean It holds the ride, which then carries it whatever its filter is.
 ---@param drift? Vec3 Metres to carry one that is in the air.
----@param holds? boolean It holds the support, which then carries it whatever its filter is.
+---@param paused? boolean The world has not stepped since the last call.
+---@param lastPush? Vec3 A table to give the push in.
 ---@return number dx
 ---@return number dy
 ---@return number dz
@@ -615,7 +614,7 @@ function Native.poseInStep(world, id, share) end
 ---@return Vec3? push The part of the move that was no carry.
 ---@return Vec3? deflection Metres by which obstacles changed a `drift`.
 ---@return Vec3? heldBack Metres by which obstacles held the carry back.
-function Native.ride(pos, support, supportPosition, supportRotation, config, state, selfId, paused, drift, holds) end
+function Native.ride(world, id, config, feet, ride, holds, drift, paused, lastPush) end
 
 --- The known key that `key` is the nearest miss of; nil if none is near.
 ---@param key string
