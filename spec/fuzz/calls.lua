@@ -165,6 +165,7 @@ return function(scene)
       callLimited = { 1, 1e6, tostring, 1 }, keepTables = { coroutine.create(tostring), tuning, false, at },
       copyKept = { coroutine.create(tostring) },
       encode = { tuning, "value", true }, decode = { scene.snapshot:match("\n(.*)") }, hash = { id },
+      newBox = {}, unbox = { Native.newBox() }, encodeInto = { Native.newBox(), { tuning, Native.newBox() }, "value" },
       getLineage = { world }, isCharacter = { world, id }, poseInStep = { world, id, 0.5 },
       saveBodies = { world, "restore" }, planBodies = { world, saved, "", "exact" },
       upgradeBodies = { { id }, { [id] = nine }, { [id] = { shape = 1, place = 2 } } },

@@ -186,4 +186,5 @@ static int overwrite(lua_State *L) {
 }
 
 const luaL_Reg ccl_codec_functions[] = {
-    {"overwrite", overwrite}, {"encode", ccl_encode}, {"decode", decode}, {"hash", hash}, {NULL, NULL}};
+    {"overwrite", overwrite}, {"encode", ccl_encode}, {"encodeInto", ccl_encode_into},
+    {"decode", decode},       {"hash", hash},         {NULL, NULL}};

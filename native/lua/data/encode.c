@@ -1,17 +1,16 @@
 /* Writing plain data in the format of codec.h. */
+#include "lua/data/box.h"
 #include "lua/data/codec.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { VALUE = 1, NAME, KEEP_FLOATS, FOR_HASH, BYTES, ENTRIES };
 enum { FEW_ENTRIES = 48 };
 
-/* Memory that grows: a userdata in a slot of the stack. */
+/* Memory that grows. Writing allocates nothing of Lua's, so no error and no finalizer comes while it is held. */
 typedef struct block {
   unsigned char *data;
   size_t used, capacity;
-  int slot;
 } block;
 
 /* A key and its value, as they were written. */
@@ -24,31 +23,37 @@ typedef struct writer {
   lua_State *L;
   block bytes, entries;
   bool keep_floats, for_hash;
+  int box_metatable; /* Its place on the stack. */
   int depth;
   int keys[CCL_CODEC_DEPTH]; /* The way to the value in hand: a key's place on the stack, or minus an item's number. */
   char problem[96];
 } writer;
 
-static unsigned char *reserve(lua_State *L, block *b, size_t size) {
+static void grow(writer *w, block *b, size_t size) {
+  b->capacity = 2 * (b->used + size) + 1024;
+  unsigned char *grown = realloc(b->data, b->capacity);
+  if (!grown) {
+    free(w->bytes.data);
+    free(w->entries.data);
+    ccl_raise(w->L, "out of memory for encoding");
+  }
+  b->data = grown;
+}
+
+static inline unsigned char *reserve(writer *w, block *b, size_t size) {
   if (!b->data || b->capacity - b->used < size) {
-    b->capacity = 2 * (b->used + size) + 1024;
-    unsigned char *grown = lua_newuserdatauv(L, b->capacity, 0);
-    if (b->data) {
-      memcpy(grown, b->data, b->used);
-    }
-    b->data = grown;
-    lua_replace(L, b->slot);
+    grow(w, b, size);
   }
   return b->data + b->used;
 }
 
 static void put_byte(writer *w, uint64_t byte) {
-  *reserve(w->L, &w->bytes, 1) = (unsigned char)byte;
+  *reserve(w, &w->bytes, 1) = (unsigned char)byte;
   w->bytes.used++;
 }
 
 static void put_varint(writer *w, uint64_t n) {
-  unsigned char *to = reserve(w->L, &w->bytes, CC_LONGEST_VARINT);
+  unsigned char *to = reserve(w, &w->bytes, CC_LONGEST_VARINT);
   w->bytes.used += cc_write_varint(to, n);
 }
 
@@ -72,7 +77,7 @@ static void put_number(writer *w, int index, bool keep_float) {
     put_integer(w, (int64_t)n);
     return;
   }
-  unsigned char *to = reserve(w->L, &w->bytes, 1 + sizeof n);
+  unsigned char *to = reserve(w, &w->bytes, 1 + sizeof n);
   to[0] = CCL_TAG_DOUBLE;
   cc_write_fixed(to + 1, cc_bits_of(n), sizeof n);
   w->bytes.used += 1 + sizeof n;
@@ -87,17 +92,31 @@ static bool has_room(writer *w, size_t size) {
   return w->bytes.used + size <= CCL_CODEC_BYTES || refuse(w, "too much data: the limit is 64 MiB", "");
 }
 
-static bool put_string(writer *w, int index) {
-  size_t length;
-  const char *text = lua_tolstring(w->L, index, &length);
+static bool put_bytes(writer *w, const void *text, size_t length) {
   if (!has_room(w, length)) {
     return false;
   }
   put_byte(w, CCL_TAG_STRING);
   put_varint(w, length);
-  memcpy(reserve(w->L, &w->bytes, length), text, length);
+  memcpy(reserve(w, &w->bytes, length), length > 0 ? text : "", length);
   w->bytes.used += length;
   return true;
+}
+
+static bool put_string(writer *w, int index) {
+  size_t length;
+  const char *text = lua_tolstring(w->L, index, &length);
+  return put_bytes(w, text, length);
+}
+
+/* It is written as the string that it holds. */
+static const ccl_box *to_box(const writer *w, int index) {
+  bool is_box = lua_getmetatable(w->L, index);
+  if (is_box) {
+    is_box = lua_rawequal(w->L, -1, w->box_metatable);
+    lua_pop(w->L, 1);
+  }
+  return is_box ? lua_touserdata(w->L, index) : NULL;
 }
 
 static bool put_scalar(writer *w, int index, int type, bool is_key) {
@@ -146,7 +165,7 @@ static void finish_table(writer *w, size_t start, int items, size_t first) {
   size_t count = (w->entries.used - first) / sizeof(entry);
   size_t size = w->bytes.used - start;
   size_t header = 1 + 2 * CC_LONGEST_VARINT;
-  unsigned char *copy = reserve(w->L, &w->bytes, header + size) + header;
+  unsigned char *copy = reserve(w, &w->bytes, header + size) + header;
   memcpy(copy, w->bytes.data + start, size);
   entry *entries = (entry *)(w->entries.data + first);
   size_t items_size = count > 0 ? entries[0].offset - start : size;
@@ -197,7 +216,7 @@ static bool put_entries(writer *w, int table, int items) { // NOLINT(misc-no-rec
       return false;
     }
     written.size = w->bytes.used - written.offset;
-    memcpy(reserve(w->L, &w->entries, sizeof written), &written, sizeof written);
+    memcpy(reserve(w, &w->entries, sizeof written), &written, sizeof written);
     w->entries.used += sizeof written;
   }
   return true;
@@ -228,6 +247,10 @@ static bool put_table(writer *w, int table) { // NOLINT(misc-no-recursion)
 
 static bool put_value(writer *w, int index) { // NOLINT(misc-no-recursion)
   int type = lua_type(w->L, index);
+  const ccl_box *box = type == LUA_TUSERDATA ? to_box(w, index) : NULL;
+  if (box) {
+    return put_bytes(w, box->bytes, box->size);
+  }
   return (type == LUA_TTABLE ? put_table(w, index) : put_scalar(w, index, type, false)) && has_room(w, 0);
 }
 
@@ -243,10 +266,10 @@ static void push_step(lua_State *L, int key) {
   }
 }
 
-static int return_problem(const writer *w) {
+static int return_problem(const writer *w, int name) {
   enum { LONGEST_PATH = 12 };
   lua_pushnil(w->L);
-  lua_pushvalue(w->L, NAME);
+  lua_pushvalue(w->L, name);
   for (int i = 0; i < w->depth && i < LONGEST_PATH; i++) {
     push_step(w->L, w->keys[i]);
     lua_concat(w->L, 2);
@@ -256,21 +279,50 @@ static int return_problem(const writer *w) {
   return 2;
 }
 
+/* Writes a value into the box at `into`, which a failure leaves as it was. */
+static bool write_into(writer *w, int value, int into) {
+  lua_State *L = w->L;
+  luaL_checkstack(L, 2 * CCL_CODEC_DEPTH + LUA_MINSTACK, NULL);
+  lua_getmetatable(L, into);
+  w->box_metatable = lua_gettop(L);
+  lua_pushvalue(L, value);
+  reserve(w, &w->entries, 0);
+  bool written = put_value(w, w->box_metatable + 1);
+  free(w->entries.data);
+  if (written) {
+    ccl_fill_box(lua_touserdata(L, into), w->bytes.data, w->bytes.used);
+  } else {
+    free(w->bytes.data);
+  }
+  return written;
+}
+
 int ccl_encode(lua_State *L) {
+  enum { VALUE = 1, NAME, KEEP_FLOATS, FOR_HASH, BOX };
   ccl_check_text(L, NAME, "name");
   lua_settop(L, FOR_HASH);
-  lua_settop(L, ENTRIES);
-  luaL_checkstack(L, 2 * CCL_CODEC_DEPTH + LUA_MINSTACK, NULL);
-  writer w = {L,
-              {.slot = BYTES},
-              {.slot = ENTRIES},
-              .keep_floats = lua_toboolean(L, KEEP_FLOATS),
-              .for_hash = lua_toboolean(L, FOR_HASH)};
-  reserve(L, &w.entries, 0);
-  lua_pushvalue(L, VALUE);
-  if (!put_value(&w, ENTRIES + 1)) {
-    return return_problem(&w);
+  ccl_box *box = ccl_new_box(L);
+  writer w = {.L = L, .keep_floats = lua_toboolean(L, KEEP_FLOATS), .for_hash = lua_toboolean(L, FOR_HASH)};
+  if (!write_into(&w, VALUE, BOX)) {
+    return return_problem(&w, NAME);
   }
-  lua_pushlstring(L, (const char *)w.bytes.data, w.bytes.used);
+  lua_pushlstring(L, (const char *)box->bytes, box->size);
+  ccl_fill_box(box, NULL, 0);
+  return 1;
+}
+
+int ccl_encode_into(lua_State *L) {
+  enum { BOX = 1, VALUE, NAME };
+  const ccl_box *box = ccl_check_box(L, BOX);
+  ccl_check_text(L, NAME, "name");
+  size_t before = box->size;
+  writer w = {.L = L, .keep_floats = true};
+  if (!write_into(&w, VALUE, BOX)) {
+    return return_problem(&w, NAME);
+  }
+  lua_pushnumber(L, (lua_Number)box->size);
+  if (box->size > before + 1024) {
+    ccl_charge_collector(L, (int)((box->size - before) / 1024));
+  }
   return 1;
 }

@@ -673,9 +673,10 @@ function Native.hash(bytes) end
 --- The bodies that roll back, packed. Those for a recording include all that move.
 ---@param world World
 ---@param use "hash"|"restore"|"recording"
----@return string bodies
+---@param box? Box To be filled and returned, in place of a string.
+---@return string|Box bodies
 ---@return number furthestStep
-function Native.saveBodies(world, use) end
+function Native.saveBodies(world, use, box) end
 
 --- What tells the world's own snapshots from those of any other.
 ---@param world World
@@ -730,6 +731,24 @@ function Native.setPushed(world, id, pushed) end
 ---@param pinned boolean
 ---@return boolean wasPinned
 function Native.pinCharacter(world, id, pinned) end
+
+--- Bytes outside Lua's heap, which can be replaced with no garbage. `encode` writes one as the string that it holds.
+---@class Box: userdata
+
+---@return Box
+function Native.newBox() end
+
+---@param box Box
+---@return string
+function Native.unbox(box) end
+
+--- As `encode` with `keepFloats`. A failure leaves the box as it was.
+---@param box Box
+---@param value any
+---@param name string
+---@return number? size
+---@return string? message
+function Native.encodeInto(box, value, name) end
 
 ---@param shape any One of internal/snapshot/shape.lua.
 ---@return userdata
