@@ -1,4 +1,5 @@
 --- Finds a ledge that a character can get onto, and a free way there.
+local Axes = require("characterController.internal.body.axes")
 local Check = require("characterController.internal.base.check")
 local Frame = require("characterController.movement.frame")
 local Memo = require("characterController.internal.base.memo")
@@ -50,6 +51,9 @@ local OVERHANG_STEPS = 6
 -- diagonal counts. At a ledge's end the round capsule meets the corner at a wider one, so the grip ends there.
 local LEAST_SQUARENESS = 0.7
 
+-- Scratch space, with no meaning between calls.
+local overTop = {}
+
 --- Whether the capsule can go straight from one place to another.
 ---@param character Character
 ---@param from Vec3
@@ -73,7 +77,7 @@ end
 ---@param character Character
 ---@return LedgeTop?
 local function topAt(character, x, z, lowest, highest)
-  local hit = Probe.ray(character, Frame.offset(character, x, highest, z), DOWN, highest - lowest)
+  local hit = Probe.ray(character, Axes.offset(character.state, x, highest, z, nil, overTop), DOWN, highest - lowest)
   if not hit or hit.distance <= 0 or character.sim.byId[hit.id] or hit.index then
     return nil
   end
@@ -191,7 +195,7 @@ end
 function Ledge.find(character, x, z, reach, maxHeight)
   x, z = Check.number("x", x), Check.number("z", z)
   reach, maxHeight = Check.number("reach", reach), Check.number("maxHeight", maxHeight)
-  local face, radius = Probes.face(character._core, x, z, reach), character.state.radius
+  local face = Probes.face(character._core, x, z, reach)
   if not face then
     return nil, "noWall"
   end
@@ -201,7 +205,7 @@ function Ledge.find(character, x, z, reach, maxHeight)
   end
   local reason
   for _, standDepth in ipairs(STAND_DEPTHS) do
-    local route, why = routeTo(character, face, lip, depth + standDepth * radius)
+    local route, why = routeTo(character, face, lip, depth + standDepth * character.state.radius)
     if route then
       return route, nil, face
     end
