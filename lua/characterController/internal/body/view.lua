@@ -22,6 +22,7 @@ local exp, min, max = Memo.newExp(), math.min, math.max
 
 -- Metres from its place at which the eye stops easing, so that it comes to rest.
 local SETTLED = 1e-4
+local SETTLED_SQUARED = SETTLED * SETTLED
 
 -- The share of the radius that the eyes keep from a ceiling, unless the tuning has them lower still.
 local BROW = 1 / 3
@@ -92,9 +93,9 @@ function View.noteWalk(core, dx, dy, dz, nx, ny, nz)
   local last = state.ground
   local before, after = -(last.nx * dx + last.nz * dz) / last.ny, -(nx * dx + nz * dz) / ny
   state.eye = state.eye - dy + after
-  if (dy - after) * (dy - after) > SETTLED * SETTLED then
+  if (dy - after) * (dy - after) > SETTLED_SQUARED then
     local rise = dy - max(min(before, after, 0), min(dy, max(before, after, 0)))
-    if rise * rise > SETTLED * SETTLED then
+    if rise * rise > SETTLED_SQUARED then
       View.noteStep(core, rise)
     end
   end
@@ -204,28 +205,31 @@ end
 ---@param core CharacterCore
 ---@param dt number
 function View.smoothEye(core, dt)
-  local state = core.state
-  local settings, eye, height, stepLag = core.settings, state.eye, state.height, state.past.stepLag
-  local wanted = height == settings.height and settings.eyeHeight or loweredEye(state, settings)
+  local state, settings = core.state, core.settings
+  local past, eye, height, wanted = state.past, state.eye, state.height, settings.eyeHeight
+  local stepLag = past.stepLag
+  if height ~= settings.height then
+    wanted = loweredEye(state, settings)
+  end
   if eye ~= wanted or stepLag then
     local rate = settings.eyeSmoothing
     local left = rate > 0 and exp(-rate * dt) or 0.0
     local lag = (eye - wanted) * left
-    eye = lag * lag > SETTLED * SETTLED and wanted + lag or wanted
+    eye = lag * lag > SETTLED_SQUARED and wanted + lag or wanted
     state.eye = eye
     if stepLag then
       lag = stepLag * left
-      state.past.stepLag = lag * lag > SETTLED * SETTLED and lag or 0.0
+      past.stepLag = lag * lag > SETTLED_SQUARED and lag or 0.0
     end
   end
-  local safe = height - state.radius * BROW
+  local safe, tilt = height - state.radius * BROW, state.tilt
   local mayMeetCeiling = eye > safe or state.previousEye > safe or state.cramped
-  core.restingEye = eye == wanted and not (mayMeetCeiling or stepLag or state.tilt) and eye
+  core.restingEye = eye == wanted and not (mayMeetCeiling or stepLag or tilt) and eye
   if mayMeetCeiling then
     keepUnderCeiling(core, dt, safe)
   end
-  if state.tilt then
-    advanceTilt(state, state.tilt)
+  if tilt then
+    advanceTilt(state, tilt)
   end
 end
 
