@@ -232,7 +232,8 @@ static bool take_turns(turns *all, cc_parallel_for *parallel_for, void *host) {
 }
 
 static cc_view view_of(const cc_crowd_tick *tick) {
-  cc_scene scene = {0};
+  cc_scene scene;
+  scene.view = (cc_view){0};
   cc_scene_init(&scene, tick->world, tick->filter, cc_vec(0, 0, 0), tick->config->up);
   return scene.view;
 }

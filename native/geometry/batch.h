@@ -31,18 +31,15 @@ typedef struct cc_rests {
   cc_column point[3];
 } cc_rests;
 
-typedef void cc_drop_kernel(const cc_batch *batch, const cc_drop *drop, cc_rests *rests);
+static inline bool cc_is_same_drop(const cc_drop *a, const cc_drop *b) {
+  return a->x == b->x && a->z == b->z && a->radius == b->radius && a->side == b->side;
+}
 
-typedef enum cc_lanes { CC_LANES_PORTABLE, CC_LANES_SSE2_OR_NEON, CC_LANES_AVX2, CC_LANES_COUNT } cc_lanes;
-
-/** The kernel for an instruction set; NULL if this build or processor lacks it. All give bit-equal results. */
-cc_drop_kernel *cc_drop_kernel_for(cc_lanes lanes);
-cc_drop_kernel *cc_fastest_drop_kernel(void);
+/** Writes the rests on the triangles from `first` on. */
+typedef void cc_drop_kernel(const cc_batch *batch, int first, const cc_drop *drop, cc_rests *rests);
 
 /** For triangles that are far from upright and whose edges the sphere cannot reach: it rests on their planes. */
 cc_drop_kernel cc_drop_on_planes;
-
-cc_drop_kernel cc_drop_portable, cc_drop_four, cc_drop_avx2;
 
 static inline void cc_batch_store(cc_column columns[3], int index, vec3s v) {
   columns[0][index] = v.x;

@@ -1,35 +1,15 @@
-/* Drops a sphere on many triangles at once. Each drop_*.c includes this at its own lane width. */
+/* Drops a sphere on many triangles at once. Each kernels_*.c includes this at its own lane width. */
 #ifndef CC_GEOMETRY_DROP_KERNEL_H
 #define CC_GEOMETRY_DROP_KERNEL_H
 
 #include "geometry/batch.h"
-#include "geometry/lanes.h"
+#include "geometry/lane_points.h"
 
 /* X and Z are measured from the sphere's line. */
-typedef struct points {
-  lanes x, y, z;
-} points;
-
 typedef struct resting {
   lanes level;
   points point;
 } resting;
-
-static inline lanes flat_dot(points a, points b) {
-  return lanes_add(lanes_mul(a.x, b.x), lanes_mul(a.z, b.z));
-}
-
-static inline lanes flat_cross(points a, points b) {
-  return lanes_sub(lanes_mul(a.x, b.z), lanes_mul(a.z, b.x));
-}
-
-static inline points difference(points a, points b) {
-  return (points){lanes_sub(a.x, b.x), lanes_sub(a.y, b.y), lanes_sub(a.z, b.z)};
-}
-
-static inline points scaled(points a, lanes factor) {
-  return (points){lanes_mul(a.x, factor), lanes_mul(a.y, factor), lanes_mul(a.z, factor)};
-}
 
 static inline resting higher(resting best, lane_mask valid, lanes level, points point) {
   lane_mask wins = lanes_both(valid, lanes_less(best.level, level));
@@ -38,29 +18,58 @@ static inline resting higher(resting best, lane_mask valid, lanes level, points 
                     lanes_pick(wins, point.z, best.point.z)}};
 }
 
-/* The edge's vertical plane cuts a circle from the sphere, and that circle rests on the edge or on one of its ends. */
-static inline resting rest_on_edge(resting best, points from, points to, lanes radius) {
-  const lanes zero = lanes_of(0.0F);
+/* An edge's vertical plane cuts a circle from the sphere, and that circle rests on the edge or on one of its ends. */
+typedef struct edge_cut {
+  points from, edge;
+  lanes run2, run, per_run; /* The edge's horizontal length: squared, itself, and inverted. */
+  lanes ahead;              /* How far the edge starts past the circle's centre. */
+  lanes circle2;            /* The circle's squared radius; negative if there is none. */
+  lanes circle_per_length;
+} edge_cut;
+
+static inline void measure_edge(edge_cut *cut, points from, points to) {
   points edge = difference(to, from);
   lane_mask upright = lanes_less(flat_dot(edge, edge), lanes_of((float)(CC_CAST_GAP * CC_CAST_GAP)));
   edge.x = lanes_pick(upright, lanes_of((float)(2 * CC_CAST_GAP)), edge.x);
-  lanes run2 = flat_dot(edge, edge);
-  lanes run = lanes_sqrt(run2);
-  lanes per_run = lanes_div(lanes_of(1.0F), run);
-  lanes aside = lanes_mul(flat_cross(edge, from), per_run);
-  lanes ahead = lanes_mul(flat_dot(edge, from), per_run);
-  lanes circle2 = lanes_sub(lanes_mul(radius, radius), lanes_mul(aside, aside));
-  lanes circle_per_length = lanes_sqrt(lanes_div(lanes_max(circle2, zero), lanes_add(run2, lanes_mul(edge.y, edge.y))));
-  lanes tangent = lanes_sub(lanes_mul(circle_per_length, edge.y), ahead);
-  lanes along = lanes_min(lanes_max(tangent, zero), run);
-  lanes to_end = lanes_add(along, ahead);
-  lanes above_end2 = lanes_sub(circle2, lanes_mul(to_end, to_end));
-  lane_mask between = lanes_both(lanes_at_most(zero, tangent), lanes_at_most(tangent, run));
-  lanes above = lanes_pick(between, lanes_mul(circle_per_length, run), lanes_sqrt(lanes_max(above_end2, zero)));
-  lane_mask valid = lanes_at_most(zero, lanes_pick(between, circle2, above_end2));
-  points step = scaled(edge, lanes_mul(along, per_run));
-  points point = {lanes_add(from.x, step.x), lanes_add(from.y, step.y), lanes_add(from.z, step.z)};
+  cut->from = from;
+  cut->edge = edge;
+  cut->run2 = flat_dot(edge, edge);
+  cut->run = lanes_sqrt(cut->run2);
+  cut->per_run = lanes_div(lanes_of(1.0F), cut->run);
+}
+
+static inline void cut_circle(edge_cut *cut, lanes radius) {
+  lanes aside = lanes_mul(flat_cross(cut->edge, cut->from), cut->per_run);
+  lanes length2 = lanes_add(cut->run2, lanes_mul(cut->edge.y, cut->edge.y));
+  cut->ahead = lanes_mul(flat_dot(cut->edge, cut->from), cut->per_run);
+  cut->circle2 = lanes_sub(lanes_mul(radius, radius), lanes_mul(aside, aside));
+  cut->circle_per_length = lanes_sqrt(lanes_div(lanes_max(cut->circle2, lanes_of(0.0F)), length2));
+}
+
+static inline resting rest_on_edge(resting best, const edge_cut *cut) {
+  const lanes zero = lanes_of(0.0F);
+  lanes tangent = lanes_sub(lanes_mul(cut->circle_per_length, cut->edge.y), cut->ahead);
+  lanes along = lanes_min(lanes_max(tangent, zero), cut->run);
+  lanes to_end = lanes_add(along, cut->ahead);
+  lanes above_end2 = lanes_sub(cut->circle2, lanes_mul(to_end, to_end));
+  lane_mask between = lanes_both(lanes_at_most(zero, tangent), lanes_at_most(tangent, cut->run));
+  lanes above =
+      lanes_pick(between, lanes_mul(cut->circle_per_length, cut->run), lanes_sqrt(lanes_max(above_end2, zero)));
+  lane_mask valid = lanes_at_most(zero, lanes_pick(between, cut->circle2, above_end2));
+  points point = sum(cut->from, scaled(cut->edge, lanes_mul(along, cut->per_run)));
   return higher(best, valid, lanes_add(point.y, above), point);
+}
+
+/* Each step waits for a square root and a division, so the three edges take it together. */
+static inline resting rest_on_edges(resting best, const points corner[3], lanes radius) {
+  edge_cut cuts[3];
+  measure_edge(&cuts[0], corner[0], corner[1]);
+  measure_edge(&cuts[1], corner[1], corner[2]);
+  measure_edge(&cuts[2], corner[2], corner[0]);
+  cut_circle(&cuts[0], radius);
+  cut_circle(&cuts[1], radius);
+  cut_circle(&cuts[2], radius);
+  return rest_on_edge(rest_on_edge(rest_on_edge(best, &cuts[0]), &cuts[1]), &cuts[2]);
 }
 
 static inline lane_mask over_triangle(const points corner[3], points point) {
@@ -90,20 +99,17 @@ static inline points load_points(const cc_column columns[3], int index, lanes si
                   lanes_load(&columns[2][index])};
 }
 
-static inline void drop_on_batch(const cc_batch *batch, const cc_drop *drop, cc_rests *rests) {
+static void drop_on_batch(const cc_batch *batch, int first, const cc_drop *drop, cc_rests *rests) {
   CC_ASSERT(batch->count <= CC_BATCH_TRIANGLES);
   const points line = {lanes_of(drop->x), lanes_of(0.0F), lanes_of(drop->z)};
   const lanes radius = lanes_of(drop->radius);
   const lanes side = lanes_of(drop->side);
-  for (int i = 0; i < batch->count; i += CC_LANE_WIDTH) {
+  for (int i = first; i < batch->count; i += CC_LANE_WIDTH) {
     const points corner[3] = {difference(load_points(batch->corner[0], i, side), line),
                               difference(load_points(batch->corner[1], i, side), line),
                               difference(load_points(batch->corner[2], i, side), line)};
     points normal = load_points(batch->normal, i, side);
-    resting best = {lanes_of(CC_NO_LEVEL), line};
-    for (int edge = 0; edge < 3; edge++) {
-      best = rest_on_edge(best, corner[edge], corner[edge == 2 ? 0 : edge + 1], radius);
-    }
+    resting best = rest_on_edges((resting){lanes_of(CC_NO_LEVEL), line}, corner, radius);
     best = rest_on_face(best, corner, normal, lanes_sub(lanes_load(&batch->offset[i]), flat_dot(normal, line)), radius);
     lanes_store(&rests->level[i], best.level);
     lanes_store(&rests->point[0][i], lanes_add(best.point.x, line.x));

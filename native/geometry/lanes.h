@@ -18,12 +18,14 @@
 #define CC_LANE_WIDTH 1
 #endif
 
-/* lanes_bits gives a mask as a number, with bit i for lane i. lanes_of_shorts loads an int16_t into each lane. */
+/* lanes_bits gives a mask as a number, with bit i for lane i. lanes_of_shorts loads an int16_t into each lane, and
+ * lanes_of_differences a double less another, which is the same for all. */
 #if CC_LANE_WIDTH == 1
 typedef float lanes;
 typedef bool lane_mask;
 #define lanes_of(value) (value)
 #define lanes_of_shorts(from) ((float)*(from))
+#define lanes_of_differences(from, less) ((float)(*(from) - (less)))
 #define lanes_load(from) (*(from))
 #define lanes_store(to, value) (*(to) = (value))
 #define lanes_add(a, b) ((a) + (b))
@@ -57,6 +59,11 @@ typedef uint32x4_t lane_mask;
 #define lanes_at_most vcleq_f32
 #define lanes_pick vbslq_f32
 
+static inline lanes lanes_of_differences(const double *from, double less) {
+  float32x2_t first = vcvt_f32_f64(vsubq_f64(vld1q_f64(from), vdupq_n_f64(less)));
+  return vcvt_high_f32_f64(first, vsubq_f64(vld1q_f64(from + 2), vdupq_n_f64(less)));
+}
+
 static inline unsigned lanes_bits(lane_mask mask) {
   static const uint32_t bits[] = {1, 2, 4, 8};
   return vaddvq_u32(vandq_u32(mask, vld1q_u32(bits)));
@@ -72,6 +79,12 @@ typedef __m256 lane_mask;
 #define lanes_less(a, b) _mm256_cmp_ps(a, b, _CMP_LT_OQ)
 #define lanes_at_most(a, b) _mm256_cmp_ps(a, b, _CMP_LE_OQ)
 #define lanes_pick(mask, yes, no) _mm256_blendv_ps(no, yes, mask)
+
+static inline lanes lanes_of_differences(const double *from, double less) {
+  __m128 first = _mm256_cvtpd_ps(_mm256_sub_pd(_mm256_loadu_pd(from), _mm256_set1_pd(less)));
+  __m128 second = _mm256_cvtpd_ps(_mm256_sub_pd(_mm256_loadu_pd(from + 4), _mm256_set1_pd(less)));
+  return _mm256_insertf128_ps(_mm256_castps128_ps256(first), second, 1);
+}
 #else
 #include <emmintrin.h>
 typedef __m128 lanes;
@@ -84,6 +97,11 @@ typedef __m128 lane_mask;
 static inline lanes lanes_of_shorts(const int16_t *from) {
   __m128i four = _mm_loadl_epi64((const __m128i *)from);
   return _mm_cvtepi32_ps(_mm_srai_epi32(_mm_unpacklo_epi16(four, four), 16));
+}
+
+static inline lanes lanes_of_differences(const double *from, double less) {
+  __m128 first = _mm_cvtpd_ps(_mm_sub_pd(_mm_loadu_pd(from), _mm_set1_pd(less)));
+  return _mm_movelh_ps(first, _mm_cvtpd_ps(_mm_sub_pd(_mm_loadu_pd(from + 2), _mm_set1_pd(less))));
 }
 #endif
 #define lanes_of LANE_OP(set1)

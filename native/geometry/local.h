@@ -79,6 +79,12 @@ static inline cc_region cc_region_widened(cc_region bounds, float margin) {
   return wide;
 }
 
+/** Larger on all six sides. */
+static inline cc_region cc_region_padded(cc_region bounds, float margin) {
+  cc_region padded = {glms_vec3_subs(bounds.low, margin), glms_vec3_adds(bounds.high, margin)};
+  return padded;
+}
+
 static inline cc_region cc_capsule_region(vec3s feet, cc_size size) {
   CC_ASSERT(size.radius > 0 && size.height > 0);
   cc_region axis = {feet, cc_raised(feet, size.height)};
@@ -88,6 +94,15 @@ static inline cc_region cc_capsule_region(vec3s feet, cc_size size) {
 static inline bool cc_region_contains(const cc_region *outer, const cc_region *inner) {
   return outer->low.x <= inner->low.x && outer->low.y <= inner->low.y && outer->low.z <= inner->low.z &&
          outer->high.x >= inner->high.x && outer->high.y >= inner->high.y && outer->high.z >= inner->high.z;
+}
+
+static inline bool cc_regions_meet(const cc_region *a, const cc_region *b) {
+  return a->low.x <= b->high.x && a->low.y <= b->high.y && a->low.z <= b->high.z && b->low.x <= a->high.x &&
+         b->low.y <= a->high.y && b->low.z <= a->high.z;
+}
+
+static inline bool cc_any_above(cc_vec3 a, cc_vec3 b) {
+  return cc_max(cc_max(a.x - b.x, a.y - b.y), a.z - b.z) > 0;
 }
 
 #endif

@@ -5,8 +5,8 @@
 typedef struct search {
   const cc_view *view;
   const cc_rest_query *query;
-  cc_drop drop;
-  float tip; /* Like the kernel's heights, multiplied by the drop's side. */
+  cc_sieve sieve; /* Its level rises with the best rest. */
+  float tip;      /* Like the kernel's heights, multiplied by the drop's side. */
   cc_source source;
   float level;
   vec3s point, surface;
@@ -14,16 +14,16 @@ typedef struct search {
 
 static inline void consider(search *s, cc_source source, float level, vec3s point, vec3s surface) {
   const cc_rest_query *query = s->query;
-  float lift = level - s->drop.radius - s->tip;
+  float lift = level - s->sieve.drop.radius - s->tip;
   if (level < s->level || lift < query->min_lift || lift > query->max_lift || point.y - s->tip > query->max_reach ||
       surface.y < query->min_flatness || surface.y >= query->max_flatness ||
-      level - point.y < query->min_grip * s->drop.radius ||
+      level - point.y < query->min_grip * s->sieve.drop.radius ||
       (query->end == CC_FOOT && cc_view_kicks(s->view, source.body))) {
     return;
   }
   if (level > s->level || cc_source_before(source, s->source)) {
     s->source = source;
-    s->level = level;
+    s->sieve.level = s->level = level;
     s->point = point;
     s->surface = surface;
   }
@@ -34,19 +34,19 @@ static vec3s mirrored(vec3s v, float side) {
 }
 
 static void consider_round(search *s, const cc_round *round, const cc_body *body) {
-  const cc_vec3 back = {0, s->drop.side, 0};
-  double clear = round->half_length + round->radius + round->rounding + 2 * s->drop.radius;
-  cc_vec3 start = cc_vec(s->drop.x, round->centre.y + back.y * clear, s->drop.z);
+  const cc_vec3 back = {0, s->sieve.drop.side, 0};
+  double clear = round->half_length + round->radius + round->rounding + 2 * s->sieve.drop.radius;
+  cc_vec3 start = cc_vec(s->sieve.drop.x, round->centre.y + back.y * clear, s->sieve.drop.z);
   double distance = 2 * clear;
   cc_round_offset offset;
-  if (!cc_round_cast(round, start, cc_scale(back, -1), s->drop.radius, &distance, &offset)) {
+  if (!cc_round_cast(round, start, cc_scale(back, -1), s->sieve.drop.radius, &distance, &offset)) {
     return;
   }
   cc_vec3 centre = cc_add_scaled(start, back, -distance);
   vec3s point = cc_narrow(cc_add_scaled(centre, offset.normal, -offset.distance));
   vec3s surface = cc_narrow(offset.on_rim ? cc_round_rim_face(round, offset.normal, back) : offset.normal);
-  consider(s, (cc_source){body, 0, true}, (float)(centre.y * back.y), mirrored(point, s->drop.side),
-           mirrored(surface, s->drop.side));
+  consider(s, (cc_source){body, 0, true}, (float)(centre.y * back.y), mirrored(point, s->sieve.drop.side),
+           mirrored(surface, s->sieve.drop.side));
 }
 
 static inline vec3s surface_of(const cc_pieces *pieces, int index, float side) {
@@ -56,16 +56,15 @@ static inline vec3s surface_of(const cc_pieces *pieces, int index, float side) {
 
 static void consider_pieces(void *context, cc_pieces *pieces) {
   search *s = context;
-  const cc_rests *rests = cc_pieces_drop(pieces, s->drop);
+  const cc_rests *rests = cc_pieces_drop(pieces, &s->sieve.drop);
   const cc_batch *batch = &pieces->triangles;
-  float lowest_level = s->tip + s->drop.radius + s->query->min_lift - CC_TOUCH;
-  for (int i = 0; i < batch->count; i++) {
-    if (rests->level[i] >= lowest_level) {
+  for (int i = pieces->first_triangle; i < batch->count; i++) {
+    if (rests->level[i] >= s->sieve.level) {
       consider(s, pieces->sources[i], rests->level[i], cc_batch_load(rests->point, i),
-               surface_of(pieces, i, s->drop.side));
+               surface_of(pieces, i, s->sieve.drop.side));
     }
   }
-  for (int i = 0; i < pieces->round_count; i++) {
+  for (int i = pieces->first_round; i < pieces->round_count; i++) {
     consider_round(s, &pieces->rounds[i], pieces->round_bodies[i]);
   }
 }
@@ -75,13 +74,15 @@ bool cc_find_rest(cc_scene *scene, cc_size size, const cc_rest_query *query, cc_
   CC_ASSERT(query->end == CC_FOOT || query->end == CC_HEAD);
   float side = (float)query->end;
   vec3s tip = query->end == CC_FOOT ? query->feet : cc_raised(query->feet, size.height);
+  cc_region column = cc_region_between(cc_raised(tip, side * query->min_lift), cc_raised(tip, side * query->max_reach));
   search s = {.view = &scene->view,
               .query = query,
-              .drop = {tip.x, tip.z, size.radius, side},
+              .sieve = {cc_region_widened(column, size.radius),
+                        {tip.x, tip.z, size.radius, side},
+                        tip.y * side + size.radius + query->min_lift - CC_TOUCH},
               .tip = tip.y * side,
               .level = CC_NO_LEVEL};
-  cc_region column = cc_region_between(cc_raised(tip, side * query->min_lift), cc_raised(tip, side * query->max_reach));
-  cc_scene_visit(scene, cc_region_widened(column, size.radius), consider_pieces, &s);
+  cc_scene_ask(scene, &s.sieve, consider_pieces, &s);
   if (!s.source.body) {
     return false;
   }
@@ -111,8 +112,8 @@ typedef struct tie {
 
 static void consider_tied(void *context, cc_pieces *pieces) {
   tie *t = context;
-  const cc_rests *rests = cc_pieces_drop(pieces, t->drop);
-  for (int i = 0; i < pieces->triangles.count; i++) {
+  const cc_rests *rests = cc_pieces_drop(pieces, &t->drop);
+  for (int i = pieces->first_triangle; i < pieces->triangles.count; i++) {
     cc_source source = pieces->sources[i];
     vec3s centre = cc_local(t->drop.x, rests->level[i], t->drop.z);
     vec3s point = cc_batch_load(rests->point, i);

@@ -2,30 +2,8 @@
 #ifndef CC_WORLD_GATHER_H
 #define CC_WORLD_GATHER_H
 
-#include "geometry/batch.h"
-#include "geometry/round.h"
+#include "world/lots.h"
 #include "world/one_way.h"
-
-enum { CC_PIECES_ROUNDS = 32 };
-
-/** Where a piece came from. */
-typedef struct cc_source {
-  const cc_body *body;
-  uint32_t number; /* Of the triangle in its body. */
-  bool one_sided;  /* The face of a solid, with its normal outward. */
-} cc_source;
-
-/** As many surfaces as fit the buffers. */
-typedef struct cc_pieces {
-  cc_batch triangles;
-  cc_source sources[CC_BATCH_TRIANGLES];
-  int open_face_count; /* Of the triangles, those that are floors or ceilings with no edge in the region. */
-  int round_count;
-  cc_round rounds[CC_PIECES_ROUNDS];
-  const cc_body *round_bodies[CC_PIECES_ROUNDS];
-  cc_drop dropped; /* What `rests` holds. It has no radius until the first drop. */
-  cc_rests rests;
-} cc_pieces;
 
 /** Narrows a filter further: whether one query sees a body that the filter passed. */
 typedef bool cc_body_test(const void *context, const cc_body *body);
@@ -96,30 +74,43 @@ static inline cc_vec3 cc_view_to_world(const cc_view *view, cc_vec3 direction) {
   return view->turned ? cc_rotate(&view->axes, direction) : direction;
 }
 
-typedef void cc_pieces_visitor(void *context, cc_pieces *pieces);
+/** Whether the view's foot decides which of a body's faces are there. */
+static inline bool cc_view_judges(const cc_view *view, const cc_body *body) {
+  return body->one_way && view->foot.radius > 0;
+}
 
+static inline bool cc_view_has_face(const cc_view *view, const cc_body *body, uint32_t face) {
+  return !cc_view_judges(view, body) || cc_face_holds(&view->foot, body, face);
+}
+
+static inline void cc_view_place(const cc_view *view, const cc_body *body, cc_placement *placement) {
+  placement->position = cc_view_to_local(view, cc_sub(body->position, view->origin));
+  placement->rotated = view->turned || body->rotated;
+  placement->basis = body->basis;
+  if (view->turned) {
+    placement->basis = (cc_basis){cc_unrotate(&view->axes, body->basis.x), cc_unrotate(&view->axes, body->basis.y),
+                                  cc_unrotate(&view->axes, body->basis.z)};
+  }
+}
+
+/** A gathering either fills `lots`, for the questions to come, or answers one `question`. The other is NULL. */
 typedef struct cc_gathering {
   cc_region region;
   cc_pieces *pieces;
-  cc_pieces_visitor *visit; /* Gets `pieces` whenever they are full, and at the end. May be NULL. */
-  void *context;
+  cc_lots *lots;
+  const cc_question *question;
   const vec3s *core;        /* A point to look for inside solids. May be NULL. */
   const cc_body *enclosing; /* Out: a solid that holds `core`, or NULL. */
   bool near_one_way;        /* Out: whether a one-way body is near the region. */
   cc_overlaps *overlaps;    /* Out: those of the view's company. May be NULL. */
 } cc_gathering;
 
-/** Gathers every surface in the region. False when they do not fit `pieces` and there is no visitor to pass them to. */
+/** Gathers every surface in the region. False when they do not fit the buffers all at once. */
 bool cc_gather(const cc_view *view, cc_gathering *gathering);
 
 /** How far the segment from `a` to `b`, in world space, must move to leave a convex body through one of its faces,
  * and which way. Negative when it is outside. */
 double cc_solid_exit(const cc_body *body, cc_vec3 a, cc_vec3 b, cc_vec3 *direction);
-
-/** An order of pieces that does not depend on how the world was built. */
-static inline bool cc_source_before(cc_source a, cc_source b) {
-  return a.body->key != b.body->key ? a.body->key < b.body->key : a.number < b.number;
-}
 
 /** A sphere, capsule or cylinder, placed at `centre` and along `axis`. */
 static inline cc_round cc_round_of(const cc_shape *shape, cc_vec3 centre, cc_vec3 axis) {

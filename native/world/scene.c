@@ -23,10 +23,14 @@ void cc_scene_init(cc_scene *scene, const cc_world *world, const cc_filter *filt
 }
 
 const cc_body *cc_scene_gather(cc_scene *scene, cc_region region, const vec3s *core) {
-  cc_gathering gathering = {.region = region, .pieces = &scene->pieces, .core = core, .overlaps = &scene->overlaps};
-  scene->overlaps.count = 0;
+  cc_gathering gathering = {
+      .region = region, .pieces = &scene->pieces, .lots = &scene->lots, .core = core, .overlaps = &scene->overlaps};
+  scene->overlaps.count = scene->lots.count = 0;
   scene->region = region;
-  scene->whole = cc_gather(&scene->view, &gathering);
+  bool fits = cc_gather(&scene->view, &gathering);
+  scene->lots.other_pieces = scene->pieces.triangles.count;
+  /* The lots need room for a piece. */
+  scene->whole = fits && (scene->lots.count == 0 || scene->lots.other_pieces < CC_BATCH_TRIANGLES);
   scene->near_one_way = gathering.near_one_way;
   return gathering.enclosing;
 }
@@ -41,33 +45,8 @@ void cc_scene_move_origin(cc_scene *scene, vec3s point) {
   scene->whole = false;
 }
 
-static void visit_afresh(const cc_scene *scene, cc_region bounds, cc_pieces_visitor *visit, void *context) {
+void cc_scene_ask_afresh(const cc_scene *scene, const cc_question *question) {
   cc_pieces pieces;
-  cc_gathering gathering = {.region = bounds, .pieces = &pieces, .visit = visit, .context = context};
-  gathering.region.low = glms_vec3_subs(bounds.low, CC_TOUCH);
-  gathering.region.high = glms_vec3_adds(bounds.high, CC_TOUCH);
-  cc_gather(&scene->view, &gathering);
-}
-
-void cc_scene_visit(cc_scene *scene, cc_region bounds, cc_pieces_visitor *visit, void *context) {
-  if (scene->whole && cc_region_contains(&scene->region, &bounds)) {
-    visit(context, &scene->pieces);
-  } else {
-    visit_afresh(scene, bounds, visit, context);
-  }
-}
-
-const cc_rests *cc_pieces_drop(cc_pieces *pieces, cc_drop drop) {
-  CC_ASSERT(drop.radius > 0 && fabsf(drop.side) == 1);
-  CC_ASSERT(pieces->open_face_count <= pieces->triangles.count);
-  const cc_drop *last = &pieces->dropped;
-  if (last->radius != drop.radius || last->x != drop.x || last->z != drop.z || last->side != drop.side) {
-    bool open = pieces->open_face_count == pieces->triangles.count;
-    if (!open && last->radius == 0) {
-      cc_batch_seal(&pieces->triangles);
-    }
-    pieces->dropped = drop;
-    (open ? cc_drop_on_planes : cc_fastest_drop_kernel())(&pieces->triangles, &drop, &pieces->rests);
-  }
-  return &pieces->rests;
+  cc_region region = cc_region_padded(question->sieve->bounds, CC_TOUCH);
+  cc_gather(&scene->view, &(cc_gathering){.region = region, .pieces = &pieces, .question = question});
 }

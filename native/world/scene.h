@@ -1,7 +1,8 @@
 /* The surfaces around a capsule, and what it overlaps or runs into among them, all in its local frame.
  *
- * A scene keeps one gathered region. A question that reaches outside it, or a region that overflowed the buffers, is
- * answered by gathering again a buffer at a time. So the region decides the cost, and no candidate is ever dropped.
+ * A scene keeps one gathered region: boxes, round solids and sparse meshes as pieces, and dense meshes as lots. A
+ * question that reaches outside it, or a region that overflowed the buffers, is answered by gathering again a buffer at
+ * a time. So the region decides the cost, and no candidate is ever dropped.
  * Ties go by body key and triangle number, never by the order of gathering. */
 #ifndef CC_WORLD_SCENE_H
 #define CC_WORLD_SCENE_H
@@ -11,10 +12,11 @@
 typedef struct cc_scene {
   cc_view view;
   cc_region region;
-  bool whole;           /* `pieces` holds everything in `region`. */
+  bool whole;           /* `pieces` and `lots` hold everything in `region`. */
   bool near_one_way;    /* What it holds depends on the view's foot. */
   cc_overlaps overlaps; /* Those that its gathering found. */
   cc_pieces pieces;
+  cc_lots lots;
 } cc_scene;
 
 /** A contact, with the piece it is on, so that it can be measured again from elsewhere. */
@@ -47,11 +49,24 @@ bool cc_is_this_body(const void *context, const cc_body *body);
 /** Moves the origin to a local point, and forgets the region. */
 void cc_scene_move_origin(cc_scene *scene, vec3s point);
 
-/** Visits at least the pieces in `bounds`, in one or several lots. */
-void cc_scene_visit(cc_scene *scene, cc_region bounds, cc_pieces_visitor *visit, void *context);
+/** Answers a question with a gathering of its own. */
+void cc_scene_ask_afresh(const cc_scene *scene, const cc_question *question);
 
-/** Drops a sphere on the pieces' triangles, unless it was the last one dropped. */
-const cc_rests *cc_pieces_drop(cc_pieces *pieces, cc_drop drop);
+/** Visits at least the pieces that pass a sieve, as a `cc_question` says. */
+static inline void cc_scene_ask(cc_scene *scene, const cc_sieve *sieve, cc_pieces_visitor *visit, void *context) {
+  if (!scene->whole || !cc_region_contains(&scene->region, &sieve->bounds)) {
+    cc_scene_ask_afresh(scene, &(cc_question){sieve, visit, context});
+  } else if (scene->lots.count > 0) {
+    cc_lots_ask(&scene->lots, &scene->view, &scene->pieces, &scene->region, &(cc_question){sieve, visit, context});
+  } else {
+    visit(context, &scene->pieces);
+  }
+}
+
+/** The same for all the pieces in `bounds`. */
+static inline void cc_scene_visit(cc_scene *scene, cc_region bounds, cc_pieces_visitor *visit, void *context) {
+  cc_scene_ask(scene, &(cc_sieve){.bounds = bounds}, visit, context);
+}
 
 /** The piece that the capsule reaches deepest into, if that is more than `allowed`. */
 bool cc_scene_deepest(cc_scene *scene, cc_size size, vec3s feet, float allowed, cc_touch *touch);

@@ -16,6 +16,7 @@ struct search {
   float score;
   cc_touch *best;
   bool found;
+  const cc_sieve *sieve;
 };
 
 static void consider(search *s, cc_touch *touch) {
@@ -40,7 +41,7 @@ static void consider_triangle(search *s, const cc_pieces *pieces, int index) {
 }
 
 static void consider_rounds(search *s, const cc_pieces *pieces) {
-  for (int i = 0; i < pieces->round_count; i++) {
+  for (int i = pieces->first_round; i < pieces->round_count; i++) {
     cc_touch touch = {.source = {pieces->round_bodies[i], 0, true}, .is_round = true, .piece.round = pieces->rounds[i]};
     consider(s, &touch);
   }
@@ -56,12 +57,11 @@ static inline bool plainly_clear(const search *s, const cc_batch *batch, int i) 
          lowest > s->to.y + s->size.height;
 }
 
-/* A capsule can only overlap what its foot would rest higher on. */
 static void consider_overlapping(void *context, cc_pieces *pieces) {
   search *s = context;
-  const cc_rests *rests = cc_pieces_drop(pieces, (cc_drop){s->to.x, s->to.z, s->size.radius, .side = 1});
-  float level = s->to.y + s->size.radius + s->allowed;
-  for (int i = 0; i < pieces->triangles.count; i++) {
+  const cc_rests *rests = cc_pieces_drop(pieces, &s->sieve->drop);
+  float level = s->sieve->level;
+  for (int i = pieces->first_triangle; i < pieces->triangles.count; i++) {
     if (rests->level[i] > level && !plainly_clear(s, &pieces->triangles, i)) {
       consider_triangle(s, pieces, i);
     }
@@ -69,8 +69,13 @@ static void consider_overlapping(void *context, cc_pieces *pieces) {
   consider_rounds(s, pieces);
 }
 
+/* A capsule can only overlap what its foot would rest higher on. */
+static inline cc_sieve sieve_of_overlaps(cc_size size, vec3s feet, float allowed) {
+  return (cc_sieve){cc_capsule_region(feet, size), {feet.x, feet.z, size.radius, 1}, feet.y + size.radius + allowed};
+}
+
 static void consider_all(void *context, cc_pieces *pieces) {
-  for (int i = 0; i < pieces->triangles.count; i++) {
+  for (int i = pieces->first_triangle; i < pieces->triangles.count; i++) {
     consider_triangle(context, pieces, i);
   }
   consider_rounds(context, pieces);
@@ -119,20 +124,22 @@ static bool rate_by_sweep(const search *s, cc_touch *touch, float *score) {
 
 bool cc_scene_deepest(cc_scene *scene, cc_size size, vec3s feet, float allowed, cc_touch *touch) {
   CC_ASSERT(cc_is_finite(cc_widen(feet)));
-  search s = {size, feet, feet, allowed, rate_by_gap, 0, touch, false};
-  cc_scene_visit(scene, cc_capsule_region(feet, size), consider_overlapping, &s);
+  cc_sieve sieve = sieve_of_overlaps(size, feet, allowed);
+  search s = {size, feet, feet, allowed, rate_by_gap, 0, touch, false, &sieve};
+  cc_scene_ask(scene, &sieve, consider_overlapping, &s);
   return s.found;
 }
 
 bool cc_scene_entry(cc_scene *scene, cc_size size, vec3s from, vec3s to, float allowed, cc_touch *touch, float *share) {
-  search s = {size, from, to, allowed, rate_by_entry, 0, touch, false};
-  cc_scene_visit(scene, cc_capsule_region(to, size), consider_overlapping, &s);
+  cc_sieve sieve = sieve_of_overlaps(size, to, allowed);
+  search s = {size, from, to, allowed, rate_by_entry, 0, touch, false, &sieve};
+  cc_scene_ask(scene, &sieve, consider_overlapping, &s);
   *share = glm_max(s.score, 0);
   return s.found;
 }
 
 bool cc_scene_sweep(cc_scene *scene, cc_size size, vec3s from, vec3s to, float allowed, cc_touch *touch, float *share) {
-  search s = {size, from, to, allowed, rate_by_sweep, 0, touch, false};
+  search s = {size, from, to, allowed, rate_by_sweep, 0, touch, false, NULL};
   cc_region way = cc_region_widened(cc_region_between(from, to), size.radius);
   way.high.y += size.height;
   cc_scene_visit(scene, way, consider_all, &s);

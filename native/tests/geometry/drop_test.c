@@ -1,6 +1,6 @@
 /* The SIMD kernel against brute force, and its lane widths against each other. */
-#include "geometry/batch.h"
 #include "geometry/brute.h"
+#include "geometry/kernels.h"
 
 static const float TOLERANCE = 2e-5F;
 
@@ -38,7 +38,7 @@ static void a_dropped_sphere_rests_at_its_first_touch(void **state) {
   int misses = 0;
   for (int round = 0; round < 60; round++) {
     cc_drop drop = fill(&batch, &seed);
-    cc_fastest_drop_kernel()(&batch, &drop, &rests);
+    cc_fastest_kernels()->drop(&batch, 0, &drop, &rests);
     for (int i = 0; i < batch.count; i++) {
       cc_triangle triangle = cc_batch_triangle(&batch, i);
       if (rests.level[i] == CC_NO_LEVEL) {
@@ -59,18 +59,18 @@ static void every_lane_width_gives_the_same_bits(void **state) {
   static cc_rests portable;
   static cc_rests wide;
 #if defined(__x86_64__) || defined(__aarch64__)
-  assert_true(cc_fastest_drop_kernel() != cc_drop_portable);
+  assert_true(cc_fastest_kernels() != &cc_portable_kernels);
 #endif
-  if (cc_fastest_drop_kernel() == cc_drop_portable) {
+  if (cc_fastest_kernels() == &cc_portable_kernels) {
     skip();
   }
   uint64_t seed = 5;
   for (int round = 0; round < 2000; round++) {
     cc_drop drop = fill(&batch, &seed);
     size_t bytes = (size_t)batch.count * sizeof(float);
-    cc_drop_portable(&batch, &drop, &portable);
-    for (cc_lanes lanes = CC_LANES_SSE2_OR_NEON; lanes < CC_LANES_COUNT && cc_drop_kernel_for(lanes); lanes++) {
-      cc_drop_kernel_for(lanes)(&batch, &drop, &wide);
+    cc_portable_kernels.drop(&batch, 0, &drop, &portable);
+    for (cc_lanes lanes = CC_LANES_SSE2_OR_NEON; lanes < CC_LANES_COUNT && cc_kernels_for(lanes); lanes++) {
+      cc_kernels_for(lanes)->drop(&batch, 0, &drop, &wide);
       assert_memory_equal(wide.level, portable.level, bytes);
       for (int axis = 0; axis < 3; axis++) {
         assert_memory_equal(wide.point[axis], portable.point[axis], bytes);

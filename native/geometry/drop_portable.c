@@ -1,6 +1,0 @@
-#define CC_LANE_WIDTH 1
-#include "geometry/drop_kernel.h"
-
-void cc_drop_portable(const cc_batch *batch, const cc_drop *drop, cc_rests *rests) {
-  drop_on_batch(batch, drop, rests);
-}

@@ -1,0 +1,6 @@
+#define CC_LANE_WIDTH 1
+#include "geometry/drop_kernel.h"
+#include "geometry/kernels.h"
+#include "geometry/sieve_kernel.h"
+
+const cc_kernels cc_portable_kernels = {drop_on_batch, outline_lot, sift_within, sift_high};

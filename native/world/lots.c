@@ -1,0 +1,160 @@
+#include "world/lots.h"
+
+#include "geometry/clip.h"
+#include "geometry/kernels.h"
+#include "world/gather.h"
+
+/* m. A lot is sifted this much lower than was asked. Smaller: it is sifted again for the ground that nearly touches the
+ * foot, which is asked for next. Larger: more triangles become pieces. */
+static const float SIFT_BELOW = 2e-3F;
+
+static const cc_region ENDLESS = {{{-FLT_MAX, -FLT_MAX, -FLT_MAX}}, {{FLT_MAX, FLT_MAX, FLT_MAX}}};
+
+static void read_lot(cc_open_lot *open, const cc_view *view, const cc_lot_of_body *lot) {
+  open->lot = *lot;
+  cc_view_place(view, lot->body, &open->placement);
+  cc_shape_read_corners(&lot->body->shape, lot->numbers, (size_t)lot->count, &open->corners);
+  cc_corners_seal(&open->corners, lot->count);
+  cc_fastest_kernels()->outline(&open->corners, lot->count, &open->placement, &open->outlines);
+}
+
+static inline void place_corners(const cc_open_lot *open, size_t index, cc_vec3 corners[3]) {
+  corners[0] = cc_placed(&open->placement, cc_corner_of(&open->corners, index, 0));
+  corners[1] = cc_placed(&open->placement, cc_corner_of(&open->corners, index, 1));
+  corners[2] = cc_placed(&open->placement, cc_corner_of(&open->corners, index, 2));
+}
+
+static inline cc_vec3 normal_of(const cc_vec3 corners[3]) {
+  return cc_unit_or(cc_cross(cc_sub(corners[1], corners[0]), cc_sub(corners[2], corners[0])), cc_vec(1, 0, 0));
+}
+
+/* The sieve could not judge it, and floats may not hold it until it is cut down to the region. */
+static void add_distant(cc_filling *filling, const cc_view *view, const cc_open_lot *open, size_t index,
+                        cc_source source) {
+  const cc_vec3 range = {CC_FLOAT_RANGE, CC_FLOAT_RANGE, CC_FLOAT_RANGE};
+  const cc_vec3 margin = {CC_CUT_MARGIN, CC_CUT_MARGIN, CC_CUT_MARGIN};
+  cc_vec3 corners[3];
+  place_corners(open, index, corners);
+  cc_vec3 low = cc_lowest(cc_lowest(corners[0], corners[1]), corners[2]);
+  cc_vec3 high = cc_highest(cc_highest(corners[0], corners[1]), corners[2]);
+  if (cc_any_above(low, filling->high) || cc_any_above(filling->low, high) ||
+      !cc_view_has_face(view, source.body, source.number)) {
+    return;
+  }
+  cc_convex_polygon polygon = {3, {corners[0], corners[1], corners[2]}};
+  if (cc_any_above(cc_highest(high, cc_scale(low, -1)), range)) {
+    cc_clip_polygon(&polygon, cc_sub(filling->low, margin), cc_add(filling->high, margin));
+  }
+  cc_add_fan(filling, polygon.corners, polygon.count, normal_of(corners), source);
+}
+
+static void add_subset(cc_filling *filling, const cc_view *view, const cc_open_lot *open, cc_subset subset) {
+  const cc_body *body = open->lot.body;
+  for (; subset != 0; subset &= subset - 1) {
+    size_t index = (size_t)cc_subset_first(subset);
+    cc_source source = {body, open->lot.numbers[index], body->shape.kind == CC_SHAPE_HULL};
+    if (open->outlines.distant >> index & 1) {
+      add_distant(filling, view, open, index, source);
+    } else if (cc_view_has_face(view, body, source.number)) {
+      cc_vec3 corners[3];
+      place_corners(open, index, corners);
+      cc_add_triangle(filling, corners, normal_of(corners), source);
+    }
+  }
+}
+
+void cc_add_lot(cc_filling *filling, const cc_view *view, const cc_lot_of_body *lot, const cc_sieve *sieve) {
+  const cc_kernels *kernels = cc_fastest_kernels();
+  cc_open_lot open;
+  read_lot(&open, view, lot);
+  cc_subset wanted = kernels->within(&open.outlines, &sieve->bounds);
+  if (sieve->drop.radius > 0) {
+    wanted &= kernels->high(&open.outlines, &sieve->drop, sieve->level);
+  }
+  add_subset(filling, view, &open, wanted);
+}
+
+bool cc_lots_hold(cc_lots *lots, const cc_lot_of_body *lot) {
+  CC_ASSERT(lot->count > 0 && lot->count <= CC_LOT);
+  if (lots->count == CC_MOST_LOTS) {
+    return false;
+  }
+  if (lots->count < CC_OPEN_LOTS) {
+    lots->drop = (cc_drop){0};
+    lots->open[lots->count].lot.numbers = NULL;
+  }
+  cc_held_lot *held = &lots->lots[lots->count++];
+  held->body = lot->body;
+  held->count = lot->count;
+  held->extent = ENDLESS;
+  held->taken = 0;
+  held->level = FLT_MAX;
+  memcpy(held->numbers, lot->numbers, (size_t)lot->count * sizeof *lot->numbers);
+  return true;
+}
+
+static const cc_open_lot *open_lot(cc_lots *lots, int index, const cc_view *view) {
+  cc_held_lot *held = &lots->lots[index];
+  cc_open_lot *open = &lots->open[index < CC_OPEN_LOTS ? index : CC_OPEN_LOTS - 1];
+  if (open->lot.numbers != held->numbers) {
+    read_lot(open, view, &(cc_lot_of_body){held->body, held->numbers, held->count});
+    if (lots->count > CC_OPEN_LOTS && !open->outlines.distant) {
+      held->extent = cc_outlines_extent(&open->outlines);
+    }
+  }
+  return open;
+}
+
+/* Those that are not pieces yet, and that may be high enough. */
+static cc_subset high_ones_left(cc_lots *lots, int index, const cc_view *view, const cc_sieve *sieve) {
+  cc_held_lot *held = &lots->lots[index];
+  if (sieve->drop.radius == 0) {
+    return cc_subset_of_first(held->count) & ~held->taken;
+  }
+  if (sieve->level < held->level || (held->high & ~held->taken) != 0) {
+    held->level = sieve->level - SIFT_BELOW;
+    held->high = cc_fastest_kernels()->high(&open_lot(lots, index, view)->outlines, &sieve->drop, held->level);
+  }
+  return held->high & ~held->taken;
+}
+
+static void ask_held(cc_lots *lots, int index, const cc_view *view, cc_filling *filling) {
+  const cc_sieve *sieve = filling->question->sieve;
+  cc_subset wanted = high_ones_left(lots, index, view, sieve);
+  if (wanted == 0) {
+    return;
+  }
+  const cc_open_lot *open = open_lot(lots, index, view);
+  wanted &= cc_fastest_kernels()->within(&open->outlines, &sieve->bounds);
+  if (wanted != 0) {
+    lots->lots[index].taken |= wanted;
+    add_subset(filling, view, open, wanted);
+    cc_pieces_show(filling->pieces, filling->question);
+  }
+}
+
+void cc_lots_ask(cc_lots *lots, const cc_view *view, cc_pieces *pieces, const cc_region *region,
+                 const cc_question *question) {
+  const cc_sieve *sieve = question->sieve;
+  if (sieve->drop.radius > 0 && !cc_is_same_drop(&lots->drop, &sieve->drop)) {
+    lots->drop = sieve->drop;
+    for (int i = 0; i < lots->count; i++) {
+      lots->lots[i].level = FLT_MAX;
+    }
+  }
+  /* What is there already comes first, as it may raise the sieve's level. */
+  cc_pieces_show(pieces, question);
+  cc_filling filling = {pieces, cc_widen(region->low), cc_widen(region->high), question, lots->other_pieces, false};
+  for (int i = 0; i < lots->count; i++) {
+    if (cc_regions_meet(&lots->lots[i].extent, &sieve->bounds)) {
+      ask_held(lots, i, view, &filling);
+    }
+  }
+  if (filling.overflowed) {
+    cc_pieces_keep(pieces, lots->other_pieces);
+    for (int i = 0; i < lots->count; i++) {
+      lots->lots[i].taken = 0;
+    }
+  }
+  pieces->first_triangle = pieces->first_round = 0;
+}

@@ -1,0 +1,56 @@
+#include "world/pieces.h"
+
+#include "geometry/kernels.h"
+
+void cc_pieces_keep(cc_pieces *pieces, int count) {
+  CC_ASSERT(count <= pieces->triangles.count);
+  pieces->first_triangle = pieces->triangles.count = count;
+  pieces->open_face_count = count > 0 ? pieces->open_face_count : 0;
+  pieces->dropped_count = pieces->dropped_count < count ? pieces->dropped_count : count;
+  pieces->sealed_count = 0;
+}
+
+void cc_pieces_finish_drop(cc_pieces *pieces, const cc_drop *drop) {
+  cc_batch *batch = &pieces->triangles;
+  CC_ASSERT(pieces->open_face_count <= batch->count);
+  if (pieces->open_face_count == batch->count) {
+    cc_drop_on_planes(batch, pieces->dropped_count, drop, &pieces->rests);
+  } else {
+    if (pieces->sealed_count != batch->count) {
+      cc_batch_seal(batch);
+      pieces->sealed_count = batch->count;
+    }
+    cc_fastest_kernels()->drop(batch, pieces->dropped_count, drop, &pieces->rests);
+  }
+  pieces->dropped = *drop;
+  pieces->dropped_count = batch->count;
+}
+
+static bool show_when_full(cc_filling *filling) {
+  filling->overflowed = true;
+  if (filling->question) {
+    cc_pieces_show(filling->pieces, filling->question);
+  }
+  return filling->question != NULL;
+}
+
+bool cc_make_room_for_triangles(cc_filling *filling) {
+  CC_ASSERT(filling->kept < CC_BATCH_TRIANGLES);
+  if (!show_when_full(filling)) {
+    return false;
+  }
+  cc_pieces_keep(filling->pieces, filling->kept);
+  return true;
+}
+
+void cc_add_round(cc_filling *filling, const cc_round *round, const cc_body *body) {
+  cc_pieces *pieces = filling->pieces;
+  if (pieces->round_count == CC_PIECES_ROUNDS) {
+    if (!show_when_full(filling)) {
+      return;
+    }
+    pieces->first_round = pieces->round_count = 0;
+  }
+  pieces->rounds[pieces->round_count] = *round;
+  pieces->round_bodies[pieces->round_count++] = body;
+}
