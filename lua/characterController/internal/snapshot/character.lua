@@ -38,17 +38,17 @@ local ABSENT = -2
 
 --- The state, which is shared and not copied, and what the core and the world hold beside it. The tuning is left out.
 ---@param core CharacterCore
+---@param into? SavedCharacter An earlier description, to be used again.
 ---@return SavedCharacter
-function SavedCharacter.describe(core)
+function SavedCharacter.describe(core, into)
   local placed = core.placement ~= false and core.state.support ~= false
   local intact = placed and (core.placement == ABSENT or Support.isIntact(core))
   local absentPush = core.absentPush and core.absentPush.time == core.state.time and core.absentPush.id or nil
-  return {
-    state = core.state,
-    intact = intact,
-    stale = placed and not intact or core.ridePlacement ~= ABSENT and Carrier.hasLeapt(core),
-    pushed = Native.getPushed(core.sim.world, core.id) or absentPush,
-  }
+  local saved = into or {}
+  saved.state, saved.intact = core.state, intact
+  saved.stale = placed and not intact or core.ridePlacement ~= ABSENT and Carrier.hasLeapt(core)
+  saved.pushed = Native.getPushed(core.sim.world, core.id) or absentPush
+  return saved
 end
 
 ---@param v Vec3|Quat

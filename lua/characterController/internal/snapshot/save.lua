@@ -15,12 +15,19 @@ local Save = {}
 
 local MAGIC, VERSION = "CCSNAP ", 2
 
+---@param bytes string
+---@return string
+local function withFirstLine(bytes)
+  return ("%s%d %d %s\n"):format(MAGIC, VERSION, #bytes, Data.hash(bytes)) .. bytes
+end
+
+local LONGEST_FIRST_LINE = #MAGIC + 32
+
 --- The encoded data, after a line with the version of the format, the size and the checksum.
 ---@param data table
 ---@return string
 function Save.seal(data)
-  local bytes = Data.encode(data, "snapshot", true)
-  return ("%s%d %d %s\n"):format(MAGIC, VERSION, #bytes, Data.hash(bytes)) .. bytes
+  return withFirstLine(Data.encode(data, "snapshot", true))
 end
 
 ---@param snapshot any
@@ -54,7 +61,7 @@ end
 ---@field ticks integer
 ---@field spawned integer
 ---@field gravity Vec3
----@field bodies string Packed by the world.
+---@field bodies string|Box Packed by the world.
 ---@field stepped boolean Since the last tick.
 ---@field characters table<string, SavedCharacter>
 ---@field furthestStep number This and the rest are not hashed, as bodies that do not roll back show in them.
@@ -77,30 +84,24 @@ end
 --- It shares the live states.
 ---@param sim Simulation
 ---@param use "hash"|"restore"|"recording" Which bodies it has, and how much of each.
+---@param into? table An earlier description of the same characters, to be used again. Its `bodies` are a box.
 ---@return SavedSimulation
-local function describe(sim, use)
-  local characters = {}
+local function describe(sim, use, into)
+  local data = into or {}
+  local characters = data.characters or {}
   for _, core in ipairs(sim.everyone) do
-    local saved = SavedCharacter.describe(core)
+    local saved = SavedCharacter.describe(core, characters[core.id])
     saved.spawn, saved.set = core.layers.spawn or EMPTY, core.layers.set or EMPTY
-    if core.proxy then
+    if core.proxy and use == "hash" then
       saved.state, saved.proxy = Proxy.pose(core.state), true
     end
     characters[core.id] = saved
   end
-  local bodies, furthestStep = Native.saveBodies(sim.world, use)
-  local bodiesChanged, stepped = Context.unseen(sim.context, sim.world)
-  return {
-    tickRate = sim.tickRate,
-    ticks = sim.ticks,
-    spawned = sim.spawned,
-    gravity = sim.world:getGravity(),
-    bodies = bodies,
-    furthestStep = furthestStep,
-    bodiesChanged = bodiesChanged,
-    stepped = stepped,
-    characters = characters,
-  }
+  data.tickRate, data.ticks, data.spawned, data.characters = sim.tickRate, sim.ticks, sim.spawned, characters
+  data.gravity = sim.world:getGravity(data.gravity)
+  data.bodies, data.furthestStep = Native.saveBodies(sim.world, use, data.bodies)
+  data.bodiesChanged, data.stepped = Context.unseen(sim.context, sim.world)
+  return data
 end
 
 --- Why a value could not be saved in a character's state, with its path; nil if it could.
@@ -160,9 +161,10 @@ end
 ---@param sim Simulation
 ---@param use "restore"|"recording"
 ---@param lenient? boolean Leaves out what cannot be saved, with a warning, rather than raise an error.
+---@param into? table
 ---@return SavedSimulation
-local function describeInFull(sim, use, lenient)
-  local data = describe(sim, use)
+local function describeInFull(sim, use, lenient, into)
+  local data = describe(sim, use, into)
   for _, core in ipairs(sim.everyone) do
     local saved = data.characters[core.id]
     saved.spawn, saved.set = Save.layer(core.layers.spawn), Save.layer(core.layers.set)
@@ -191,6 +193,32 @@ end
 ---@return string
 function Save.anonymous(sim, use, lenient)
   return Save.seal(describeInFull(sim, use, lenient))
+end
+
+--- What `Save.intoBox` works in. It serves for as long as the simulation has the same characters.
+---@return table
+function Save.newScratch()
+  return { bodies = Native.newBox() }
+end
+
+--- Takes the snapshot of a recording's start with no garbage.
+---@param sim Simulation
+---@param box Box
+---@param scratch table
+---@param lenient boolean
+---@return number size The most that `Save.unbox` gives.
+function Save.intoBox(sim, box, scratch, lenient)
+  local size, problem = Native.encodeInto(box, describeInFull(sim, "recording", false, scratch), "snapshot")
+  if problem and lenient then
+    size, problem = Native.encodeInto(box, describeInFull(sim, "recording", true), "snapshot")
+  end
+  return LONGEST_FIRST_LINE + Check.orFail(size, problem)
+end
+
+---@param box Box
+---@return string snapshot
+function Save.unbox(box)
+  return withFirstLine(Native.unbox(box))
 end
 
 ---@param sim Simulation
