@@ -52,18 +52,19 @@ public:
 
   struct {
     btVector3 linear, angular;
-  } correction{};                                  // A velocity for one step, which takes it out of overlaps.
-  btVector3 foreseen{0, 0, 0};                     // The velocity for which its contacts are found.
-  btScalar margin = 0;                             // How far from that path they are found.
-  uint64_t step = 0, round = 0;                    // The last that it took part in.
-  size_t first_neighbour = 0, neighbour_count = 0; // In its island's list of those.
-  int solver_slot = -1;                            // During a solve.
-  bool among_the_still = false;                    // Whether all that is near it and not loose stands still.
-  bool estimated = false;                          // Whether the solver ran out of sweeps on its island.
-  bool drowsy = false;                             // Whether its island falls asleep in this step.
-  bool attended = false;   // Whether a character or its weight is in the surroundings that it sleeps in.
-  bool stepped = false;    // Whether it was awake in the last step,
-  cc_body_state outcome{}; // and what came of that.
+  } correction{};               // A velocity for one step, which takes it out of overlaps.
+  btVector3 foreseen{0, 0, 0};  // The velocity for which its contacts are found.
+  btScalar margin = 0;          // How far from that path they are found.
+  uint64_t step = 0, round = 0; // The last that it took part in.
+  size_t first_neighbour = 0;   // In its island's list of those,
+  size_t neighbour_count = 0;   // and how many are its own.
+  int solver_slot = -1;         // During a solve.
+  bool among_the_still = false; // Whether all that is near it and not loose stands still.
+  bool estimated = false;       // Whether the solver ran out of sweeps on its island.
+  bool drowsy = false;          // Whether its island falls asleep in this step.
+  bool attended = false;        // Whether a character or its weight is in the surroundings that it sleeps in.
+  bool stepped = false;         // Whether it was awake in the last step,
+  cc_body_state outcome{};      // and what came of that.
 
 private:
   cc_vec3 local_centre() const;
