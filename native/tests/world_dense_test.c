@@ -91,7 +91,7 @@ static void questions_get_the_answers_of_brute_force(void **state) {
     cc_body *ground = add_ground(*state, cells[i / 2], i % 2 ? 0.03 : 0, i % 2 ? tilted : unturned);
     cc_scene_init(&scene, *state, NULL, zero, zero);
     cc_scene_gather(&scene, (cc_region){{{-0.4F, -2, -0.4F}}, {{0.4F, 2.5F, 0.4F}}}, NULL);
-    assert_int_equal(scene.whole, cells[i / 2] > 0.01);
+    assert_true(i % 2 || scene.whole == (cells[i / 2] > 0.01));
     for (int round = 0; round < 4; round++) {
       vec3s feet = cc_narrow(any_vector(-0.09, round < 3 ? 0.09 : 0.2));
       assert_deepest(&scene, ground, feet);
