@@ -6,6 +6,7 @@ local Contacts = require("characterController.internal.body.contacts")
 local Context = require("characterController.internal.tick.context")
 local Correction = require("characterController.internal.body.correction")
 local Events = require("characterController.internal.body.events")
+local Hooks = require("characterController.internal.tick.hooks")
 local Jump = require("characterController.movement.jump")
 local JumpSlot = require("characterController.internal.tick.jumpSlot")
 local LevelWatch = require("characterController.internal.reload.levelWatch")
@@ -19,7 +20,6 @@ local Roster = require("characterController.internal.tick.roster")
 local Save = require("characterController.internal.snapshot.save")
 local Spawn = require("characterController.internal.tick.spawn")
 local States = require("characterController.internal.snapshot.states")
-local Tick = require("characterController.internal.tick.tick")
 local View = require("characterController.internal.body.view")
 local World = require("characterController.world")
 
@@ -363,7 +363,7 @@ end
 ---@param hook Hook
 ---@return fun()
 function Simulation:before(stage, hook)
-  return Tick.addHook(self.context, "before", stage, hook)
+  return Hooks.add(self.context, "before", stage, hook)
 end
 
 --- Runs `hook` after a stage of every character's tick. Returns a function that removes it.
@@ -371,7 +371,7 @@ end
 ---@param hook Hook
 ---@return fun()
 function Simulation:after(stage, hook)
-  return Tick.addHook(self.context, "after", stage, hook)
+  return Hooks.add(self.context, "after", stage, hook)
 end
 
 Check.guardMethods(Simulation, "a simulation")

@@ -156,7 +156,7 @@ local function setCrouching(core, crouching)
   end
 end
 
---- Follows the crouch action and the form. It has nothing to do while `core.fitted` holds and the action is up.
+--- Follows the crouch action and the form. It has nothing to do while `core.fitted` holds.
 ---@param core CharacterCore
 function Crouch.update(core)
   local state = core.state
@@ -176,7 +176,7 @@ function Crouch.update(core)
     end
   else
     setCrouching(core, false)
-    core.fitted = not state.passing
+    core.fitted = not (state.passing or state.input.down.crouch)
   end
 end
 

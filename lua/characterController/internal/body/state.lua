@@ -33,7 +33,7 @@ end
 ---@field form Settings The same, with the size and the filter that its mode asks for.
 ---@field config ConfigObject The form for the resolver.
 ---@field resolve CharacterResolve Moves its body by that config.
----@field fitted boolean Whether it is known to stand at its form's size. `State.unsettle` clears these five.
+---@field fitted boolean Whether it is known to stand at its form's size, with `crouch` up.
 ---@field unaided boolean Whether it is known to move by its `motion` alone, with no surface, volume, plane or `up`.
 ---@field restingEye number|false The eyes' height, while it is known that the view has nothing else to ease.
 ---@field unhindered boolean Whether its state is known to hold nothing of a wall or a ceiling.

@@ -4,8 +4,8 @@ local surveyWorld = require("characterController.native").surveyWorld
 
 local Context = {}
 
---- The seam through which a recording sees, and a replay steers, what scripts do. It is told of a character's first stage
---- and its last, and of those on either side of a hook.
+--- The seam through which a recording sees, and a replay steers, what scripts do. It is told of a character's first
+--- stage and its last, and of those on either side of a hook.
 ---@class Observer
 ---@field player? table While it has one, it is told of every stage.
 ---@field call fun(self, name: string, run: function, subject: table, ...): any A script calls a method, which is `run`.
@@ -27,6 +27,8 @@ local Context = {}
 ---@field followsContacts? boolean Whether anybody may listen to `touched` or `untouched`.
 ---@field dropsUnheard? boolean Whether an event that has no listener now can never be asked for.
 ---@field observer Observer|false
+---@field observed "turns"|"stages"|false What the stops let the observer see.
+---@field hooked table<CharacterCore, true?> The characters that have hooks of their own.
 ---@field pass Pass
 ---@field carried CharacterCore[] Those of this tick's carry.
 ---@field runningJump table<string, true?> Which functions of a replaced jump logic are running now.
@@ -91,7 +93,8 @@ end
 ---@param dt number
 ---@return TickContext
 function Context.new(world, dt)
-  local context = { dt = dt, moving = 0, dynamic = 0, carried = {}, hooks = false, stops = {}, observer = false }
+  local context = { dt = dt, moving = 0, dynamic = 0, carried = {}, hooks = false, stops = false }
+  context.observer, context.observed, context.hooked = false, false, setmetatable({}, { __mode = "k" })
   context.newSteps, context.pass, context.runningJump = 1, { cores = {}, turn = 0 }, {}
   Context.setUnseen(context, world, true, false)
   return context

@@ -3,7 +3,6 @@
 local Buffer = require("characterController.internal.tick.buffer")
 local Callbacks = require("characterController.internal.base.callbacks")
 local Carry = require("characterController.internal.tick.carry")
-local Check = require("characterController.internal.base.check")
 local Contacts = require("characterController.internal.body.contacts")
 local Context = require("characterController.internal.tick.context")
 local Crouch = require("characterController.internal.body.crouch")
@@ -11,6 +10,7 @@ local Data = require("characterController.internal.base.data")
 local Events = require("characterController.internal.body.events")
 local Facing = require("characterController.internal.body.facing")
 local Footing = require("characterController.internal.body.footing")
+local Hooks = require("characterController.internal.tick.hooks")
 local Machine = require("characterController.internal.tick.machine")
 local Mover = require("characterController.internal.body.mover")
 local Past = require("characterController.internal.tick.past")
@@ -22,104 +22,8 @@ local Volumes = require("characterController.internal.body.volumes")
 local Tick = {}
 
 local addTraceback, beginTick, choose, publish = Callbacks.addTraceback, View.beginTick, Machine.choose, Mover.publish
-local pulseOf = Sleep.pulseOf
+local pulseOf, stopAt = Sleep.pulseOf, Hooks.run
 local reach, STEPPED, CARRIED, DONE = Past.reach, Past.STEPPED, Past.CARRIED, Past.DONE
-
----@alias StageName "readInput"|"preMovement"|"grounding"|"movement"|"postMovement"|"presentation"
----@alias Hook fun(character: Character, dt: number)
-
---- Where a character's turn stops for hooks: before the stage of each name, and at its `finish`.
----@alias Stops table<StageName|"finish", boolean?>
-
----@class Hooked
----@field hooks Callbacks|false
----@field stops? Stops A character has them once it has had a hook. Where they say nothing, its simulation's count.
-
----@class Stage
----@field name StageName
----@field before string The key under which the hooks before it are kept,
----@field after string and those after it.
-
----@type table<StageName, Stage>, table<StageName|"finish", Stage?>, Stops
-local STAGES, PRECEDING, EVERY_STOP = {}, {}, { finish = true }
-for _, name in ipairs({ "readInput", "preMovement", "grounding", "movement", "postMovement", "presentation" }) do
-  local stage = { name = name, before = "before " .. name, after = "after " .. name }
-  STAGES[name], PRECEDING[name], PRECEDING.finish, EVERY_STOP[name] = stage, PRECEDING.finish, stage, true
-end
-
----@param owner Hooked|CharacterCore
-local function markStops(owner)
-  local hooks = owner.hooks or Callbacks.NONE
-  owner.stops = owner.stops or setmetatable({}, { __index = owner.context.stops })
-  for name in pairs(EVERY_STOP) do
-    local last, coming = PRECEDING[name], STAGES[name]
-    owner.stops[name] = (last and hooks[last.after] or coming and hooks[coming.before]) and true
-  end
-end
-
---- Returns a function that removes the hook.
----@param owner Hooked A character's record or a simulation's context.
----@param side "before"|"after"
----@param stage StageName
----@param hook Hook
----@return fun()
-function Tick.addHook(owner, side, stage, hook)
-  Check.choice("stage", stage, STAGES)
-  local remove = Callbacks.add(owner, "hooks", STAGES[stage][side], Check.type("hook", hook, "function"))
-  markStops(owner)
-  return function()
-    remove()
-    markStops(owner)
-  end
-end
-
----@param core CharacterCore
----@param entries { callback: Hook? }[]
----@param dt number
-local function callHooks(core, entries, dt)
-  for i = 1, #entries do
-    local hook = entries[i].callback
-    if hook and not core.despawned then
-      hook(core.handle, dt)
-    end
-  end
-end
-
---- The simulation's run first.
----@param core CharacterCore
----@param context TickContext
----@param key string
-local function runHooks(core, context, key)
-  local shared = context.hooks and context.hooks[key]
-  if shared then
-    callHooks(core, shared, context.dt)
-  end
-  local own = core.hooks and core.hooks[key]
-  if own then
-    callHooks(core, own, context.dt)
-  end
-end
-
---- Hands the turn to the scripts between two stages, and tells the observer of that.
----@param core CharacterCore
----@param name StageName|"finish" What comes next.
----@return boolean ended Whether the character has been despawned, which ends its turn.
-local function stopBefore(core, name)
-  local context, last, coming = core.context, PRECEDING[name], STAGES[name]
-  if last then
-    if context.observer then
-      context.observer:afterStage(core, last)
-    end
-    runHooks(core, context, last.after)
-  end
-  if coming and not core.despawned then
-    runHooks(core, context, coming.before)
-    if context.observer then
-      context.observer:beforeStage(core, coming)
-    end
-  end
-  return core.despawned
-end
 
 --- The three stages that call on modes: `grounding`, `movement` and `postMovement`.
 ---@param core CharacterCore
@@ -134,7 +38,9 @@ local function act(core, stops)
     choose(core)
   end
 
-  if (stops and stops.movement or core.despawned) and stopBefore(core, "movement") then
+  if core.despawned then
+    return Hooks.cutShort(core, "grounding")
+  elseif stops and stops.movement and stopAt(core, stops.movement) then
     return true
   end
   local from = not core.unaided and state.moves and Data.shallow(state.position) or nil
@@ -143,7 +49,9 @@ local function act(core, stops)
     Mover.finishMoves(core, from)
   end
 
-  if (stops and stops.postMovement or core.despawned) and stopBefore(core, "postMovement") then
+  if core.despawned then
+    return Hooks.cutShort(core, "movement")
+  elseif stops and stops.postMovement and stopAt(core, stops.postMovement) then
     return true
   end
   if state.turnRate then
@@ -164,12 +72,9 @@ end
 ---@param core CharacterCore
 function Tick.runStages(core)
   local context, state = core.context, core.state
-  local dt, observer = context.dt, context.observer
-  local stops = observer and observer.player and EVERY_STOP
-    or core.hooks and core.stops
-    or (context.hooks or observer) and context.stops
+  local dt, stops = context.dt, core.hooks and core.stops or context.stops
 
-  if core.despawned or stops and (observer or stops.readInput) and stopBefore(core, "readInput") then
+  if core.despawned or stops and stops.readInput and stopAt(core, stops.readInput) then
     return
   end
   state.time = state.time + dt
@@ -177,7 +82,7 @@ function Tick.runStages(core)
   if pulse then
     if pulseOf(core, state, stops) == pulse then
       core.way = false
-      return stops and (observer or stops.finish) and stopBefore(core, "finish")
+      return stops and stops.finish and stopAt(core, stops.finish)
     end
     core.asleep = false
   end
@@ -185,19 +90,23 @@ function Tick.runStages(core)
   local before = input.forward == 0 and input.right == 0 and Sleep.beginTest(core, stops)
   if core.provisional or state.mode ~= core.mode.name then
     Retune.settle(core)
+    if core.despawned then
+      return Hooks.cutShort(core, "readInput")
+    end
   end
   if input.changed then
     Buffer.latch(state)
+    core.fitted = false
   end
 
-  if stops and stops.preMovement and stopBefore(core, "preMovement") then
+  if stops and stops.preMovement and stopAt(core, stops.preMovement) then
     return
   end
-  if not core.fitted or input.down.crouch then
+  if not core.fitted then
     Crouch.update(core)
   end
 
-  if (stops and stops.grounding or core.despawned) and stopBefore(core, "grounding") then
+  if stops and stops.grounding and stopAt(core, stops.grounding) then
     return
   end
   local trial = core.trial
@@ -209,7 +118,7 @@ function Tick.runStages(core)
     return
   end
 
-  if stops and stops.presentation and stopBefore(core, "presentation") then
+  if stops and stops.presentation and stopAt(core, stops.presentation) then
     return
   end
   if state.eye ~= core.restingEye then
@@ -219,8 +128,8 @@ function Tick.runStages(core)
     Sleep.endTest(core, stops, before)
   end
 
-  if stops and (observer or stops.finish) then
-    stopBefore(core, "finish")
+  if stops and stops.finish then
+    stopAt(core, stops.finish)
   end
 end
 
@@ -284,7 +193,8 @@ end
 local function runCharacters(sim, cores)
   local context, past = sim.context, sim.past
   local pass, failure = context.pass, nil
-  context.dropsUnheard = not (sim.muted or sim.silence or context.observer and context.observer.player)
+  Hooks.followObserver(context)
+  context.dropsUnheard = not (sim.muted or sim.silence or context.observed == "stages")
   if past then
     reach(sim, STEPPED)
   end
@@ -337,5 +247,7 @@ function Tick.run(sim)
   sim.alpha = 1
   Callbacks.raise(Tick.runFor(sim, sim.cores))
 end
+
+Tick.addHook = Hooks.add
 
 return Tick
