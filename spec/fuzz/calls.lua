@@ -133,7 +133,7 @@ return function(scene)
       newPast = { 3 }, reachPhase = { world, past, ticks + 1, 1 }, forgetPast = { world, past },
       spanOfPast = { world, past }, inPast = { world, past, ticks - 0.5, "hero", meddle }, worldProblem = { world },
       isNearMovingBody = { world, "hero" }, noteLeap = { world, "hero" },
-      surveyVicinities = { world, 0, 1, {} }, vicinityStamp = { world, "hero", 0.5 },
+      surveyVicinities = { world, 0, 1, {} }, digestWithVicinity = { world, "hero", 0.5, at },
       isNearLooseBody = { world, "hero", id }, isNearSensor = { world, "hero", true },
       measureBody = { world, "floor" },
       unpackHit = { scene.hit }, collidesWith = { world, "hero", object, "floor" }, turnByYaw = { 0.6, 0.8, 30 },

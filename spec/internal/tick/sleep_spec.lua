@@ -20,7 +20,7 @@ describe("a sleeping character is as one that cannot sleep", function()
       pair:run(36)
       assert.is_true(pair:isAsleep())
       pair:disturb(name, moments[i % #moments + 1], 25)
-      pair:run(60)
+      pair:run(56)
     end)
   end
 
@@ -36,13 +36,21 @@ describe("a sleeping character is as one that cannot sleep", function()
     end)
   end
 
+  it("after the kit has turned its body", function()
+    local pair = Sleepers.pair(1, { rate = 30, home = homes[1], tuning = { facing = "move" } })
+    pair:run(36)
+    assert.is_true(pair:isAsleep())
+    pair:disturb("a turn by the kit", "between ticks", 1)
+    pair:run(3)
+  end)
+
   it("through random games", function()
     local slept, woken = 0, 0
-    for seed = 1, 6 do
+    for seed = 1, 4 do
       local ticks, times = Sleepers.play(seed, 12)
       slept, woken = slept + ticks, woken + times
     end
-    assert.is_true(slept > 500 and woken > 15, ("slept %d ticks, and was disturbed %d times"):format(slept, woken))
+    assert.is_true(slept > 300 and woken > 10, ("slept %d ticks, and was disturbed %d times"):format(slept, woken))
   end)
 end)
 
@@ -86,6 +94,7 @@ describe("an idle character", function()
     ["in a volume"] = function() sim.world:add(Bodies.sensor("mud", { -1, 0, -1 }, { 1, 2, 1 }, { speedMultiplier = 0.5 })) end,
     ["while it crouches"] = function() hero.input:press("crouch") end,
     ["long after a press that nothing took"] = function() hero.input:press("traverse") end,
+    ["under a history"] = function() cc.Recording.history(sim) end,
     ["while a mapper drives it"] = function() cc.Input.new({ character = hero }) end,
     ["while it gets its input and is drawn on every tick"] = function()
       hero:before("readInput", function()

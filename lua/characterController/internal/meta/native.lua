@@ -470,14 +470,6 @@ function Native.surveyVicinities(world, revision, steps, into) end
 ---@return boolean
 function Native.isNearSensor(world, id, isCarried) end
 
---- A number that is the same as at the last call only if nothing within `reach` of the character has come, gone, moved
---- or changed, its own capsule included, and gravity is the same.
----@param world World
----@param id string
----@param reach number The same at each call.
----@return integer
-function Native.vicinityStamp(world, id, reach) end
-
 --- Copies of a world's changeable bodies, in each phase of its last ticks.
 ---@class WorldPast: userdata
 
@@ -805,6 +797,15 @@ function Native.overwrite(target, source) end
 ---@param ... any
 ---@return number|false
 function Native.digest(...) end
+
+--- The same, and it also changes when anything within `reach` of the character comes, goes, moves or changes, its own
+--- capsule included, or gravity does.
+---@param world World
+---@param id string
+---@param reach number The same at each call.
+---@param ... any
+---@return number|false
+function Native.digestWithVicinity(world, id, reach, ...) end
 
 --- A table as the bytes of a state. If it is not plain data, there is no `problem` either.
 ---@param saved table

@@ -12,7 +12,7 @@ local Native = require("characterController.native")
 
 local Sleep = {}
 
-local digest, isNearSensor, vicinityStamp = Native.digest, Native.isNearSensor, Native.vicinityStamp
+local digest, digestWithVicinity, isNearSensor = Native.digest, Native.digestWithVicinity, Native.isNearSensor
 
 --- How a character falls asleep. None of it is part of the state, and none of it changes a result.
 ---@class Sleeper
@@ -20,7 +20,7 @@ local digest, isNearSensor, vicinityStamp = Native.digest, Native.isNearSensor, 
 ---@field pulse number|false At its last try.
 ---@field testedAt number The time of its last test.
 ---@field reach number Metres around the capsule in which bodies count.
----@field readsData boolean Whether the modes' data counts.
+---@field readsData boolean Whether the modes' data, the pitch and the presses count.
 ---@field jumpSlot JumpSlot|false The one that it fell asleep with.
 
 -- Idle ticks between tries, and seconds between tests. Less: one that cannot stay asleep pays more for trying. More: a
@@ -64,8 +64,8 @@ function Sleep.pulseOf(core, state, stops)
   end
   local position, motion, input = state.position, state.motion, state.input
   -- stylua: ignore
-  return digest(
-    vicinityStamp(sim.world, core.id, sleeper.reach),
+  return digestWithVicinity(
+    sim.world, core.id, sleeper.reach,
     position.x, position.y, position.z, motion.x, motion.y, motion.z,
     input.changed, input.right, input.forward, state.yaw,
     state.turnRate and digest(state.turnRate, state.facing, state.steeredAt),

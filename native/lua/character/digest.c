@@ -1,6 +1,8 @@
 /* One number that stands for many values, so that a change in any of them shows with no copy kept. It depends on the
  * order of a table's keys, so it may differ for equal tables, and is never part of a result. */
-#include "lua/binding.h"
+#include "lua/api/world.h"
+#include "world/error.h"
+#include "world/store.h"
 
 #include <string.h>
 
@@ -81,11 +83,12 @@ static bool add_table(lua_State *L, int table, int depth, digest *d) { // NOLINT
   return true;
 }
 
-/* (...): a whole number of 53 bits, or false unless all the values are plain data. */
-static int digest_of(lua_State *L) {
+/* Of `seed` and the arguments from `first` on: a whole number of 53 bits, or false unless they are plain data. */
+static int return_digest(lua_State *L, uint64_t seed, int first) {
   _Static_assert(2 * DEEPEST + 2 <= LUA_MINSTACK, "a key and a value for each table, a metatable and the result");
   digest d = {.sum = 1, .fields_left = MOST_FIELDS};
-  for (int i = 1, count = lua_gettop(L); i <= count; i++) {
+  add_word(&d, INTEGER, seed);
+  for (int i = first, count = lua_gettop(L); i <= count; i++) {
     if (!add_value(L, i, 0, &d)) {
       lua_pushboolean(L, false);
       return 1;
@@ -95,4 +98,20 @@ static int digest_of(lua_State *L) {
   return 1;
 }
 
-const luaL_Reg ccl_digest_functions[] = {{"digest", digest_of}, {NULL, NULL}};
+/* (...) */
+static int digest_values(lua_State *L) {
+  return return_digest(L, 0, 1);
+}
+
+/* (world, id, reach, ...) */
+static int digest_with_vicinity(lua_State *L) {
+  const ccl_world *handle = ccl_check_self(L);
+  double reach = ccl_check_number(L, 3, "reach");
+  cc_error error;
+  ccl_check_call(L, cc_check_range("reach", reach, 0, CC_MAX_COORDINATE, &error), &error);
+  const cc_body *body = ccl_find_body(L, handle);
+  return return_digest(L, cc_vicinity_stamp(handle->world, body && body->character ? body : NULL, reach), 4);
+}
+
+const luaL_Reg ccl_digest_functions[] = {
+    {"digest", digest_values}, {"digestWithVicinity", digest_with_vicinity}, {NULL, NULL}};
