@@ -12,12 +12,5 @@ return {
     Locomotion.advanceInAir(character, dt, Jump.gravityScale(character))
   end,
   explain = Explain.jumpDuring("airborne"),
-  transitions = {
-    {
-      to = "auto",
-      when = function(character)
-        return character.state.support
-      end,
-    },
-  },
+  transitions = { { to = "auto", given = "support" } },
 }

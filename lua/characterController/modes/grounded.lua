@@ -11,15 +11,8 @@ local function update(character, dt)
   Locomotion.advanceOnGround(character, dt)
 end
 
----@param character Character
----@return boolean
-local function hasLostFooting(character)
-  return not character.state.grounded
-end
-
--- A sleeping character calls neither. In a copy that reads the time or the game, take these two lines out.
+-- A sleeping character does not call it. In a copy that reads the time or the game, take this line out.
 Declare.restful(update, { readsData = false })
-Declare.restful(hasLostFooting, { readsData = false })
 
 ---@type Mode
 return {
@@ -27,5 +20,5 @@ return {
   crouches = true,
   update = update,
   explain = Explain.jumpDuring("grounded"),
-  transitions = { { to = "auto", when = hasLostFooting } },
+  transitions = { { to = "auto", unless = "grounded" } },
 }

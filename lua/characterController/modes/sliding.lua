@@ -10,12 +10,5 @@ return {
     Locomotion.advanceInAir(character, dt)
   end,
   explain = Explain.jumpDuring("sliding"),
-  transitions = {
-    {
-      to = "auto",
-      when = function(character)
-        return not character.state.sliding
-      end,
-    },
-  },
+  transitions = { { to = "auto", unless = "sliding" } },
 }

@@ -53,6 +53,26 @@ describe("a transition's", function()
     assert.equal(1, asked)
   end)
 
+  it("`when` is asked only while its `given` is set", function()
+    add({ given = "crouching", when = count })
+    sim:resimulate(5)
+    assert.equal(0, asked)
+    hero.input:press("crouch")
+    sim:resimulate(5)
+    assert.equal(10, asked)
+  end)
+
+  it("`unless` is enough for a condition", function()
+    hero.input:press("crouch")
+    sim:tick()
+    add({ unless = "crouching" })
+    sim:resimulate(30)
+    assert.equal("grounded", hero.mode)
+    hero.input:release("crouch")
+    sim:tick()
+    assert.equal("mine", hero.mode)
+  end)
+
   it("`pressed` holds back a shared transition only while the press waits", function()
     local function addLike(name, priority, transition)
       transition.from, transition.priority = "grounded", priority
@@ -69,6 +89,8 @@ describe("a transition's", function()
 
   for message, transition in pairs({
     ['[1].pressed: unknown name "acr"; did you mean "act"?'] = { pressed = "acr" },
+    ['[1].given: unknown name "grouned"; did you mean "grounded"?'] = { given = "grouned" },
+    ["[1]: expected `given` or `unless`, got both"] = { given = "grounded", unless = "sliding" },
     ["[1].pressed: expected a string, got true"] = { pressed = true },
     ["[1].buffer: expected 0 or more, got -1"] = { pressed = "act", buffer = -1 },
     ["[1]: expected `pressed` with `buffer`"] = { when = idle, buffer = 1 },

@@ -117,7 +117,7 @@ end
 ---@return number
 function Probes.headroom(core, x, z, distance)
   local state = core.state
-  local from, across = Axes.offset(state, x, state.height - 2 * state.radius, z), 2 * state.radius
+  local from, across = Axes.offset(state, x, state.height - 2 * state.radius, z, nil, way), 2 * state.radius
   local hit = core.sim.world:sweepCapsule(from, state.radius, across, Axes.of(state).y, distance, filterOf(core))
   return hit and hit.distance or distance
 end

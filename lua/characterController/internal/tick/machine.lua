@@ -100,20 +100,24 @@ end
 ---@param core CharacterCore
 function Machine.choose(core)
   local state = core.state
-  local transitions, pressedAt = core.transitions[state.mode], state.input.pressedAt
+  local transitions = core.transitions[state.mode]
   for i = 1, #transitions do
     local transition = transitions[i]
-    local action = transition.pressed
-    if
-      (not action or pressedAt[action] and state.time - pressedAt[action] <= transition.buffer + ROUNDING)
-      and transition.when(core.handle)
-    then
-      if not transition.run then
-        return Machine.switch(core, transition.to)
-      end
-      transition.run(core.handle)
-      if core.transitions[state.mode] ~= transitions then
-        return
+    local flag = transition.flag
+    if not flag or (not state[flag]) == transition.negated then
+      local action = transition.pressed
+      local pressedAt = action and state.input.pressedAt[action]
+      if
+        (not action or pressedAt and state.time - pressedAt <= transition.buffer + ROUNDING)
+        and transition.when(core.handle)
+      then
+        if not transition.run then
+          return Machine.switch(core, transition.to)
+        end
+        transition.run(core.handle)
+        if core.transitions[state.mode] ~= transitions then
+          return
+        end
       end
     end
   end

@@ -6,8 +6,12 @@ local Events = require("characterController.internal.body.events")
 local Form = require("characterController.internal.body.form")
 local Schema = require("characterController.internal.tuning.schema")
 
+---@alias StateFlag "grounded"|"sliding"|"support"|"crouching"|"jumping"|"blocked"
+
 ---@class Transition
 ---@field when? fun(character: Character): any Asked before and after each move, so it must change nothing.
+---@field given? StateFlag It holds, and `when` is asked, only while this field of the state is set,
+---@field unless? StateFlag or while this one is not.
 ---@field pressed? string An action. It holds, and `when` is asked, only while a press of that waits.
 ---@field buffer? number|string The seconds for which a press waits, or the tuning key that has them. 0 by default.
 ---@field from? string|string[] Or "any". This mode by default.
@@ -39,6 +43,8 @@ local Schema = require("characterController.internal.tuning.schema")
 --- A transition with its defaults filled in, for one tuning.
 ---@class CompiledTransition
 ---@field when fun(character: Character): any
+---@field flag StateFlag|false Its `given` or its `unless`,
+---@field negated boolean and whether that is the latter.
 ---@field pressed string|false
 ---@field buffer number
 ---@field from string[]
@@ -92,7 +98,8 @@ local FIELDS = {
 local KEYS = Data.shallow(FIELDS)
 KEYS.like, KEYS.capsule, KEYS.filter = true, true, true
 
-local TRANSITION_FIELDS = Data.set({ "when", "pressed", "buffer", "from", "to", "run", "priority" })
+local TRANSITION_FIELDS = Data.set({ "when", "given", "unless", "pressed", "buffer", "from", "to", "run", "priority" })
+local FLAGS = Data.set({ "grounded", "sliding", "support", "crouching", "jumping", "blocked" })
 
 --- A name or a list of names, as a list.
 ---@param label string What an error calls it.
@@ -109,7 +116,12 @@ end
 ---@param transition table
 local function checkCondition(name, transition)
   local pressed, buffer = transition.pressed, transition.buffer
-  if transition.when ~= nil or not pressed then
+  if transition.given ~= nil and transition.unless ~= nil then
+    Check.fail("%s: expected `given` or `unless`, got both", name)
+  end
+  Check.choice(name .. ".given", Check.default(transition.given, "grounded"), FLAGS)
+  Check.choice(name .. ".unless", Check.default(transition.unless, "grounded"), FLAGS)
+  if transition.when ~= nil or not (pressed or transition.given or transition.unless) then
     Check.type(name .. ".when", transition.when, "function")
   end
   Check.type(name .. ".pressed", Check.default(pressed, ""), "string")
@@ -347,6 +359,8 @@ end
 local function complete(mode, declared, settings)
   return {
     when = declared.when or always,
+    flag = declared.given or declared.unless or false,
+    negated = declared.unless ~= nil,
     pressed = declared.pressed or false,
     buffer = secondsOf(mode, declared.buffer or 0, settings),
     from = listOf("from", declared.from or mode.name),
@@ -368,6 +382,16 @@ local function isFrom(transition, names)
   return false
 end
 
+--- Whether a transition's conditions hold, but for its `when`. `Machine.choose` finds the same with no call.
+---@param transition CompiledTransition
+---@param core CharacterCore
+---@return boolean
+function Registry.isAsked(transition, core)
+  local flag, action = transition.flag, transition.pressed
+  return (not flag or (not core.state[flag]) == transition.negated)
+    and (not action or core.input:isBuffered(action, transition.buffer))
+end
+
 --- Two modes that are like a third share each other's ways in, and would swap for as long as both hold. So a shared
 --- transition waits while a stronger one would lead straight back.
 ---@param shared CompiledTransition
@@ -384,8 +408,7 @@ local function unlessLedBack(shared, name, kin, transitions)
       local when = guarded.when
       if outranks or isFrom(back, { [shared.to] = true }) then
         function guarded.when(character)
-          local isAsked = not back.pressed or character.input:isBuffered(back.pressed, back.buffer)
-          return when(character) and not (isAsked and back.when(character))
+          return when(character) and not (Registry.isAsked(back, character._core) and back.when(character))
         end
       end
     end

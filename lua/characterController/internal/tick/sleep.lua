@@ -9,6 +9,7 @@
 ---
 --- The clock goes on. Restful code does not read it, and nobody falls asleep while a press waits for a transition.
 local Native = require("characterController.native")
+local Registry = require("characterController.internal.tick.registry")
 
 local Sleep = {}
 
@@ -100,11 +101,7 @@ local function admitAll(core, sleeper)
   sleeper.jumpSlot, sleeper.readsData = slot, false
   for i = 1, #transitions do
     local transition = transitions[i]
-    if transition.pressed then
-      if core.input:isBuffered(transition.pressed, transition.buffer) then
-        return false
-      end
-    elseif not admit(sleeper, transition.when) then
+    if Registry.isAsked(transition, core) and (transition.pressed or not admit(sleeper, transition.when)) then
       return false
     end
   end
