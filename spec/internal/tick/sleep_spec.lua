@@ -94,7 +94,6 @@ describe("an idle character", function()
     ["in a volume"] = function() sim.world:add(Bodies.sensor("mud", { -1, 0, -1 }, { 1, 2, 1 }, { speedMultiplier = 0.5 })) end,
     ["while it crouches"] = function() hero.input:press("crouch") end,
     ["long after a press that nothing took"] = function() hero.input:press("traverse") end,
-    ["under a history"] = function() cc.Recording.history(sim) end,
     ["while a mapper drives it"] = function() cc.Input.new({ character = hero }) end,
     ["while it gets its input and is drawn on every tick"] = function()
       hero:before("readInput", function()

@@ -1,6 +1,7 @@
 --- Where to draw a character, its camera and the bodies around it between two ticks.
 local Axes = require("characterController.internal.body.axes")
 local Check = require("characterController.internal.base.check")
+local Data = require("characterController.internal.base.data")
 local Frames = require("characterController.internal.body.frames")
 local Memo = require("characterController.internal.base.memo")
 local Probes = require("characterController.internal.body.probes")
@@ -40,16 +41,9 @@ local UP, NO_SHIFT, NO_TURN, NONE = { x = 0, y = 1, z = 0 }, { x = 0, y = 0, z =
 
 local partTurn = {}
 
---- Makes the present the moment that frames are drawn from.
----@param core CharacterCore
-function View.beginTick(core)
-  local state = core.state
-  local position, previous = state.position, state.previous
-  previous.x, previous.y, previous.z = position.x, position.y, position.z
-  state.previousEye, core.turned = state.eye, 0
-  if core.restingEye then
-    return
-  end
+--- Makes the present the moment that the model's lag and a change of `up` are drawn from.
+---@param state CharacterState
+function View.beginEasing(state)
   local past, tilt = state.past, state.tilt
   if past.stepLag then
     local lag = past.stepLag ~= 0 and past.stepLag or nil
@@ -69,11 +63,12 @@ end
 --- Leaves nothing to draw from, as after a teleport.
 ---@param core CharacterCore
 function View.cut(core)
-  local past = core.state.past
-  core.state.tilt, past.stepLag, past.previousStepLag, past.velocityChangedAt = nil, nil, nil, nil
+  local state, past = core.state, core.state.past
+  state.tilt, past.stepLag, past.previousStepLag, past.velocityChangedAt = nil, nil, nil, nil
   core.steered, core.corrections, core.glide, core.cuts = nil, nil, nil, (core.cuts or 0) + 1
   View.suspectCeiling(core)
-  View.beginTick(core)
+  Data.overwrite(state.previous, state.position)
+  state.previousEye, core.turned = state.eye, 0
 end
 
 --- The feet have risen this far at a stroke, as on a step. The model stays behind, and eases after them.

@@ -21,7 +21,7 @@ local Volumes = require("characterController.internal.body.volumes")
 
 local Tick = {}
 
-local addTraceback, beginTick, choose, publish = Callbacks.addTraceback, View.beginTick, Machine.choose, Mover.publish
+local addTraceback, choose, publish = Callbacks.addTraceback, Machine.choose, Mover.publish
 local pulseOf, stopAt = Sleep.pulseOf, Hooks.run
 local reach, STEPPED, CARRIED, DONE = Past.reach, Past.STEPPED, Past.CARRIED, Past.DONE
 
@@ -142,10 +142,15 @@ function Tick.begin(sim, context, cores)
   local sensing, carrying = context.sensing, context.moving > 0 or context.bodiesChanged
   for i = 1, #cores do
     local core = cores[i]
-    beginTick(core)
-    core.way = sensing
+    local state = core.state
+    local position, previous = state.position, state.previous
+    previous.x, previous.y, previous.z = position.x, position.y, position.z -- Frames are drawn from here.
+    state.previousEye, core.turned, core.way = state.eye, 0, sensing
+    if not core.restingEye then
+      View.beginEasing(state)
+    end
     if not (carrying or core.unaided) then
-      carrying = (core.state.departure or core.state.deflection) ~= nil -- It has left a belt.
+      carrying = (state.departure or state.deflection) ~= nil -- It has left a belt.
     end
   end
   if carrying or sensing then
