@@ -29,7 +29,8 @@ static void write_run(uint8_t *bytes, cc_packed_list run, const uint32_t *number
   }
 }
 
-size_t cc_packed_list_write(cc_packed_list *block, const uint32_t *numbers, size_t count) {
+/* Without a block it only measures. */
+static size_t pack(cc_packed_list *block, const uint32_t *numbers, size_t count) {
   CC_ASSERT(count > 0);
   size_t size = (count + CC_PACKED_RUN - 1) / CC_PACKED_RUN * sizeof *block;
   for (size_t first = 0; first < count; first += CC_PACKED_RUN) {
@@ -47,4 +48,13 @@ size_t cc_packed_list_write(cc_packed_list *block, const uint32_t *numbers, size
     memset((uint8_t *)block + size, 0, sizeof(uint32_t)); /* The last number is read as a whole word too. */
   }
   return size + sizeof(uint32_t);
+}
+
+size_t cc_packed_list_size(const uint32_t *numbers, size_t count) {
+  return pack(NULL, numbers, count);
+}
+
+const cc_packed_list *cc_packed_list_write(void *block, const uint32_t *numbers, size_t count) {
+  pack(block, numbers, count);
+  return block;
 }

@@ -22,8 +22,11 @@ typedef struct cc_packed_list {
   uint32_t start : 27; /* In bytes from the start of the list. */
 } cc_packed_list;
 
-/** Packs one or more numbers into one block, for `free`. With no `block` it only measures. Returns the bytes. */
-size_t cc_packed_list_write(cc_packed_list *block, const uint32_t *numbers, size_t count);
+/** The bytes that one or more numbers take, a multiple of four. */
+size_t cc_packed_list_size(const uint32_t *numbers, size_t count);
+
+/** Packs them into `block`, which has that size, and returns it. */
+const cc_packed_list *cc_packed_list_write(void *block, const uint32_t *numbers, size_t count);
 
 /** A place in a list, from which the rest of its run can be read. Past the end of the list, that is padding. */
 typedef struct cc_packed_reader {

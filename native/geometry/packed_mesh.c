@@ -1,7 +1,55 @@
 #include "geometry/packed_mesh.h"
 
+#include "geometry/hash.h"
+
 #include <stdlib.h>
 #include <string.h>
+
+/* A search for a point ends here, and the point counts as new. So points that hash alike cost memory, not time. */
+enum { MOST_PROBES = 32 };
+
+/* The points that a mesh keeps, and which of them each vertex is. Without `numbers` they are its vertices. */
+typedef struct points {
+  const cc_vec3 *places;
+  const uint32_t *numbers;
+  size_t count;
+} points;
+
+/* Exporters repeat a vertex for each face or normal that it has. A surface without repeats has about one vertex to two
+ * triangles, and is not searched. */
+static bool may_repeat(const cc_mesh_lists *lists) {
+  return 4 * (size_t)lists->vertex_count > 3 * (size_t)lists->kept_count;
+}
+
+/* Lists the distinct points in one block, for `free`, that starts with their places. None when memory ran out. */
+static points find_points(const cc_vec3 *vertices, size_t count) {
+  size_t slot_count = 2;
+  while (slot_count < count + count / 2) {
+    slot_count *= 2;
+  }
+  cc_vec3 *places = malloc(count * (sizeof *places + sizeof(uint32_t)) + slot_count * sizeof(uint32_t));
+  if (!places) {
+    return (points){0};
+  }
+  uint32_t *numbers = (uint32_t *)(void *)(places + count);
+  uint32_t *slots = memset(numbers + count, 0, slot_count * sizeof *slots); /* A point's number from 1, or 0. */
+  uint32_t found = 0;
+  for (size_t i = 0; i < count; i++) {
+    size_t slot = (size_t)cc_hash_mix_vector(0, vertices[i]) & (slot_count - 1);
+    int probes = 0;
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): -0 must not become 0. */
+    while (slots[slot] != 0 && memcmp(&places[slots[slot] - 1], &vertices[i], sizeof *places) != 0) {
+      slot = (slot + 1) & (slot_count - 1);
+      slots[slot] = ++probes < MOST_PROBES ? slots[slot] : 0;
+    }
+    if (slots[slot] == 0) {
+      places[found++] = vertices[i];
+      slots[slot] = found;
+    }
+    numbers[i] = slots[slot] - 1;
+  }
+  return (points){places, numbers, found};
+}
 
 static bool are_floats(const double *coordinates, size_t count) {
   size_t i = 0;
@@ -18,30 +66,47 @@ static const float *write_floats(float *floats, const double *coordinates, size_
   return floats;
 }
 
-cc_packed_mesh *cc_packed_mesh_new(const cc_mesh_lists *lists) {
-  const double *coordinates = (const double *)lists->vertices;
-  size_t coordinate_count = 3 * (size_t)lists->vertex_count;
+static cc_packed_mesh *pack(const cc_mesh_lists *lists, points kept) {
+  const double *coordinates = (const double *)kept.places;
   size_t index_count = 3 * ((size_t)lists->kept_count + lists->dropped_count);
-  bool narrow = are_floats(coordinates, coordinate_count);
-  size_t vertex_bytes = coordinate_count * (narrow ? sizeof(float) : sizeof(double));
-  size_t dropped_bytes = lists->dropped_count * sizeof *lists->dropped;
+  bool narrow = are_floats(coordinates, 3 * kept.count);
   size_t head_bytes = (sizeof(cc_packed_mesh) + sizeof(double) - 1) / sizeof(double) * sizeof(double);
-  cc_packed_mesh *mesh =
-      malloc(head_bytes + vertex_bytes + dropped_bytes + cc_packed_list_write(NULL, lists->indices, index_count));
+  size_t place_bytes = 3 * kept.count * (narrow ? sizeof(float) : sizeof(double));
+  size_t dropped_bytes = lists->dropped_count * sizeof *lists->dropped;
+  size_t number_bytes = kept.numbers ? cc_packed_list_size(kept.numbers, lists->vertex_count) : 0;
+  cc_packed_mesh *mesh = malloc(head_bytes + place_bytes + dropped_bytes + number_bytes +
+                                cc_packed_list_size(lists->indices, index_count));
   if (!mesh) {
     return NULL;
   }
-  void *vertices = (char *)mesh + head_bytes;
-  void *dropped = (char *)vertices + vertex_bytes;
-  void *indices = (char *)dropped + dropped_bytes;
-  cc_packed_list_write(indices, lists->indices, index_count);
-  *mesh = (cc_packed_mesh){.vertex_count = lists->vertex_count,
-                           .kept_count = lists->kept_count,
-                           .dropped_count = lists->dropped_count,
-                           .floats = narrow ? write_floats(vertices, coordinates, coordinate_count) : NULL,
-                           .doubles = narrow ? NULL : memcpy(vertices, coordinates, vertex_bytes),
-                           .indices = indices,
-                           .dropped = dropped_bytes > 0 ? memcpy(dropped, lists->dropped, dropped_bytes) : NULL};
+  void *places = (char *)mesh + head_bytes;
+  void *dropped = (char *)places + place_bytes;
+  void *numbers = (char *)dropped + dropped_bytes;
+  void *indices = (char *)numbers + number_bytes;
+  *mesh =
+      (cc_packed_mesh){.vertex_count = lists->vertex_count,
+                       .kept_count = lists->kept_count,
+                       .dropped_count = lists->dropped_count,
+                       .floats = narrow ? write_floats(places, coordinates, 3 * kept.count) : NULL,
+                       .doubles = narrow ? NULL : memcpy(places, coordinates, place_bytes),
+                       .points = kept.numbers ? cc_packed_list_write(numbers, kept.numbers, lists->vertex_count) : NULL,
+                       .indices = cc_packed_list_write(indices, lists->indices, index_count),
+                       .dropped = dropped_bytes > 0 ? memcpy(dropped, lists->dropped, dropped_bytes) : NULL};
+  return mesh;
+}
+
+cc_packed_mesh *cc_packed_mesh_new(const cc_mesh_lists *lists) {
+  const points all = {lists->vertices, NULL, lists->vertex_count};
+  if (!may_repeat(lists)) {
+    return pack(lists, all);
+  }
+  points distinct = find_points(all.places, all.count);
+  if (!distinct.places) {
+    return NULL;
+  }
+  /* With fewer repeats than a quarter, the saving is not worth a second look-up for each corner. */
+  cc_packed_mesh *mesh = pack(lists, 4 * distinct.count <= 3 * all.count ? distinct : all);
+  free((void *)distinct.places);
   return mesh;
 }
 

@@ -9,8 +9,9 @@
 
 struct cc_packed_mesh {
   uint32_t vertex_count, kept_count, dropped_count;
-  const float *floats;    /* The coordinates, if a float holds each of them exactly, */
-  const cc_vec3 *doubles; /* or else these. */
+  const float *floats;          /* The coordinates of its points, if a float holds each of them exactly, */
+  const cc_vec3 *doubles;       /* or else these. */
+  const cc_packed_list *points; /* Which of those points each vertex is. NULL unless many vertices share theirs. */
   const cc_packed_list *indices;
   const uint32_t *dropped; /* The given numbers of the triangles without area. */
 };
@@ -27,8 +28,9 @@ cc_packed_mesh *cc_packed_mesh_new(const cc_mesh_lists *lists);
 
 static inline cc_vec3 cc_packed_mesh_vertex(const cc_packed_mesh *mesh, size_t number) {
   CC_ASSERT(number < mesh->vertex_count);
+  size_t point = mesh->points ? cc_packed_list_at(mesh->points, number) : number;
   const float *floats = mesh->floats;
-  return floats ? cc_vec(floats[3 * number], floats[3 * number + 1], floats[3 * number + 2]) : mesh->doubles[number];
+  return floats ? cc_vec(floats[3 * point], floats[3 * point + 1], floats[3 * point + 2]) : mesh->doubles[point];
 }
 
 /** The vertex of a corner. Corners are counted three to a triangle. */

@@ -241,11 +241,11 @@ static struct cc_tree *assemble(const struct cc_tree *head, const item *items, u
     order[i] = items[i].number;
   }
   struct cc_tree *tree =
-      malloc(sizeof *tree + head->node_count * sizeof(node) + cc_packed_list_write(NULL, order, head->item_count));
+      malloc(sizeof *tree + head->node_count * sizeof(node) + cc_packed_list_size(order, head->item_count));
   if (tree) {
     *tree = *head;
     fill_nodes(tree, items);
-    cc_packed_list_write((cc_packed_list *)order_of(tree), order, tree->item_count);
+    cc_packed_list_write(&tree->nodes[tree->node_count], order, tree->item_count);
   }
   return tree;
 }
