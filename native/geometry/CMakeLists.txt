@@ -1,6 +1,6 @@
 target_sources(character_controller PRIVATE batch.c clip.c planes.c round.c triangle.c)
 target_sources(character_controller PRIVATE contact_point.c hull.c orientation.c ray.c separation.c tree.c)
-target_sources(character_controller PRIVATE heightfield.c mesh.c packed_list.c packed_mesh.c)
+target_sources(character_controller PRIVATE approach.c heightfield.c mesh.c packed_list.c packed_mesh.c)
 target_sources(character_controller PRIVATE powers.c trigonometry.c)
 target_sources(character_controller PRIVATE kernels.c kernels_four.c kernels_portable.c sieve.c)
 

@@ -20,15 +20,20 @@ static size_t place_of(const cc_heightfield *field, int level, uint32_t column, 
   return field->level_starts[level] + (size_t)row * squares_along(field->columns, level) + column;
 }
 
-static inline cc_interval heights_in(const cc_heightfield *field, int level, uint32_t column, uint32_t row) {
+/* Of heights, of cells along an axis, or of fractions of the travel. It is empty when `low` is above `high`. */
+typedef struct interval {
+  double low, high;
+} interval;
+
+static inline interval heights_in(const cc_heightfield *field, int level, uint32_t column, uint32_t row) {
   if (level > 0) {
     cc_height_range range = field->ranges[place_of(field, level, column, row)];
-    return (cc_interval){range.low, range.high};
+    return (interval){range.low, range.high};
   }
   const double *near = &field->heights[cc_heightfield_index(field, (cc_grid_point){column, row})];
   const double *far = near + field->columns;
-  return (cc_interval){cc_min(cc_min(near[0], near[1]), cc_min(far[0], far[1])),
-                       cc_max(cc_max(near[0], near[1]), cc_max(far[0], far[1]))};
+  return (interval){cc_min(cc_min(near[0], near[1]), cc_min(far[0], far[1])),
+                    cc_max(cc_max(near[0], near[1]), cc_max(far[0], far[1]))};
 }
 
 /* Building. */
@@ -41,7 +46,7 @@ static double float_rounding(double height) {
 static void fill_level_above(cc_heightfield *field, int level) {
   for (uint32_t row = 0; row < squares_along(field->rows, level); row++) {
     for (uint32_t column = 0; column < squares_along(field->columns, level); column++) {
-      cc_interval part = heights_in(field, level, column, row);
+      interval part = heights_in(field, level, column, row);
       cc_height_range *whole = &field->ranges[place_of(field, level + 1, column >> SIDE_BITS, row >> SIDE_BITS)];
       whole->low = (float)cc_min(whole->low, part.low - float_rounding(part.low));
       whole->high = (float)cc_max(whole->high, part.high + float_rounding(part.high));
@@ -73,13 +78,29 @@ cc_heightfield *cc_heightfield_new(const double *heights, uint32_t columns, uint
 
 /* Walking. */
 
+/* A reach along one axis. */
+typedef struct course {
+  double back, front, travel, pace;
+} course;
+
+static inline course course_of(double centre, double half, double travel) {
+  return (course){centre - half, centre + half, travel, cc_slabs_pace(travel)};
+}
+
+/* The part of `during` in which it touches `place`. */
+static inline interval time_within(const course *along, interval place, interval during) {
+  double a = (place.low - along->front) * along->pace;
+  double b = (place.high - along->back) * along->pace;
+  return (interval){cc_max(cc_min(a, b), during.low), cc_min(cc_max(a, b), during.high)};
+}
+
 /* Some squares along one axis. There are none when `last` is before `first`. */
 typedef struct squares {
   int32_t first, last;
 } squares;
 
 /* Those of `among` that the reach passes over. */
-static inline squares squares_passed(const cc_course *along, cc_interval during, int level, squares among) {
+static inline squares squares_passed(const course *along, interval during, int level, squares among) {
   double a = along->travel * during.low;
   double b = along->travel * during.high;
   const double beyond = CC_MAX_TRIANGLES;
@@ -88,12 +109,12 @@ static inline squares squares_passed(const cc_course *along, cc_interval during,
   return (squares){first > among.first ? first : among.first, last < among.last ? last : among.last};
 }
 
-static inline int32_t in_order_of_travel(const cc_course *along, squares passed, int32_t turn) {
+static inline int32_t in_order_of_travel(const course *along, squares passed, int32_t turn) {
   return along->travel < 0 ? passed.last - turn : passed.first + turn;
 }
 
-static inline cc_interval cells_of(int32_t square, int level) {
-  return (cc_interval){square << SIDE_BITS * level, (square + 1) << SIDE_BITS * level};
+static inline interval cells_of(int32_t square, int level) {
+  return (interval){square << SIDE_BITS * level, (square + 1) << SIDE_BITS * level};
 }
 
 /* The squares that make up one of the level above `level`. */
@@ -105,7 +126,7 @@ static squares parts_of(int32_t square, uint32_t vertices, int level) {
 
 typedef struct walk {
   const cc_heightfield *field;
-  cc_course x, y, z; /* In cells along X and Z, and in metres along Y. */
+  course x, y, z; /* In cells along X and Z, and in metres along Y. */
   cc_lot *found;
 } walk;
 
@@ -118,12 +139,12 @@ static void add_cell(const walk *w, int32_t column, int32_t row) {
 }
 
 /* Goes row by row over the squares that the reach passes, and into those whose heights it meets on its way. */
-static void walk_squares(const walk *w, int level, squares columns, squares rows, cc_interval during) {
+static void walk_squares(const walk *w, int level, squares columns, squares rows, interval during) {
   const cc_heightfield *field = w->field;
   rows = squares_passed(&w->z, during, level, rows);
   for (int32_t i = 0; i <= rows.last - rows.first; i++) {
     int32_t row = in_order_of_travel(&w->z, rows, i);
-    cc_interval in_row = cc_time_within(&w->z, cells_of(row, level), during);
+    interval in_row = time_within(&w->z, cells_of(row, level), during);
     if (in_row.low > cc_lot_limit(w->found)) {
       return;
     }
@@ -133,8 +154,8 @@ static void walk_squares(const walk *w, int level, squares columns, squares rows
     squares passed = squares_passed(&w->x, in_row, level, columns);
     for (int32_t j = 0; j <= passed.last - passed.first; j++) {
       int32_t column = in_order_of_travel(&w->x, passed, j);
-      cc_interval met = cc_time_within(&w->y, heights_in(field, level, (uint32_t)column, (uint32_t)row),
-                                       cc_time_within(&w->x, cells_of(column, level), in_row));
+      interval met = time_within(&w->y, heights_in(field, level, (uint32_t)column, (uint32_t)row),
+                                 time_within(&w->x, cells_of(column, level), in_row));
       if (met.low > cc_min(met.high, cc_lot_limit(w->found))) {
         continue;
       }
@@ -151,10 +172,9 @@ static void walk_squares(const walk *w, int level, squares columns, squares rows
 void cc_heightfield_walk(const cc_heightfield *field, const cc_reach *reach, cc_lot *found) {
   cc_vec3 half = cc_reach_padded_half(reach);
   double cells = 1 / field->cell_size;
-  walk w = {field,
-            cc_course_of(reach->centre.x * cells + field->middle_column, half.x * cells, reach->travel.x * cells),
-            cc_course_of(reach->centre.y, half.y, reach->travel.y),
-            cc_course_of(reach->centre.z * cells + field->middle_row, half.z * cells, reach->travel.z * cells), found};
+  walk w = {field, course_of(reach->centre.x * cells + field->middle_column, half.x * cells, reach->travel.x * cells),
+            course_of(reach->centre.y, half.y, reach->travel.y),
+            course_of(reach->centre.z * cells + field->middle_row, half.z * cells, reach->travel.z * cells), found};
   double span = cc_max(w.x.front - w.x.back + fabs(w.x.travel), w.z.front - w.z.back + fabs(w.z.travel));
   int level = 0;
   while (level + 1 < CC_HEIGHTFIELD_LEVELS && span > FEW_SQUARES << SIDE_BITS * level) {
@@ -162,5 +182,5 @@ void cc_heightfield_walk(const cc_heightfield *field, const cc_reach *reach, cc_
   }
   squares columns = {0, (int32_t)squares_along(field->columns, level) - 1};
   squares rows = {0, (int32_t)squares_along(field->rows, level) - 1};
-  walk_squares(&w, level, columns, rows, (cc_interval){0, 1});
+  walk_squares(&w, level, columns, rows, (interval){0, 1});
 }

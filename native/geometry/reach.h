@@ -64,43 +64,14 @@ static inline cc_slabs cc_slabs_of(cc_vec3 centre, cc_vec3 half, cc_vec3 travel)
   return slabs;
 }
 
-/** Of places along an axis, or of fractions of a travel. It is empty when `low` is above `high`. */
-typedef struct cc_interval {
-  double low, high;
-} cc_interval;
-
-/** The fractions of the travel, from 0 on, at which the moving box touches `box`. */
-static inline cc_interval cc_slabs_time(const cc_slabs *slabs, cc_bounds box) {
+/** The fraction of the travel at which the moving box first touches `box`. It is over 1 when it does not. */
+static inline double cc_slabs_entry(const cc_slabs *slabs, cc_bounds box) {
   cc_vec3 a = cc_times(cc_sub(box.low, slabs->front), slabs->pace);
   cc_vec3 b = cc_times(cc_sub(box.high, slabs->back), slabs->pace);
   cc_vec3 in = cc_lowest(a, b);
   cc_vec3 out = cc_highest(a, b);
-  cc_interval time = {cc_max(cc_max(in.x, in.y), cc_max(in.z, 0)), cc_min(cc_min(out.x, out.y), out.z)};
-  return time;
-}
-
-/** The first of them. It is over 1 when there is none. */
-static inline double cc_slabs_entry(const cc_slabs *slabs, cc_bounds box) {
-  cc_interval time = cc_slabs_time(slabs, box);
-  return time.low <= time.high ? time.low : CC_SLABS_NEVER;
-}
-
-/** A reach along one axis alone. */
-typedef struct cc_course {
-  double back, front, travel, pace;
-} cc_course;
-
-static inline cc_course cc_course_of(double centre, double half, double travel) {
-  cc_course course = {centre - half, centre + half, travel, cc_slabs_pace(travel)};
-  return course;
-}
-
-/** The part of `during` in which it touches `place`. */
-static inline cc_interval cc_time_within(const cc_course *course, cc_interval place, cc_interval during) {
-  double a = (place.low - course->front) * course->pace;
-  double b = (place.high - course->back) * course->pace;
-  cc_interval time = {cc_max(cc_min(a, b), during.low), cc_min(cc_max(a, b), during.high)};
-  return time;
+  double first = cc_max(cc_max(in.x, in.y), cc_max(in.z, 0));
+  return first <= cc_min(cc_min(out.x, out.y), out.z) ? first : CC_SLABS_NEVER;
 }
 
 #endif

@@ -8,7 +8,8 @@ typedef struct search {
   const cc_moving_capsule *capsule;
   double clear, limit;
   const cc_shape *shape; /* Of the body being tested, */
-  cc_approach local;     /* and the capsule in its frame. */
+  cc_vec3 centre;        /* and the capsule in its frame. */
+  cc_approach approach;
 } search;
 
 static void note(search *s, double earliest) {
@@ -21,25 +22,36 @@ static void test_triangles(void *context, const uint32_t *numbers, size_t count)
   search *s = context;
   cc_corners corners;
   cc_shape_read_corners(s->shape, numbers, count, &corners);
+  float earliest[CC_LOT];
+  for (size_t first = 0; first < count; first += CC_LANE_WIDTH) {
+    lanes offsets[3][3];
+    for (int corner = 0; corner < 3; corner++) {
+      offsets[corner][0] = lanes_of_differences(&corners.at[corner][0][first], s->centre.x);
+      offsets[corner][1] = lanes_of_differences(&corners.at[corner][1][first], s->centre.y);
+      offsets[corner][2] = lanes_of_differences(&corners.at[corner][2][first], s->centre.z);
+    }
+    lanes_store(&earliest[first], cc_earliest_touches(&s->approach, offsets));
+  }
   for (size_t i = 0; i < count; i++) {
-    note(s, cc_earliest_touch(&s->local, cc_corner_of(&corners, i, 0), cc_corner_of(&corners, i, 1),
-                              cc_corner_of(&corners, i, 2), s->limit));
+    note(s, earliest[i]);
   }
 }
 
 static void test_body(void *context, const cc_body *body) {
   search *s = context;
   const cc_moving_capsule *capsule = s->capsule;
-  s->shape = &body->shape;
-  s->local = cc_approach_of((cc_moving_capsule){cc_point_in_body(body, capsule->centre),
-                                                cc_unrotate(&body->basis, capsule->axis),
-                                                cc_unrotate(&body->basis, capsule->travel), capsule->radius});
+  cc_moving_capsule local = {cc_point_in_body(body, capsule->centre), cc_unrotate(&body->basis, capsule->axis),
+                             cc_unrotate(&body->basis, capsule->travel), capsule->radius};
+  cc_reach reach = cc_reach_around(&local);
   if (cc_is_convex(body)) {
-    note(s, cc_slabs_entry(&s->local.box, (cc_bounds){body->shape.low, body->shape.high}));
-  } else {
-    cc_reach reach = cc_reach_around(&s->local.capsule);
-    cc_world_visit_triangles_within(s->world, body, &reach, &s->limit, test_triangles, s);
+    cc_slabs slabs = cc_slabs_of(reach.centre, reach.half, reach.travel);
+    note(s, cc_slabs_entry(&slabs, (cc_bounds){body->shape.low, body->shape.high}));
+    return;
   }
+  s->shape = &body->shape;
+  s->centre = local.centre;
+  cc_approach_start(&s->approach, &local);
+  cc_world_visit_triangles_within(s->world, body, &reach, &s->limit, test_triangles, s);
 }
 
 double cc_world_clearance(const cc_world *world, const cc_moving_capsule *capsule, const cc_filter *filter) {
