@@ -28,13 +28,29 @@ static inline void set_corner(cc_corners *corners, size_t triangle, int corner, 
   corners->at[corner][2][triangle] = vertex.z;
 }
 
-/* It takes a copy, which the compiler can keep in registers. */
-static void read_mesh(cc_packed_mesh mesh, const uint32_t *numbers, size_t count, cc_corners *corners) {
+/* Each stage is a loop of its own, so that none asks for each corner how the mesh is kept. */
+static void read_mesh(const cc_packed_mesh *mesh, const uint32_t *numbers, size_t count, cc_corners *corners) {
+  uint32_t points[CC_LOT][3];
   for (size_t i = 0; i < count; i++) {
-    CC_ASSERT(numbers[i] < mesh.kept_count);
-    cc_packed_reader indices = cc_packed_list_row(mesh.indices, numbers[i], 3);
+    CC_ASSERT(numbers[i] < mesh->kept_count);
+    cc_packed_reader indices = cc_packed_list_row(mesh->indices, numbers[i], 3);
     for (int corner = 0; corner < 3; corner++) {
-      set_corner(corners, i, corner, cc_packed_mesh_vertex(&mesh, cc_packed_next(&indices)));
+      points[i][corner] = cc_packed_next(&indices);
+    }
+  }
+  for (size_t i = 0; mesh->points && i < count; i++) {
+    for (int corner = 0; corner < 3; corner++) {
+      points[i][corner] = cc_packed_list_at(mesh->points, points[i][corner]);
+    }
+  }
+  for (size_t i = 0; mesh->floats && i < count; i++) {
+    for (int corner = 0; corner < 3; corner++) {
+      set_corner(corners, i, corner, cc_packed_mesh_float_point(mesh, points[i][corner]));
+    }
+  }
+  for (size_t i = 0; mesh->doubles && i < count; i++) {
+    for (int corner = 0; corner < 3; corner++) {
+      set_corner(corners, i, corner, mesh->doubles[points[i][corner]]);
     }
   }
 }
@@ -58,7 +74,7 @@ static void read_hull(const cc_shape *hull, const uint32_t *numbers, size_t coun
 void cc_shape_read_corners(const cc_shape *shape, const uint32_t *numbers, size_t count, cc_corners *corners) {
   CC_ASSERT(count <= CC_LOT);
   if (shape->mesh) {
-    read_mesh(*shape->mesh, numbers, count, corners);
+    read_mesh(shape->mesh, numbers, count, corners);
   } else if (shape->heightfield) {
     read_heightfield(shape->heightfield, numbers, count, corners);
   } else {

@@ -26,11 +26,15 @@ typedef struct cc_mesh_lists {
 /** One block, for `free`. NULL when memory ran out. */
 cc_packed_mesh *cc_packed_mesh_new(const cc_mesh_lists *lists);
 
+static inline cc_vec3 cc_packed_mesh_float_point(const cc_packed_mesh *mesh, size_t point) {
+  const float *at = &mesh->floats[3 * point];
+  return cc_vec(at[0], at[1], at[2]);
+}
+
 static inline cc_vec3 cc_packed_mesh_vertex(const cc_packed_mesh *mesh, size_t number) {
   CC_ASSERT(number < mesh->vertex_count);
   size_t point = mesh->points ? cc_packed_list_at(mesh->points, number) : number;
-  const float *floats = mesh->floats;
-  return floats ? cc_vec(floats[3 * point], floats[3 * point + 1], floats[3 * point + 2]) : mesh->doubles[point];
+  return mesh->floats ? cc_packed_mesh_float_point(mesh, point) : mesh->doubles[point];
 }
 
 /** The vertex of a corner. Corners are counted three to a triangle. */
