@@ -71,17 +71,8 @@ static int is_near_sensor(lua_State *L) {
   return 1;
 }
 
-/* (world, id, reach) */
-static int vicinity_stamp(lua_State *L) {
-  const ccl_world *handle = ccl_check_self(L);
-  double reach = ccl_check_number(L, 3, "reach");
-  cc_error error;
-  ccl_check_call(L, cc_check_range("reach", reach, 0, CC_MAX_COORDINATE, &error), &error);
-  lua_pushinteger(L, (lua_Integer)cc_vicinity_stamp(handle->world, find_character(L, handle), reach));
-  return 1;
-}
-
-const luaL_Reg ccl_vicinity_functions[] = {
-    {"surveyVicinities", survey_vicinities}, {"isNearMovingBody", is_near_moving_body},
-    {"isNearLooseBody", is_near_loose_body}, {"isNearSensor", is_near_sensor},
-    {"vicinityStamp", vicinity_stamp},       {NULL, NULL}};
+const luaL_Reg ccl_vicinity_functions[] = {{"surveyVicinities", survey_vicinities},
+                                           {"isNearMovingBody", is_near_moving_body},
+                                           {"isNearLooseBody", is_near_loose_body},
+                                           {"isNearSensor", is_near_sensor},
+                                           {NULL, NULL}};
