@@ -7,11 +7,11 @@ local Context = require("characterController.internal.tick.context")
 local Data = require("characterController.internal.base.data")
 local Events = require("characterController.internal.body.events")
 local Explain = require("characterController.internal.tick.explain")
+local Hooks = require("characterController.internal.tick.hooks")
 local Machine = require("characterController.internal.tick.machine")
 local Moves = require("characterController.internal.body.moves")
 local Past = require("characterController.internal.tick.past")
 local Support = require("characterController.internal.body.support")
-local Tick = require("characterController.internal.tick.tick")
 local View = require("characterController.internal.body.view")
 local predict = require("characterController.internal.tick.predict")
 
@@ -283,7 +283,7 @@ end
 ---@param hook Hook
 ---@return fun()
 function Character:before(stage, hook)
-  return Tick.addHook(self._core, "before", stage, hook)
+  return Hooks.add(self._core, "before", stage, hook)
 end
 
 --- Runs `hook` after a stage of every tick. Returns a function that removes it.
@@ -291,7 +291,7 @@ end
 ---@param hook Hook
 ---@return fun()
 function Character:after(stage, hook)
-  return Tick.addHook(self._core, "after", stage, hook)
+  return Hooks.add(self._core, "after", stage, hook)
 end
 
 --- A mode's own table in the character's state. Keep only plain data in it.
