@@ -210,7 +210,9 @@ local function meetGround(core, id, sliding, triangle, material, fallSpeed)
     skids, state.skims = state.skims and state.coastUntil and fallSpeed, nil
     land(state)
   end
-  state.sliding = sliding
+  if sliding ~= state.sliding then
+    state.sliding, core.barredWhile = sliding, "never"
+  end
   if not wasSupported then
     board(core, oldX, oldY, oldZ)
   end

@@ -34,9 +34,10 @@ end
 ---@field config ConfigObject The form for the resolver.
 ---@field resolve CharacterResolve Moves its body by that config.
 ---@field fitted boolean Whether it is known to stand at its form's size, with `crouch` up.
----@field unaided boolean Whether it is known to move by its `motion` alone, with no surface, volume, plane or `up`.
+---@field unaided boolean Whether it is known to move by its `motion` alone, with nothing for `MoveOptions` to add.
 ---@field restingEye number|false The eyes' height, while it is known that the view has nothing else to ease.
 ---@field unhindered boolean Whether its state is known to hold nothing of a wall or a ceiling.
+---@field barredWhile boolean|"never" The `state.grounded` with which it is known that no transition need be asked.
 ---@field aloof boolean Whether it is known that the carry can do nothing to it while no moving body or edit is near.
 ---@field kicks? boolean What its body was last told, if that was all of its burden.
 ---@field way? Way|boolean False while it has none. True for one from `state.previous`, over all of this tick's steps.
@@ -208,7 +209,7 @@ end
 ---@param core CharacterCore
 function State.unsettle(core)
   core.fitted, core.unaided, core.restingEye, core.unhindered, core.aloof = false, false, false, false, false
-  core.asleep = false
+  core.asleep, core.barredWhile = false, "never"
 end
 
 --- The body that the world is told the character moves with. It is a loose one only if the character stands on it.

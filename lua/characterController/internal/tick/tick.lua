@@ -32,7 +32,9 @@ local reach, STEPPED, CARRIED, DONE = Past.reach, Past.STEPPED, Past.CARRIED, Pa
 local function act(core, stops)
   local state, context = core.state, core.context
   local dt = context.dt
-  choose(core)
+  if state.grounded ~= core.barredWhile then
+    choose(core)
+  end
   if state.motion.y > 0 and state.grounded then
     Footing.liftOff(core) -- A script has launched it, and a ground move would replace that speed.
     choose(core)
@@ -60,7 +62,9 @@ local function act(core, stops)
   if context.sensing or state.volumes then
     Volumes.update(core)
   end
-  choose(core) -- Again, so that `mode` agrees with where the move ended.
+  if state.grounded ~= core.barredWhile then
+    choose(core) -- Again, so that `mode` agrees with where the move ended.
+  end
   if core.surface then
     Machine.bounce(core)
   end
@@ -96,7 +100,7 @@ function Tick.runStages(core)
   end
   if input.changed then
     Buffer.latch(state)
-    core.fitted = false
+    core.fitted, core.barredWhile = false, "never"
   end
 
   if stops and stops.preMovement and stopAt(core, stops.preMovement) then
