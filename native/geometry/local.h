@@ -31,6 +31,12 @@ static inline vec3s cc_local(float x, float y, float z) {
   return v;
 }
 
+/** A vector that was just computed, for copying. Read whole, it would stall the processor until its parts had been
+ * written. Passing one to a function that is not inlined does the same. */
+static inline vec3s cc_by_parts(const vec3s *v) {
+  return cc_local(v->x, v->y, v->z);
+}
+
 static inline vec3s cc_narrow(cc_vec3 v) {
   return cc_local((float)v.x, (float)v.y, (float)v.z);
 }
@@ -57,7 +63,7 @@ static inline vec3s cc_along(vec3s from, vec3s direction, float distance) {
 }
 
 static inline float cc_flat_distance(vec3s a, vec3s b) {
-  return glms_vec3_norm(cc_flat(glms_vec3_sub(a, b)));
+  return sqrtf((a.x - b.x) * (a.x - b.x) + (a.z - b.z) * (a.z - b.z));
 }
 
 static inline bool cc_parallel(vec3s a, vec3s b) {
@@ -75,7 +81,8 @@ static inline cc_region cc_region_between(vec3s a, vec3s b) {
 }
 
 static inline cc_region cc_region_widened(cc_region bounds, float margin) {
-  cc_region wide = {cc_along(bounds.low, cc_local(1, 0, 1), -margin), cc_along(bounds.high, cc_local(1, 0, 1), margin)};
+  cc_region wide = {cc_local(bounds.low.x - margin, bounds.low.y, bounds.low.z - margin),
+                    cc_local(bounds.high.x + margin, bounds.high.y, bounds.high.z + margin)};
   return wide;
 }
 

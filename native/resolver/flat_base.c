@@ -35,10 +35,7 @@ static bool has_headroom(cc_mover *mover, vec3s feet) {
          touch.contact.normal.y > -CC_WALL_COSINE;
 }
 
-bool cc_flat_base_rest(cc_mover *mover, vec3s feet, float min_lift, float max_lift, cc_rest *rest) {
-  if (!mover->limits.flat_base) {
-    return true;
-  }
+static bool level_with_edge(cc_mover *mover, vec3s feet, float min_lift, float max_lift, cc_rest *rest) {
   if (!rest->on_face && !is_crest(mover, rest)) {
     rest->surface = flattest_surface(mover, feet, rest);
     /* As on the surface's plane, but never higher than the edge itself. */
@@ -51,4 +48,8 @@ bool cc_flat_base_rest(cc_mover *mover, vec3s feet, float min_lift, float max_li
     }
   }
   return rest->lift >= min_lift;
+}
+
+inline bool cc_flat_base_rest(cc_mover *mover, vec3s feet, float min_lift, float max_lift, cc_rest *rest) {
+  return !mover->limits.flat_base || level_with_edge(mover, feet, min_lift, max_lift, rest);
 }

@@ -48,7 +48,7 @@ static void mount_steep(cc_mover *mover, vec3s feet, cc_rest *footing, cc_rest *
   query.min_grip = CC_RISER_COSINE;
   barrier->body = NULL;
   cc_rest steep;
-  for (int i = 0; i < STEEP_TRIES && cc_find_rest(&mover->scene, mover->size, &query, &steep); i++) {
+  for (int i = 0; i < STEEP_TRIES && cc_find_steep_rest(&mover->scene, mover->size, &query, &steep); i++) {
     query.max_lift = steep.lift - CC_TOUCH;
     bool only_touched = footing->body && (steep.lift - footing->lift) * steep.normal.y < CC_TOUCH - mover->limits.noise;
     if (only_touched || (barrier->body && glms_vec3_dot(steep.normal, barrier->normal) > SAME_OBSTACLE_COSINE) ||
@@ -93,9 +93,12 @@ static bool is_under_steep_ground(cc_mover *mover, vec3s feet, const cc_rest *fo
 }
 
 static bool can_snap_down(cc_mover *mover, vec3s feet, const cc_rest *footing) {
+  if (footing->lift >= 0) {
+    return true;
+  }
   float slope = cc_slope_allowance(mover, cc_flat_distance(feet, mover->feet));
   bool unbroken = footing->lift >= -slope;
-  if (footing->lift >= 0 || (unbroken && footing->on_face)) {
+  if (unbroken && footing->on_face) {
     return true;
   }
   return (unbroken || !is_beyond_ledge(mover, feet, footing)) && !is_under_steep_ground(mover, feet, footing, slope);

@@ -21,14 +21,15 @@ static bool find_walkable_contact(cc_mover *mover) {
   cc_firm_query(mover, mover->feet, CC_FOOT, -CC_CONTACT_REACH - cc_flat_base_reach(mover), &query);
   /* The edge that holds a flat base need not be the first that a round one would come to. */
   for (int refusals = 0; cc_find_rest(&mover->scene, mover->size, &query, &mover->ground); refusals++) {
-    cc_look_below(&mover->ground, refusals, &query);
-    float max_lift = mover->ground.lift >= -CC_CONTACT_REACH ? CC_CONTACT_REACH : FLT_MAX;
+    const float round_lift = mover->ground.lift;
+    float max_lift = round_lift >= -CC_CONTACT_REACH ? CC_CONTACT_REACH : FLT_MAX;
     if (cc_flat_base_rest(mover, mover->feet, -CC_CONTACT_REACH, max_lift, &mover->ground)) {
       if (mover->ground.point.y > mover->feet.y + CC_HEIGHT_SLACK) {
         prefer_lower_contact(mover, &query);
       }
       return true;
     }
+    cc_look_below(round_lift, refusals, &query);
     cc_mover_touch_nothing(mover);
   }
   return false;
@@ -43,7 +44,7 @@ void cc_ground_find_contact(cc_mover *mover) {
   cc_rest_query query;
   cc_steep_query(mover, mover->feet, CC_FOOT, near ? mover->ground.lift + CC_TOUCH / 2 : -CC_CONTACT_REACH, &query);
   query.min_grip = mover->grounded && !near ? CC_RISER_COSINE : query.min_grip;
-  cc_find_rest(&mover->scene, mover->size, &query, &mover->ground);
+  cc_find_steep_rest(&mover->scene, mover->size, &query, &mover->ground);
 }
 
 /* The ledge is real if the sphere's centre can see a point just above it, a tread behind the edge. */
@@ -72,17 +73,17 @@ bool cc_find_firm(cc_mover *mover, cc_end end, float distance, cc_rest *rest) {
     if (cc_is_exposed(mover, rest, end)) {
       return end == CC_HEAD || cc_flat_base_rest(mover, mover->feet, -distance, CC_CONTACT_REACH, rest);
     }
-    cc_look_below(rest, refusals, &query);
+    cc_look_below(rest->lift, refusals, &query);
   }
   return false;
 }
 
-void cc_look_below(const cc_rest *refused, int refusals, cc_rest_query *query) {
-  query->max_lift = refused->lift - ldexpf(CC_NOISE, refusals);
+void cc_look_below(float refused_lift, int refusals, cc_rest_query *query) {
+  query->max_lift = refused_lift - ldexpf(CC_NOISE, refusals);
 }
 
 /* Only where triangles differ is it worth a second look to keep to one of them. */
-cc_hit cc_ground_hit(cc_mover *mover, cc_rest *ground, double distance) {
+inline cc_hit cc_ground_hit(cc_mover *mover, cc_rest *ground, double distance) {
   const cc_body *body = ground->body;
   if (body->shape.kind == CC_SHAPE_MESH && !ground->steep && cc_shape_definition(body->recipe.shape)->materials) {
     cc_rest_break_tie(&mover->scene, mover->size, mover->feet, mover->limits.walkable, ground);
@@ -93,7 +94,12 @@ cc_hit cc_ground_hit(cc_mover *mover, cc_rest *ground, double distance) {
 void cc_ground_report(cc_mover *mover) {
   cc_result *result = mover->result;
   if (mover->grounded) {
-    result->ground = cc_ground_hit(mover, &mover->ground, 0);
+    cc_hit hit = cc_ground_hit(mover, &mover->ground, 0);
+    /* By its fields, for the reason of `cc_by_parts`. */
+    result->ground.body = hit.body;
+    result->ground.point = cc_vec(hit.point.x, hit.point.y, hit.point.z);
+    result->ground.normal = cc_vec(hit.normal.x, hit.normal.y, hit.normal.z);
+    result->ground.triangle = hit.triangle;
   }
   result->sliding = result->ground.body && !mover->grounded;
   result->ground.distance = result->ground.body ? cc_max(-cc_mover_delta(mover).y, 0) : 0;

@@ -134,7 +134,7 @@ bool cc_find_firm(cc_mover *mover, cc_end end, float distance, cc_rest *rest);
 bool cc_is_exposed(cc_mover *mover, const cc_rest *rest, cc_end end);
 
 /** Narrows a query to rests below a refused one. The margin doubles each time, so a fine mesh is soon passed. */
-void cc_look_below(const cc_rest *refused, int refusals, cc_rest_query *query);
+void cc_look_below(float refused_lift, int refusals, cc_rest_query *query);
 
 /** The hit for a rest of the mover's foot. */
 cc_hit cc_ground_hit(cc_mover *mover, cc_rest *ground, double distance);

@@ -73,15 +73,15 @@ bool cc_find_rest(cc_scene *scene, cc_size size, const cc_rest_query *query, cc_
   CC_ASSERT(cc_is_finite(cc_widen(query->feet)));
   CC_ASSERT(query->end == CC_FOOT || query->end == CC_HEAD);
   float side = (float)query->end;
-  vec3s tip = query->end == CC_FOOT ? query->feet : cc_raised(query->feet, size.height);
-  cc_region column = cc_region_between(cc_raised(tip, side * query->min_lift), cc_raised(tip, side * query->max_reach));
-  search s = {.view = &scene->view,
-              .query = query,
-              .sieve = {cc_region_widened(column, size.radius),
-                        {tip.x, tip.z, size.radius, side},
-                        tip.y * side + size.radius + query->min_lift - CC_TOUCH},
-              .tip = tip.y * side,
-              .level = CC_NO_LEVEL};
+  vec3s tip = cc_rest_tip(size, query);
+  search s; /* An initialiser would clear what a rest sets. */
+  s.view = &scene->view;
+  s.query = query;
+  s.tip = tip.y * side;
+  s.sieve = (cc_sieve){
+      cc_rest_column(size, query), {tip.x, tip.z, size.radius, side}, s.tip + size.radius + query->min_lift - CC_TOUCH};
+  s.source.body = NULL;
+  s.level = CC_NO_LEVEL;
   cc_scene_ask(scene, &s.sieve, consider_pieces, &s);
   if (!s.source.body) {
     return false;

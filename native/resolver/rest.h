@@ -39,8 +39,29 @@ static inline cc_hit cc_rest_hit(const cc_scene *scene, const cc_rest *rest, dou
   return cc_scene_hit(scene, rest->body, rest->piece, rest->point, rest->surface, distance);
 }
 
+static inline vec3s cc_rest_tip(cc_size size, const cc_rest_query *query) {
+  return query->end == CC_FOOT ? cc_by_parts(&query->feet) : cc_raised(query->feet, size.height);
+}
+
+/** All that a query can rest on is in here. */
+static inline cc_region cc_rest_column(cc_size size, const cc_rest_query *query) {
+  vec3s tip = cc_rest_tip(size, query);
+  float from = tip.y + (float)query->end * query->min_lift;
+  float to = tip.y + (float)query->end * query->max_reach;
+  cc_region axis = {cc_at_height(tip, glm_min(from, to)), cc_at_height(tip, glm_max(from, to))};
+  return cc_region_widened(axis, size.radius);
+}
+
 /** The highest rest that the query allows. */
 bool cc_find_rest(cc_scene *scene, cc_size size, const cc_rest_query *query, cc_rest *rest);
+
+/** The same for steep ground under the foot, which is mostly asked for where there is none. */
+static inline bool cc_find_steep_rest(cc_scene *scene, cc_size size, const cc_rest_query *query, cc_rest *rest) {
+  CC_ASSERT(query->end == CC_FOOT);
+  cc_region column = cc_rest_column(size, query);
+  return !(cc_scene_is_in_pieces(scene, &column) && scene->pieces.least_flatness >= query->max_flatness) &&
+         cc_find_rest(scene, size, query, rest);
+}
 
 /** Near a seam, rounding decides which triangle the foot rests on, and a walk along it would have each in turn. Of
  * those that are at least this flat, this names the one whose face the foot is on, or else the first. */

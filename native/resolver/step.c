@@ -44,19 +44,14 @@ static sample sample_at(profile *p, float along) {
 }
 
 /* How much lower the ground left behind would be at `point`, if it went on. */
-static float fall_to(const cc_mover *mover, vec3s point) {
+static inline float fall_to(const cc_mover *mover, vec3s point) {
   const cc_rest *behind = &mover->ground;
   float rise = glms_vec3_dot(cc_gradient(behind->surface), glms_vec3_sub(point, behind->point));
   return behind->on_face && cc_is_walkable(mover, behind->surface) ? glm_min(rise, 0) : 0;
 }
 
-/* The part of that fall which makes a step at `lip` higher. What the foot goes down before it touches the lip counts in
- * full, so that the length of a stride does not. */
-static float counted_fall(const cc_mover *mover, vec3s lip) {
-  float fall = fall_to(mover, lip);
-  if (fall == 0) {
-    return 0;
-  }
+/* What the foot goes down before it touches the lip counts in full, so that the length of a stride does not. */
+static float most_counted_fall(const cc_mover *mover, vec3s lip) {
   const cc_rest *behind = &mover->ground;
   float radius = mover->size.radius;
   vec3s offset = glms_vec3_sub(lip, behind->point);
@@ -65,7 +60,13 @@ static float counted_fall(const cc_mover *mover, vec3s lip) {
   float under_centre = radius - glm_clamp(height, 0, radius);
   float reach = sqrtf(radius * radius - under_centre * under_centre);
   float until_touch = along.y * glm_max(1 - reach / glm_max(glms_vec3_norm(along), CC_NOISE), 0);
-  return glm_max(fall, glm_min(until_touch, 0) - MOST_FALL * mover->limits.step);
+  return glm_min(until_touch, 0) - MOST_FALL * mover->limits.step;
+}
+
+/* The part of the fall to `lip` which makes a step there higher. */
+static inline float counted_fall(const cc_mover *mover, const vec3s *lip) {
+  float fall = fall_to(mover, cc_by_parts(lip));
+  return fall == 0 ? 0 : glm_max(fall, most_counted_fall(mover, *lip));
 }
 
 /* A wide foot can meet the second stair before the first, so each tread starts a new step. */
@@ -121,12 +122,7 @@ static bool is_within_step(cc_mover *mover, const cc_rest *rest, float step) {
   return climb(&lip, before_lip, last) && climb(&p, first, before_lip) && climb(&p, before_lip, last);
 }
 
-/* Until the foot is half a radius under an edge it rises almost straight up, which no cut can follow. */
-bool cc_step_has_headroom(cc_mover *mover, vec3s feet, const cc_rest *edge) {
-  float steep_part = edge->point.y - glm_max(feet.y, mover->ground.point.y) - mover->size.radius / 2;
-  if (steep_part <= 0 || edge->on_face) {
-    return true;
-  }
+static bool can_rise(cc_mover *mover, vec3s feet, float steep_part) {
   cc_rest_query query;
   cc_firm_query(mover, feet, CC_HEAD, CC_TOUCH - steep_part, &query);
   cc_rest ceiling;
@@ -135,6 +131,12 @@ bool cc_step_has_headroom(cc_mover *mover, vec3s feet, const cc_rest *edge) {
   }
   /* The head may pass a ceiling's edge on the way up, but not if the first lift is too much. */
   return !ceiling.on_face && -ceiling.lift >= steep_part - mover->size.radius / 2;
+}
+
+/* Until the foot is half a radius under an edge it rises almost straight up, which no cut can follow. */
+inline bool cc_step_has_headroom(cc_mover *mover, vec3s feet, const cc_rest *edge) {
+  float steep_part = edge->point.y - glm_max(feet.y, mover->ground.point.y) - mover->size.radius / 2;
+  return steep_part <= 0 || edge->on_face || can_rise(mover, feet, steep_part);
 }
 
 static float step_at(const cc_mover *mover, vec3s feet) {
@@ -148,7 +150,7 @@ float cc_step_reach(const cc_mover *mover, vec3s feet) {
 
 float cc_step_limit(const cc_mover *mover, const cc_rest *face) {
   const cc_rest *behind = &mover->ground;
-  float base = behind->point.y + counted_fall(mover, face->point);
+  float base = behind->point.y + counted_fall(mover, &face->point);
   if (behind->on_face && !behind->steep) {
     base += glm_max(cc_rest_meeting_height(face, behind) - behind->point.y, 0);
   }
@@ -180,7 +182,7 @@ bool cc_step_find_footing(cc_mover *mover, vec3s feet, cc_rest *footing) {
   /* What is as high as the head is a ceiling: a step onto it would take the whole capsule through. */
   query.max_reach = glm_min(plain_reach + cc_slope_allowance(mover, furthest), mover->size.height - CC_CONTACT_REACH);
   for (int refusals = 0; cc_find_rest(&mover->scene, mover->size, &query, footing); refusals++) {
-    bool low = footing->point.y - feet.y <= plain_reach + counted_fall(mover, footing->point) ||
+    bool low = footing->point.y - feet.y <= plain_reach + counted_fall(mover, &footing->point) ||
                continues_ground(&mover->ground, footing) || is_within_step(mover, footing, step_at(mover, feet));
     if (!low || !cc_step_has_headroom(mover, feet, footing)) {
       /* Whatever else is about as high will not do either. */
@@ -191,7 +193,7 @@ bool cc_step_find_footing(cc_mover *mover, vec3s feet, cc_rest *footing) {
                find_floor_beside(mover, query, footing)) {
       return cc_flat_base_rest(mover, feet, min_lift, FLT_MAX, footing);
     } else {
-      cc_look_below(footing, refusals, &query);
+      cc_look_below(footing->lift, refusals, &query);
     }
   }
   return false;

@@ -55,19 +55,20 @@ static cc_reach reach_in_body(const collector *c) {
 /* The part of a box that is near the region, in the box's frame. */
 typedef struct box_part {
   double low[3], high[3];
-  cc_vec3 axes[3];
+  const cc_vec3 *axes[3];
   int near_faces;
 } box_part;
 
 static void add_box_face(collector *c, const box_part *part, int axis, bool positive) {
-  int u = (axis + (positive ? 1 : 2)) % 3;
-  int v = 3 - axis - u;
+  static const int AFTER[] = {1, 2, 0, 1};
+  int u = AFTER[axis + !positive];
+  int v = AFTER[axis + positive];
   cc_vec3 corner =
-      cc_add_scaled(c->placement.position, part->axes[axis], positive ? part->high[axis] : part->low[axis]);
-  corner = cc_add_scaled(cc_add_scaled(corner, part->axes[u], part->low[u]), part->axes[v], part->low[v]);
-  cc_vec3 along_u = cc_scale(part->axes[u], part->high[u] - part->low[u]);
-  cc_vec3 along_v = cc_scale(part->axes[v], part->high[v] - part->low[v]);
-  cc_vec3 normal = cc_scale(part->axes[axis], positive ? 1 : -1);
+      cc_add_scaled(c->placement.position, *part->axes[axis], positive ? part->high[axis] : part->low[axis]);
+  corner = cc_add_scaled(cc_add_scaled(corner, *part->axes[u], part->low[u]), *part->axes[v], part->low[v]);
+  cc_vec3 along_u = cc_scale(*part->axes[u], part->high[u] - part->low[u]);
+  cc_vec3 along_v = cc_scale(*part->axes[v], part->high[v] - part->low[v]);
+  cc_vec3 normal = cc_scale(*part->axes[axis], positive ? 1 : -1);
   cc_source source = {c->body, (uint32_t)(2 * axis + positive), true};
   if (part->near_faces == 1 && fabs(normal.y) > OPEN_FACE_COSINE) {
     /* With no edge near, one triangle that covers the part will do. */
@@ -87,7 +88,11 @@ static void collect_box(collector *c) {
   const double centre[3] = {reach.centre.x, reach.centre.y, reach.centre.z};
   const double half[3] = {reach.half.x, reach.half.y, reach.half.z};
   const double extent[3] = {body->shape.high.x, body->shape.high.y, body->shape.high.z};
-  box_part part = {.axes = {c->placement.basis.x, c->placement.basis.y, c->placement.basis.z}};
+  box_part part; /* An initialiser would clear what the loop sets. */
+  part.axes[0] = &c->placement.basis.x;
+  part.axes[1] = &c->placement.basis.y;
+  part.axes[2] = &c->placement.basis.z;
+  part.near_faces = 0;
   for (int axis = 0; axis < 3; axis++) {
     if (fabs(centre[axis]) > extent[axis] + half[axis]) {
       return;

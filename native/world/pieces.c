@@ -51,6 +51,7 @@ void cc_add_round(cc_filling *filling, const cc_round *round, const cc_body *bod
     }
     pieces->first_round = pieces->round_count = 0;
   }
+  pieces->least_flatness = -FLT_MAX;
   pieces->rounds[pieces->round_count] = *round;
   pieces->round_bodies[pieces->round_count++] = body;
 }

@@ -23,9 +23,10 @@ typedef struct cc_pieces {
   int first_triangle, first_round; /* The visitor has seen those before these. */
   int open_face_count;             /* Of the triangles, those that are floors or ceilings with no edge in the region. */
   int round_count;
-  cc_drop dropped;   /* What `rests` holds, */
-  int dropped_count; /* and for how many of the triangles. */
-  int sealed_count;  /* How many there were when they were last sealed. */
+  float least_flatness; /* No piece gives a foot a surface whose normal has less of an upward part. */
+  cc_drop dropped;      /* What `rests` holds, */
+  int dropped_count;    /* and for how many of the triangles. */
+  int sealed_count;     /* How many there were when they were last sealed. */
   cc_batch triangles;
   cc_source sources[CC_BATCH_TRIANGLES];
   cc_rests rests;
@@ -55,6 +56,7 @@ typedef struct cc_filling {
 static inline void cc_pieces_clear(cc_pieces *pieces) {
   pieces->first_triangle = pieces->first_round = 0;
   pieces->triangles.count = pieces->open_face_count = pieces->round_count = 0;
+  pieces->least_flatness = FLT_MAX;
   pieces->dropped = (cc_drop){0};
   pieces->dropped_count = pieces->sealed_count = 0;
 }
@@ -93,6 +95,8 @@ static inline void cc_add_triangle(cc_filling *filling, const cc_vec3 corners[3]
     cc_triangle triangle = {cc_narrow(corners[0]), cc_narrow(corners[1]), cc_narrow(corners[2]), cc_narrow(normal),
                             (float)cc_dot(normal, corners[0])};
     pieces->sources[pieces->triangles.count] = source;
+    pieces->least_flatness =
+        glm_min(pieces->least_flatness, source.one_sided ? triangle.normal.y : fabsf(triangle.normal.y));
     cc_batch_add(&pieces->triangles, &triangle);
   }
 }

@@ -63,7 +63,12 @@ static inline void cc_scene_ask(cc_scene *scene, const cc_sieve *sieve, cc_piece
   }
 }
 
-/** The same for all the pieces in `bounds`. */
+/** Whether the pieces are all that there is in `bounds`, so that what is true of them all can answer a question. */
+static inline bool cc_scene_is_in_pieces(const cc_scene *scene, const cc_region *bounds) {
+  return scene->whole && scene->lots.count == 0 && cc_region_contains(&scene->region, bounds);
+}
+
+/** `cc_scene_ask` for all the pieces in `bounds`. */
 static inline void cc_scene_visit(cc_scene *scene, cc_region bounds, cc_pieces_visitor *visit, void *context) {
   cc_scene_ask(scene, &(cc_sieve){.bounds = bounds}, visit, context);
 }

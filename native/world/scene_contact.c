@@ -199,12 +199,28 @@ static bool rate_by_sweep(const search *s, cc_touch *touch, float *score) {
   return rate_by_first_touch(s, contact, touch, score) && advance(s, touch, -s->allowed, FLT_MAX, &contact, &deep);
 }
 
-bool cc_scene_deepest(cc_scene *scene, cc_size size, vec3s feet, float allowed, cc_touch *touch) {
+static inline bool is_above_all(cc_pieces *pieces, const cc_sieve *sieve) {
+  const cc_rests *rests = cc_pieces_drop(pieces, &sieve->drop);
+  for (int i = 0; i < pieces->triangles.count; i++) {
+    if (rests->level[i] > sieve->level) {
+      return false;
+    }
+  }
+  return pieces->round_count == 0;
+}
+
+static bool find_deepest(cc_scene *scene, const cc_sieve *sieve, cc_size size, const vec3s *feet, float allowed,
+                         cc_touch *touch) {
+  search s = {size, cc_by_parts(feet), cc_by_parts(feet), allowed, rate_by_gap, 0, touch, false, sieve};
+  cc_scene_ask(scene, sieve, consider_overlapping, &s);
+  return s.found;
+}
+
+inline bool cc_scene_deepest(cc_scene *scene, cc_size size, vec3s feet, float allowed, cc_touch *touch) {
   CC_ASSERT(cc_is_finite(cc_widen(feet)));
   cc_sieve sieve = sieve_of_overlaps(size, feet, allowed);
-  search s = {size, feet, feet, allowed, rate_by_gap, 0, touch, false, &sieve};
-  cc_scene_ask(scene, &sieve, consider_overlapping, &s);
-  return s.found;
+  return !(cc_scene_is_in_pieces(scene, &sieve.bounds) && is_above_all(&scene->pieces, &sieve)) &&
+         find_deepest(scene, &sieve, size, &feet, allowed, touch);
 }
 
 bool cc_scene_entry(cc_scene *scene, cc_size size, vec3s from, vec3s to, float allowed, cc_touch *touch, float *share) {
