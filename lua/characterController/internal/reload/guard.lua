@@ -2,9 +2,7 @@
 local callLimited = require("characterController.native").callLimited
 local explain = require("characterController.internal.reload.isolated").explain
 
-local Guard = {}
-
-local SECONDS, BYTES = 0.25, 128 * 1024 * 1024
+local Guard = { SECONDS = 0.25, BYTES = 128 * 1024 * 1024 }
 
 --- The line of the file on which a function starts; nil if it comes from elsewhere.
 ---@param path string
@@ -15,6 +13,18 @@ function Guard.lineOf(path, fn)
   return definition.source == "@" .. path and math.max(definition.linedefined, 1) or nil
 end
 
+--- Turns the results of `callLimited` into those of `Guard.call`.
+---@param path string
+---@param fn function
+---@return boolean succeeded
+---@return any resultOrMessage
+function Guard.outcome(path, fn, succeeded, result, thread, outOfTime)
+  if succeeded then
+    return true, result
+  end
+  return false, explain(path, thread, result, outOfTime, Guard.lineOf(path, fn))
+end
+
 --- Returns true and the first result of `fn(...)`, or false and a message with the file and a line.
 ---@param path string The file that `fn` comes from.
 ---@param fn function
@@ -22,11 +32,7 @@ end
 ---@return boolean succeeded
 ---@return any resultOrMessage
 function Guard.call(path, fn, ...)
-  local succeeded, result, thread, outOfTime = callLimited(SECONDS, BYTES, fn, ...)
-  if succeeded then
-    return true, result
-  end
-  return false, explain(path, thread, result, outOfTime, Guard.lineOf(path, fn))
+  return Guard.outcome(path, fn, callLimited(Guard.SECONDS, Guard.BYTES, fn, ...))
 end
 
 local function run(text, path)

@@ -6,18 +6,20 @@
 local Callbacks = require("characterController.internal.base.callbacks")
 local Check = require("characterController.internal.base.check")
 local Checkpoint = require("characterController.internal.reload.checkpoint")
-local GIVES_NUMBER = require("characterController.internal.tick.jumpSlot").GIVES_NUMBER
 local Guard = require("characterController.internal.reload.guard")
 local Save = require("characterController.internal.snapshot.save")
 local Source = require("characterController.internal.reload.source")
+local callLimited = require("characterController.native").callLimited
 
-local addTraceback, callGuarded, isFinite = Callbacks.addTraceback, Guard.call, Check.isFinite
+local addTraceback, SECONDS, BYTES = Callbacks.addTraceback, Guard.SECONDS, Guard.BYTES
 
 ---@class WatchedFunction
 ---@field path string
 ---@field text string The file's.
 ---@field name string
 ---@field fn function
+---@field givesNumber boolean Whether it must return a finite one.
+---@field isUpdate boolean
 ---@field reject fun(sim: Simulation, message: string) Gives up its version.
 
 ---@class Fault
@@ -37,7 +39,7 @@ local addTraceback, callGuarded, isFinite = Callbacks.addTraceback, Guard.call, 
 local Trial = { character = false }
 
 -- Of that trial: how many calls it has made, and the one that gets the blame if nothing shows which did harm.
-local calls, suspect, suspectsCall = 0, nil, 0
+local calls, suspect = 0, nil
 
 ---@type Fault?, Retrial?
 local fault, retrial
@@ -51,13 +53,13 @@ local function blame(watched, problem)
   return ("%s:%d: %s"):format(path, line, problem)
 end
 
---- Calls it within the limits, and holds it to its result.
+--- Whether a call has succeeded, given the results of `callLimited`.
 ---@param watched WatchedFunction
 ---@return boolean succeeded
 ---@return any resultOrMessage
-local function run(watched, ...)
-  local succeeded, result = callGuarded(watched.path, watched.fn, ...)
-  if GIVES_NUMBER[watched.name] and succeeded and not isFinite(result) then
+local function judge(watched, ...)
+  local succeeded, result = Guard.outcome(watched.path, watched.fn, ...)
+  if succeeded and watched.givesNumber and not Check.isFinite(result) then
     return false, blame(watched, Check.mismatch(watched.name, "it to return a finite number", result))
   end
   return succeeded, result
@@ -65,21 +67,23 @@ end
 
 --- Makes a call of the running trial. A failure raises an error, to end that.
 ---@param watched WatchedFunction
+---@param character Character
 ---@return any result
-function Trial.call(watched, ...)
+function Trial.call(watched, character, first, second)
   local call = calls + 1
   calls = call
-  if not fault then
-    if call == 1 or watched.name == "update" then
-      suspect, suspectsCall = watched, call
-    end
-    local succeeded, result = run(watched, ...)
-    if succeeded then
-      return result
-    end
-    fault = fault or { culprit = watched, call = call, message = result }
+  if call == 1 or watched.isUpdate then
+    suspect = watched
   end
-  error(fault.message, 0)
+  local succeeded, result, thread, outOfTime = callLimited(SECONDS, BYTES, watched.fn, character, first, second)
+  if not succeeded or watched.givesNumber then
+    succeeded, result = judge(watched, succeeded, result, thread, outOfTime)
+    if not succeeded then
+      fault = fault or { culprit = watched, call = call, message = result }
+      error(result, 0)
+    end
+  end
+  return result
 end
 
 --- Runs the stages again from the checkpoint. The call that has failed is not made again, as it may not fail again.
@@ -138,7 +142,7 @@ local function runTrial(core, act)
   if not culprit then
     core.trial = false
   elseif known or damage then
-    local guess = damage and { culprit = culprit, call = suspectsCall, message = blame(culprit, damage) }
+    local guess = damage and { culprit = culprit, call = 1, message = blame(culprit, damage) }
     finished, result = recover(core, act, checkpoint, known, guess)
   elseif not isPlain then
     Save.warnIfUnsavable(core)
@@ -175,7 +179,7 @@ function Trial.attempt(watched, character, ...)
   character._core.trial = runTrial
   if not result then
     local checkpoint = Checkpoint.take(character._core)
-    succeeded, result = run(watched, character, ...)
+    succeeded, result = judge(watched, callLimited(SECONDS, BYTES, watched.fn, character, ...))
     if succeeded then
       damage, isPlain = checkpoint:findDamage()
     end

@@ -18,6 +18,7 @@ local Trial = require("characterController.internal.reload.trial")
 ---@field accepted? boolean Whether the simulation has taken it.
 ---@field proven? boolean Whether its `update` has ever run to its end.
 ---@field failed? boolean
+---@field rejected? boolean Whether it has failed anywhere.
 
 ---@class Versions
 ---@field name? string The mode's, once one has been accepted.
@@ -29,6 +30,8 @@ local Trial = require("characterController.internal.reload.trial")
 ---@field private installed? Version
 local Versions = {}
 Versions.__index = Versions
+
+local callInTrial = Trial.call
 
 local FUNCTIONS = {
   mode = { "enter", "resume", "update", "exit", "explain", "enabled", "capsule", "filter" },
@@ -135,6 +138,7 @@ end
 ---@param sim Simulation The one that it failed in.
 ---@param message string
 function Versions:reject(version, sim, message)
+  version.rejected = true
   if sim ~= self.sim then
     version.failedIn[sim] = true
     Events.warn(sim, message .. " (only in this replay, which goes on without that version)")
@@ -224,17 +228,19 @@ end
 ---@param watched WatchedFunction
 ---@return function
 function Versions:guard(version, watched)
-  local name = watched.name
-  local startsMode, isUpdate = name == "enter" or name == "resume", name == "update"
-  return function(subject, ...)
+  local name, isUpdate = watched.name, watched.isUpdate
+  local startsMode = name == "enter" or name == "resume"
+  return function(subject, first, second)
     if startsMode then
       version.entered[subject._core] = name == "enter" or nil
     end
-    if subject ~= Trial.character or hasFailedIn(version, subject.sim) then
-      return self:call(version, watched, subject, ...)
+    if subject ~= Trial.character or version.rejected and hasFailedIn(version, subject.sim) then
+      return self:call(version, watched, subject, first, second)
     end
-    local result = Trial.call(watched, subject, ...)
-    version.proven = version.proven or isUpdate
+    local result = callInTrial(watched, subject, first, second)
+    if isUpdate then
+      version.proven = true
+    end
     return result
   end
 end
@@ -245,7 +251,7 @@ end
 ---@param text string What it was loaded from.
 ---@return Version
 function Versions:prepare(module, text)
-  local version = { module = module, guarded = shallowCopy(module) }
+  local version = { module = module, guarded = shallowCopy(module), rejected = false }
   version.entered, version.failedIn = setmetatable({}, WEAK_KEYS), setmetatable({}, WEAK_KEYS)
   if self.kind == "mode" then
     version.guarded.resume = module.resume or doNothing -- It is how a restore shows.
@@ -257,6 +263,7 @@ function Versions:prepare(module, text)
     local fn = owner[name]
     if fn and not (OF_TUNING[name] and type(fn) == "table") then
       local watched = { path = self.path, text = text, name = name, fn = fn, reject = reject }
+      watched.givesNumber, watched.isUpdate = JumpSlot.GIVES_NUMBER[name] ~= nil, name == "update"
       owner[name] = self:guard(version, watched)
       version.enter = name == "enter" and watched or version.enter
     end
