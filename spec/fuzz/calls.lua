@@ -12,6 +12,11 @@ local ACTIONS = { "jump", "run", "crouch", "dash", "traverse", "fly", "ascend" }
 local EVENTS = { "jumped", "landed", "modeChanged", "supportChanged", "blocked", "entered", "exited", "crushed" }
 local MODES = { "grounded", "airborne", "flying", "dashing", "mantling", "climbing", "swimming", "odd" }
 
+local function withRow(box)
+  Native.putRow(box, 0, 1, 2, 3, 4)
+  return box
+end
+
 local function anyTuning(random)
   local tuning = Scene.tuning()
   for _ = 1, 3 do
@@ -165,6 +170,7 @@ return function(scene)
       callLimited = { 1, 1e6, tostring, 1 }, keepTables = { coroutine.create(tostring), tuning, false, at },
       copyKept = { coroutine.create(tostring) },
       encode = { tuning, "value", true }, decode = { scene.snapshot:match("\n(.*)") }, hash = { id },
+      putRow = { Native.newBox(), 0, 1, way.x, way.y }, getRow = { withRow(Native.newBox()), 1 },
       newBox = {}, unbox = { Native.newBox() }, encodeInto = { Native.newBox(), { tuning, Native.newBox() }, "value" },
       getLineage = { world }, isCharacter = { world, id }, poseInStep = { world, id, 0.5 },
       saveBodies = { world, "restore" }, planBodies = { world, saved, "", "exact" },

@@ -190,7 +190,10 @@ describe("a recording of shared shapes", function()
     local size, heads = Format.sizeOfStart(recording.start), {}
     Expect.atMost("bytes reckoned", size, 1.3 * #recording:encode())
     for _, entries in ipairs(recording.entries) do
-      size = size + Format.sizeOfTick(entries, heads)
+      size = size + Format.ENTRY_BYTES
+      for _, entry in ipairs(entries) do
+        size = size + Format.ENTRY_BYTES + Format.sizeOfEntry(entry, heads)
+      end
     end
     Expect.atLeast("bytes reckoned", size, #recording:encode())
   end)

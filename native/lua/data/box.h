@@ -6,7 +6,7 @@
 
 typedef struct ccl_box {
   unsigned char *bytes;
-  size_t size;
+  size_t size, capacity;
 } ccl_box;
 
 /** Pushes an empty one. */

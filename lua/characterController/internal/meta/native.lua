@@ -734,6 +734,18 @@ function Native.newBox() end
 ---@return string
 function Native.unbox(box) end
 
+--- Keeps the first of a box's rows, and adds one of four numbers. What is no number is stored as 0.
+---@param box Box
+---@param rows integer
+---@param ... number?
+---@return integer rows
+function Native.putRow(box, rows, ...) end
+
+---@param box Box
+---@param row integer From 1.
+---@return number, number, number, number
+function Native.getRow(box, row) end
+
 --- As `encode` with `keepFloats`. A failure leaves the box as it was.
 ---@param box Box
 ---@param value any

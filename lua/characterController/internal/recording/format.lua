@@ -273,24 +273,33 @@ function Format.sizeOfStart(start)
   return FRAME + sizeOf(rest) + bodySizes[bodies]
 end
 
---- The most bytes that a tick adds.
----@param entries Entry[]
----@param heads table The shapes and, as a tree of their words, the heads that are paid for. It gains this tick's.
+--- The most bytes of the end of a tick, or of an entry with up to three numbers and no data, apart from its head.
+Format.ENTRY_BYTES = 4 * LONGEST_VALUE
+
+--- The most bytes that an entry's head takes, which a file holds once.
+---@param entry Entry
 ---@return number
-function Format.sizeOfTick(entries, heads)
-  local size = LONGEST_VALUE
-  for _, entry in ipairs(entries) do
-    local kind, known = Entries[entry[1]], heads
-    for i = 1, 1 + kind.names do
-      if not known[entry[i]] then
-        known[entry[i]], size = {}, size + #table.concat(entry, "", 1, i) + 4 * LONGEST_VALUE
-      end
-      known = known[entry[i]]
-    end
-    local data = entry[1] == "add" and sizeOfBody(entry[3], heads) or kind.data and sizeOf(entry[#entry]) or 0
-    size = size + (1 + kind.numbers) * LONGEST_VALUE + data
+function Format.sizeOfHead(entry)
+  local size = 4 * LONGEST_VALUE
+  for i = 1, 1 + Entries[entry[1]].names do
+    size = size + #entry[i]
   end
   return size
+end
+
+--- The most bytes that an entry adds to `ENTRY_BYTES`.
+---@param entry Entry
+---@param paid table The shapes and, as a tree of their words, the heads that are paid for. It gains this entry's.
+---@return number
+function Format.sizeOfEntry(entry, paid)
+  local kind, known, isNew = Entries[entry[1]], paid, false
+  for i = 1, 1 + kind.names do
+    isNew = not known[entry[i]]
+    known[entry[i]] = known[entry[i]] or {}
+    known = known[entry[i]]
+  end
+  local data = entry[1] == "add" and sizeOfBody(entry[3], paid) or kind.data and sizeOf(entry[#entry]) or 0
+  return (isNew and Format.sizeOfHead(entry) or 0) + math.max(kind.numbers - 3, 0) * LONGEST_VALUE + data
 end
 
 --- What follows the first line, if that vouches for it.

@@ -1,77 +1,133 @@
---- A copy of a character's input and view, against which the writes of scripts show.
-local Data = require("characterController.internal.base.data")
+--- Follows a character's input and view, so that the writes of scripts show.
+local Log = require("characterController.internal.recording.log")
 
 local Input = {}
 
----@class InputCopy
----@field input InputState
----@field yaw number
----@field pitch number
+local headOf, note = Log.headOf, Log.note
 
---- Makes `to` hold the input and the view of `from`.
----@param to InputCopy|CharacterState
----@param from InputCopy|CharacterState
-function Input.assign(to, from)
-  Data.assign(to.input, from.input)
-  to.yaw, to.pitch = from.yaw, from.pitch
+--- What was last seen. False stands for nil, so that no table has to grow again.
+---@class SeenInput
+---@field right number|false False while the move is given along the axes.
+---@field forward number|false
+---@field x number|false That move, if it is.
+---@field z number|false
+---@field yaw number|false
+---@field pitch number|false
+---@field command string|false
+---@field commandAt number|false
+---@field settled InputState|false The state's input, unless the next tick had buttons to take in.
+---@field held table<string, boolean>
+---@field queued table<string, integer|false>
+---@field presses integer How many actions had a press that was not consumed,
+---@field pressed string[] which they were,
+---@field pressedAt number[] and since when.
+---@field move Head
+---@field worldMove Head
+---@field look Head
+---@field heads table The others, for `Log.headOf`.
+
+---@param id string
+---@return SeenInput
+function Input.new(id)
+  local seen = { held = {}, queued = {}, presses = 0, pressed = {}, pressedAt = {}, heads = {} }
+  for _, key in ipairs({ "right", "forward", "x", "z", "yaw", "pitch", "command", "commandAt", "settled" }) do
+    seen[key] = false
+  end
+  for _, kind in ipairs({ "move", "worldMove", "look" }) do
+    seen[kind] = Log.newHead(kind, id)
+  end
+  return seen
 end
 
---- Brings the character's copy in `copies` up to date.
----@param copies table<string, InputCopy>
----@param character Character
-function Input.remember(copies, character)
-  local copy = copies[character.id] or { input = {} }
-  copies[character.id] = copy
-  Input.assign(copy, character.state)
+---@param seen SeenInput
+---@param core CharacterCore
+---@param log? Log
+local function followButtons(seen, core, log)
+  local input, actions = core.state.input, core.sim.registry.actionList
+  for i = 1, #actions do
+    local action = actions[i]
+    local held, queued = input.held[action] or false, input.queued[action] or false
+    if log and held ~= (seen.held[action] or false) then
+      note(log, headOf(seen.heads, "hold", core.id, action), held and 1 or 0)
+    end
+    if log and queued ~= (seen.queued[action] or false) then
+      note(log, headOf(seen.heads, "queue", core.id, action), queued or 0)
+    end
+    seen.held[action], seen.queued[action] = held, queued
+  end
+  seen.settled = not input.changed and input
 end
 
---- The actions whose values differ, sorted so that equal runs give equal files.
----@param old table<string, any>
----@param new table<string, any>
----@return string[]
-local function changedActions(old, new)
-  local actions = {}
-  for action, value in pairs(new) do
-    actions[#actions + 1] = old[action] ~= value and action or nil
+---@param seen SeenInput
+---@param core CharacterCore
+---@param log? Log
+local function followPresses(seen, core, log)
+  local pressedAt, actions, presses = core.state.input.pressedAt, core.sim.registry.actionList, 0
+  for i = 1, log and seen.presses or 0 do
+    if pressedAt[seen.pressed[i]] ~= seen.pressedAt[i] then
+      note(log --[[@as Log]], headOf(seen.heads, "consume", core.id, seen.pressed[i]))
+    end
   end
-  for action in pairs(old) do
-    actions[#actions + 1] = new[action] == nil and action or nil
+  for i = 1, #actions do
+    local action = actions[i]
+    if pressedAt[action] then
+      presses = presses + 1
+      seen.pressed[presses], seen.pressedAt[presses] = action, pressedAt[action]
+    end
   end
-  table.sort(actions)
-  return actions
+  seen.presses = presses
 end
 
---- Adds the entries that turn `copy` into the character's input.
----@param entries Entry[]
----@param copy InputCopy
----@param character Character
-function Input.addChanges(entries, copy, character)
-  local id, state = character.id, character.state
-  local old, new = copy.input, state.input
-  if new.world then
-    if not (old.world and old.world.x == new.world.x and old.world.z == new.world.z) then
-      entries[#entries + 1] = { "worldMove", id, new.world.x, new.world.z }
+---@param seen SeenInput
+---@param core CharacterCore
+---@param log? Log
+local function followCommand(seen, core, log)
+  local input = core.state.input
+  local command, time = input.command or false, input.commandAt or false
+  if log and (command ~= seen.command or time ~= seen.commandAt) then
+    Log.noteEntry(log, { "lastCommand", core.id, time or 0, command or "" })
+  end
+  seen.command, seen.commandAt = command, time
+end
+
+--- Brings `seen` up to date, and adds to the log the entries that would make the same changes.
+---@param seen SeenInput
+---@param core CharacterCore
+---@param log? Log None for the library's own changes, which a replay makes by itself.
+function Input.follow(seen, core, log)
+  local state = core.state
+  local input = state.input
+  local world = input.world
+  if world then
+    if world.x ~= seen.x or world.z ~= seen.z then
+      seen.right, seen.x, seen.z = false, world.x, world.z
+      if log then
+        note(log, seen.worldMove, world.x, world.z)
+      end
     end
-  elseif old.world or old.right ~= new.right or old.forward ~= new.forward then
-    entries[#entries + 1] = { "move", id, new.right, new.forward }
-  end
-  if copy.yaw ~= state.yaw or copy.pitch ~= state.pitch then
-    entries[#entries + 1] = { "look", id, state.yaw, state.pitch }
-  end
-  if new.changed then
-    for _, action in ipairs(changedActions(old.held, new.held)) do
-      entries[#entries + 1] = { "hold", id, action, new.held[action] and 1 or 0 }
-    end
-    for _, action in ipairs(changedActions(old.queued, new.queued)) do
-      entries[#entries + 1] = { "queue", id, action, new.queued[action] or 0 }
+  elseif input.right ~= seen.right or input.forward ~= seen.forward then
+    seen.x, seen.right, seen.forward = false, input.right, input.forward
+    if log then
+      note(log, seen.move, input.right, input.forward)
     end
   end
-  if old.command ~= new.command or old.commandAt ~= new.commandAt then
-    entries[#entries + 1] = { "lastCommand", id, new.commandAt or 0, new.command or "" }
+  if state.yaw ~= seen.yaw or state.pitch ~= seen.pitch then
+    seen.yaw, seen.pitch = state.yaw, state.pitch
+    if log then
+      note(log, seen.look, state.yaw, state.pitch)
+    end
   end
-  if next(old.pressedAt) then
-    for _, action in ipairs(changedActions(old.pressedAt, new.pressedAt)) do
-      entries[#entries + 1] = { "consume", id, action }
+  if input.command or seen.command then
+    followCommand(seen, core, log)
+  end
+  -- A write to a button sets `changed`, a tick makes presses only while that is set, and a load brings a new table.
+  if input.changed or input ~= seen.settled then
+    followButtons(seen, core, log)
+    return followPresses(seen, core, log)
+  end
+  for i = 1, seen.presses do
+    if input.pressedAt[seen.pressed[i]] ~= seen.pressedAt[i] then
+      return followPresses(seen, core, log)
     end
   end
 end

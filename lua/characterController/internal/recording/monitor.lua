@@ -120,11 +120,11 @@ local function command(monitor, name, run, core, ...)
   elseif not REPEATABLE[name] and player and player:drives(core.id) then
     return name == "addMove" and Moves.nextId(core.state) or nil
   end
-  tell(monitor, "noteInput", core.handle)
+  tell(monitor, "noteInput", core)
   local done, problem, key = callInside(monitor, run, core, ...)
   if not problem then
     local entry = COMMANDS[name](core, ...)
-    tell(monitor, "noteCommand", core.handle, entry)
+    tell(monitor, "noteCommand", core, entry)
     if entry[1] == "layer" and player then
       player:noteLayer(entry[2], entry[3], entry[4])
     end
@@ -160,7 +160,7 @@ end
 
 function AROUND.spawn(monitor, run, sim, options)
   local core = callInside(monitor, run, sim, options)
-  tell(monitor, "noteSpawn", core.handle, monitor.inside)
+  tell(monitor, "noteSpawn", core, monitor.inside)
   return core
 end
 
@@ -220,7 +220,10 @@ function Monitor:beforeStage(core, stage)
     self.player:beforeStage(core.handle, stage.name)
     catchUp(self)
   end
-  tell(self, "beforeStage", core.handle, stage.name)
+  local recorders = self.recorders
+  for i = 1, #recorders do
+    recorders[i]:beforeStage(core, stage.name)
+  end
   self.inside = not core.despawned
 end
 
@@ -229,7 +232,10 @@ end
 function Monitor:afterStage(core, stage)
   if self.ticking then
     catchUp(self)
-    tell(self, "afterStage", core.handle, stage.name)
+    local recorders = self.recorders
+    for i = 1, #recorders do
+      recorders[i]:afterStage(core, stage.name)
+    end
     self.inside = false
     if self.player then
       self.player:afterStage(core.handle, stage.name)

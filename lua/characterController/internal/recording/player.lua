@@ -2,7 +2,6 @@
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Entries = require("characterController.internal.recording.entries")
-local Input = require("characterController.internal.recording.input")
 local Monitor = require("characterController.internal.recording.monitor")
 local Outcome = require("characterController.internal.recording.outcome")
 local RELEASE = require("characterController.internal.base.release")
@@ -50,6 +49,27 @@ local function pointOf(id, stage)
   return stage .. " " .. id
 end
 
+---@class InputCopy
+---@field input InputState
+---@field yaw number
+---@field pitch number
+
+--- Makes `to` hold the input and the view of `from`.
+---@param to InputCopy|CharacterState
+---@param from InputCopy|CharacterState
+local function assignInput(to, from)
+  Data.assign(to.input, from.input)
+  to.yaw, to.pitch = from.yaw, from.pitch
+end
+
+---@param self Player
+---@param character Character
+local function rememberInput(self, character)
+  local copy = self.inputs[character.id] or { input = {} }
+  self.inputs[character.id] = copy
+  assignInput(copy, character.state)
+end
+
 --- The layers that a character plays with, given those that were recorded.
 ---@param self Player
 ---@param id string
@@ -68,7 +88,7 @@ local function adopt(self, character)
   if layers ~= character._core.layers then
     Start.setLayers(character, layers)
   end
-  Input.remember(self.inputs, character)
+  rememberInput(self, character)
 end
 
 ---@param self Player
@@ -130,7 +150,7 @@ end
 local function overrule(self, character)
   local copy = self.driven[character.id] and self.inputs[character.id]
   if copy then
-    Input.assign(character.state, copy)
+    assignInput(character.state, copy)
   end
 end
 
@@ -155,7 +175,7 @@ local function playEntry(self, entry)
     kind.character(character, unpack(entry, 3))
   end
   if character then
-    Input.remember(self.inputs, character)
+    rememberInput(self, character)
   end
 end
 
@@ -299,7 +319,7 @@ end
 ---@param stage StageName
 function Player:afterStage(character, stage)
   local id = character.id
-  Input.remember(self.inputs, character)
+  rememberInput(self, character)
   if stage == "presentation" and self.recorded[id] then
     self.expected[id] = nil
     self.difference = self.difference or Outcome.compare(self, id, character)

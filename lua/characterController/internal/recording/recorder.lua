@@ -4,24 +4,45 @@ local Data = require("characterController.internal.base.data")
 local Events = require("characterController.internal.body.events")
 local Format = require("characterController.internal.recording.format")
 local Input = require("characterController.internal.recording.input")
+local Log = require("characterController.internal.recording.log")
 local Monitor = require("characterController.internal.recording.monitor")
 local Native = require("characterController.native")
+local Save = require("characterController.internal.snapshot.save")
 local Setters = require("characterController.internal.recording.setters")
 local Start = require("characterController.internal.recording.start")
+
+local followInput, headOf, write = Input.follow, Log.headOf, Log.write
 
 ---@class RecorderOptions
 ---@field characters? (Character|string)[] Handles or ids. Every character by default, also those spawned later.
 ---@field world? boolean False leaves the bodies' definitions out.
 
---- Ticks with the moment that they start from.
+--- What was last seen of a recorded character. The outcome is false until one has been written in this take.
+---@class Track
+---@field input SeenInput
+---@field x number|false
+---@field y number|false
+---@field z number|false
+---@field mode string|false
+---@field position Head
+---@field heads table The others, for `Log.headOf`.
+
+--- What takes share, for as long as the simulation has the same characters, tuning, modes and bodies.
+---@class Era
+---@field setting Start The start but for its snapshot.
+---@field bytes number The most that the setting takes in a file.
+---@field registry Registry
+---@field scratch table For snapshots.
+---@field crowds string[] Their ids.
+---@field over? boolean Whether a character or a crowd has come, if only for a moment.
+
+--- Ticks with the moment that they start from. A recorder has one take. A history begins one every half second, in
+--- the place of the last that it dropped.
 ---@class Take
----@field start Start
----@field entries Entry[][]
----@field lead Entry[] What came just before the start. A replay from an earlier start needs it.
----@field heads table
----@field startBytes number The most that the start takes in a file,
----@field bytes number and the ticks.
----@field count integer Entries and ticks.
+---@field era Era
+---@field snapshot Box
+---@field startBytes number The most that the start takes in a file.
+---@field log Log It ends with what came just before the next take, which a replay from that one does not need.
 
 ---@class Recorder
 ---@field sim Simulation
@@ -34,10 +55,12 @@ local Start = require("characterController.internal.recording.start")
 ---@field chosen? table<string, true>
 ---@field bodies? table<string, BodyDef> As they are now.
 ---@field bodiesShared boolean Whether a take holds `bodies`, which is then copied before it is changed.
----@field pending Entry[] What has happened since the last stage or tick began.
----@field current Entry[] The running tick's.
----@field inputs table<string, InputCopy>
----@field outcomes table<string, { position: Entry?, mode: string? }> The last that were written.
+---@field era Era The last take's.
+---@field spare? Take One that has been dropped.
+---@field log Log The last take's.
+---@field closedBytes number What the logs of the others add to a file,
+---@field closedEntries integer and their entries.
+---@field tracks table<string, Track> By id, of those that are recorded.
 local Recorder = {}
 Recorder.__index = Recorder
 
@@ -65,10 +88,33 @@ local function choose(sim, characters)
   return chosen
 end
 
+---@param id string
+---@return Track
+local function newTrack(id)
+  local position = Log.newHead("position", id)
+  return { input = Input.new(id), x = false, y = false, z = false, mode = false, position = position, heads = {} }
+end
+
+--- Takes in a character's input as it is, if it is recorded.
 ---@param self Recorder
-local function rememberAll(self)
-  for _, core in ipairs(self.sim.everyone) do
-    Input.remember(self.inputs, core.handle)
+---@param core CharacterCore
+---@return Track?
+local function remember(self, core)
+  if self:records(core.id) then
+    local track = self.tracks[core.id] or newTrack(core.id)
+    self.tracks[core.id] = track
+    followInput(track.input, core)
+    return track
+  end
+end
+
+--- The same, and has its next outcome written in full.
+---@param self Recorder
+---@param core CharacterCore
+local function restart(self, core)
+  local track = remember(self, core)
+  if track then
+    track.x, track.mode = false, false
   end
 end
 
@@ -92,27 +138,81 @@ end
 ---@param self Recorder
 ---@param id string
 local function noteCrowd(self, id)
-  table.insert(self.pending, { "crowd", id })
+  Log.noteEntry(self.log, { "crowd", id })
   Events.warn(self.sim, ('a recording leaves out the crowd "%s", which its replay must load and step'):format(id))
 end
 
 ---@param self Recorder
-local function beginTake(self)
-  local start = Start.take(self.sim, self.chosen, self.bodies, self.keep ~= nil)
-  local startBytes = Format.sizeOfStart(start)
-  if startBytes > Format.MOST_BYTES and not self.keep then
-    Check.fail("the start of a recording is over the limit of 64 MiB: leave the bodies out with world = false")
-  elseif startBytes > Format.MOST_BYTES then
-    Events.warn(self.sim, "this history can be rerun but not saved, as its world is over the limit of 64 MiB")
-    startBytes = 0
+---@return Era
+local function currentEra(self)
+  local sim, era = self.sim, self.era
+  if era and not era.over and era.registry == sim.registry and Start.hasSameSetting(era.setting, sim, self.bodies) then
+    return era
   end
-  local take = { start = start, entries = {}, lead = self.pending, heads = {}, startBytes = startBytes }
-  take.bytes, take.count = Format.sizeOfTick(take.lead, take.heads), #take.lead
+  local setting = Start.readSetting(sim, self.chosen, self.bodies)
+  return {
+    setting = setting,
+    bytes = Format.sizeOfStart(setting),
+    registry = sim.registry,
+    scratch = Save.newScratch(),
+    crowds = Native.listCrowds(sim.world),
+  }
+end
+
+--- The most bytes that a start takes in a file. A history goes on when that is too many.
+---@param self Recorder
+---@param bytes number
+---@return number
+local function checkStartSize(self, bytes)
+  if bytes <= Format.MOST_BYTES then
+    return bytes
+  elseif not self.keep then
+    Check.fail("the start of a recording is over the limit of 64 MiB: leave the bodies out with world = false")
+  end
+  Events.warn(self.sim, "this history can be rerun but not saved, as its world is over the limit of 64 MiB")
+  return 0
+end
+
+---@param self Recorder
+---@param log Log
+---@param sign 1|-1
+local function countAsClosed(self, log, sign)
+  local bytes, entries = Log.measure(log)
+  self.closedBytes, self.closedEntries = self.closedBytes + sign * bytes, self.closedEntries + sign * entries
+end
+
+--- Those of the characters that are still there.
+---@param sim Simulation
+---@param tracks table<string, Track>
+---@return table<string, Track>
+local function tracksOf(sim, tracks)
+  local kept = {}
+  for id in pairs(sim.byId) do
+    kept[id] = tracks[id]
+  end
+  return kept
+end
+
+---@param self Recorder
+local function beginTake(self)
+  local sim, era, take = self.sim, currentEra(self), self.spare or { snapshot = Native.newBox() }
+  take.startBytes = checkStartSize(self, era.bytes + Save.intoBox(sim, take.snapshot, era.scratch, self.keep ~= nil))
+  take.era, take.log = era, Log.new(take.log)
+  if self.log then
+    countAsClosed(self, self.log, 1)
+  end
   table.insert(self.takes, take)
-  self.bodiesShared, self.pending, self.outcomes, self.inputs = true, {}, {}, {}
-  rememberAll(self)
-  for _, id in ipairs(Native.listCrowds(self.sim.world)) do
-    noteCrowd(self, id)
+  if era ~= self.era then
+    self.tracks = tracksOf(sim, self.tracks)
+  end
+  self.era, self.log, self.spare, self.bodiesShared = era, take.log, nil, true
+  for _, core in ipairs(sim.everyone) do
+    restart(self, core)
+  end
+  for _, id in ipairs(era.crowds) do
+    if sim.world:has(id) then
+      noteCrowd(self, id)
+    end
   end
 end
 
@@ -125,8 +225,8 @@ function Recorder.new(sim, options, newRecording, keep)
   Start.checkSimulation("sim", sim)
   options = Check.default(options, {})
   Check.keys("options", options, OPTIONS)
-  local self = setmetatable({ sim = sim, ticks = 0, active = true, takes = {}, pending = {} }, Recorder)
-  self.newRecording, self.keep = newRecording, keep
+  local self = setmetatable({ sim = sim, ticks = 0, active = true, takes = {}, tracks = {} }, Recorder)
+  self.newRecording, self.keep, self.closedBytes, self.closedEntries = newRecording, keep, 0, 0
   self.chosen = choose(sim, options.characters)
   if Check.type("options.world", Check.default(options.world, true), "boolean") then
     self.bodies = Start.readBodies(sim.world)
@@ -140,27 +240,15 @@ function Recorder.new(sim, options, newRecording, keep)
   return self
 end
 
----@param first Entry[]
----@param second Entry[]
----@return Entry[]
-local function joined(first, second)
-  local entries = Data.without(first)
-  for _, entry in ipairs(second) do
-    entries[#entries + 1] = entry
-  end
-  return entries
-end
-
 --- The whole ticks so far. Recording goes on.
 ---@return Recording
 function Recorder:getRecording()
-  local ticks = {}
+  local start, logs = Data.shallow(self.takes[1].era.setting), {}
+  start.snapshot = Save.unbox(self.takes[1].snapshot)
   for place, take in ipairs(self.takes) do
-    for tick, entries in ipairs(take.entries) do
-      ticks[#ticks + 1] = place > 1 and tick == 1 and joined(take.lead, entries) or entries
-    end
+    logs[place] = take.log
   end
-  return self.newRecording(self.takes[1].start, ticks)
+  return self.newRecording(start, Log.read(logs))
 end
 
 --- Stops, and returns the whole ticks that it holds. Stopping again returns the same.
@@ -179,48 +267,47 @@ function Recorder:records(id)
   return not self.chosen or self.chosen[id] == true
 end
 
----@param character Character
-function Recorder:noteInput(character)
-  local copy = self:records(character.id) and not character.despawned and self.inputs[character.id]
-  if copy then
-    Input.addChanges(self.pending, copy, character)
-    Input.assign(copy, character.state)
+---@param core CharacterCore
+function Recorder:noteInput(core)
+  local track = self.tracks[core.id]
+  if track and not core.despawned then
+    followInput(track.input, core, self.log)
   end
 end
 
----@param character Character
+---@param core CharacterCore
 ---@param entry Entry
-function Recorder:noteCommand(character, entry)
-  if self:records(character.id) then
-    table.insert(self.pending, entry)
-    Input.remember(self.inputs, character)
+function Recorder:noteCommand(core, entry)
+  if remember(self, core) then
+    Log.noteEntry(self.log, entry)
   end
 end
 
----@param character Character
+---@param core CharacterCore
 ---@param recurs boolean Whether a replay does this by itself.
-function Recorder:noteSpawn(character, recurs)
-  local id, at = character.id, character.state.position
-  self.outcomes[id] = nil
-  Input.remember(self.inputs, character)
+function Recorder:noteSpawn(core, recurs)
+  local at = core.state.position
+  restart(self, core)
   if not recurs then
-    local kind = character.proxy and "spawnProxy" or "spawn"
-    self:noteCommand(character, { kind, id, at.x, at.y, at.z, character.yaw, character._core.layers.spawn })
+    local kind = core.proxy and "spawnProxy" or "spawn"
+    self:noteCommand(core, { kind, core.id, at.x, at.y, at.z, core.state.yaw, core.layers.spawn })
   end
 end
 
 ---@param id string
 function Recorder:noteDespawn(id)
-  self.inputs[id], self.outcomes[id] = nil, nil
   if self:records(id) then
-    table.insert(self.pending, { "despawn", id })
+    self.tracks[id] = nil
+    Log.noteEntry(self.log, { "despawn", id })
   end
 end
 
 ---@param snapshot string
 function Recorder:noteRestore(snapshot)
-  table.insert(self.pending, { "restore", snapshot })
-  rememberAll(self)
+  Log.noteEntry(self.log, { "restore", snapshot })
+  for _, core in ipairs(self.sim.everyone) do
+    remember(self, core)
+  end
 end
 
 --- Keeps `bodies` as the next take will need them. A snapshot has the poses of those that move.
@@ -253,15 +340,16 @@ end
 function Recorder:noteWorld(entry, recurs)
   if entry[1] == "addCharacter" then
     local world = self.sim.world
+    self.era.over = true
     local isCrowd = not world:isClosed() and Data.set(Native.listCrowds(world))[entry[2]]
     return (isCrowd and noteCrowd or warnOfStranger)(self, entry[2])
   elseif self.keep then
     trackBody(self, entry)
   end
   if not recurs then
-    table.insert(self.pending, entry)
+    Log.noteEntry(self.log, entry)
   elseif entry[1] == "change" then
-    table.insert(self.pending, { "changedByMode", entry[2], entry[3] })
+    Log.noteEntry(self.log, { "changedByMode", entry[2], entry[3] })
   end
 end
 
@@ -273,94 +361,91 @@ function Recorder:giveUp(cause)
 end
 
 function Recorder:beginTick()
-  for _, core in ipairs(self.sim.everyone) do
-    self:noteInput(core.handle)
+  local everyone, tracks, log = self.sim.everyone, self.tracks, self.log
+  for i = 1, #everyone do
+    local core = everyone[i]
+    local track = tracks[core.id]
+    if track then
+      followInput(track.input, core, log)
+    end
   end
-  if self.keep and #self.takes[#self.takes].entries >= math.min(self.keep, self.sim.tickRate / 2) then
+  if self.keep and log.ticks >= math.min(self.keep, self.sim.tickRate / 2) then
     beginTake(self)
   end
-  self.current, self.pending = self.pending, {}
+  Log.beginTick(self.log)
 end
 
----@param character Character
+---@param core CharacterCore
 ---@param stage StageName
-function Recorder:beforeStage(character, stage)
-  self:noteInput(character)
-  if self.pending[1] and self:records(character.id) then
-    table.insert(self.current, { "at", character.id, stage })
-    for _, entry in ipairs(self.pending) do
-      table.insert(self.current, entry)
+function Recorder:beforeStage(core, stage)
+  local track, log = self.tracks[core.id], self.log
+  if track then
+    followInput(track.input, core, log)
+    if log.waiting then
+      write(log, headOf(track.heads, "at", core.id, stage))
+      log.waiting = false
     end
-    self.pending = {}
   end
 end
 
+---@param core CharacterCore
+---@param stage StageName
+function Recorder:afterStage(core, stage)
+  local track = self.tracks[core.id]
+  if not track then
+    return
+  end
+  followInput(track.input, core)
+  if stage == "presentation" then
+    local at, mode = core.state.position, core.state.mode
+    local x, y, z = at.x, at.y, at.z
+    if x ~= track.x or y ~= track.y or z ~= track.z then
+      track.x, track.y, track.z = x, y, z
+      write(self.log, track.position, x, y, z)
+    end
+    if mode ~= track.mode then
+      track.mode = mode
+      write(self.log, headOf(track.heads, "mode", core.id, mode))
+    end
+  end
+end
+
+--- Whether one file would hold the takes, with the running tick.
 ---@param self Recorder
----@param character Character
-local function noteOutcome(self, character)
-  local id, at, mode = character.id, character.state.position, character.state.mode
-  local last = self.outcomes[id] or {}
-  local was = last.position
-  if not was or was[3] ~= at.x or was[4] ~= at.y or was[5] ~= at.z then
-    last.position = { "position", id, at.x, at.y, at.z }
-    table.insert(self.current, last.position)
-  end
-  if last.mode ~= mode then
-    table.insert(self.current, { "mode", id, mode })
-  end
-  self.outcomes[id], last.mode = last, mode
-end
-
----@param character Character
----@param stage StageName
-function Recorder:afterStage(character, stage)
-  if self:records(character.id) then
-    Input.remember(self.inputs, character)
-    if stage == "presentation" then
-      noteOutcome(self, character)
-    end
-  end
-end
-
---- Whether one file would hold the takes and this much more.
----@param takes Take[]
----@param bytes number
----@param count integer
 ---@return boolean
-local function fits(takes, bytes, count)
-  for _, take in ipairs(takes) do
-    bytes, count = bytes + take.bytes, count + take.count
-  end
-  return takes[1].startBytes + bytes <= Format.MOST_BYTES and count <= Format.MOST_ENTRIES
+local function fits(self)
+  local bytes, entries = Log.measure(self.log)
+  bytes, entries = self.takes[1].startBytes + self.closedBytes + bytes, self.closedEntries + entries
+  return bytes <= Format.MOST_BYTES and entries <= Format.MOST_ENTRIES
 end
 
 ---@param self Recorder
 local function dropOldest(self)
-  self.ticks = self.ticks - #table.remove(self.takes, 1).entries
+  local take = table.remove(self.takes, 1)
+  self.spare, self.ticks = take, self.ticks - take.log.ticks
+  countAsClosed(self, take.log, -1)
 end
 
 --- It never holds more than it can save: a recorder stops at that, and a history forgets sooner.
 function Recorder:endTick()
   local takes = self.takes
-  local last = takes[#takes]
-  local bytes, count = Format.sizeOfTick(self.current, last.heads), #self.current + 1
-  while self.keep and takes[2] and not fits(takes, bytes, count) do
+  while self.keep and takes[2] and not fits(self) do
     dropOldest(self)
   end
-  if fits(takes, bytes, count) then
-    table.insert(last.entries, self.current)
-    last.bytes, last.count, self.ticks = last.bytes + bytes, last.count + count, self.ticks + 1
+  if fits(self) then
+    Log.endTick(self.log)
+    self.ticks = self.ticks + 1
   elseif self.keep then
     beginTake(self)
     dropOldest(self)
   else
     self:giveUp("a file holds no more")
   end
-  while self.keep and self.ticks - #takes[1].entries >= self.keep do
+  while self.keep and self.ticks - takes[1].log.ticks >= self.keep do
     dropOldest(self)
   end
 end
 
-Check.guardMethods(Recorder, "a recorder")
+Check.guardMethods(Recorder, "a recorder", "beforeStage", "afterStage")
 
 return Recorder

@@ -8,7 +8,6 @@ local Native = require("characterController.native")
 local RELEASE = require("characterController.internal.base.release")
 local Restore = require("characterController.internal.snapshot.restore")
 local Sandbox = require("characterController.internal.reload.sandbox")
-local Save = require("characterController.internal.snapshot.save")
 local Setters = require("characterController.internal.recording.setters")
 local Shapes = require("characterController.internal.recording.shapes")
 local Source = require("characterController.internal.reload.source")
@@ -50,12 +49,12 @@ function Start.readBodies(world)
   return bodies
 end
 
+--- A start with an empty snapshot.
 ---@param sim Simulation
 ---@param chosen? table<string, true> Nil for every character.
 ---@param bodies? table<string, BodyDef>
----@param lenient boolean Whether data that cannot be saved is left out, rather than an error.
 ---@return Start
-function Start.take(sim, chosen, bodies, lenient)
+function Start.readSetting(sim, chosen, bodies)
   local start = {
     release = RELEASE,
     tickRate = sim.tickRate,
@@ -66,7 +65,7 @@ function Start.take(sim, chosen, bodies, lenient)
     bodies = bodies,
     layers = {},
     recorded = {},
-    snapshot = Save.anonymous(sim, "recording", lenient),
+    snapshot = "",
     lineage = Native.getLineage(sim.world),
   }
   for name in pairs(sim.registry.modes) do
@@ -76,6 +75,26 @@ function Start.take(sim, chosen, bodies, lenient)
     start.layers[id], start.recorded[id] = character._core.layers, (not chosen or chosen[id]) or nil
   end
   return start
+end
+
+-- Scratch space, with no meaning between calls.
+local gravity = { x = 0, y = 0, z = 0 }
+
+--- Whether `readSetting` would give the same again, for a simulation whose modes have not changed.
+---@param start Start
+---@param sim Simulation
+---@param bodies? table<string, BodyDef>
+---@return boolean
+function Start.hasSameSetting(start, sim, bodies)
+  local was, now = start.gravity, sim.world:getGravity(gravity)
+  local same = start.bodies == bodies and was.x == now.x and was.y == now.y and was.z == now.z
+  same = same and start.stepWorld == sim.stepWorld and start.lineage == Native.getLineage(sim.world)
+  local characters = 0
+  for id, layers in pairs(start.layers) do
+    local character = sim.byId[id]
+    same, characters = same and character ~= nil and character._core.layers == layers, characters + 1
+  end
+  return same and characters == #sim.everyone
 end
 
 --- Refuses a simulation that the recording cannot run in.
