@@ -20,6 +20,9 @@ static const double SWEEP_LENGTH = 2;
  * that was only touched there could count as met. */
 static const float LEAST_OVERLAP = 2 * CC_DEEPEST_TOUCH;
 
+/* m. An overlap of this much is beyond LEAST_OVERLAP, and beyond any rounding of the exact test. */
+static const double PLAIN = 0.01;
+
 /* How a body moved while the capsule went its way. */
 typedef struct drift {
   cc_vec3 origin; /* Where it is now. */
@@ -79,9 +82,22 @@ static stretch near_bounds(const cc_body *sensor, const cc_capsule *capsule, cc_
   return s;
 }
 
+/* Whether a box is plainly nearer to the axis than the radius, by the point of the axis that is nearest to its centre.
+ * That spares the exact test for most who walk along a box's side. */
+static bool plainly_crosses(const cc_body *box, const cc_capsule *capsule) {
+  double half_length = capsule->height / 2 - capsule->radius;
+  double along = cc_clamp(cc_dot(cc_sub(box->position, middle_of(capsule)), capsule->up), -half_length, half_length);
+  cc_vec3 point = cc_point_in_body(box, cc_add_scaled(middle_of(capsule), capsule->up, along));
+  double distance = cc_length(cc_sub(point, cc_lowest(cc_highest(point, box->shape.low), box->shape.high)));
+  return distance > PLAIN && distance < capsule->radius - PLAIN;
+}
+
 static bool crosses(const cc_world *world, const cc_body *sensor, const cc_capsule *capsule, float allowed) {
   if (near_bounds(sensor, capsule, cc_vec(0, 0, 0)).last < 0) {
     return false;
+  }
+  if (sensor->shape.kind == CC_SHAPE_BOX && plainly_crosses(sensor, capsule)) {
+    return true;
   }
   cc_scene scene;
   cc_touch touch;

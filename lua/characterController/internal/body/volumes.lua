@@ -127,18 +127,27 @@ function Volumes.detectSensors(core, report)
   end
 end
 
---- The deepest entry that is no plain trigger, or with `key` the deepest whose volume has that key.
----@param key? string
----@return table?
-local function deepest(key)
-  local best
+--- The deepest entries. `swim` and `climb` are resolved apart from the multipliers, so that a ladder works in a pool.
+---@return table? active Of those that are no plain trigger.
+---@return string? water Of those that say `swim`: its id, if it says true and is deep enough to swim in.
+---@return table? ladder Of those that say `climb`, if it says true.
+local function deepest()
+  local active, water, ladder
   for i = 1, count do
     local entry = found[i]
-    if entry.volume and (not key or entry.volume[key] ~= nil) and not (best and best.rank >= entry.rank) then
-      best = entry
+    local volume, rank = entry.volume, entry.rank
+    if volume then
+      active = active and active.rank >= rank and active or entry
+      if volume.swim ~= nil and not (water and water.rank >= rank) then
+        water = entry
+      end
+      if volume.climb ~= nil and not (ladder and ladder.rank >= rank) then
+        ladder = entry
+      end
     end
   end
-  return best
+  water = water and water.volume.swim and water.rank >= RANKS.medium and water.id or nil
+  return active, water, ladder and ladder.volume.climb and ladder or nil
 end
 
 --- Fills `sensed` with the sensors round the point on the character's axis at this height over the feet.
@@ -226,25 +235,20 @@ local function ladderEnd(core, edge, sign)
   return edge
 end
 
----@return string? id Of the water that is deep enough to swim in.
-local function deepWater()
-  local water = deepest("swim")
-  return water and water.volume.swim and water.rank >= RANKS.medium and water.id or nil
-end
-
---- `swim` and `climb` are resolved apart from the multipliers, so that a ladder works in a pool.
 ---@param core CharacterCore
 ---@param modifiers VolumeModifiers
 ---@param active table
-local function resolve(core, modifiers, active)
-  local volume, water, ladder = active.volume, deepWater(), deepest("climb")
+---@param water? string
+---@param ladder? table
+local function resolve(core, modifiers, active, water, ladder)
+  local volume = active.volume
   modifiers.volume, modifiers.depth = active.id, DEPTHS[active.rank]
   modifiers.speedMultiplier, modifiers.gravityMultiplier = volume.speedMultiplier, volume.gravityMultiplier
   modifiers.accelerationMultiplier = volume.accelerationMultiplier
   if water or modifiers.swim ~= false then
     modifiers.water, modifiers.swim, modifiers.waterLevel = water, water ~= nil, water and waterLevel(core)
   end
-  if ladder and ladder.volume.climb then
+  if ladder then
     modifiers.climb, modifiers.ladder = true, ladder.id
     modifiers.ladderTop, modifiers.ladderBottom = ladderEnd(core, ladder.top, 1), ladderEnd(core, ladder.bottom, -1)
   elseif modifiers.climb ~= false then
@@ -274,7 +278,7 @@ function Volumes.wouldSwim(core, height)
   local failure = Callbacks.try(nil, detect, core)
   state.height = ownHeight
   Callbacks.raise(failure)
-  return deepWater() ~= nil
+  return select(2, deepest()) ~= nil
 end
 
 --- Brings `state.modifiers` up to date with where the character is. It raises no events.
@@ -282,14 +286,14 @@ end
 function Volumes.sense(core)
   local state = core.state
   detect(core)
-  local active = deepest()
+  local active, water, ladder = deepest()
   if active then
     if not (state.modifiers and state.volumes) then
       -- The list makes the next tick look again, even if the last sensor has gone by then.
       state.modifiers, state.volumes = state.modifiers or { depth = "none" }, state.volumes or {}
       State.unsettle(core)
     end
-    resolve(core, state.modifiers, active)
+    resolve(core, state.modifiers, active, water, ladder)
   elseif state.modifiers then
     state.modifiers = nil
   end
