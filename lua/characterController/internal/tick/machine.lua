@@ -31,12 +31,20 @@ end
 
 Machine.naturalMode = naturalMode
 
+--- What a steady tick could skip in the last mode, it may need in this one.
+---@param core CharacterCore
+---@param mode Mode
+local function takeUp(core, mode)
+  core.mode, core.barredWhile, core.unaided = mode, "never", core.unaided and not mode.endsFlight
+end
+
 ---@param core CharacterCore
 ---@param name string
 ---@param from? string
 local function enter(core, name, from)
   local state, mode = core.state, core.sim.registry.modes[name]
-  state.mode, state.modeSince, core.mode = name, state.time, mode
+  state.mode, state.modeSince = name, state.time
+  takeUp(core, mode)
   state.airTime = mode.endsFlight and 0.0 or state.airTime
   if mode.endsFlight then
     Footing.endEndlessCoast(state)
@@ -96,21 +104,23 @@ function Machine.switch(core, name)
   Callbacks.raise(failure)
 end
 
---- Takes the first transition that holds, if any does. One that only acts lets the rest be asked too.
+--- Takes the first transition that holds, if any does. One that only acts lets the rest be asked too. If none is even
+--- asked, none will be until the character's footing changes or it gets a press, and `core.barredWhile` says so.
 ---@param core CharacterCore
 function Machine.choose(core)
   local state = core.state
   local transitions = core.transitions[state.mode]
+  core.barredWhile = state.grounded
   for i = 1, #transitions do
     local transition = transitions[i]
-    local flag = transition.flag
-    if not flag or (not state[flag]) == transition.negated then
-      local action = transition.pressed
-      local pressedAt = action and state.input.pressedAt[action]
-      if
-        (not action or pressedAt and state.time - pressedAt <= transition.buffer + ROUNDING)
-        and transition.when(core.handle)
-      then
+    local flag, action = transition.flag, transition.pressed
+    local pressedAt = action and state.input.pressedAt[action]
+    if
+      (not flag or (not state[flag]) == transition.negated)
+      and (not action or pressedAt and state.time - pressedAt <= transition.buffer + ROUNDING)
+    then
+      core.barredWhile = "never"
+      if transition.when(core.handle) then
         if not transition.run then
           return Machine.switch(core, transition.to)
         end
@@ -134,7 +144,7 @@ end
 --- Takes up the mode that the state names in the middle, with data that another version of it may have left.
 ---@param core CharacterCore
 function Machine.resume(core)
-  core.mode = core.sim.registry.modes[core.state.mode]
+  takeUp(core, core.sim.registry.modes[core.state.mode])
   if core.mode.resume then
     core.mode.resume(core.handle)
   end

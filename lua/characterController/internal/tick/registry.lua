@@ -6,7 +6,7 @@ local Events = require("characterController.internal.body.events")
 local Form = require("characterController.internal.body.form")
 local Schema = require("characterController.internal.tuning.schema")
 
----@alias StateFlag "grounded"|"sliding"|"support"|"crouching"|"jumping"|"blocked"
+---@alias StateFlag "grounded"|"sliding"|"support"
 
 ---@class Transition
 ---@field when? fun(character: Character): any Asked before and after each move, so it must change nothing.
@@ -99,7 +99,7 @@ local KEYS = Data.shallow(FIELDS)
 KEYS.like, KEYS.capsule, KEYS.filter = true, true, true
 
 local TRANSITION_FIELDS = Data.set({ "when", "given", "unless", "pressed", "buffer", "from", "to", "run", "priority" })
-local FLAGS = Data.set({ "grounded", "sliding", "support", "crouching", "jumping", "blocked" })
+local FLAGS = Data.set({ "grounded", "sliding", "support" })
 
 --- A name or a list of names, as a list.
 ---@param label string What an error calls it.
