@@ -44,6 +44,23 @@ describe("a sleeping character is as one that cannot sleep", function()
     pair:run(3)
   end)
 
+  it("after a sensor has passed in the first of a tick's steps", function()
+    local pair = Sleepers.pair(1, { rate = 30, home = homes[1], steps = 3 })
+    pair:run(36)
+    pair:disturb("a sensor that is through in a step", "between ticks", 9)
+    pair:run(2)
+    assert.is_true(pair:isAsleep())
+    pair:run(5)
+  end)
+
+  it("after a write to a field that only the kit should change", function()
+    local pair = Sleepers.pair(1, { rate = 30, home = homes[1] })
+    pair:run(36)
+    assert.is_true(pair:isAsleep())
+    pair:disturb("a write to the velocity", "between ticks", 1)
+    pair:run(2)
+  end)
+
   it("through random games", function()
     local slept, woken = 0, 0
     for seed = 1, 4 do
@@ -94,6 +111,7 @@ describe("an idle character", function()
     ["in a volume"] = function() sim.world:add(Bodies.sensor("mud", { -1, 0, -1 }, { 1, 2, 1 }, { speedMultiplier = 0.5 })) end,
     ["while it crouches"] = function() hero.input:press("crouch") end,
     ["long after a press that nothing took"] = function() hero.input:press("traverse") end,
+    ["under a history"] = function() cc.Recording.history(sim) end,
     ["while a mapper drives it"] = function() cc.Input.new({ character = hero }) end,
     ["while it gets its input and is drawn on every tick"] = function()
       hero:before("readInput", function()
