@@ -1,72 +1,15 @@
-/* A node is the boxes of eight children, on a grid of 16 bits over the tree's extent, and SIMD tests them together. A
- * leaf is four items: triangles, or boxes.
- *
- * Every leaf and node is full but the last of its level, so the tree needs no pointers and is never deep: the children
- * of node n are 8n to 8n + 7 of the level below, and leaf n has the items 4n to 4n + 3 of the tree's order. */
+/* Building a tree. tree_layout.h says what it holds. */
 #include "geometry/tree.h"
 
-#include "geometry/lanes.h"
-#include "geometry/lot.h"
-#include "geometry/packed_list.h"
+#include "geometry/tree_kernel.h"
+#include "geometry/tree_layout.h"
 
 #include <stdlib.h>
 
 #define GRID_CELLS 65532.0   /* Leaves room to round up within 16 bits. */
-#define GRID_START (-32766)  /* The cell of the extent's low corner. */
 #define LEAST_GRID_SIZE 1e-3 /* Metres: a flat mesh still needs a grid. */
 
-/* The slab test works in floats. It widens a reach by these cells, and its times by this share: several times what
- * rounding can take from either. */
-#define SLAB_PADDING (1.0 / 64)
-#define SLAB_SLACK 1e-6
-#define GREATEST_PACE 1e12 /* Keeps the times finite. */
-
-enum { WIDTH = 8, LEAF = 4, MOST_LEVELS = 7, SAMPLES = 24 };
-enum { LOW, HIGH };
-
-_Static_assert(CC_MAX_TRIANGLES <= LEAF << 3 * MOST_LEVELS, "one node covers any shape");
-_Static_assert(CC_PACKED_RUN % LEAF == 0, "a leaf is read from one run");
-
-typedef struct node {
-  int16_t sides[2][3][WIDTH]; /* LOW or HIGH, then by axis and child. */
-} node;
-
-/* After the nodes come the items' numbers, in the tree's order, as a packed list. */
-struct cc_tree {
-  cc_bounds extent;
-  cc_vec3 cells_per_metre;
-  uint32_t item_count, node_count;
-  int top;                        /* The root's level. The nodes of level 0 have leaves for children. */
-  uint32_t starts[MOST_LEVELS];   /* The first node of each level, */
-  uint32_t children[MOST_LEVELS]; /* and how many children its nodes have in all. */
-  node nodes[];
-};
-
-typedef struct cells {
-  int16_t sides[2][3];
-} cells;
-
-static const cc_packed_list *order_of(const struct cc_tree *tree) {
-  return (const cc_packed_list *)(const void *)&tree->nodes[tree->node_count];
-}
-
-static cc_vec3 in_cells(const struct cc_tree *tree, cc_vec3 offset) {
-  return cc_times(offset, tree->cells_per_metre);
-}
-
-static int16_t cell_at(double from_start) {
-  return (int16_t)((int32_t)from_start + GRID_START);
-}
-
-static inline cells cells_around(const struct cc_tree *tree, cc_bounds bounds) {
-  CC_ASSERT(cc_is_ordered(tree->extent.low, bounds.low) && cc_is_ordered(bounds.high, tree->extent.high));
-  cc_vec3 low = in_cells(tree, cc_sub(bounds.low, tree->extent.low));
-  cc_vec3 high = in_cells(tree, cc_sub(bounds.high, tree->extent.low));
-  return (cells){{{cell_at(low.x), cell_at(low.y), cell_at(low.z)},
-                  {cell_at(high.x + 1), cell_at(high.y + 1), cell_at(high.z + 1)}}};
-}
-
-/* Building. */
+enum { SAMPLES = 24 };
 
 /* What a tree is built over: triangles, or else boxes. */
 typedef struct source {
@@ -275,182 +218,6 @@ struct cc_tree *cc_tree_of_boxes(const cc_bounds *boxes, size_t count) {
   return build(&(source){.boxes = boxes, .count = count});
 }
 
-/* Visiting. */
-
-static inline const node *node_at(const struct cc_tree *tree, int level, uint32_t number) {
-  return &tree->nodes[tree->starts[level] + number];
-}
-
-/* The set of a node's children. Only the last node of a level lacks some. */
-static inline unsigned children_of(const struct cc_tree *tree, int level, uint32_t number) {
-  uint32_t left = tree->children[level] - WIDTH * number;
-  return (1U << (left < WIDTH ? left : WIDTH)) - 1;
-}
-
-static inline void add_leaf(const struct cc_tree *tree, uint32_t leaf, cc_lot *found) {
-  cc_packed_reader order = cc_packed_list_row(order_of(tree), leaf, LEAF);
-  uint32_t *numbers = &found->numbers[found->count];
-  for (int i = 0; i < LEAF; i++) {
-    numbers[i] = cc_packed_next(&order);
-  }
-  uint32_t left = tree->item_count - LEAF * leaf;
-  found->count += left < LEAF ? left : LEAF;
-  cc_lot_end_group(found, LEAF);
-}
-
-/* Takes the lowest bit out of a set of children. */
-static inline uint32_t take_child(unsigned *children) {
-  CC_ASSERT(*children != 0);
-#if defined(__GNUC__)
-  uint32_t child = (uint32_t)__builtin_ctz(*children);
-#else
-  uint32_t child = 0;
-  while (!(*children >> child & 1)) {
-    child++;
-  }
-#endif
-  *children &= *children - 1;
-  return child;
-}
-
-typedef struct region_walk {
-  shorts sides[2][3];
-  const struct cc_tree *tree;
-  cc_lot *found;
-} region_walk;
-
-/* An absent child has a box that no region overlaps. */
-static void walk_region(const region_walk *w, int level, uint32_t number) {
-  const node *at = node_at(w->tree, level, number);
-  shorts apart = shorts_of(0);
-  for (int axis = 0; axis < 3; axis++) {
-    apart = shorts_either(apart, shorts_less(w->sides[HIGH][axis], shorts_load(at->sides[LOW][axis])));
-    apart = shorts_either(apart, shorts_less(shorts_load(at->sides[HIGH][axis]), w->sides[LOW][axis]));
-  }
-  for (unsigned met = shorts_bits(apart) ^ ((1U << WIDTH) - 1); met != 0;) {
-    uint32_t child = WIDTH * number + take_child(&met);
-    CC_ASSERT(child < w->tree->children[level]);
-    if (level > 0) {
-      walk_region(w, level - 1, child);
-    } else {
-      add_leaf(w->tree, child, w->found);
-    }
-  }
-}
-
-static void visit_region(const struct cc_tree *tree, cc_bounds bounds, cc_lot *found) {
-  cc_bounds inside = {cc_highest(bounds.low, tree->extent.low), cc_lowest(bounds.high, tree->extent.high)};
-  if (!cc_is_ordered(inside.low, inside.high)) {
-    return;
-  }
-  cells region = cells_around(tree, inside);
-  region_walk w;
-  w.tree = tree;
-  w.found = found;
-  for (int axis = 0; axis < 3; axis++) {
-    w.sides[LOW][axis] = shorts_of(region.sides[LOW][axis]);
-    w.sides[HIGH][axis] = shorts_of(region.sides[HIGH][axis]);
-  }
-  walk_region(&w, tree->top, 0);
-}
-
-/* How a moving box passes the slabs of one axis. It enters one as its front reaches the near side, and leaves as its
- * back passes the far side. */
-typedef struct passage {
-  lanes front, back, entry_pace, exit_pace;
-  size_t near_side, far_side;
-} passage;
-
-static inline passage passage_of(double centre, double half, double travel) {
-  double pace = cc_clamp(cc_slabs_pace(travel), -GREATEST_PACE, GREATEST_PACE);
-  double ahead = copysign(half + SLAB_PADDING, pace);
-  return (passage){lanes_of((float)(centre + GRID_START + ahead)),
-                   lanes_of((float)(centre + GRID_START - ahead)),
-                   lanes_of((float)(pace * (1 - SLAB_SLACK))),
-                   lanes_of((float)(pace * (1 + SLAB_SLACK))),
-                   pace < 0 ? HIGH : LOW,
-                   pace < 0 ? LOW : HIGH};
-}
-
-/* The children that the reach enters within the limit, and at what fraction of its travel. */
-static inline unsigned enter_children(const passage along[3], const node *at, float limit, float entries[WIDTH]) {
-  unsigned met = 0;
-  for (int first = 0; first < WIDTH; first += CC_LANE_WIDTH) {
-    lanes in = lanes_of(0);
-    lanes out = lanes_of(limit);
-    for (int axis = 0; axis < 3; axis++) {
-      const passage *p = &along[axis];
-      lanes near_sides = lanes_of_shorts(&at->sides[p->near_side][axis][first]);
-      lanes far_sides = lanes_of_shorts(&at->sides[p->far_side][axis][first]);
-      in = lanes_max(in, lanes_mul(lanes_sub(near_sides, p->front), p->entry_pace));
-      out = lanes_min(out, lanes_mul(lanes_sub(far_sides, p->back), p->exit_pace));
-    }
-    lanes_store(&entries[first], in);
-    met |= lanes_bits(lanes_at_most(in, out)) << first;
-  }
-  return met;
-}
-
-/* A node, or with a level of -1 a leaf, and the fraction of the travel at which the reach enters it. */
-typedef struct entered {
-  float entry;
-  int level;
-  uint32_t number;
-} entered;
-
-/* Adds one to those from `first` up to `end`, of which the nearest is last. */
-static inline void put_in_order(const entered *first, entered *end, entered one) {
-  for (; end > first && end[-1].entry < one.entry; end--) {
-    *end = end[-1];
-  }
-  *end = one;
-}
-
-/* Takes the nearest child first, as a hit in it may put the rest beyond the limit. */
-static void walk_travel(const struct cc_tree *tree, const passage along[3], cc_lot *found) {
-  entered pending[MOST_LEVELS * WIDTH];
-  entered *end = pending;
-  float limit = (float)cc_lot_limit(found);
-  for (entered next = {0, tree->top, 0};;) {
-    float entries[WIDTH];
-    unsigned met = 0;
-    if (next.level < 0) {
-      add_leaf(tree, next.number, found);
-      limit = (float)cc_lot_limit(found);
-    } else {
-      met = enter_children(along, node_at(tree, next.level, next.number), limit, entries) &
-            children_of(tree, next.level, next.number);
-    }
-    if (met != 0) {
-      const entered *siblings = end;
-      uint32_t nearest = take_child(&met);
-      while (met != 0) {
-        uint32_t other = take_child(&met);
-        uint32_t further = entries[other] < entries[nearest] ? nearest : other;
-        nearest ^= other ^ further;
-        put_in_order(siblings, end++, (entered){entries[further], next.level - 1, WIDTH * next.number + further});
-      }
-      next = (entered){entries[nearest], next.level - 1, WIDTH * next.number + nearest};
-      continue;
-    }
-    do {
-      if (end == pending) {
-        return;
-      }
-      next = *--end;
-    } while (next.entry > limit);
-  }
-}
-
-static void visit_travel(const struct cc_tree *tree, const cc_reach *reach, cc_lot *found) {
-  cc_vec3 centre = in_cells(tree, cc_sub(reach->centre, tree->extent.low));
-  cc_vec3 half = in_cells(tree, cc_reach_padded_half(reach));
-  cc_vec3 travel = in_cells(tree, reach->travel);
-  const passage along[3] = {passage_of(centre.x, half.x, travel.x), passage_of(centre.y, half.y, travel.y),
-                            passage_of(centre.z, half.z, travel.z)};
-  walk_travel(tree, along, found);
-}
-
 void cc_tree_visit(const struct cc_tree *tree, const cc_reach *reach, const double *limit, cc_triangle_visitor *visit,
                    void *context) {
   if (!tree) {
@@ -458,10 +225,6 @@ void cc_tree_visit(const struct cc_tree *tree, const cc_reach *reach, const doub
   }
   cc_lot found;
   cc_lot_start(&found, limit, visit, context);
-  if (!limit && cc_reach_is_compact(reach)) {
-    visit_region(tree, cc_reach_bounds(reach), &found);
-  } else {
-    visit_travel(tree, reach, &found);
-  }
+  walk_tree(tree, reach, &found);
   cc_lot_hand_over(&found);
 }

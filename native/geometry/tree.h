@@ -2,6 +2,7 @@
 #ifndef CC_GEOMETRY_TREE_H
 #define CC_GEOMETRY_TREE_H
 
+#include "geometry/lot.h"
 #include "geometry/reach.h"
 
 /** Builds a tree over one or more triangles. It is one block, for `free`, and points to nothing. NULL when memory ran
@@ -10,6 +11,9 @@ struct cc_tree *cc_tree_of_triangles(const cc_vec3 *vertices, const uint32_t *in
 
 /** The same over one or more boxes. */
 struct cc_tree *cc_tree_of_boxes(const cc_bounds *boxes, size_t count);
+
+/** Adds to `found` at least the items that `reach` touches. With a limit, the nearest come first. */
+typedef void cc_tree_kernel(const struct cc_tree *tree, const cc_reach *reach, cc_lot *found);
 
 /** Visits at least the triangles or boxes that `reach` touches, by their numbers. `tree` may be NULL. */
 void cc_tree_visit(const struct cc_tree *tree, const cc_reach *reach, const double *limit, cc_triangle_visitor *visit,
