@@ -5,9 +5,9 @@
 namespace cc {
 namespace {
 
-// How many times more leaves each level of the tree must hold, of the four times that it could. Larger: subtrees are
+// How many times more leaves each level of the tree must hold, of the eight times that it could. Larger: subtrees are
 // rebuilt all the time. Smaller: queries slow down, and a visit outgrows its stack of max_depth.
-constexpr double least_growth = 2.25;
+constexpr double least_growth = 3.5;
 constexpr int spare_levels = 2;
 
 bool is_too_deep(int depth, int leaf_count) {

@@ -1,4 +1,4 @@
-// A tree of boxes that come, move and go. A branch holds the boxes of up to four children side by side, so that one
+// A tree of boxes that come, move and go. A branch holds the boxes of up to eight children side by side, so that one
 // test serves them all. A child is a leaf or another branch, so a floor can hang from the root and swell no other box.
 #ifndef CC_BULLET_BODY_TREE_HPP
 #define CC_BULLET_BODY_TREE_HPP
@@ -20,7 +20,24 @@ class BodyTree {
     bool is_leaf = true;
   };
 
+  struct Box {
+    float low[3], high[3];
+  };
+
 public:
+  // A reach, made ready for walks along it.
+  class Way {
+  public:
+    explicit Way(const cc_reach &reach)
+        : around(nearest_box(cc_reach_bounds(&reach))),
+          slabs(cc_slabs_of(reach.centre, cc_reach_padded_half(&reach), reach.travel)) {}
+
+  private:
+    friend BodyTree;
+    Box around;
+    cc_slabs slabs;
+  };
+
   // Its owner keeps it, and must not move it while it is in a tree.
   class Leaf : Node {
   public:
@@ -50,9 +67,9 @@ public:
     }
   }
 
-  // Calls `report` with the data of each leaf that a moving box enters within `limit`, which `report` may lower.
-  template <class Report> void visit_along(const cc_slabs &slabs, const double &limit, const Report &report) const {
-    walk_along(root, slabs, limit, report);
+  // Calls `report` with the data of each leaf that `way` enters within `limit`, which `report` may lower.
+  template <class Report> void visit_along(const Way &way, const double &limit, const Report &report) const {
+    walk_along(root, way, limit, report);
   }
 
   // Calls `report` with the data of each leaf that `region` touches.
@@ -62,8 +79,7 @@ public:
     int count = 0;
     for (const Branch *branch = &root; branch;) {
       CC_ASSERT(count <= (width - 1) * max_depth);
-      const unsigned touched = branch->touched_by(box);
-      for (unsigned rest = touched; rest; rest &= rest - 1) {
+      for (unsigned rest = branch->touched_by(box); rest; rest &= rest - 1) {
         pending[count++] = branch->children[lowest_bit(rest)];
       }
       while (count > 0 && pending[count - 1]->is_leaf) {
@@ -80,14 +96,10 @@ public:
   }
 
 private:
-  static constexpr int width = 4;
+  static constexpr int width = 8;
 
   // More than `rebalance` lets any number of leaves reach.
-  static constexpr int max_depth = 32;
-
-  struct Box {
-    float low[3], high[3];
-  };
+  static constexpr int max_depth = 20;
 
   struct Branch : Node {
     Branch() : Node{nullptr, 0, false} {}
@@ -121,8 +133,11 @@ private:
   };
 
   static int lowest_bit(unsigned bits) {
-    static constexpr unsigned char lowest[1 << width] = {0, 0, 1, 0, 2, 0, 1, 0, 3, 0, 1, 0, 2, 0, 1, 0};
-    return lowest[bits];
+#ifdef __GNUC__
+    return __builtin_ctz(bits);
+#else
+    return bits & 1 ? 0 : 1 + lowest_bit(bits >> 1);
+#endif
   }
 
   // Rounding keeps numbers in their order, so boxes that touched still do.
@@ -133,14 +148,15 @@ private:
 
   // Reports the leaves under `branch` that are entered within `limit`, the nearest child first.
   template <class Report>
-  static void walk_along(const Branch &branch, const cc_slabs &slabs, const double &limit, const Report &report) {
+  static void walk_along(const Branch &branch, const Way &way, const double &limit, const Report &report) {
     struct Entry {
       double share;
       const Node *node;
     } entries[width];
     int count = 0;
-    for (int child = 0; child < branch.count; child++) {
-      if (const double share = cc_slabs_entry(&slabs, branch.bounds_of(child)); share <= limit) {
+    for (unsigned rest = branch.touched_by(way.around); rest; rest &= rest - 1) {
+      const int child = lowest_bit(rest);
+      if (const double share = cc_slabs_entry(&way.slabs, branch.bounds_of(child)); share <= limit) {
         int place = count++;
         for (; place > 0 && share < entries[place - 1].share; place--) {
           entries[place] = entries[place - 1];
@@ -152,7 +168,7 @@ private:
       if (entries[i].node->is_leaf) {
         report(static_cast<const Leaf *>(entries[i].node)->data);
       } else {
-        walk_along(*static_cast<const Branch *>(entries[i].node), slabs, limit, report);
+        walk_along(*static_cast<const Branch *>(entries[i].node), way, limit, report);
       }
     }
   }

@@ -39,11 +39,11 @@ public:
       }
       return;
     }
-    const cc_slabs slabs = cc_slabs_of(reach.centre, cc_reach_padded_half(&reach), reach.travel);
+    const BodyTree::Way way(reach);
     const double whole = 1;
-    others.visit_along(slabs, limit ? *limit : whole, report_leaf);
+    others.visit_along(way, limit ? *limit : whole, report_leaf);
     if (sees_characters) {
-      characters.visit_along(slabs, limit ? *limit : whole, report_leaf);
+      characters.visit_along(way, limit ? *limit : whole, report_leaf);
     }
   }
 
