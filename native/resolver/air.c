@@ -9,6 +9,7 @@ static const float CEILING_FALL = 1.74F;
 static void place_in_air(cc_mover *mover, cc_stance *stance) {
   cc_touch touch;
   if (!cc_scene_deepest(&mover->scene, mover->size, stance->feet, CC_TOUCH - mover->limits.noise, &touch)) {
+    stance->known_clear = true;
     return;
   }
   cc_end end = touch.contact.normal.y > 0 ? CC_FOOT : CC_HEAD;
@@ -23,8 +24,9 @@ static void place_in_air(cc_mover *mover, cc_stance *stance) {
   }
 }
 
-static void move_horizontally(cc_mover *mover, vec3s move) {
-  if (move.x != 0 || move.z != 0) {
+static void move_horizontally(cc_mover *mover, float x, float z) {
+  if (x != 0 || z != 0) {
+    vec3s move = cc_local(x, 0, z);
     cc_slide slide;
     cc_slide_from(mover, move, place_in_air, &slide);
     cc_wall_slide(mover, move, &slide);
@@ -103,7 +105,7 @@ void cc_stride_in_air(cc_mover *mover, double time) {
   if (move.y > 0) {
     move_vertically(mover, move.y, true);
   }
-  move_horizontally(mover, cc_flat(move));
+  move_horizontally(mover, move.x, move.z);
   if (move.y <= 0) {
     move_vertically(mover, move.y, true);
   }

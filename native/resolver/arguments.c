@@ -9,7 +9,7 @@ static const double MAX_RATE = 1e12;
 static const double MOST_LEAN = 2e-3;
 
 cc_config cc_config_defaults(void) {
-  static const cc_config DEFAULTS = {
+  return (cc_config){
       .height = 1.8,
       .radius = 0.3,
       .skin_width = 0.01,
@@ -19,7 +19,6 @@ cc_config cc_config_defaults(void) {
       .gravity = {0, -20, 0},
       .air_control_factor = 0.3,
   };
-  return DEFAULTS;
 }
 
 static bool check_plane(const cc_config *config, cc_error *error) {

@@ -91,7 +91,7 @@ static bool zigzags(cc_mover *mover, vec3s move, const cc_slide *slide) {
   if (mover->ground.steep && length < CREEP_SHARE * glms_vec3_norm(move)) {
     return true;
   }
-  cc_stance start = {mover->feet, mover->ground, mover->depth};
+  cc_stance start = {.feet = mover->feet, .follows = mover->ground, .depth = mover->depth};
   cc_mover_take_stance(mover, &slide->end);
   cc_slide next;
   cc_slide_from(mover, move, cc_ground_place, &next);

@@ -49,7 +49,9 @@ void cc_mover_init(cc_mover *mover, const cc_world *world, const cc_config *conf
   mover->frame = move->frame ? *move->frame : cc_vec(0, 0, 0);
   mover->feet = glms_vec3_zero();
   mover->depth = 0;
-  mover->velocity = mover->walk_velocity = cc_view_to_local(&mover->scene.view, move->velocity);
+  cc_vec3 velocity = cc_view_to_local(&mover->scene.view, move->velocity);
+  mover->velocity = velocity;
+  mover->walk_velocity = velocity;
   mover->time_left = move->dt;
   mover->walked = 0;
   mover->began_sliding = mover->guarded = mover->locked = false;
@@ -73,18 +75,26 @@ void cc_mover_init(cc_mover *mover, const cc_world *world, const cc_config *conf
   }
 }
 
-static double top_speed(const cc_mover *mover) {
+static inline double top_speed_squared(const cc_mover *mover) {
   if (mover->grounded) {
-    return cc_length(mover->walk_velocity);
+    return cc_dot(mover->walk_velocity, mover->walk_velocity);
   }
   cc_vec3 fastest = cc_add_scaled(cc_abs(mover->velocity), cc_abs(mover->gravity), mover->time_left);
   /* A fall is swept exactly, and only what it slides on limits its stride. */
-  return cc_max(cc_length(cc_horizontal(fastest)), fastest.y / FALL_STRIDES);
+  double fall = fastest.y / FALL_STRIDES;
+  return cc_max(fastest.x * fastest.x + fastest.z * fastest.z, fall * fall);
 }
 
-double cc_mover_stride_time(const cc_mover *mover) {
-  double strides = top_speed(mover) * mover->time_left / mover->limits.stride;
-  return strides > 1 ? mover->time_left / ceil(strides) : mover->time_left;
+inline double cc_mover_stride_time(const cc_mover *mover) {
+  double speed2 = top_speed_squared(mover);
+  double time = mover->time_left;
+  double stride = mover->limits.stride;
+  /* Most ticks are plainly one stride, and need not wait for a root and a quotient to say so. */
+  if (speed2 * (time * time) < stride * stride * (1 - CC_PLANE_SLACK)) {
+    return time;
+  }
+  double strides = sqrt(speed2) * time / stride;
+  return strides > 1 ? time / ceil(strides) : time;
 }
 
 /* Walls can turn a move anywhere within the circle that has it for a diameter. */

@@ -87,7 +87,7 @@ static inline void cc_mover_assert_sound(const cc_mover *mover) {
 /** A query for walkable rests of the foot, or for ceilings over the head, that reach no further than the sphere's
  * centre. */
 static inline void cc_firm_query(const cc_mover *mover, vec3s feet, cc_end end, float min_lift, cc_rest_query *query) {
-  query->feet = feet;
+  query->feet = cc_by_parts(&feet);
   query->end = end;
   query->min_lift = min_lift;
   query->max_lift = FLT_MAX;

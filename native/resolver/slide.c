@@ -131,10 +131,12 @@ static bool try_stance(cc_mover *mover, vec3s move, cc_placer *place, float allo
                        cc_touch *deepest) {
   stance->feet = glms_vec3_add(mover->feet, move);
   stance->follows.body = NULL;
+  stance->known_clear = false;
   if (place) {
     place(mover, stance);
   }
-  bool touches = cc_scene_deepest(&mover->scene, mover->size, stance->feet, CC_TOUCH - mover->limits.noise, deepest);
+  bool touches = !stance->known_clear &&
+                 cc_scene_deepest(&mover->scene, mover->size, stance->feet, CC_TOUCH - mover->limits.noise, deepest);
   stance->depth = touches ? -deepest->contact.gap : 0;
   return stance->depth <= allowed;
 }
@@ -143,18 +145,18 @@ static bool try_stance(cc_mover *mover, vec3s move, cc_placer *place, float allo
 static void stay(cc_mover *mover, cc_placer *place, float allowed, cc_slide *slide) {
   cc_touch deepest;
   if (!place || !try_stance(mover, glms_vec3_zero(), place, allowed, &slide->end, &deepest)) {
-    slide->end = (cc_stance){mover->feet, mover->ground, mover->depth};
+    slide->end = (cc_stance){.feet = mover->feet, .follows = mover->ground, .depth = mover->depth};
     slide->end.follows.body = cc_is_walkable(mover, mover->ground.surface) ? mover->ground.body : NULL;
   }
 }
 
-void cc_slide_from(cc_mover *mover, vec3s move, cc_placer *place, cc_slide *slide) {
-  CC_ASSERT(cc_is_finite(cc_widen(move)));
-  CC_ASSERT(!place || move.y == 0);
+void cc_slide_by(cc_mover *mover, const vec3s *asked, cc_placer *place, cc_slide *slide) {
+  CC_ASSERT(cc_is_finite(cc_widen(*asked)));
+  CC_ASSERT(!place || asked->y == 0);
   /* A slide along what it already overlaps a little must not be refused for rounding. */
   float allowed = glm_clamp(mover->depth + mover->limits.noise, CC_TOUCH, CC_DEEPEST_TOUCH + mover->limits.noise);
-  cc_vec3 wanted = cc_confine(mover, cc_widen(move));
-  move = cc_narrow(wanted);
+  cc_vec3 wanted = cc_confine(mover, cc_widen(*asked));
+  vec3s move = cc_narrow(wanted);
   slide->count = 0;
   slide->jammed = false;
   float least = 0; /* Any move that was asked for is tried; one that the cuts leave must be more than rounding. */
@@ -191,7 +193,7 @@ void cc_slide_apply(cc_mover *mover, cc_slide *slide) {
   CC_ASSERT(cc_is_finite(cc_widen(slide->end.feet)));
   cc_slide_keep_touching(slide, mover->feet, CC_TOUCH);
   mover->walked += cc_flat_distance(slide->end.feet, mover->feet);
-  mover->feet = slide->end.feet;
+  mover->feet = cc_by_parts(&slide->end.feet);
   mover->depth = slide->end.depth;
 }
 

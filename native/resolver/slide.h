@@ -13,6 +13,7 @@ typedef struct cc_stance {
   vec3s feet;
   cc_rest follows; /* What decided its height. With no body, it kept the height that it had. */
   float depth;
+  bool known_clear; /* Its placer has found that it touches nothing. */
 } cc_stance;
 
 static inline void cc_mover_take_stance(cc_mover *mover, const cc_stance *stance) {
@@ -41,7 +42,12 @@ typedef struct cc_slide {
 
 /** Finds the nearest end to `move` that is clear. With a placer the move is horizontal and the placer sets the height;
  * without one it is free in all three axes. The mover stays where it is. */
-void cc_slide_from(cc_mover *mover, vec3s move, cc_placer *place, cc_slide *slide);
+void cc_slide_by(cc_mover *mover, const vec3s *asked, cc_placer *place, cc_slide *slide);
+
+/** The same for a move that was just computed: see `cc_by_parts`. */
+static inline void cc_slide_from(cc_mover *mover, vec3s move, cc_placer *place, cc_slide *slide) {
+  cc_slide_by(mover, &move, place, slide);
+}
 
 /** Moves the mover freely by any distance, a stride at a time. It stops where it is pinned. */
 void cc_slide_far(cc_mover *mover, vec3s move);
