@@ -166,13 +166,6 @@ int ccl_return_vec3(lua_State *L, int into, cc_vec3 v) {
   return 1;
 }
 
-cc_vec3 ccl_unit_of(lua_State *L, cc_vec3 v, const char *name) {
-  cc_vec3 unit = {0, 0, 0};
-  cc_error error;
-  ccl_check_call(L, cc_check_direction(name, v, &unit, &error), &error);
-  return unit;
-}
-
 cc_vec3 ccl_check_direction(lua_State *L, int index, const char *name) {
   return ccl_unit_of(L, ccl_check_vec3(L, index, name), name);
 }

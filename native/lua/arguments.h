@@ -131,7 +131,12 @@ cc_quat ccl_check_quat(lua_State *L, int index, const char *name);
 cc_vec3 ccl_check_direction(lua_State *L, int index, const char *name);
 
 /** The same for a vector that has been read. */
-cc_vec3 ccl_unit_of(lua_State *L, cc_vec3 v, const char *name);
+static inline cc_vec3 ccl_unit_of(lua_State *L, cc_vec3 v, const char *name) {
+  cc_vec3 unit = {0, 0, 0};
+  cc_error error;
+  ccl_check_call(L, cc_check_direction(name, v, &unit, &error), &error);
+  return (cc_vec3){unit.x, unit.y, unit.z};
+}
 
 /** Whether `table[key]` is not nil. */
 bool ccl_gives(lua_State *L, int table, const char *key);

@@ -41,7 +41,7 @@ bool cc_refuse_number(const char *name, const char *field, double value, double 
   return cc_fail(error, "%s%s: expected a number from %.10g to %.10g, got %.10g", name, field, low, high, value);
 }
 
-bool cc_check_direction(const char *name, cc_vec3 v, cc_vec3 *unit, cc_error *error) {
+static bool normalise(const char *name, cc_vec3 v, cc_vec3 *unit, cc_error *error) {
   if (!cc_check_vector(name, v, DBL_MAX, error)) {
     return false;
   }
@@ -55,7 +55,17 @@ bool cc_check_direction(const char *name, cc_vec3 v, cc_vec3 *unit, cc_error *er
   return true;
 }
 
-bool cc_check_capsule(const char *radius_name, double radius, const char *height_name, double height, cc_error *error) {
+inline bool cc_check_direction(const char *name, cc_vec3 v, cc_vec3 *unit, cc_error *error) {
+  /* An `up` is mostly an axis, which the divisions and the root would leave as it is. */
+  if (cc_dot(v, v) == 1 && cc_max(fabs(v.x), cc_max(fabs(v.y), fabs(v.z))) == 1) {
+    *unit = cc_vec(v.x, v.y, v.z);
+    return true;
+  }
+  return normalise(name, v, unit, error);
+}
+
+inline bool cc_check_capsule(const char *radius_name, double radius, const char *height_name, double height,
+                             cc_error *error) {
   return cc_check_range(radius_name, radius, CC_MIN_CAPSULE_RADIUS, CC_MAX_CAPSULE_HEIGHT / 2, error) &&
          cc_check_range(height_name, height, 0, CC_MAX_CAPSULE_HEIGHT, error) &&
          (height >= 2 * radius ||

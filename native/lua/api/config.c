@@ -5,18 +5,16 @@
 
 static const char *const SLOPE_SPEEDS[] = {"horizontal", "surface", NULL};
 
-static inline void read_number(lua_State *L, ccl_record table, int key, const char *name, double *into) {
+static inline double read_number(lua_State *L, ccl_record table, int key, const char *name, double otherwise) {
   int type = ccl_get_field(L, table, key);
-  if (type != LUA_TNIL) {
-    *into = ccl_check_typed_number(L, -1, type, name, "");
-  }
+  return type == LUA_TNIL ? otherwise : ccl_check_typed_number(L, -1, type, name, "");
 }
 
 /* Returns the pull along -up, or NaN if gravity is given as a vector. */
-static double read_gravity(lua_State *L, ccl_record table, cc_config *config) {
+static double read_gravity(lua_State *L, ccl_record table, double otherwise, cc_config *config) {
   int type = ccl_get_field(L, table, CCL_KEY_GRAVITY);
   if (type == LUA_TNIL) {
-    return -config->gravity.y;
+    return otherwise;
   }
   if (type == LUA_TNUMBER) {
     return fabs(ccl_check_typed_number(L, -1, type, "config.gravity", ""));
@@ -50,7 +48,11 @@ static void read_plane(lua_State *L, ccl_record table, cc_plane_lock *plane) {
   }
 }
 
+/* Each is off unless it is given. */
 static void read_options(lua_State *L, ccl_record table, cc_config *config) {
+  config->up = cc_vec(0, 0, 0);
+  config->plane = (cc_plane_lock){{0, 0, 0}, {0, 0, 0}};
+  config->any_rise_jumps = false;
   int type = ccl_get_field(L, table, CCL_KEY_UP);
   if (type != LUA_TNIL) {
     config->up = ccl_unit_of(L, ccl_read_vec3(L, lua_gettop(L), type, "config.up"), "config.up");
@@ -59,22 +61,25 @@ static void read_options(lua_State *L, ccl_record table, cc_config *config) {
   config->flat_base = type != LUA_TNIL && ccl_check_typed_boolean(L, -1, type, "config.flatBase");
   type = ccl_get_field(L, table, CCL_KEY_SLOPE_SPEED);
   config->surface_speed = type != LUA_TNIL && ccl_check_choice(L, -1, "config.slopeSpeed", SLOPE_SPEEDS) == 1;
-  read_number(L, table, CCL_KEY_CORNER_CORRECTION, "config.cornerCorrection", &config->corner_correction);
+  config->corner_correction = read_number(L, table, CCL_KEY_CORNER_CORRECTION, "config.cornerCorrection", 0);
   type = ccl_get_field(L, table, CCL_KEY_EDGE_GUARD);
   config->edge_guard = type != LUA_TNIL && ccl_check_edge_guard(L, -1, type) == CCL_GUARD_ALWAYS;
   read_plane(L, table, &config->plane);
 }
 
 void ccl_check_config(lua_State *L, ccl_record table, cc_config *config) {
-  *config = cc_config_defaults();
-  read_number(L, table, CCL_KEY_HEIGHT, "config.height", &config->height);
-  read_number(L, table, CCL_KEY_RADIUS, "config.radius", &config->radius);
-  read_number(L, table, CCL_KEY_SKIN_WIDTH, "config.skinWidth", &config->skin_width);
-  read_number(L, table, CCL_KEY_MAX_SLOPE_ANGLE, "config.maxSlopeAngle", &config->max_slope_angle);
-  read_number(L, table, CCL_KEY_STEP_HEIGHT, "config.stepHeight", &config->step_height);
-  read_number(L, table, CCL_KEY_GROUND_SNAP_DISTANCE, "config.groundSnapDistance", &config->ground_snap_distance);
-  double strength = read_gravity(L, table, config);
-  read_number(L, table, CCL_KEY_AIR_CONTROL_FACTOR, "config.airControlFactor", &config->air_control_factor);
+  const cc_config defaults = cc_config_defaults(); /* Copying it whole would take as long as reading three keys. */
+  config->height = read_number(L, table, CCL_KEY_HEIGHT, "config.height", defaults.height);
+  config->radius = read_number(L, table, CCL_KEY_RADIUS, "config.radius", defaults.radius);
+  config->skin_width = read_number(L, table, CCL_KEY_SKIN_WIDTH, "config.skinWidth", defaults.skin_width);
+  config->max_slope_angle =
+      read_number(L, table, CCL_KEY_MAX_SLOPE_ANGLE, "config.maxSlopeAngle", defaults.max_slope_angle);
+  config->step_height = read_number(L, table, CCL_KEY_STEP_HEIGHT, "config.stepHeight", defaults.step_height);
+  config->ground_snap_distance =
+      read_number(L, table, CCL_KEY_GROUND_SNAP_DISTANCE, "config.groundSnapDistance", defaults.ground_snap_distance);
+  double strength = read_gravity(L, table, -defaults.gravity.y, config);
+  config->air_control_factor =
+      read_number(L, table, CCL_KEY_AIR_CONTROL_FACTOR, "config.airControlFactor", defaults.air_control_factor);
   read_options(L, table, config);
   if (!isnan(strength)) {
     config->gravity = cc_is_zero(config->up) ? cc_vec(0, -strength, 0) : cc_scale(config->up, -strength);
