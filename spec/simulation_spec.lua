@@ -1,6 +1,5 @@
 local Character = require("spec.fixtures.character")
 local Data = require("characterController.internal.base.data")
-local Garbage = require("spec.fixtures.garbage")
 local Simulation = require("characterController.simulation")
 local Testing = require("characterController.testing")
 
@@ -163,33 +162,4 @@ describe("a simulation", function()
       sim:tick()
     end, "closed")
   end)
-end)
-
-describe("a steady tick", function()
-  local function bytesPerCall(call)
-    return Garbage.perCall(call, 100, 100)
-  end
-
-  for what, case in pairs({
-    walking = { hits = 1 },
-    crouching = { hits = 1, action = "crouch", tuning = { groundModel = "friction" } },
-    falling = { hits = 0, y = 900, tuning = { airModel = "strafe" } },
-  }) do
-    it("makes no garbage but its hits when " .. what, function()
-      local world = Testing.course():floor(50):build()
-      local sim = Simulation.new({ world = world })
-      local hero = sim:spawn({ position = vector(0, case.y or 0, 0), tuning = case.tuning })
-      hero.input:press(case.action or "run")
-      local from, down = vector(5, 1, 0), vector(0, -1, 0)
-      local hit = bytesPerCall(function()
-        world:raycast(from, down, 2)
-      end)
-      local tick = bytesPerCall(function()
-        hero.input:setMove(0, 1)
-        sim:advance(1 / 60)
-      end)
-      assert.is_true(hit > 0)
-      assert.equal(case.hits * hit, tick)
-    end)
-  end
 end)

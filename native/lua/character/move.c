@@ -32,29 +32,25 @@ typedef struct last_move {
 
 #define LAST_MOVE_KEY "characterController.lastMove"
 
-/* Pushes the record and then its hits, which are made on first use. */
+/* Pushes the list that keeps the three hits alive, and then the record. They are made on first use. */
 static const last_move *push_last_move(lua_State *L) {
   if (lua_getfield(L, LUA_REGISTRYINDEX, LAST_MOVE_KEY) == LUA_TNIL) {
     lua_pop(L, 1);
-    lua_createtable(L, 1 + HIT_COUNT, 0);
+    lua_createtable(L, HIT_COUNT + 1, 0);
     last_move *made = lua_newuserdatauv(L, sizeof *made, 0);
     made->brushed_count = 0;
-    lua_rawseti(L, -2, 1);
+    lua_rawseti(L, -2, HIT_COUNT + 1);
     for (int i = 0; i < HIT_COUNT; i++) {
       made->hits[i] = memset(lua_newuserdatauv(L, sizeof(ccl_hit), 0), 0, sizeof(ccl_hit));
       lua_pushvalue(L, lua_upvalueindex(CCL_HIT_METATABLE));
       lua_setmetatable(L, -2);
-      lua_rawseti(L, -2, 2 + i);
+      lua_rawseti(L, -2, i + 1);
     }
     lua_pushvalue(L, -1);
     lua_setfield(L, LUA_REGISTRYINDEX, LAST_MOVE_KEY);
   }
-  int parts = lua_gettop(L);
-  for (int i = 1; i <= 1 + HIT_COUNT; i++) {
-    lua_rawgeti(L, parts, i);
-  }
-  lua_remove(L, parts);
-  return lua_touserdata(L, parts);
+  lua_rawgeti(L, -1, HIT_COUNT + 1);
+  return lua_touserdata(L, -1);
 }
 
 static void keep_hits(last_move *last, const cc_result *result) {
@@ -82,7 +78,8 @@ static int last_hits(lua_State *L) {
   ccl_hit copies[HIT_COUNT + CC_MOST_BRUSHED];
   size_t brushed = last->brushed_count;
   for (int i = 0; i < HIT_COUNT; i++) {
-    copies[i] = *last->hits[i];
+    const ccl_hit *hit = last->hits[i];
+    memcpy(&copies[i], hit, offsetof(ccl_hit, names) + hit->id_length + hit->material_length);
   }
   memcpy(copies + HIT_COUNT, last->brushed, brushed * sizeof *copies);
   for (int i = 0; i < HIT_COUNT; i++) {
@@ -239,6 +236,11 @@ static int bind_resolve(lua_State *L) {
     lua_pushvalue(L, i - OWN_WORLD + 1);
   }
   push_last_move(L);
+  int hits = lua_gettop(L) - 1;
+  for (int i = 1; i <= HIT_COUNT; i++) {
+    lua_rawgeti(L, hits, i);
+  }
+  lua_remove(L, hits);
   lua_pushcclosure(L, resolve_character, LAST_MOVE + HIT_COUNT);
   return 1;
 }

@@ -1,6 +1,7 @@
 local Bodies = require("spec.fixtures.bodies")
 local Expect = require("spec.fixtures.expect")
 local Layout = require("spec.fixtures.layout")
+local Locomotion = require("characterController.movement.locomotion")
 local Tables = require("spec.fixtures.tables")
 
 local block = Bodies.block
@@ -110,6 +111,13 @@ Layout.inEachForm(describe, "edgeGuard", function(lay)
     for _, scene in ipairs({ swimmer, flyer }) do
       Expect.atMost("z", scene:move(0, 1):wait(2):feet().z, -3)
     end
+  end)
+
+  it("does not hold a game's own mode that ends a flight, whatever options its move has", function()
+    local scene = onRoof(lay)
+    scene:wait(0.1).hero.sim:addMode({ name = "skimming", endsFlight = true, update = Locomotion.advanceOnGround })
+    scene.hero:setMode("skimming")
+    Expect.atMost("z", scene:move(0, 1):wait(1):feet().z, -3)
   end)
 
   it("runs the same after a rollback", function()

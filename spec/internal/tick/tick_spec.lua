@@ -64,6 +64,27 @@ describe("in a tick,", function()
       assert.same({ "once", "always", "always" }, log)
     end)
 
+    it("that a hook adds for a later stage run in the same turn", function()
+      local remove
+      remove = hero:before("readInput", function()
+        sim:after("movement", note("sim"))
+        hero:after("movement", note("hero"))
+        remove()
+      end)
+      hero:before("movement", note("before"))
+      run:tick(2)
+      assert.same({ "before", "sim", "hero", "before", "sim", "hero" }, log)
+    end)
+
+    it("of a prediction's copy are not the character's", function()
+      hero:before("movement", note("hero"))
+      hero:predict(1 / 60, function(copy)
+        copy:after("movement", note("copy"))
+      end)
+      run:tick()
+      assert.same({ "copy", "hero" }, log)
+    end)
+
     it("change nothing by being there", function()
       local bare = sim:spawn({ position = vector(9, 0, -5) })
       for _, character in ipairs({ bare, hero }) do

@@ -28,10 +28,4 @@ function MoveOptions.weightless(core, airControl)
   return MoveOptions.complete(core, 0, airControl, true)
 end
 
----@param options FullMoveOptions
----@return number
-function MoveOptions.gravityScale(options)
-  return options.gravityScale
-end
-
 return MoveOptions

@@ -45,7 +45,8 @@ local function bonk(core, ceiling, riseSpeed)
   -- Another character's body has no velocity, and is taken to ride along.
   local isCharacter = core.sim.byId[ceiling.id] or ceiling.index
   local speed = isCharacter and riseSpeed or math.max(riseSpeed + (carried - receding), 0.0)
-  core.bonk = { time = core.state.time, y = core.state.position.y, id = ceiling.id, speed = speed }
+  local last = not core.sim.predicting and core.bonk or {} -- A prediction's copy starts out with the real one's.
+  core.bonk, last.time, last.y, last.id, last.speed = last, core.state.time, core.state.position.y, ceiling.id, speed
   local moves, time = core.state.moves, core.state.time
   local isNew = not (moves and moves.bonkedAt and time - moves.bonkedAt < core.context.dt + State.ROUNDING)
   if isNew and Events.isHeard(core, "bonked") then
@@ -137,8 +138,8 @@ end
 ---@param airControl? number|false
 ---@param flatBase? boolean
 function Mover.move(core, dt, x, z, gravityScale, airControl, flatBase)
-  local state, endsFlight, options = core.state, core.mode.endsFlight, nil
-  if flatBase or endsFlight or not core.unaided then
+  local state, options = core.state, nil
+  if flatBase or not core.unaided then
     options, x, z = withAids(core, dt, x, z, MoveOptions.complete(core, gravityScale, airControl, flatBase))
     gravityScale, airControl = options.gravityScale, options.airControl
   end
@@ -151,7 +152,9 @@ function Mover.move(core, dt, x, z, gravityScale, airControl, flatBase)
     if state.drop then
       OneWay.follow(core, ground)
     end
-    state.airTime = endsFlight and state.airTime or state.airTime + dt
+    if core.unaided or not core.mode.endsFlight then
+      state.airTime = state.airTime + dt
+    end
   end
   local walked = length
   if options then
@@ -277,7 +280,7 @@ local function wholeVelocity(core)
   local motion, knockback, moves, plane = state.motion, state.knockback, state.moves, core.settings.plane
   local x, y, z, isCarried = motion.x, motion.y, motion.z, state.ride or state.departure or core.surface
   local isAffected = plane or state.axes or state.modifiers or state.updraught or state.deflection
-  core.unaided = not (isCarried or knockback or moves or isAffected)
+  core.unaided = not (isCarried or knockback or moves or isAffected or core.mode and core.mode.endsFlight)
   if knockback and state.grounded then
     x, z = x + knockback.x, z + knockback.z
   end

@@ -257,6 +257,4 @@ function Tick.run(sim)
   Callbacks.raise(Tick.runFor(sim, sim.cores))
 end
 
-Tick.addHook = Hooks.add
-
 return Tick
