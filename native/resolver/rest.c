@@ -57,8 +57,7 @@ static inline vec3s surface_of(const cc_pieces *pieces, int index, float side) {
 static void consider_pieces(void *context, cc_pieces *pieces) {
   search *s = context;
   const cc_rests *rests = cc_pieces_drop(pieces, &s->sieve.drop);
-  const cc_batch *batch = &pieces->triangles;
-  for (int i = pieces->first_triangle; i < batch->count; i++) {
+  for (int i = pieces->first_triangle; i < pieces->triangles.count; i++) {
     if (rests->level[i] >= s->sieve.level) {
       consider(s, pieces->sources[i], rests->level[i], cc_batch_load(rests->point, i),
                surface_of(pieces, i, s->sieve.drop.side));
@@ -78,8 +77,7 @@ bool cc_find_rest(cc_scene *scene, cc_size size, const cc_rest_query *query, cc_
   s.view = &scene->view;
   s.query = query;
   s.tip = tip.y * side;
-  s.sieve = (cc_sieve){
-      cc_rest_column(size, query), {tip.x, tip.z, size.radius, side}, s.tip + size.radius + query->min_lift - CC_TOUCH};
+  s.sieve = cc_rest_sieve(size, query);
   s.source.body = NULL;
   s.level = CC_NO_LEVEL;
   cc_scene_ask(scene, &s.sieve, consider_pieces, &s);

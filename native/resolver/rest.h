@@ -43,13 +43,16 @@ static inline vec3s cc_rest_tip(cc_size size, const cc_rest_query *query) {
   return query->end == CC_FOOT ? cc_by_parts(&query->feet) : cc_raised(query->feet, size.height);
 }
 
-/** All that a query can rest on is in here. */
-static inline cc_region cc_rest_column(cc_size size, const cc_rest_query *query) {
+/** All that a query can rest on passes this. */
+static inline cc_sieve cc_rest_sieve(cc_size size, const cc_rest_query *query) {
+  float side = (float)query->end;
   vec3s tip = cc_rest_tip(size, query);
-  float from = tip.y + (float)query->end * query->min_lift;
-  float to = tip.y + (float)query->end * query->max_reach;
+  float from = tip.y + side * query->min_lift;
+  float to = tip.y + side * query->max_reach;
   cc_region axis = {cc_at_height(tip, glm_min(from, to)), cc_at_height(tip, glm_max(from, to))};
-  return cc_region_widened(axis, size.radius);
+  return (cc_sieve){cc_region_widened(axis, size.radius),
+                    {tip.x, tip.z, size.radius, side},
+                    tip.y * side + size.radius + query->min_lift - CC_TOUCH};
 }
 
 /** The highest rest that the query allows. */
@@ -58,8 +61,8 @@ bool cc_find_rest(cc_scene *scene, cc_size size, const cc_rest_query *query, cc_
 /** The same for steep ground under the foot, which is mostly asked for where there is none. */
 static inline bool cc_find_steep_rest(cc_scene *scene, cc_size size, const cc_rest_query *query, cc_rest *rest) {
   CC_ASSERT(query->end == CC_FOOT);
-  cc_region column = cc_rest_column(size, query);
-  return !(cc_scene_is_in_pieces(scene, &column) && scene->pieces.least_flatness >= query->max_flatness) &&
+  cc_sieve sieve = cc_rest_sieve(size, query);
+  return !(cc_scene_is_in_pieces(scene, &sieve) && scene->pieces.least_flatness >= query->max_flatness) &&
          cc_find_rest(scene, size, query, rest);
 }
 

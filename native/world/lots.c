@@ -79,15 +79,16 @@ bool cc_lots_hold(cc_lots *lots, const cc_lot_of_body *lot) {
   if (lots->count == CC_MOST_LOTS) {
     return false;
   }
+  lots->drop = (cc_drop){0};
+  lots->spent_level = FLT_MAX;
   if (lots->count < CC_OPEN_LOTS) {
-    lots->drop = (cc_drop){0};
     lots->open[lots->count].lot.numbers = NULL;
   }
   cc_held_lot *held = &lots->lots[lots->count++];
   held->body = lot->body;
   held->count = lot->count;
   held->extent = ENDLESS;
-  held->taken = 0;
+  held->taken = held->high = 0;
   held->level = FLT_MAX;
   memcpy(held->numbers, lot->numbers, (size_t)lot->count * sizeof *lot->numbers);
   return true;
@@ -133,6 +134,14 @@ static void ask_held(cc_lots *lots, int index, const cc_view *view, cc_filling *
   }
 }
 
+static float spent_level(const cc_lots *lots) {
+  float level = -FLT_MAX;
+  for (const cc_held_lot *held = lots->lots; held < lots->lots + lots->count; held++) {
+    level = glm_max(level, (held->high & ~held->taken) != 0 ? FLT_MAX : held->level);
+  }
+  return level;
+}
+
 void cc_lots_ask(cc_lots *lots, const cc_view *view, cc_pieces *pieces, const cc_region *region,
                  const cc_question *question) {
   const cc_sieve *sieve = question->sieve;
@@ -156,5 +165,6 @@ void cc_lots_ask(cc_lots *lots, const cc_view *view, cc_pieces *pieces, const cc
       lots->lots[i].taken = 0;
     }
   }
+  lots->spent_level = spent_level(lots);
   pieces->first_triangle = pieces->first_round = 0;
 }

@@ -40,6 +40,7 @@ typedef struct cc_lots {
   int count;
   int other_pieces;               /* How many of the pieces' triangles came from no lot. */
   cc_drop drop;                   /* The last that a question had. */
+  float spent_level; /* Whatever that may rest on this high is among the pieces. */
   cc_open_lot open[CC_OPEN_LOTS]; /* The first lots have one each, and the rest share the last. */
   cc_held_lot lots[CC_MOST_LOTS];
 } cc_lots;
@@ -48,6 +49,11 @@ struct cc_view;
 
 /** False when there is no room for it. */
 bool cc_lots_hold(cc_lots *lots, const cc_lot_of_body *lot);
+
+/** Whether the lots have nothing to add to the pieces for a sieve. */
+static inline bool cc_lots_are_spent(const cc_lots *lots, const cc_sieve *sieve) {
+  return lots->count == 0 || (sieve->level >= lots->spent_level && cc_is_same_drop(&lots->drop, &sieve->drop));
+}
 
 /** Shows a question what it needs of the lots that were gathered with these pieces, for this region. */
 void cc_lots_ask(cc_lots *lots, const struct cc_view *view, cc_pieces *pieces, const cc_region *region,

@@ -52,20 +52,24 @@ void cc_scene_move_origin(cc_scene *scene, vec3s point);
 /** Answers a question with a gathering of its own. */
 void cc_scene_ask_afresh(const cc_scene *scene, const cc_question *question);
 
-/** Visits at least the pieces that pass a sieve, as a `cc_question` says. */
-static inline void cc_scene_ask(cc_scene *scene, const cc_sieve *sieve, cc_pieces_visitor *visit, void *context) {
-  if (!scene->whole || !cc_region_contains(&scene->region, &sieve->bounds)) {
-    cc_scene_ask_afresh(scene, &(cc_question){sieve, visit, context});
-  } else if (scene->lots.count > 0) {
-    cc_lots_ask(&scene->lots, &scene->view, &scene->pieces, &scene->region, &(cc_question){sieve, visit, context});
-  } else {
-    visit(context, &scene->pieces);
-  }
+static inline bool cc_scene_holds(const cc_scene *scene, const cc_region *bounds) {
+  return scene->whole && cc_region_contains(&scene->region, bounds);
 }
 
-/** Whether the pieces are all that there is in `bounds`, so that what is true of them all can answer a question. */
-static inline bool cc_scene_is_in_pieces(const cc_scene *scene, const cc_region *bounds) {
-  return scene->whole && scene->lots.count == 0 && cc_region_contains(&scene->region, bounds);
+/** Whether all that passes a sieve is among the pieces, so that what is true of them all can answer a question. */
+static inline bool cc_scene_is_in_pieces(const cc_scene *scene, const cc_sieve *sieve) {
+  return cc_scene_holds(scene, &sieve->bounds) && cc_lots_are_spent(&scene->lots, sieve);
+}
+
+/** Visits at least the pieces that pass a sieve, as a `cc_question` says. */
+static inline void cc_scene_ask(cc_scene *scene, const cc_sieve *sieve, cc_pieces_visitor *visit, void *context) {
+  if (!cc_scene_holds(scene, &sieve->bounds)) {
+    cc_scene_ask_afresh(scene, &(cc_question){sieve, visit, context});
+  } else if (cc_lots_are_spent(&scene->lots, sieve)) {
+    visit(context, &scene->pieces);
+  } else {
+    cc_lots_ask(&scene->lots, &scene->view, &scene->pieces, &scene->region, &(cc_question){sieve, visit, context});
+  }
 }
 
 /** `cc_scene_ask` for all the pieces in `bounds`. */

@@ -219,7 +219,7 @@ static bool find_deepest(cc_scene *scene, const cc_sieve *sieve, cc_size size, c
 inline bool cc_scene_deepest(cc_scene *scene, cc_size size, vec3s feet, float allowed, cc_touch *touch) {
   CC_ASSERT(cc_is_finite(cc_widen(feet)));
   cc_sieve sieve = sieve_of_overlaps(size, feet, allowed);
-  return !(cc_scene_is_in_pieces(scene, &sieve.bounds) && is_above_all(&scene->pieces, &sieve)) &&
+  return !(cc_scene_is_in_pieces(scene, &sieve) && is_above_all(&scene->pieces, &sieve)) &&
          find_deepest(scene, &sieve, size, &feet, allowed, touch);
 }
 
