@@ -12,20 +12,25 @@ local Modifiers = {}
 ---@field ladderTop? number Metres over the feet.
 ---@field ladderBottom? number
 
----@param character Character
 ---@param key string
----@return number
-local function product(character, key)
-  local core = character._core
-  local surface, volume = core.surface, core.state.modifiers
-  return (surface and surface[key] or 1) * (volume and volume[key] or 1)
+---@return fun(character: Character): number
+local function productOf(key)
+  return function(character)
+    local core = character._core
+    local surface, volume = core.surface, core.state.modifiers
+    return (surface and surface[key] or 1) * (volume and volume[key] or 1)
+  end
 end
 
----@param character Character
----@return number
-function Modifiers.speed(character)
-  return product(character, "speedMultiplier")
-end
+local accelerationOf = productOf("accelerationMultiplier")
+
+Modifiers.speed = productOf("speedMultiplier")
+
+--- `Motion.move` applies it.
+Modifiers.gravity = productOf("gravityMultiplier")
+
+--- Of the take-off speed.
+Modifiers.jump = productOf("jumpMultiplier")
 
 --- For a move that has to end, such as a mantle: never under a tenth.
 ---@param character Character
@@ -38,21 +43,8 @@ end
 ---@param character Character
 ---@return number
 function Modifiers.acceleration(character)
-  return product(character, "accelerationMultiplier") * product(character, "traction")
-end
-
---- `Motion.move` applies it.
----@param character Character
----@return number
-function Modifiers.gravity(character)
-  return product(character, "gravityMultiplier")
-end
-
---- Of the take-off speed.
----@param character Character
----@return number
-function Modifiers.jump(character)
-  return product(character, "jumpMultiplier")
+  local surface = character._core.surface
+  return accelerationOf(character) * (surface and surface.traction or 1)
 end
 
 return Modifiers

@@ -9,15 +9,27 @@ local NONE = {}
 
 local placeCharacter, shapeConfig = Native.placeCharacter, Native.shapeConfig
 
---- Moves the character's body to where its state is.
 ---@param core CharacterCore
-function Capsule.place(core)
-  local state = core.state
-  State.unsettle(core)
+local function placeBody(core)
   if not core.despawned then
+    local state = core.state
     local axes = state.axes
     placeCharacter(core.sim.world, core.id, state.position, state.radius, state.height, axes and axes.y)
   end
+end
+
+--- Moves the character's body to where its state is.
+---@param core CharacterCore
+function Capsule.place(core)
+  State.unsettle(core)
+  placeBody(core)
+end
+
+---@param core CharacterCore
+local function moveFeet(core, dx, dy, dz)
+  local position, within = core.state.position, State.withinWorld
+  position.x, position.y, position.z = within(position.x + dx), within(position.y + dy), within(position.z + dz)
+  placeBody(core)
 end
 
 --- Moves the feet with no test for collision. The move is in world space.
@@ -26,9 +38,20 @@ end
 ---@param dy number
 ---@param dz number
 function Capsule.shift(core, dx, dy, dz)
-  local position, within = core.state.position, State.withinWorld
-  position.x, position.y, position.z = within(position.x + dx), within(position.y + dy), within(position.z + dz)
-  Capsule.place(core)
+  State.unsettle(core)
+  moveFeet(core, dx, dy, dz)
+end
+
+--- The same for a move that the carry has resolved. The contact with the ground goes along, and as after a move of the
+--- character's own, all that a steady tick knows still holds.
+---@param core CharacterCore
+---@param dx number
+---@param dy number
+---@param dz number
+function Capsule.carry(core, dx, dy, dz)
+  local ground = core.state.ground
+  ground.x, ground.y, ground.z = ground.x + dx, ground.y + dy, ground.z + dz
+  moveFeet(core, dx, dy, dz)
 end
 
 ---@param core CharacterCore

@@ -78,7 +78,7 @@ end
 function Carrier.read(core)
   local state = core.state
   state.ride = readRide(core, underfoot(core)) or readRide(core, underMember(core)) or readRide(core, state.held)
-  if state.ride or state.held or core.sim.byId[state.support] then
+  if (core.unaided or core.aloof) and (state.ride or state.held or core.sim.byId[state.support]) then
     State.unsettle(core)
   end
 end

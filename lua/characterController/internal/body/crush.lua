@@ -19,6 +19,9 @@ local Crush = {}
 ---@param push? Vec3
 function Crush.note(core, crusher, squeezes, push)
   local state = core.state
+  if not (crusher or squeezes or push or state.squeezes or state.crushed or state.shove) then
+    return
+  end
   if crusher and not state.crushed then
     Events.emit(core, "crushed", { id = crusher.id, normal = crusher.normal, depth = crusher.distance })
   end

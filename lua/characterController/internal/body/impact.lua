@@ -28,9 +28,8 @@ function Impact.giveWay(core, hit)
   resolveState.world = core.sim.world
   x, y, z = Native.shove(state.position, move, Capsule.config(core), resolveState, core.id)
   resolveState.world = nil
-  Capsule.shift(core, x, y, z)
-  local ground = state.ground
-  ground.x, ground.y, ground.z = ground.x + x, ground.y + y, ground.z + z
+  Capsule.carry(core, x, y, z)
+  core.aloof = false
   move.x, move.y, move.z = x, y, z
   return move
 end
@@ -101,9 +100,11 @@ end
 ---@param core CharacterCore
 function Impact.update(core)
   local state, context, push = core.state, core.context, core.pushed
-  core.pushed = nil
-  if push and not core.sim.replayed and Native.findShoved(core.sim.world, core.id, push) then
-    shoveRow(core, push)
+  if push then
+    core.pushed = nil
+    if not core.sim.replayed and Native.findShoved(core.sim.world, core.id, push) then
+      shoveRow(core, push)
+    end
   end
   if
     context.dynamic > 0

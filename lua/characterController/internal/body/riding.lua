@@ -38,15 +38,15 @@ local function carry(core, free)
     ride, ride and ride.id == state.held, free and drift or nil, core.context.paused, shove and shove.by
   )
   if dx ~= 0 or dy ~= 0 or dz ~= 0 then
-    Capsule.shift(core, dx, dy, dz)
-    local ground = state.ground
-    ground.x, ground.y, ground.z = ground.x + dx, ground.y + dy, ground.z + dz
+    Capsule.carry(core, dx, dy, dz)
   end
   if ride then
     ride.turn = turn
     turnWith(core, ride.id ~= state.support and Support.surfaceOf(core, ride.id) or core.surface, turn)
   end
-  core.heldBack = heldBack
+  if heldBack then
+    core.heldBack = heldBack
+  end
   if deflection then
     local dt = core.context.dt
     state.deflection = { x = deflection.x / dt, y = deflection.y / dt, z = deflection.z / dt }
@@ -86,10 +86,12 @@ end
 function Riding.update(core, bodiesChanged)
   local state, sim = core.state, core.sim
   -- A prediction's copy has no body of its own to ask by.
-  if not (bodiesChanged or Riding.isBound(core) or sim.predicting or isNearMovingBody(sim.world, core.id)) then
+  if not (bodiesChanged or sim.predicting or Riding.isBound(core) or isNearMovingBody(sim.world, core.id)) then
     return
   end
-  state.deflection, core.heldBack = nil, nil
+  if state.deflection then
+    state.deflection = nil
+  end
   local free, dt = not (state.support or state.held), core.context.dt
   if state.departure then
     Departure.update(core, state.departure, dt)
