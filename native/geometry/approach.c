@@ -1,7 +1,10 @@
 #include "geometry/approach.h"
 
-/* Several times the share of a coordinate by which the floats here can be off. The capsule is widened by it. */
+/* Several times the share of a coordinate by which the floats here can be off. What moves is widened by it. */
 static const float ROUNDING = 2e-6F;
+
+/* m. No coordinate counts as smaller, so that the widening also covers the gap at which an exact cast ends. */
+static const double LEAST_SIZE = 1;
 
 /* A travel under the one is taken for none. The square of a normal's length may vanish under the other. */
 static const float LEAST_TRAVEL = 1e-30F;
@@ -46,16 +49,29 @@ static void spread(lanes parts[3], cc_vec3 v) {
   parts[2] = lanes_of((float)v.z);
 }
 
-void cc_approach_start(cc_approach *approach, const cc_moving_capsule *capsule) {
-  cc_vec3 half = cc_reach_around(capsule).half;
-  spread(approach->axis, capsule->axis);
-  spread(approach->travel, capsule->travel);
-  spread(approach->half, half);
+static void start(cc_approach *approach, cc_reach reach, double radius) {
+  approach->centre = reach.centre;
+  spread(approach->travel, reach.travel);
+  spread(approach->half, reach.half);
   for (int axis = 0; axis < 3; axis++) {
     approach->pace[axis] = pace_of(approach->travel[axis]);
   }
-  approach->radius = lanes_of((float)capsule->radius);
-  approach->size = lanes_of((float)(half.x + half.y + half.z));
+  approach->radius = lanes_of((float)radius);
+  approach->size = lanes_of((float)(reach.half.x + reach.half.y + reach.half.z + LEAST_SIZE));
+}
+
+void cc_approach_start(cc_approach *approach, const cc_moving_capsule *capsule) {
+  start(approach, cc_reach_around(capsule), capsule->radius);
+  approach->axis_count = 1;
+  spread(approach->axes[0], capsule->axis);
+}
+
+void cc_approach_start_block(cc_approach *approach, const cc_block *block, cc_vec3 travel) {
+  start(approach, (cc_reach){block->centre, cc_block_extents(block), travel}, block->radius);
+  approach->axis_count = 3;
+  spread(approach->axes[0], cc_scale(block->axes.x, block->half.x));
+  spread(approach->axes[1], cc_scale(block->axes.y, block->half.y));
+  spread(approach->axes[2], cc_scale(block->axes.z, block->half.z));
 }
 
 /* All three corners are measured, as a sliver's normal is mostly rounding. */
@@ -71,7 +87,10 @@ static inline spans time_in_plane(const cc_approach *approach, lanes corners[3][
     normal[axis] = lanes_sub(lanes_mul(ab[u], ac[v]), lanes_mul(ab[v], ac[u]));
   }
   lanes length = lanes_add(lanes_sqrt(dot(normal, normal)), lanes_of(LEAST_NORMAL));
-  lanes half = lanes_add(size_of(dot(normal, approach->axis)), lanes_mul(lanes_add(approach->radius, slack), length));
+  lanes half = lanes_mul(lanes_add(approach->radius, slack), length);
+  for (int i = 0; i < approach->axis_count; i++) {
+    half = lanes_add(half, size_of(dot(normal, approach->axes[i])));
+  }
   return time_within(span_of(dot(normal, corners[0]), dot(normal, corners[1]), dot(normal, corners[2])), half,
                      pace_of(dot(normal, approach->travel)), during);
 }
@@ -90,4 +109,17 @@ lanes cc_earliest_touches(const cc_approach *approach, lanes corners[3][3]) {
   }
   time = time_in_plane(approach, corners, slack, time);
   return lanes_pick(lanes_at_most(time.low, time.high), time.low, lanes_of((float)CC_SLABS_NEVER));
+}
+
+void cc_earliest_touches_of_lot(const cc_approach *approach, const cc_corners *corners, size_t count,
+                                float earliest[CC_LOT]) {
+  for (size_t first = 0; first < count; first += CC_LANE_WIDTH) {
+    lanes offsets[3][3];
+    for (int corner = 0; corner < 3; corner++) {
+      offsets[corner][0] = lanes_of_differences(&corners->at[corner][0][first], approach->centre.x);
+      offsets[corner][1] = lanes_of_differences(&corners->at[corner][1][first], approach->centre.y);
+      offsets[corner][2] = lanes_of_differences(&corners->at[corner][2][first], approach->centre.z);
+    }
+    lanes_store(&earliest[first], cc_earliest_touches(approach, offsets));
+  }
 }

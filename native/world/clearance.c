@@ -1,6 +1,5 @@
 #include "world/clearance.h"
 
-#include "geometry/mesh.h"
 #include "world/visit.h"
 
 typedef struct search {
@@ -8,8 +7,7 @@ typedef struct search {
   const cc_moving_capsule *capsule;
   double clear, limit;
   const cc_shape *shape; /* Of the body being tested, */
-  cc_vec3 centre;        /* and the capsule in its frame. */
-  cc_approach approach;
+  cc_approach approach;  /* and the capsule in its frame. */
 } search;
 
 static void note(search *s, double earliest) {
@@ -23,15 +21,7 @@ static void test_triangles(void *context, const uint32_t *numbers, size_t count)
   cc_corners corners;
   cc_shape_read_corners(s->shape, numbers, count, &corners);
   float earliest[CC_LOT];
-  for (size_t first = 0; first < count; first += CC_LANE_WIDTH) {
-    lanes offsets[3][3];
-    for (int corner = 0; corner < 3; corner++) {
-      offsets[corner][0] = lanes_of_differences(&corners.at[corner][0][first], s->centre.x);
-      offsets[corner][1] = lanes_of_differences(&corners.at[corner][1][first], s->centre.y);
-      offsets[corner][2] = lanes_of_differences(&corners.at[corner][2][first], s->centre.z);
-    }
-    lanes_store(&earliest[first], cc_earliest_touches(&s->approach, offsets));
-  }
+  cc_earliest_touches_of_lot(&s->approach, &corners, count, earliest);
   for (size_t i = 0; i < count; i++) {
     note(s, earliest[i]);
   }
@@ -49,7 +39,6 @@ static void test_body(void *context, const cc_body *body) {
     return;
   }
   s->shape = &body->shape;
-  s->centre = local.centre;
   cc_approach_start(&s->approach, &local);
   cc_world_visit_triangles_within(s->world, body, &reach, &s->limit, test_triangles, s);
 }

@@ -1,7 +1,7 @@
 /* The overlaps and sweeps of a sphere, box or capsule. The engine finds the candidates. Each is taken as convex pieces,
  * a solid whole and a mesh a triangle at a time, and each piece is judged alone, so their order never shows. */
 #include "character_controller/queries.h"
-#include "geometry/separation.h"
+#include "geometry/approach.h"
 #include "world/definition.h"
 #include "world/gather.h"
 #include "world/inside.h"
@@ -41,9 +41,10 @@ struct query {
   double length;
   double limit; /* The fraction of the length that still matters. */
   piece_test *test;
-  const cc_body *body; /* The one being tested, */
-  cc_block local;      /* and the shape */
-  cc_vec3 heading;     /* and its direction in that body's frame. */
+  const cc_body *body;         /* The one being tested, */
+  cc_block local;              /* and the shape */
+  cc_vec3 heading;             /* and its direction in that body's frame. */
+  const cc_approach *approach; /* The same, while that body's triangles are visited. */
   meeting best;
   cc_hit_list overlaps;
 };
@@ -110,6 +111,31 @@ static void test_triangles(void *context, const uint32_t *triangles, size_t coun
   for (size_t i = 0; i < count; i++) {
     test_piece(q, cc_convex_triangle(&q->body->shape, triangles[i]), triangles[i]);
   }
+}
+
+static void test_triangles_in_the_way(void *context, const uint32_t *triangles, size_t count) {
+  query *q = context;
+  cc_corners corners;
+  float earliest[CC_LOT];
+  cc_shape_read_corners(&q->body->shape, triangles, count, &corners);
+  cc_earliest_touches_of_lot(q->approach, &corners, count, earliest);
+  for (size_t i = 0; i < count; i++) {
+    if (earliest[i] <= q->limit) {
+      cc_convex piece = {NULL,
+                         {cc_corner_of(&corners, i, 0), cc_corner_of(&corners, i, 1), cc_corner_of(&corners, i, 2)}};
+      test_piece(q, piece, triangles[i]);
+    }
+  }
+}
+
+/* Tests those of the body's triangles that the shape may touch on its way. */
+static void test_surface(query *q, const double *limit) {
+  cc_reach reach = reach_of(&q->local, q->heading, q->length);
+  cc_approach approach;
+  cc_approach_start_block(&approach, &q->local, reach.travel);
+  q->approach = &approach;
+  cc_world_visit_triangles_within(q->world, q->body, &reach, limit, test_triangles_in_the_way, q);
+  q->approach = NULL;
 }
 
 /* Of pieces that tie, a face wins: an edge that ties with it is its own, or a seam in it. So does the one that is
@@ -186,8 +212,7 @@ static void overlap_body(void *context, const cc_body *body) {
   if (cc_is_convex(body)) {
     test_solid(q);
   } else {
-    cc_reach reach = reach_of(&q->local, q->heading, 0);
-    cc_world_visit_triangles(q->world, body, &reach, test_triangles, q);
+    test_surface(q, NULL);
   }
   if (q->best.source.body) {
     cc_hit hit = hit_of(&q->best);
@@ -286,8 +311,7 @@ static void sweep_body(void *context, const cc_body *body) {
   if (is_swept_whole(q)) {
     test_solid(q);
   } else {
-    cc_reach reach = reach_of(&q->local, q->heading, q->length);
-    cc_world_visit_triangles_within(q->world, body, &reach, &q->limit, test_triangles, q);
+    test_surface(q, &q->limit);
   }
 }
 
