@@ -10,7 +10,7 @@ local function try(c, name) if c.slip and c.slip.name == name and c.slip.isDue(c
 return { name = "counting", events = { "counted" },
   update = function(c) c:modeData("counting").count = c:modeData("counting").count + 10 try(c, "update") end,
   transitions = { { to = "auto", when = function(c) try(c, "when") end },
-    { when = function() return true end, run = function(c) try(c, "run") end } } }]]
+    { when = function(c) return c.slip and c.slip.name == "run" end, run = function(c) try(c, "run") end } } }]]
 local LINES = { update = 3, when = 4, run = 5 }
 
 local ONES = {
@@ -126,9 +126,10 @@ describe("a watched mode that has run well for a while", function()
       assert.same({ expected, expectedMessage }, { outcome, message })
     end)
 
-    it(("has its update blamed, when its `%s` does damage only once"):format(name), function()
+    it(("is reported when its `%s` does damage only once"):format(name), function()
       local _, message = play({ name = name, isDue = onCall(2), act = FAULTS["leaves a nan"] })
-      assert.matches("^:3: state.motion.y: expected a finite number, got nan %(rolled back", message)
+      local blamed = name == "when" and LINES.update or line
+      assert.matches(("^:%d: state.motion.y: expected a finite number, got nan"):format(blamed), message)
     end)
   end
 
@@ -146,6 +147,53 @@ describe("a watched mode that has run well for a while", function()
     local outcome, message = play({ name = "update", isDue = fromCount(50), act = loop })
     assert.same({ 43, 1 }, { outcome.count, entered })
     assert.matches("^:1: it runs too long", message)
+  end)
+
+  it("is reported for its first fault, though its update cannot be run twice", function()
+    local sim, hero, reports = start()
+    local slip = { name = "update" }
+    function slip.isDue()
+      sim.world:add({ id = "rope", shape = "sphere", radius = 1, position = { x = 9, y = 9, z = 9 } })
+      hero.slip = {
+        name = "when",
+        isDue = fromCount(0),
+        act = function()
+          hero.slip = slip
+          error("no", 0)
+        end,
+      }
+    end
+    hero.slip = slip
+    sim:tick()
+    assert.same({ file.path .. ":1: no (rolled back to the last good version)" }, reports)
+  end)
+
+  it("has no mode entered twice, when it fails just after a change of mode", function()
+    local sim, reports = newSimulation()
+    local entered = 0
+    local function enter()
+      entered = entered + 1
+    end
+    local function isLate()
+      return sim.ticks > 3
+    end
+    sim:addMode({
+      name = "other",
+      enter = enter,
+      update = enter,
+      transitions = { { from = "grounded", when = isLate } },
+    })
+    sim:watchMode(
+      file:save(
+        [[return { name = "picky", update = print, transitions = {
+      { from = { "grounded", "other" }, priority = 1e9, when = function(c) assert(c.mode == "grounded") end } } }]]
+      ).path
+    )
+    local hero = sim:spawn()
+    for _ = 1, 4 do
+      sim:tick()
+    end
+    assert.same({ "other", 2, 1 }, { hero.mode, entered, #reports }) -- Its `enter`, and its `update`.
   end)
 
   it("runs no hook twice", function()

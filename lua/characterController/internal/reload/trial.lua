@@ -1,31 +1,44 @@
 --- Calls a watched file's functions for a character, so that one which fails leaves no trace in its state.
 ---
---- A checkpoint and a check round each call would cost several ticks. So the stages that ask modes run as one trial,
---- with one of each. A trial that goes wrong is undone and run again call by call, which shows the call that is at
---- fault and lets the version before take over just there.
+--- A call that is made alone has a checkpoint before it and a check after it, and those two cost about a tick. So the
+--- stages that ask modes run as a trial, with one of each for all their calls. A trial that goes wrong is undone and
+--- run again with each call alone, which shows the one at fault and lets the version before take over just there.
 local Callbacks = require("characterController.internal.base.callbacks")
 local Check = require("characterController.internal.base.check")
 local Checkpoint = require("characterController.internal.reload.checkpoint")
+local Data = require("characterController.internal.base.data")
+local GIVES_NUMBER = require("characterController.internal.tick.jumpSlot").GIVES_NUMBER
 local Guard = require("characterController.internal.reload.guard")
 local Save = require("characterController.internal.snapshot.save")
 local Source = require("characterController.internal.reload.source")
 local callLimited = require("characterController.native").callLimited
 
+local Trial = {}
+
 local addTraceback, SECONDS, BYTES = Callbacks.addTraceback, Guard.SECONDS, Guard.BYTES
 
----@class WatchedFunction
+-- The functions that run on every tick. The others, such as `enter`, may well do something that must not be done twice.
+local ROUTINE = Data.set({ "when", "update", "available", "speed", "gravityScale" })
+
+--- What a trial needs of a function's version.
+---@class TriedVersion
 ---@field path string
 ---@field text string The file's.
+---@field rejected boolean Whether it has failed in any simulation.
+---@field proven boolean Whether its `update` has ever run to its end.
+---@field hasFailedIn fun(sim: Simulation): boolean?
+---@field reject fun(sim: Simulation, message: string)
+
+---@class WatchedFunction
+---@field version TriedVersion
 ---@field name string
 ---@field fn function
----@field givesNumber boolean Whether it must return a finite one.
----@field isUpdate boolean
----@field reject fun(sim: Simulation, message: string) Gives up its version.
 
 ---@class Fault
 ---@field culprit WatchedFunction
 ---@field call integer Which of the trial's calls it was.
 ---@field message string
+---@field isCause? boolean Whether it came with no damage, which an earlier call might have done.
 
 --- A trial's second run.
 ---@class Retrial
@@ -34,22 +47,26 @@ local addTraceback, SECONDS, BYTES = Callbacks.addTraceback, Guard.SECONDS, Guar
 ---@field fault? Fault The first run's, until its call has come again.
 ---@field failed? boolean Whether any call has.
 
----@class Trial
----@field character Character|false The one whose trial is running.
-local Trial = { character = false }
+--- The running trial's character, the mode that it began in, and its checkpoint. There is one trial at a time.
+---@type Character|false, CharacterCore|false, Mode|false, Checkpoint|false
+local tried, triedCore, triedMode, triedFrom = false, false, false, false
 
--- Of that trial: how many calls it has made, and the one that gets the blame if nothing shows which did harm.
-local calls, suspect = 0, nil
+-- How many of its calls have begun, and ended.
+local calls, returns = 0, 0
 
----@type Fault?, Retrial?
-local fault, retrial
+--- Its first failure, and the function that is blamed for damage if nothing shows which did it.
+---@type Fault?, WatchedFunction?
+local fault, suspect
+
+---@type Retrial?
+local retrial
 
 ---@param watched WatchedFunction
 ---@param problem string
 ---@return string
 local function blame(watched, problem)
-  local path = watched.path
-  local line = Guard.lineOf(path, watched.fn) or Source.lineOf(watched.text, watched.name) -- `Declare.jump` wraps them.
+  local path, text = watched.version.path, watched.version.text
+  local line = Guard.lineOf(path, watched.fn) or Source.lineOf(text, watched.name) -- `Declare.jump` wraps them.
   return ("%s:%d: %s"):format(path, line, problem)
 end
 
@@ -58,32 +75,64 @@ end
 ---@return boolean succeeded
 ---@return any resultOrMessage
 local function judge(watched, ...)
-  local succeeded, result = Guard.outcome(watched.path, watched.fn, ...)
-  if succeeded and watched.givesNumber and not Check.isFinite(result) then
+  local succeeded, result = Guard.outcome(watched.version.path, watched.fn, ...)
+  if succeeded and GIVES_NUMBER[watched.name] and not Check.isFinite(result) then
     return false, blame(watched, Check.mismatch(watched.name, "it to return a finite number", result))
   end
   return succeeded, result
 end
 
---- Makes a call of the running trial. A failure raises an error, to end that.
+--- Whether an unusual call is one of the running trial's. Once the turn is past its routine, the trial ends early if
+--- it can, so that what follows is never run twice.
 ---@param watched WatchedFunction
----@param character Character
----@return any result
-function Trial.call(watched, character, first, second)
-  local call = calls + 1
-  calls = call
-  if call == 1 or watched.isUpdate then
-    suspect = watched
+---@param core CharacterCore
+---@param checkpoint Checkpoint
+---@return boolean
+local function isOfTrial(watched, core, checkpoint)
+  if watched.version.hasFailedIn(core.sim) then
+    return false
+  elseif calls > returns or ROUTINE[watched.name] and core.mode == triedMode then
+    return true
+  elseif suspect and (fault or checkpoint:findDamage()) then
+    error("the trial has gone wrong", 0)
   end
-  local succeeded, result, thread, outOfTime = callLimited(SECONDS, BYTES, watched.fn, character, first, second)
-  if not succeeded or watched.givesNumber then
-    succeeded, result = judge(watched, succeeded, result, thread, outOfTime)
-    if not succeeded then
-      fault = fault or { culprit = watched, call = call, message = result }
-      error(result, 0)
+  tried, suspect = false, nil
+  return false
+end
+
+--- What the simulation calls in place of a watched function. In a trial a failure raises an error, which ends that.
+---@param watched WatchedFunction
+---@param callAlone function
+---@return function
+function Trial.guard(watched, callAlone)
+  local version, fn, name = watched.version, watched.fn, watched.name
+  local isRoutine, isUpdate, givesNumber = ROUTINE[name], name == "update", GIVES_NUMBER[name]
+  return function(subject, first, second)
+    if subject ~= tried then
+      return callAlone(subject, first, second)
     end
+    ---@cast triedCore CharacterCore
+    ---@cast triedFrom Checkpoint
+    local isUsual = isRoutine and triedCore.mode == triedMode and not version.rejected
+    if not (isUsual or isOfTrial(watched, triedCore, triedFrom)) then
+      return callAlone(subject, first, second)
+    end
+    local call = calls + 1
+    calls = call
+    if call == 1 or isUpdate then
+      suspect = watched
+    end
+    local succeeded, result, thread, outOfTime = callLimited(SECONDS, BYTES, fn, subject, first, second)
+    returns = returns + 1
+    if givesNumber or not succeeded then
+      succeeded, result = judge(watched, succeeded, result, thread, outOfTime)
+      if not succeeded then
+        fault = fault or { culprit = watched, call = call, message = result }
+        error(result, 0)
+      end
+    end
+    return result
   end
-  return result
 end
 
 --- Runs the stages again from the checkpoint. The call that has failed is not made again, as it may not fail again.
@@ -103,23 +152,22 @@ local function retry(core, act, checkpoint, known)
     retrial = outer
   end
   if known and not own.failed then
-    known.culprit.reject(core.sim, known.message)
+    known.culprit.version.reject(core.sim, known.message)
   end
   return finished, result, own.failed
 end
 
---- Puts right a trial that has failed, or has left damage. Damage does not say which call did it: the retrial may. If
---- it comes again with no call to blame, it is not a watched file's. If it does not come again, the guess must do.
+--- Puts right a trial that has left damage. That does not say which call did it, but a second run may. If it comes
+--- again with no call to blame, it is not a watched file's. If it does not come again, the suspect takes the blame.
 ---@param core CharacterCore
 ---@param act fun(core: CharacterCore): boolean?
 ---@param checkpoint Checkpoint
----@param known? Fault
----@param guess? Fault
+---@param guess Fault
 ---@return boolean finished
 ---@return any endedOrError
-local function recover(core, act, checkpoint, known, guess)
-  local finished, result, failed = retry(core, act, checkpoint, known)
-  if not (known or failed or checkpoint:findDamage()) then
+local function traceDamage(core, act, checkpoint, guess)
+  local finished, result, failed = retry(core, act, checkpoint)
+  if not (failed or checkpoint:findDamage()) then
     finished, result = retry(core, act, checkpoint, guess)
   end
   return finished, result
@@ -130,22 +178,30 @@ end
 ---@param act fun(core: CharacterCore): boolean?
 ---@return boolean? ended As `act` gives.
 local function runTrial(core, act)
-  if Trial.character then -- A mode is making a prediction.
+  if triedCore then -- A mode is making a prediction.
     return act(core)
   end
   local checkpoint = Checkpoint.take(core)
-  Trial.character, calls = core.handle, 0
+  tried, triedCore, triedMode, triedFrom, calls, returns = core.handle, core, core.mode, checkpoint, 0, 0
   local finished, result = xpcall(act, addTraceback, core)
   local known, culprit = fault, suspect
-  Trial.character, fault, suspect = false, nil, nil
-  local damage, isPlain = checkpoint:findDamage()
-  if not culprit then
+  tried, triedCore, triedMode, triedFrom, fault, suspect = false, false, false, false, nil, nil
+  if culprit then
+    local damage, isPlain = checkpoint:findDamage()
+    if known then
+      known.isCause = not damage
+      finished, result = retry(core, act, checkpoint, known)
+    elseif damage then
+      local guess = { culprit = culprit, call = 1, message = blame(culprit, damage) }
+      finished, result = traceDamage(core, act, checkpoint, guess)
+    else
+      culprit.version.proven = culprit.version.proven or culprit.name == "update"
+      if not isPlain then
+        Save.warnIfUnsavable(core)
+      end
+    end
+  else
     core.trial = false
-  elseif known or damage then
-    local guess = damage and { culprit = culprit, call = 1, message = blame(culprit, damage) }
-    finished, result = recover(core, act, checkpoint, known, guess)
-  elseif not isPlain then
-    Save.warnIfUnsavable(core)
   end
   checkpoint:release()
   if not finished then
@@ -154,50 +210,56 @@ local function runTrial(core, act)
   return result
 end
 
---- The message of the first run, if this is the call of a retrial that failed then.
----@param own Retrial
----@param watched WatchedFunction
----@return string?
-local function recall(own, watched)
-  local known = own.fault
-  own.calls = own.calls + 1
-  if known and known.culprit == watched and own.calls >= known.call then
-    own.fault = nil
-    return known.message
-  end
-end
-
---- Makes one call outside a trial, with a checkpoint of its own.
+--- Makes one call, which is undone if it fails.
 ---@param watched WatchedFunction
 ---@param character Character
 ---@return boolean succeeded
 ---@return any resultOrMessage
 ---@return boolean? isPlain Whether the state is known to hold only plain data.
-function Trial.attempt(watched, character, ...)
-  local own = retrial and retrial.character == character and retrial
-  local succeeded, result, damage, isPlain = false, own and recall(own, watched), nil, nil
-  character._core.trial = runTrial
-  if not result then
-    local checkpoint = Checkpoint.take(character._core)
-    succeeded, result = judge(watched, callLimited(SECONDS, BYTES, watched.fn, character, ...))
-    if succeeded then
-      damage, isPlain = checkpoint:findDamage()
-    end
-    if damage then
-      succeeded, result = false, blame(watched, damage)
-    end
-    if not succeeded then
-      checkpoint:undo()
-    end
-    checkpoint:release()
+local function attempt(watched, character, ...)
+  local checkpoint, damage, isPlain = Checkpoint.take(character._core), nil, nil
+  local succeeded, result = judge(watched, callLimited(SECONDS, BYTES, watched.fn, character, ...))
+  if succeeded then
+    damage, isPlain = checkpoint:findDamage()
   end
-  if own and not succeeded then
-    own.failed = true
+  if damage then
+    succeeded, result = false, blame(watched, damage)
   end
+  if not succeeded then
+    checkpoint:undo()
+  end
+  checkpoint:release()
   return succeeded, result, isPlain
 end
 
---- Has the next turn of each character run call by call, for when there is new code, which is the likeliest to fail.
+--- Makes a call alone, and returns as `attempt` does. The character's next turn is a trial.
+---@param watched WatchedFunction
+---@param character Character
+---@return boolean succeeded
+---@return any resultOrMessage
+---@return boolean? isPlain
+function Trial.callAlone(watched, character, ...)
+  character._core.trial = runTrial
+  local own = retrial
+  if not own or own.character ~= character then
+    return attempt(watched, character, ...)
+  end
+  local known = own.fault
+  own.calls = own.calls + 1
+  if known and known.culprit == watched and own.calls >= known.call then
+    own.fault, own.failed = nil, true
+    return false, known.message
+  end
+  local succeeded, result, isPlain = attempt(watched, character, ...)
+  if succeeded then
+    return true, result, isPlain
+  end
+  own.failed = true
+  -- A call may fail only for being made twice, which must not hide what went wrong first.
+  return false, known and known.isCause and known.culprit.version == watched.version and known.message or result
+end
+
+--- Has each call of every character's next turn made alone, for when there is new code, which is the likeliest to fail.
 ---@param sim Simulation
 function Trial.distrust(sim)
   for _, core in ipairs(sim.cores) do

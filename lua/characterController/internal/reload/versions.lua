@@ -8,17 +8,16 @@ local JumpSlot = require("characterController.internal.tick.jumpSlot")
 local Save = require("characterController.internal.snapshot.save")
 local Trial = require("characterController.internal.reload.trial")
 
----@class Version
+--- What the file replaced is a version too, with only `module` and `guarded`.
+---@class Version: TriedVersion
 ---@field module table As the file returned it.
 ---@field guarded table As the simulation has it.
----@field enter? WatchedFunction This and the next two are nil for what the file replaced.
+---@field enter? WatchedFunction
 ---@field entered? table<CharacterCore, true> Those who have the data that its `enter` sets up.
 ---@field failedIn? table<Simulation, true> Other simulations that borrow it, such as a history's rerun.
 ---@field previous? Version
 ---@field accepted? boolean Whether the simulation has taken it.
----@field proven? boolean Whether its `update` has ever run to its end.
 ---@field failed? boolean
----@field rejected? boolean Whether it has failed anywhere.
 
 ---@class Versions
 ---@field name? string The mode's, once one has been accepted.
@@ -30,8 +29,6 @@ local Trial = require("characterController.internal.reload.trial")
 ---@field private installed? Version
 local Versions = {}
 Versions.__index = Versions
-
-local callInTrial = Trial.call
 
 local FUNCTIONS = {
   mode = { "enter", "resume", "update", "exit", "explain", "enabled", "capsule", "filter" },
@@ -156,26 +153,26 @@ end
 ---@param character Character
 local function catchUp(enter, character)
   local checkpoint = Checkpoint.take(character._core)
-  Trial.attempt(enter, character)
+  Trial.callAlone(enter, character)
   checkpoint:undoButNewData()
   checkpoint:release()
 end
 
---- As `Trial.attempt`. A version is not blamed for data that another set up, before a reload or in a snapshot.
+--- As `Trial.callAlone`. A version is not blamed for data that another set up, before a reload or in a snapshot.
 ---@private
 ---@param version Version
 ---@param watched WatchedFunction
 ---@param character Character
 function Versions:attemptFairly(version, watched, character, ...)
   local core = character._core
-  local succeeded, result, isPlain = Trial.attempt(watched, character, ...)
+  local succeeded, result, isPlain = Trial.callAlone(watched, character, ...)
   if succeeded or version.entered[core] or character.mode ~= self.name or not version.enter then
     return succeeded, result, isPlain
   end
   version.entered[core] = true
   local checkpoint = Checkpoint.take(core)
   catchUp(version.enter, character)
-  succeeded, result, isPlain = Trial.attempt(watched, character, ...)
+  succeeded, result, isPlain = Trial.callAlone(watched, character, ...)
   if not succeeded then
     checkpoint:undo()
   end
@@ -228,20 +225,16 @@ end
 ---@param watched WatchedFunction
 ---@return function
 function Versions:guard(version, watched)
-  local name, isUpdate = watched.name, watched.isUpdate
-  local startsMode = name == "enter" or name == "resume"
-  return function(subject, first, second)
-    if startsMode then
-      version.entered[subject._core] = name == "enter" or nil
-    end
-    if subject ~= Trial.character or version.rejected and hasFailedIn(version, subject.sim) then
-      return self:call(version, watched, subject, first, second)
-    end
-    local result = callInTrial(watched, subject, first, second)
-    if isUpdate then
-      version.proven = true
-    end
-    return result
+  local name = watched.name
+  local guarded = Trial.guard(watched, function(...)
+    return self:call(version, watched, ...)
+  end)
+  if name ~= "enter" and name ~= "resume" then
+    return guarded
+  end
+  return function(character, from)
+    version.entered[character._core] = name == "enter" or nil
+    return guarded(character, from)
   end
 end
 
@@ -251,19 +244,22 @@ end
 ---@param text string What it was loaded from.
 ---@return Version
 function Versions:prepare(module, text)
-  local version = { module = module, guarded = shallowCopy(module), rejected = false }
+  local version = { module = module, guarded = shallowCopy(module), path = self.path, text = text }
+  version.rejected, version.proven = false, false
   version.entered, version.failedIn = setmetatable({}, WEAK_KEYS), setmetatable({}, WEAK_KEYS)
   if self.kind == "mode" then
     version.guarded.resume = module.resume or doNothing -- It is how a restore shows.
   end
-  local function reject(sim, message)
+  function version.hasFailedIn(sim)
+    return hasFailedIn(version, sim)
+  end
+  function version.reject(sim, message)
     self:reject(version, sim, message)
   end
   local function wrap(owner, name)
     local fn = owner[name]
     if fn and not (OF_TUNING[name] and type(fn) == "table") then
-      local watched = { path = self.path, text = text, name = name, fn = fn, reject = reject }
-      watched.givesNumber, watched.isUpdate = JumpSlot.GIVES_NUMBER[name] ~= nil, name == "update"
+      local watched = { version = version, name = name, fn = fn }
       owner[name] = self:guard(version, watched)
       version.enter = name == "enter" and watched or version.enter
     end
