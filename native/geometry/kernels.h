@@ -3,12 +3,14 @@
 #define CC_GEOMETRY_KERNELS_H
 
 #include "geometry/sieve.h"
+#include "geometry/tree.h"
 
 typedef struct cc_kernels {
   cc_drop_kernel *drop;
   cc_outline_kernel *outline;
   cc_within_kernel *within;
   cc_high_kernel *high;
+  cc_tree_kernel *walk;
 } cc_kernels;
 
 typedef enum cc_lanes { CC_LANES_PORTABLE, CC_LANES_SSE2_OR_NEON, CC_LANES_AVX2, CC_LANES_COUNT } cc_lanes;

@@ -2,5 +2,6 @@
 #include "geometry/drop_kernel.h"
 #include "geometry/kernels.h"
 #include "geometry/sieve_kernel.h"
+#include "geometry/tree_kernel.h"
 
-const cc_kernels cc_avx2_kernels = {drop_on_batch, outline_lot, sift_within, sift_high};
+const cc_kernels cc_avx2_kernels = {drop_on_batch, outline_lot, sift_within, sift_high, walk_tree};

@@ -2,7 +2,8 @@
 #include "geometry/drop_kernel.h"
 #include "geometry/kernels.h"
 #include "geometry/sieve_kernel.h"
+#include "geometry/tree_kernel.h"
 
 #if CC_LANE_WIDTH == 4
-const cc_kernels cc_four_lane_kernels = {drop_on_batch, outline_lot, sift_within, sift_high};
+const cc_kernels cc_four_lane_kernels = {drop_on_batch, outline_lot, sift_within, sift_high, walk_tree};
 #endif
