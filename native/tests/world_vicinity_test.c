@@ -133,6 +133,14 @@ static void changes_its_stamp_only_for_what_is_in_reach(void **state) {
   assert_true(has_new_stamp(world, hero, &stamp));
   assert_true(cc_world_support_character(world, other, "anything", NULL));
   assert_true(has_new_stamp(world, hero, &stamp));
+  place(world, other, cc_vec(50, 0, 0));
+  assert_true(has_new_stamp(world, hero, &stamp));
+  place(world, other, cc_vec(0, 0, 1));
+  cc_body *runner = spawn(world, cc_vec(9, 0, 0));
+  for (int i = 0; i < 2 * CC_TRAIL_LENGTH; i++) {
+    place(world, runner, cc_vec(10 + i, 0, 0));
+  }
+  assert_true(has_new_stamp(world, hero, &stamp));
   cc_world_remove(world, other);
   assert_true(has_new_stamp(world, hero, &stamp));
   assert_true(cc_world_set_transform(world, block, cc_vec(0, -0.5, 0), unturned, NULL));

@@ -52,12 +52,13 @@ bool cc_world_place_character(cc_world *world, cc_body *body, const cc_capsule *
   }
   cc_quat rotation = up.y == 1 ? (cc_quat){0, 0, 0, 1} : cc_quat_from_up(up);
   cc_vec3 centre = cc_add_scaled(capsule->feet, up, capsule->height / 2);
-  if (!cc_is_zero(cc_sub(centre, body->position)) || !cc_quat_equal(rotation, body->rotation) ||
-      capsule->radius != body->shape.radius || capsule->height / 2 != body->shape.high.y) {
-    cc_world_note_character(world, body);
-  }
+  bool differs = !cc_is_zero(cc_sub(centre, body->position)) || !cc_quat_equal(rotation, body->rotation) ||
+                 capsule->radius != body->shape.radius || capsule->height / 2 != body->shape.high.y;
   cc_size_capsule(&body->shape, capsule->radius, capsule->height);
   place(world, body, &(cc_body_state){centre, rotation, zero, zero});
+  if (differs) {
+    cc_world_note_character(world, body);
+  }
   return true;
 }
 

@@ -4,6 +4,8 @@
 #include "world/recent.h"
 #include "world/sensor_contact.h"
 
+#include <float.h>
+
 /* m by which a box is larger than was asked. Smaller: a runner searches more often. Larger: more changes are in it. */
 static const double SLACK = 1;
 
@@ -101,10 +103,17 @@ void cc_world_note_alteration(cc_world *world, const cc_body *body) {
 }
 
 void cc_world_note_character(cc_world *world, const cc_body *character) {
-  world->news.character_changes++;
-  if (character->vicinity) {
-    character->vicinity->change = world->news.character_changes;
+  static const cc_bounds EVERYWHERE = {{-DBL_MAX, -DBL_MAX, -DBL_MAX}, {DBL_MAX, DBL_MAX, DBL_MAX}};
+  cc_vicinity *vicinity = character->vicinity;
+  cc_bounds *place = &world->news.trail[world->news.character_changes++ % CC_TRAIL_LENGTH];
+  if (!vicinity) {
+    *place = EVERYWHERE;
+    return;
   }
+  const cc_bounds cube = cube_of(character);
+  *place = cc_bounds_around(vicinity->covered, cube);
+  vicinity->covered = cube;
+  vicinity->change = world->news.character_changes;
 }
 
 /* A body that begins to move leaves its resting zone behind, which only a search can take out. */
@@ -267,6 +276,19 @@ static void sight_body(void *context, const cc_body *body) {
   }
 }
 
+/* Whether a character may have changed in these bounds after the change with this number. */
+static bool is_on_trail(const cc_news *news, uint64_t since, const cc_bounds *bounds) {
+  if (news->character_changes - since > CC_TRAIL_LENGTH) {
+    return true;
+  }
+  for (uint64_t change = since; change < news->character_changes; change++) {
+    if (meet(&news->trail[change % CC_TRAIL_LENGTH], bounds)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 uint64_t cc_vicinity_stamp(cc_world *world, const cc_body *character, double reach) {
   if (!character || !is_followed(world, character)) {
     return ++world->news.stamps;
@@ -275,8 +297,9 @@ uint64_t cc_vicinity_stamp(cc_world *world, const cc_body *character, double rea
   lookout look = {.last = last, .bounds = bounds_of(character, reach)};
   uint64_t updates = vicinity_for(world, character, &look.bounds)->updates;
   look.sees_change = is_newer(character, last) || !cc_is_zero(cc_sub(world->gravity, last->gravity));
-  if (!look.sees_change && updates == last->updates && world->news.character_changes == last->character_changes &&
-      !world->store.crowds) {
+  if (!look.sees_change && updates == last->updates && !world->store.crowds &&
+      !is_on_trail(&world->news, last->character_changes, &look.bounds)) {
+    last->character_changes = world->news.character_changes;
     return last->stamp;
   }
   visit_box(world, character, look.bounds, sight_body, &look);

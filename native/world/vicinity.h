@@ -39,23 +39,29 @@ typedef struct cc_vicinity {
   uint64_t updates;    /* How often they have changed. */
   uint64_t altered_at; /* The world's revision when an alteration was last found in the box. */
   uint64_t change;     /* The number of the character's own last change. */
+  cc_bounds covered;   /* Its cube after that change. */
   cc_vec3 way_from;    /* Where its feet were when its way began, */
   double way_steps;    /* and how many steps the world took for that way. */
   cc_sighting sighting;
   cc_zones resting, moving; /* In the last step. */
 } cc_vicinity;
 
+/* The changes of characters whose places are kept. Smaller: fewer walkers make every sleeper search the world. Larger:
+ * reading them all costs more than that search. */
+enum { CC_TRAIL_LENGTH = 64 };
+
 /** A world's news for the vicinities of its characters. */
 typedef struct cc_news {
   uint64_t mark, steps; /* The world's `changes` and its count of steps when they were last told. */
   uint64_t character_changes, stamps;
   cc_zones untold;
+  cc_bounds trail[CC_TRAIL_LENGTH]; /* A ring: around where each of the last changes took a character from and to. */
 } cc_news;
 
 /** For the place at which a body is altered: added, removed or changed in place. A teleport has two. */
 void cc_world_note_alteration(cc_world *world, const cc_body *body);
 
-/** For a character that has been added or removed, or that others will find changed. */
+/** For a character that has been added or removed, or that others will find changed. It comes after the change. */
 void cc_world_note_character(cc_world *world, const cc_body *character);
 
 /** Whether the world's last step, or a body that can move, may carry, push or strike a character that is bound to
