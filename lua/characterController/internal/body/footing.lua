@@ -244,7 +244,8 @@ function Footing.touch(core, hit, dx, dy, dz, fallSpeed, walked)
   if
     sliding
     or id ~= state.support
-    or not (state.grounded and core.placement and core.unaided)
+    or not (state.grounded and core.placement)
+    or not core.unaided and (core.surface or state.axes)
     or triangle and (triangle ~= ground.triangle or material ~= ground.material)
   then
     walksOn, axes = meetGround(core, id, sliding, triangle, material, fallSpeed), state.axes
