@@ -1,7 +1,7 @@
 /* Building a tree. tree_layout.h says what it holds. */
 #include "geometry/tree.h"
 
-#include "geometry/tree_kernel.h"
+#include "geometry/kernels.h"
 #include "geometry/tree_layout.h"
 
 #include <stdlib.h>
@@ -225,6 +225,6 @@ void cc_tree_visit(const struct cc_tree *tree, const cc_reach *reach, const doub
   }
   cc_lot found;
   cc_lot_start(&found, limit, visit, context);
-  walk_tree(tree, reach, &found);
+  cc_fastest_kernels()->walk(tree, reach, &found);
   cc_lot_hand_over(&found);
 }
