@@ -147,7 +147,7 @@ static void check_soup(cc_world *world, cc_vec3 around, double thickness, uint32
     indices[i] = i;
   }
   const cc_body *body = add(world, mesh(points, 3 * (size_t)count, indices, count));
-  int needed = 0;
+  int needed = 0, near = 0, visited = 0;
   for (int trial = 0; trial < 400; trial++) {
     int visits[TRIANGLES] = {0};
     cc_reach reach = any_reach(around, trial);
@@ -155,10 +155,15 @@ static void check_soup(cc_world *world, cc_vec3 around, double thickness, uint32
     for (size_t i = 0; i < count; i++) {
       const cc_vec3 *p = &points[3 * i];
       cc_bounds bounds = {cc_lowest(p[0], cc_lowest(p[1], p[2])), cc_highest(p[0], cc_highest(p[1], p[2]))};
-      needed += check_visits(visits[i], &reach, bounds);
+      double gap = gap_between(&reach, bounds);
+      assert_in_range(visits[i], gap <= 0, 1);
+      needed += gap <= 0;
+      near += gap < 0.5;
+      visited += visits[i];
     }
   }
   assert_true(needed > 0);
+  assert_in_range(visited, needed, 3 * near); /* A triangle comes with the rest of its leaf. */
 }
 
 static void finds_triangles_of_far_flat_and_tiny_meshes(void **state) {

@@ -2,6 +2,7 @@
 #include "character_controller/world.h"
 #include "geometry/brute.h"
 #include "geometry/hash.h"
+#include "geometry/kernels.h"
 #include "geometry/tree.h"
 
 #include <stdlib.h>
@@ -169,6 +170,57 @@ static void misses_nothing_under_any_scale(void **state) {
   assert_misses_nothing(far_out, 300, cc_vec(least, -least, 0.3));
 }
 
+/* A hash of the triangles in the order in which they come. Each lowers the limit. */
+typedef struct trace {
+  uint64_t hash;
+  double limit;
+} trace;
+
+static void add_to_trace(void *context, const uint32_t *triangles, size_t count) {
+  trace *so_far = context;
+  for (size_t i = 0; i < count; i++) {
+    so_far->hash = cc_hash_mix(so_far->hash, triangles[i] + 0.5);
+    so_far->limit *= 0.99;
+  }
+}
+
+static uint64_t trace_of(const cc_kernels *kernels, const cc_shape *shape, const cc_reach *reach, bool has_limit) {
+  trace made = {0, 1};
+  cc_lot found;
+  cc_lot_start(&found, has_limit ? &made.limit : NULL, add_to_trace, &made);
+  kernels->walk(shape->tree, reach, &found);
+  cc_lot_hand_over(&found);
+  return made.hash;
+}
+
+static void every_instruction_set_finds_the_same_in_the_same_order(void **state) {
+  (void)state;
+  corner_maker *const makers[] = {scattered, flat, all_the_same, halving, far_out};
+  uint64_t seed = 3;
+  for (size_t i = 0; i < sizeof makers / sizeof *makers; i++) {
+    soup *made = soup_new(makers[i], MOST_TRIANGLES - (uint32_t)i, cc_vec(1, 1, 1));
+    for (int trial = 0; trial < REACHES; trial++) {
+      cc_reach reach = any_reach(&made->shape, trial % 4, &seed);
+      uint64_t wanted = trace_of(cc_kernels_for(CC_LANES_PORTABLE), &made->shape, &reach, trial % 3 == 0);
+      assert_int_not_equal(wanted, 0);
+      for (int set = 0; set < CC_LANES_COUNT; set++) {
+        const cc_kernels *kernels = cc_kernels_for((cc_lanes)set);
+        assert_true(!kernels || trace_of(kernels, &made->shape, &reach, trial % 3 == 0) == wanted);
+      }
+    }
+    soup_free(made);
+  }
+}
+
+static void a_reach_larger_than_the_tree_finds_each_triangle_once(void **state) {
+  (void)state;
+  soup *made = soup_new(flat, 257, cc_vec(1, 1, 1));
+  const cc_reach reach = {{-1e6, 1e6, 0}, {1e7, 1e7, 1e7}, {1e7, 0, -1}};
+  assert_int_equal(visit(&made->shape, reach, false).total, 257);
+  assert_int_equal(visit(&made->shape, reach, true).total, 257);
+  soup_free(made);
+}
+
 static void reports_little_that_is_not_reached(void **state) {
   (void)state;
   soup *made = soup_new(flat, MOST_TRIANGLES, cc_vec(-2, 1, 0.5));
@@ -200,6 +252,8 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(reports_once_each_triangle_that_is_reached),
       cmocka_unit_test(misses_nothing_under_any_scale),
+      cmocka_unit_test(every_instruction_set_finds_the_same_in_the_same_order),
+      cmocka_unit_test(a_reach_larger_than_the_tree_finds_each_triangle_once),
       cmocka_unit_test(reports_little_that_is_not_reached),
       cmocka_unit_test(a_shape_without_triangles_has_none_to_visit),
       cmocka_unit_test(the_digest_is_that_of_format_1),
