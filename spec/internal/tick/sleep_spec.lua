@@ -16,7 +16,7 @@ describe("a sleeping character is as one that cannot sleep", function()
   local moments, homes, tunings = Data.sortedKeys(Sleepers.MOMENTS), Sleepers.HOMES, Sleepers.TUNINGS
   for i, name in ipairs(Data.sortedKeys(Sleepers.DISTURBANCES)) do
     it("after " .. name, function()
-      local pair = Sleepers.pair(i, { rate = 30, home = homes[i % #homes + 1], tuning = tunings[i % 7 + 1] })
+      local pair = Sleepers.pair(i, { rate = 30, home = homes[i % 9 + 1], tuning = tunings[i % 7 + 1] })
       pair:run(36)
       assert.is_true(pair:isAsleep())
       pair:disturb(name, moments[i % #moments + 1], 25)
@@ -33,6 +33,16 @@ describe("a sleeping character is as one that cannot sleep", function()
         pair:disturb(name, moment, 1)
       end
       pair:run(5)
+    end)
+  end
+
+  for _, home in ipairs({ homes[10], homes[11] }) do
+    it("on a body that sets off at z = " .. home.z, function()
+      local pair = Sleepers.pair(2, { rate = 30, home = home })
+      pair:run(100)
+      assert.is_true(pair:isAsleep())
+      pair:disturb("ground that sets off", "before its turn", 10)
+      pair:run(40)
     end)
   end
 

@@ -74,12 +74,13 @@ function Sleep.pulseOf(core, state, stops)
   )
 end
 
---- Water and ladders are left out, as they are followed further than any reach.
+--- Water, ladders and a carrier other than the support are left out, as they may lie beyond any reach.
 ---@param state CharacterState
 ---@return boolean
 local function isOnStillGround(state)
-  local modifiers = state.modifiers
-  return state.grounded and not (state.ride or state.lifted or modifiers and (modifiers.swim or modifiers.climb))
+  local modifiers, ride = state.modifiers, state.ride
+  local reachesFar = ride and ride.id ~= state.support or modifiers and (modifiers.swim or modifiers.climb)
+  return state.grounded and not (reachesFar or state.lifted)
 end
 
 --- Whether some code is restful. It notes what that reads.
