@@ -21,6 +21,7 @@ struct Body {
   cc_engine_body fixed;
   cc_body_state state;
   cc_bounds bounds;
+  bool character = cc_body_is_character(fixed.body);
   cc_bounds swept{}; // The bounds of all that it passes through in the longest step.
   BodyTree::Leaf leaf{};
   std::unique_ptr<Rigid> rigid{}; // A dynamic body's. Another gets one when such a body first comes near.
@@ -32,7 +33,7 @@ struct Body {
 };
 
 inline bool is_character(const Body &body) {
-  return cc_body_is_character(body.fixed.body);
+  return body.character;
 }
 
 inline bool is_dynamic(const Body &body) {

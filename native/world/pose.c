@@ -99,16 +99,19 @@ void cc_size_capsule(cc_shape *shape, double radius, double height) {
   shape->low = cc_scale(shape->high, -1);
 }
 
+static inline cc_bounds bounds_about(cc_vec3 centre, cc_vec3 half) {
+  return (cc_bounds){cc_sub(centre, half), cc_add(centre, half)};
+}
+
 cc_bounds cc_body_bounds(const cc_body *body) {
   CC_ASSERT(cc_is_ordered(body->shape.low, body->shape.high));
   const cc_shape *shape = &body->shape;
-  cc_vec3 centre = cc_add(body->position, cc_rotate(&body->basis, cc_scale(cc_add(shape->low, shape->high), 0.5)));
-  cc_vec3 half = cc_rotate_extents(&body->basis, cc_scale(cc_sub(shape->high, shape->low), 0.5));
   if (shape->kind == CC_SHAPE_SPHERE || shape->kind == CC_SHAPE_CAPSULE) {
-    half =
-        cc_add_scaled(cc_vec(shape->radius, shape->radius, shape->radius), cc_abs(body->basis.y), shape->half_length);
+    cc_vec3 girth = {shape->radius, shape->radius, shape->radius};
+    return bounds_about(body->position, cc_add_scaled(girth, cc_abs(body->basis.y), shape->half_length));
   }
-  return (cc_bounds){cc_sub(centre, half), cc_add(centre, half)};
+  cc_vec3 centre = cc_add(body->position, cc_rotate(&body->basis, cc_scale(cc_add(shape->low, shape->high), 0.5)));
+  return bounds_about(centre, cc_rotate_extents(&body->basis, cc_scale(cc_sub(shape->high, shape->low), 0.5)));
 }
 
 bool cc_body_is_near(const cc_body *body, cc_vec3 centre, cc_vec3 half) {
