@@ -56,9 +56,8 @@ typedef struct ccl_record {
   bool is_plain; /* It has no metatable, so a key that it lacks need not be looked for elsewhere. */
 } ccl_record;
 
-/** Leaves any metatable on the stack. */
-static inline ccl_record ccl_check_record(lua_State *L, int index, const char *name) {
-  ccl_check_table(L, index, name);
+/** For a value that is a table. Leaves any metatable on the stack. */
+static inline ccl_record ccl_record_at(lua_State *L, int index) {
   return (ccl_record){index, !lua_getmetatable(L, index)};
 }
 

@@ -42,8 +42,8 @@ static void set_limits(cc_limits *limits, const cc_config *config) {
 
 void cc_mover_init(cc_mover *mover, const cc_world *world, const cc_config *config, const cc_filter *filter,
                    const cc_move *move, cc_result *result) {
+  set_limits(&mover->limits, config); /* First, as the gathering waits for its cosine. */
   cc_scene_init(&mover->scene, world, filter, move->position, config->up);
-  set_limits(&mover->limits, config);
   mover->size = (cc_size){(float)config->radius, (float)config->height};
   mover->gravity = cc_view_to_local(&mover->scene.view, config->gravity);
   mover->frame = move->frame ? *move->frame : cc_vec(0, 0, 0);
@@ -98,11 +98,11 @@ inline double cc_mover_stride_time(const cc_mover *mover) {
 }
 
 /* Walls can turn a move anywhere within the circle that has it for a diameter. */
-static cc_region region_for(const cc_mover *mover, double time) {
+static inline cc_region region_for(const cc_mover *mover, double time) {
   vec3s move = cc_narrow(mover->grounded ? cc_scale(mover->walk_velocity, time) : cc_ballistic_move(mover, time));
-  float travel = glms_vec3_norm(cc_flat(move));
+  float travel = sqrtf(move.x * move.x + move.z * move.z);
   float slope = glm_min(cc_slope_allowance(mover, travel), mover->size.height) + 2 * CC_HEIGHT_SLACK;
-  vec3s middle = cc_along(mover->feet, cc_flat(move), 0.5F);
+  vec3s middle = cc_local(mover->feet.x + move.x / 2, mover->feet.y, mover->feet.z + move.z / 2);
   cc_region region = cc_capsule_region(middle, mover->size);
   region.low.y += glm_min(move.y, 0) - slope - (mover->grounded ? mover->limits.snap : mover->limits.stride);
   region.high.y += glm_max(move.y, 0) + slope + (mover->grounded ? mover->limits.step : 0);

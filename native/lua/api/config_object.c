@@ -36,7 +36,8 @@ void ccl_check_object_filter(lua_State *L, int index, const ccl_config_object *o
 static int new_config(lua_State *L) {
   lua_settop(L, 1);
   luaL_checkstack(L, CCL_CONFIG_STACK + LUA_MINSTACK, NULL);
-  ccl_record table = ccl_check_record(L, 1, "config");
+  ccl_check_table(L, 1, "config");
+  ccl_record table = ccl_record_at(L, 1);
   cc_config config;
   ccl_check_config(L, table, &config);
   cc_error error;

@@ -51,7 +51,7 @@ void ccl_check_query_filter(lua_State *L, int index, ccl_filter *filter) {
     return;
   }
   ccl_check_keys(L, index, "filter", KEYS);
-  read_fields(L, ccl_check_record(L, index, "filter"), filter);
+  read_fields(L, ccl_record_at(L, index), filter);
   filter->bound.sensors = ccl_push_optional(L, index, "sensors") && ccl_check_boolean(L, -1, "filter.sensors");
   if (ccl_push_optional(L, index, "oneWay")) {
     filter->bound.one_way = (cc_one_way)ccl_check_choice(L, -1, "filter.oneWay", ONE_WAY);

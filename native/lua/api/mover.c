@@ -10,15 +10,18 @@ void ccl_end_arguments(lua_State *L, int self_id) {
 }
 
 void ccl_read_mover_config(lua_State *L, int config, int self_id, ccl_mover *mover) {
-  const ccl_config_object *object = ccl_to_object(L, config, CCL_CONFIG_METATABLE);
-  if (object) {
-    mover->config = object->config;
-    ccl_check_object_filter(L, config, object, self_id, &mover->filter);
-  } else {
-    ccl_record table = ccl_check_record(L, config, "config");
+  if (lua_istable(L, config)) {
+    ccl_record table = ccl_record_at(L, config);
     ccl_check_config(L, table, &mover->config);
     ccl_check_config_filter(L, &table, self_id, &mover->filter);
+    return;
   }
+  const ccl_config_object *object = ccl_to_object(L, config, CCL_CONFIG_METATABLE);
+  if (!object) {
+    ccl_refuse(L, config, "config", "", "a table");
+  }
+  mover->config = object->config;
+  ccl_check_object_filter(L, config, object, self_id, &mover->filter);
 }
 
 cc_vec3 ccl_check_heading(lua_State *L, int index, const char *name, const ccl_mover *mover) {
