@@ -133,7 +133,7 @@ return function(scene)
       castCeiling = { at, 2, config, state, "hero" }, shapeConfig = { object, 0.3, 1.8, 45, up },
       steerFriction = { 1, 1, 2, 2, 9, 6, dt }, steerStrafe = { 1, 1, 2, 2, 9, 6, dt },
       steerMomentum = { 1, 1, 2, 2, 9, dt }, surveyWorld = { world },
-      openJournal = { world }, takeNote = { journal }, closeJournal = { journal },
+      openJournal = { world }, takeNote = { journal, {} }, closeJournal = { journal },
       keepShape = { keptShape }, countShape = { keptShape },
       newPast = { 3 }, reachPhase = { world, past, ticks + 1, 1 }, forgetPast = { world, past },
       spanOfPast = { world, past }, inPast = { world, past, ticks - 0.5, "hero", meddle }, worldProblem = { world },

@@ -27,6 +27,8 @@ static const char *const CALL_NAMES[CC_CALL_COUNT] = {
     [CC_CALL_STEP] = "step",
 };
 
+enum { SPARE = 2 }; /* The argument of `takeNote`. */
+
 typedef struct reader {
   cc_journal journal;
   uint64_t taken; /* How many notes it has given. */
@@ -57,9 +59,9 @@ static int open_journal(lua_State *L) {
   return 1;
 }
 
-/* Pops a value onto the end of the list under it. */
-static void append(lua_State *L) {
-  lua_rawseti(L, -2, (int)lua_rawlen(L, -2) + 1);
+/* Pops a value into the list under it, after `*count` others. */
+static void append(lua_State *L, int *count) {
+  lua_rawseti(L, -2, ++*count);
 }
 
 static bool is_change(cc_call call) {
@@ -89,25 +91,30 @@ static void push_changed_keys(lua_State *L, const cc_note *note) {
 
 /* In the form of internal/recording/entries.lua. */
 static void push_entry(lua_State *L, const cc_note *note, const char *id) {
-  lua_createtable(L, 2 + (int)note->count, 0);
+  int count = 0;
+  if (note->count > 0 && !is_change(note->call) && lua_istable(L, SPARE)) {
+    lua_pushvalue(L, SPARE);
+  } else {
+    lua_createtable(L, 2 + (int)note->count, 0);
+  }
   lua_pushstring(L, is_change(note->call) ? "change" : CALL_NAMES[note->call]);
-  append(L);
+  append(L, &count);
   if (*id) {
     lua_pushstring(L, id);
-    append(L);
+    append(L, &count);
   }
   if (is_change(note->call)) {
     lua_pushstring(L, CALL_NAMES[note->call]);
-    append(L);
+    append(L, &count);
     push_changed_keys(L, note);
-    append(L);
+    append(L, &count);
   } else if (note->added) {
     ccl_push_definition(L, note->added);
-    append(L);
+    append(L, &count);
   } else {
     for (size_t i = 0; i < note->count; i++) {
       lua_pushnumber(L, note->numbers[i]);
-      append(L);
+      append(L, &count);
     }
   }
 }
@@ -138,11 +145,13 @@ static bool push_oldest(lua_State *L, const reader *self) {
   return self->taken == taken && self->journal.first;
 }
 
-/* (journal): the oldest entry; or nil, and whether notes have been lost. A note stays until its entry has been made, so
- * running out of memory here loses none. */
+/* (journal, spare): the oldest entry; or nil, and whether notes have been lost. An entry with numbers, as a host may
+ * make on every tick, is written over the start of `spare`. A note stays until its entry has been made, so running out
+ * of memory here loses none. */
 static int take_note(lua_State *L) {
   reader *self = check_reader(L);
-  for (; self->journal.first; lua_settop(L, 1)) {
+  while (self->journal.first) {
+    lua_settop(L, SPARE);
     if (push_oldest(L, self)) {
       self->taken++;
       cc_note_free(cc_journal_take(&self->journal));

@@ -527,9 +527,10 @@ function Native.closeJournal(journal) end
 
 --- Takes out the oldest call.
 ---@param journal Journal
+---@param spare? table|false An entry with numbers is written over its start, and is not a new table.
 ---@return Entry?
 ---@return boolean? incomplete With no entry left: whether calls are missing, as memory ran out.
-function Native.takeNote(journal) end
+function Native.takeNote(journal, spare) end
 
 --- The same shape under a handle that no script has, and so none can release.
 ---@param shape Shape

@@ -1,14 +1,15 @@
 --- What a recorder notes, in the order in which it happens, and how that is read back as ticks of entries.
 ---
 --- It is rows of four numbers outside Lua's heap, so that writing makes no garbage: the number of a head, which is an
---- entry's kind and names, and the entry's own numbers. An entry of a rarer kind is kept whole, as its own head.
+--- entry's kind and names, and the entry's own numbers, of which a second row has any past the third. An entry of a
+--- rarer kind is kept whole, as its own head.
 local Entries = require("characterController.internal.recording.entries")
 local Format = require("characterController.internal.recording.format")
 local Native = require("characterController.native")
 
 local putRow = Native.putRow
 
---- An entry that lacks up to three numbers at its end.
+--- An entry without its numbers.
 ---@class Head: Entry
 ---@field log integer The serial of the last log that gave it a number.
 ---@field number integer
@@ -17,6 +18,7 @@ local putRow = Native.putRow
 ---@field serial integer
 ---@field box Box
 ---@field rows integer
+---@field secondRows integer How many of them go on with an entry.
 ---@field heads Entry[]
 ---@field headCount integer Those past it are an earlier use's.
 ---@field ticks integer The whole ones.
@@ -43,12 +45,12 @@ function Log.new(old)
   end
   serials = serials + 1
   log.serial, log.rows, log.headCount, log.ticks = serials, 0, 0, 0
-  log.waiting, log.extraBytes, log.paid = false, 0, nil
+  log.secondRows, log.waiting, log.extraBytes, log.paid = 0, false, 0, nil
   return log
 end
 
 ---@param kind string
----@param id string
+---@param id? string
 ---@param name? string
 ---@return Head
 function Log.newHead(kind, id, name)
@@ -112,6 +114,23 @@ function Log.noteEntry(log, entry)
   log.waiting = true
 end
 
+--- The same for an entry that cannot be kept, with at most one name, up to seven numbers and no data.
+---@param log Log
+---@param known table<string, table<string, Head>> By kind and name. It gains this entry's head.
+---@param entry Entry
+function Log.noteCopy(log, known, entry)
+  local kind = Entries[entry[1]]
+  local heads, name, first = known[entry[1]] or {}, kind.names > 0 and entry[2] or nil, kind.names + 2
+  local head = heads[name or ""] or Log.newHead(entry[1], name)
+  known[entry[1]], heads[name or ""] = heads, head
+  write(log, head, entry[first], entry[first + 1], entry[first + 2])
+  if kind.numbers > 3 then
+    log.rows = putRow(log.box, log.rows, entry[first + 3], entry[first + 4], entry[first + 5], entry[first + 6])
+    log.secondRows = log.secondRows + 1
+  end
+  log.waiting = true
+end
+
 ---@param log Log
 function Log.beginTick(log)
   log.rows = putRow(log.box, log.rows, TICK_BEGINS)
@@ -129,22 +148,27 @@ end
 ---@return number bytes
 ---@return integer entries A tick counts as one.
 function Log.measure(log)
-  local entries = log.rows - log.ticks
-  return entries * Format.ENTRY_BYTES + log.extraBytes, entries
+  local rows = log.rows - log.ticks -- A file has no mark where a tick begins.
+  return rows * Format.ENTRY_BYTES + log.extraBytes, rows - log.secondRows
 end
 
----@param head Entry|Head
----@return Entry
-local function entryOf(head, ...)
-  if not head.number then
-    return head
+--- The entry or the mark that starts at a row, and the row after it.
+---@param log Log
+---@param row integer
+---@return Entry|number
+---@return integer
+local function readAt(log, row)
+  local number, x, y, z = Native.getRow(log.box, row)
+  local head = log.heads[number] --[[@as Head?]]
+  if not (head and head.number) then
+    return head or number, row + 1
   end
-  local entry = { head[1], head[2], head[3] }
-  for i = 1, Entries[head[1]].numbers do
-    local number = select(i, ...)
-    entry[#entry + 1] = COUNTS[head[1]] and math.floor(number) or number
+  local count, entry = Entries[head[1]].numbers, { head[1], head[2], head[3] }
+  local numbers = count > 3 and { x, y, z, Native.getRow(log.box, row + 1) } or { x, y, z }
+  for i = 1, count do
+    entry[#entry + 1] = COUNTS[head[1]] and math.floor(numbers[i]) or numbers[i]
   end
-  return entry
+  return entry, row + (count > 3 and 2 or 1)
 end
 
 --- The entries of each whole tick.
@@ -153,12 +177,12 @@ end
 function Log.read(logs)
   local ticks, running, waiting = {}, {}, {}
   for _, log in ipairs(logs) do
-    for row = 1, log.rows do
-      local number, x, y, z = Native.getRow(log.box, row)
-      local entry = number > 0 and entryOf(log.heads[number], x, y, z)
-      if number == TICK_BEGINS then
+    local row, entry = 1, nil
+    while row <= log.rows do
+      entry, row = readAt(log, row)
+      if entry == TICK_BEGINS then
         running, waiting = waiting, {}
-      elseif not entry then
+      elseif type(entry) == "number" then
         ticks[#ticks + 1] = running
       elseif entry[1] == "position" or entry[1] == "mode" then
         running[#running + 1] = entry

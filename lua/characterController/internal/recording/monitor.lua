@@ -7,9 +7,12 @@ local Native = require("characterController.native")
 local Save = require("characterController.internal.snapshot.save")
 local Shapes = require("characterController.internal.recording.shapes")
 
+local takeNote = Native.takeNote
+
 ---@class Monitor: Observer
 ---@field sim Simulation
 ---@field journal Journal The calls that have changed the world, and that the recorders have yet to hear of.
+---@field spare Entry|false What the journal's entries with numbers are written in, so that nobody may keep one.
 ---@field recorders Recorder[]
 ---@field player? Player
 ---@field playing boolean Whether the player is the one that calls.
@@ -79,11 +82,14 @@ end
 ---@param monitor Monitor
 ---@param byLibrary? boolean Whether it was the library or a mode, if `inside` no longer says so.
 local function catchUp(monitor, byLibrary)
-  local entry, incomplete = Native.takeNote(monitor.journal)
+  local spare = monitor.spare
+  local entry, incomplete = takeNote(monitor.journal, spare)
   while entry do
+    monitor.spare = false -- A listener or a finalizer may catch up meanwhile.
     Shapes.keep(entry[1] == "add" and entry[3] or nil)
     tell(monitor, "noteWorld", entry, byLibrary or monitor.inside)
-    entry, incomplete = Native.takeNote(monitor.journal)
+    monitor.spare = spare
+    entry, incomplete = takeNote(monitor.journal, spare)
   end
   if incomplete then
     tell(monitor, "giveUp", "memory ran out")
@@ -248,7 +254,7 @@ end
 ---@return Monitor
 function Monitor.of(sim)
   if not sim.context.observer then
-    local monitor = { sim = sim, recorders = {}, playing = false, inside = false, ticking = false }
+    local monitor = { sim = sim, recorders = {}, spare = {}, playing = false, inside = false, ticking = false }
     monitor.journal = Native.openJournal(sim.world)
     sim.context.observer = setmetatable(monitor, Monitor)
   end

@@ -1,6 +1,7 @@
 --- Writes down, tick by tick, what scripts do to a simulation and where its characters end up.
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
+local Entries = require("characterController.internal.recording.entries")
 local Events = require("characterController.internal.body.events")
 local Format = require("characterController.internal.recording.format")
 local Input = require("characterController.internal.recording.input")
@@ -33,6 +34,7 @@ local followInput, headOf, write = Input.follow, Log.headOf, Log.write
 ---@field bytes number The most that the setting takes in a file.
 ---@field registry Registry
 ---@field scratch table For snapshots.
+---@field heads table Of the calls that move bodies, for `Log.noteCopy`.
 ---@field crowds string[] Their ids.
 ---@field over? boolean Whether a character or a crowd has come, if only for a moment.
 
@@ -155,6 +157,7 @@ local function currentEra(self)
     bytes = Format.sizeOfStart(setting),
     registry = sim.registry,
     scratch = Save.newScratch(),
+    heads = {},
     crowds = Native.listCrowds(sim.world),
   }
 end
@@ -346,7 +349,9 @@ function Recorder:noteWorld(entry, recurs)
   elseif self.keep then
     trackBody(self, entry)
   end
-  if not recurs then
+  if not recurs and Entries[entry[1]].numbers > 0 then
+    Log.noteCopy(self.log, self.era.heads, entry)
+  elseif not recurs then
     Log.noteEntry(self.log, entry)
   elseif entry[1] == "change" then
     Log.noteEntry(self.log, { "changedByMode", entry[2], entry[3] })

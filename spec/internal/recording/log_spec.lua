@@ -1,0 +1,136 @@
+local Bodies = require("spec.fixtures.bodies")
+local Data = require("characterController.internal.base.data")
+local Expect = require("spec.fixtures.expect")
+local Garbage = require("spec.fixtures.garbage")
+local Native = require("characterController.native")
+local Recordings = require("spec.fixtures.recordings")
+local cc = require("characterController")
+
+local at = Recordings.at
+
+local UP = at(0, 1, 0)
+
+--- Steers, looks and presses on every tick, in a pattern of 40.
+local function steer(hero, tick)
+  local input, phase = hero.input, tick % 40
+  if phase < 20 then
+    input:setMove(phase / 20, -0.5)
+  else
+    input:setWorldMove(0.5, phase / 40)
+  end
+  input:setLook(9 * phase, phase)
+  input[phase < 5 and "press" or "release"](input, "jump")
+end
+
+local function garbageOf(sim, hero, warmUps)
+  return Garbage.perCall(function()
+    steer(hero, sim.ticks)
+    sim.world:setVelocity("lift", UP)
+    sim:tick()
+  end, warmUps, 120)
+end
+
+describe("a steady tick makes no more garbage", function()
+  local sim, hero, plain
+  before_each(function()
+    sim, hero = Recordings.flat()
+    sim.world:add(Bodies.box("lift", at(1, 1, 1), at(30, 9, 30), { motion = "kinematic" }))
+    plain = garbageOf(sim, hero, 120)
+  end)
+
+  it("under a history, through its snapshots", function()
+    cc.Recording.history(sim, { seconds = 1 })
+    Expect.atMost("bytes", garbageOf(sim, hero, 240), plain)
+  end)
+
+  it("under a recorder", function()
+    cc.Recording.record(sim)
+    Expect.atMost("bytes", garbageOf(sim, hero, 120), plain)
+  end)
+end)
+
+describe("a history that has used its takes again", function()
+  local CHANGES = {
+    ["nothing"] = function() end,
+    ["a new tuning"] = function(_, hero)
+      hero:setTuning({ walkSpeed = 2 })
+    end,
+    ["a new gravity"] = function(sim)
+      sim.world:setGravity(at(0, -3, 0))
+    end,
+    ["a new body"] = function(sim, hero)
+      sim.world:add(Bodies.box("deck", at(90, 0.2, 90), at(hero.position.x, 0, hero.position.z)))
+    end,
+    ["a new character"] = function(sim)
+      sim:spawn({ position = at(9, 0, 9) }).input:setMove(1, 0)
+    end,
+    ["a despawn"] = function(sim)
+      sim:despawn("other")
+    end,
+    ["a load"] = function(sim, hero)
+      hero:loadState(sim:get("other"):saveState())
+      sim:get("other"):teleport(at(-20, 0, 0))
+    end,
+  }
+
+  for what, change in pairs(CHANGES) do
+    it("replays exactly at any time after " .. what, function()
+      local sim, hero = Recordings.flat({ tickRate = 20 })
+      sim:spawn({ id = "other", position = at(-9, 0, 0) }).input:press("crouch")
+      local history = cc.Recording.history(sim, { seconds = 0.5 })
+      Recordings.run(sim, 85, function(tick)
+        if tick == 45 then
+          change(sim, hero)
+        end
+        if tick > 45 and tick % 12 == 0 then
+          Recordings.replayExactly(history:getRecording(), sim)
+        end
+        steer(hero, 3 * tick)
+      end)
+      assert.same(Data.sortedKeys(sim.byId), history:getRecording().startCharacters)
+    end)
+  end
+
+  it("leaves a recording that it gave before as it was", function()
+    local sim, hero = Recordings.flat({ tickRate = 20 })
+    local history = cc.Recording.history(sim, { seconds = 0.5 })
+    local function run(ticks)
+      Recordings.run(sim, ticks, function()
+        steer(hero, sim.ticks)
+      end)
+    end
+    run(35)
+    local recording = history:getRecording()
+    local bytes = recording:encode()
+    run(40)
+    assert.equal(bytes, recording:encode())
+  end)
+end)
+
+describe("a box", function()
+  it("holds what `encode` gives, and is encoded as that string", function()
+    local box, value = Native.newBox(), { 1, 2.0, name = "x" }
+    local bytes = Data.encode(value, "value", true)
+    assert.same({ "", #bytes, bytes }, { Native.unbox(box), Native.encodeInto(box, value, "value"), Native.unbox(box) })
+    assert.equal(Data.encode({ bytes }), Data.encode({ box }))
+  end)
+
+  it("stays as it was when a value is refused", function()
+    local box = Native.newBox()
+    Native.encodeInto(box, true, "value")
+    assert.same({ nil, "value[1]: expected plain data, got function" }, { Native.encodeInto(box, { print }, "value") })
+    assert.equal(Data.encode(true), Native.unbox(box))
+  end)
+
+  it("keeps its rows as it grows, and drops those past the count that it is given", function()
+    local box, rows = Native.newBox(), 0
+    for i = 1, 300 do
+      rows = Native.putRow(box, rows, i, 0.5, nil, -i)
+    end
+    assert.same({ 1, 0.5, 0, -1 }, { Native.getRow(box, 1) })
+    assert.same({ 300, 0.5, 0, -300 }, { Native.getRow(box, rows) })
+    assert.equal(3, Native.putRow(box, 2, 7))
+    assert.matches("row: expected one that the box has", select(2, pcall(Native.getRow, box, 4)))
+    assert.matches("rows: expected no more than the box has", select(2, pcall(Native.putRow, box, 4, 1)))
+  end)
+end)
