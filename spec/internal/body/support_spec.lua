@@ -1,4 +1,7 @@
+local Bodies = require("spec.fixtures.bodies")
+local Character = require("spec.fixtures.character")
 local Expect = require("spec.fixtures.expect")
+local Motion = require("characterController.movement.motion")
 local PlatformRig = require("spec.fixtures.platform_rig")
 local vector = require("spec.fixtures.space").vector
 
@@ -158,4 +161,25 @@ describe("a surface", function()
     rig:wait(1.5)
     assert.same({ "grounded", "firm" }, { hero.mode, hero.support })
   end)
+end)
+
+describe("a character that slides off an edge", function()
+  for _, field in ipairs({ "support", "sliding" }) do
+    it(("takes a transition that waits for the end of its `%s`"):format(field), function()
+      local hero = Character.among({ Bodies.floor(1, { surface = { slideOnly = true } }) })
+      hero.sim:addMode({
+        name = "skating",
+        update = function(character, dt)
+          Motion.move(character, dt, 3, 0)
+        end,
+        transitions = { { to = "auto", unless = field } },
+      })
+      hero.sim:tick()
+      hero:setMode("skating")
+      Character.wait(hero, 0.1)
+      assert.equal("skating", hero.mode)
+      Character.wait(hero, 0.9)
+      assert.equal("airborne", hero.mode)
+    end)
+  end
 end)

@@ -115,6 +115,7 @@ function Support.change(core, id, triangle, material)
     Events.emit(core, "supportChanged", { from = state.support or nil, to = id or nil })
   end
   state.support, state.departure, state.deflection = id, nil, nil
+  core.barredWhile = "never" -- One who slides off an edge was not grounded before either.
   Support.refresh(core)
 end
 
