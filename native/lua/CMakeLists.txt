@@ -9,7 +9,7 @@ add_library(character_controller_binding OBJECT
   character/digest.c character/sensors.c character/upturn.c character/vicinity.c character/winding.c
   data/decode.c data/encode.c data/files.c data/journal.c data/mismatch.c data/pack.c data/states.c data/unpack.c
   data/saving.c
-  data/box.c data/commands.c
+  data/blob.c data/commands.c
   api/maths.c
   sandbox/checkpoint.c sandbox/isolate.c sandbox/limit.c)
 target_include_directories(character_controller_binding PRIVATE ${PROJECT_SOURCE_DIR}/native ${PROJECT_SOURCE_DIR}/native/include)

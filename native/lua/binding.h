@@ -75,7 +75,7 @@ extern const luaL_Reg ccl_world_functions[], ccl_journal_functions[], ccl_world_
 extern const luaL_Reg ccl_vicinity_functions[];
 extern const luaL_Reg ccl_crowd_functions[], ccl_crowd_member_functions[], ccl_crowd_metamethods[];
 extern const luaL_Reg ccl_winding_functions[], ccl_past_functions[], ccl_past_metamethods[], ccl_rescuer_functions[];
-extern const luaL_Reg ccl_state_functions[], ccl_command_functions[], ccl_box_functions[], ccl_digest_functions[];
+extern const luaL_Reg ccl_state_functions[], ccl_command_functions[], ccl_blob_functions[], ccl_digest_functions[];
 extern const luaL_Reg ccl_file_functions[], ccl_upturn_functions[], ccl_contact_functions[];
 extern const luaL_Reg ccl_changing_functions[], ccl_shape_functions[], ccl_shape_metamethods[];
 extern const luaL_Reg ccl_level_file_functions[], ccl_level_functions[], ccl_level_replay_functions[];

@@ -102,7 +102,7 @@ int luaopen_characterController_native(lua_State *L) {
   add_functions(L, module, ccl_codec_functions, upvalues);
   add_functions(L, module, ccl_state_functions, upvalues);
   add_functions(L, module, ccl_command_functions, 0);
-  add_functions(L, module, ccl_box_functions, 0);
+  add_functions(L, module, ccl_blob_functions, 0);
   add_functions(L, module, ccl_digest_functions, upvalues);
   add_functions(L, module, ccl_mismatch_functions, upvalues);
   add_functions(L, module, ccl_saving_functions, upvalues);

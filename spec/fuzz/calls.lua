@@ -12,9 +12,9 @@ local ACTIONS = { "jump", "run", "crouch", "dash", "traverse", "fly", "ascend" }
 local EVENTS = { "jumped", "landed", "modeChanged", "supportChanged", "blocked", "entered", "exited", "crushed" }
 local MODES = { "grounded", "airborne", "flying", "dashing", "mantling", "climbing", "swimming", "odd" }
 
-local function withRow(box)
-  Native.putRow(box, 0, 1, 2, 3, 4)
-  return box
+local function withRow(blob)
+  Native.putRow(blob, 0, 1, 2, 3, 4)
+  return blob
 end
 
 local function anyTuning(random)
@@ -170,8 +170,8 @@ return function(scene)
       callLimited = { 1, 1e6, tostring, 1 }, keepTables = { coroutine.create(tostring), tuning, false, at },
       copyKept = { coroutine.create(tostring) },
       encode = { tuning, "value", true }, decode = { scene.snapshot:match("\n(.*)") }, hash = { id },
-      putRow = { Native.newBox(), 0, 1, way.x, way.y }, getRow = { withRow(Native.newBox()), 1 },
-      newBox = {}, unbox = { Native.newBox() }, encodeInto = { Native.newBox(), { tuning, Native.newBox() }, "value" },
+      putRow = { Native.newBlob(), 0, 1, way.x, way.y }, getRow = { withRow(Native.newBlob()), 1 },
+      newBlob = {}, bytesOf = { Native.newBlob() }, encodeInto = { Native.newBlob(), { tuning, Native.newBlob() }, "value" },
       getLineage = { world }, isCharacter = { world, id }, poseInStep = { world, id, 0.5 },
       saveBodies = { world, "restore" }, planBodies = { world, saved, "", "exact" },
       upgradeBodies = { { id }, { [id] = nine }, { [id] = { shape = 1, place = 2 } } },

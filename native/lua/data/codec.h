@@ -22,7 +22,7 @@ static inline int ccl_compare_keys(const unsigned char *a, size_t a_size, const 
 /** (value, name, keepFloats): the bytes, or nil and a message. */
 int ccl_encode(lua_State *L);
 
-/** (box, value, name): fills the box with them, keeping floats. Returns their number, or nil and a message. */
+/** (blob, value, name): fills the blob with them, keeping floats. Returns their number, or nil and a message. */
 int ccl_encode_into(lua_State *L);
 
 #endif

@@ -1,5 +1,5 @@
 /* Writing plain data in the format of codec.h. */
-#include "lua/data/box.h"
+#include "lua/data/blob.h"
 #include "lua/data/codec.h"
 
 #include <stdio.h>
@@ -23,7 +23,7 @@ typedef struct writer {
   lua_State *L;
   block bytes, entries;
   bool keep_floats, for_hash;
-  int box_metatable; /* Its place on the stack. */
+  int blob_metatable; /* Its place on the stack. */
   int depth;
   int keys[CCL_CODEC_DEPTH]; /* The way to the value in hand: a key's place on the stack, or minus an item's number. */
   char problem[96];
@@ -110,13 +110,13 @@ static bool put_string(writer *w, int index) {
 }
 
 /* It is written as the string that it holds. */
-static const ccl_box *to_box(const writer *w, int index) {
-  bool is_box = lua_getmetatable(w->L, index);
-  if (is_box) {
-    is_box = lua_rawequal(w->L, -1, w->box_metatable);
+static const ccl_blob *to_blob(const writer *w, int index) {
+  bool is_blob = lua_getmetatable(w->L, index);
+  if (is_blob) {
+    is_blob = lua_rawequal(w->L, -1, w->blob_metatable);
     lua_pop(w->L, 1);
   }
-  return is_box ? lua_touserdata(w->L, index) : NULL;
+  return is_blob ? lua_touserdata(w->L, index) : NULL;
 }
 
 static bool put_scalar(writer *w, int index, int type, bool is_key) {
@@ -247,9 +247,9 @@ static bool put_table(writer *w, int table) { // NOLINT(misc-no-recursion)
 
 static bool put_value(writer *w, int index) { // NOLINT(misc-no-recursion)
   int type = lua_type(w->L, index);
-  const ccl_box *box = type == LUA_TUSERDATA ? to_box(w, index) : NULL;
-  if (box) {
-    return put_bytes(w, box->bytes, box->size);
+  const ccl_blob *blob = type == LUA_TUSERDATA ? to_blob(w, index) : NULL;
+  if (blob) {
+    return put_bytes(w, blob->bytes, blob->size);
   }
   return (type == LUA_TTABLE ? put_table(w, index) : put_scalar(w, index, type, false)) && has_room(w, 0);
 }
@@ -279,18 +279,18 @@ static int return_problem(const writer *w, int name) {
   return 2;
 }
 
-/* Writes a value into the box at `into`, which a failure leaves as it was. */
+/* Writes a value into the blob at `into`, which a failure leaves as it was. */
 static bool write_into(writer *w, int value, int into) {
   lua_State *L = w->L;
   luaL_checkstack(L, 2 * CCL_CODEC_DEPTH + LUA_MINSTACK, NULL);
   lua_getmetatable(L, into);
-  w->box_metatable = lua_gettop(L);
+  w->blob_metatable = lua_gettop(L);
   lua_pushvalue(L, value);
   reserve(w, &w->entries, 0);
-  bool written = put_value(w, w->box_metatable + 1);
+  bool written = put_value(w, w->blob_metatable + 1);
   free(w->entries.data);
   if (written) {
-    ccl_fill_box(lua_touserdata(L, into), w->bytes.data, w->bytes.used);
+    ccl_fill_blob(lua_touserdata(L, into), w->bytes.data, w->bytes.used);
   } else {
     free(w->bytes.data);
   }
@@ -298,31 +298,31 @@ static bool write_into(writer *w, int value, int into) {
 }
 
 int ccl_encode(lua_State *L) {
-  enum { VALUE = 1, NAME, KEEP_FLOATS, FOR_HASH, BOX };
+  enum { VALUE = 1, NAME, KEEP_FLOATS, FOR_HASH, BLOB };
   ccl_check_text(L, NAME, "name");
   lua_settop(L, FOR_HASH);
-  ccl_box *box = ccl_new_box(L);
+  ccl_blob *blob = ccl_new_blob(L);
   writer w = {.L = L, .keep_floats = lua_toboolean(L, KEEP_FLOATS), .for_hash = lua_toboolean(L, FOR_HASH)};
-  if (!write_into(&w, VALUE, BOX)) {
+  if (!write_into(&w, VALUE, BLOB)) {
     return return_problem(&w, NAME);
   }
-  lua_pushlstring(L, (const char *)box->bytes, box->size);
-  ccl_fill_box(box, NULL, 0);
+  lua_pushlstring(L, (const char *)blob->bytes, blob->size);
+  ccl_fill_blob(blob, NULL, 0);
   return 1;
 }
 
 int ccl_encode_into(lua_State *L) {
-  enum { BOX = 1, VALUE, NAME };
-  const ccl_box *box = ccl_check_box(L, BOX);
+  enum { BLOB = 1, VALUE, NAME };
+  const ccl_blob *blob = ccl_check_blob(L, BLOB);
   ccl_check_text(L, NAME, "name");
-  size_t before = box->size;
+  size_t before = blob->size;
   writer w = {.L = L, .keep_floats = true};
-  if (!write_into(&w, VALUE, BOX)) {
+  if (!write_into(&w, VALUE, BLOB)) {
     return return_problem(&w, NAME);
   }
-  lua_pushnumber(L, (lua_Number)box->size);
-  if (box->size > before + 1024) {
-    ccl_charge_collector(L, (int)((box->size - before) / 1024));
+  lua_pushnumber(L, (lua_Number)blob->size);
+  if (blob->size > before + 1024) {
+    ccl_charge_collector(L, (int)((blob->size - before) / 1024));
   }
   return 1;
 }

@@ -3,7 +3,7 @@
 
 #include "lua/api/held.h"
 #include "lua/api/world.h"
-#include "lua/data/box.h"
+#include "lua/data/blob.h"
 #include "world/restore.h"
 #include "world/snapshot.h"
 
@@ -46,26 +46,26 @@ static void push_written(lua_State *L, ccl_held *held) {
   ccl_let_go(held);
 }
 
-/* (world, use, box): the packed bodies, and the furthest step. With a box, that gets them and is returned. */
+/* (world, use, blob): the packed bodies, and the furthest step. With a blob, that gets them and is returned. */
 static int save_bodies(lua_State *L) {
   static const char *const USES[] = {"hash", "restore", "recording", NULL};
   const ccl_world *handle = ccl_check_self(L);
   cc_snapshot_writer writer = {.use = (cc_snapshot_use)ccl_check_choice(L, 2, "use", USES)};
   bool wants_string = lua_isnoneornil(L, 3);
   lua_settop(L, 3);
-  ccl_box *box = wants_string ? ccl_new_box(L) : ccl_check_box(L, 3);
+  ccl_blob *blob = wants_string ? ccl_new_blob(L) : ccl_check_blob(L, 3);
   cc_snapshot_write_world(&writer, ccl_open_world(L, handle));
   double furthest_step = cc_world_furthest_step(handle->world);
   bool failed = writer.out.failed;
-  ccl_fill_box(box, writer.out.bytes, failed ? 0 : writer.out.size);
+  ccl_fill_blob(blob, writer.out.bytes, failed ? 0 : writer.out.size);
   writer.out.bytes = NULL;
   cc_snapshot_writer_free(&writer);
   if (failed) {
     ccl_raise(L, "out of memory for a snapshot");
   }
   if (wants_string) {
-    lua_pushlstring(L, (const char *)box->bytes, box->size);
-    ccl_fill_box(box, NULL, 0);
+    lua_pushlstring(L, (const char *)blob->bytes, blob->size);
+    ccl_fill_blob(blob, NULL, 0);
   }
   lua_pushnumber(L, furthest_step);
   return 2;

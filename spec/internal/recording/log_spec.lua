@@ -107,30 +107,33 @@ describe("a history that has used its takes again", function()
   end)
 end)
 
-describe("a box", function()
+describe("a blob", function()
   it("holds what `encode` gives, and is encoded as that string", function()
-    local box, value = Native.newBox(), { 1, 2.0, name = "x" }
+    local blob, value = Native.newBlob(), { 1, 2.0, name = "x" }
     local bytes = Data.encode(value, "value", true)
-    assert.same({ "", #bytes, bytes }, { Native.unbox(box), Native.encodeInto(box, value, "value"), Native.unbox(box) })
-    assert.equal(Data.encode({ bytes }), Data.encode({ box }))
+    assert.same(
+      { "", #bytes, bytes },
+      { Native.bytesOf(blob), Native.encodeInto(blob, value, "value"), Native.bytesOf(blob) }
+    )
+    assert.equal(Data.encode({ bytes }), Data.encode({ blob }))
   end)
 
   it("stays as it was when a value is refused", function()
-    local box = Native.newBox()
-    Native.encodeInto(box, true, "value")
-    assert.same({ nil, "value[1]: expected plain data, got function" }, { Native.encodeInto(box, { print }, "value") })
-    assert.equal(Data.encode(true), Native.unbox(box))
+    local blob = Native.newBlob()
+    Native.encodeInto(blob, true, "value")
+    assert.same({ nil, "value[1]: expected plain data, got function" }, { Native.encodeInto(blob, { print }, "value") })
+    assert.equal(Data.encode(true), Native.bytesOf(blob))
   end)
 
   it("keeps its rows as it grows, and drops those past the count that it is given", function()
-    local box, rows = Native.newBox(), 0
+    local blob, rows = Native.newBlob(), 0
     for i = 1, 300 do
-      rows = Native.putRow(box, rows, i, 0.5, nil, -i)
+      rows = Native.putRow(blob, rows, i, 0.5, nil, -i)
     end
-    assert.same({ 1, 0.5, 0, -1 }, { Native.getRow(box, 1) })
-    assert.same({ 300, 0.5, 0, -300 }, { Native.getRow(box, rows) })
-    assert.equal(3, Native.putRow(box, 2, 7))
-    assert.matches("row: expected one that the box has", select(2, pcall(Native.getRow, box, 4)))
-    assert.matches("rows: expected no more than the box has", select(2, pcall(Native.putRow, box, 4, 1)))
+    assert.same({ 1, 0.5, 0, -1 }, { Native.getRow(blob, 1) })
+    assert.same({ 300, 0.5, 0, -300 }, { Native.getRow(blob, rows) })
+    assert.equal(3, Native.putRow(blob, 2, 7))
+    assert.matches("row: expected one that the blob has", select(2, pcall(Native.getRow, blob, 4)))
+    assert.matches("rows: expected no more than the blob has", select(2, pcall(Native.putRow, blob, 4, 1)))
   end)
 end)

@@ -666,10 +666,10 @@ function Native.hash(bytes) end
 --- The bodies that roll back, packed. Those for a recording include all that move.
 ---@param world World
 ---@param use "hash"|"restore"|"recording"
----@param box? Box To be filled and returned, in place of a string.
----@return string|Box bodies
+---@param blob? Blob To be filled and returned, in place of a string.
+---@return string|Blob bodies
 ---@return number furthestStep
-function Native.saveBodies(world, use, box) end
+function Native.saveBodies(world, use, blob) end
 
 --- What tells the world's own snapshots from those of any other.
 ---@param world World
@@ -726,34 +726,34 @@ function Native.setPushed(world, id, pushed) end
 function Native.pinCharacter(world, id, pinned) end
 
 --- Bytes outside Lua's heap, which can be replaced with no garbage. `encode` writes one as the string that it holds.
----@class Box: userdata
+---@class Blob: userdata
 
----@return Box
-function Native.newBox() end
+---@return Blob
+function Native.newBlob() end
 
----@param box Box
+---@param blob Blob
 ---@return string
-function Native.unbox(box) end
+function Native.bytesOf(blob) end
 
---- Keeps the first of a box's rows, and adds one of four numbers. What is no number is stored as 0.
----@param box Box
+--- Keeps the first of a blob's rows, and adds one of four numbers. What is no number is stored as 0.
+---@param blob Blob
 ---@param rows integer
 ---@param ... number?
 ---@return integer rows
-function Native.putRow(box, rows, ...) end
+function Native.putRow(blob, rows, ...) end
 
----@param box Box
+---@param blob Blob
 ---@param row integer From 1.
 ---@return number, number, number, number
-function Native.getRow(box, row) end
+function Native.getRow(blob, row) end
 
---- As `encode` with `keepFloats`. A failure leaves the box as it was.
----@param box Box
+--- As `encode` with `keepFloats`. A failure leaves the blob as it was.
+---@param blob Blob
 ---@param value any
 ---@param name string
 ---@return number? size
 ---@return string? message
-function Native.encodeInto(box, value, name) end
+function Native.encodeInto(blob, value, name) end
 
 ---@param shape any One of internal/snapshot/shape.lua.
 ---@return userdata

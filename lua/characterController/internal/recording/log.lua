@@ -16,7 +16,7 @@ local putRow = Native.putRow
 
 ---@class Log
 ---@field serial integer
----@field box Box
+---@field blob Blob
 ---@field rows integer
 ---@field secondRows integer How many of them go on with an entry.
 ---@field heads Entry[]
@@ -39,7 +39,7 @@ local serials = 0
 ---@param old? Log One that is not needed any more, to be used again.
 ---@return Log
 function Log.new(old)
-  local log = old or { box = Native.newBox(), heads = {}, headCount = 0 }
+  local log = old or { blob = Native.newBlob(), heads = {}, headCount = 0 }
   for i = 1, log.headCount do
     log.heads[i] = false
   end
@@ -90,7 +90,7 @@ local function write(log, head, x, y, z)
   if head.log ~= log.serial then
     head.number, head.log = enlist(log, head, Format.sizeOfHead(head)), log.serial
   end
-  log.rows = putRow(log.box, log.rows, head.number, x, y, z)
+  log.rows = putRow(log.blob, log.rows, head.number, x, y, z)
 end
 
 Log.write = write
@@ -110,7 +110,7 @@ end
 ---@param entry Entry
 function Log.noteEntry(log, entry)
   log.paid = log.paid or {}
-  log.rows = putRow(log.box, log.rows, enlist(log, entry, Format.sizeOfEntry(entry, log.paid)))
+  log.rows = putRow(log.blob, log.rows, enlist(log, entry, Format.sizeOfEntry(entry, log.paid)))
   log.waiting = true
 end
 
@@ -125,7 +125,7 @@ function Log.noteCopy(log, known, entry)
   known[entry[1]], heads[name or ""] = heads, head
   write(log, head, entry[first], entry[first + 1], entry[first + 2])
   if kind.numbers > 3 then
-    log.rows = putRow(log.box, log.rows, entry[first + 3], entry[first + 4], entry[first + 5], entry[first + 6])
+    log.rows = putRow(log.blob, log.rows, entry[first + 3], entry[first + 4], entry[first + 5], entry[first + 6])
     log.secondRows = log.secondRows + 1
   end
   log.waiting = true
@@ -133,13 +133,13 @@ end
 
 ---@param log Log
 function Log.beginTick(log)
-  log.rows = putRow(log.box, log.rows, TICK_BEGINS)
+  log.rows = putRow(log.blob, log.rows, TICK_BEGINS)
   log.waiting = false
 end
 
 ---@param log Log
 function Log.endTick(log)
-  log.rows = putRow(log.box, log.rows, TICK_ENDS)
+  log.rows = putRow(log.blob, log.rows, TICK_ENDS)
   log.ticks = log.ticks + 1
 end
 
@@ -158,13 +158,13 @@ end
 ---@return Entry|number
 ---@return integer
 local function readAt(log, row)
-  local number, x, y, z = Native.getRow(log.box, row)
+  local number, x, y, z = Native.getRow(log.blob, row)
   local head = log.heads[number] --[[@as Head?]]
   if not (head and head.number) then
     return head or number, row + 1
   end
   local count, entry = Entries[head[1]].numbers, { head[1], head[2], head[3] }
-  local numbers = count > 3 and { x, y, z, Native.getRow(log.box, row + 1) } or { x, y, z }
+  local numbers = count > 3 and { x, y, z, Native.getRow(log.blob, row + 1) } or { x, y, z }
   for i = 1, count do
     entry[#entry + 1] = COUNTS[head[1]] and math.floor(numbers[i]) or numbers[i]
   end

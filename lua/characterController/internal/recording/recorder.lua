@@ -42,7 +42,7 @@ local followInput, headOf, write = Input.follow, Log.headOf, Log.write
 --- the place of the last that it dropped.
 ---@class Take
 ---@field era Era
----@field snapshot Box
+---@field snapshot Blob
 ---@field startBytes number The most that the start takes in a file.
 ---@field log Log It ends with what came just before the next take, which a replay from that one does not need.
 
@@ -198,8 +198,8 @@ end
 
 ---@param self Recorder
 local function beginTake(self)
-  local sim, era, take = self.sim, currentEra(self), self.spare or { snapshot = Native.newBox() }
-  take.startBytes = checkStartSize(self, era.bytes + Save.intoBox(sim, take.snapshot, era.scratch, self.keep ~= nil))
+  local sim, era, take = self.sim, currentEra(self), self.spare or { snapshot = Native.newBlob() }
+  take.startBytes = checkStartSize(self, era.bytes + Save.intoBlob(sim, take.snapshot, era.scratch, self.keep ~= nil))
   take.era, take.log = era, Log.new(take.log)
   if self.log then
     countAsClosed(self, self.log, 1)
@@ -247,7 +247,7 @@ end
 ---@return Recording
 function Recorder:getRecording()
   local start, logs = Data.shallow(self.takes[1].era.setting), {}
-  start.snapshot = Save.unbox(self.takes[1].snapshot)
+  start.snapshot = Save.fromBlob(self.takes[1].snapshot)
   for place, take in ipairs(self.takes) do
     logs[place] = take.log
   end

@@ -61,7 +61,7 @@ end
 ---@field ticks integer
 ---@field spawned integer
 ---@field gravity Vec3
----@field bodies string|Box Packed by the world.
+---@field bodies string|Blob Packed by the world.
 ---@field stepped boolean Since the last tick.
 ---@field characters table<string, SavedCharacter>
 ---@field furthestStep number This and the rest are not hashed, as bodies that do not roll back show in them.
@@ -84,7 +84,7 @@ end
 --- It shares the live states.
 ---@param sim Simulation
 ---@param use "hash"|"restore"|"recording" Which bodies it has, and how much of each.
----@param into? table An earlier description of the same characters, to be used again. Its `bodies` are a box.
+---@param into? table An earlier description of the same characters, to be used again. Its `bodies` are a blob.
 ---@return SavedSimulation
 local function describe(sim, use, into)
   local data = into or {}
@@ -195,30 +195,30 @@ function Save.anonymous(sim, use, lenient)
   return Save.seal(describeInFull(sim, use, lenient))
 end
 
---- What `Save.intoBox` works in. It serves for as long as the simulation has the same characters.
+--- What `Save.intoBlob` works in. It serves for as long as the simulation has the same characters.
 ---@return table
 function Save.newScratch()
-  return { bodies = Native.newBox() }
+  return { bodies = Native.newBlob() }
 end
 
 --- Takes the snapshot of a recording's start with no garbage.
 ---@param sim Simulation
----@param box Box
+---@param blob Blob
 ---@param scratch table
 ---@param lenient boolean
----@return number size The most that `Save.unbox` gives.
-function Save.intoBox(sim, box, scratch, lenient)
-  local size, problem = Native.encodeInto(box, describeInFull(sim, "recording", false, scratch), "snapshot")
+---@return number size The most that `Save.fromBlob` gives.
+function Save.intoBlob(sim, blob, scratch, lenient)
+  local size, problem = Native.encodeInto(blob, describeInFull(sim, "recording", false, scratch), "snapshot")
   if problem and lenient then
-    size, problem = Native.encodeInto(box, describeInFull(sim, "recording", true), "snapshot")
+    size, problem = Native.encodeInto(blob, describeInFull(sim, "recording", true), "snapshot")
   end
   return LONGEST_FIRST_LINE + Check.orFail(size, problem)
 end
 
----@param box Box
+---@param blob Blob
 ---@return string snapshot
-function Save.unbox(box)
-  return withFirstLine(Native.unbox(box))
+function Save.fromBlob(blob)
+  return withFirstLine(Native.bytesOf(blob))
 end
 
 ---@param sim Simulation
