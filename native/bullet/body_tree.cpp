@@ -10,12 +10,12 @@ namespace {
 constexpr double least_growth = 3.5;
 constexpr int spare_levels = 2;
 
-bool is_too_deep(int depth, int leaf_count) {
+bool is_too_deep(int depth, size_t leaf_count) {
   double needed = 1;
   for (int level = spare_levels; level < depth; level++) {
     needed *= least_growth;
   }
-  return leaf_count < needed;
+  return double(leaf_count) < needed;
 }
 
 cc_bounds widened(const cc_bounds &bounds, cc_vec3 margin) {
@@ -85,7 +85,11 @@ inline int BodyTree::Branch::best_child_for(const Box &box) const {
 }
 
 BodyTree::Branch &BodyTree::take_spare() {
-  CC_ASSERT(spares != nullptr);
+  if (!spares) {
+    CC_ASSERT(used < blocks.size() * block_size);
+    give_back((*blocks[used / block_size])[used % block_size]);
+    used++;
+  }
   Branch &branch = *spares;
   spares = branch.parent;
   branch.count = 0;
@@ -99,24 +103,27 @@ void BodyTree::give_back(Branch &branch) {
 
 void BodyTree::insert(Leaf &leaf, const cc_bounds &bounds, void *data) {
   CC_ASSERT(!leaf.is_in_tree());
-  if (leaves.capacity() <= size_t(leaf_count)) {
-    leaves.reserve(2 * (size_t(leaf_count) + 1));
+  if (leaves.capacity() <= leaf_count) {
+    leaves.reserve(2 * (leaf_count + 1));
   }
-  give_back(*new Branch);
+  if (blocks.size() * block_size <= leaf_count) {
+    blocks.push_back(std::make_unique<Block>());
+  }
   leaf_count++;
   leaf.data = data;
   leaf.room = bounds;
   hang(leaf);
   if (--inserts_until_rebuild < 0) {
-    inserts_until_rebuild = leaf_count / 4;
-    rebuild(root);
+    rebuild_all();
   }
 }
 
 void BodyTree::remove(Leaf &leaf) {
   unhang(leaf);
   leaf_count--;
-  delete &take_spare();
+  if (blocks.size() > 4 * (leaf_count / block_size + 1)) {
+    rebuild_all();
+  }
 }
 
 void BodyTree::move(Leaf &leaf, const cc_bounds &bounds, double slack) {
@@ -163,12 +170,12 @@ void BodyTree::unhang(Leaf &leaf) {
   }
 }
 
-int BodyTree::count_leaves(const Node &node) {
+size_t BodyTree::count_leaves(const Node &node) {
   if (node.is_leaf) {
     return 1;
   }
   const auto &branch = static_cast<const Branch &>(node);
-  int count = 0;
+  size_t count = 0;
   for (int child = 0; child < branch.count; child++) {
     count += count_leaves(*branch.children[child]);
   }
@@ -185,19 +192,32 @@ void BodyTree::rebalance(const Leaf &leaf, int depth) {
   for (int height = 1; top->parent && !is_too_deep(height, count_leaves(*top)); height++) {
     top = top->parent;
   }
-  rebuild(*top);
+  if (top->parent) {
+    rebuild(*top);
+  } else {
+    rebuild_all();
+  }
 }
 
 void BodyTree::rebuild(Branch &top) {
   leaves.clear();
   take_apart(top);
+  share_out(top, leaves.data(), leaves.data() + leaves.size(), width);
+}
+
+// This also puts the branches in their order again, and frees the blocks that are not needed.
+void BodyTree::rebuild_all() {
+  leaves.clear();
+  take_apart(root);
+  spares = nullptr;
+  used = 0;
+  blocks.resize(std::min(blocks.size(), leaf_count / block_size + 1));
+  inserts_until_rebuild = int(leaf_count / 4);
   Leaf **first = leaves.data();
   Leaf **last = first + leaves.size();
-  if (Leaf **rest = top.parent ? first : split_off_giants(first, last); rest != first) {
-    share_out(top, first, rest, 1);
-    first = rest;
-  }
-  share_out(top, first, last, width - top.count);
+  Leaf **rest = split_off_giants(first, last);
+  share_out(root, first, rest, 1);
+  share_out(root, rest, last, width - root.count);
 }
 
 void BodyTree::take_apart(Branch &branch) {

@@ -6,11 +6,13 @@
 #include "geometry/lanes.h"
 #include "geometry/reach.h"
 
+#include <array>
+#include <memory>
 #include <vector>
 
 namespace cc {
 
-// Every leaf must be removed before the tree is destroyed. Only `insert` allocates.
+// Only `insert` allocates.
 class BodyTree {
   struct Branch;
 
@@ -132,6 +134,10 @@ private:
     Node *children[width] = {};
   };
 
+  // Branches lie together, or each step of a walk would go to another page of memory.
+  static constexpr size_t block_size = 16;
+  using Block = std::array<Branch, block_size>;
+
   static int lowest_bit(unsigned bits) {
 #ifdef __GNUC__
     return __builtin_ctz(bits);
@@ -175,7 +181,7 @@ private:
 
   static Box outer_box(const cc_bounds &bounds);
   static Box merged(const Box &a, const Box &b);
-  static int count_leaves(const Node &node);
+  static size_t count_leaves(const Node &node);
   static Leaf **split_at(Leaf **first, Leaf **last, ptrdiff_t count);
   static Leaf **split_off_giants(Leaf **first, Leaf **last);
 
@@ -186,13 +192,16 @@ private:
   void unhang(Leaf &leaf);
   void rebalance(const Leaf &leaf, int depth);
   void rebuild(Branch &top);
+  void rebuild_all();
   void take_apart(Branch &branch);
   void share_out(Branch &branch, Leaf **first, Leaf **last, int slots);
 
   Branch root;
-  Branch *spares = nullptr;   // Chained by `parent`. Each leaf brings a branch, which is more than any shape needs.
-  std::vector<Leaf *> leaves; // Room for `rebuild`.
-  int leaf_count = 0;
+  std::vector<std::unique_ptr<Block>> blocks; // With a branch for each leaf, which is more than any shape needs.
+  size_t used = 0;                            // How many of those have been taken, from the first on.
+  Branch *spares = nullptr;                   // Those that were given back, chained by `parent`.
+  std::vector<Leaf *> leaves;                 // Room for a rebuild.
+  size_t leaf_count = 0;
   int inserts_until_rebuild = 0;
 };
 
