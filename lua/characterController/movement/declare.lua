@@ -47,7 +47,7 @@ function Declare.timeUp(mode)
 end
 
 --- Lets a character sleep that would call this `update`, `when` or jump module. While the character stands still, the
---- code must read no clock and nothing outside the character and what it touches, and must change nothing but its state.
+--- code must read no clock and nothing but the character and the bodies near it, and change nothing but its state.
 ---@generic T: function|table
 ---@param code T
 ---@param options? { readsData?: boolean } Whether it reads the modes' data; true by default.

@@ -103,7 +103,6 @@ describe("an idle character", function()
     sim, calls = hero.sim, 0
   end)
 
-  -- stylua: ignore
   for name, prepare in pairs({
     ["beside far platforms, sensors, crates and walkers"] = function()
       local size = vector(1, 1, 1)
@@ -114,22 +113,40 @@ describe("an idle character", function()
       sim:spawn({ position = vector(3, 0, -3) }).input:setMove(0, 1)
     end,
     ["while far bodies come and go"] = function()
-      sim:afterTick(function() sim.world:remove(sim.world:add(Bodies.box(nil, vector(1, 1, 1), vector(9, 1, 9)))) end)
+      sim:afterTick(function()
+        sim.world:remove(sim.world:add(Bodies.box(nil, vector(1, 1, 1), vector(9, 1, 9))))
+      end)
     end,
-    ["beside another"] = function() sim:spawn({ position = vector(0.7, 0, 0) }) end,
-    ["in a volume"] = function() sim.world:add(Bodies.sensor("mud", { -1, 0, -1 }, { 1, 2, 1 }, { speedMultiplier = 0.5 })) end,
-    ["while it crouches"] = function() hero.input:press("crouch") end,
-    ["long after a press that nothing took"] = function() hero.input:press("traverse") end,
-    ["under a history"] = function() cc.Recording.history(sim) end,
-    ["while a mapper drives it"] = function() cc.Input.new({ character = hero }) end,
+    ["beside another"] = function()
+      sim:spawn({ position = vector(0.7, 0, 0) })
+    end,
+    ["in a volume"] = function()
+      sim.world:add(Bodies.sensor("mud", { -1, 0, -1 }, { 1, 2, 1 }, { speedMultiplier = 0.5 }))
+    end,
+    ["while it crouches"] = function()
+      hero.input:press("crouch")
+    end,
+    ["long after a press that nothing took"] = function()
+      hero.input:press("traverse")
+    end,
+    ["under a history"] = function()
+      cc.Recording.history(sim)
+    end,
+    ["while a mapper drives it"] = function()
+      cc.Input.new({ character = hero })
+    end,
     ["while it gets its input and is drawn on every tick"] = function()
       hero:before("readInput", function()
         hero.input:setMove(0, 0)
         hero.input:setLook(30, 0)
       end)
-      hero:after("presentation", function() return hero:renderPosition(), hero.grounded, hero.stats.speed end)
+      hero:after("presentation", function()
+        return hero:renderPosition(), hero.grounded, hero.stats.speed
+      end)
     end,
-    ["with a restful jump logic"] = function() sim:setJump(Declare.restful(setmetatable({}, { __index = Jump }))) end,
+    ["with a restful jump logic"] = function()
+      sim:setJump(Declare.restful(setmetatable({}, { __index = Jump })))
+    end,
   }) do
     it("sleeps " .. name, function()
       prepare()
