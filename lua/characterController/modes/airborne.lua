@@ -9,7 +9,7 @@ return {
   crouches = true,
   update = function(character, dt)
     Jump.update(character)
-    Locomotion.advanceInAir(character, dt, Jump.gravityScale(character))
+    Locomotion.fall(character, dt, Jump.gravityScale(character))
   end,
   explain = Explain.jumpDuring("airborne"),
   transitions = { { to = "auto", given = "support" } },

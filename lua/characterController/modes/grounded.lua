@@ -8,7 +8,7 @@ local Locomotion = require("characterController.movement.locomotion")
 ---@param dt number
 local function update(character, dt)
   Jump.update(character)
-  Locomotion.advanceOnGround(character, dt)
+  Locomotion.walk(character, dt)
 end
 
 -- A sleeping character does not call it. In a copy that reads the time or the game, take this line out.

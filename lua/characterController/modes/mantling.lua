@@ -95,7 +95,7 @@ local function update(character, dt)
   local along = data.ledge and data.length * progress * progress * (3 - 2 * progress)
   if not (along and Clamber.followRoute(character, data, along, dt)) then
     letGo(character)
-    Locomotion.advanceInAir(character, dt)
+    Locomotion.fall(character, dt)
     return
   end
   faceWall(character, data)

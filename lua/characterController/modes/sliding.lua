@@ -7,7 +7,7 @@ return {
   name = "sliding",
   crouches = true,
   update = function(character, dt)
-    Locomotion.advanceInAir(character, dt)
+    Locomotion.fall(character, dt)
   end,
   explain = Explain.jumpDuring("sliding"),
   transitions = { { to = "auto", unless = "sliding" } },

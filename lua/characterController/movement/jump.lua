@@ -40,9 +40,7 @@ function Jump.launch(character, speed, kind)
     Motion.startJump(character, speed, isSteep and math.max(climb, added) or added)
   end
   character.input:consume("jump")
-  if character:isHeard("jumped") then
-    character:emit("jumped", { speed = speed, kind = kind })
-  end
+  character:emit("jumped", { speed = speed, kind = kind })
 end
 
 --- Whether the ground is about to launch the character, as after a spawn or a teleport onto it.

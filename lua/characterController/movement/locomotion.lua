@@ -204,11 +204,11 @@ end
 --- Moves by the ground model, unless the character has been launched with `coast`.
 ---@param character Character
 ---@param dt number
-function Locomotion.advanceOnGround(character, dt)
+function Locomotion.walk(character, dt)
   local core = character._core
   local state, settings = core.state, core.settings
   if state.coastUntil and (state.motion.y > 0 or not state.grounded) then
-    return Locomotion.advanceInAir(character, dt)
+    return Locomotion.fall(character, dt)
   end
   local x, z = wish(core, state, settings)
   if settings.groundModel == "friction" or not core.unaided and (core.surface or state.modifiers) then
@@ -221,7 +221,7 @@ end
 ---@param character Character
 ---@param dt number
 ---@param gravityScale? number
-function Locomotion.advanceInAir(character, dt, gravityScale)
+function Locomotion.fall(character, dt, gravityScale)
   local core = character._core
   local settings, state = core.settings, core.state
   if state.grounded and state.motion.y > 0 then
@@ -242,29 +242,6 @@ function Locomotion.advanceInAir(character, dt, gravityScale)
     x, z = Models.strafe(state.motion.x, state.motion.z, x, z, settings.airAcceleration * grip, limit, dt)
   end
   move(core, dt, x, z, gravityScale, airControl)
-end
-
---- `advanceOnGround`, and it makes the hits.
----@param character Character
----@param dt number
----@return Hit? groundHit
----@return Hit? wallHit
----@return Hit? ceilHit
-function Locomotion.walk(character, dt)
-  Locomotion.advanceOnGround(character, dt)
-  return Mover.hits(character._core)
-end
-
---- `advanceInAir`, and it makes the hits.
----@param character Character
----@param dt number
----@param gravityScale? number
----@return Hit? groundHit
----@return Hit? wallHit
----@return Hit? ceilHit
-function Locomotion.fall(character, dt, gravityScale)
-  Locomotion.advanceInAir(character, dt, gravityScale)
-  return Mover.hits(character._core)
 end
 
 return Locomotion

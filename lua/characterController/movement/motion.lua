@@ -41,12 +41,21 @@ local NONE = {}
 function Motion.advance(character, dt, x, z, options, airControl, flatBase)
   if options and type(options) ~= "number" then
     Check.fields("options", options, MOVE_OPTIONS)
-    options, airControl, flatBase = options.gravityScale, options.airControl, options.flatBase
+    return move(character._core, dt, x, z, options.gravityScale, options.airControl, options.flatBase)
   end
   move(character._core, dt, x, z, options --[[@as number?]], airControl, flatBase)
 end
 
---- The same, and it makes the hits.
+--- The hits of the move that the character has just made, as new objects that may be kept.
+---@param character Character
+---@return Hit? groundHit
+---@return Hit? wallHit
+---@return Hit? ceilHit
+function Motion.hits(character)
+  return Mover.hits(character._core)
+end
+
+--- `advance`, and then `hits`.
 ---@param character Character
 ---@param dt number
 ---@param x number

@@ -25,6 +25,7 @@ enum { MOST_PUSHED = 30 };
 /* What the last move in a Lua state met. It is a userdata, as is each of its `hits`: every move lends the same three.
  */
 typedef struct last_move {
+  const void *state; /* Of the character that made it. It is only compared. */
   ccl_hit *hits[HIT_COUNT];
   size_t brushed_count;
   ccl_hit brushed[CC_MOST_BRUSHED];
@@ -38,6 +39,7 @@ static const last_move *push_last_move(lua_State *L) {
     lua_pop(L, 1);
     lua_createtable(L, HIT_COUNT + 1, 0);
     last_move *made = lua_newuserdatauv(L, sizeof *made, 0);
+    made->state = NULL;
     made->brushed_count = 0;
     lua_rawseti(L, -2, HIT_COUNT + 1);
     for (int i = 0; i < HIT_COUNT; i++) {
@@ -90,6 +92,13 @@ static int last_hits(lua_State *L) {
   }
   ccl_push_hit_list(L, copies + HIT_COUNT, brushed);
   return HIT_COUNT + 1;
+}
+
+/* (state) */
+static int has_moved_last(lua_State *L) {
+  ccl_check_table(L, 1, "state");
+  lua_pushboolean(L, push_last_move(L)->state == lua_topointer(L, 1));
+  return 1;
 }
 
 /* NULL while the character's axes are the world's. */
@@ -210,6 +219,7 @@ static int resolve_character(lua_State *L) {
     cc_world_place_character(handle->world, (cc_body *)filter.bound.self, &capsule, NULL);
   }
 
+  last->state = lua_topointer(L, STATE);
   keep_hits(last, &result); /* First, as storing may run a script that removes a body. */
   update_state_vec3(L, POSITION, own.move.position, outcome.feet);
   update_state_vec3(L, MOTION, motion, outcome.velocity);
@@ -256,5 +266,8 @@ static int gravity_of(lua_State *L) {
   return 3;
 }
 
-const luaL_Reg ccl_move_functions[] = {
-    {"bindResolve", bind_resolve}, {"lastHits", last_hits}, {"gravityOf", gravity_of}, {NULL, NULL}};
+const luaL_Reg ccl_move_functions[] = {{"bindResolve", bind_resolve},
+                                       {"lastHits", last_hits},
+                                       {"hasMovedLast", has_moved_last},
+                                       {"gravityOf", gravity_of},
+                                       {NULL, NULL}};

@@ -115,7 +115,7 @@ Layout.inEachForm(describe, "edgeGuard", function(lay)
 
   it("does not hold a game's own mode that ends a flight, whatever options its move has", function()
     local scene = onRoof(lay)
-    scene:wait(0.1).hero.sim:addMode({ name = "skimming", endsFlight = true, update = Locomotion.advanceOnGround })
+    scene:wait(0.1).hero.sim:addMode({ name = "skimming", endsFlight = true, update = Locomotion.walk })
     scene.hero:setMode("skimming")
     Expect.atMost("z", scene:move(0, 1):wait(1):feet().z, -3)
   end)

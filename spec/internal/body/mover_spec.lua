@@ -15,10 +15,17 @@ local function moving(update)
 end
 
 describe("a move", function()
+  local function withHits(move)
+    return function(character, ...)
+      move(character, ...)
+      return Motion.hits(character)
+    end
+  end
+
   for name, case in pairs({
     ["Motion.move"] = { Motion.move, Motion.advance, 3, -3 },
-    ["Locomotion.walk"] = { Locomotion.walk, Locomotion.advanceOnGround },
-    ["Locomotion.fall"] = { Locomotion.fall, Locomotion.advanceInAir },
+    ["Locomotion.walk"] = { withHits(Locomotion.walk), Locomotion.walk },
+    ["Locomotion.fall"] = { withHits(Locomotion.fall), Locomotion.fall },
   }) do
     it(("by %s gives hits that later moves leave alone"):format(name), function()
       local kept = {}
@@ -38,7 +45,7 @@ describe("a move", function()
       assert.is_true(counts.wall > 20)
     end)
 
-    it(("by %s is the same as by its companion, which returns nothing"):format(name), function()
+    it(("by %s is the same with its hits and without"):format(name), function()
       local results, hashes = {}, {}
       for i = 1, 2 do
         local hero = moving(function(character, dt)
@@ -51,6 +58,16 @@ describe("a move", function()
       assert.are.same({ 3, 0 }, results)
     end)
   end
+
+  it("has no hits to give once another character has moved", function()
+    local hero = moving(Locomotion.walk)
+    local other = hero.sim:spawn({ position = vector(-5, 0, 0) })
+    hero.sim:tick()
+    assert.equal("floor", Motion.hits(other).id)
+    Character.refuses(function()
+      Motion.hits(hero)
+    end, "ask for the hits right after its move")
+  end)
 
   it("leaves floats in the state, also where nothing has changed", function()
     local hero = moving(function(character, dt)
@@ -71,7 +88,7 @@ describe("a move", function()
   end)
 
   it("in a prediction leaves the real character's wall alone", function()
-    local hero = moving(Locomotion.advanceOnGround)
+    local hero = moving(Locomotion.walk)
     hero.sim:resimulate(20)
     local wall = hero.wall:toTable()
     hero:predict(1, function(copy, tick)

@@ -63,6 +63,10 @@ end
 -- These two keep the order that they happened in, as a volume may be entered and left in one tick.
 RANKS.entered = RANKS.exited
 
+-- Events that nobody has taken are used again, each under its old name, as are the lists that they waited in.
+---@type table<string, Event[]>, Event[][], table<Event, true?>
+local spareEvents, spareLists, isReusable = {}, {}, setmetatable({}, { __mode = "k" })
+
 ---@param owner Listened
 ---@param known table<string, true>
 ---@param name string
@@ -73,18 +77,9 @@ function Events.listen(owner, known, name, listener)
   return Callbacks.add(owner, "listeners", name, Check.type("listener", listener, "function"))
 end
 
---- Whether an event that happens now must be made and queued. In an ordinary tick, one that has no listener need not
---- be. Any other is kept: a snapshot holds it, a correction may owe it, or a prediction or a replay reads it.
----@param core CharacterCore
----@param name string
----@return boolean
-function Events.isHeard(core, name)
-  local own, shared = core.listeners, core.sim.listeners
-  if own and own[name] or shared and shared[name] or not core.context.dropsUnheard then
-    return true
-  end
-  LateEvents.noteUnheard(core, name)
-  return false
+---@deprecated
+function Events.isHeard()
+  return true
 end
 
 --- Queues `event` for the end of the tick.
@@ -93,13 +88,33 @@ end
 ---@param event table
 function Events.emit(core, name, event)
   event.name, event.character = name, core.handle
-  local pending, rank = core.pending or {}, RANKS[name] or math.huge
+  local pending, rank = core.pending or table.remove(spareLists) or {}, RANKS[name] or math.huge
   local place = #pending + 1
   while place > 1 and (RANKS[pending[place - 1].name] or math.huge) > rank do
     place = place - 1
   end
   table.insert(pending, place, event)
   core.pending = pending
+end
+
+--- Queues an event, and returns it to be filled. It may be an old one of this name, so write every field.
+---@param core CharacterCore
+---@param name EventName
+---@return Event
+function Events.add(core, name)
+  local event = spareEvents[name] and table.remove(spareEvents[name]) or {}
+  isReusable[event] = true
+  Events.emit(core, name, event)
+  return event
+end
+
+--- Whether an event that is delivered now may be kept by somebody: by a listener, or by a replay for its frames.
+---@param core CharacterCore
+---@param name string
+---@return any
+local function isTaken(core, name)
+  local own, shared = core.listeners, core.sim.listeners
+  return own and own[name] or shared and shared[name] or core.context.observed == "stages"
 end
 
 --- Calls every listener, even after one has raised an error.
@@ -123,6 +138,29 @@ local function tell(core, event, failure)
   return call(core.sim, event, call(core, event, failure))
 end
 
+--- Tells the events that a character has queued, and keeps what is left for the next ones.
+---@param core CharacterCore
+---@param events Event[]
+---@param failure? Failure The first so far.
+---@return Failure? failure
+local function tellAll(core, events, failure)
+  for i = 1, #events do
+    local event = events[i]
+    local name = event.name
+    LateEvents.note(core, event)
+    if isReusable[event] and not isTaken(core, name) then
+      spareEvents[name], event.character = spareEvents[name] or {}, nil
+      table.insert(spareEvents[name], event)
+    else
+      isReusable[event], event.tick = nil, core.sim.ticks
+      failure = tell(core, event, failure)
+    end
+    events[i] = nil
+  end
+  table.insert(spareLists, events)
+  return failure
+end
+
 --- Delivers what a correction has left owing, and then what is queued. What listeners queue for a character that has
 --- had its turn waits for the next tick.
 ---@param cores CharacterCore[]
@@ -143,11 +181,7 @@ function Events.deliver(cores, failure)
       if sim.muted then
         LateEvents.withhold(core, pending)
       else
-        for _, event in ipairs(pending) do
-          LateEvents.note(core, event)
-          event.tick = sim.ticks
-          failure = tell(core, event, failure)
-        end
+        failure = tellAll(core, pending, failure)
       end
     end
   end

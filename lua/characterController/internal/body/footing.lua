@@ -139,8 +139,9 @@ local function noteStep(core, x, y, z, nx, ny, nz)
   local last = state.ground
   local dx, dy, dz = Axes.toLocal(state, x - last.x, y - last.y, z - last.z)
   local height = dy + math.min((nx * dx + nz * dz) / ny, (last.nx * dx + last.nz * dz) / last.ny, 0)
-  if height >= LOWEST_STEP and Events.isHeard(core, "stepped") then
-    Events.emit(core, "stepped", { height = height, id = state.support, material = last.material })
+  if height >= LOWEST_STEP then
+    local event = Events.add(core, "stepped")
+    event.height, event.id, event.material = height, state.support, last.material
   end
 end
 
@@ -219,10 +220,11 @@ local function meetGround(core, id, sliding, triangle, material, fallSpeed)
   if skids then
     skid(core, airTime)
   end
-  if not wasGrounded and fallSpeed and not sliding and Events.isHeard(core, "landed") then
+  if not wasGrounded and fallSpeed and not sliding then
     local _, lifting = Carrier.velocity(state)
     local speed = math.max(fallSpeed + (lifting - oldY), 0.0)
-    Events.emit(core, "landed", { speed = speed, id = id, material = material, airTime = airTime })
+    local event = Events.add(core, "landed")
+    event.speed, event.id, event.material, event.airTime = speed, id, material, airTime
   end
   return wasGrounded and not sliding
 end

@@ -15,7 +15,6 @@ local LateEvents = {}
 ---@field entries LogEntry[]
 ---@field latest integer No entry has a later tick, unless it is undone and cannot be owed.
 ---@field forgotten integer The last tick of which entries may be missing.
----@field unheard table<string, integer> By name, the last tick of an event that was not made for lack of a listener.
 ---@field room integer How many entries there may be before old ones are dropped.
 
 --- It lasts from a restore, a load or a muted event until the next unmuted tick.
@@ -47,10 +46,13 @@ local ENDING = { entered = "exited", touched = "untouched" }
 
 local NONE = {}
 
+---@type LogEntry[]
+local spareEntries = {}
+
 ---@param core CharacterCore
 ---@return EventLog
 local function logOf(core)
-  core.eventLog = core.eventLog or { entries = {}, unheard = {}, latest = -1, forgotten = -1, room = FEWEST_ENTRIES }
+  core.eventLog = core.eventLog or { entries = {}, latest = -1, forgotten = -1, room = FEWEST_ENTRIES }
   return core.eventLog
 end
 
@@ -67,17 +69,25 @@ local function filter(log, keeps)
   log.entries, log.latest = kept, latest
 end
 
+--- It works in place and keeps what it drops for `note`, as every tick's events pass through here.
 ---@param sim Simulation
 ---@param log EventLog
 local function forgetOld(sim, log)
+  local entries, kept = log.entries, 0
   local oldest = sim.ticks - math.max(MEMORY * sim.tickRate, sim.past and sim.past.ticks or 0)
-  local excess = #log.entries - MOST_ENTRIES / 2
-  filter(log, function(entry, index)
-    local old = entry.tick < oldest or index <= excess
-    log.forgotten = old and math.max(log.forgotten, entry.tick) or log.forgotten
-    return not old
-  end)
-  log.room = math.max(2 * #log.entries, FEWEST_ENTRIES)
+  local excess = #entries - MOST_ENTRIES / 2
+  for index = 1, #entries do
+    local entry = entries[index]
+    entries[index] = nil
+    if entry.tick >= oldest and index > excess then
+      kept = kept + 1
+      entries[kept] = entry
+    else
+      log.forgotten = math.max(log.forgotten, entry.tick)
+      spareEntries[#spareEntries + 1] = not entry.event and entry or nil -- A settlement may hold one that waits.
+    end
+  end
+  log.room = math.max(2 * kept, FEWEST_ENTRIES)
 end
 
 --- Notes an event of this tick.
@@ -85,19 +95,14 @@ end
 ---@param event Event
 ---@return LogEntry
 function LateEvents.note(core, event)
-  local log, entry = logOf(core), { name = event.name, id = event.id, tick = core.sim.ticks }
+  local log = logOf(core)
   if #log.entries >= log.room then
     forgetOld(core.sim, log)
   end
+  local entry = table.remove(spareEntries) or { name = "", id = false, tick = 0, undone = false }
+  entry.name, entry.id, entry.tick, entry.undone = event.name, event.id, core.sim.ticks, false
   log.entries[#log.entries + 1], log.latest = entry, math.max(log.latest, entry.tick)
   return entry
-end
-
---- Notes an event of this tick that nobody listens to. It is no news to a listener that comes later.
----@param core CharacterCore
----@param name string
-function LateEvents.noteUnheard(core, name)
-  logOf(core).unheard[name] = core.sim.ticks
 end
 
 --- The set that an event adds its id to or takes it from; nil if it is not one of a pair.
@@ -340,9 +345,8 @@ end
 ---@param work Settlement
 ---@param entry LogEntry
 local function judge(work, entry)
-  local log, set, from = logOf(work.core), setOf(work.told, entry), work.from
-  local heardAt, unheardAt = work.heardAt[keyOf(entry.name, entry.id)] or from, log.unheard[entry.name] or from
-  local isNews = entry.tick > log.forgotten and heardAt <= from and unheardAt <= from
+  local heardAt, set = work.heardAt[keyOf(entry.name, entry.id)], setOf(work.told, entry)
+  local isNews = entry.tick > logOf(work.core).forgotten and not (heardAt and heardAt > work.from)
   if set then
     local pair = keyOf(BEGINNING[entry.name], entry.id)
     if work.last[pair] == entry then
@@ -430,9 +434,6 @@ end
 ---@param now integer
 local function close(log, now)
   log.forgotten = math.min(log.forgotten, now - 1)
-  for name, tick in pairs(log.unheard) do
-    log.unheard[name] = math.min(tick, now - 1)
-  end
   filter(log, function(entry)
     entry.event = nil
     return entry.tick < now or not entry.undone

@@ -3,6 +3,7 @@ local Axes = require("characterController.internal.body.axes")
 local Callbacks = require("characterController.internal.base.callbacks")
 local Capsule = require("characterController.internal.body.capsule")
 local Carrier = require("characterController.internal.body.carrier")
+local Check = require("characterController.internal.base.check")
 local Contacts = require("characterController.internal.body.contacts")
 local Crush = require("characterController.internal.body.crush")
 local Departure = require("characterController.internal.body.departure")
@@ -12,6 +13,7 @@ local Footing = require("characterController.internal.body.footing")
 local Knockback = require("characterController.internal.body.knockback")
 local MoveOptions = require("characterController.internal.body.moveOptions")
 local Moves = require("characterController.internal.body.moves")
+local Native = require("characterController.native")
 local OneWay = require("characterController.internal.body.oneWay")
 local Plane = require("characterController.internal.body.plane")
 local Probes = require("characterController.internal.body.probes")
@@ -20,11 +22,10 @@ local Ramps = require("characterController.internal.body.ramps")
 local State = require("characterController.internal.body.state")
 local Support = require("characterController.internal.body.support")
 local Volumes = require("characterController.internal.body.volumes")
-local lastHits = require("characterController.native").lastHits
 
 local Mover = {}
 
-local touch = Footing.touch
+local lastHits, touch = Native.lastHits, Footing.touch
 
 -- The share of its wanted speed under which a blocked character is still blocked.
 local STALLED = 0.05
@@ -34,6 +35,13 @@ local PLACED_ON_GROUND = 0.002
 
 -- m/s. Less is rounding, such as turned axes leave of a level push.
 local TRACE = 1e-9
+
+---@param event Event
+---@param hit Hit
+local function copyNormal(event, hit)
+  local normal, _, _, _, _, x, y, z = event.normal or {}, Native.unpackHit(hit)
+  event.normal, normal.x, normal.y, normal.z = normal, x, y, z
+end
 
 --- A ceiling that layered moves go on pressing the character to is not met anew.
 ---@param core CharacterCore
@@ -49,8 +57,10 @@ local function bonk(core, ceiling, riseSpeed)
   core.bonk, last.time, last.y, last.id, last.speed = last, core.state.time, core.state.position.y, ceiling.id, speed
   local moves, time = core.state.moves, core.state.time
   local isNew = not (moves and moves.bonkedAt and time - moves.bonkedAt < core.context.dt + State.ROUNDING)
-  if isNew and Events.isHeard(core, "bonked") then
-    Events.emit(core, "bonked", { speed = speed, id = ceiling.id, normal = ceiling.normal })
+  if isNew then
+    local event = Events.add(core, "bonked")
+    event.speed, event.id = speed, ceiling.id
+    copyNormal(event, ceiling)
   end
   if moves then
     moves.bonkedAt = time
@@ -116,8 +126,10 @@ local function meetWall(core, wall, dt, x, z, length)
     state.push = nil
   end
   local blocked = obstacle and state.wall.blocked
-  if obstacle and blocked and not state.blocked and Events.isHeard(core, "blocked") then
-    Events.emit(core, "blocked", { id = obstacle.id, normal = obstacle.normal })
+  if obstacle and blocked and not state.blocked then
+    local event = Events.add(core, "blocked")
+    event.id = obstacle.id
+    copyNormal(event, obstacle)
   end
   -- A wall that trembles, as a jammed crate does, goes on blocking and is not met anew.
   blocked = blocked or state.blocked and length * length < (x * x + z * z) * (stalled * stalled) or nil
@@ -192,6 +204,9 @@ end
 ---@return Hit? wallHit
 ---@return Hit? ceilHit
 function Mover.hits(core)
+  if not Native.hasMovedLast(core.state) then
+    Check.fail("the last move was not this character's: ask for the hits right after its move")
+  end
   local ground, wall, ceiling = lastHits()
   return core.state.support and ground or nil, wall, ceiling
 end

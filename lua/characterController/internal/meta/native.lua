@@ -199,6 +199,11 @@ function Native.bindResolve(world, id, config)
   return resolve
 end
 
+--- Whether the last move was made from this state.
+---@param state CharacterState
+---@return boolean
+function Native.hasMovedLast(state) end
+
 --- Copies of the last move's hits, which may be kept.
 ---@return Hit? groundHit
 ---@return Hit? wallHit

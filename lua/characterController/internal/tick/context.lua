@@ -25,7 +25,6 @@ local Context = {}
 ---@field newSteps integer How many of them came since the last tick.
 ---@field paused boolean Whether none did.
 ---@field followsContacts? boolean Whether anybody may listen to `touched` or `untouched`.
----@field dropsUnheard? boolean Whether an event that has no listener now can never be asked for.
 ---@field observer Observer|false
 ---@field observed "turns"|"stages"|false What the stops let the observer see.
 ---@field hooked table<CharacterCore, true?> The characters that have hooks of their own.

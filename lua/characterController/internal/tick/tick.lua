@@ -203,7 +203,6 @@ local function runCharacters(sim, cores)
   local context, past = sim.context, sim.past
   local pass, failure = context.pass, nil
   Hooks.followObserver(context)
-  context.dropsUnheard = not (sim.muted or sim.silence or context.observed == "stages")
   if past then
     reach(sim, STEPPED)
   end
@@ -225,7 +224,6 @@ local function runCharacters(sim, cores)
   if context.followsContacts then
     Contacts.update(sim)
   end
-  context.dropsUnheard = false
   return Events.deliver(cores, failure)
 end
 
@@ -237,7 +235,7 @@ function Tick.runFor(sim, cores)
   sim.ticking, sim.ticks = true, sim.ticks + 1
   -- Even keeping a script's error takes memory, and running out must not leave the tick open.
   local finished, failure = pcall(runCharacters, sim, cores)
-  sim.ticking, sim.context.dropsUnheard = false, false
+  sim.ticking = false
   if not finished then
     error(failure, 0)
   end
