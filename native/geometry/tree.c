@@ -9,7 +9,7 @@
 #define GRID_CELLS 65532.0   /* Leaves room to round up within 16 bits. */
 #define LEAST_GRID_SIZE 1e-3 /* Metres: a flat mesh still needs a grid. */
 
-enum { SAMPLES = 24 };
+enum { SAMPLES = 24, CENTRE_BITS = 17 };
 
 /* What a tree is built over: triangles, or else boxes. */
 typedef struct source {
@@ -19,10 +19,17 @@ typedef struct source {
   size_t count;
 } source;
 
-typedef struct item {
-  cells box;
-  uint32_t number;
-} item;
+/* An item's number, and above those bits its rank in the order in which it is being put. No two are equal. */
+typedef uint64_t item;
+
+static uint32_t number_of(item one) {
+  return (uint32_t)one & ((1U << CC_PACKED_BITS) - 1);
+}
+
+typedef struct builder {
+  struct cc_tree *tree;
+  const cells *boxes; /* By number. */
+} builder;
 
 static inline cc_bounds bounds_of(const source *from, size_t number) {
   if (from->boxes) {
@@ -52,9 +59,9 @@ static void lay_out(struct cc_tree *tree, const source *from) {
   } while (count > 1);
 }
 
-/* In half cells. */
-static int32_t centre(const item *one, int axis) {
-  return one->box.sides[LOW][axis] + one->box.sides[HIGH][axis];
+/* In half cells, from 0. */
+static uint32_t centre(const cells *box, int axis) {
+  return (uint32_t)(box->sides[LOW][axis] + box->sides[HIGH][axis] - 2 * GRID_START);
 }
 
 /* The places of a sequence of samples, which falls in with no pattern of a grid. */
@@ -62,70 +69,67 @@ static size_t scattered(uint32_t turn, size_t count) {
   return (size_t)((uint64_t)(turn * 0x9e3779b9U) * count >> 32);
 }
 
-/* An order of items: along one axis, and where they are level, as a grid's are, along another. */
-typedef struct axes {
-  int first, second;
-} axes;
-
-static int64_t rank(const item *one, axes by) {
-  return (int64_t)centre(one, by.first) * (1 << 18) + centre(one, by.second);
-}
-
-/* The axes on which the centres of a sample of the items spread over the most metres. */
-static axes widest_axes(const struct cc_tree *tree, const item *items, size_t count) {
+/* Ranks the items along the axis on which a sample of them spreads over the most metres. Where they are level, as a
+ * grid's are, the next widest axis decides. */
+static void rank_along_widest(const builder *b, item *items, size_t count) {
   cc_bounds centres = cc_no_bounds();
   for (uint32_t i = 0; i < count && i < SAMPLES; i++) {
-    const item *one = &items[count > SAMPLES ? scattered(i, count) : i];
-    cc_vec3 at = {centre(one, 0), centre(one, 1), centre(one, 2)};
+    const cells *box = &b->boxes[number_of(items[count > SAMPLES ? scattered(i, count) : i])];
+    cc_vec3 at = {centre(box, 0), centre(box, 1), centre(box, 2)};
     centres = cc_bounds_around(centres, (cc_bounds){at, at});
   }
   cc_vec3 spread = cc_sub(centres.high, centres.low);
-  const double widths[] = {spread.x / tree->cells_per_metre.x, spread.y / tree->cells_per_metre.y,
-                           spread.z / tree->cells_per_metre.z};
+  cc_vec3 per_metre = b->tree->cells_per_metre;
+  const double widths[] = {spread.x / per_metre.x, spread.y / per_metre.y, spread.z / per_metre.z};
   int first = widths[1] > widths[0] ? 1 : 0;
   first = widths[2] > widths[first] ? 2 : first;
-  return (axes){first, (first + (widths[(first + 1) % 3] > widths[(first + 2) % 3] ? 1 : 2)) % 3};
+  int second = (first + (widths[(first + 1) % 3] > widths[(first + 2) % 3] ? 1 : 2)) % 3;
+  for (size_t i = 0; i < count; i++) {
+    uint32_t number = number_of(items[i]);
+    item rank = (item)centre(&b->boxes[number], first) << CENTRE_BITS | centre(&b->boxes[number], second);
+    items[i] = rank << CC_PACKED_BITS | number;
+  }
 }
 
-/* Moves the items that rank below `bound` to the front, and counts them. It has no branch to mispredict. */
-static size_t partition(item *items, size_t count, axes by, int64_t bound) {
+/* Moves the items that are below `pivot` to the front, and counts them. It has no branch to mispredict. */
+static size_t partition(item *items, size_t count, item pivot) {
   size_t front = 0;
   for (size_t i = 0; i < count; i++) {
-    bool is_before = rank(&items[i], by) < bound;
     item one = items[i];
     items[i] = items[front];
     items[front] = one;
-    front += is_before;
+    front += one < pivot;
   }
   return front;
 }
 
-static int64_t middle_of(int64_t a, int64_t b, int64_t c) {
-  return (a < b) == (b < c) ? b : (b < a) == (a < c) ? a : c;
+/* The middle one of three samples. Of two or more items, it leaves some on either side. */
+static item pick_pivot(const item *items, size_t count) {
+  item a = items[scattered((uint32_t)count, count / 2)];
+  item b = items[count / 2 + scattered((uint32_t)count + 1, count - count / 2)];
+  item c = items[scattered((uint32_t)count + 2, count)];
+  item least = a < b ? a : b;
+  item most = a < b ? b : a;
+  return c <= least ? least + 1 : c < most ? c : most;
 }
 
-/* Moves the `wanted` items of the lowest ranks to the front, by quickselect. */
-static void select_lowest(item *items, size_t count, size_t wanted, axes by) {
-  for (uint32_t turn = (uint32_t)count; wanted > 0 && wanted < count; turn += 3) {
-    int64_t pivot = middle_of(rank(&items[scattered(turn, count)], by), rank(&items[scattered(turn + 1, count)], by),
-                              rank(&items[scattered(turn + 2, count)], by));
-    size_t front = partition(items, count, by, pivot);
+/* Moves the `wanted` lowest items to the front, by quickselect. */
+static void select_lowest(item *items, size_t count, size_t wanted) {
+  while (wanted > 0 && wanted < count) {
+    size_t front = partition(items, count, pick_pivot(items, count));
+    CC_ASSERT(front > 0 && front < count);
     if (front > wanted) {
       count = front;
-      continue;
+    } else {
+      items += front;
+      count -= front;
+      wanted -= front;
     }
-    if (front == 0) { /* The pivot is the lowest, and those that tie with it may come in any order. */
-      front = partition(items, count, by, pivot + 1);
-      front = front < wanted ? front : wanted;
-    }
-    items += front;
-    count -= front;
-    wanted -= front;
   }
 }
 
-/* Puts the items in the tree's order. Each cut across the widest axis falls between whole children. */
-static void arrange(const struct cc_tree *tree, item *items, size_t count) {
+/* Puts the items in the tree's order. Each cut falls between whole children. */
+static void arrange(const builder *b, item *items, size_t count) {
   if (count <= LEAF) {
     return;
   }
@@ -134,78 +138,79 @@ static void arrange(const struct cc_tree *tree, item *items, size_t count) {
     per_child *= WIDTH;
   }
   size_t first_count = (count + per_child - 1) / per_child / 2 * per_child;
-  select_lowest(items, count, first_count, widest_axes(tree, items, count));
-  arrange(tree, items, first_count);
-  arrange(tree, items + first_count, count - first_count);
+  rank_along_widest(b, items, count);
+  select_lowest(items, count, first_count);
+  arrange(b, items, first_count);
+  arrange(b, items + first_count, count - first_count);
 }
 
-static void widen_child(struct cc_tree *tree, int level, uint32_t child, const cells *box) {
-  node *parent = &tree->nodes[tree->starts[level] + child / WIDTH];
+static const cells NO_CELLS = {{{INT16_MAX, INT16_MAX, INT16_MAX}, {INT16_MIN, INT16_MIN, INT16_MIN}}};
+
+static inline void widen(cells *box, const cells *part) {
   for (int axis = 0; axis < 3; axis++) {
-    int16_t *low = &parent->sides[LOW][axis][child % WIDTH];
-    int16_t *high = &parent->sides[HIGH][axis][child % WIDTH];
-    *low = (int16_t)(box->sides[LOW][axis] < *low ? box->sides[LOW][axis] : *low);
-    *high = (int16_t)(box->sides[HIGH][axis] > *high ? box->sides[HIGH][axis] : *high);
+    int16_t low = box->sides[LOW][axis];
+    int16_t high = box->sides[HIGH][axis];
+    box->sides[LOW][axis] = (int16_t)(part->sides[LOW][axis] < low ? part->sides[LOW][axis] : low);
+    box->sides[HIGH][axis] = (int16_t)(part->sides[HIGH][axis] > high ? part->sides[HIGH][axis] : high);
   }
 }
 
-static cells box_of_child(const struct cc_tree *tree, int level, uint32_t child) {
-  const node *parent = &tree->nodes[tree->starts[level] + child / WIDTH];
-  cells box;
+static void set_child(node *parent, uint32_t child, const cells *box) {
   for (int axis = 0; axis < 3; axis++) {
-    box.sides[LOW][axis] = parent->sides[LOW][axis][child % WIDTH];
-    box.sides[HIGH][axis] = parent->sides[HIGH][axis][child % WIDTH];
+    parent->sides[LOW][axis][child] = box->sides[LOW][axis];
+    parent->sides[HIGH][axis][child] = box->sides[HIGH][axis];
   }
-  return box;
 }
 
-static void fill_nodes(struct cc_tree *tree, const item *items) {
-  node empty;
-  for (int i = 0; i < 3 * WIDTH; i++) {
-    empty.sides[LOW][i / WIDTH][i % WIDTH] = INT16_MAX;
-    empty.sides[HIGH][i / WIDTH][i % WIDTH] = INT16_MIN;
-  }
-  for (uint32_t i = 0; i < tree->node_count; i++) {
-    tree->nodes[i] = empty;
-  }
-  for (uint32_t i = 0; i < tree->item_count; i++) {
-    widen_child(tree, 0, i / LEAF, &items[i].box);
-  }
-  for (int level = 0; level < tree->top; level++) {
-    for (uint32_t child = 0; child < tree->children[level]; child++) {
-      cells box = box_of_child(tree, level, child);
-      widen_child(tree, level + 1, child / WIDTH, &box);
+/* Fills a node and all that are under it, or with a level of -1 takes a leaf. Returns the box around its items. */
+static cells fill(const builder *b, const uint32_t *order, int level, uint32_t number) {
+  struct cc_tree *tree = b->tree;
+  cells whole = NO_CELLS;
+  if (level < 0) {
+    for (uint32_t i = LEAF * number; i < LEAF * (number + 1) && i < tree->item_count; i++) {
+      widen(&whole, &b->boxes[order[i]]);
     }
+    return whole;
   }
+  for (uint32_t child = WIDTH * number; child < WIDTH * (number + 1); child++) {
+    cells box = child < tree->children[level] ? fill(b, order, level - 1, child) : NO_CELLS;
+    set_child(&tree->nodes[tree->starts[level] + number], child % WIDTH, &box);
+    widen(&whole, &box);
+  }
+  return whole;
 }
 
-static struct cc_tree *assemble(const struct cc_tree *head, const item *items, uint32_t *order) {
-  for (uint32_t i = 0; i < head->item_count; i++) {
-    order[i] = items[i].number;
-  }
+static struct cc_tree *assemble(const struct cc_tree *head, const cells *boxes, const uint32_t *order) {
   struct cc_tree *tree =
       malloc(sizeof *tree + head->node_count * sizeof(node) + cc_packed_list_size(order, head->item_count));
   if (tree) {
     *tree = *head;
-    fill_nodes(tree, items);
+    fill(&(builder){tree, boxes}, order, tree->top, 0);
     cc_packed_list_write(&tree->nodes[tree->node_count], order, tree->item_count);
   }
   return tree;
 }
 
 static struct cc_tree *build(const source *from) {
-  CC_ASSERT(from->count > 0 && from->count <= CC_MAX_TRIANGLES);
-  item *items = malloc(from->count * (sizeof *items + sizeof(uint32_t))); /* Their numbers follow. */
+  size_t count = from->count;
+  CC_ASSERT(count > 0 && count <= CC_MAX_TRIANGLES);
+  item *items = malloc(count * (sizeof(item) + sizeof(uint32_t) + sizeof(cells)));
   if (!items) {
     return NULL;
   }
+  uint32_t *order = (void *)(items + count);
+  cells *boxes = (void *)(order + count);
   struct cc_tree head;
   lay_out(&head, from);
-  for (size_t i = 0; i < from->count; i++) {
-    items[i] = (item){cells_around(&head, bounds_of(from, i)), (uint32_t)i};
+  for (size_t i = 0; i < count; i++) {
+    items[i] = i;
+    boxes[i] = cells_around(&head, bounds_of(from, i));
   }
-  arrange(&head, items, from->count);
-  struct cc_tree *tree = assemble(&head, items, (uint32_t *)(void *)(items + from->count));
+  arrange(&(builder){&head, boxes}, items, count);
+  for (size_t i = 0; i < count; i++) {
+    order[i] = number_of(items[i]);
+  }
+  struct cc_tree *tree = assemble(&head, boxes, order);
   free(items);
   return tree;
 }
