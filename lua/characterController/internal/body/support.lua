@@ -111,9 +111,8 @@ end
 function Support.change(core, id, triangle, material)
   local state = core.state
   state.ground.triangle, state.ground.material = triangle, material
-  if Events.isHeard(core, "supportChanged") then
-    Events.emit(core, "supportChanged", { from = state.support or nil, to = id or nil })
-  end
+  local event = Events.add(core, "supportChanged")
+  event.from, event.to = state.support or nil, id or nil
   state.support, state.departure, state.deflection = id, nil, nil
   core.barredWhile = "never" -- One who slides off an edge was not grounded before either.
   Support.refresh(core)
