@@ -264,18 +264,10 @@ function Character:emit(name, fields)
     selfMoving(self, "emit")
   end
   Check.choice("event", name, self.sim.registry.events)
-  fields = Check.type("fields", Check.default(fields, {}), "table")
+  fields = Check.type("fields", fields == nil and {} or fields, "table")
   if Past.mayChange(self.sim, self._core) then
     Events.emit(self._core, name, fields)
   end
-end
-
---- Whether an event that happens now must be emitted. A mode that asks first makes no table for one that nobody hears.
----@param name EventName|string
----@return boolean
-function Character:isHeard(name)
-  Check.choice("event", name, self.sim.registry.events)
-  return Events.isHeard(self._core, name)
 end
 
 --- Runs `hook` before a stage of every tick. Returns a function that removes it.

@@ -54,8 +54,9 @@ local function enter(core, name, from)
     Form.change(core, core.settings)
     Crouch.refit(core, form)
   end
-  if from and Events.isHeard(core, "modeChanged") then
-    Events.emit(core, "modeChanged", { from = from, to = name })
+  if from then
+    local event = Events.add(core, "modeChanged")
+    event.from, event.to = from, name
   end
   if mode.enter then
     Callbacks.raise(Callbacks.try(nil, mode.enter, core.handle, from))
