@@ -42,7 +42,7 @@ static size_t stack_taken(void (*run)(cc_world *), cc_world *world) {
   return measure.taken;
 }
 
-/* Rubble so fine that a capsule's surroundings overflow the buffers, among solids of each kind that overlap. */
+/* Rubble so fine that a capsule's surroundings overflow the pieces, among solids of each kind that overlap. */
 static void build_rubble(cc_world *world) {
   static double heights[GRID * GRID];
   for (size_t i = 0; i < COUNT(heights); i++) {
@@ -77,12 +77,13 @@ static void step(cc_world *world) {
   cc_world_step(world, 0.05, NULL);
 }
 
+/* A move of no time is the deepest, as it probes the ground from inside the resolve. */
 static void move_about(cc_world *world) {
   cc_config config = cc_config_defaults();
   config.corner_correction = 0.2;
   for (int i = 0; i < 200; i++) {
     config.flat_base = i % 3 == 0;
-    cc_move move = {any_vector(-1, 1), any_vector(-9, 9), any_vector(-9, 9), i % 2, 0.03, NULL};
+    cc_move move = {any_vector(-1, 1), any_vector(-9, 9), any_vector(-9, 9), i % 2, i % 7 ? 0.03 : 0, NULL};
     cc_result result;
     cc_resolve(world, &config, NULL, &move, &result, NULL);
     cc_rider rider = {.position = move.position};

@@ -7,9 +7,10 @@
 
 #include "world/pieces.h"
 
-/* The first holds the ground round a capsule of the default size down to cells of 15 mm. Of those lots, the second
- * says how many are open at once. Smaller cost time, and larger cost stack. */
-enum { CC_MOST_LOTS = 128, CC_OPEN_LOTS = 3 };
+enum {
+  CC_MOST_LOTS = 96, /* Enough for cells of 15 mm under the default capsule. More cost stack. */
+  CC_OPEN_LOTS = 2   /* Fewer are read again more often. More cost stack. */
+};
 
 /** Up to CC_LOT of a body's triangles. */
 typedef struct cc_lot_of_body {
@@ -40,8 +41,8 @@ typedef struct cc_lots {
   int count;
   int other_pieces;               /* How many of the pieces' triangles came from no lot. */
   cc_drop drop;                   /* The last that a question had. */
-  float spent_level; /* Whatever that may rest on this high is among the pieces. */
-  cc_open_lot open[CC_OPEN_LOTS]; /* The first lots have one each, and the rest share the last. */
+  float spent_level;              /* Every triangle on which that drop may rest this high is among the pieces. */
+  cc_open_lot open[CC_OPEN_LOTS]; /* The last serves all the lots from there on. */
   cc_held_lot lots[CC_MOST_LOTS];
 } cc_lots;
 

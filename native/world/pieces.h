@@ -86,7 +86,7 @@ static inline const cc_rests *cc_pieces_drop(cc_pieces *pieces, const cc_drop *d
   return &pieces->rests;
 }
 
-/** Notes an overflow. False if there is no question to make room by. */
+/** Shows full pieces to the question and forgets those that are not kept. False when there is no question. */
 bool cc_make_room_for_triangles(cc_filling *filling);
 
 static inline void cc_add_triangle(cc_filling *filling, const cc_vec3 corners[3], cc_vec3 normal, cc_source source) {
