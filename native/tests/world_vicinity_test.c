@@ -35,19 +35,23 @@ static void finds_a_body_only_in_the_step_in_which_it_flies_past(void **state) {
   const cc_body *hero = spawn(*state, zero);
   cc_body *rocket = add(*state, cube(cc_vec(-25, 1, 0), CC_MOTION_KINEMATIC));
   assert_true(cc_world_set_velocity(*state, rocket, cc_vec(600, 0, 0), zero, NULL));
-  bool near[5];
-  for (size_t i = 0; i < COUNT(near); i++) {
+  bool found[5];
+  for (size_t i = 0; i < COUNT(found); i++) {
     step(*state);
-    near[i] = cc_is_near_moving_body(*state, hero);
+    found[i] = cc_is_near_moving_body(*state, hero);
     assert_false(cc_is_near_loose_body(*state, hero));
   }
-  assert_true(!near[0] && near[2] && !near[4]);
+  assert_true(!found[0] && found[2] && !found[4]);
 }
 
-static void follows_a_slow_platform_without_a_search(void **state) {
+static void follows_a_platform_without_a_search_between_many_far_ones(void **state) {
   const cc_body *hero = spawn(*state, zero);
   cc_body *deck = add(*state, cube(cc_vec(2, 0, 0), CC_MOTION_KINEMATIC));
   assert_true(cc_world_set_velocity(*state, deck, cc_vec(-1, 0, 0), zero, NULL));
+  for (int i = 0; i < 2 * CC_MOST_NEWS; i++) {
+    cc_body *other = add(*state, cube(cc_vec(i % 2 ? 50 : -50, 0, i - CC_MOST_NEWS), CC_MOTION_KINEMATIC));
+    assert_true(cc_world_set_velocity(*state, other, cc_vec(0, 1, 0), zero, NULL));
+  }
   step(*state);
   assert_false(cc_is_near_moving_body(*state, hero));
   cc_world *world = *state;
@@ -63,7 +67,9 @@ static void follows_a_slow_platform_without_a_search(void **state) {
 
 static void misses_nothing_among_more_bodies_than_it_has_zones(void **state) {
   cc_body *hero = spawn(*state, zero);
-  cc_body *bodies[4 * CC_MOST_ZONES];
+  const cc_body *corners[] = {spawn(*state, cc_vec(-9, -9, -9)), spawn(*state, cc_vec(9, 9, 9))};
+  assert_false(cc_is_near_moving_body(*state, corners[0]) || cc_is_near_moving_body(*state, corners[1]));
+  cc_body *bodies[4 * CC_MOST_NEWS];
   for (size_t i = 0; i < COUNT(bodies); i++) {
     bodies[i] = add(*state, box(any_vector(-4, 4), any_vector(0.05, 0.4), CC_MOTION_KINEMATIC));
     assert_true(i % 2 || cc_world_set_velocity(*state, bodies[i], any_vector(-3, 3), any_vector(-90, 90), NULL));
@@ -165,7 +171,7 @@ static void changes_its_stamp_only_for_what_is_in_reach(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       WORLD_TEST(finds_a_body_only_in_the_step_in_which_it_flies_past),
-      WORLD_TEST(follows_a_slow_platform_without_a_search),
+      WORLD_TEST(follows_a_platform_without_a_search_between_many_far_ones),
       WORLD_TEST(misses_nothing_among_more_bodies_than_it_has_zones),
       WORLD_TEST(finds_a_thin_sensor_on_the_way),
       WORLD_TEST(finds_an_alteration_at_either_end_of_a_teleport),

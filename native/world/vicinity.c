@@ -30,13 +30,18 @@ static inline bool holds(const cc_bounds *outer, const cc_bounds *inner) {
   return cc_is_ordered(outer->low, inner->low) && cc_is_ordered(inner->high, outer->high);
 }
 
-static void add_zone(cc_zones *zones, cc_bounds bounds, unsigned kinds) {
-  if (zones->count < CC_MOST_ZONES) {
-    zones->items[zones->count++] = (cc_zone){bounds, kinds};
+/* The last place of a full list takes all the rest. */
+static void append(cc_zone *list, int *count, int capacity, cc_zone zone) {
+  if (*count < capacity) {
+    list[(*count)++] = zone;
     return;
   }
-  cc_zone *last = &zones->items[CC_MOST_ZONES - 1];
-  *last = (cc_zone){cc_bounds_around(last->bounds, bounds), last->kinds | kinds | UNKNOWN};
+  cc_zone *last = &list[capacity - 1];
+  *last = (cc_zone){cc_bounds_around(last->bounds, zone.bounds), last->kinds | zone.kinds | UNKNOWN};
+}
+
+static void add_zone(cc_zones *zones, cc_bounds bounds, unsigned kinds) {
+  append(zones->items, &zones->count, CC_MOST_ZONES, (cc_zone){bounds, kinds});
 }
 
 static inline unsigned kinds_in(const cc_zones *zones, const cc_bounds *bounds) {
@@ -97,9 +102,15 @@ static void visit_box(const cc_world *world, const cc_body *character, cc_bounds
 
 /* News. */
 
+static void add_news(cc_news *news, cc_bounds bounds, unsigned kinds) {
+  if (meet(&bounds, &news->span)) {
+    append(news->untold, &news->untold_count, CC_MOST_NEWS, (cc_zone){bounds, kinds});
+  }
+}
+
 void cc_world_note_alteration(cc_world *world, const cc_body *body) {
   CC_ASSERT(!body->character);
-  add_zone(&world->news.untold, swept_bounds(body), ALTERATION | UNKNOWN);
+  add_news(&world->news, swept_bounds(body), ALTERATION | UNKNOWN);
 }
 
 void cc_world_note_character(cc_world *world, const cc_body *character) {
@@ -132,8 +143,9 @@ static void tell_news(cc_world *world) {
   cc_recent_walk walk = cc_changed_since(world, news->mark);
   for (const cc_body *body = cc_next_changed(&walk); body; body = cc_next_changed(&walk)) {
     double step = step_of(body);
-    add_zone(&news->untold, grown(cc_body_bounds(body), step), step > 0 ? kinds_of(body) : UNKNOWN);
+    add_news(news, grown(cc_body_bounds(body), step), step > 0 ? kinds_of(body) : UNKNOWN);
   }
+  cc_bounds span = cc_no_bounds();
   const cc_body_list *characters = &world->store.lists[CC_CHARACTERS];
   for (size_t i = 0; i < characters->count; i++) {
     cc_vicinity *vicinity = characters->items[i]->vicinity;
@@ -142,15 +154,17 @@ static void tell_news(cc_world *world) {
       vicinity->updates++;
     }
     const cc_bounds box = vicinity->box;
-    for (const cc_zone *zone = news->untold.items, *end = zone + news->untold.count; zone < end; zone++) {
+    span = box.low.x < box.high.x ? cc_bounds_around(span, box) : span; /* A proxy never gets one. */
+    for (const cc_zone *zone = news->untold, *end = zone + news->untold_count; zone < end; zone++) {
       if (meet(&zone->bounds, &box)) {
         tell(vicinity, zone, world->counts.revision);
       }
     }
   }
+  news->span = span;
   news->mark = world->changes;
   news->steps = world->counts.steps;
-  news->untold.count = 0;
+  news->untold_count = 0;
 }
 
 /* Vicinities. */
@@ -178,13 +192,14 @@ static bool is_followed(const cc_world *world, const cc_body *character) {
   return !world->past && character->vicinity && !character->pinned;
 }
 
-static void renew(const cc_world *world, const cc_body *character, const cc_bounds *wanted) {
+static void renew(cc_world *world, const cc_body *character, const cc_bounds *wanted) {
   cc_vicinity *vicinity = character->vicinity;
   const cc_bounds own = bounds_of(character, MARGIN);
   if (!holds(&vicinity->box, &own)) {
     vicinity->altered_at = world->counts.revision; /* It has not been told of the alterations outside its box. */
   }
   search(world, character, grown(cc_bounds_around(*wanted, cube_of(character)), SLACK), vicinity);
+  world->news.span = cc_bounds_around(world->news.span, vicinity->box);
   vicinity->is_known = true;
   vicinity->updates++;
 }
@@ -192,7 +207,7 @@ static void renew(const cc_world *world, const cc_body *character, const cc_boun
 /* The character's vicinity, up to date and large enough for `wanted`. */
 static inline const cc_vicinity *vicinity_for(cc_world *world, const cc_body *character, const cc_bounds *wanted) {
   CC_ASSERT(is_followed(world, character));
-  if (world->news.mark != world->changes || world->news.untold.count > 0) {
+  if (world->news.mark != world->changes || world->news.untold_count > 0) {
     tell_news(world);
   }
   if (!character->vicinity->is_known || !holds(&character->vicinity->box, wanted)) {

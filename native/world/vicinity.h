@@ -9,9 +9,12 @@
 
 #include "character_controller/world.h"
 
-/* More zones than this are merged. Smaller: the changes of a busy level merge into one, which is near everybody.
- * Larger: holding a character against them all costs more than the search that it spares. */
-enum { CC_MOST_ZONES = 32 };
+/* A vicinity merges more zones of one list than this. Smaller: more counts as near. Larger costs memory. */
+enum { CC_MOST_ZONES = 4 };
+
+/* The same for a world's news. Smaller: a busy level makes everybody search. Larger: holding a character against them
+ * all costs more than that search. */
+enum { CC_MOST_NEWS = 128 };
 
 /** A box, with a bit for each kind of thing that is in it. */
 typedef struct cc_zone {
@@ -54,7 +57,9 @@ enum { CC_TRAIL_LENGTH = 64 };
 typedef struct cc_news {
   uint64_t mark, steps; /* The world's `changes` and its count of steps when they were last told. */
   uint64_t character_changes, stamps;
-  cc_zones untold;
+  cc_bounds span; /* Around all their boxes. What happens outside is no news. */
+  int untold_count;
+  cc_zone untold[CC_MOST_NEWS];
   cc_bounds trail[CC_TRAIL_LENGTH]; /* A ring: around where each of the last changes took a character from and to. */
 } cc_news;
 
