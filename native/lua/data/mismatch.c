@@ -248,7 +248,7 @@ static bool fits_table(walk *w, int table, const shape *wanted) { // NOLINT(misc
     required += known && known->required;
     if (!part) {
       w->plain = w->plain && is_plain_entry(w, key, 0);
-    } else if (!known && lua_type(L, key) != wanted->keys->type) {
+    } else if (!known && wanted->keys && lua_type(L, key) != wanted->keys->type) {
       lua_settop(L, key);
       lua_pushvalue(L, key);
       return mismatch(w, wanted->keys);

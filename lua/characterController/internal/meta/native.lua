@@ -672,7 +672,7 @@ function Native.hash(bytes) end
 ---@param world World
 ---@param use "hash"|"restore"|"recording"
 ---@param blob? Blob To be filled and returned, in place of a string.
----@return string|Blob bodies
+---@return any bodies
 ---@return number furthestStep
 function Native.saveBodies(world, use, blob) end
 

@@ -277,7 +277,7 @@ end
 Format.ENTRY_BYTES = 4 * LONGEST_VALUE
 
 --- The most bytes that an entry's head takes, which a file holds once.
----@param entry Entry
+---@param entry Entry|Head
 ---@return number
 function Format.sizeOfHead(entry)
   local size = 4 * LONGEST_VALUE

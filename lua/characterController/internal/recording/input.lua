@@ -29,6 +29,7 @@ local headOf, note = Log.headOf, Log.note
 ---@param id string
 ---@return SeenInput
 function Input.new(id)
+  ---@type table
   local seen = { held = {}, queued = {}, presses = 0, pressed = {}, pressedAt = {}, heads = {} }
   for _, key in ipairs({ "right", "forward", "x", "z", "yaw", "pitch", "command", "commandAt", "settled" }) do
     seen[key] = false

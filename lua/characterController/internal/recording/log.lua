@@ -10,7 +10,8 @@ local Native = require("characterController.native")
 local putRow = Native.putRow
 
 --- An entry without its numbers.
----@class Head: Entry
+---@class Head
+---@field [integer] string
 ---@field log integer The serial of the last log that gave it a number.
 ---@field number integer
 
@@ -19,7 +20,7 @@ local putRow = Native.putRow
 ---@field blob Blob
 ---@field rows integer
 ---@field secondRows integer How many of them go on with an entry.
----@field heads Entry[]
+---@field heads (Head|Entry|false)[]
 ---@field headCount integer Those past it are an earlier use's.
 ---@field ticks integer The whole ones.
 ---@field waiting boolean Whether something has been noted since the last tick or stage began.
@@ -70,7 +71,7 @@ function Log.headOf(known, kind, id, name)
 end
 
 ---@param log Log
----@param head Entry
+---@param head Head|Entry
 ---@param bytes number
 ---@return integer number
 local function enlist(log, head, bytes)
@@ -155,7 +156,7 @@ end
 --- The entry or the mark that starts at a row, and the row after it.
 ---@param log Log
 ---@param row integer
----@return Entry|number
+---@return any entryOrMark
 ---@return integer
 local function readAt(log, row)
   local number, x, y, z = Native.getRow(log.blob, row)
@@ -177,9 +178,10 @@ end
 function Log.read(logs)
   local ticks, running, waiting = {}, {}, {}
   for _, log in ipairs(logs) do
-    local row, entry = 1, nil
+    local row = 1
     while row <= log.rows do
-      entry, row = readAt(log, row)
+      local entry, after = readAt(log, row)
+      row = after
       if entry == TICK_BEGINS then
         running, waiting = waiting, {}
       elseif type(entry) == "number" then

@@ -19,7 +19,7 @@ local followInput, headOf, write = Input.follow, Log.headOf, Log.write
 ---@field world? boolean False leaves the bodies' definitions out.
 
 --- What was last seen of a recorded character. The outcome is false until one has been written in this take.
----@class Track
+---@class RecordedTrack
 ---@field input SeenInput
 ---@field x number|false
 ---@field y number|false
@@ -62,7 +62,7 @@ local followInput, headOf, write = Input.follow, Log.headOf, Log.write
 ---@field log Log The last take's.
 ---@field closedBytes number What the logs of the others add to a file,
 ---@field closedEntries integer and their entries.
----@field tracks table<string, Track> By id, of those that are recorded.
+---@field tracks table<string, RecordedTrack> By id, of those that are recorded.
 local Recorder = {}
 Recorder.__index = Recorder
 
@@ -91,7 +91,7 @@ local function choose(sim, characters)
 end
 
 ---@param id string
----@return Track
+---@return RecordedTrack
 local function newTrack(id)
   local position = Log.newHead("position", id)
   return { input = Input.new(id), x = false, y = false, z = false, mode = false, position = position, heads = {} }
@@ -100,7 +100,7 @@ end
 --- Takes in a character's input as it is, if it is recorded.
 ---@param self Recorder
 ---@param core CharacterCore
----@return Track?
+---@return RecordedTrack?
 local function remember(self, core)
   if self:records(core.id) then
     local track = self.tracks[core.id] or newTrack(core.id)
@@ -186,8 +186,8 @@ end
 
 --- Those of the characters that are still there.
 ---@param sim Simulation
----@param tracks table<string, Track>
----@return table<string, Track>
+---@param tracks table<string, RecordedTrack>
+---@return table<string, RecordedTrack>
 local function tracksOf(sim, tracks)
   local kept = {}
   for id in pairs(sim.byId) do

@@ -145,7 +145,9 @@ end
 ---@return boolean? failed Whether any call has.
 local function retry(core, act, checkpoint, known)
   checkpoint:undo()
-  local outer, own, finished, result = retrial, { character = core.handle, calls = 0, fault = known }, true, true
+  local outer, own = retrial, { character = core.handle, calls = 0, fault = known }
+  ---@type boolean, any
+  local finished, result = true, true
   if not core.despawned then
     retrial = own
     finished, result = xpcall(act, addTraceback, core)

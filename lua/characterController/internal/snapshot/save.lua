@@ -61,7 +61,7 @@ end
 ---@field ticks integer
 ---@field spawned integer
 ---@field gravity Vec3
----@field bodies string|Blob Packed by the world.
+---@field bodies string Packed by the world.
 ---@field stepped boolean Since the last tick.
 ---@field characters table<string, SavedCharacter>
 ---@field furthestStep number This and the rest are not hashed, as bodies that do not roll back show in them.
@@ -99,7 +99,7 @@ local function describe(sim, use, into)
   end
   data.tickRate, data.ticks, data.spawned, data.characters = sim.tickRate, sim.ticks, sim.spawned, characters
   data.gravity = sim.world:getGravity(data.gravity)
-  data.bodies, data.furthestStep = Native.saveBodies(sim.world, use, data.bodies)
+  data.bodies, data.furthestStep = Native.saveBodies(sim.world, use, data.bodies --[[@as Blob?]])
   data.bodiesChanged, data.stepped = Context.unseen(sim.context, sim.world)
   return data
 end

@@ -233,7 +233,7 @@ local compiled = setmetatable({}, { __mode = "k" })
 
 --- Nil if the value has the shape. Otherwise a message, to follow the value's name.
 ---@param value any
----@param shape table
+---@param shape any
 ---@param asksIfPlain? boolean
 ---@return string? problem
 ---@return boolean? isPlain With no problem: whether all of it is surely plain data, if that was asked.
