@@ -77,11 +77,6 @@ function Events.listen(owner, known, name, listener)
   return Callbacks.add(owner, "listeners", name, Check.type("listener", listener, "function"))
 end
 
----@deprecated
-function Events.isHeard()
-  return true
-end
-
 --- Queues `event` for the end of the tick.
 ---@param core CharacterCore
 ---@param name string

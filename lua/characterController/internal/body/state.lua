@@ -38,7 +38,7 @@ end
 ---@field restingEye number|false The eyes' height, while it is known that the view has nothing else to ease.
 ---@field unhindered boolean Whether its state is known to hold nothing of a wall or a ceiling.
 ---@field barredWhile boolean|"never" The `state.grounded` with which it is known that no transition need be asked.
----@field aloof boolean Whether it is known that the carry can do nothing to it while no moving body or edit is near.
+---@field aloof boolean Whether the carry is known to do nothing to it while no moving body or alteration is near.
 ---@field kicks? boolean What its body was last told, if that was all of its burden.
 ---@field way? Way|boolean False while it has none. True for one from `state.previous`, over all of this tick's steps.
 ---@field asleep number|false Its pulse, while its stages are known to change nothing. `State.unsettle` clears it.
@@ -48,8 +48,8 @@ end
 ---@field mode Mode The one that the state names.
 ---@field transitions table<string, CompiledTransition[]> By the mode that they leave. A mode that is off has none.
 ---@field nextMode? string While a mode's `exit` runs, where the character will go.
----@field trial false|fun(core: CharacterCore, act: function): boolean? While a watched file runs in its turns, this runs
----the stages that call on modes, and may undo them and run them again.
+---@field trial false|fun(core: CharacterCore, act: function): boolean? While a watched file runs in its turns, this
+---runs the stages that call on modes, and may undo them and run them again.
 ---@field provisional boolean Whether a restored state needs a tuning that the character does not have yet.
 ---@field surface Surface|false The support's, under the feet.
 ---@field placement integer|false A count that changes when the support is teleported or replaced.

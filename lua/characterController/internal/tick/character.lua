@@ -266,7 +266,7 @@ function Character:emit(name, fields)
   Check.choice("event", name, self.sim.registry.events)
   fields = Check.type("fields", fields == nil and {} or fields, "table")
   if Past.mayChange(self.sim, self._core) then
-    Events.emit(self._core, name, fields)
+    Events.emit(self._core, name, fields --[[@as table]])
   end
 end
 
