@@ -22,30 +22,30 @@ local function steer(hero, tick)
   input[phase < 5 and "press" or "release"](input, "jump")
 end
 
-local function garbageOf(sim, hero, warmUps)
+--- The steering makes a little garbage itself, which differs from tick to tick. So two runs are compared.
+local function garbageUnder(start)
+  local sim, hero = Recordings.flat()
+  sim.world:add(Bodies.box("lift", at(1, 1, 1), at(30, 9, 30), { motion = "kinematic" }))
+  start(sim)
   return Garbage.perCall(function()
     steer(hero, sim.ticks)
     sim.world:setVelocity("lift", UP)
     sim:tick()
-  end, warmUps, 120)
+  end, 240, 120)
 end
 
 describe("a steady tick makes no more garbage", function()
-  local sim, hero, plain
-  before_each(function()
-    sim, hero = Recordings.flat()
-    sim.world:add(Bodies.box("lift", at(1, 1, 1), at(30, 9, 30), { motion = "kinematic" }))
-    plain = garbageOf(sim, hero, 120)
-  end)
+  local function nothing() end
 
   it("under a history, through its snapshots", function()
-    cc.Recording.history(sim, { seconds = 1 })
-    Expect.atMost("bytes", garbageOf(sim, hero, 240), plain)
+    local function start(sim)
+      cc.Recording.history(sim, { seconds = 1 })
+    end
+    Expect.atMost("bytes", garbageUnder(start), garbageUnder(nothing))
   end)
 
   it("under a recorder", function()
-    cc.Recording.record(sim)
-    Expect.atMost("bytes", garbageOf(sim, hero, 120), plain)
+    Expect.atMost("bytes", garbageUnder(cc.Recording.record), garbageUnder(nothing))
   end)
 end)
 
