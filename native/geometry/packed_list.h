@@ -46,7 +46,7 @@ static inline cc_packed_reader cc_packed_list_row(const cc_packed_list *list, si
 }
 
 static inline uint32_t cc_packed_next(cc_packed_reader *reader) {
-  CC_ASSERT(reader->bit + reader->width <= CC_PACKED_RUN * reader->width);
+  CC_ASSERT(reader->bit + reader->width <= (size_t)CC_PACKED_RUN * reader->width);
   const uint8_t *at = reader->bytes + reader->bit / 8;
   uint32_t word = at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
   uint32_t excess = word >> reader->bit % 8 & ((1U << reader->width) - 1);
