@@ -57,6 +57,7 @@ enum { CC_TRAIL_LENGTH = 64 };
 typedef struct cc_news {
   uint64_t mark, steps; /* The world's `changes` and its count of steps when they were last told. */
   uint64_t character_changes, stamps;
+  uint64_t characters_removed;
   cc_bounds span; /* Around all their boxes. What happens outside is no news. */
   int untold_count;
   cc_zone untold[CC_MOST_NEWS];

@@ -321,6 +321,7 @@ void cc_world_put_back(cc_world *world, cc_body *body) {
 
 void cc_world_set_aside(cc_world *world, cc_body *body) {
   cc_store_erase(&world->store, body);
+  world->news.characters_removed += body->character;
   update_counts(world, body, (size_t)-1);
   cc_world_forget_changes(world, body);
   assert_counts_match(world);

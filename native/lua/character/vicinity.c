@@ -17,7 +17,7 @@ static bool is_disturbed(cc_world *world, const cc_body *character, double revis
          (world->counts.moving > 0 && cc_is_near_moving_body(world, character));
 }
 
-/* (world, revision, steps, into): how many ids it wrote. */
+/* (world, revision, steps, into): how many ids it wrote, and how many characters the world has lost so far. */
 static int survey_vicinities(lua_State *L) {
   const ccl_world *handle = ccl_check_self(L);
   double revision = ccl_check_number(L, 2, "revision");
@@ -40,14 +40,15 @@ static int survey_vicinities(lua_State *L) {
     }
   }
   lua_pushinteger(L, count);
-  return 1;
+  lua_pushinteger(L, (lua_Integer)handle->world->news.characters_removed);
+  return 2;
 }
 
 /* (world, id) */
 static int is_near_moving_body(lua_State *L) {
   const ccl_world *handle = ccl_check_self(L);
-  const cc_body *character = find_character(L, handle);
-  lua_pushboolean(L, !character || cc_is_near_moving_body(handle->world, character));
+  const cc_body *body = ccl_check_body(L, handle);
+  lua_pushboolean(L, !body->character || cc_is_near_moving_body(handle->world, body));
   return 1;
 }
 

@@ -433,12 +433,8 @@ function Volumes.shiftWay(core, dx, dy, dz)
     if math.max(math.abs(x), math.abs(y), math.abs(z)) > State.MAX_COORDINATE then
       x, y, z = from.x, from.y, from.z
     end
-    core.way = {
-      x = x,
-      y = y,
-      z = z,
-      steps = steps --[[@as integer]],
-    }
+    ---@cast steps integer
+    core.way = { x = x, y = y, z = z, steps = steps }
   end
 end
 

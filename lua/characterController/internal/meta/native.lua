@@ -466,6 +466,7 @@ function Native.isNearLooseBody(world, id, met) end
 ---@param steps integer How many the world has taken for this tick.
 ---@param into string[] Gets their ids.
 ---@return integer count
+---@return integer removed How many characters have left the world so far.
 function Native.surveyVicinities(world, revision, steps, into) end
 
 --- False if the character is in no sensor, and has met none on a straight way since that survey.

@@ -22,11 +22,17 @@ function Carry.survey(sim, context, cores)
     cores[1].aloof = false
     return
   end
-  local byId = sim.byId
-  for i = 1, surveyVicinities(sim.world, context.lastRevision, context.newSteps, disturbed) do
+  local byId, count, removed = sim.byId, surveyVicinities(sim.world, context.lastRevision, context.newSteps, disturbed)
+  for i = 1, count do
     local character = byId[disturbed[i]]
     if character then
       character._core.aloof = false
+    end
+  end
+  if removed ~= context.charactersRemoved then
+    context.charactersRemoved = removed
+    for _, core in ipairs(cores) do
+      core.aloof = core.aloof and sim.world:has(core.id) -- If the host has taken its body, the carry says so.
     end
   end
 end

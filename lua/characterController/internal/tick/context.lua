@@ -20,6 +20,7 @@ local Context = {}
 ---@field sensing boolean Whether there may be volumes to find.
 ---@field revision integer It changes when a body is added, removed, teleported or changed in place.
 ---@field lastRevision integer What the survey before this one found.
+---@field charactersRemoved? integer From the world, as of the carry's last survey.
 ---@field steps integer How many the world has taken.
 ---@field bodiesChanged boolean Since the last tick.
 ---@field newSteps integer How many of them came since the last tick.
