@@ -32,7 +32,7 @@ typedef struct builder {
 } builder;
 
 static inline cc_bounds bounds_of(const source *from, size_t number) {
-  if (from->boxes) {
+  if (!from->indices) {
     return from->boxes[number];
   }
   const uint32_t *corners = &from->indices[3 * number];

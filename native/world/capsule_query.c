@@ -122,8 +122,9 @@ bool cc_world_sweep_capsule(const cc_world *world, const cc_capsule *capsule, cc
   }
   *hit = (cc_hit){0};
   /* The pieces lie where they would if none were passed over, so that what is not hit never shows in a result. */
-  for (double gone = 0; gone < distance && clear < distance; gone += SWEEP_PIECE) {
-    gone = cc_max(gone, SWEEP_PIECE * (int)(clear / SWEEP_PIECE));
+  for (int piece = 0; piece * SWEEP_PIECE < distance && clear < distance; piece++) {
+    piece = (int)cc_max(piece, clear / SWEEP_PIECE);
+    double gone = piece * SWEEP_PIECE;
     double back = cc_min(gone, SWEEP_OVERLAP);
     cc_scene scene;
     start_scene(&scene, world, filter, capsule, cc_add_scaled(capsule->feet, direction, gone), direction, back);
