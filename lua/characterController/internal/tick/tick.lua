@@ -78,7 +78,8 @@ function Tick.runStages(core)
   local context, state = core.context, core.state
   local dt, stops = context.dt, core.hooks and core.stops or context.stops
 
-  if core.despawned or stops and stops.readInput and stopAt(core, stops.readInput) then
+  -- The observer is told even of a turn that a despawn has cancelled, as a replay must cancel it too.
+  if stops and stops.readInput and stopAt(core, stops.readInput) or core.despawned then
     return
   end
   state.time = state.time + dt
