@@ -3,6 +3,7 @@
 --- * A folder of `internal/` reaches only those before it, also by way of public modules, so none are in a cycle.
 --- * Nothing but the examples' drawing takes a result from the C library, whose last bit differs between platforms.
 --- * What users copy (the modes, the jump logic and the examples) uses only what the docs show.
+--- * The library's functions stay in LuaJIT's interpreter, but for those that a game's own loops read through.
 
 local FOLDERS =
   { "base", "tuning", "body", "tick", "snapshot", "reload", "input", "recording", "testing", "sheet", "cli" }
@@ -18,6 +19,8 @@ local ONLY_DRAWS = {
   "^examples/playground/game/cameras%.lua$",
   "^examples/love/scene%.lua$",
 }
+local MAY_BE_COMPILED = { "/noJit%.lua$", "/math%.lua$", "/internal/tick/handle%.lua$", "/internal/meta/" }
+
 local INEXACT = "sin cos tan asin acos atan atan2 sinh cosh tanh exp log log10 pow"
 
 ---@param path string
@@ -140,9 +143,24 @@ local function checkPublic(path)
   end
 end
 
+--- A file's text without its strings and comments.
+---@param path string
+---@return string
+local function codeOf(path)
+  return (texts[path]:gsub("\\.", ""):gsub('"[^"\n]*"', ""):gsub("'[^'\n]*'", ""):gsub("%-%-[^\n]*", ""))
+end
+
+---@param path string
+local function checkInterpreted(path)
+  local line = 'require("characterController.noJit")()'
+  if codeOf(path):find("%f[%w_]function%f[^%w_]") and not ("\n" .. texts[path]):find("\n" .. line, 1, true) then
+    report(path, "has functions, and lacks the line %s", line)
+  end
+end
+
 ---@param path string
 local function checkSameBits(path)
-  local code = texts[path]:gsub("\\.", ""):gsub('"[^"\n]*"', ""):gsub("'[^'\n]*'", ""):gsub("%-%-[^\n]*", "")
+  local code = codeOf(path)
   if code:find("^", 1, true) then
     report(path, "uses ^; multiply, or use Math.square or Math.pow")
   end
@@ -172,6 +190,9 @@ for _, path in ipairs(arg) do
   end
   if matchesAny(path, COPIED) then
     checkPublic(path)
+  end
+  if path:find("^lua/") and not matchesAny(path, MAY_BE_COMPILED) then
+    checkInterpreted(path)
   end
   if not matchesAny(path, ONLY_DRAWS) then
     checkSameBits(path)

@@ -46,22 +46,21 @@ describe("characterController.math", function()
     end
   end)
 
-  it("turns off the fused multiply-add of LuaJIT on Arm, and nothing elsewhere", function()
-    local real = package.loaded.jit
+  it("stays in LuaJIT's interpreter on Arm, whose compiler fuses, and only there", function()
+    local realJit, realNoJit = package.loaded.jit, require("characterController.noJit")
     finally(function()
-      package.loaded.jit = real
+      package.loaded.jit, package.loaded["characterController.noJit"] = realJit, realNoJit
     end)
-    local function flagsSet(arch, hasFmaFlag)
-      local flags = {}
-      local function start(flag)
-        assert(hasFmaFlag or flag ~= "-fma", "unknown flag")
-        table.insert(flags, flag)
+    local function isInterpreted(arch)
+      local called = false
+      package.loaded.jit = { arch = arch }
+      package.loaded["characterController.noJit"] = function()
+        called = true
       end
-      package.loaded.jit = { arch = arch, opt = { start = start } }
       dofile("lua/characterController/math.lua")
-      return flags
+      return called
     end
-    assert.same({ { "-fma" }, { "-fuse" }, {} }, { flagsSet("arm64", true), flagsSet("arm64"), flagsSet("x64") })
+    assert.same({ true, false }, { isInterpreted("arm64"), isInterpreted("x64") })
   end)
 
   it("takes its arguments as Lua's own does", function()

@@ -12,12 +12,6 @@ local Server = require("examples.netcode.server")
 local Udp = require("examples.netcode.udp")
 local runMatch = require("examples.netcode.demo.match")
 
--- LuaJIT's default room for compiled code is too small for all this, so it would throw that away again and again.
-local jit = rawget(_G, "jit")
-if jit then
-  jit.opt.start("maxtrace=8000", "maxmcode=16384")
-end
-
 ---@param options netcode.Options
 local function frames(options)
   io.stdout:flush()

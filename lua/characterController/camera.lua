@@ -1,4 +1,6 @@
 --- Camera rigs for any renderer. They only read the character.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Frame = require("characterController.movement.frame")
 local Math = require("characterController.math")

@@ -1,4 +1,6 @@
 --- Draws what a character is doing, as lines for any renderer.
+require("characterController.noJit")()
+
 local Callbacks = require("characterController.internal.base.callbacks")
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")

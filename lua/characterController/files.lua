@@ -1,4 +1,6 @@
 --- Where the library's files come from.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Source = require("characterController.internal.reload.source")
 local setReader = require("characterController.internal.base.files").setReader

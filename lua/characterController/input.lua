@@ -1,4 +1,6 @@
 --- Input mapping: actions declared as data, fed by a host's raw device events.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Controls = require("characterController.internal.input.controls")
 local Data = require("characterController.internal.base.data")

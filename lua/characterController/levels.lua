@@ -1,4 +1,6 @@
 --- Reads the triangles of OBJ, glTF and GLB files.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local loadLevel = require("characterController.native").loadLevel
 

@@ -2,11 +2,10 @@
 --- from the C library, and their last bit differs from one to the next. The rest of it is exact, and is here too.
 local Native = require("characterController.native").Math
 
--- On Arm, LuaJIT's compiler may give `a * b + c` one rounding, where its interpreter and other processors give it two.
--- A version that has no switch for that alone has one for all merging of instructions.
+-- A game's compiled loops may call these, except on Arm, where compiled code can give other bits.
 local jit = package.loaded.jit
-if jit and jit.opt and jit.arch:find("^arm") and not pcall(jit.opt.start, "-fma") then
-  jit.opt.start("-fuse")
+if jit and jit.arch:find("^arm") then
+  require("characterController.noJit")()
 end
 
 local sqrt = math.sqrt

@@ -1,4 +1,6 @@
 --- Records what scripts do to a simulation, and plays it again.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Files = require("characterController.internal.base.files")

@@ -1,4 +1,6 @@
 --- The movement sheet: what a tuning can do, measured by simulation.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Obstacles = require("characterController.internal.sheet.obstacles")
 local Report = require("characterController.internal.sheet.report")

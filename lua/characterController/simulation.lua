@@ -1,4 +1,6 @@
 --- Runs characters at a fixed tick rate, whatever the frame rate.
+require("characterController.noJit")()
+
 local Callbacks = require("characterController.internal.base.callbacks")
 local Check = require("characterController.internal.base.check")
 local Clock = require("characterController.internal.tick.clock")

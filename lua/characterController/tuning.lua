@@ -1,4 +1,6 @@
 --- Reads, checks and describes tuning without a character.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Layers = require("characterController.internal.tuning.layers")

@@ -35,6 +35,11 @@ describe("the lint of modules #native", function()
     assert.equal(0, checkWith("examples/playground/draw/a.lua", "return math.sin(x ^ 2)").status)
   end)
 
+  it("passes functions that stay in LuaJIT's interpreter", function()
+    local text = 'require("characterController.noJit")()\nreturn function() end'
+    assert.equal(0, checkWith(LIBRARY .. "internal/body/a.lua", text).status)
+  end)
+
   for _, case in ipairs({
     { LIBRARY .. "internal/body/a.lua", requires("internal.tick.tick"), "internal/tick, which comes after" },
     { LIBRARY .. "internal/body/a.lua", requires("simulation"), "requires simulation, and so internal/tick" },
@@ -47,6 +52,7 @@ describe("the lint of modules #native", function()
     { "examples/a.lua", requires("modes.secret"), "requires modes.secret" },
     { "examples/a.lua", requires("secret"), "requires secret" },
     { LIBRARY .. "internal/body/a.lua", 'return "--" .. x ^ 2', "uses ^" },
+    { LIBRARY .. "internal/body/a.lua", "return function() end", "has functions, and lacks the line" },
     { "examples/a.lua", "local sin = math.sin", "uses math.sin" },
   }) do
     local path, text, message = case[1], case[2], case[3]

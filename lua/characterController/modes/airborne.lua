@@ -1,4 +1,6 @@
 --- Jumping and falling.
+require("characterController.noJit")()
+
 local Explain = require("characterController.movement.explain")
 local Jump = require("characterController.movement.jump")
 local Locomotion = require("characterController.movement.locomotion")

@@ -1,4 +1,6 @@
 --- Climbing, in a `climb` volume. Moving toward the ladder goes up, and away from it down.
+require("characterController.noJit")()
+
 local Bodies = require("characterController.movement.bodies")
 local Clamber = require("characterController.movement.clamber")
 local Declare = require("characterController.movement.declare")

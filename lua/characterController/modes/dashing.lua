@@ -1,4 +1,6 @@
 --- A short, level burst of speed along the move input, or else the facing.
+require("characterController.noJit")()
+
 local AirUses = require("characterController.movement.airUses")
 local Declare = require("characterController.movement.declare")
 local Explain = require("characterController.movement.explain")

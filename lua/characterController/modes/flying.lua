@@ -1,4 +1,6 @@
 --- Free flight, with collision or without. The `fly` action switches it on and off.
+require("characterController.noJit")()
+
 local Declare = require("characterController.movement.declare")
 local Drift = require("characterController.movement.drift")
 local Frame = require("characterController.movement.frame")

@@ -1,4 +1,6 @@
 --- Walking, running and crouching on ground that gives footing.
+require("characterController.noJit")()
+
 local Declare = require("characterController.movement.declare")
 local Explain = require("characterController.movement.explain")
 local Jump = require("characterController.movement.jump")

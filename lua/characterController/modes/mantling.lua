@@ -1,5 +1,7 @@
 --- Pulling up onto a ledge, in two phases: "rise" to the lip, and "over" it. The ledge is the character's support
 --- meanwhile, so it carries and turns the character as a platform does.
+require("characterController.noJit")()
+
 local Bodies = require("characterController.movement.bodies")
 local Clamber = require("characterController.movement.clamber")
 local Declare = require("characterController.movement.declare")

@@ -1,4 +1,6 @@
 --- On ground too steep to stand on. The character can steer across it, and cannot jump.
+require("characterController.noJit")()
+
 local Explain = require("characterController.movement.explain")
 local Locomotion = require("characterController.movement.locomotion")
 

@@ -1,4 +1,6 @@
 --- Swimming, from medium depth in a `swim` volume.
+require("characterController.noJit")()
+
 local Bodies = require("characterController.movement.bodies")
 local Clamber = require("characterController.movement.clamber")
 local Declare = require("characterController.movement.declare")

@@ -1,4 +1,6 @@
 --- A jump off a wall. It acts within the airborne mode, so no character is ever in it.
+require("characterController.noJit")()
+
 local Bodies = require("characterController.movement.bodies")
 local Declare = require("characterController.movement.declare")
 local Explain = require("characterController.movement.explain")

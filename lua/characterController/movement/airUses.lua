@@ -1,4 +1,6 @@
 --- Counts that start again on landing, such as air jumps.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 
 local AirUses = {}

@@ -1,4 +1,6 @@
 --- Follows a body that a character holds or kicks, and does not stand on. Velocities are along the character's axes.
+require("characterController.noJit")()
+
 local Axes = require("characterController.internal.body.axes")
 local Carrier = require("characterController.internal.body.carrier")
 local Check = require("characterController.internal.base.check")

@@ -1,5 +1,7 @@
 --- Takes a character onto a ledge that `movement.ledge` has found, and follows the ledge if it moves. What is left of
 --- the way is kept in a table of the mode's, so that it is saved with the character.
+require("characterController.noJit")()
+
 local Bodies = require("characterController.movement.bodies")
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")

@@ -1,4 +1,6 @@
 --- Short forms of what a mode or a jump module declares.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local JumpSlot = require("characterController.internal.tick.jumpSlot")
 local Sleep = require("characterController.internal.tick.sleep")

@@ -1,4 +1,6 @@
 --- Moving freely in three dimensions, as in flight or under water. Everything is along the character's axes.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Frame = require("characterController.movement.frame")
 local Knockback = require("characterController.internal.body.knockback")

@@ -1,4 +1,6 @@
 --- Words the refusals that modes have in common, for their `explain`.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Jump = require("characterController.movement.jump")
 local JumpSlot = require("characterController.internal.tick.jumpSlot")

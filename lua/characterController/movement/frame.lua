@@ -1,4 +1,6 @@
 --- A character's own axes. Modes always work in them, with +Y up; they are the world's unless the tuning has an `up`.
+require("characterController.noJit")()
+
 local Axes = require("characterController.internal.body.axes")
 local Plane = require("characterController.internal.body.plane")
 local gravityOf = require("characterController.native").gravityOf

@@ -1,5 +1,7 @@
 --- For a mode that sets the whole velocity itself, and so would lose what `addVelocity` adds. While it has a hold, weak
 --- pushes do nothing, and a strong one ends the mode and then applies in full.
+require("characterController.noJit")()
+
 local Machine = require("characterController.internal.tick.machine")
 
 local Hold = {}

@@ -1,5 +1,7 @@
 --- Jump feel: the buffer, coyote time, air jumps, the cut on release and the faster fall. To change it, copy this
 --- file into your game and pass it to `sim:setJump` or `sim:watchJump`.
+require("characterController.noJit")()
+
 local AirUses = require("characterController.movement.airUses")
 local Declare = require("characterController.movement.declare")
 local Frame = require("characterController.movement.frame")

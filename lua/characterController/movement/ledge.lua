@@ -1,4 +1,6 @@
 --- Finds a ledge that a character can get onto, and a free way there.
+require("characterController.noJit")()
+
 local Axes = require("characterController.internal.body.axes")
 local Check = require("characterController.internal.base.check")
 local Frame = require("characterController.movement.frame")

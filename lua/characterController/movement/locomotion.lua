@@ -1,4 +1,6 @@
 --- Turns the move input into a move, through the model that the tuning selects.
+require("characterController.noJit")()
+
 local Axes = require("characterController.internal.body.axes")
 local Check = require("characterController.internal.base.check")
 local Facing = require("characterController.internal.body.facing")

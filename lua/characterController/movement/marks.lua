@@ -1,5 +1,7 @@
 --- Finds the bodies that a level marks for a move by putting them in a group: anchors, targets and rails. They may be
 --- sensors. Directions are along the character's axes.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Frame = require("characterController.movement.frame")
 local Locomotion = require("characterController.movement.locomotion")

@@ -1,4 +1,6 @@
 --- What the ground and the volume around a character do to its movement. Modes read these and never the bodies.
+require("characterController.noJit")()
+
 local Modifiers = {}
 
 --- The effect of the volume that a character is in. `state.modifiers` is nil when it is in none.

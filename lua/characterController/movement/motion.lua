@@ -1,4 +1,6 @@
 --- Moves a character, and takes it over for a mode. Every mode moves through this.
+require("characterController.noJit")()
+
 local Capsule = require("characterController.internal.body.capsule")
 local Check = require("characterController.internal.base.check")
 local Footing = require("characterController.internal.body.footing")

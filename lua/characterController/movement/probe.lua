@@ -1,5 +1,7 @@
 --- Questions about a character's surroundings, asked with its own capsule, world and filter. Directions are along the
 --- character's axes; points and hits are in world space.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Frame = require("characterController.movement.frame")
 local Math = require("characterController.math")

@@ -1,4 +1,6 @@
 --- The upward speed that a character has from running up a ramp.
+require("characterController.noJit")()
+
 local Ramps = require("characterController.internal.body.ramps")
 local Support = require("characterController.movement.support")
 

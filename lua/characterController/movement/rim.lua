@@ -1,4 +1,6 @@
 --- Keeps a level move through the air from catching on the rims of a gap.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Frame = require("characterController.movement.frame")
 local Ledge = require("characterController.movement.ledge")

@@ -1,4 +1,6 @@
 --- The body that a character stands on. Velocities are along the character's axes.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Internal = require("characterController.internal.body.support")
 

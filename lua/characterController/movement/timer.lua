@@ -1,4 +1,6 @@
 --- Timers on a character's own clock, `state.time`. A span of whole ticks never depends on how their sum is rounded.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local ROUNDING = require("characterController.internal.body.state").ROUNDING
 

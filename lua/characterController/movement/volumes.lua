@@ -1,4 +1,6 @@
 --- The volumes that a character is in, for a detector or a mode. Their effect is in `state.modifiers`.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Internal = require("characterController.internal.body.volumes")
 

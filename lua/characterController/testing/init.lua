@@ -1,4 +1,6 @@
 --- The kit for a game's own specs. Loading it adds its assertions to luassert.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Course = require("characterController.internal.testing.course")
 local Data = require("characterController.internal.base.data")

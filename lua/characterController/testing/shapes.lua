@@ -1,4 +1,6 @@
 --- Bodies for `world:add`, described by their corners, as a level is easiest to lay out.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Math = require("characterController.math")
 

@@ -1,5 +1,7 @@
 --- Lists of functions by name, which may be added to and removed from while they are being called. One that
 --- fails holds up no other.
+require("characterController.noJit")()
+
 local Data = require("characterController.internal.base.data")
 
 local Callbacks = {}

@@ -1,4 +1,6 @@
 --- Argument checks for the Lua modules. Their errors point at the script's line, however deep the check is.
+require("characterController.noJit")()
+
 local nearestKey = require("characterController.native").nearestKey
 local pairs = require("characterController.internal.base.pairs")
 

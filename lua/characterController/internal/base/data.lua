@@ -1,4 +1,6 @@
 --- Plain data: tables of numbers, strings, booleans and such tables, without cycles.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Native = require("characterController.native")
 local pairs = require("characterController.internal.base.pairs")

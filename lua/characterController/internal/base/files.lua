@@ -1,6 +1,8 @@
 --- Reads and writes whole files, and spells the numbers that go in them.
 ---
 --- Every path goes to the host's reader if it has given one, and else to the system.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Native = require("characterController.native")
 

@@ -1,5 +1,7 @@
---- Functions of a tuning's numbers, which a tick asks for again and again. Each keeps its last answer, because LuaJIT
---- cannot compile a call into C.
+--- Functions of a tuning's numbers, which a tick asks for again and again. Each keeps its last answer, which costs
+--- less than a call into C.
+require("characterController.noJit")()
+
 local Math = require("characterController.math")
 
 local Memo = {}

@@ -1,4 +1,6 @@
 --- `pairs` that honours `__pairs`, as LuaJIT's does not. Without it a read-only view passes for an empty table.
+require("characterController.noJit")()
+
 local honoured = pairs(setmetatable({}, { __pairs = type })) == "table"
 
 ---@generic K, V

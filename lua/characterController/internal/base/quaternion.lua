@@ -1,4 +1,6 @@
 --- Rotations, as quaternions of length 1. Nothing here makes garbage, unless it is given no table to fill.
+require("characterController.noJit")()
+
 local Math = require("characterController.math")
 
 local Quaternion = {}

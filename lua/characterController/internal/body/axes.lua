@@ -1,4 +1,6 @@
 --- A character's own axes. Modes always work in them, with +Y up; they are the world's unless the tuning has an `up`.
+require("characterController.noJit")()
+
 local limitInput = require("characterController.native").limitInput
 local turnByYaw = require("characterController.native").turnByYaw
 local unpackHit = require("characterController.native").unpackHit

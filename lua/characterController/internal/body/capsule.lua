@@ -1,4 +1,6 @@
 --- A character as the world and the resolver see it: its capsule, and what that collides with.
+require("characterController.noJit")()
+
 local Carrier = require("characterController.internal.body.carrier")
 local Native = require("characterController.native")
 local State = require("characterController.internal.body.state")

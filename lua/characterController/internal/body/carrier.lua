@@ -1,6 +1,8 @@
 --- What a character moves along with: a support that can move, a body that its mode holds, or in the air the velocity
 --- that it left one with. The carry at the start of a tick makes that move, so `state.motion` is relative to it, and
 --- neither a mode nor the resolver can tell a steady vehicle from a house.
+require("characterController.noJit")()
+
 local Axes = require("characterController.internal.body.axes")
 local State = require("characterController.internal.body.state")
 local findMember = require("characterController.native").findMember

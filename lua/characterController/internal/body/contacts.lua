@@ -1,5 +1,7 @@
 --- What a character touches. Its state has the wall of its last move and the last push, and the rest is found when it
 --- is asked for. Only while somebody listens is it followed from tick to tick, and that is kept outside the state.
+require("characterController.noJit")()
+
 local Axes = require("characterController.internal.body.axes")
 local Capsule = require("characterController.internal.body.capsule")
 local Data = require("characterController.internal.base.data")

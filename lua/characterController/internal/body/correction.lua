@@ -1,5 +1,7 @@
 --- Eases the jump that a load or a replay makes in what is drawn. Each leaves an error, from where the character is
 --- drawn now to where it was, which `View` adds to the frames while it fades. None of this is in the state.
+require("characterController.noJit")()
+
 local Facing = require("characterController.internal.body.facing")
 local Frames = require("characterController.internal.body.frames")
 local Math = require("characterController.math")

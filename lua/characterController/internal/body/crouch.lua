@@ -1,5 +1,7 @@
 --- The capsule's size: crouching, standing up, and taking a new form's. It only grows into room that is free, and the
 --- feet move only under `airCrouch = "feet"`.
+require("characterController.noJit")()
+
 local Axes = require("characterController.internal.body.axes")
 local Capsule = require("characterController.internal.body.capsule")
 local Data = require("characterController.internal.base.data")

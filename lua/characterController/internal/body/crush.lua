@@ -1,4 +1,6 @@
 --- Takes in what the bodies that moved in a step did to a character: how far they pushed it, and which squeeze it.
+require("characterController.noJit")()
+
 local Capsule = require("characterController.internal.body.capsule")
 local Contacts = require("characterController.internal.body.contacts")
 local Events = require("characterController.internal.body.events")

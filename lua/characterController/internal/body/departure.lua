@@ -1,5 +1,7 @@
 --- The velocity that a character takes from a body on leaving it. That goes on carrying the character while something
 --- beneath moves with it, and for `detachGrace` more. Then it becomes part of the character's own.
+require("characterController.noJit")()
+
 local Axes = require("characterController.internal.body.axes")
 local Capsule = require("characterController.internal.body.capsule")
 local Carrier = require("characterController.internal.body.carrier")

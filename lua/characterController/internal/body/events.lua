@@ -1,4 +1,6 @@
 --- Events wait until every character has moved, so a listener sees a finished tick and may change anything.
+require("characterController.noJit")()
+
 local Callbacks = require("characterController.internal.base.callbacks")
 local Check = require("characterController.internal.base.check")
 local LateEvents = require("characterController.internal.body.lateEvents")

@@ -1,5 +1,7 @@
 --- The extra velocity of a move. A belt, knockback and layered moves all go on top of the character's own velocity for
 --- one resolve, and are taken out of it again, so that they work in every mode and model and leave nothing behind.
+require("characterController.noJit")()
+
 local Axes = require("characterController.internal.body.axes")
 local Check = require("characterController.internal.base.check")
 local Footing = require("characterController.internal.body.footing")

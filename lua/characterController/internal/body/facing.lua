@@ -1,5 +1,7 @@
 --- Which way the body faces, and what turns it. Under the tuning's `facing = "view"` the body has no yaw of its own:
 --- `state.facing` is nil, and the view's stands for it. No turn wraps either yaw, so both change without a jump.
+require("characterController.noJit")()
+
 local Axes = require("characterController.internal.body.axes")
 local Math = require("characterController.math")
 local Plane = require("characterController.internal.body.plane")

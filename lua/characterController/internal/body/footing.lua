@@ -1,5 +1,7 @@
 --- Keeps a character's state in step with the ground that it has or lacks, and raises the events for it. Only this
 --- module starts and ends a jump or coyote time; `movement.jump` decides when.
+require("characterController.noJit")()
+
 local Axes = require("characterController.internal.body.axes")
 local Carrier = require("characterController.internal.body.carrier")
 local Contacts = require("characterController.internal.body.contacts")

@@ -1,5 +1,7 @@
 --- A character's form: the size and the filter that it should have now. That is its tuning's, unless its mode asks for
 --- others. A form is a table of settings with those keys replaced, so that a tick reads it as it would the tuning.
+require("characterController.noJit")()
+
 local Axes = require("characterController.internal.body.axes")
 local Capsule = require("characterController.internal.body.capsule")
 local Check = require("characterController.internal.base.check")

@@ -1,4 +1,6 @@
 --- The time that frames are drawn by, and how a proxy's places fall in it. None of this is in the state.
+require("characterController.noJit")()
+
 local Frames = {}
 
 --- A proxy has no ticks to be drawn between. It glides to each new place in the time of one.

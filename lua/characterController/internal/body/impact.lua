@@ -1,5 +1,7 @@
 --- What passes between a character and the bodies round it once a step has carried and pushed everyone: it shoves the
 --- characters that it was pushed into, takes the blows of loose bodies, and puts its weight on its support.
+require("characterController.noJit")()
+
 local Axes = require("characterController.internal.body.axes")
 local Capsule = require("characterController.internal.body.capsule")
 local Mover = require("characterController.internal.body.mover")

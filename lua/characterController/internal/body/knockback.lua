@@ -1,5 +1,7 @@
 --- Added velocity. On the ground it is kept apart from the character's own, so that it works in every model.
 --- Adding 0.0 to a bound makes its zero the same in Lua 5.4 and LuaJIT, whose saved states must be equal.
+require("characterController.noJit")()
+
 local Memo = require("characterController.internal.base.memo")
 local State = require("characterController.internal.body.state")
 

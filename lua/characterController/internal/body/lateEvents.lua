@@ -1,5 +1,7 @@
 --- What listeners are owed after a correction. Each character has a log of its recent events. Those of replayed ticks
 --- wait in it, and the next unmuted tick delivers the ones that are news. None of this is part of any state.
+require("characterController.noJit")()
+
 local Data = require("characterController.internal.base.data")
 
 local LateEvents = {}

@@ -1,4 +1,6 @@
 --- A launch: a velocity that is set, and so is the same whatever the character was doing.
+require("characterController.noJit")()
+
 local Axes = require("characterController.internal.body.axes")
 local Check = require("characterController.internal.base.check")
 local Footing = require("characterController.internal.body.footing")

@@ -1,4 +1,6 @@
 --- Checks what a script asks of a layered move or of root motion, and what a snapshot holds of them.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Math = require("characterController.math")

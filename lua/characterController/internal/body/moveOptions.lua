@@ -1,4 +1,6 @@
 --- A move's options, with what the character's volume, ground and mode add to them.
+require("characterController.noJit")()
+
 local Capsule = require("characterController.internal.body.capsule")
 
 local MoveOptions = {}

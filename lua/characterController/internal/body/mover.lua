@@ -1,4 +1,6 @@
 --- Changes a character's place and velocity: a move through the resolver, a teleport, or a push.
+require("characterController.noJit")()
+
 local Axes = require("characterController.internal.body.axes")
 local Callbacks = require("characterController.internal.base.callbacks")
 local Capsule = require("characterController.internal.body.capsule")

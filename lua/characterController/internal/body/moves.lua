@@ -1,4 +1,6 @@
 --- Layered moves and root motion: what scripts lay over a mode's own move, and how far that goes in each tick.
+require("characterController.noJit")()
+
 local Axes = require("characterController.internal.body.axes")
 local Carrier = require("characterController.internal.body.carrier")
 local Check = require("characterController.internal.base.check")

@@ -1,5 +1,7 @@
 --- Dropping through a one-way body. The resolver lets the feet through every top in the plane of `state.drop`, which
 --- moves with the body that they stood on. Once they are well under it, the rule for one-way bodies does the rest.
+require("characterController.noJit")()
+
 local Axes = require("characterController.internal.body.axes")
 local Capsule = require("characterController.internal.body.capsule")
 local Carrier = require("characterController.internal.body.carrier")

@@ -1,4 +1,6 @@
 --- A tuning's plane, for what happens outside the resolver. Vectors are level, and along the character's axes.
+require("characterController.noJit")()
+
 local Axes = require("characterController.internal.body.axes")
 
 local Plane = {}

@@ -1,4 +1,6 @@
 --- Takes a character's velocity through a teleport, turned about its `up`.
+require("characterController.noJit")()
+
 local Axes = require("characterController.internal.body.axes")
 local Data = require("characterController.internal.base.data")
 local Footing = require("characterController.internal.body.footing")

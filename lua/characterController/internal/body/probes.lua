@@ -1,5 +1,7 @@
 --- Questions about a character's surroundings, asked with its own capsule, world and filter. Directions are along the
 --- character's axes; points and hits are in world space.
+require("characterController.noJit")()
+
 local Axes = require("characterController.internal.body.axes")
 local Capsule = require("characterController.internal.body.capsule")
 local Check = require("characterController.internal.base.check")

@@ -1,5 +1,7 @@
 --- Pushes the dynamic bodies that a move ran into. While it does, `state.push` is the velocity that they hold back, and
 --- `state.lifted` the upward speed that those overhead have left the character.
+require("characterController.noJit")()
+
 local Axes = require("characterController.internal.body.axes")
 local Capsule = require("characterController.internal.body.capsule")
 local Carrier = require("characterController.internal.body.carrier")

@@ -1,5 +1,7 @@
 --- Riders of one platform do not stop each other's carry. So where something holds one back, those behind it are put
 --- back behind it afterwards: seen from the platform, it has shoved them.
+require("characterController.noJit")()
+
 local Carrier = require("characterController.internal.body.carrier")
 local Impact = require("characterController.internal.body.impact")
 local findShoved = require("characterController.native").findShoved

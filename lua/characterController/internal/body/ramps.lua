@@ -6,6 +6,8 @@
 ---           ./'''''''|
 ---        ./'  ^      |        a ramp rises all along the stretch behind the lip, and the ground beyond is flatter
 ---   __./'  beyond    |
+require("characterController.noJit")()
+
 local Axes = require("characterController.internal.body.axes")
 local Capsule = require("characterController.internal.body.capsule")
 local Footing = require("characterController.internal.body.footing")

@@ -1,4 +1,6 @@
 --- What the world's step does to a character: its carrier takes it along, and other bodies push or crush it.
+require("characterController.noJit")()
+
 local Capsule = require("characterController.internal.body.capsule")
 local Carrier = require("characterController.internal.body.carrier")
 local Crush = require("characterController.internal.body.crush")

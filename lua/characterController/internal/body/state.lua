@@ -1,4 +1,6 @@
 --- What a character is made of: its state, which is plain data, and the private record that holds it.
+require("characterController.noJit")()
+
 local State = {}
 
 --- Seconds. Times are sums of ticks, so a window of whole ticks must not depend on their rounding.

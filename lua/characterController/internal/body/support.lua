@@ -1,4 +1,6 @@
 --- The body that a character stands on: its surface, and how that moves.
+require("characterController.noJit")()
+
 local Axes = require("characterController.internal.body.axes")
 local Carrier = require("characterController.internal.body.carrier")
 local Check = require("characterController.internal.base.check")

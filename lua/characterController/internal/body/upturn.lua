@@ -1,4 +1,6 @@
 --- Turns a character to another `up`, and keeps it on its own side of every floor and wall.
+require("characterController.noJit")()
+
 local Axes = require("characterController.internal.body.axes")
 local Capsule = require("characterController.internal.body.capsule")
 local Footing = require("characterController.internal.body.footing")

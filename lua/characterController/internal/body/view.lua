@@ -1,4 +1,6 @@
 --- Where to draw a character, its camera and the bodies around it between two ticks.
+require("characterController.noJit")()
+
 local Axes = require("characterController.internal.body.axes")
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")

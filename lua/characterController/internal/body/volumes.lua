@@ -1,4 +1,6 @@
 --- Finds the volumes that a character is in, resolves them into `state.modifiers`, and raises `entered` and `exited`.
+require("characterController.noJit")()
+
 local Axes = require("characterController.internal.body.axes")
 local Callbacks = require("characterController.internal.base.callbacks")
 local Carrier = require("characterController.internal.body.carrier")

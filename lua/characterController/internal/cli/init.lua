@@ -1,4 +1,6 @@
 --- The command line.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Files = require("characterController.internal.base.files")

@@ -1,4 +1,6 @@
 --- The controls that can be bound, by names such as "key:space" and "pad:leftxy", and what each is held at.
+require("characterController.noJit")()
+
 local Fault = require("characterController.internal.input.fault")
 
 local Controls = {}

@@ -1,4 +1,6 @@
 --- Faults in a map. Each carries the keys that lead to it, so that a file's line can be found.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 
 local Fault = {}

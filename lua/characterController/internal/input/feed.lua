@@ -1,4 +1,6 @@
 --- The mapper's methods that take a host's raw device events.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Controls = require("characterController.internal.input.controls")
 local Fault = require("characterController.internal.input.fault")

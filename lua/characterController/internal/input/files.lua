@@ -1,4 +1,6 @@
 --- The mapper's methods that read and write text: map scripts, watched map files and stored rebinds.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Controls = require("characterController.internal.input.controls")
 local Data = require("characterController.internal.base.data")

@@ -1,4 +1,6 @@
 --- Maps and their bindings: checks them, and merges them into the form that a mapper reads.
+require("characterController.noJit")()
+
 local Controls = require("characterController.internal.input.controls")
 local Data = require("characterController.internal.base.data")
 local Fault = require("characterController.internal.input.fault")

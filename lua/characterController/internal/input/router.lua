@@ -1,4 +1,6 @@
 --- The inside of a mapper: it carries changes of controls and of bindings through to actions and the character.
+require("characterController.noJit")()
+
 local Controls = require("characterController.internal.input.controls")
 local Data = require("characterController.internal.base.data")
 local Driver = require("characterController.internal.tick.driver")

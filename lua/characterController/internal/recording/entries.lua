@@ -1,4 +1,6 @@
 --- The kinds of entry that a recorded tick is a list of, and what each does when it is played.
+require("characterController.noJit")()
+
 local Buffer = require("characterController.internal.tick.buffer")
 local Check = require("characterController.internal.base.check")
 local Native = require("characterController.native")

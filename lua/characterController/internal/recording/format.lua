@@ -3,6 +3,8 @@
 --- The ticks are packed into one flat list. An entry's kind and names are its head, and each head is stored once.
 --- The list has the head's number, the entry's numbers and its data; `true` stands for the number that the last entry
 --- with that head had. A 0 ends a tick. Bodies that share a shape have its number in `shapes`, which may be left out.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Entries = require("characterController.internal.recording.entries")

@@ -1,4 +1,6 @@
 --- Follows a character's input and view, so that the writes of scripts show.
+require("characterController.noJit")()
+
 local Log = require("characterController.internal.recording.log")
 
 local Input = {}

@@ -3,6 +3,8 @@
 --- It is rows of four numbers outside Lua's heap, so that writing makes no garbage: the number of a head, which is an
 --- entry's kind and names, and the entry's own numbers, of which a second row has any past the third. An entry of a
 --- rarer kind is kept whole, as its own head.
+require("characterController.noJit")()
+
 local Entries = require("characterController.internal.recording.entries")
 local Format = require("characterController.internal.recording.format")
 local Native = require("characterController.native")

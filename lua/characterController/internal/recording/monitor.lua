@@ -1,5 +1,7 @@
 --- A simulation's observer while it is recorded or plays a recording. It tells the recorders and the player what
 --- scripts do.
+require("characterController.noJit")()
+
 local Data = require("characterController.internal.base.data")
 local MoveDefinition = require("characterController.internal.body.moveDefinition")
 local Moves = require("characterController.internal.body.moves")

@@ -1,4 +1,6 @@
 --- Where a tick left a character, and how a replay differs from that.
+require("characterController.noJit")()
+
 local Math = require("characterController.math")
 
 local Outcome = {}

@@ -1,4 +1,6 @@
 --- Feeds a recording into a simulation, one recorded tick for each tick that the simulation runs.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Entries = require("characterController.internal.recording.entries")

@@ -1,4 +1,6 @@
 --- Writes down, tick by tick, what scripts do to a simulation and where its characters end up.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Entries = require("characterController.internal.recording.entries")

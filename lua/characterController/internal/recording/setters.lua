@@ -1,4 +1,6 @@
 --- The calls that change a body in place, each by the keys of a body's definition that it sets.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Rescue = require("characterController.internal.reload.rescue")
 

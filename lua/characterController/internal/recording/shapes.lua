@@ -1,4 +1,6 @@
 --- The shared shapes of a recording's bodies. Its file holds each once, and a body there has the number of its shape.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Native = require("characterController.native")

@@ -1,4 +1,6 @@
 --- The moment at which a recording begins, and taking a simulation back to it.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Clock = require("characterController.internal.tick.clock")
 local Context = require("characterController.internal.tick.context")

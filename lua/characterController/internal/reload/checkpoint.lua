@@ -1,4 +1,6 @@
 --- Lets a call into a watched file be undone.
+require("characterController.noJit")()
+
 local Capsule = require("characterController.internal.body.capsule")
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")

@@ -1,5 +1,7 @@
 --- Finds a decimal comma in a script. Lua takes `6,5` for two values and mostly drops the second without a word, so
 --- only the text shows the slip: a comma between two numbers, at a place that has room for one value.
+require("characterController.noJit")()
+
 local Data = require("characterController.internal.base.data")
 local Source = require("characterController.internal.reload.source")
 

@@ -1,4 +1,6 @@
 --- Calls trusted code that may be wrong: an error, an endless loop or a memory bomb becomes a message.
+require("characterController.noJit")()
+
 local callLimited = require("characterController.native").callLimited
 local explain = require("characterController.internal.reload.isolated").explain
 

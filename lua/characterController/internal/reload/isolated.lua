@@ -1,4 +1,6 @@
 --- The inside of the sandbox. Its functions are copied into a Lua state of their own, so they have no upvalues.
+require("characterController.noJit")()
+
 local Isolated = {}
 
 --- A data script's globals. No limit can stop a library function that loops in C, so those that can be made to loop

@@ -2,6 +2,8 @@
 ---
 --- It goes by the file's status, and reads the bytes when that changes. Two saves in one step of the file system's
 --- clock may leave it equal, so it also reads the bytes until that step is surely over. Without times it never is.
+require("characterController.noJit")()
+
 local Files = require("characterController.internal.base.files")
 local Native = require("characterController.native")
 

@@ -1,4 +1,6 @@
 --- Keeps a world's bodies equal to a level file, and to the buffers that it names.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Files = require("characterController.internal.base.files")

@@ -2,6 +2,8 @@
 ---
 --- A poll reads them all before it applies any. Files that share a tuning key depend on each other, so they apply
 --- together or not at all. A file that was refused joins every later attempt, as what it lacked may have come.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Past = require("characterController.internal.tick.past")

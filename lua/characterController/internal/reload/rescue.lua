@@ -3,6 +3,8 @@
 --- The resolver takes a capsule out of an overlap by the near side. But a mesh has no inside to it, and the near side
 --- of a floor that has risen past the waist is the underside. Nor does a level alone say whether a closed mesh is a
 --- rock or a room. So this compares each character's surroundings before and after the change.
+require("characterController.noJit")()
+
 local Axes = require("characterController.internal.body.axes")
 local Capsule = require("characterController.internal.body.capsule")
 local Data = require("characterController.internal.base.data")

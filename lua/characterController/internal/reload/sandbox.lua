@@ -1,4 +1,6 @@
 --- Runs scripts that only describe data. Each gets a Lua state of its own, with limits on time and memory.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Commas = require("characterController.internal.reload.commas")
 local Data = require("characterController.internal.base.data")

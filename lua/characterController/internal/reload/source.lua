@@ -1,4 +1,6 @@
 --- A script's text: it is read as editors save it, watched for changes, and searched for the line of a key.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Files = require("characterController.internal.base.files")
 

@@ -1,4 +1,6 @@
 --- Gives a simulation new versions of watched files: all of those that it is handed, or none.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Guard = require("characterController.internal.reload.guard")
 local JumpSlot = require("characterController.internal.tick.jumpSlot")

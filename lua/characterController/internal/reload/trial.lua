@@ -3,6 +3,8 @@
 --- A call that is made alone has a checkpoint before it and a check after it, and those two cost about a tick. So the
 --- stages that ask modes run as a trial, with one of each for all their calls. A trial that goes wrong is undone and
 --- run again with each call alone, which shows the one at fault and lets the version before take over just there.
+require("characterController.noJit")()
+
 local Callbacks = require("characterController.internal.base.callbacks")
 local Check = require("characterController.internal.base.check")
 local Checkpoint = require("characterController.internal.reload.checkpoint")

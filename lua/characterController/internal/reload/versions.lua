@@ -1,5 +1,7 @@
 --- The versions of one file of code: a mode, or the jump logic. The simulation gets each with its functions guarded,
 --- and a version that fails gives way to the one before it.
+require("characterController.noJit")()
+
 local Checkpoint = require("characterController.internal.reload.checkpoint")
 local Data = require("characterController.internal.base.data")
 local Events = require("characterController.internal.body.events")

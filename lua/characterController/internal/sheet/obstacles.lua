@@ -1,4 +1,6 @@
 --- Finds the largest obstacle of each kind that is passed, by building it and trying ways of jumping.
+require("characterController.noJit")()
+
 local Data = require("characterController.internal.base.data")
 local Math = require("characterController.math")
 local Shapes = require("characterController.testing.shapes")

@@ -1,4 +1,6 @@
 --- Shows a movement sheet, as text and as a drawing.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Math = require("characterController.math")
 local spellNumber = require("characterController.internal.base.files").spellNumber

@@ -1,4 +1,6 @@
 --- Runs trials of one tuning, each in a world of its own. The character starts at the origin and heads along -Z.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Frame = require("characterController.movement.frame")

@@ -1,4 +1,6 @@
 --- Saves, checks and loads one character, for a snapshot and for a character's own state alike.
+require("characterController.noJit")()
+
 local Capsule = require("characterController.internal.body.capsule")
 local Carrier = require("characterController.internal.body.carrier")
 local Check = require("characterController.internal.base.check")

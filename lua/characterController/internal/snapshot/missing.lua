@@ -1,5 +1,7 @@
 --- Frees restored characters from the bodies that are not where their snapshot had them, as after an update of the
 --- game. Such a body hands on no velocity.
+require("characterController.noJit")()
+
 local Capsule = require("characterController.internal.body.capsule")
 local Carrier = require("characterController.internal.body.carrier")
 local Footing = require("characterController.internal.body.footing")

@@ -1,4 +1,6 @@
 --- Runs one character alone through the last ticks, in the world as each of them had it.
+require("characterController.noJit")()
+
 local Callbacks = require("characterController.internal.base.callbacks")
 local Check = require("characterController.internal.base.check")
 local Context = require("characterController.internal.tick.context")

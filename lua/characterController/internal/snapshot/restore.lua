@@ -1,4 +1,6 @@
 --- Puts a simulation back as a snapshot has it, and rebuilds what follows from that.
+require("characterController.noJit")()
+
 local Buffer = require("characterController.internal.tick.buffer")
 local Callbacks = require("characterController.internal.base.callbacks")
 local Capsule = require("characterController.internal.body.capsule")

@@ -1,4 +1,6 @@
 --- A snapshot's format: the simulation as plain data, which also gives the hash, and the line that goes before it.
+require("characterController.noJit")()
+
 local Buffer = require("characterController.internal.tick.buffer")
 local Check = require("characterController.internal.base.check")
 local Contacts = require("characterController.internal.body.contacts")

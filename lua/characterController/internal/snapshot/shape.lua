@@ -2,6 +2,8 @@
 ---
 --- A shape is a type's name, a number (the largest size of a number), a count, a record or a map. Data may have keys
 --- that its record does not name: scripts keep their own in a state.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Native = require("characterController.native")

@@ -1,4 +1,6 @@
 --- One character's state as a short string for a network: `saveState` and `loadState`. The bits are made in C.
+require("characterController.noJit")()
+
 local Buffer = require("characterController.internal.tick.buffer")
 local Capsule = require("characterController.internal.body.capsule")
 local Check = require("characterController.internal.base.check")

@@ -1,4 +1,6 @@
 --- Brings a snapshot from an earlier release up to this one's.
+require("characterController.noJit")()
+
 local Axes = require("characterController.internal.body.axes")
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")

@@ -1,4 +1,6 @@
 --- A test track, laid piece by piece from the origin along -Z: the way that a character faces at yaw 0.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Math = require("characterController.math")

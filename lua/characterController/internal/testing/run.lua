@@ -1,4 +1,6 @@
 --- Drives one character with scripted input, and records each of its ticks and events.
+require("characterController.noJit")()
+
 local Axes = require("characterController.internal.body.axes")
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")

@@ -1,4 +1,6 @@
 --- Writes a busted spec that replays a recording. It does not load luassert.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Files = require("characterController.internal.base.files")

@@ -1,4 +1,6 @@
 --- Prints the ticks of a run as a table.
+require("characterController.noJit")()
+
 local Trace = {}
 
 local CONTEXT = 4 -- Ticks on each side of the marked one.

@@ -1,4 +1,6 @@
 --- What a player or an AI wants of one character. Writes are kept until the next tick reads them.
+require("characterController.noJit")()
+
 local Axes = require("characterController.internal.body.axes")
 local Check = require("characterController.internal.base.check")
 local Correction = require("characterController.internal.body.correction")

@@ -1,6 +1,8 @@
 --- The carry: what the world's step, and the alterations since the last tick, do to the characters before any moves.
 --- One that is aloof is left out until the world finds something near it. The world errs toward "near", so a carry must
 --- leave alone a character that nothing has touched: otherwise a body that a client lacks would alter its tick.
+require("characterController.noJit")()
+
 local Capsule = require("characterController.internal.body.capsule")
 local Impact = require("characterController.internal.body.impact")
 local Queue = require("characterController.internal.body.queue")

@@ -1,4 +1,6 @@
 --- A character's methods. Scripts get one from `Simulation:spawn`.
+require("characterController.noJit")()
+
 local Callbacks = require("characterController.internal.base.callbacks")
 local Check = require("characterController.internal.base.check")
 local Commands = require("characterController.internal.tick.commands")

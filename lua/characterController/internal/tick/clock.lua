@@ -1,4 +1,6 @@
 --- When a simulation's ticks run: one at a time, as frames fall due, or again after a restore.
+require("characterController.noJit")()
+
 local Callbacks = require("characterController.internal.base.callbacks")
 local Check = require("characterController.internal.base.check")
 local Context = require("characterController.internal.tick.context")

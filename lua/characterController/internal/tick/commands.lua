@@ -1,4 +1,6 @@
 --- The calls by which a script changes a character. A recording notes each under its name here, with its arguments.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Facing = require("characterController.internal.body.facing")

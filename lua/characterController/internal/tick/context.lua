@@ -1,5 +1,7 @@
 --- What a tick knows of the world around its characters, and who watches it. A simulation has one context, and each
 --- prediction has its own.
+require("characterController.noJit")()
+
 local surveyWorld = require("characterController.native").surveyWorld
 
 local Context = {}

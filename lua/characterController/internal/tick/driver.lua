@@ -1,4 +1,6 @@
 --- Writes to a character's input buffer. It writes only changes, so an idle mapper leaves the buffer to others.
+require("characterController.noJit")()
+
 local Buffer = require("characterController.internal.tick.buffer")
 local View = require("characterController.internal.body.view")
 

@@ -1,4 +1,6 @@
 --- Says what the last tick refused. It is worked out when asked, from the state and fresh probes, and changes nothing.
+require("characterController.noJit")()
+
 local Axes = require("characterController.internal.body.axes")
 local Check = require("characterController.internal.base.check")
 local Crouch = require("characterController.internal.body.crouch")

@@ -1,4 +1,6 @@
 --- Measures what the level puts in a character's way, for `explain`: walls, steps, slopes, gaps and edges.
+require("characterController.noJit")()
+
 local Axes = require("characterController.internal.body.axes")
 local Capsule = require("characterController.internal.body.capsule")
 local Check = require("characterController.internal.base.check")

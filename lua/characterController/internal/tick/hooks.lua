@@ -1,5 +1,7 @@
 --- What runs between the stages of a character's turn: the hooks of scripts, and the observer. Both are gathered into
 --- stops whenever they change, so that a turn passes a place where nothing runs with one test.
+require("characterController.noJit")()
+
 local Callbacks = require("characterController.internal.base.callbacks")
 local Check = require("characterController.internal.base.check")
 

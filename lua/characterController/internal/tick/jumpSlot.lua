@@ -1,4 +1,6 @@
 --- A simulation's own jump logic, and how calls on `movement.jump` reach it.
+require("characterController.noJit")()
+
 local Callbacks = require("characterController.internal.base.callbacks")
 local Check = require("characterController.internal.base.check")
 

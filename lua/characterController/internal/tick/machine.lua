@@ -1,4 +1,6 @@
 --- The state machine: which mode a character is in, and what ends it.
+require("characterController.noJit")()
+
 local Callbacks = require("characterController.internal.base.callbacks")
 local Crouch = require("characterController.internal.body.crouch")
 local Events = require("characterController.internal.body.events")

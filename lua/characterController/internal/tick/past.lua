@@ -1,4 +1,6 @@
 --- The last ticks of a simulation that has a `rewind`: keeping them, and showing one to the world's queries.
+require("characterController.noJit")()
+
 local Buffer = require("characterController.internal.tick.buffer")
 local Check = require("characterController.internal.base.check")
 local Context = require("characterController.internal.tick.context")

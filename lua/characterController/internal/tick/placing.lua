@@ -1,4 +1,6 @@
 --- Puts a character somewhere new, for a spawn and a teleport.
+require("characterController.noJit")()
+
 local Carrier = require("characterController.internal.body.carrier")
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")

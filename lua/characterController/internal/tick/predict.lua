@@ -1,4 +1,6 @@
 --- Runs a copy of a character forward through the real modes and collisions, in a world that stands still.
+require("characterController.noJit")()
+
 local Callbacks = require("characterController.internal.base.callbacks")
 local Capsule = require("characterController.internal.body.capsule")
 local Carry = require("characterController.internal.tick.carry")

@@ -1,5 +1,7 @@
 --- A character that moves somewhere else, such as another player's. It is in the world as any other, but runs no
 --- stages: its state follows from the places that it is given.
+require("characterController.noJit")()
+
 local Axes = require("characterController.internal.body.axes")
 local Capsule = require("characterController.internal.body.capsule")
 local Carrier = require("characterController.internal.body.carrier")

@@ -1,5 +1,7 @@
 --- What a mode is, and a set of them with what they declare. A set never changes: adding or removing a mode makes
 --- another.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Events = require("characterController.internal.body.events")

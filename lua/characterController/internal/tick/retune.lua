@@ -1,4 +1,6 @@
 --- Changes to tuning and to the set of modes. Each is worked out in full before anything takes it.
+require("characterController.noJit")()
+
 local Axes = require("characterController.internal.body.axes")
 local Callbacks = require("characterController.internal.base.callbacks")
 local Check = require("characterController.internal.base.check")

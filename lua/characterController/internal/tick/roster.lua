@@ -1,6 +1,8 @@
 --- The simulation's characters. They are kept in order of id, so the order of spawning never shows in a result.
 ---
 --- An id can be used again, so a snapshot knows a character by its id and the tick of its birth.
+require("characterController.noJit")()
+
 local Callbacks = require("characterController.internal.base.callbacks")
 local Capsule = require("characterController.internal.body.capsule")
 local Context = require("characterController.internal.tick.context")

@@ -8,6 +8,8 @@
 --- - its pulse changes, which covers the world around it, its input, and a state that a script has kept hold of.
 ---
 --- The clock goes on. Restful code does not read it, and nobody falls asleep while a press waits for a transition.
+require("characterController.noJit")()
+
 local Native = require("characterController.native")
 local Registry = require("characterController.internal.tick.registry")
 

@@ -1,4 +1,6 @@
 --- Makes a character's record and its id, and starts it.
+require("characterController.noJit")()
+
 local Callbacks = require("characterController.internal.base.callbacks")
 local Character = require("characterController.internal.tick.character")
 local Check = require("characterController.internal.base.check")

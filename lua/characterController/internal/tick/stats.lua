@@ -1,4 +1,6 @@
 --- A character's figures, for a HUD, a script or an animation. Each is worked out from the state when it is read.
+require("characterController.noJit")()
+
 local Axes = require("characterController.internal.body.axes")
 local Check = require("characterController.internal.base.check")
 local Contacts = require("characterController.internal.body.contacts")

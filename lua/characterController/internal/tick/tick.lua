@@ -1,5 +1,7 @@
 --- One tick: the world steps, moving bodies carry the characters, each character runs its stages, and the events go
 --- out.
+require("characterController.noJit")()
+
 local Buffer = require("characterController.internal.tick.buffer")
 local Callbacks = require("characterController.internal.base.callbacks")
 local Carry = require("characterController.internal.tick.carry")

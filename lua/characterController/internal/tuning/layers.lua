@@ -1,5 +1,7 @@
 --- Stacks tuning: the defaults, a preset, and a character's spawn, file and set layers. Characters with equal tuning
 --- share one table of settings and one view of it.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Presets = require("characterController.internal.tuning.presets")

@@ -1,4 +1,6 @@
 --- Every tuning key's type, range, unit, default and description: the core's keys and those that modes declare.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Values = require("characterController.internal.tuning.values")

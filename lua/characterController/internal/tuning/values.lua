@@ -1,4 +1,6 @@
 --- Checks tuning values against their declarations.
+require("characterController.noJit")()
+
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local pairs = require("characterController.internal.base.pairs")

@@ -1,4 +1,6 @@
 --- Named tunings that others extend. The shipped ones are modules in this folder, so they need no file access.
+require("characterController.noJit")()
+
 local Presets = {}
 
 --- The modules in this folder, by preset name.
