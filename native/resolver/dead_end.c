@@ -78,7 +78,7 @@ static bool falls_back(cc_mover *mover, cc_slide slide) {
   bool back = gains_nothing(mover, start);
   memcpy(mover, before, sizeof before);
   mover->scene.view.origin = origin;
-  mover->scene.whole = false;
+  mover->scene.gathered = false;
   return back;
 }
 

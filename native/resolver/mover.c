@@ -132,7 +132,7 @@ void cc_mover_gather_if_needed(cc_mover *mover, double time) {
 
 void cc_mover_gather_also(cc_mover *mover, cc_region region) {
   const cc_region *held = &mover->scene.region;
-  if (mover->scene.whole && !cc_region_contains(held, &region)) {
+  if (mover->scene.gathered && !cc_region_contains(held, &region)) {
     region = cc_region_widened(region, mover->limits.stride);
     cc_region both = {glms_vec3_minv(region.low, held->low), glms_vec3_maxv(region.high, held->high)};
     cc_scene_gather(&mover->scene, both, NULL);

@@ -13,7 +13,7 @@ static const cc_body *place_foot(cc_mover *mover, vec3s feet, bool before_step) 
                           mover->size.radius, mover->limits.walkable);
   view->foot.before_step = before_step;
   view->foot.stood = mover->grounded;
-  mover->scene.whole = false;
+  mover->scene.gathered = false;
   return cc_foot_survey(&view->foot, view->world, view->filter);
 }
 
@@ -60,10 +60,10 @@ static void prefer_other_ground(cc_mover *mover) {
   const cc_foot before = *foot;
   foot->walks = true;
   foot->slides = false;
-  mover->scene.whole = false;
+  mover->scene.gathered = false;
   if (!cc_has_footing(mover)) {
     *foot = before;
-    mover->scene.whole = false;
+    mover->scene.gathered = false;
   }
 }
 
@@ -97,7 +97,7 @@ static double until_peak(const cc_mover *mover, double time) {
 
 double cc_judge_stride(cc_mover *mover, double time) {
   cc_scene *scene = &mover->scene;
-  if (scene->whole && !scene->near_one_way) {
+  if (scene->gathered && !scene->near_one_way) {
     return time;
   }
   place_foot(mover, mover->feet, false);

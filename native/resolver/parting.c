@@ -15,7 +15,7 @@ enum { HEAP = 6 };
 void cc_meet_characters(cc_mover *mover, cc_manners manners) {
   cc_scene *scene = &mover->scene;
   scene->view.company = (cc_company){manners, cc_scene_to_world(scene, mover->feet), mover->size, mover->grounded};
-  scene->whole = false;
+  scene->gathered = false;
 }
 
 const cc_body *cc_gather_in_company(cc_mover *mover) {

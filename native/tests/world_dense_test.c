@@ -91,7 +91,7 @@ static void questions_get_the_answers_of_brute_force(void **state) {
     cc_body *ground = add_ground(*state, cells[i / 2], i % 2 ? 0.03 : 0, i % 2 ? tilted : unturned);
     cc_scene_init(&scene, *state, NULL, zero, zero);
     cc_scene_gather(&scene, (cc_region){{{-0.4F, -2, -0.4F}}, {{0.4F, 2.5F, 0.4F}}}, NULL);
-    assert_true(i % 2 || scene.whole == (cells[i / 2] > 0.01));
+    assert_true(i % 2 || scene.fits == (cells[i / 2] > 0.01));
     for (int round = 0; round < 4; round++) {
       vec3s feet = cc_narrow(any_vector(-0.09, round < 3 ? 0.09 : 0.2));
       assert_deepest(&scene, ground, feet);
@@ -144,11 +144,57 @@ static void a_walking_step_asks_for_triangles_once_at_any_density(void **state) 
   }
 }
 
+/* As an engine of a host's may, it reports them one at a time, and some reports are empty. */
+typedef struct relay {
+  cc_triangle_visitor *visit;
+  void *context;
+} relay;
+
+static void relay_singly(void *context, const uint32_t *numbers, size_t count) {
+  const relay *to = context;
+  for (size_t i = 0; i < count; i++) {
+    to->visit(to->context, &numbers[i], 1);
+  }
+  to->visit(to->context, numbers, 0);
+}
+
+static void visit_singly(const void *handle, const cc_reach *reach, const double *limit, cc_triangle_visitor *visit,
+                         void *context) {
+  real_engine.visit_triangles(handle, reach, limit, relay_singly, &(relay){visit, context});
+}
+
+/* Single triangles overflow the lots, and whole lots of them do not. The kerb is cut down to the region. */
+static void a_move_is_the_same_whether_its_region_fits_or_not(void **state) {
+  cc_world *world = *state;
+  real_engine = world->engine;
+  add_ground(world, 0.05, 0.01, unturned);
+  cc_body_def kerb = cc_body_defaults(CC_SHAPE_BOX);
+  kerb.size = cc_vec(4, 0.4, 9);
+  kerb.position = cc_vec(2.1, 0, 0);
+  kerb.rotation = (cc_quat){0, 0.1, 0, 1};
+  add(world, kerb);
+  const cc_config config = cc_config_defaults();
+  for (int i = 0; i < 60; i++) {
+    cc_vec3 velocity = any_vector(-5, 5);
+    velocity.y = i % 2 ? 0 : 0.2;
+    cc_move move = {cc_add(any_vector(-0.1, 0.1), cc_vec(0, 0.2, 0)), velocity, velocity, i % 2, 1.0 / 60, NULL};
+    cc_result held, overflowed;
+    world->engine.visit_triangles = real_engine.visit_triangles;
+    assert_true(cc_resolve(world, &config, NULL, &move, &held, NULL));
+    world->engine.visit_triangles = visit_singly;
+    assert_true(cc_resolve(world, &config, NULL, &move, &overflowed, NULL));
+    assert_at(overflowed.delta, held.delta, 0);
+    assert_at(overflowed.velocity, held.velocity, 0);
+    assert_at(overflowed.ground.point, held.ground.point, 0);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       WORLD_TEST(questions_get_the_answers_of_brute_force),
       WORLD_TEST(few_of_the_triangles_under_a_foot_become_pieces),
       WORLD_TEST(a_walking_step_asks_for_triangles_once_at_any_density),
+      WORLD_TEST(a_move_is_the_same_whether_its_region_fits_or_not),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

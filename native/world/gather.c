@@ -14,7 +14,8 @@ static const float OPEN_FACE_COSINE = 0.499F;
 typedef struct collector {
   const cc_view *view;
   cc_gathering *gathering;
-  const cc_reach *reach; /* The region, in the world. */
+  cc_region sought;      /* Where it looks, */
+  const cc_reach *reach; /* and the same in the world. */
   cc_filling filling;
   const cc_body *body; /* The one being read. */
   cc_placement placement;
@@ -31,7 +32,7 @@ static void collect_triangles(void *context, const uint32_t *numbers, size_t cou
   const cc_lot_of_body lot = {c->body, numbers, (int)count};
   c->dense |= count > FEW_TRIANGLES || filling->pieces->triangles.count >= MANY_PIECES;
   if (!c->dense) {
-    cc_add_lot(filling, c->view, &lot, &(cc_sieve){.bounds = c->gathering->region});
+    cc_add_lot(filling, c->view, &lot, &(cc_sieve){.bounds = c->sought});
   } else if (filling->question) {
     cc_add_lot(filling, c->view, &lot, filling->question->sieve);
     cc_pieces_show(filling->pieces, filling->question); /* That may raise the sieve's level. */
@@ -40,11 +41,10 @@ static void collect_triangles(void *context, const uint32_t *numbers, size_t cou
   }
 }
 
-/* The region in the body's own frame. */
-static cc_reach reach_in_body(const collector *c) {
-  cc_reach reach = {cc_sub(cc_scale(cc_add(c->filling.low, c->filling.high), 0.5), c->placement.position),
-                    cc_scale(cc_sub(c->filling.high, c->filling.low), 0.5),
-                    {0, 0, 0}};
+/* A region in the body's own frame. */
+static cc_reach reach_in_body(const collector *c, cc_vec3 low, cc_vec3 high) {
+  cc_reach reach = {
+      cc_sub(cc_scale(cc_add(low, high), 0.5), c->placement.position), cc_scale(cc_sub(high, low), 0.5), {0, 0, 0}};
   if (c->placement.rotated) {
     reach.centre = cc_unrotate(&c->placement.basis, reach.centre);
     reach.half = cc_unrotate_extents(&c->placement.basis, reach.half);
@@ -84,7 +84,7 @@ static void add_box_face(collector *c, const box_part *part, int axis, bool posi
 
 static void collect_box(collector *c) {
   const cc_body *body = c->body;
-  cc_reach reach = reach_in_body(c);
+  cc_reach reach = reach_in_body(c, c->filling.low, c->filling.high);
   const double centre[3] = {reach.centre.x, reach.centre.y, reach.centre.z};
   const double half[3] = {reach.half.x, reach.half.y, reach.half.z};
   const double extent[3] = {body->shape.high.x, body->shape.high.y, body->shape.high.z};
@@ -127,7 +127,7 @@ static void collect_extras(collector *c) {
   const cc_view *view = c->view;
   c->body = view->extras->body;
   if (!view->sees || view->sees(view->sees_context, c->body)) {
-    view->extras->offer(view->extras->context, view, &c->gathering->region, add_round, c);
+    view->extras->offer(view->extras->context, view, &c->sought, add_round, c);
   }
 }
 
@@ -141,8 +141,8 @@ static void collect_character(collector *c, const cc_body *body) {
                                cc_view_to_local(view, body->basis.y));
   cc_vec3 girth = {round.rounding, round.rounding, round.rounding};
   cc_vec3 half = cc_add_scaled(girth, cc_abs(round.axis), round.half_length);
-  if (cc_any_above(cc_sub(round.centre, half), c->filling.high) ||
-      cc_any_above(c->filling.low, cc_add(round.centre, half))) {
+  if (cc_any_above(cc_sub(round.centre, half), cc_widen(c->sought.high)) ||
+      cc_any_above(cc_widen(c->sought.low), cc_add(round.centre, half))) {
     return;
   }
   round.rounding = cc_company_radius_of(view, body, c->gathering->overlaps);
@@ -191,7 +191,7 @@ static void collect_body(void *context, const cc_body *body) {
     collect_round(c);
   } else {
     c->dense = false;
-    cc_reach reach = reach_in_body(c);
+    cc_reach reach = reach_in_body(c, cc_widen(c->sought.low), cc_widen(c->sought.high));
     cc_world_visit_triangles(c->view->world, body, &reach, collect_triangles, c);
   }
 }
@@ -199,12 +199,15 @@ static void collect_body(void *context, const cc_body *body) {
 bool cc_gather(const cc_view *view, cc_gathering *gathering) {
   CC_ASSERT(cc_is_ordered(cc_widen(gathering->region.low), cc_widen(gathering->region.high)));
   CC_ASSERT(!gathering->lots != !gathering->question);
-  cc_vec3 low = cc_widen(gathering->region.low);
-  cc_vec3 high = cc_widen(gathering->region.high);
+  const cc_region *region = &gathering->region;
+  const cc_question *question = gathering->question;
   collector c; /* An initialiser would clear what each body sets. */
   c.view = view;
   c.gathering = gathering;
-  c.filling = (cc_filling){gathering->pieces, low, high, gathering->question, 0, false};
+  c.sought = question ? cc_region_padded(question->sieve->bounds, CC_TOUCH) : *region;
+  c.filling = (cc_filling){gathering->pieces, cc_widen(region->low), cc_widen(region->high), question, 0, false};
+  cc_vec3 low = cc_widen(c.sought.low);
+  cc_vec3 high = cc_widen(c.sought.high);
   cc_vec3 half = cc_scale(cc_sub(high, low), 0.5);
   cc_reach reach = {cc_add_scaled(view->origin, cc_view_to_world(view, cc_add(low, high)), 0.5),
                     view->turned ? cc_rotate_extents(&view->axes, half) : half,
@@ -216,8 +219,8 @@ bool cc_gather(const cc_view *view, cc_gathering *gathering) {
   if (view->extras) {
     collect_extras(&c);
   }
-  if (gathering->question) {
-    cc_pieces_show(gathering->pieces, gathering->question);
+  if (question) {
+    cc_pieces_show(gathering->pieces, question);
   }
   return !c.filling.overflowed;
 }

@@ -95,7 +95,7 @@ static inline void cc_view_place(const cc_view *view, const cc_body *body, cc_pl
 
 /** A gathering either fills `lots`, for the questions to come, or answers one `question`. The other is NULL. */
 typedef struct cc_gathering {
-  cc_region region;
+  cc_region region; /* Large faces are cut down to it. */
   cc_pieces *pieces;
   cc_lots *lots;
   const cc_question *question;
@@ -105,7 +105,8 @@ typedef struct cc_gathering {
   cc_overlaps *overlaps;    /* Out: those of the view's company. May be NULL. */
 } cc_gathering;
 
-/** Gathers every surface in the region. False when they do not fit the buffers all at once. */
+/** Gathers every surface in the region, or with a question those in its bounds. False when they do not fit the buffers
+ * all at once. */
 bool cc_gather(const cc_view *view, cc_gathering *gathering);
 
 /** How far the segment from `a` to `b`, in world space, must move to leave a convex body through one of its faces,

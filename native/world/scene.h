@@ -3,7 +3,9 @@
  * A scene keeps one gathered region: boxes, round solids and sparse meshes as pieces, and dense meshes as lots. A
  * question that reaches outside it, or a region that overflowed the buffers, is answered by gathering again a buffer at
  * a time. So the region decides the cost, and no candidate is ever dropped.
- * Ties go by body key and triangle number, never by the order of gathering. */
+ *
+ * The order of gathering must never show in a result. So ties go by body key and triangle number, and as that order
+ * decides whether a region fits, one that does not gives the same answers. */
 #ifndef CC_WORLD_SCENE_H
 #define CC_WORLD_SCENE_H
 
@@ -12,7 +14,8 @@
 typedef struct cc_scene {
   cc_view view;
   cc_region region;
-  bool whole;           /* `pieces` and `lots` hold everything in `region`. */
+  bool gathered;        /* `region` is in force. */
+  bool fits;            /* `pieces` and `lots` hold everything in it. */
   bool near_one_way;    /* What it holds depends on the view's foot. */
   cc_overlaps overlaps; /* Those that its gathering found. */
   cc_pieces pieces;
@@ -40,7 +43,7 @@ const cc_body *cc_scene_gather(cc_scene *scene, cc_region region, const vec3s *c
 static inline void cc_scene_see(cc_scene *scene, cc_body_test *sees, const void *context) {
   scene->view.sees = sees;
   scene->view.sees_context = context;
-  scene->whole = false;
+  scene->gathered = false;
 }
 
 /** The test that only the body which is its context passes. */
@@ -52,8 +55,12 @@ void cc_scene_move_origin(cc_scene *scene, vec3s point);
 /** Answers a question with a gathering of its own. */
 void cc_scene_ask_afresh(const cc_scene *scene, const cc_question *question);
 
+static inline bool cc_scene_covers(const cc_scene *scene, const cc_region *bounds) {
+  return scene->gathered && cc_region_contains(&scene->region, bounds);
+}
+
 static inline bool cc_scene_holds(const cc_scene *scene, const cc_region *bounds) {
-  return scene->whole && cc_region_contains(&scene->region, bounds);
+  return cc_scene_covers(scene, bounds) && scene->fits;
 }
 
 /** Whether all that passes a sieve is among the pieces, so that what is true of them all can answer a question. */

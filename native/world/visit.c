@@ -80,13 +80,15 @@ typedef struct triangle_visit {
   void *context;
 } triangle_visit;
 
-/* A host's engine may report any number of triangles at once. */
+/* A host's engine may report any number of triangles at once, or none. */
 static void visit_in_lots(void *context, const uint32_t *triangles, size_t count) {
   const triangle_visit *to = context;
   for (; count > CC_LOT; count -= CC_LOT, triangles += CC_LOT) {
     to->visit(to->context, triangles, CC_LOT);
   }
-  to->visit(to->context, triangles, count);
+  if (count > 0) {
+    to->visit(to->context, triangles, count);
+  }
 }
 
 void cc_world_visit_triangles_within(const cc_world *world, const cc_body *body, const cc_reach *reach,
