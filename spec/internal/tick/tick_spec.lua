@@ -76,6 +76,28 @@ describe("in a tick,", function()
       assert.same({ "before", "sim", "hero", "before", "sim", "hero" }, log)
     end)
 
+    it("that the simulation's hook gives a character run in the same turn", function()
+      local remove
+      remove = sim:before("readInput", function(character)
+        remove()
+        character:after("movement", note("hero"))
+      end)
+      run:tick()
+      assert.same({ "hero" }, log)
+    end)
+
+    it("that a hook adds before the very next stage run in the same turn", function()
+      local remove
+      remove = hero:after("grounding", function()
+        remove()
+        hero:after("grounding", note("too late"))
+        hero:before("movement", note("hero"))
+        sim:before("movement", note("sim"))
+      end)
+      run:tick()
+      assert.same({ "sim", "hero" }, log)
+    end)
+
     it("of a prediction's copy are not the character's", function()
       hero:before("movement", note("hero"))
       hero:predict(1 / 60, function(copy)

@@ -45,6 +45,7 @@ end
 ---@field way? Way|boolean False while it has none. True for one from `state.previous`, over all of this tick's steps.
 ---@field asleep number|false Its pulse, while its stages are known to change nothing. `State.unsettle` clears it.
 ---@field sleeper Sleeper
+---@field stops? Stops|false From its first turn that may have had one.
 ---@field keepsRise boolean Whether its tuning has a `rampLaunch`.
 ---@field up? Vec3 The tuning's `up` that the state's axes follow.
 ---@field mode Mode The one that the state names.

@@ -30,7 +30,8 @@ local Context = {}
 ---@field followsContacts? boolean Whether anybody may listen to `touched` or `untouched`.
 ---@field observer Observer|false
 ---@field observed "turns"|"stages"|false What the stops let the observer see.
----@field hooked table<CharacterCore, true?> The characters that have hooks of their own.
+---@field stopsAll boolean Whether its hooks or its observer give every character a stop.
+---@field hooked table<CharacterCore, true?> The characters that have `stops`.
 ---@field pass Pass
 ---@field carried CharacterCore[] Those of this tick's carry.
 ---@field runningJump table<string, true?> Which functions of a replaced jump logic are running now.
@@ -95,7 +96,7 @@ end
 ---@param dt number
 ---@return TickContext
 function Context.new(world, dt)
-  local context = { dt = dt, moving = 0, dynamic = 0, carried = {}, hooks = false, stops = false }
+  local context = { dt = dt, moving = 0, dynamic = 0, carried = {}, hooks = false, stopsAll = false }
   context.observer, context.observed, context.hooked = false, false, setmetatable({}, { __mode = "k" })
   context.newSteps, context.pass, context.runningJump = 1, { cores = {}, turn = 0 }, {}
   Context.setUnseen(context, world, true, false)

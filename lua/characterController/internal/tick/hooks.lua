@@ -15,18 +15,21 @@ local Hooks = {}
 ---@field before string The key under which the hooks before it are kept,
 ---@field after string and those after it.
 
---- The hooks between two stages, in their order.
+--- The hooks between two stages, in four lists: after the last and before the coming one, each the simulation's and
+--- then the character's.
 ---@class Stop
----@field [integer] { callback: Hook? }
+---@field [integer] { callback: Hook? }[]
+---@field from integer The first list that has any,
+---@field to integer and the last.
 ---@field last Stage|false
 ---@field coming Stage|false
 
---- Where a turn stops: before the stage of each name, and at its `finish`.
----@alias Stops table<StageName|"finish", Stop|false>
+--- Where a character's turn stops: before the stage of each name, and at its `finish`. By number it keeps every stop
+--- that it has had.
+---@alias Stops table<StageName|"finish"|integer, Stop|false>
 
 ---@class Hooked
 ---@field hooks Callbacks|false
----@field stops Stops|false A character's count only while it has hooks, and include those of its simulation.
 
 local NONE = Callbacks.NONE
 
@@ -37,59 +40,49 @@ for i, name in ipairs({ "readInput", "preMovement", "grounding", "movement", "po
   BY_NAME[name] = STAGES[i]
 end
 
---- The simulation's hooks come first.
----@param stop Stop
----@param key string|false
----@param shared Callbacks
----@param own Callbacks
-local function append(stop, key, shared, own)
-  for _, entries in ipairs({ shared[key] or NONE, own[key] or NONE }) do
-    for _, entry in ipairs(entries) do
-      stop[#stop + 1] = entry
+--- It changes the tables in place, so that a turn that is under way meets the change, even in the stop that it is at.
+---@param core CharacterCore
+---@param stops Stops
+local function fillStops(core, stops)
+  local shared, own, observed = core.context.hooks or NONE, core.hooks or NONE, core.context.observed
+  for i = 1, #STAGES + 1 do
+    local last, coming = STAGES[i - 1] or false, STAGES[i] or false
+    local after, before = last and last.after, coming and coming.before
+    local a, b, c, d = shared[after], own[after], shared[before], own[before]
+    local isNeeded = a or b or c or d or observed == "stages" or observed == "turns" and not (last and coming)
+    local stop = stops[i] or isNeeded and { NONE, NONE, NONE, NONE, from = 1, to = 0, last = last, coming = coming }
+    if stop then
+      stop[1], stop[2], stop[3], stop[4] = a or NONE, b or NONE, c or NONE, d or NONE
+      stop.from, stop.to = a and 1 or b and 2 or c and 3 or 4, d and 4 or c and 3 or b and 2 or 1
     end
+    stops[i], stops[coming and coming.name or "finish"] = stop, isNeeded and stop
   end
 end
 
---- It fills the table in place, so that a turn that is under way meets the change.
----@param stops Stops
----@param context TickContext
----@param own Callbacks
+--- For a character's first turn that may have a stop. They are kept up to date from then on.
+---@param core CharacterCore
 ---@return Stops
-local function fillStops(stops, context, own)
-  local shared, observed = context.hooks or NONE, context.observed
-  for i = 1, #STAGES + 1 do
-    local last, coming = STAGES[i - 1] or false, STAGES[i] or false
-    local stop = { last = last, coming = coming }
-    append(stop, last and last.after, shared, own)
-    append(stop, coming and coming.before, shared, own)
-    local isObserved = observed == "stages" or observed == "turns" and not (last and coming)
-    stops[coming and coming.name or "finish"] = (stop[1] or isObserved) and stop
-  end
+function Hooks.makeStops(core)
+  local stops = {}
+  fillStops(core, stops)
+  core.stops, core.context.hooked[core] = stops, true
   return stops
 end
 
 ---@param context TickContext
----@param core CharacterCore
-local function gatherOwn(context, core)
-  -- A prediction's copy starts out with the table of the real character.
-  core.stops = core.hooks and fillStops(context.hooked[core] and core.stops or {}, context, core.hooks)
-  context.hooked[core] = core.hooks and true or nil
-end
-
----@param context TickContext
 local function gatherAll(context)
-  context.stops = (context.hooks or context.observed) and fillStops(context.stops or {}, context, NONE)
+  context.stopsAll = (context.hooks or context.observed) and true
   for core in pairs(context.hooked) do
-    gatherOwn(context, core)
+    fillStops(core, core.stops --[[@as Stops]])
   end
 end
 
 ---@param owner CharacterCore|TickContext
 local function gather(owner)
-  if owner.context then
-    gatherOwn(owner.context, owner --[[@as CharacterCore]])
-  else
+  if not owner.context then
     gatherAll(owner --[[@as TickContext]])
+  elseif owner.stops then
+    fillStops(owner --[[@as CharacterCore]], owner.stops)
   end
 end
 
@@ -128,11 +121,16 @@ function Hooks.run(core, stop)
   if context.observer and stop.last then
     context.observer:afterStage(core, stop.last)
   end
-  for i = 1, #stop do
-    local hook = stop[i].callback
-    if hook and not core.despawned then
-      hook(core.handle, context.dt)
+  local list = stop.from
+  while list <= stop.to do -- A hook may add to a later list.
+    local entries = stop[list]
+    for i = 1, #entries do
+      local hook = entries[i].callback
+      if hook and not core.despawned then
+        hook(core.handle, context.dt)
+      end
     end
+    list = list + 1
   end
   if context.observer and stop.coming then
     context.observer:beforeStage(core, stop.coming)

@@ -127,7 +127,7 @@ local function copyOf(core)
   local copy = Data.shallow(core)
   copy.context, copy.state, copy.way = stillContext(core.sim), copyState(core.state), false
   copy.hooks, copy.listeners, copy.contactWatchers, copy.nextMode, copy.pending = false, nil, nil, nil, false
-  copy.asleep, copy.sleeper = false, Sleep.new()
+  copy.asleep, copy.sleeper, copy.stops = false, Sleep.new(), false
   Handle.attach(copy, getmetatable(core.shown))
   for key, value in next, core.handle do
     rawset(copy.handle, key, value)

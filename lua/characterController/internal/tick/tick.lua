@@ -78,7 +78,7 @@ end
 ---@param core CharacterCore
 function Tick.runStages(core)
   local context, state = core.context, core.state
-  local dt, stops = context.dt, core.hooks and core.stops or context.stops
+  local dt, stops = context.dt, (core.hooks or context.stopsAll) and (core.stops or Hooks.makeStops(core))
 
   -- The observer is told even of a turn that a despawn has cancelled, as a replay must cancel it too.
   if stops and stops.readInput and stopAt(core, stops.readInput) or core.despawned then
