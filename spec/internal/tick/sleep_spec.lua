@@ -54,6 +54,16 @@ describe("a sleeping character is as one that cannot sleep", function()
     pair:run(3)
   end)
 
+  it("after the kit has moved it against a wall that it touched already", function()
+    local pair = Sleepers.pair(1, { rate = 30, home = homes[7] })
+    for _ = 1, 3 do
+      pair:run(40)
+      assert.is_true(pair:isAsleep())
+      pair:disturb("a move by the kit into a wall", "between ticks", 1)
+    end
+    pair:run(3)
+  end)
+
   it("after a sensor has passed in the second of a tick's three steps", function()
     local pair = Sleepers.pair(1, { rate = 30, home = homes[1], steps = 3 })
     pair:run(36)

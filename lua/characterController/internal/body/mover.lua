@@ -153,6 +153,7 @@ end
 ---@param flatBase? boolean
 function Mover.move(core, dt, x, z, gravityScale, airControl, flatBase)
   local state, options = core.state, nil
+  core.asleep = false -- A script may move a sleeper into a wall, which changes no pulse.
   if flatBase or not core.unaided then
     options, x, z = withAids(core, dt, x, z, MoveOptions.complete(core, gravityScale, airControl, flatBase))
     gravityScale, airControl = options.gravityScale, options.airControl
