@@ -21,6 +21,7 @@ local Retune = require("characterController.internal.tick.retune")
 local Roster = require("characterController.internal.tick.roster")
 local Save = require("characterController.internal.snapshot.save")
 local Spawn = require("characterController.internal.tick.spawn")
+local State = require("characterController.internal.body.state")
 local States = require("characterController.internal.snapshot.states")
 local View = require("characterController.internal.body.view")
 local World = require("characterController.world")
@@ -315,6 +316,9 @@ end
 function Simulation:setDetector(detector)
   Past.checkMayChange(self, "replace the detector")
   self.detector = detector ~= nil and Check.type("detector", detector, "function")
+  for _, core in ipairs(self.cores) do
+    State.unsettle(core) -- The volumes that it is in may be the old detector's.
+  end
 end
 
 --- Registers the mode that a file returns, and again whenever the file is saved.

@@ -1,6 +1,7 @@
 local Bodies = require("spec.fixtures.bodies")
 local Character = require("spec.fixtures.character")
 local Garbage = require("spec.fixtures.garbage")
+local Motion = require("characterController.movement.motion")
 local Native = require("characterController.native")
 local Random = require("spec.fuzz.random")
 local Simulation = require("characterController.simulation")
@@ -192,6 +193,42 @@ describe("a game has the same states and events as when everything counts as nea
       assert.same(play(Thorough, seed), play(Simulation, seed))
     end)
   end
+end)
+
+describe("the tick after a far body is added replays exactly for a character that", function()
+  local hero, sim
+  before_each(function()
+    local lift = Bodies.box("lift", vector(1, 1, 1), vector(30, 1, 0), { motion = "kinematic" })
+    hero = Character.among({ Bodies.floor(), lift, Bodies.block("roof", { 5, 1.4, -5 }, { 15, 1.6, 5 }) })
+    sim = hero.sim
+  end)
+
+  local function assertReplays()
+    sim.world:add(Bodies.box("far", vector(1, 1, 1), vector(-30, 1, 0)))
+    local snapshot = sim:snapshot()
+    sim:tick()
+    local hash = sim:hash()
+    sim:restore(snapshot)
+    sim:tick()
+    assert.equal(hash, sim:hash())
+  end
+
+  it("has been shifted into a roof", function()
+    sim:tick()
+    Motion.shift(hero, 10, 0, 0)
+    Character.wait(hero, 1)
+    assertReplays()
+  end)
+
+  it("is in the volume of a detector that has just been taken away", function()
+    sim:setDetector(function(_, report)
+      report("fog", "shallow", { speedMultiplier = 0.5 })
+    end)
+    hero.input:setMove(0, 1)
+    Character.wait(hero, 0.2)
+    sim:setDetector(nil)
+    assertReplays()
+  end)
 end)
 
 describe("a steady tick makes no garbage for a character that", function()

@@ -41,6 +41,7 @@ end
 ---@field unhindered boolean Whether its state is known to hold nothing of a wall or a ceiling.
 ---@field barredWhile boolean|"never" The `state.grounded` with which it is known that no transition need be asked.
 ---@field aloof boolean Whether the carry is known to do nothing to it while no moving body or alteration is near.
+---@field unburied boolean Whether it is known that no solid is deep in its capsule.
 ---@field kicks? boolean What its body was last told, if that was all of its burden.
 ---@field way? Way|boolean False while it has none. True for one from `state.previous`, over all of this tick's steps.
 ---@field asleep number|false Its pulse, while its stages are known to change nothing. `State.unsettle` clears it.
@@ -212,7 +213,7 @@ end
 ---@param core CharacterCore
 function State.unsettle(core)
   core.fitted, core.unaided, core.restingEye, core.unhindered, core.aloof = false, false, false, false, false
-  core.asleep, core.barredWhile = false, "never"
+  core.asleep, core.barredWhile, core.unburied = false, "never", false
 end
 
 --- The body that the world is told the character moves with. It is a loose one only if the character stands on it.

@@ -59,7 +59,20 @@ end
 --- A ceiling may now cut through the capsule: in a crush, or when either was put there without a sweep.
 ---@param core CharacterCore
 function View.suspectCeiling(core)
-  core.state.cramped, core.restingEye, core.asleep = true, false, false
+  core.state.cramped, core.restingEye, core.asleep, core.unburied = true, false, false, false
+end
+
+--- Whether such a suspicion would come to nothing, as no solid is deep in the capsule. No sweep can change that.
+---@param core CharacterCore
+---@return boolean
+function View.isUnburied(core)
+  if not core.unburied then
+    local state = core.state
+    local inset = state.radius * BROW / 2
+    local feet = Axes.offset(state, 0, inset, 0)
+    core.unburied = not Probes.overlap(core, feet, state.radius - inset, state.height - 2 * inset)
+  end
+  return core.unburied
 end
 
 --- Leaves nothing to draw from, as after a teleport.

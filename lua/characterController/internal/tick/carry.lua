@@ -31,6 +31,12 @@ function Carry.survey(sim, context, cores)
       character._core.aloof = false
     end
   end
+  if context.bodiesChanged then
+    for i = 1, #cores do
+      local core = cores[i]
+      core.aloof = core.aloof and View.isUnburied(core) -- In a carry, any alteration has the ceiling looked for.
+    end
+  end
   if removed ~= context.charactersRemoved then
     context.charactersRemoved = removed
     for _, core in ipairs(cores) do
