@@ -1,9 +1,11 @@
 /* With SSE2 or NEON, whichever the target has. */
-#include "geometry/drop_kernel.h"
 #include "geometry/kernels.h"
+#include "geometry/lanes.h"
+
+#if CC_LANE_WIDTH == 4
+#include "geometry/drop_kernel.h"
 #include "geometry/sieve_kernel.h"
 #include "geometry/tree_kernel.h"
 
-#if CC_LANE_WIDTH == 4
 const cc_kernels cc_four_lane_kernels = {drop_on_batch, outline_lot, sift_within, sift_high, walk_tree};
 #endif
