@@ -42,28 +42,39 @@ static inline uint32_t take_child(unsigned *children) {
   return child;
 }
 
-typedef struct region_walk {
-  shorts sides[2][3];
-  const struct cc_tree *tree;
-  cc_lot *found;
-} region_walk;
-
 /* An absent child has a box that no region overlaps. */
-static void walk_region(const region_walk *w, int level, uint32_t number) {
-  const node *at = node_at(w->tree, level, number);
+static inline unsigned children_meeting(const node *at, const shorts low[3], const shorts high[3]) {
   shorts apart = shorts_of(0);
   for (int axis = 0; axis < 3; axis++) {
-    apart = shorts_either(apart, shorts_less(w->sides[HIGH][axis], shorts_load(at->sides[LOW][axis])));
-    apart = shorts_either(apart, shorts_less(shorts_load(at->sides[HIGH][axis]), w->sides[LOW][axis]));
+    apart = shorts_either(apart, shorts_less(high[axis], shorts_load(at->sides[LOW][axis])));
+    apart = shorts_either(apart, shorts_less(shorts_load(at->sides[HIGH][axis]), low[axis]));
   }
-  for (unsigned met = shorts_bits(apart) ^ ((1U << WIDTH) - 1); met != 0;) {
-    uint32_t child = WIDTH * number + take_child(&met);
-    CC_ASSERT(child < w->tree->children[level]);
+  return shorts_bits(apart) ^ ((1U << WIDTH) - 1);
+}
+
+/* Depth first. The nodes still to come are all children of those above the present one, so they fit one set, with a
+ * byte to a level. */
+static void walk_region(const struct cc_tree *tree, const shorts low[3], const shorts high[3], cc_lot *found) {
+  cc_subset pending = 0;
+  int level = tree->top;
+  for (uint32_t number = 0;;) {
+    unsigned met = children_meeting(node_at(tree, level, number), low, high);
+    CC_ASSERT((met & ~children_of(tree, level, number)) == 0);
     if (level > 0) {
-      walk_region(w, level - 1, child);
+      pending |= (cc_subset)met << WIDTH * level;
     } else {
-      add_leaf(w->tree, child, w->found);
+      while (met != 0) {
+        add_leaf(tree, WIDTH * number + take_child(&met), found);
+      }
     }
+    if (pending == 0) {
+      return;
+    }
+    int next = cc_subset_first(pending);
+    pending &= pending - 1;
+    uint32_t parent = number >> WIDTH_BITS * (next / WIDTH - level);
+    number = WIDTH * parent + (uint32_t)next % WIDTH;
+    level = next / WIDTH - 1;
   }
 }
 
@@ -73,14 +84,13 @@ static void visit_region(const struct cc_tree *tree, cc_bounds bounds, cc_lot *f
     return;
   }
   cells region = cells_around(tree, inside);
-  region_walk w;
-  w.tree = tree;
-  w.found = found;
+  shorts low[3];
+  shorts high[3];
   for (int axis = 0; axis < 3; axis++) {
-    w.sides[LOW][axis] = shorts_of(region.sides[LOW][axis]);
-    w.sides[HIGH][axis] = shorts_of(region.sides[HIGH][axis]);
+    low[axis] = shorts_of(region.sides[LOW][axis]);
+    high[axis] = shorts_of(region.sides[HIGH][axis]);
   }
-  walk_region(&w, tree->top, 0);
+  walk_region(tree, low, high, found);
 }
 
 /* How a moving box passes the slabs of one axis. It enters one as its front reaches the near side, and leaves as its

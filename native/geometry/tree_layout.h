@@ -13,10 +13,10 @@
 
 #define GRID_START (-32766) /* The cell of the extent's low corner. */
 
-enum { WIDTH = 8, LEAF = 4, MOST_LEVELS = 7 };
+enum { WIDTH_BITS = 3, WIDTH = 1 << WIDTH_BITS, LEAF = 4, MOST_LEVELS = 7 };
 enum { LOW, HIGH };
 
-_Static_assert(CC_MAX_TRIANGLES <= LEAF << 3 * MOST_LEVELS, "one node covers any shape");
+_Static_assert(CC_MAX_TRIANGLES <= LEAF << WIDTH_BITS * MOST_LEVELS, "one node covers any shape");
 _Static_assert(CC_PACKED_RUN % (WIDTH * LEAF) == 0, "the leaves of a node lie in one run");
 
 typedef struct node {
