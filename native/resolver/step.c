@@ -69,6 +69,12 @@ static inline float counted_fall(const cc_mover *mover, const vec3s *lip) {
   return fall == 0 ? 0 : glm_max(fall, most_counted_fall(mover, *lip));
 }
 
+/* Whether `lip` is within `reach` of the feet once that fall is counted. Most are, even with all of the fall. */
+static inline bool is_within_reach(const cc_mover *mover, vec3s feet, const vec3s *lip, float reach) {
+  float height = lip->y - feet.y;
+  return height <= reach + fall_to(mover, cc_by_parts(lip)) || height <= reach + counted_fall(mover, lip);
+}
+
 /* A wide foot can meet the second stair before the first, so each tread starts a new step. */
 static void spend_allowance(profile *p, float run, float unexplained) {
   p->tread = fabsf(unexplained) > CC_TOUCH ? 0 : p->tread + run;
@@ -182,7 +188,7 @@ bool cc_step_find_footing(cc_mover *mover, vec3s feet, cc_rest *footing) {
   /* What is as high as the head is a ceiling: a step onto it would take the whole capsule through. */
   query.max_reach = glm_min(plain_reach + cc_slope_allowance(mover, furthest), mover->size.height - CC_CONTACT_REACH);
   for (int refusals = 0; cc_find_rest(&mover->scene, mover->size, &query, footing); refusals++) {
-    bool low = footing->point.y - feet.y <= plain_reach + counted_fall(mover, &footing->point) ||
+    bool low = is_within_reach(mover, feet, &footing->point, plain_reach) ||
                continues_ground(&mover->ground, footing) || is_within_step(mover, footing, step_at(mover, feet));
     if (!low || !cc_step_has_headroom(mover, feet, footing)) {
       /* Whatever else is about as high will not do either. */
