@@ -169,6 +169,9 @@ end
 function AROUND.spawn(monitor, run, sim, options)
   local core = callInside(monitor, run, sim, options)
   tell(monitor, "noteSpawn", core, monitor.inside)
+  if monitor.player then
+    monitor.player:noteSpawn(core.handle)
+  end
   return core
 end
 

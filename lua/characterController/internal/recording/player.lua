@@ -18,6 +18,12 @@ local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
 ---@field keepTuning? boolean Whether the simulation's characters keep the tuning that they have.
 ---@field tolerance? number Metres from the recorded path that are no difference: 0, or 1 mm across releases.
 
+--- Entries that came just before one stage of one character.
+---@class Point
+---@field [integer] Entry
+---@field id string
+---@field stage string
+
 ---@class Player
 ---@field sim Simulation
 ---@field recording Recording
@@ -32,24 +38,17 @@ local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
 ---@field kept table<string, table> Layers that take the place of the recorded ones, by id.
 ---@field ownFiles table<string, table> The file layers that the game has given, to be put back.
 ---@field driven table<string, true> Also those to come, as the game may spawn one and steer it before the player can.
----@field inputs table<string, InputCopy>
----@field waiting table<string, Entry[]> This tick's entries, by the stage that they come before.
+---@field inputs table<Character, InputCopy> Not by id, which a later character may have too.
+---@field points Point[] Those of this tick that have yet to be played, in order.
 ---@field missingCrowd? string The id of a crowd that the recorded world had, and this one lacks.
 ---@field expected table<string, true> Characters that have yet to finish this tick.
 local Player = {}
 Player.__index = Player
 
 local OPTIONS = Data.set({ "tuning", "keepTuning", "tolerance" })
-local BEFORE_THE_TICK = ""
 
 -- Metres. Another release rounds differently, so only this one can match bit for bit.
 local TOLERANCE_ACROSS_RELEASES = 0.001
-
----@param id string
----@param stage string
-local function pointOf(id, stage)
-  return stage .. " " .. id
-end
 
 ---@class InputCopy
 ---@field input InputState
@@ -67,8 +66,8 @@ end
 ---@param self Player
 ---@param character Character
 local function rememberInput(self, character)
-  local copy = self.inputs[character.id] or { input = {} }
-  self.inputs[character.id] = copy
+  local copy = self.inputs[character] or { input = {} }
+  self.inputs[character] = copy
   assignInput(copy, character.state)
 end
 
@@ -150,7 +149,7 @@ end
 ---@param self Player
 ---@param character Character
 local function overrule(self, character)
-  local copy = self.driven[character.id] and self.inputs[character.id]
+  local copy = self.driven[character.id] and self.inputs[character]
   if copy then
     assignInput(character.state, copy)
   end
@@ -182,9 +181,9 @@ local function playEntry(self, entry)
 end
 
 ---@param self Player
----@param point string
-local function playPoint(self, point)
-  for _, entry in ipairs(self.waiting[point] or {}) do
+---@param entries Entry[]
+local function playEntries(self, entries)
+  for _, entry in ipairs(entries) do
     self.monitor.playing = true
     local played, problem = pcall(playEntry, self, entry)
     self.monitor.playing = false
@@ -220,7 +219,8 @@ function Player.new(recording, sim, options, kept)
   Start.checkSimulation("sim", sim)
   local start = recording.start
   local self = setmetatable({ sim = sim, recording = recording, tick = 0, finished = false }, Player)
-  self.kept, self.driven, self.inputs, self.recorded = kept or {}, Data.set(recording.characters), {}, {}
+  self.kept, self.driven, self.recorded = kept or {}, Data.set(recording.characters), {}
+  self.inputs = setmetatable({}, { __mode = "k" })
   readOptions(self, Check.default(options, {}))
   Start.checkFits(start, sim)
   for id, layers in pairs(start.layers) do
@@ -284,6 +284,12 @@ function Player:noteLayer(id, name, layer)
   self.ownFiles[id] = name == "file" and layer or self.ownFiles[id]
 end
 
+--- The game may make a recorded spawn before the player does, and its input is dropped from that moment on.
+---@param character Character
+function Player:noteSpawn(character)
+  rememberInput(self, character)
+end
+
 ---@param id string
 ---@return boolean
 function Player:drives(id)
@@ -292,12 +298,13 @@ end
 
 function Player:beginTick()
   self.tick = self.tick + 1
-  local list = {}
-  self.waiting, self.expected = { [BEFORE_THE_TICK] = list }, {}
+  local beforeTheTick = {}
+  local list = beforeTheTick
+  self.points, self.expected = {}, {}
   for _, entry in ipairs(self.recording.entries[self.tick]) do
     if entry[1] == "at" then
-      list = {}
-      self.waiting[pointOf(entry[2], entry[3])] = list
+      list = { id = entry[2], stage = entry[3] }
+      table.insert(self.points, list)
     elseif Outcome.follow(self.recorded, entry) then
       self.expected[entry[2]], self.driven[entry[2]] = true, true
     else
@@ -307,14 +314,26 @@ function Player:beginTick()
   for _, core in ipairs(self.sim.everyone) do
     overrule(self, core.handle)
   end
-  playPoint(self, BEFORE_THE_TICK)
+  playEntries(self, beforeTheTick)
+end
+
+--- Characters move in order of id. So a point is also due once its turn has gone by, as for one that the replay lacks.
+---@param point Point
+---@param id string
+---@param stage StageName
+---@return boolean
+local function isDue(point, id, stage)
+  return point.id == id and point.stage == stage or Data.precedes(point.id, id)
 end
 
 ---@param character Character
 ---@param stage StageName
 function Player:beforeStage(character, stage)
   overrule(self, character)
-  playPoint(self, pointOf(character.id, stage))
+  local points = self.points
+  while points[1] and isDue(points[1], character.id, stage) do
+    playEntries(self, table.remove(points, 1))
+  end
 end
 
 ---@param character Character
@@ -332,6 +351,9 @@ function Player:afterStage(character, stage)
 end
 
 function Player:endTick()
+  for _, point in ipairs(self.points) do
+    playEntries(self, point)
+  end
   for _, id in ipairs(Data.sortedKeys(self.expected)) do
     self.difference = self.difference or Outcome.compare(self, id, nil)
   end

@@ -37,6 +37,7 @@ local followInput, headOf, write = Input.follow, Log.headOf, Log.write
 ---@field registry Registry
 ---@field scratch table For snapshots.
 ---@field heads table Of the calls that move bodies, for `Log.noteCopy`.
+---@field stageHeads table<string, table> By the id of any character, recorded or not, for `Log.headOf`.
 ---@field crowds string[] Their ids.
 ---@field over? boolean Whether a character or a crowd has come, if only for a moment.
 
@@ -160,6 +161,7 @@ local function currentEra(self)
     registry = sim.registry,
     scratch = Save.newScratch(),
     heads = {},
+    stageHeads = {},
     crowds = Native.listCrowds(sim.world),
   }
 end
@@ -382,16 +384,21 @@ function Recorder:beginTick()
   Log.beginTick(self.log)
 end
 
+--- What scripts have done belongs before this stage, even if its character is left out or despawned. Played any later,
+--- it would let the stage run differently.
 ---@param core CharacterCore
 ---@param stage StageName
 function Recorder:beforeStage(core, stage)
-  local track, log = self.tracks[core.id], self.log
-  if track then
+  local id, log = core.id, self.log
+  local track = self.tracks[id]
+  if track and not core.despawned then -- Its id may be another's by now.
     followInput(track.input, core, log)
-    if log.waiting then
-      write(log, headOf(track.heads, "at", core.id, stage))
-      log.waiting = false
-    end
+  end
+  if log.waiting then
+    local heads = self.era.stageHeads
+    heads[id] = heads[id] or {}
+    write(log, headOf(heads[id], "at", id, stage))
+    log.waiting = false
   end
 end
 
@@ -399,7 +406,7 @@ end
 ---@param stage StageName
 function Recorder:afterStage(core, stage)
   local track = self.tracks[core.id]
-  if not track then
+  if not track or core.despawned then
     return
   end
   followInput(track.input, core)

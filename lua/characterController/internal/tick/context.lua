@@ -7,7 +7,8 @@ local surveyWorld = require("characterController.native").surveyWorld
 local Context = {}
 
 --- The seam through which a recording sees, and a replay steers, what scripts do. It is told of a character's first
---- stage and its last, and of those on either side of a hook.
+--- stage and its last, and of those on either side of a hook. A despawned character's turn ends at `beforeStage`, or at
+--- `afterStage` if the stage despawned it.
 ---@class Observer
 ---@field player? table While it has one, it is told of every stage.
 ---@field call fun(self, name: string, run: function, subject: table, ...): any A script calls a method, which is `run`.
