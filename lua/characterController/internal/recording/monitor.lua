@@ -212,9 +212,38 @@ function Monitor:call(name, run, ...)
   return command(self, name, run, ...)
 end
 
-function Monitor:afterCarry()
+--- Tells the recorders of one stage of all these characters at once.
+---@param monitor Monitor
+---@param method "beforeStage"|"afterStage"
+---@param cores CharacterCore[]
+---@param stage StageName
+local function tellOfAll(monitor, method, cores, stage)
+  for _, recorder in ipairs(monitor.recorders) do
+    local hear = recorder[method]
+    for i = 1, #cores do
+      hear(recorder, cores[i], stage)
+    end
+  end
+end
+
+---@param cores CharacterCore[]
+---@param anyCarried boolean
+function Monitor:afterCarry(cores, anyCarried)
   if self.ticking then
     catchUp(self)
+    self.inside = self.sim.context.observed == "ticks" -- Then no script gets control until `afterTurns`.
+    if self.inside and anyCarried then
+      tellOfAll(self, "beforeStage", cores, "readInput") -- A carrier turns the view, which a replay takes as input.
+    end
+  end
+end
+
+--- The library's own turn moves no other character, so each is still as its last stage left it.
+---@param cores CharacterCore[]
+function Monitor:afterTurns(cores)
+  if self.ticking then
+    catchUp(self)
+    tellOfAll(self, "afterStage", cores, "presentation")
     self.inside = false
   end
 end

@@ -12,9 +12,10 @@ local Context = {}
 ---@class Observer
 ---@field player? table While it has one, it is told of every stage.
 ---@field call fun(self, name: string, run: function, subject: table, ...): any A script calls a method, which is `run`.
----@field afterCarry fun(self) The world has stepped and carried the characters, and no hook has run yet.
+---@field afterCarry fun(self, cores: CharacterCore[], anyCarried: boolean) The world has stepped, and no hook has run.
 ---@field beforeStage fun(self, core: CharacterCore, stage: Stage) After the hooks that precede the stage.
 ---@field afterStage fun(self, core: CharacterCore, stage: Stage) Before the hooks that follow it.
+---@field afterTurns fun(self, cores: CharacterCore[]) In place of those two, in a tick whose turns can run no script.
 
 ---@class TickContext: Hooked
 ---@field dt number
@@ -30,7 +31,7 @@ local Context = {}
 ---@field paused boolean Whether none did.
 ---@field followsContacts? boolean Whether anybody may listen to `touched` or `untouched`.
 ---@field observer Observer|false
----@field observed "turns"|"stages"|false What the stops let the observer see.
+---@field observed "ticks"|"turns"|"stages"|false How closely the observer follows. "ticks" needs no stops.
 ---@field stopsAll boolean Whether its hooks or its observer give every character a stop.
 ---@field hooked table<CharacterCore, true?> The characters that have `stops`.
 ---@field pass Pass

@@ -71,7 +71,7 @@ end
 
 ---@param context TickContext
 local function gatherAll(context)
-  context.stopsAll = (context.hooks or context.observed) and true
+  context.stopsAll = (context.hooks or context.observed and context.observed ~= "ticks") and true
   for core in pairs(context.hooked) do
     fillStops(core, core.stops --[[@as Stops]])
   end
@@ -102,10 +102,26 @@ function Hooks.add(owner, side, stage, hook)
   end
 end
 
---- For the start of a tick, as the observer or its player may have come or gone.
----@param context TickContext
-function Hooks.followObserver(context)
-  local observed = context.observer and (context.observer.player and "stages" or "turns")
+--- Whether any of the game's code may run in the turns of these characters, or between them.
+---@param sim Simulation
+---@param cores CharacterCore[]
+---@return boolean
+local function mayRunScripts(sim, cores)
+  for i = 1, #cores do
+    if cores[i].hooks then
+      return true
+    end
+  end
+  return (sim.context.hooks or sim.registry.isExtended or sim.jumpSlot or sim.detector) and true or false
+end
+
+--- For the start of a tick, as the observer, its player or the scripts may have come or gone.
+---@param sim Simulation
+---@param cores CharacterCore[]
+function Hooks.followObserver(sim, cores)
+  local context = sim.context
+  local observer = context.observer
+  local observed = observer and (observer.player and "stages" or mayRunScripts(sim, cores) and "turns" or "ticks")
   if observed ~= context.observed then
     context.observed = observed
     gatherAll(context)

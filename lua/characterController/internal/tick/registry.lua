@@ -71,6 +71,7 @@ local Schema = require("characterController.internal.tuning.schema")
 ---@field simulationEvents table<string, true> Those, and the simulation's own.
 ---@field removed table<string, true> The modes that were taken out on purpose.
 ---@field ownActions string[]
+---@field isExtended boolean Whether a game has ever added or replaced a mode.
 ---@field package compiled table<Settings, CompiledModes>
 local Registry = {}
 Registry.__index = Registry
@@ -230,6 +231,7 @@ function Registry.new(modes, actions)
     modes = {},
     kin = {},
     removed = {},
+    isExtended = false,
     list = Data.without(modes),
     actions = Data.set(ACTIONS),
     events = Data.set(Events.ORDER),
@@ -278,7 +280,7 @@ function Registry:with(modes)
     list[#list + 1] = mode
   end
   local registry = Registry.new(list, self.ownActions)
-  registry.removed = self.removed
+  registry.removed, registry.isExtended = self.removed, true
   for _, mode in ipairs(modes) do
     checkPresses(registry, mode)
   end
@@ -290,7 +292,7 @@ end
 function Registry:without(name)
   Check.choice("mode", name, self.modes)
   local registry = Registry.new(Data.without(self.list, self.modes[name]), self.ownActions)
-  registry.removed = Data.shallow(self.removed)
+  registry.removed, registry.isExtended = Data.shallow(self.removed), self.isExtended
   registry.removed[name] = true
   return registry
 end

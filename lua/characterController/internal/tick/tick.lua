@@ -205,7 +205,7 @@ end
 local function runCharacters(sim, cores)
   local context, past = sim.context, sim.past
   local pass, failure = context.pass, nil
-  Hooks.followObserver(context)
+  Hooks.followObserver(sim, cores)
   if past then
     reach(sim, STEPPED)
   end
@@ -218,9 +218,12 @@ local function runCharacters(sim, cores)
     reach(sim, CARRIED)
   end
   if context.observer then
-    context.observer:afterCarry()
+    context.observer:afterCarry(cores, carried and carried[1] ~= nil)
   end
   failure = forEach(pass, cores, Tick.runStages, failure)
+  if context.observer and context.observed == "ticks" then
+    context.observer:afterTurns(cores)
+  end
   if past then
     reach(sim, DONE)
   end
