@@ -30,8 +30,10 @@ local function watchGrounded(sim)
   end)
 end
 
+local Games = {}
+
 ---@type bench.Game[]
-local Games = {
+Games.list = {
   { name = "plain" },
   { name = "idle", idle = true },
   { name = "features", propsAt = 0, abilities = "used" },

@@ -127,7 +127,7 @@ end
 
 local run = {
   steps = timeSteps,
-  game = require("bench.game"),
+  game = require("bench.features"),
   queries = require("bench.queries"),
   crates = require("bench.crates"),
   crowd = require("bench.crowd"),

@@ -15,7 +15,7 @@ if jit then
   end, "trace")
 end
 
-for _, game in ipairs(Games) do
+for _, game in ipairs(Games.list) do
   if not only or game.name == only then
     local play, players = Games.open(game, ticks)
     collectgarbage()

@@ -27,7 +27,7 @@ local WATCH_TRACES = [[
 
 local PLAY = [[
   local Games = require("bench.games")
-  for _, game in ipairs(Games) do
+  for _, game in ipairs(Games.list) do
     local play = game.name == "features" and Games.open(game, 130)
     for tick = 0, play and 129 or -1 do
       play(tick)

@@ -31,7 +31,7 @@ end
 ---@param options { runs: integer, ticks: integer, lua: string[] }
 return function(options)
   local rows = {}
-  for _, game in ipairs(Games) do
+  for _, game in ipairs(Games.list) do
     rows[game.name] = { times = {}, metres = 0, flushes = 0 }
   end
   for _ = 1, options.runs do
@@ -42,7 +42,7 @@ return function(options)
   print(("A game, CPU microseconds a character's tick; runs: %d, ticks: %d\n"):format(options.runs, options.ticks))
   local columns = ("  %7s"):rep(#options.lua):format(table.unpack(options.lua))
   print(("%-8s%s  %7s  %7s"):format("game", columns, "flushes", "metres"))
-  for _, game in ipairs(Games) do
+  for _, game in ipairs(Games.list) do
     local row, cells = rows[game.name], {}
     for index, lua in ipairs(options.lua) do
       cells[index] = ("  %7.2f"):format(Gauges.median(row.times[lua]))
