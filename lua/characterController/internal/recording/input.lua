@@ -31,7 +31,7 @@ local headOf, note = Log.headOf, Log.note
 ---@param id string
 ---@return SeenInput
 function Input.new(id)
-  ---@type table
+  ---@type table<string, any>
   local seen = { held = {}, queued = {}, presses = 0, pressed = {}, pressedAt = {}, heads = {} }
   for _, key in ipairs({ "right", "forward", "x", "z", "yaw", "pitch", "command", "commandAt", "settled" }) do
     seen[key] = false

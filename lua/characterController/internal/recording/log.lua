@@ -166,7 +166,9 @@ local function readAt(log, row)
   if not (head and head.number) then
     return head or number, row + 1
   end
-  local count, entry = Entries[head[1]].numbers, { head[1], head[2], head[3] }
+  local count = Entries[head[1]].numbers
+  ---@type any[]
+  local entry = { head[1], head[2], head[3] }
   local numbers = count > 3 and { x, y, z, Native.getRow(log.blob, row + 1) } or { x, y, z }
   for i = 1, count do
     entry[#entry + 1] = COUNTS[head[1]] and math.floor(numbers[i]) or numbers[i]

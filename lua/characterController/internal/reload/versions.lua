@@ -286,7 +286,7 @@ end
 function Versions:accept(version, replaced)
   version.accepted, version.previous = true, self.current
   if not self.newest and replaced then
-    version.previous = { module = replaced, guarded = replaced } --[[@as Version]]
+    version.previous = { module = replaced, guarded = replaced } --[[@as any]]
   end
   forgetOne(version)
   Trial.distrust(self.sim)
