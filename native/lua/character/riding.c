@@ -67,6 +67,7 @@ static int sweep_down(lua_State *L) {
   ccl_check_table(L, 8, "ignore");
   ccl_filter filter;
   ccl_check_object_filter(L, 2, ccl_check_config_object(L, 2), 0, &filter);
+  filter.bound.group = filter.has_group ? filter.bound.group : 1; /* A character's, as there is no body to ask. */
   filter.ignore_index = 8;
   filter.bound.one_way = CC_ONE_WAY_TOP;
   cc_vec3 down = {0, -1, 0};
