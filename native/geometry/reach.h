@@ -29,6 +29,14 @@ static inline cc_bounds cc_triangle_bounds(cc_vec3 a, cc_vec3 b, cc_vec3 c) {
   return bounds;
 }
 
+/** A reach that was just computed, for copying, for the reason of `cc_by_parts`. */
+static inline cc_reach cc_reach_by_parts(const cc_reach *reach) {
+  cc_reach copy = {{reach->centre.x, reach->centre.y, reach->centre.z},
+                   {reach->half.x, reach->half.y, reach->half.z},
+                   {reach->travel.x, reach->travel.y, reach->travel.z}};
+  return copy;
+}
+
 static inline cc_vec3 cc_reach_padded_half(const cc_reach *reach) {
   return cc_add(reach->half, cc_vec(CC_REACH_PADDING, CC_REACH_PADDING, CC_REACH_PADDING));
 }

@@ -23,7 +23,7 @@ void cc_tree_visit(const struct cc_tree *tree, const cc_reach *reach, const doub
 static inline cc_reach cc_reach_unscaled(const cc_shape *shape, const cc_reach *reach) {
   cc_vec3 scale = shape->scale;
   if (!cc_is_scaled(scale)) {
-    return *reach;
+    return cc_reach_by_parts(reach);
   }
   /* A small scale magnifies the rounding in the body's frame, so the padding is magnified with it. */
   cc_vec3 half = cc_reach_padded_half(reach);

@@ -42,7 +42,7 @@ static void collect_triangles(void *context, const uint32_t *numbers, size_t cou
 }
 
 /* A region in the body's own frame. */
-static cc_reach reach_in_body(const collector *c, cc_vec3 low, cc_vec3 high) {
+static inline cc_reach reach_in_body(const collector *c, cc_vec3 low, cc_vec3 high) {
   cc_reach reach = {
       cc_sub(cc_scale(cc_add(low, high), 0.5), c->placement.position), cc_scale(cc_sub(high, low), 0.5), {0, 0, 0}};
   if (c->placement.rotated) {
@@ -210,8 +210,11 @@ bool cc_gather(const cc_view *view, cc_gathering *gathering) {
   cc_vec3 high = cc_widen(c.sought.high);
   cc_vec3 half = cc_scale(cc_sub(high, low), 0.5);
   cc_reach reach = {cc_add_scaled(view->origin, cc_view_to_world(view, cc_add(low, high)), 0.5),
-                    view->turned ? cc_rotate_extents(&view->axes, half) : half,
+                    {half.x, half.y, half.z},
                     {0, 0, 0}};
+  if (view->turned) {
+    reach.half = cc_rotate_extents(&view->axes, half);
+  }
   c.reach = &reach;
   gathering->enclosing = NULL;
   cc_pieces_clear(gathering->pieces);
