@@ -16,21 +16,18 @@
 
 #if defined(__GNUC__)
 #define CC_PRINTF(format_index) __attribute__((format(CC_PRINTF_DIALECT, format_index, (format_index) + 1)))
-#define CC_RARE __attribute__((cold))
 #else
-#define CC_RARE
 #define CC_PRINTF(format_index)
 #endif
 
 /** Writes the message and returns false. */
-bool cc_fail(cc_error *error, const char *format, ...) CC_PRINTF(2) CC_RARE;
+bool cc_fail(cc_error *error, const char *format, ...) CC_PRINTF(2);
 
 /** Puts the place of a failure before the message that gives its cause, and returns false. */
-bool cc_blame(cc_error *error, const char *format, ...) CC_PRINTF(2) CC_RARE;
+bool cc_blame(cc_error *error, const char *format, ...) CC_PRINTF(2);
 
 /** Says that a value is not finite or out of its range, and returns false. */
-bool cc_refuse_number(const char *name, const char *field, double value, double low, double high,
-                      cc_error *error) CC_RARE;
+bool cc_refuse_number(const char *name, const char *field, double value, double low, double high, cc_error *error);
 
 /** Whether `value` is from `low` to `high`; if not, the error names it. */
 static inline bool cc_check_range(const char *name, double value, double low, double high, cc_error *error) {

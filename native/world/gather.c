@@ -209,9 +209,8 @@ bool cc_gather(const cc_view *view, cc_gathering *gathering) {
   cc_vec3 low = cc_widen(c.sought.low);
   cc_vec3 high = cc_widen(c.sought.high);
   cc_vec3 half = cc_scale(cc_sub(high, low), 0.5);
-  cc_reach reach = {cc_add_scaled(view->origin, cc_view_to_world(view, cc_add(low, high)), 0.5),
-                    {half.x, half.y, half.z},
-                    {0, 0, 0}};
+  cc_reach reach = {
+      cc_add_scaled(view->origin, cc_view_to_world(view, cc_add(low, high)), 0.5), {half.x, half.y, half.z}, {0, 0, 0}};
   if (view->turned) {
     reach.half = cc_rotate_extents(&view->axes, half);
   }
