@@ -3,6 +3,7 @@ local Crowd = require("characterController.crowd")
 local Debug = require("characterController.debug")
 local Expect = require("spec.fixtures.expect")
 local Garbage = require("spec.fixtures.garbage")
+local Motion = require("characterController.movement.motion")
 local Recording = require("characterController.recording")
 local Simulation = require("characterController.simulation")
 local Tables = require("spec.fixtures.tables")
@@ -269,6 +270,9 @@ describe("a proxy", function()
         proxy[name](proxy, argument)
       end, name .. ': "other" is a proxy')
     end
+    refuses(function()
+      Motion.move(proxy, sim.dt, 1, 0)
+    end, '"other" is a proxy')
     local bad = {
       position = { vector(0 / 0, 0, 0) },
       facing = { up, "north" },

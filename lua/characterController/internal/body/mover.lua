@@ -155,6 +155,9 @@ function Mover.move(core, dt, x, z, gravityScale, airControl, flatBase)
   local state, options = core.state, nil
   core.asleep = false -- A script may move a sleeper into a wall, which changes no pulse.
   if flatBase or not core.unaided then
+    if core.proxy then
+      Check.fail('"%s" is a proxy, which makes no moves of its own', core.id)
+    end
     options, x, z = withAids(core, dt, x, z, MoveOptions.complete(core, gravityScale, airControl, flatBase))
     gravityScale, airControl = options.gravityScale, options.airControl
   end
@@ -298,7 +301,7 @@ local function wholeVelocity(core)
   local motion, knockback, moves, plane = state.motion, state.knockback, state.moves, core.settings.plane
   local x, y, z, isCarried = motion.x, motion.y, motion.z, state.ride or state.departure or core.surface
   local isAffected = plane or state.axes or state.modifiers or state.updraught or state.deflection
-  core.unaided = not (isCarried or knockback or moves or isAffected or core.mode and core.mode.endsFlight)
+  core.unaided = not (isCarried or knockback or moves or isAffected or not core.mode or core.mode.endsFlight)
   if knockback and state.grounded then
     x, z = x + knockback.x, z + knockback.z
   end
