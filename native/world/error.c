@@ -41,6 +41,12 @@ bool cc_refuse_number(const char *name, const char *field, double value, double 
   return cc_fail(error, "%s%s: expected a number from %.10g to %.10g, got %.10g", name, field, low, high, value);
 }
 
+bool cc_check_components(const char *name, double x, double y, double z, double limit, cc_error *error) {
+  return (fabs(x) <= limit || cc_refuse_number(name, ".x", x, -limit, limit, error)) &&
+         (fabs(y) <= limit || cc_refuse_number(name, ".y", y, -limit, limit, error)) &&
+         (fabs(z) <= limit || cc_refuse_number(name, ".z", z, -limit, limit, error));
+}
+
 static bool normalise(const char *name, cc_vec3 v, cc_vec3 *unit, cc_error *error) {
   if (!cc_check_vector(name, v, DBL_MAX, error)) {
     return false;

@@ -34,12 +34,12 @@ static inline bool cc_check_range(const char *name, double value, double low, do
   return (value >= low && value <= high) || cc_refuse_number(name, "", value, low, high, error);
 }
 
-/** Whether no component of `v` is further than `limit` from 0; if one is, the error names it. */
+/** Whether no component is further than `limit` from 0; if one is, the error names it. */
+bool cc_check_components(const char *name, double x, double y, double z, double limit, cc_error *error);
+
+/** The same for a vector. One test passes nearly all. */
 static inline bool cc_check_vector(const char *name, cc_vec3 v, double limit, cc_error *error) {
-  return fabs(v.x) + fabs(v.y) + fabs(v.z) <= limit || /* One test passes nearly all. */
-         ((fabs(v.x) <= limit || cc_refuse_number(name, ".x", v.x, -limit, limit, error)) &&
-          (fabs(v.y) <= limit || cc_refuse_number(name, ".y", v.y, -limit, limit, error)) &&
-          (fabs(v.z) <= limit || cc_refuse_number(name, ".z", v.z, -limit, limit, error)));
+  return fabs(v.x) + fabs(v.y) + fabs(v.z) <= limit || cc_check_components(name, v.x, v.y, v.z, limit, error);
 }
 
 /** Whether `v` is finite and has a length. If so, `unit` gets its direction. */
