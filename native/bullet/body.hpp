@@ -28,7 +28,6 @@ struct Body {
 
   // The watch list's.
   WatchList *watch_list = nullptr;
-  BodyTree::Leaf bed{};
   size_t slot = unlisted; // Among the watched bodies, or the characters.
 };
 

@@ -111,7 +111,7 @@ void BodyTree::insert(Leaf &leaf, const cc_bounds &bounds, void *data) {
   }
   leaf_count++;
   leaf.data = data;
-  leaf.room = bounds;
+  leaf.room = outer_box(bounds);
   hang(leaf);
   if (--inserts_until_rebuild < 0) {
     rebuild_all();
@@ -128,13 +128,13 @@ void BodyTree::remove(Leaf &leaf) {
 
 void BodyTree::move(Leaf &leaf, const cc_bounds &bounds, double slack) {
   unhang(leaf);
-  leaf.room = widened(bounds, cc_vec(slack, slack, slack));
+  leaf.room = outer_box(widened(bounds, cc_vec(slack, slack, slack)));
   hang(leaf);
 }
 
 // Goes down to a branch that has a free slot, or else to a leaf, which is made to share a new branch.
 void BodyTree::hang(Leaf &leaf) {
-  const Box box = outer_box(leaf.room);
+  const Box box = leaf.room;
   Branch *branch = &root;
   int depth = 1;
   for (; branch->count == width; depth++) {
@@ -235,7 +235,7 @@ void BodyTree::take_apart(Branch &branch) {
 // Gives `branch` up to `slots` more children, which share these leaves evenly.
 void BodyTree::share_out(Branch &branch, Leaf **first, Leaf **last, int slots) {
   if (last - first <= slots) {
-    std::for_each(first, last, [&](Leaf *leaf) { branch.set_child(branch.count++, *leaf, outer_box(leaf->room)); });
+    std::for_each(first, last, [&](Leaf *leaf) { branch.set_child(branch.count++, *leaf, leaf->room); });
   } else if (slots == 1) {
     Branch &child = take_spare();
     share_out(child, first, last, width);
@@ -252,14 +252,17 @@ BodyTree::Leaf **BodyTree::split_at(Leaf **first, Leaf **last, ptrdiff_t count) 
   CC_ASSERT(count > 0 && count < last - first);
   cc_bounds centres = cc_no_bounds();
   std::for_each(first, last, [&](const Leaf *leaf) {
-    const cc_vec3 centre = cc_add(leaf->room.low, leaf->room.high);
+    const cc_bounds room = in_doubles(leaf->room);
+    const cc_vec3 centre = cc_add(room.low, room.high);
     centres = cc_bounds_around(centres, {centre, centre});
   });
   const cc_vec3 spread = cc_sub(centres.high, centres.low);
   const auto level_axis = spread.x < spread.z ? &cc_vec3::z : &cc_vec3::x;
   const auto axis = spread.*level_axis < spread.y ? &cc_vec3::y : level_axis;
   std::nth_element(first, first + count, last, [axis](const Leaf *a, const Leaf *b) {
-    return a->room.low.*axis + a->room.high.*axis < b->room.low.*axis + b->room.high.*axis;
+    const cc_bounds one = in_doubles(a->room);
+    const cc_bounds other = in_doubles(b->room);
+    return one.low.*axis + one.high.*axis < other.low.*axis + other.high.*axis;
   });
   return first + count;
 }
@@ -268,8 +271,9 @@ BodyTree::Leaf **BodyTree::split_at(Leaf **first, Leaf **last, ptrdiff_t count) 
 // where the rest begin.
 BodyTree::Leaf **BodyTree::split_off_giants(Leaf **first, Leaf **last) {
   cc_bounds all = cc_no_bounds();
-  std::for_each(first, last, [&](const Leaf *leaf) { all = cc_bounds_around(all, leaf->room); });
-  Leaf **rest = std::partition(first, last, [&](const Leaf *leaf) { return girth(leaf->room) > girth(all) / 2; });
+  std::for_each(first, last, [&](const Leaf *leaf) { all = cc_bounds_around(all, in_doubles(leaf->room)); });
+  Leaf **rest =
+      std::partition(first, last, [&](const Leaf *leaf) { return girth(in_doubles(leaf->room)) > girth(all) / 2; });
   return rest - first < last - rest ? rest : first;
 }
 

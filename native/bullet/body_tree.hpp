@@ -50,7 +50,7 @@ public:
   private:
     friend BodyTree;
     void *data = nullptr;
-    cc_bounds room{}; // Its bounds, and any slack.
+    Box room{}; // Its bounds, and any slack.
   };
 
   BodyTree() = default;
@@ -63,7 +63,8 @@ public:
 
   // A leaf that has to move gets `slack` metres on each side, so that it need not move again soon.
   void update(Leaf &leaf, const cc_bounds &bounds, double slack) {
-    const cc_vec3 out = cc_highest(cc_sub(leaf.room.low, bounds.low), cc_sub(bounds.high, leaf.room.high));
+    const cc_bounds room = in_doubles(leaf.room);
+    const cc_vec3 out = cc_highest(cc_sub(room.low, bounds.low), cc_sub(bounds.high, room.high));
     if (cc_max(cc_max(out.x, out.y), out.z) > 0) {
       move(leaf, bounds, slack);
     }
@@ -144,6 +145,10 @@ private:
 #else
     return bits & 1 ? 0 : 1 + lowest_bit(bits >> 1);
 #endif
+  }
+
+  static cc_bounds in_doubles(const Box &box) {
+    return {{box.low[0], box.low[1], box.low[2]}, {box.high[0], box.high[1], box.high[2]}};
   }
 
   // Rounding keeps numbers in their order, so boxes that touched still do.

@@ -2,6 +2,7 @@
 #ifndef CC_BULLET_RIGID_HPP
 #define CC_BULLET_RIGID_HPP
 
+#include "bullet/body_tree.hpp"
 #include "bullet/convex.hpp"
 #include "bullet/memory.hpp"
 
@@ -13,7 +14,8 @@ namespace cc {
 
 struct Body;
 
-// Only `memory` outlasts a step. The rest is taken from the body again, so a step depends on nothing that is not saved.
+// Only `memory` and `bed` outlast a step. The rest is taken from the body again, so a step depends on nothing that is
+// not saved.
 class Rigid {
 public:
   explicit Rigid(Body &source);
@@ -49,6 +51,7 @@ public:
   btMatrix3x3 rotation;
   cc_vec3 force{}, torque{};
   Memory memory;
+  BodyTree::Leaf bed{}; // A dynamic body's, in the watch list's tree.
 
   struct {
     btVector3 linear, angular;

@@ -25,7 +25,7 @@ void WatchList::add(Body &body) {
     if (watched.capacity() == dynamic_count) {
       watched.reserve(2 * dynamic_count + 1);
     }
-    beds.insert(body.bed, body.swept, &body);
+    beds.insert(body.rigid->bed, body.swept, &body);
     dynamic_count++;
   }
   body.watch_list = this;
@@ -38,7 +38,7 @@ void WatchList::remove(Body &body) {
     erase(characters, body);
   } else if (is_dynamic(body)) {
     erase(watched, body);
-    beds.remove(body.bed);
+    beds.remove(body.rigid->bed);
     dynamic_count--;
   }
 }
@@ -87,7 +87,7 @@ void WatchList::prune() {
   for (size_t i = watched.size(); i > 0; i--) {
     Body &body = *watched[i - 1];
     if (const Rigid &rigid = *body.rigid; !rigid.stepped && !rigid.attended) {
-      beds.update(body.bed, body.swept, 0);
+      beds.update(body.rigid->bed, body.swept, 0);
       erase(watched, body);
     }
   }
