@@ -130,7 +130,8 @@ function Sleep.beginTest(core, stops)
     return false
   end
   sleeper.wait = PATIENCE
-  if not (isOnStillGround(state) and admitAll(core, sleeper)) then
+  local isSettled = not core.provisional and state.mode == core.mode.name -- Or else this turn may change its mode.
+  if not (isSettled and isOnStillGround(state) and admitAll(core, sleeper)) then
     return false
   end
   sleeper.reach = state.radius + settings.stepHeight + settings.groundSnapDistance + MARGIN
