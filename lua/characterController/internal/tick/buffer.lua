@@ -191,8 +191,15 @@ end
 ---@param seconds number
 ---@return boolean
 function Buffer:isBuffered(action, seconds)
-  local state = stateFor(self, action)
-  Check.number("seconds", seconds, 0)
+  return Buffer.isWaiting(stateFor(self, action), action, Check.number("seconds", seconds, 0))
+end
+
+--- The same with no check.
+---@param state CharacterState
+---@param action string
+---@param seconds number
+---@return boolean
+function Buffer.isWaiting(state, action, seconds)
   local pressedAt = state.input.pressedAt[action]
   return pressedAt ~= nil and state.time - pressedAt <= seconds + State.ROUNDING
 end
@@ -376,7 +383,18 @@ function Buffer.load(buffer, left)
   buffer.consumedAt, buffer.commandedAt = nil, nil
 end
 
-Check.guardMethods(Buffer, NAME, "latch", "putWorldMove", "setMove", "apply", "isCommanded", "save", "load")
+Check.guardMethods(
+  Buffer,
+  NAME,
+  "latch",
+  "putWorldMove",
+  "isWaiting",
+  "setMove",
+  "apply",
+  "isCommanded",
+  "save",
+  "load"
+)
 
 --- Methods for buffers whose writes must ask first. They go in `Buffer.__index` for as long as that is so, and at other
 --- times cost nothing.

@@ -8,7 +8,7 @@ local Footing = require("characterController.internal.body.footing")
 local Form = require("characterController.internal.body.form")
 local Launch = require("characterController.internal.body.launch")
 local Math = require("characterController.math")
-local ROUNDING = require("characterController.internal.body.state").ROUNDING
+local isAsked = require("characterController.internal.tick.registry").isAsked
 
 local Machine = {}
 
@@ -116,12 +116,7 @@ function Machine.choose(core)
   core.barredWhile = state.grounded
   for i = 1, #transitions do
     local transition = transitions[i]
-    local flag, action = transition.flag, transition.pressed
-    local pressedAt = action and state.input.pressedAt[action]
-    if
-      (not flag or (not state[flag]) == transition.negated)
-      and (not action or pressedAt and state.time - pressedAt <= transition.buffer + ROUNDING)
-    then
+    if isAsked(transition, state) then
       core.barredWhile = "never"
       if transition.when(core.handle) then
         if not transition.run then

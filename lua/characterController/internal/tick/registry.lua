@@ -2,6 +2,7 @@
 --- another.
 require("characterController.noJit")()
 
+local Buffer = require("characterController.internal.tick.buffer")
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
 local Events = require("characterController.internal.body.events")
@@ -386,14 +387,14 @@ local function isFrom(transition, names)
   return false
 end
 
---- Whether a transition's conditions hold, but for its `when`. `Machine.choose` finds the same with no call.
+--- Whether a transition's conditions hold, but for its `when`.
 ---@param transition CompiledTransition
----@param core CharacterCore
+---@param state CharacterState
 ---@return boolean
-function Registry.isAsked(transition, core)
+function Registry.isAsked(transition, state)
   local flag, action = transition.flag, transition.pressed
-  return (not flag or (not core.state[flag]) == transition.negated)
-    and (not action or core.input:isBuffered(action, transition.buffer))
+  return (not flag or (not state[flag]) == transition.negated)
+    and (not action or Buffer.isWaiting(state, action, transition.buffer))
 end
 
 --- Two modes that are like a third share each other's ways in, and would swap for as long as both hold. So a shared
@@ -412,7 +413,7 @@ local function unlessLedBack(shared, name, kin, transitions)
       local when = guarded.when
       if outranks or isFrom(back, { [shared.to] = true }) then
         function guarded.when(character)
-          return when(character) and not (Registry.isAsked(back, character._core) and back.when(character))
+          return when(character) and not (Registry.isAsked(back, character._core.state) and back.when(character))
         end
       end
     end

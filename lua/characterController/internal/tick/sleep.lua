@@ -104,7 +104,7 @@ local function admitAll(core, sleeper)
   sleeper.jumpSlot, sleeper.readsData = slot, false
   for i = 1, #transitions do
     local transition = transitions[i]
-    if Registry.isAsked(transition, core) and (transition.pressed or not admit(sleeper, transition.when)) then
+    if Registry.isAsked(transition, core.state) and (transition.pressed or not admit(sleeper, transition.when)) then
       return false
     end
   end
