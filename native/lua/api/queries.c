@@ -11,17 +11,10 @@
 /* A list of up to this many hits needs no memory of its own, and so only one run of its query. */
 enum { FEW_HITS = 16 };
 
-/* `ccl_check_vec3`, inline, which spares a short query the copies of its vectors. */
-static inline cc_vec3 check_vector(lua_State *L, int index, const char *name) {
-  cc_vec3 v = ccl_read_vec3(L, index, lua_type(L, index), name);
-  lua_pop(L, 3);
-  return v;
-}
-
 /* The first three arguments of both capsule queries. Its `up` is the filter's. */
 static cc_capsule check_capsule(lua_State *L) {
   cc_capsule capsule = {.up = {0, 0, 0}};
-  capsule.feet = check_vector(L, 2, "pos");
+  capsule.feet = ccl_check_vec3(L, 2, "pos");
   capsule.radius = ccl_check_number(L, 3, "radius");
   capsule.height = ccl_check_number(L, 4, "height");
   return capsule;
@@ -66,14 +59,14 @@ static int return_hit_list(lua_State *L, question *asked, list_query *query) {
 
 /* The last three arguments of a ray or a sweep. */
 static void check_course(lua_State *L, int first, question *asked) {
-  asked->direction = check_vector(L, first, "direction");
+  asked->direction = ccl_check_vec3(L, first, "direction");
   asked->distance = ccl_check_number(L, first + 1, "distance");
   ccl_check_query_filter(L, first + 2, &asked->filter);
 }
 
 static void check_ray(lua_State *L, question *asked) {
   asked->handle = ccl_check_self(L);
-  asked->position = check_vector(L, 2, "origin");
+  asked->position = ccl_check_vec3(L, 2, "origin");
   check_course(L, 3, asked);
 }
 
@@ -129,7 +122,7 @@ static void check_placed_shape(lua_State *L, int argument_count, question *asked
   asked->handle = ccl_check_self(L);
   lua_settop(L, argument_count);
   asked->shape = check_shape(L, 2);
-  asked->position = check_vector(L, 3, "position");
+  asked->position = ccl_check_vec3(L, 3, "position");
   asked->rotation = lua_isnil(L, 4) ? asked->shape.rotation : ccl_check_quat(L, 4, "rotation");
 }
 
@@ -163,7 +156,7 @@ static int world_sweep(lua_State *L) {
 static int world_sweep_capsule(lua_State *L) {
   const ccl_world *handle = ccl_check_self(L);
   cc_capsule capsule = check_capsule(L);
-  cc_vec3 direction = check_vector(L, 5, "direction");
+  cc_vec3 direction = ccl_check_vec3(L, 5, "direction");
   double distance = ccl_check_number(L, 6, "distance");
   ccl_filter filter;
   ccl_check_query_filter(L, 7, &filter);
