@@ -24,6 +24,16 @@ static inline cc_bounds cc_bounds_around(cc_bounds a, cc_bounds b) {
   return both;
 }
 
+/** Larger by `margin` on either side. */
+static inline cc_bounds cc_bounds_widened(cc_bounds bounds, cc_vec3 margin) {
+  cc_bounds wide = {cc_sub(bounds.low, margin), cc_add(bounds.high, margin)};
+  return wide;
+}
+
+static inline cc_bounds cc_bounds_padded(cc_bounds bounds, double margin) {
+  return cc_bounds_widened(bounds, cc_vec(margin, margin, margin));
+}
+
 static inline cc_bounds cc_triangle_bounds(cc_vec3 a, cc_vec3 b, cc_vec3 c) {
   cc_bounds bounds = {cc_lowest(a, cc_lowest(b, c)), cc_highest(a, cc_highest(b, c))};
   return bounds;
@@ -43,9 +53,8 @@ static inline cc_vec3 cc_reach_padded_half(const cc_reach *reach) {
 
 static inline cc_bounds cc_reach_bounds(const cc_reach *reach) {
   cc_vec3 end = cc_add(reach->centre, reach->travel);
-  cc_vec3 half = cc_reach_padded_half(reach);
-  cc_bounds bounds = {cc_sub(cc_lowest(reach->centre, end), half), cc_add(cc_highest(reach->centre, end), half)};
-  return bounds;
+  cc_bounds way = {cc_lowest(reach->centre, end), cc_highest(reach->centre, end)};
+  return cc_bounds_widened(way, cc_reach_padded_half(reach));
 }
 
 /** Whether the box around a reach holds little more than the reach does, so that the cheaper test serves. */

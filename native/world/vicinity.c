@@ -17,10 +17,6 @@ enum { SENSOR = 1, SOLID = 2, LOOSE = 4, UNKNOWN = 8, ALTERATION = 16 };
 
 /* Boxes. */
 
-static cc_bounds grown(cc_bounds bounds, double by) {
-  return (cc_bounds){cc_sub(bounds.low, cc_vec(by, by, by)), cc_add(bounds.high, cc_vec(by, by, by))};
-}
-
 static inline bool meet(const cc_bounds *a, const cc_bounds *b) {
   return a->low.x <= b->high.x && b->low.x <= a->high.x && a->low.z <= b->high.z && b->low.z <= a->high.z &&
          a->low.y <= b->high.y && b->low.y <= a->high.y;
@@ -72,7 +68,7 @@ static unsigned kinds_of(const cc_body *body) {
 
 /* All that the body covered in its last step. */
 static cc_bounds swept_bounds(const cc_body *body) {
-  return grown(cc_body_bounds(body), step_of(body));
+  return cc_bounds_padded(cc_body_bounds(body), step_of(body));
 }
 
 static cc_vec3 feet_of(const cc_body *character) {
@@ -88,14 +84,14 @@ static inline cc_bounds bounds_of(const cc_body *character, double margin) {
 
 /* The cube around it, in which the resolver looks for bodies that push. */
 static inline cc_bounds cube_of(const cc_body *character) {
-  return grown((cc_bounds){character->position, character->position}, character->shape.high.y + MARGIN);
+  return cc_bounds_padded((cc_bounds){character->position, character->position}, character->shape.high.y + MARGIN);
 }
 
 /* Visits at least the bodies that a character can meet, and that were in a box during the last step. */
 static void visit_box(const cc_world *world, const cc_body *character, cc_bounds box, cc_body_visitor *visit,
                       void *context) {
   const cc_filter filter = {.group = character->group, .mask = character->mask, .sensors = true};
-  box = grown(box, cc_min(world->furthest_step, CC_MAX_COORDINATE));
+  box = cc_bounds_padded(box, cc_min(world->furthest_step, CC_MAX_COORDINATE));
   cc_reach reach = {cc_scale(cc_add(box.low, box.high), 0.5), cc_scale(cc_sub(box.high, box.low), 0.5), {0, 0, 0}};
   cc_world_visit_bodies(world, &reach, &filter, visit, context);
 }
@@ -143,7 +139,7 @@ static void tell_news(cc_world *world) {
   cc_recent_walk walk = cc_changed_since(world, news->mark);
   for (const cc_body *body = cc_next_changed(&walk); body; body = cc_next_changed(&walk)) {
     double step = step_of(body);
-    add_news(news, grown(cc_body_bounds(body), step), step > 0 ? kinds_of(body) : UNKNOWN);
+    add_news(news, cc_bounds_padded(cc_body_bounds(body), step), step > 0 ? kinds_of(body) : UNKNOWN);
   }
   cc_bounds span = cc_no_bounds();
   const cc_body_list *characters = &world->store.lists[CC_CHARACTERS];
@@ -175,7 +171,7 @@ static void list_body(void *context, const cc_body *body) {
     return;
   }
   double step = step_of(body);
-  cc_bounds bounds = grown(cc_body_bounds(body), step);
+  cc_bounds bounds = cc_bounds_padded(cc_body_bounds(body), step);
   if (meet(&bounds, &vicinity->box)) {
     add_zone(step > 0 ? &vicinity->moving : &vicinity->resting, bounds, kinds_of(body));
   }
@@ -198,7 +194,7 @@ static void renew(cc_world *world, const cc_body *character, const cc_bounds *wa
   if (!holds(&vicinity->box, &own)) {
     vicinity->altered_at = world->counts.revision; /* It has not been told of the alterations outside its box. */
   }
-  search(world, character, grown(cc_bounds_around(*wanted, cube_of(character)), SLACK), vicinity);
+  search(world, character, cc_bounds_padded(cc_bounds_around(*wanted, cube_of(character)), SLACK), vicinity);
   world->news.span = cc_bounds_around(world->news.span, vicinity->box);
   vicinity->is_known = true;
   vicinity->updates++;
