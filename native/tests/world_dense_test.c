@@ -116,19 +116,9 @@ static void few_of_the_triangles_under_a_foot_become_pieces(void **state) {
   assert_in_range(scene.pieces.triangles.count, 1, 40);
 }
 
-static int walks;
-static cc_engine real_engine;
-
-static void count_walk(const void *handle, const cc_reach *reach, const double *limit, cc_triangle_visitor *visit,
-                       void *context) {
-  walks++;
-  real_engine.visit_triangles(handle, reach, limit, visit, context);
-}
-
 static void a_walking_step_asks_for_triangles_once_at_any_density(void **state) {
   cc_world *world = *state;
-  real_engine = world->engine;
-  world->engine.visit_triangles = count_walk;
+  count_triangle_visits(world);
   const cc_config config = cc_config_defaults();
   const double cells[] = {1, 0.25, 0.1, 0.05, 0.02};
   for (size_t i = 0; i < COUNT(cells); i++) {
@@ -136,13 +126,15 @@ static void a_walking_step_asks_for_triangles_once_at_any_density(void **state) 
     cc_vec3 velocity = {3, 0, 4};
     cc_move move = {cc_vec(0, config.radius * (sqrt(1.04) - 1), 0), velocity, velocity, true, 1.0 / 60, NULL};
     cc_result result;
-    walks = 0;
+    triangle_visits = 0;
     assert_true(cc_resolve(world, &config, NULL, &move, &result, NULL));
     assert_at(result.delta, cc_vec(0.05, 0.01, 4.0 / 60), 1e-5);
-    assert_int_equal(walks, 1);
+    assert_int_equal(triangle_visits, 1);
     cc_world_remove(world, ground);
   }
 }
+
+static cc_engine real_engine;
 
 /* As an engine of a host's may, it reports them one at a time, and some reports are empty. */
 typedef struct relay {

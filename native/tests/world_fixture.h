@@ -4,6 +4,7 @@
 
 #include "character_controller/bullet.h"
 #include "world/body.h"
+#include "world/store.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -120,6 +121,22 @@ static inline cc_hit cast(const cc_world *world, cc_vec3 origin, cc_vec3 directi
   cc_hit hit;
   assert_true(cc_world_raycast(world, origin, direction, distance, NULL, &hit, NULL));
   return hit;
+}
+
+static cc_engine uncounted_engine;
+static int triangle_visits;
+
+static inline void count_triangle_visit(const void *handle, const cc_reach *reach, const double *limit,
+                                        cc_triangle_visitor *visit, void *context) {
+  triangle_visits++;
+  uncounted_engine.visit_triangles(handle, reach, limit, visit, context);
+}
+
+/** From now on, `triangle_visits` counts how often the world asks its engine for triangles. */
+static inline void count_triangle_visits(cc_world *world) {
+  uncounted_engine = world->engine;
+  world->engine.visit_triangles = count_triangle_visit;
+  triangle_visits = 0;
 }
 
 static inline cc_vec3 corner_of(const cc_shape *shape, size_t triangle, size_t corner) {

@@ -191,22 +191,12 @@ static void a_heightfield_is_met_as_the_mesh_of_its_cells_is(void **state) {
   assert_field_is_its_mesh(*state, 3000, 2, 1);
 }
 
-static cc_engine plain_engine;
-static int triangle_visits;
-
-static void count_visit(const void *handle, const cc_reach *reach, const double *limit, cc_triangle_visitor *visit,
-                        void *context) {
-  triangle_visits++;
-  plain_engine.visit_triangles(handle, reach, limit, visit, context);
-}
-
 static void a_capsule_passes_over_its_floor_with_one_look(void **state) {
   cc_world *world = *state;
   const double level_then_rising[] = {0, 0, 9, 0, 0, 9};
   add(world, heightfield(level_then_rising, 6, 3, 200));
   const cc_body *wall = add(world, box(cc_vec(-18.7, 0, 0), cc_vec(2, 9, 9), CC_MOTION_STATIC));
-  plain_engine = world->engine;
-  world->engine.visit_triangles = count_visit;
+  count_triangle_visits(world);
   const cc_capsule capsule = {{-100, 0, 0}, 0.3, 1.8, zero};
   cc_hit hit;
   assert_true(cc_world_sweep_capsule(world, &capsule, cc_vec(-1, 0, 0), 30, NULL, &hit, NULL));
