@@ -3,11 +3,13 @@
 
 #include <string.h>
 
+#include "geometry/hash.h"
 #include "lua/api/config.h"
 #include "lua/api/filter.h"
 #include "lua/api/traits.h"
+#include "world/body.h"
 
-enum { WORLD = 1, ID, CONFIG, POSITION, RADIUS, HEIGHT, EYE_HEIGHT, UP, INTO, FROM, STEPS, CARRIER };
+enum { WORLD = 1, ID, CONFIG, POSITION, RADIUS, HEIGHT, EYE_HEIGHT, UP, INTO, FROM, STEPS, CARRIER, KNOWN };
 enum { FEW = 16, VALUES_EACH = 6 };
 
 /* What is read from a sensor is copied, as pushing it may remove the body of the next. */
@@ -22,6 +24,20 @@ typedef struct findings {
   sensor_copy *sensors;
   size_t capacity, count;
 } findings;
+
+/* Of the sensors, their volumes and the depths in them. */
+static double digest_of(const cc_immersion *immersions, size_t count) {
+  uint64_t hash = 1;
+  for (size_t i = 0; i < count; i++) {
+    const cc_volume *volume = cc_body_volume(immersions[i].sensor);
+    hash = cc_hash_mix(cc_hash_mix(hash ^ immersions[i].sensor->key, immersions[i].depth), volume != NULL);
+    if (volume) {
+      hash = cc_hash_mix(cc_hash_mix(hash, volume->speed_multiplier), volume->acceleration_multiplier);
+      hash = cc_hash_mix_vector(hash, cc_vec(volume->gravity_multiplier, volume->swim, volume->climb));
+    }
+  }
+  return (double)(int64_t)(hash >> 11);
+}
 
 static void find(lua_State *L, const ccl_world *handle, findings *found) {
   cc_capsule capsule = {.feet = ccl_check_vec3(L, POSITION, "state.position")};
@@ -46,7 +62,10 @@ static void find(lua_State *L, const ccl_world *handle, findings *found) {
                  cc_world_trace_sensors(world, &capsule, eye_height, traces ? &way : NULL, &filter.bound,
                                         found->immersions, found->capacity, &found->count, &error),
                  &error);
-  for (size_t i = 0; i < found->count && i < found->capacity; i++) {
+}
+
+static void copy_sensors(findings *found) {
+  for (size_t i = 0; i < found->count; i++) {
     const char *id = cc_body_id(found->immersions[i].sensor);
     const cc_volume *volume = cc_body_volume(found->immersions[i].sensor);
     sensor_copy *copy = &found->sensors[i];
@@ -78,7 +97,7 @@ static void store(lua_State *L, int offset, const cc_immersion *immersion, const
 }
 
 static int find_sensors(lua_State *L) {
-  lua_settop(L, CARRIER);
+  lua_settop(L, KNOWN);
   const ccl_world *handle = ccl_check_self(L);
   ccl_check_table(L, INTO, "into");
   cc_immersion immersions[FEW];
@@ -86,17 +105,23 @@ static int find_sensors(lua_State *L) {
   findings found = {immersions, sensors, FEW, 0};
   find(L, handle, &found);
   while (found.count > found.capacity) {
-    lua_settop(L, CARRIER);
+    lua_settop(L, KNOWN);
     found.capacity = found.count;
     found.immersions = lua_newuserdata(L, found.capacity * sizeof(cc_immersion));
     found.sensors = lua_newuserdata(L, found.capacity * sizeof(sensor_copy));
     find(L, handle, &found);
   }
+  double digest = digest_of(found.immersions, found.count);
+  if (digest == ccl_to_number(L, KNOWN, lua_type(L, KNOWN))) {
+    return 0;
+  }
+  copy_sensors(&found);
   for (size_t i = 0; i < found.count; i++) {
     store(L, (int)i * VALUES_EACH, &found.immersions[i], &found.sensors[i]);
   }
   lua_pushinteger(L, (lua_Integer)found.count);
-  return 1;
+  lua_pushnumber(L, digest);
+  return 2;
 }
 
 const luaL_Reg ccl_sensor_functions[] = {{"findSensors", find_sensors}, {NULL, NULL}};

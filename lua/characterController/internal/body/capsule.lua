@@ -11,6 +11,10 @@ local NONE = {}
 
 local placeCharacter, shapeConfig = Native.placeCharacter, Native.shapeConfig
 
+--- What each config was last shaped for, as characters share them. `isPlain` is for no surface and the world's axes.
+---@type table<ConfigObject, { isPlain: boolean, radius: number, height: number }?>
+local shapes = setmetatable({}, { __mode = "k" })
+
 ---@param core CharacterCore
 local function placeBody(core)
   if not core.despawned then
@@ -29,8 +33,8 @@ end
 
 ---@param core CharacterCore
 local function moveFeet(core, dx, dy, dz)
-  local position, within = core.state.position, State.withinWorld
-  position.x, position.y, position.z = within(position.x + dx), within(position.y + dy), within(position.z + dz)
+  local position = core.state.position
+  position.x, position.y, position.z = State.withinWorld(position.x + dx, position.y + dy, position.z + dz)
   placeBody(core)
 end
 
@@ -140,7 +144,12 @@ end
 ---@return ConfigObject
 function Capsule.config(core)
   local state, config = core.state, core.config
-  shapeConfig(config, state.radius, state.height, Capsule.slopeLimit(core), state.axes and state.axes.y)
+  local shape, isPlain = shapes[config], not (core.surface or state.axes)
+  if not (isPlain and shape and shape.isPlain and shape.radius == state.radius and shape.height == state.height) then
+    shapeConfig(config, state.radius, state.height, Capsule.slopeLimit(core), state.axes and state.axes.y)
+    shape = shape or {}
+    shapes[config], shape.isPlain, shape.radius, shape.height = shape, isPlain, state.radius, state.height
+  end
   return config
 end
 

@@ -12,12 +12,26 @@ State.MAX_COORDINATE = 1e6
 --- Metres that what scripts add may cover in a tick: well inside what one resolve takes.
 State.MOST_TRAVEL = 250
 
---- The nearest coordinate that is inside the world.
+local EDGE, EDGE_SQUARED = State.MAX_COORDINATE, State.MAX_COORDINATE * State.MAX_COORDINATE
+
 ---@param value number
 ---@return number
-function State.withinWorld(value)
-  local edge = State.MAX_COORDINATE
-  return value > edge and edge or value < -edge and -edge or value
+local function withinEdges(value)
+  return value > EDGE and EDGE or value < -EDGE and -EDGE or value
+end
+
+--- The nearest point that is inside the world.
+---@param x number
+---@param y number
+---@param z number
+---@return number x
+---@return number y
+---@return number z
+function State.withinWorld(x, y, z)
+  if x * x + y * y + z * z < EDGE_SQUARED then
+    return x, y, z
+  end
+  return withinEdges(x), withinEdges(y), withinEdges(z)
 end
 
 --- A character's internals. The library works on this record, and scripts get its `handle`.
@@ -42,6 +56,7 @@ end
 ---@field barredWhile boolean|"never" The `state.grounded` with which it is known that no transition need be asked.
 ---@field aloof boolean Whether the carry is known to do nothing to it while no moving body or alteration is near.
 ---@field unburied boolean Whether it is known that no solid is deep in its capsule.
+---@field sensed number|false The digest of the sensors that it is in, while finding the same is known to change nothing.
 ---@field kicks? boolean What its body was last told, if that was all of its burden.
 ---@field way? Way|boolean False while it has none. True for one from `state.previous`, over all of this tick's steps.
 ---@field asleep number|false Its pulse, while its stages are known to change nothing. `State.unsettle` clears it.
@@ -65,7 +80,7 @@ end
 ---@field pending Event[]|false Events that wait for the end of the tick.
 ---@field contactWatchers? Callbacks|false Told of the walls and ceilings that a move meets, for debug drawing.
 ---@field bonk? { time: number, y: number, id: string, speed: number } The last, for `explain`.
----@field probeFilter? { form: Settings, filter: QueryFilter } What its probes last asked with.
+---@field ignored? table<string, boolean> The ids that its probes pass through, once one has asked in this form.
 ---@field wallContact? WallContact The table that `state.wall` is given whenever it needs one.
 ---@field touching? table<string, any> By id, the bodies that listeners have last heard it to touch.
 ---@field touches? table<string, Hit> Those that it has touched so far in this tick, while somebody listens.
@@ -213,7 +228,7 @@ end
 ---@param core CharacterCore
 function State.unsettle(core)
   core.fitted, core.unaided, core.restingEye, core.unhindered, core.aloof = false, false, false, false, false
-  core.asleep, core.barredWhile, core.unburied = false, "never", false
+  core.asleep, core.barredWhile, core.unburied, core.sensed = false, "never", false, false
 end
 
 --- The body that the world is told the character moves with. It is a loose one only if the character stands on it.

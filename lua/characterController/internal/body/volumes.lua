@@ -41,8 +41,8 @@ local BEYOND, LADDER_GAP = 0.01, 0.05
 local VALUES_EACH = 6
 
 -- Scratch space, with no meaning between calls: what the detector reported, whether it asked for the world's sensors,
--- and what the native call wrote.
-local found, count, usesSensors, sensed, probe = {}, 0, false, {}, {}
+-- what the native call wrote, and the digest of that.
+local found, count, usesSensors, sensed, probe, digest = {}, 0, false, {}, {}, 0.0
 
 ---@type Report
 local function add(id, depth, volume, top, bottom, met)
@@ -111,19 +111,29 @@ local function wayOf(core)
     way and way.steps or nil
 end
 
+--- Fills `sensed` with the sensors that the character is in or has met on its way.
+---@param core CharacterCore
+---@param known? number A digest.
+---@return integer sensors Nil if they have that digest.
+---@return number digest
+local function senseWay(core, known)
+  local state, from, steps = core.state, wayOf(core)
+  -- stylua: ignore
+  return findSensors(
+    core.sim.world, core.id, core.config,
+    state.position, state.radius, state.height, Volumes.eyeHeight(core), state.axes and state.axes.y, sensed,
+    from or nil, steps, state.ride and state.ride.id, known
+  )
+end
+
 --- The default detector: it reports the world's sensors, the smallest first. The volumes are the world's own tables,
 --- so never write to one.
 ---@param core CharacterCore
 ---@param report Report
 function Volumes.detectSensors(core, report)
-  local state, from, steps = core.state, wayOf(core)
+  local sensors
+  sensors, digest = senseWay(core)
   usesSensors = true
-  -- stylua: ignore
-  local sensors = findSensors(
-    core.sim.world, core.id, core.config,
-    state.position, state.radius, state.height, Volumes.eyeHeight(core), state.axes and state.axes.y, sensed,
-    from or nil, steps, state.ride and state.ride.id
-  )
   for i = 1, VALUES_EACH * sensors, VALUES_EACH do
     report(sensed[i], DEPTHS[sensed[i + 1]], sensed[i + 2], sensed[i + 3], sensed[i + 4], sensed[i + 5])
   end
@@ -287,6 +297,7 @@ end
 ---@param core CharacterCore
 function Volumes.sense(core)
   local state = core.state
+  core.sensed = false
   detect(core)
   local active, water, ladder = deepest()
   if active then
@@ -398,15 +409,26 @@ local function announce(core, before)
   return ids
 end
 
---- Senses, and raises the events for the way, which ends here. A volume's `entered` and `exited` always take turns.
+--- Senses, and raises the events. The same findings would change nothing more, so `core.sensed` keeps their digest:
+--- unless one was only passed through, or is water or a ladder, whose ends are measured from the feet.
+---@param core CharacterCore
+local function senseAndAnnounce(core)
+  local state = core.state
+  Volumes.sense(core)
+  local ids, modifiers = state.volumes or NONE, state.modifiers or NONE
+  ids = unchanged(ids) and ids or announce(core, ids)
+  state.volumes = ids[1] and ids or nil
+  core.sensed = #ids == count and not (core.sim.detector or modifiers.swim or modifiers.climb) and digest
+end
+
+--- Ends the way here, and takes in what lay on it. A volume's `entered` and `exited` always take turns.
 ---@param core CharacterCore
 function Volumes.update(core)
   local state, sim = core.state, core.sim
   if state.volumes or core.way ~= true or sim.detector or isNearSensor(sim.world, core.id, state.ride) then
-    Volumes.sense(core)
-    local ids = state.volumes or NONE
-    ids = unchanged(ids) and ids or announce(core, ids)
-    state.volumes = ids[1] and ids or nil
+    if not core.sensed or senseWay(core, core.sensed) then
+      senseAndAnnounce(core)
+    end
   end
   core.way = false
 end

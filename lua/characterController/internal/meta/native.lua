@@ -253,8 +253,25 @@ function Native.placeCharacter(world, id, feet, radius, height, up) end
 ---@param from? Vec3
 ---@param steps? integer
 ---@param carrier? string
+---@param known? number|false If the digest is this one, nothing is written or returned.
 ---@return integer count
-function Native.findSensors(world, id, config, feet, radius, height, eyeHeight, up, into, from, steps, carrier) end
+---@return number digest Of the sensors, their volumes and the depths in them.
+function Native.findSensors(
+  world,
+  id,
+  config,
+  feet,
+  radius,
+  height,
+  eyeHeight,
+  up,
+  into,
+  from,
+  steps,
+  carrier,
+  known
+)
+end
 
 --- Makes a character stop the dynamic bodies of up to `mass`.
 ---@param world World
@@ -572,19 +589,97 @@ function Native.readSupport(world, id, point) end
 ---@return number beltZ
 function Native.readMotion(world, id, point, material) end
 
---- What a capsule would come down on. One-way bodies have only their tops.
+--- `raycast` for a character. Its config gives the group and the mask, and one-way bodies have only their tops.
 ---@param world World
----@param config ConfigObject It gives the group and the mask.
----@param feet Vec3
+---@param config ConfigObject
+---@param ignore table<string, boolean>
+---@param up? Vec3
+---@param from Vec3
+---@param x number The direction.
+---@param y number
+---@param z number
+---@param distance number
+---@return Hit?
+function Native.probeRay(world, config, ignore, up, from, x, y, z, distance) end
+
+--- `overlapCapsule` for a character.
+---@param world World
+---@param config ConfigObject
+---@param ignore table<string, boolean>
+---@param up? Vec3
+---@param from Vec3
 ---@param radius number
 ---@param height number
----@param up? Vec3
----@param distance number
+---@return Hit?
+function Native.probeOverlap(world, config, ignore, up, from, radius, height) end
+
+--- `sweepCapsule` for a character.
+---@param world World
+---@param config ConfigObject
 ---@param ignore table<string, boolean>
+---@param up? Vec3
+---@param from Vec3
+---@param radius number
+---@param height number
+---@param x number The direction.
+---@param y number
+---@param z number
+---@param distance number
+---@return Hit?
+function Native.probeSweep(world, config, ignore, up, from, radius, height, x, y, z, distance) end
+
+--- The same with no garbage.
+---@param world World
+---@param config ConfigObject
+---@param ignore table<string, boolean>
+---@param up? Vec3
+---@param from Vec3
+---@param radius number
+---@param height number
+---@param x number The direction.
+---@param y number
+---@param z number
+---@param distance number
 ---@return string? id
 ---@return string? material
 ---@return boolean? isCharacter
-function Native.sweepDown(world, config, feet, radius, height, up, distance, ignore) end
+function Native.nameSwept(world, config, ignore, up, from, radius, height, x, y, z, distance) end
+
+--- `castWalls` for a character.
+---@param world World
+---@param config ConfigObject
+---@param id string
+---@param grounded boolean
+---@param feet Vec3
+---@param x number The direction.
+---@param y number
+---@param z number
+---@param distance number
+---@return Hit?
+function Native.probeWall(world, config, id, grounded, feet, x, y, z, distance) end
+
+--- A world point in a body's own frame, where it stays however the body moves.
+---@param world World
+---@param id string
+---@param point Vec3
+---@return Vec3 pin
+function Native.pinPoint(world, id, point) end
+
+--- Where a pin is in the world now.
+---@param world World
+---@param id string
+---@param x number
+---@param y number
+---@param z number
+---@return number x
+---@return number y
+---@return number z
+function Native.locatePin(world, id, x, y, z) end
+
+--- The place of the first argument that is no finite number, if any is.
+---@param ... any
+---@return integer?
+function Native.findNonNumber(...) end
 
 --- A body's pose this far through the world's last step.
 ---@param world World

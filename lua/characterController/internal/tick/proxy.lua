@@ -64,9 +64,9 @@ end
 ---@return Hit?
 local function groundUnder(core)
   local state = core.state
-  local slack, position, within = state.radius * SLACK, state.position, State.withinWorld
+  local slack, position = state.radius * SLACK, state.position
   local x, y, z = Axes.toWorld(state, 0, slack, 0)
-  from.x, from.y, from.z = within(position.x + x), within(position.y + y), within(position.z + z)
+  from.x, from.y, from.z = State.withinWorld(position.x + x, position.y + y, position.z + z)
   probeState.world = core.sim.world
   local hit = Native.castGround(from, Capsule.config(core), probeState, core.id)
   probeState.world = nil
