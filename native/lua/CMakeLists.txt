@@ -6,7 +6,7 @@ add_library(character_controller_binding OBJECT
   api/definition.c api/factory.c api/filter.c api/hit.c api/level.c api/level_file.c api/level_read.c api/mesh.c
   api/models.c api/movement.c api/mover.c api/queries.c api/rescuer.c api/shape.c api/traits.c api/user.c api/world.c
   character/capsule.c character/contacts.c character/move.c character/past.c character/pushing.c character/riding.c
-  character/digest.c character/sensors.c character/upturn.c character/vicinity.c character/winding.c
+  character/digest.c character/probes.c character/sensors.c character/upturn.c character/vicinity.c character/winding.c
   data/decode.c data/encode.c data/files.c data/journal.c data/mismatch.c data/pack.c data/states.c data/unpack.c
   data/saving.c
   data/blob.c data/commands.c

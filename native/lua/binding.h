@@ -72,7 +72,7 @@ extern const luaL_Reg ccl_world_functions[], ccl_journal_functions[], ccl_world_
     ccl_config_functions[], ccl_config_metamethods[], ccl_model_functions[], ccl_move_functions[],
     ccl_character_functions[], ccl_riding_functions[], ccl_pushing_functions[], ccl_sensor_functions[],
     ccl_hit_functions[], ccl_codec_functions[], ccl_mismatch_functions[], ccl_saving_functions[];
-extern const luaL_Reg ccl_vicinity_functions[];
+extern const luaL_Reg ccl_vicinity_functions[], ccl_probe_functions[];
 extern const luaL_Reg ccl_crowd_functions[], ccl_crowd_member_functions[], ccl_crowd_metamethods[];
 extern const luaL_Reg ccl_winding_functions[], ccl_past_functions[], ccl_past_metamethods[], ccl_rescuer_functions[];
 extern const luaL_Reg ccl_state_functions[], ccl_command_functions[], ccl_blob_functions[], ccl_digest_functions[];

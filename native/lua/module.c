@@ -91,6 +91,7 @@ int luaopen_characterController_native(lua_State *L) {
   add_functions(L, module, ccl_move_functions, upvalues);
   add_functions(L, module, ccl_model_functions, upvalues);
   add_functions(L, module, ccl_character_functions, upvalues);
+  add_functions(L, module, ccl_probe_functions, upvalues);
   add_functions(L, module, ccl_riding_functions, upvalues);
   add_functions(L, module, ccl_vicinity_functions, upvalues);
   add_functions(L, module, ccl_past_functions, upvalues);

@@ -39,9 +39,11 @@ local function findRoute(character)
   local tuning = character.settings.mantle
   local x, z = Locomotion.heading(character)
   local route, reason, face = Ledge.find(character, x, z, tuning.reach, tuning.maxHeight)
-  local faceX, faceZ = Locomotion.facing(character)
-  if reason == "noWall" and (faceX ~= x or faceZ ~= z) then
-    return Ledge.find(character, faceX, faceZ, tuning.reach, tuning.maxHeight)
+  if reason == "noWall" then
+    local faceX, faceZ = Locomotion.facing(character)
+    if faceX ~= x or faceZ ~= z then
+      return Ledge.find(character, faceX, faceZ, tuning.reach, tuning.maxHeight)
+    end
   end
   return route, reason, face
 end

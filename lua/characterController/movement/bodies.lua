@@ -6,7 +6,7 @@ local Carrier = require("characterController.internal.body.carrier")
 local Check = require("characterController.internal.base.check")
 local Departure = require("characterController.internal.body.departure")
 local Footing = require("characterController.internal.body.footing")
-local Riding = require("characterController.internal.body.riding")
+local Native = require("characterController.native")
 local Support = require("characterController.internal.body.support")
 
 local Bodies = {}
@@ -70,7 +70,7 @@ end
 function Bodies.pin(character, id, point)
   Support.checkBody(character.sim.world, "id", id)
   Check.vector("point", point)
-  return Riding.pin(character.sim.world, id, point)
+  return Native.pinPoint(character.sim.world, id, point)
 end
 
 --- Where such a pin is in the world now.
@@ -80,8 +80,8 @@ end
 ---@return Vec3
 function Bodies.locate(character, id, pin)
   Support.checkBody(character.sim.world, "id", id)
-  Check.vector("pin", pin)
-  return Riding.locate(character.sim.world, id, pin)
+  local x, y, z = Native.locatePin(character.sim.world, id, Check.vector("pin", pin))
+  return { x = x, y = y, z = z }
 end
 
 return Bodies

@@ -2,6 +2,7 @@
 --- the way is kept in a table of the mode's, so that it is saved with the character.
 require("characterController.noJit")()
 
+local Axes = require("characterController.internal.body.axes")
 local Bodies = require("characterController.movement.bodies")
 local Check = require("characterController.internal.base.check")
 local Data = require("characterController.internal.base.data")
@@ -12,8 +13,9 @@ local Modifiers = require("characterController.movement.modifiers")
 local Motion = require("characterController.movement.motion")
 local Mover = require("characterController.internal.body.mover")
 local Plane = require("characterController.internal.body.plane")
-local Probe = require("characterController.movement.probe")
+local Probes = require("characterController.internal.body.probes")
 local collidesWith = require("characterController.native").collidesWith
+local locatePin = require("characterController.native").locatePin
 
 local Clamber = {}
 
@@ -37,7 +39,7 @@ local Clamber = {}
 local SHORTEST_DT = 1e-9
 
 local ORIGIN = { x = 0, y = 0, z = 0 }
-local PINS = { "start", "out", "corner", "top" }
+local PINS, BENDS = { "start", "out", "corner", "top" }, { "lean", "rise" }
 local WEIGHTLESS = { gravityScale = 0 }
 
 -- Metres off its route at which the character loses its hold: the ledge was teleported, or something held it back.
@@ -49,6 +51,9 @@ local LONGEST = 900
 -- The m/s of an exit, the metres by which its last move sets the feet down, and the move after which a search that was
 -- refused is made again.
 local EXIT_SPEED, SET_DOWN, RETRY = 3, 0.004, 0.05
+
+-- Scratch space, with no meaning between calls: the places of a tick's part of a route.
+local due, place, vias = {}, {}, { {}, {} }
 
 ---@return number
 local function distance(a, b)
@@ -76,11 +81,12 @@ end
 
 --- The world point that lies `along` metres down the route, with the ledge where it is now. A character in a plane
 --- takes the nearest point of that.
----@param character Character
+---@param core CharacterCore
 ---@param data Clambering
 ---@param along number
----@return Vec3
-local function pointAt(character, data, along)
+---@param into Vec3
+---@return Vec3 into
+local function pointAt(core, data, along, into)
   local from, to, first, last = data.out, data.corner, data.lean, data.rise
   if along > data.rise then
     from, to, first, last = data.corner, data.top, data.rise, data.length
@@ -89,39 +95,44 @@ local function pointAt(character, data, along)
   end
   local share = last > first and (along - first) / (last - first) or 0
   local x, y, z = from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share, from.z + (to.z - from.z) * share
-  local point, feet = Bodies.locate(character, data.ledge, { x = x, y = y, z = z }), character.state.position
-  if character.settings.plane then
-    x, y, z = Plane.confineInWorld(character._core, point.x - feet.x, point.y - feet.y, point.z - feet.z)
-    point = { x = feet.x + x, y = feet.y + y, z = feet.z + z }
+  x, y, z = locatePin(core.sim.world, data.ledge, x, y, z)
+  if core.settings.plane then
+    local feet = core.state.position
+    x, y, z = Plane.confineInWorld(core, x - feet.x, y - feet.y, z - feet.z)
+    x, y, z = feet.x + x, feet.y + y, feet.z + z
   end
-  return point
+  into.x, into.y, into.z = x, y, z
+  return into
 end
 
---- Where this tick's part of the route ends; nil when the ledge is gone or the way is not free.
----@param character Character
+--- Puts the end of this tick's part of the route in `place`.
+---@param core CharacterCore
 ---@param data Clambering
 ---@param along number
----@return Vec3?
-local function nextPlace(character, data, along)
-  local feet = character.state.position
-  local holds = character.state.support == data.ledge
+---@return boolean found False when the ledge is gone or the way is not free.
+local function findPlace(core, data, along)
+  local from = core.state.position
+  local holds = core.state.support == data.ledge
     and data.length <= LONGEST
-    and collidesWith(character.sim.world, character.id, character._core.config, data.ledge)
-  if not (holds and distance(feet, pointAt(character, data, data.along)) <= MOST_ASTRAY) then
-    return nil
+    and collidesWith(core.sim.world, core.id, core.config, data.ledge)
+  if not (holds and distance(from, pointAt(core, data, data.along, due)) <= MOST_ASTRAY) then
+    return false
   end
-  local place = pointAt(character, data, along)
   -- A tick that spans a bend goes round the lip, not through it.
-  local from, free = feet, true
-  for _, bend in ipairs({ data.lean, data.rise }) do
+  for i = 1, #BENDS do
+    local bend = data[BENDS[i]]
     if data.along < bend and along > bend then
-      local via = pointAt(character, data, bend)
-      from, free = via, free and Ledge.isFree(character, from, via)
+      if not Probes.isFree(core, from, pointAt(core, data, bend, vias[i])) then
+        return false
+      end
+      from = vias[i]
     end
   end
-  free = free and Ledge.isFree(character, from, place)
-  local overlap = free and Probe.overlap(character, place)
-  return free and not (overlap and overlap.distance > character.settings.skinWidth) and place or nil
+  if not Probes.isFree(core, from, pointAt(core, data, along, place)) then
+    return false
+  end
+  local overlap = Probes.overlap(core, place)
+  return not (overlap and overlap.distance > core.settings.skinWidth)
 end
 
 --- Layered moves that add take the route along with the character, so that a wind does not end every mantle.
@@ -151,16 +162,16 @@ end
 ---@return boolean moved
 function Clamber.followRoute(character, data, along, dt)
   Check.number("dt", dt, SHORTEST_DT)
-  local place = nextPlace(character, data, Check.number("along", along))
-  if not place then
+  local core, state = character._core, character.state
+  if not findPlace(core, data, Check.number("along", along)) then
     return false
   end
-  local feet, motion = character.state.position, character.state.motion
+  local feet, motion = state.position, state.motion
   local dx, dy, dz = place.x - feet.x, place.y - feet.y, place.z - feet.z
   Motion.shift(character, dx, dy, dz)
-  motion.x, motion.y, motion.z = Frame.toLocal(character, dx / dt, dy / dt, dz / dt)
+  motion.x, motion.y, motion.z = Axes.toLocal(state, dx / dt, dy / dt, dz / dt)
   data.along, data.phase = along, along < data.rise and "rise" or "over"
-  if character.state.moves and not Motion.replaced(character) then
+  if state.moves and not Motion.replaced(character) then
     drift(character, data, dt)
   end
   return true

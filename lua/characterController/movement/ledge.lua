@@ -5,7 +5,6 @@ local Axes = require("characterController.internal.body.axes")
 local Check = require("characterController.internal.base.check")
 local Frame = require("characterController.movement.frame")
 local Memo = require("characterController.internal.base.memo")
-local Probe = require("characterController.movement.probe")
 local Probes = require("characterController.internal.body.probes")
 
 local Ledge = {}
@@ -64,9 +63,7 @@ local overTop = {}
 function Ledge.isFree(character, from, to)
   Check.vector("from", from)
   Check.vector("to", to)
-  local x, y, z = Frame.toLocal(character, to.x - from.x, to.y - from.y, to.z - from.z)
-  local length = math.sqrt(x * x + y * y + z * z)
-  return length < 1e-9 or not Probe.sweep(character, from, { x = x, y = y, z = z }, length)
+  return Probes.isFree(character._core, from, to)
 end
 
 ---@class LedgeTop
@@ -79,7 +76,8 @@ end
 ---@param character Character
 ---@return LedgeTop?
 local function topAt(character, x, z, lowest, highest)
-  local hit = Probe.ray(character, Axes.offset(character.state, x, highest, z, nil, overTop), DOWN, highest - lowest)
+  local core = character._core
+  local hit = Probes.ray(core, Axes.offset(core.state, x, highest, z, nil, overTop), DOWN, highest - lowest)
   if not hit or hit.distance <= 0 or character.sim.byId[hit.id] or hit.index then
     return nil
   end
@@ -104,8 +102,8 @@ end
 ---@return LedgeTop? lip
 ---@return number depth How far behind the face it is.
 local function findLip(character, face, lowest, highest)
-  for _, lipDepth in ipairs(LIP_DEPTHS) do
-    local depth = LIP + lipDepth * character.state.radius
+  for i = 1, #LIP_DEPTHS do
+    local depth = LIP + LIP_DEPTHS[i] * character.state.radius
     local lip = topAt(character, face.x + face.inX * depth, face.z + face.inZ * depth, lowest, highest + TOLERANCE)
     if lip and lip.height > TOLERANCE then
       return lip, depth
@@ -121,7 +119,7 @@ end
 ---@param highest number
 ---@return number?
 function Ledge.top(character, face, lowest, highest)
-  lowest, highest = Check.number("lowest", lowest), Check.number("highest", highest)
+  Check.numbers("lowest, highest", lowest, highest)
   return Probes.top(character._core, Check.type("face", face, "table"), lowest, highest)
 end
 
@@ -142,7 +140,7 @@ end
 ---@return Vec3? corner
 local function roundOverhang(character, face, height, top)
   local feet = character.state.position
-  local roof = Probe.sweep(character, feet, UP, height)
+  local roof = Probes.sweep(character._core, feet, UP, height)
   if not roof then
     return nil
   end
@@ -151,8 +149,8 @@ local function roundOverhang(character, face, height, top)
     local back = stepBack(character, step)
     local x, z = -face.inX * back, -face.inZ * back
     local out, corner = Frame.offset(character, x, lift, z), Frame.offset(character, x, height, z)
-    local rises = Ledge.isFree(character, feet, out) and Ledge.isFree(character, out, corner)
-    if rises and Ledge.isFree(character, corner, top) then
+    local rises = Probes.isFree(character._core, feet, out) and Probes.isFree(character._core, out, corner)
+    if rises and Probes.isFree(character._core, corner, top) then
       return out, corner
     end
   end
@@ -169,12 +167,12 @@ local function routeTo(character, face, lip, depth)
   local stand = topAt(character, x, z, lip.height - band, lip.height + band)
   local height = math.max((stand or lip).rest, lip.rest) + CLEARANCE
   local top = Frame.offset(character, x, height, z)
-  if not stand or Probe.overlap(character, top) then
+  if not stand or Probes.overlap(character._core, top) then
     return nil, "noRoom"
   end
   for _, gap in ipairs({ face.gap, 0 }) do
     local corner = Frame.offset(character, face.inX * gap, height, face.inZ * gap)
-    if Ledge.isFree(character, state.position, corner) and Ledge.isFree(character, corner, top) then
+    if Probes.isFree(character._core, state.position, corner) and Probes.isFree(character._core, corner, top) then
       return { id = stand.id, material = stand.material, corner = corner, top = top }
     end
   end
@@ -195,8 +193,7 @@ end
 ---@return LedgeRefusal?
 ---@return LedgeFace? face The wall, if there is one.
 function Ledge.find(character, x, z, reach, maxHeight)
-  x, z = Check.number("x", x), Check.number("z", z)
-  reach, maxHeight = Check.number("reach", reach), Check.number("maxHeight", maxHeight)
+  Check.numbers("x, z, reach, maxHeight", x, z, reach, maxHeight)
   local face = Probes.face(character._core, x, z, reach)
   if not face then
     return nil, "noWall"
@@ -230,7 +227,7 @@ function Ledge.findGrip(character, x, z, reach, lowest, highest, side)
   x, z, side = Check.number("x", x), Check.number("z", z), Check.number("side", Check.default(side, 0))
   highest = Check.number("highest", highest, Check.number("lowest", lowest))
   local feet, from = character.state.position, Frame.offset(character, -z * side, 0, x * side)
-  local wall = Probe.sweep(character, from, { x = x, y = 0, z = z }, Check.number("reach", reach, 0))
+  local wall = Probes.sweep(character._core, from, { x = x, y = 0, z = z }, Check.number("reach", reach, 0))
   if not wall then
     return nil
   end
@@ -247,7 +244,7 @@ function Ledge.findGrip(character, x, z, reach, lowest, highest, side)
   end
   -- A face inside a stack of meshes is no lip.
   local before = Frame.offset(character, faceX - face.inX * LIP, lip.height + LIP, faceZ - face.inZ * LIP)
-  if Probe.ray(character, before, { x = face.inX, y = 0, z = face.inZ }, LIP + CLEARANCE) then
+  if Probes.ray(character._core, before, { x = face.inX, y = 0, z = face.inZ }, LIP + CLEARANCE) then
     return nil
   end
   return { id = lip.id, x = face.inX, z = face.inZ, gap = wall.distance * squareness / length, height = lip.height }
@@ -259,14 +256,14 @@ end
 ---@return string? refusal
 local function exitFrom(character, x, z, back, lowest, highest)
   local heading, most = { x = x, y = 0, z = z }, math.max(highest, 0) + EXIT_CLEARANCE
-  local roof = Probe.sweep(character, Frame.offset(character, -x * back, 0, -z * back), UP, most)
+  local roof = Probes.sweep(character._core, Frame.offset(character, -x * back, 0, -z * back), UP, most)
   local lift = roof and roof.distance or most
   for _, gap in ipairs(EXIT_GAPS) do
     local reach = 2 * character.state.radius + gap
-    if Probe.sweep(character, Frame.offset(character, -x * back, lift, -z * back), heading, back + reach) then
+    if Probes.sweep(character._core, Frame.offset(character, -x * back, lift, -z * back), heading, back + reach) then
       return nil, roof and "no headroom" or "too high"
     end
-    local ground = Probe.ground(character, Frame.offset(character, x * reach, lift, z * reach))
+    local ground = Probes.ground(character._core, Frame.offset(character, x * reach, lift, z * reach))
     if ground and not ground._sliding and lift - ground.distance > lowest then
       local rise = math.min(lift - ground.distance + EXIT_CLEARANCE, lift)
       return { ledge = ground.id, x = x, z = z, back = back > 0 and back or nil, reach = back + reach, rise = rise }
@@ -285,8 +282,7 @@ end
 ---@return LedgeExit?
 ---@return string? refusal
 function Ledge.findExit(character, x, z, lowest, highest)
-  x, z = Check.number("x", x), Check.number("z", z)
-  lowest, highest = Check.number("lowest", lowest), Check.number("highest", highest)
+  Check.numbers("x, z, lowest, highest", x, z, lowest, highest)
   x, z = Frame.alongPlane(character, x, z)
   if x == 0 and z == 0 then
     return nil, "no footing"
@@ -294,7 +290,8 @@ function Ledge.findExit(character, x, z, lowest, highest)
   local exit, refusal = exitFrom(character, x, z, 0, lowest, highest)
   for step = 1, refusal == "no headroom" and OVERHANG_STEPS or 0 do
     local back = stepBack(character, step)
-    local isFree = Ledge.isFree(character, character.state.position, Frame.offset(character, -x * back, 0, -z * back))
+    local isFree =
+      Probes.isFree(character._core, character.state.position, Frame.offset(character, -x * back, 0, -z * back))
     exit = isFree and exitFrom(character, x, z, back, lowest, highest) or nil
     if exit then
       return exit

@@ -12,6 +12,21 @@ local Probe = {}
 -- A face that leans more than 15 degrees is a slope or a roof: moves on walls must not climb steep ground.
 local MOST_LEAN = Math.sin(math.rad(15))
 
+-- Scratch space, with no meaning between calls.
+local way = {}
+
+--- A script's direction, which may leave out its `y`.
+---@param direction any
+---@return Vec3
+local function checked(direction)
+  if type(direction) == "table" and direction.y == nil then
+    way.x, way.y, way.z = direction.x, 0, direction.z
+    direction = way
+  end
+  way.x, way.y, way.z = Check.vector("direction", direction)
+  return way
+end
+
 --- What the capsule would land on, within 100 m.
 ---@param character Character
 ---@param from? Vec3 Its own position by default.
@@ -26,7 +41,8 @@ end
 ---@param distance number
 ---@return Hit?
 function Probe.wall(character, direction, distance)
-  return Probes.wall(character._core, direction, distance)
+  local heading = checked(direction)
+  return Probes.wall(character._core, heading.x, heading.y, heading.z, distance)
 end
 
 --- The level direction away from a hit that is an upright wall; nil for any other, and for a character.
@@ -101,7 +117,7 @@ end
 ---@param distance number
 ---@return Hit?
 function Probe.sweep(character, from, direction, distance)
-  return Probes.sweep(character._core, from, direction, distance)
+  return Probes.sweep(character._core, from, checked(direction), distance)
 end
 
 --- What a ray meets.
@@ -111,7 +127,7 @@ end
 ---@param distance number
 ---@return Hit?
 function Probe.ray(character, from, direction, distance)
-  return Probes.ray(character._core, from, direction, distance)
+  return Probes.ray(character._core, from, checked(direction), distance)
 end
 
 return Probe

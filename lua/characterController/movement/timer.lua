@@ -19,8 +19,11 @@ end
 ---@param seconds number
 ---@return boolean
 function Timer.within(character, since, seconds)
-  return since ~= nil
-    and character.state.time - Check.number("since", since) <= Check.number("seconds", seconds) + ROUNDING
+  if since == nil then
+    return false
+  end
+  Check.numbers("since, seconds", since, seconds)
+  return character.state.time - since <= seconds + ROUNDING
 end
 
 --- The seconds still to wait for a cooldown that began at a time; nil once it is over.
@@ -29,7 +32,11 @@ end
 ---@param seconds number
 ---@return number?
 function Timer.wait(character, since, seconds)
-  local left = since and Check.number("since", since) + Check.number("seconds", seconds) - character.state.time or 0
+  if not since then
+    return nil
+  end
+  Check.numbers("since, seconds", since, seconds)
+  local left = since + seconds - character.state.time
   return not Timer.isOver(left) and left or nil
 end
 

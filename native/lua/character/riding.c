@@ -56,45 +56,6 @@ static int read_motion(lua_State *L) {
   return 7;
 }
 
-/* (world, config, feet, radius, height, up, distance, ignore): the id and the material of what a capsule would come
- * down on, and whether that is a character. */
-static int sweep_down(lua_State *L) {
-  const ccl_world *handle = ccl_check_self(L);
-  cc_capsule capsule = {.feet = ccl_check_vec3(L, 3, "feet")};
-  capsule.radius = ccl_check_number(L, 4, "radius");
-  capsule.height = ccl_check_number(L, 5, "height");
-  double distance = ccl_check_number(L, 7, "distance");
-  ccl_check_table(L, 8, "ignore");
-  ccl_filter filter;
-  ccl_check_object_filter(L, 2, ccl_check_config_object(L, 2), 0, &filter);
-  filter.bound.group = filter.has_group ? filter.bound.group : 1; /* A character's, as there is no body to ask. */
-  filter.ignore_index = 8;
-  filter.bound.one_way = CC_ONE_WAY_TOP;
-  cc_vec3 down = {0, -1, 0};
-  if (lua_toboolean(L, 6)) {
-    capsule.up = filter.bound.up = ccl_check_direction(L, 6, "up");
-    down = cc_scale(ccl_check_vec3(L, 6, "up"), -1);
-  }
-  const cc_world *world = ccl_bind_filter(L, handle, &filter);
-  cc_hit hit;
-  cc_error error;
-  ccl_check_call(L, cc_world_sweep_capsule(world, &capsule, down, distance, &filter.bound, &hit, &error), &error);
-  if (!hit.body) {
-    return 0;
-  }
-  bool is_character = cc_body_is_character(hit.body);
-  ccl_hit copy;
-  ccl_copy_hit(&copy, &hit, false, false);
-  lua_pushlstring(L, copy.names, copy.id_length);
-  if (copy.material_length > 0) {
-    lua_pushlstring(L, copy.names + copy.id_length, copy.material_length);
-  } else {
-    lua_pushnil(L);
-  }
-  lua_pushboolean(L, is_character);
-  return 3;
-}
-
 static void push_unless_zero(lua_State *L, cc_vec3 v) {
   if (cc_is_zero(v)) {
     lua_pushnil(L);
@@ -156,6 +117,35 @@ static int pose_in_step(lua_State *L) {
   return 2;
 }
 
-const luaL_Reg ccl_riding_functions[] = {{"readSupport", read_support}, {"readMotion", read_motion},
-                                         {"sweepDown", sweep_down},     {"ride", ride},
-                                         {"poseInStep", pose_in_step},  {NULL, NULL}};
+/* By a rotation whose `w` has this sign: -1 turns the vector back. */
+static cc_vec3 turned_by(cc_quat q, double sign, cc_vec3 v) {
+  cc_vec3 t = cc_scale(cc_cross(cc_vec(q.x, q.y, q.z), v), 2);
+  double w = q.w * sign;
+  return cc_vec(v.x + w * t.x + q.y * t.z - q.z * t.y, v.y + w * t.y + q.z * t.x - q.x * t.z,
+                v.z + w * t.z + q.x * t.y - q.y * t.x);
+}
+
+/* (world, id, point): a world point in the body's own frame. */
+static int pin_point(lua_State *L) {
+  const ccl_world *handle = ccl_check_self(L);
+  cc_vec3 point = ccl_check_vec3(L, 3, "point");
+  const cc_body *body = ccl_check_body(L, handle);
+  ccl_push_vec3(L, turned_by(cc_body_rotation(body), -1, cc_sub(point, cc_body_position(body))));
+  return 1;
+}
+
+/* (world, id, x, y, z): where such a pin is in the world now. */
+static int locate_pin(lua_State *L) {
+  const ccl_world *handle = ccl_check_self(L);
+  cc_vec3 pin;
+  pin.x = ccl_check_number(L, 3, "pin.x");
+  pin.y = ccl_check_number(L, 4, "pin.y");
+  pin.z = ccl_check_number(L, 5, "pin.z");
+  const cc_body *body = ccl_check_body(L, handle);
+  ccl_push_components(L, cc_add(cc_body_position(body), turned_by(cc_body_rotation(body), 1, pin)));
+  return 3;
+}
+
+const luaL_Reg ccl_riding_functions[] = {
+    {"readSupport", read_support}, {"readMotion", read_motion}, {"ride", ride}, {"poseInStep", pose_in_step},
+    {"pinPoint", pin_point},       {"locatePin", locate_pin},   {NULL, NULL}};

@@ -9,9 +9,9 @@ local Contacts = require("characterController.internal.body.contacts")
 local Footing = require("characterController.internal.body.footing")
 local Probes = require("characterController.internal.body.probes")
 local Quaternion = require("characterController.internal.base.quaternion")
-local Riding = require("characterController.internal.body.riding")
 local Support = require("characterController.internal.body.support")
 local isOneWay = require("characterController.native").isOneWay
+local pinPoint = require("characterController.native").pinPoint
 
 local OneWay = {}
 
@@ -46,7 +46,7 @@ function OneWay.drop(core)
   local id, normal = ground.id, ground.normal
   local _, rotation = world:getTransform(id)
   local x, y, z = Quaternion.rotate(rotation, normal.x, normal.y, normal.z, -1)
-  setDrop(core, { id = id, point = Riding.pin(world, id, ground.point), normal = { x = x, y = y, z = z } })
+  setDrop(core, { id = id, point = pinPoint(world, id, ground.point), normal = { x = x, y = y, z = z } })
   local below = Probes.ground(core)
   if below and below.distance < HELD and not below._sliding then
     setDrop(core, before)
@@ -74,7 +74,7 @@ local function isThrough(core, drop)
   if not Support.exists(world, drop.id) then
     return true
   end
-  local centre = Riding.pin(world, drop.id, Axes.offset(state, 0, state.radius, 0))
+  local centre = pinPoint(world, drop.id, Axes.offset(state, 0, state.radius, 0))
   local point, normal, x, y, z = drop.point, drop.normal, Carrier.velocityOf(core, drop.id)
   local depth = (point.x - centre.x) * normal.x + (point.y - centre.y) * normal.y + (point.z - centre.z) * normal.z
   return depth > math.sqrt(x * x + y * y + z * z) * core.context.dt

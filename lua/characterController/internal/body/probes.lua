@@ -4,7 +4,6 @@ require("characterController.noJit")()
 
 local Axes = require("characterController.internal.body.axes")
 local Capsule = require("characterController.internal.body.capsule")
-local Check = require("characterController.internal.base.check")
 local Native = require("characterController.native")
 local Plane = require("characterController.internal.body.plane")
 
@@ -25,65 +24,25 @@ local DOWN = { x = 0, y = -1, z = 0 }
 local TOLERANCE, CLEARANCE, LIP = 0.002, 0.005, 0.02
 Probes.TOLERANCE, Probes.CLEARANCE, Probes.LIP = TOLERANCE, CLEARANCE, LIP
 
+local probeOverlap, probeRay, probeSweep, probeWall =
+  Native.probeOverlap, Native.probeRay, Native.probeSweep, Native.probeWall
+
 -- Scratch space, with no meaning between calls. It keeps no world alive.
-local way, resolveState = { x = 0, y = 0, z = 0 }, setmetatable({}, { __mode = "v" })
+local head, way, resolveState = {}, {}, setmetatable({}, { __mode = "v" })
 
 ---@param core CharacterCore
----@param grounded? boolean
 ---@return ResolveState
-local function stateOf(core, grounded)
-  resolveState.world, resolveState.grounded = core.sim.world, grounded
+local function stateOf(core)
+  resolveState.world = core.sim.world
   return resolveState
 end
 
---- The character's filter, which is kept for as long as its form is.
+--- The ids that the character's probes pass through. They are kept until its form changes.
 ---@param core CharacterCore
----@return QueryFilter
-local function filterOf(core)
-  local kept, axes = core.probeFilter, core.state.axes
-  if not kept or kept.form ~= core.form then
-    kept = { form = core.form, filter = Capsule.filter(core) }
-    core.probeFilter = kept
-  end
-  kept.filter.up = axes and axes.y
-  return kept.filter
-end
-
----@param core CharacterCore
----@param x number
----@param y number
----@param z number
----@return Vec3
-local function wayInWorld(core, x, y, z)
-  way.x, way.y, way.z = Axes.toWorld(core.state, x, y, z)
-  return way
-end
-
----@param core CharacterCore
----@param direction Horizontal
----@return Vec3
-local function inWorld(core, direction)
-  if type(direction) == "table" and direction.y == nil then
-    way.x, way.y, way.z = direction.x, 0, direction.z
-    direction = way
-  end
-  return wayInWorld(core, Check.vector("direction", direction))
-end
-
----@param core CharacterCore
----@param heading Vec3 In world space.
----@param distance number
----@return Hit?
-local function castWalls(core, heading, distance)
-  local state = core.state
-  return Native.castWalls(
-    state.position,
-    heading,
-    distance,
-    Capsule.config(core),
-    stateOf(core, state.grounded),
-    core.id
-  )
+---@return table<string, boolean>
+local function listIgnored(core)
+  core.ignored = Capsule.listIgnored(core.form, core.id, {})
+  return core.ignored
 end
 
 --- What the capsule would land on, within 100 m.
@@ -96,11 +55,17 @@ end
 
 --- The first wall within `distance` of the capsule.
 ---@param core CharacterCore
----@param direction Horizontal
+---@param x number The direction.
+---@param y number
+---@param z number
 ---@param distance number
 ---@return Hit?
-function Probes.wall(core, direction, distance)
-  return castWalls(core, inWorld(core, direction), distance)
+function Probes.wall(core, x, y, z, distance)
+  local state = core.state
+  if state.axes then
+    x, y, z = Axes.toWorld(state, x, y, z)
+  end
+  return probeWall(core.sim.world, Capsule.config(core), core.id, state.grounded, state.position, x, y, z, distance)
 end
 
 --- The first thing within `distance` over the head.
@@ -118,9 +83,11 @@ end
 ---@param distance number
 ---@return number
 function Probes.headroom(core, x, z, distance)
-  local state = core.state
-  local from, across = Axes.offset(state, x, state.height - 2 * state.radius, z, nil, way), 2 * state.radius
-  local hit = core.sim.world:sweepCapsule(from, state.radius, across, Axes.of(state).y, distance, filterOf(core))
+  local state, ignored = core.state, core.ignored or listIgnored(core)
+  local radius, up, rise = state.radius, state.axes and state.axes.y, Axes.of(state).y
+  Axes.offset(state, x, state.height - 2 * radius, z, nil, head)
+  local hit =
+    probeSweep(core.sim.world, core.config, ignored, up, head, radius, 2 * radius, rise.x, rise.y, rise.z, distance)
   return hit and hit.distance or distance
 end
 
@@ -131,8 +98,9 @@ end
 ---@param height? number
 ---@return Hit?
 function Probes.overlap(core, at, radius, height)
-  local state = core.state
-  return core.sim.world:overlapCapsule(at, radius or state.radius, height or state.height, filterOf(core))
+  local state, ignored = core.state, core.ignored or listIgnored(core)
+  local up = state.axes and state.axes.y
+  return probeOverlap(core.sim.world, core.config, ignored, up, at, radius or state.radius, height or state.height)
 end
 
 --- What the capsule would run into on a straight way.
@@ -142,8 +110,21 @@ end
 ---@param distance number
 ---@return Hit?
 function Probes.sweep(core, from, direction, distance)
-  local state, heading, filter = core.state, inWorld(core, direction), filterOf(core)
-  return core.sim.world:sweepCapsule(from, state.radius, state.height, heading, distance, filter)
+  local state, ignored = core.state, core.ignored or listIgnored(core)
+  local up, x, y, z = state.axes and state.axes.y, Axes.toWorld(state, direction.x, direction.y, direction.z)
+  return probeSweep(core.sim.world, core.config, ignored, up, from, state.radius, state.height, x, y, z, distance)
+end
+
+--- Whether the capsule can go straight from one place to another.
+---@param core CharacterCore
+---@param from Vec3
+---@param to Vec3
+---@return boolean
+function Probes.isFree(core, from, to)
+  local x, y, z = Axes.toLocal(core.state, to.x - from.x, to.y - from.y, to.z - from.z)
+  local length = math.sqrt(x * x + y * y + z * z)
+  way.x, way.y, way.z = x, y, z
+  return length < 1e-9 or not Probes.sweep(core, from, way, length)
 end
 
 --- What a ray meets.
@@ -153,7 +134,21 @@ end
 ---@param distance number
 ---@return Hit?
 function Probes.ray(core, from, direction, distance)
-  return core.sim.world:raycast(from, inWorld(core, direction), distance, filterOf(core))
+  local axes, x, y, z = core.state.axes, direction.x, direction.y, direction.z
+  if axes then
+    x, y, z = Axes.toWorld(core.state, x, y, z)
+  end
+  return probeRay(
+    core.sim.world,
+    core.config,
+    core.ignored or listIgnored(core),
+    axes and axes.y,
+    from,
+    x,
+    y,
+    z,
+    distance
+  )
 end
 
 --- The same face where the character's plane cuts it, which is where a character in that plane crosses it.
@@ -175,9 +170,11 @@ end
 ---@param reach number
 ---@return LedgeFace?
 function Probes.face(core, x, z, reach)
-  local wayX, wayZ = Plane.align(core, x, z)
-  local isAcross = core.settings.plane and wayX == 0 and wayZ == 0
-  local hit = not isAcross and castWalls(core, wayInWorld(core, wayX + 0.0, 0.0, wayZ + 0.0), reach)
+  local plane, wayX, wayZ = core.settings.plane, x, z
+  if plane then
+    wayX, wayZ = Plane.align(core, x, z)
+  end
+  local hit = not (plane and wayX == 0 and wayZ == 0) and Probes.wall(core, wayX, 0.0, wayZ, reach)
   if not hit then
     return nil
   end
@@ -190,7 +187,7 @@ function Probes.face(core, x, z, reach)
   end
   local gap = math.max(px * x + pz * z - core.state.radius - CLEARANCE, 0)
   local face = { id = hit.id, x = px, y = py, z = pz, inX = x, inZ = z, level = ny, gap = gap }
-  return core.settings.plane and alongPlane(face, wayX, wayZ) or face
+  return plane and alongPlane(face, wayX, wayZ) or face
 end
 
 --- The height over the feet of a face's lowest open top, whether or not that gives footing.

@@ -7,7 +7,6 @@ local Crush = require("characterController.internal.body.crush")
 local Departure = require("characterController.internal.body.departure")
 local Facing = require("characterController.internal.body.facing")
 local Native = require("characterController.native")
-local Quaternion = require("characterController.internal.base.quaternion")
 local State = require("characterController.internal.body.state")
 local Support = require("characterController.internal.body.support")
 local isNearMovingBody = require("characterController.native").isNearMovingBody
@@ -115,28 +114,6 @@ function Riding.update(core, bodiesChanged)
   if state.ride or state.held or sim.byId[state.support] then
     Carrier.read(core)
   end
-end
-
---- A world point in a body's own frame, where it stays however the body moves.
----@param world World
----@param id string
----@param point Vec3
----@return Vec3 pin
-function Riding.pin(world, id, point)
-  local origin, rotation = world:getTransform(id)
-  local x, y, z = Quaternion.rotate(rotation, point.x - origin.x, point.y - origin.y, point.z - origin.z, -1)
-  return { x = x, y = y, z = z }
-end
-
---- Where a pin is in the world now.
----@param world World
----@param id string
----@param pin Vec3
----@return Vec3
-function Riding.locate(world, id, pin)
-  local origin, rotation = world:getTransform(id)
-  local x, y, z = Quaternion.rotate(rotation, pin.x, pin.y, pin.z)
-  return { x = origin.x + x, y = origin.y + y, z = origin.z + z }
 end
 
 return Riding

@@ -300,7 +300,7 @@ function Hindrance.plane(core, refuse)
   end
   local x, z = Plane.wayTo(core, plane)
   local gap = math.sqrt(x * x + z * z)
-  local wall = gap > TOUCH and Probes.wall(core, { x = x, z = z }, TOUCH)
+  local wall = gap > TOUCH and Probes.wall(core, x, 0, z, TOUCH)
   if wall then
     local text = ("plane not reached: %.2f m away, %s is in the way"):format(gap, wall.id)
     refuse({ what = "plane", reason = "wall", amount = gap, id = wall.id, text = text })
