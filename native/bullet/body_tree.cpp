@@ -18,10 +18,6 @@ bool is_too_deep(int depth, size_t leaf_count) {
   return double(leaf_count) < needed;
 }
 
-cc_bounds widened(const cc_bounds &bounds, cc_vec3 margin) {
-  return {cc_sub(bounds.low, margin), cc_add(bounds.high, margin)};
-}
-
 double girth(const cc_bounds &bounds) {
   const cc_vec3 size = cc_sub(bounds.high, bounds.low);
   return size.x + size.y + size.z;
@@ -31,7 +27,8 @@ double girth(const cc_bounds &bounds) {
 
 BodyTree::Box BodyTree::outer_box(const cc_bounds &bounds) {
   CC_ASSERT(cc_is_ordered(bounds.low, bounds.high));
-  return nearest_box(widened(bounds, cc_scale(cc_highest(cc_abs(bounds.low), cc_abs(bounds.high)), FLT_EPSILON / 2)));
+  const cc_vec3 rounding = cc_scale(cc_highest(cc_abs(bounds.low), cc_abs(bounds.high)), FLT_EPSILON / 2);
+  return nearest_box(cc_bounds_widened(bounds, rounding));
 }
 
 inline BodyTree::Box BodyTree::merged(const Box &a, const Box &b) {
@@ -128,7 +125,7 @@ void BodyTree::remove(Leaf &leaf) {
 
 void BodyTree::move(Leaf &leaf, const cc_bounds &bounds, double slack) {
   unhang(leaf);
-  leaf.room = outer_box(widened(bounds, cc_vec(slack, slack, slack)));
+  leaf.room = outer_box(cc_bounds_padded(bounds, slack));
   hang(leaf);
 }
 
