@@ -16,6 +16,7 @@
 /* Since 5.3 the getters return the type of what they push. */
 #define lua_gettable(L, index) (lua_gettable(L, index), lua_type(L, -1))
 #define lua_getfield(L, index, key) (lua_getfield(L, index, key), lua_type(L, -1))
+#define lua_rawget(L, index) (lua_rawget(L, index), lua_type(L, -1))
 
 static inline int lua_geti(lua_State *L, int index, lua_Integer n) {
   index = lua_absindex(L, index);

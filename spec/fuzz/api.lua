@@ -18,7 +18,7 @@ local MOST = { ["sim.resimulate"] = 100, ["crowd.resize"] = 1000, ["hero.predict
 local EXTENSIONS = { "addMode", "setJump", "beforeTick", "afterTick" }
 
 local function fromLuaItself(name)
-  return name == "native.isolate" or name == "native.callLimited"
+  return name == "native.isolate" or name == "native.newLimit"
 end
 
 --- The good calls by name, and those names in order.

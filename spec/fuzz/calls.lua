@@ -172,8 +172,8 @@ return function(scene)
       turnUp = { at, way, config, state, "hero" },
       ride = { world, "hero", object, at, { id = id, position = at, rotation = TURN }, false, way, false, {} },
       isolate = { "return { select(2, ...) }", "text" },
-      callLimited = { 1, 1e6, tostring, 1 }, keepTables = { coroutine.create(tostring), tuning, false, at },
-      copyKept = { coroutine.create(tostring) },
+      newLimit = { 1, 1e6 }, keepTables = { coroutine.create(tostring), tuning, false, at },
+      copyKept = { coroutine.create(tostring) }, dropKept = { coroutine.create(tostring) },
       encode = { tuning, "value", true }, decode = { scene.snapshot:match("\n(.*)") }, hash = { id },
       putRow = { Native.newBlob(), 0, 1, way.x, way.y }, getRow = { withRow(Native.newBlob()), 1 },
       newBlob = {}, bytesOf = { Native.newBlob() },
@@ -194,7 +194,6 @@ return function(scene)
       digest = { 1, "text", { at, true } },
       overwrite = { { x = 1, spare = 2 }, at },
       compileShape = { { false, false, "number", { { x = 9 }, { y = "number" }, false, false } } },
-      findMismatch = { Native.compileShape({ false, false, "number", { { x = 9 }, false } }), { at }, true },
     } },
     { "Simulation", cc.Simulation, false, {
       new = { { world = world, tickRate = 60, maxFrame = 0.2, stepWorld = true, actions = { "use" }, rewind = 1 } },

@@ -76,7 +76,7 @@ describe("robustness:", function()
       local Native = require("characterController.native")
       local garbage = { ("x"):rep(999), {} }
       garbage = nil
-      Native.callLimited(10, -1e9, collectgarbage)]])
+      Native.newLimit(10, -1e9)(collectgarbage)]])
     local run = Shell.lua(script.path)
     script:remove()
     assert.same({ 0, "" }, { run.status, run.errors })

@@ -1,40 +1,34 @@
 /* Testing data against a shape of snapshot/shape.lua. A watched mode pays for this on every tick, so a shape is first
- * compiled, and the walk then reads only what the data holds. */
+ * compiled. Its fields' names then wait on the stack of a coroutine that never runs, which is the quickest place to
+ * push a key from, and the test takes place there. */
 #include "lua/data/shapes.h"
 
-enum { DEEPEST = 16, SLOTS_A_LEVEL = 4, MOST_PARTS = 65536 };
-
-/* Past these, data that no shape describes is not vouched for. It may contain itself. */
-enum { DEEPEST_FREE = 32, MOST_FREE_VALUES = 1 << 20 };
-
-static const char SHAPE_TYPE[] = "characterController.CompiledShape";
+enum { DEEPEST = 16, SLOTS_A_LEVEL = 4, MOST_PARTS = 65536, MOST_NAMES = 2048 };
 
 typedef struct field {
-  const void *identity; /* That of its name's string. NULL in a slot that is free. */
-  const char *name;
-  size_t length;
+  int name; /* Its place on the coroutine's stack. */
   bool required;
   const struct shape *shape;
-  const struct field *next; /* The record's fields are a list as well. */
 } field;
 
+/* A table may be both a record and a map, and must then fit both. */
 typedef struct shape {
   int type;
   double limit;                      /* Of a number. */
   const struct shape *keys, *values; /* Of a map. */
-  const field *first;                /* Of a record, */
-  int required;                      /* which must have this many of them. */
-  size_t mask;
-  field slots[]; /* `mask + 1` of them, by identity. */
+  size_t count;                      /* Of a record's fields. */
+  field fields[];
 } shape;
 
-/* Compiling. Each part is a userdata, which the list at `OWNED` keeps alive along with the names. */
+typedef struct compiled {
+  const shape *root;
+  lua_State *names;
+  int name_count;
+} compiled;
 
-enum { OWNED = 2 };
+/* Compiling. Each part is a userdata, which the list at `OWNED` keeps alive along with the coroutine. */
 
-static size_t slot_of(const shape *record, const void *identity) {
-  return (size_t)(((uint64_t)(uintptr_t)identity * 0x9E3779B97F4A7C15U) >> 40) & record->mask;
-}
+enum { OWNED = 2, NAMES };
 
 /* Pops a value into the list. */
 static void own(lua_State *L) {
@@ -46,16 +40,23 @@ static void own(lua_State *L) {
 }
 
 static shape *new_shape(lua_State *L, int type, size_t fields) {
-  size_t slots = 1;
-  while (slots < 3 * fields) {
-    slots *= 2;
-  }
-  size_t size = sizeof(shape) + slots * sizeof(field);
+  size_t size = sizeof(shape) + fields * sizeof(field);
   shape *made = memset(lua_newuserdatauv(L, size, 0), 0, size);
   made->type = type;
-  made->mask = slots - 1;
   own(L);
   return made;
+}
+
+/* Returns the place that it gives to the name at the top of the stack. */
+static int add_name(lua_State *L) {
+  lua_State *names = lua_tothread(L, NAMES);
+  ccl_check_text(L, -1, "shape: a field's name");
+  if (lua_gettop(names) == MOST_NAMES || !lua_checkstack(names, 1)) {
+    ccl_raise(L, "shape: it has too many fields");
+  }
+  lua_pushvalue(L, -1);
+  lua_xmove(L, names, 1);
+  return lua_gettop(names);
 }
 
 static size_t count_fields(lua_State *L, int source, int kind) {
@@ -76,21 +77,12 @@ static const shape *compile(lua_State *L, int depth);
 static void compile_fields(lua_State *L, shape *record, int kind, size_t count, int depth) {
   int source = lua_gettop(L);
   lua_rawgeti(L, source, kind);
-  /* A finalizer may edit the source meanwhile, and must not overfill the slots. */
+  /* A finalizer may edit the source meanwhile, and must not overfill the record. */
   for (lua_pushnil(L); count > 0 && lua_istable(L, -2) && lua_next(L, -2); count--) {
-    field made = {.required = kind == CCL_REQUIRED, .shape = compile(L, depth + 1), .next = record->first};
-    made.name = ccl_check_text(L, -1, "shape: a field's name");
-    made.length = strlen(made.name);
-    made.identity = lua_topointer(L, -1);
-    lua_pushvalue(L, -1);
-    own(L);
-    size_t slot = slot_of(record, made.identity);
-    while (record->slots[slot].identity) {
-      slot = (slot + 1) & record->mask;
-    }
-    record->slots[slot] = made;
-    record->first = &record->slots[slot];
-    record->required += made.required;
+    field *made = &record->fields[record->count++];
+    made->required = kind == CCL_REQUIRED;
+    made->shape = compile(L, depth + 1);
+    made->name = add_name(L);
   }
   lua_settop(L, source);
 }
@@ -114,7 +106,7 @@ static shape *compile_table(lua_State *L, int depth) { // NOLINT(misc-no-recursi
 
 /* Pops a shape. */
 static const shape *compile(lua_State *L, int depth) { // NOLINT(misc-no-recursion)
-  static const char *const NAMES[] = {"boolean", "number", "string", "table", NULL};
+  static const char *const TYPE_NAMES[] = {"boolean", "number", "string", "table", NULL};
   static const int TYPES[] = {LUA_TBOOLEAN, LUA_TNUMBER, LUA_TSTRING, LUA_TTABLE};
   if (depth > DEEPEST) {
     ccl_raise(L, "shape: nested more than %d deep", DEEPEST);
@@ -126,169 +118,130 @@ static const shape *compile(lua_State *L, int depth) { // NOLINT(misc-no-recursi
     made = new_shape(L, LUA_TNUMBER, 0);
     made->limit = lua_tonumber(L, -1);
   } else {
-    made = new_shape(L, TYPES[ccl_check_choice(L, lua_gettop(L), "shape", NAMES)], 0);
+    made = new_shape(L, TYPES[ccl_check_choice(L, lua_gettop(L), "shape", TYPE_NAMES)], 0);
     made->limit = INFINITY;
   }
   lua_pop(L, 1);
   return made;
 }
 
-/* (shape): what `findMismatch` takes. */
-static int compile_shape(lua_State *L) {
-  lua_settop(L, 1);
-  luaL_checkstack(L, DEEPEST * SLOTS_A_LEVEL + LUA_MINSTACK, NULL);
-  lua_newtable(L);
-  lua_pushvalue(L, 1);
-  const shape *root = compile(L, 0);
-  *(const shape **)lua_newuserdatauv(L, sizeof(const shape *), 1) = root;
-  luaL_newmetatable(L, SHAPE_TYPE);
-  lua_setmetatable(L, -2);
-  lua_pushvalue(L, OWNED);
-  lua_setiuservalue(L, -2, 1);
-  return 1;
-}
-
-/* Testing. The value in hand is at the top of the stack, over its key and its table. A mismatch leaves them there. */
+/* Testing. The value in hand is at the top of the coroutine's stack, and a mismatch leaves it there. */
 
 typedef struct walk {
   lua_State *L;
   const shape *lacked;
-  bool plain; /* Whether all so far is surely plain data. Once it is false, nothing more is spent on that. */
-  int free_values;
+  int keys[DEEPEST]; /* The places of those that lead to a mismatch, from the last to the first. */
+  int key_count;
 } walk;
 
-static bool is_scalar(int type) {
-  return type == LUA_TNUMBER || type == LUA_TSTRING || type == LUA_TBOOLEAN;
-}
+_Static_assert(DEEPEST + 4 <= LUA_MINSTACK, "a mismatch and its keys must fit the stack that C is given");
 
-static bool has_metatable(lua_State *L, int table) {
-  bool has = lua_getmetatable(L, table);
-  if (has) {
-    lua_pop(L, 1);
-  }
-  return has;
-}
-
-/* For the entry in hand, which has no shape. It may leave more on the stack. */
-static bool is_plain_entry(walk *w, int key, int depth) { // NOLINT(misc-no-recursion): the depth is bounded.
-  lua_State *L = w->L;
-  int value = key + 1;
-  int type = lua_type(L, value);
-  if (!is_scalar(lua_type(L, key)) || ++w->free_values > MOST_FREE_VALUES) {
-    return false;
-  }
-  if (type != LUA_TTABLE || depth == DEEPEST_FREE || has_metatable(L, value)) {
-    return is_scalar(type);
-  }
-  for (lua_pushnil(L); lua_next(L, value); lua_settop(L, value + 1)) {
-    if (!is_plain_entry(w, value + 1, depth + 1)) {
-      return false;
-    }
-  }
-  return true;
-}
-
-/* Equal strings are nearly always one object, but Lua does not promise it. */
-static const field *find_field(lua_State *L, const shape *record, int key) {
-  const void *identity = lua_topointer(L, key);
-  for (size_t slot = slot_of(record, identity); record->slots[slot].identity; slot = (slot + 1) & record->mask) {
-    if (record->slots[slot].identity == identity) {
-      return &record->slots[slot];
-    }
-  }
-  size_t length;
-  const char *name = record->first && lua_type(L, key) == LUA_TSTRING ? lua_tolstring(L, key, &length) : NULL;
-  for (const field *known = name ? record->first : NULL; known; known = known->next) {
-    if (known->length == length && known->name[0] == name[0] && memcmp(known->name, name, length) == 0) {
-      return known;
-    }
-  }
-  return NULL;
-}
-
-static bool mismatch(walk *w, const shape *lacked) {
-  w->lacked = lacked;
+static bool mismatch_under(walk *w, int key) {
+  w->keys[w->key_count++] = key;
   return false;
-}
-
-static bool has_required_fields(walk *w, int table, const shape *record) {
-  for (const field *known = record->first; known; known = known->next) {
-    lua_pushlstring(w->L, known->name, known->length);
-    lua_pushvalue(w->L, -1);
-    lua_rawget(w->L, table);
-    if (known->required && lua_isnil(w->L, -1)) {
-      return mismatch(w, known->shape);
-    }
-    lua_settop(w->L, table);
-  }
-  return true;
 }
 
 static bool fits_table(walk *w, int table, const shape *wanted);
 
-static inline bool fits(walk *w, int value, const shape *wanted) { // NOLINT(misc-no-recursion): as deep as the shape.
-  int type = lua_type(w->L, value);
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as the shape. */
+static inline bool fits(walk *w, int value, int type, const shape *wanted) {
   if (type != wanted->type || (type == LUA_TNUMBER && !ccl_is_within(lua_tonumber(w->L, value), wanted->limit))) {
-    return mismatch(w, wanted);
+    w->lacked = wanted;
+    return false;
   }
   return type != LUA_TTABLE || fits_table(w, value, wanted);
 }
 
-static bool fits_table(walk *w, int table, const shape *wanted) { // NOLINT(misc-no-recursion)
+static bool fits_map(walk *w, int table, const shape *map) { // NOLINT(misc-no-recursion)
   lua_State *L = w->L;
-  w->plain = w->plain && !has_metatable(L, table);
-  if (!wanted->first && !wanted->keys && !w->plain) {
-    return true;
-  }
   int key = table + 1;
-  int required = 0;
   for (lua_pushnil(L); lua_next(L, table); lua_settop(L, key)) {
-    const field *known = find_field(L, wanted, key);
-    const shape *part = known ? known->shape : wanted->values;
-    required += known && known->required;
-    if (!part) {
-      w->plain = w->plain && is_plain_entry(w, key, 0);
-    } else if (!known && wanted->keys && lua_type(L, key) != wanted->keys->type) {
+    if (lua_type(L, key) != map->keys->type) {
       lua_settop(L, key);
-      lua_pushvalue(L, key);
-      return mismatch(w, wanted->keys);
-    } else if (!fits(w, key + 1, part)) {
-      return false;
+      w->lacked = map->keys;
+      return mismatch_under(w, key);
+    }
+    if (!fits(w, key + 1, lua_type(L, key + 1), map->values)) {
+      return mismatch_under(w, key);
     }
   }
-  return required == wanted->required || has_required_fields(w, table, wanted);
+  return true;
 }
 
-/* (compiled shape, value, asksIfPlain): if it fits, nil and whether it is surely plain data. Otherwise the keys that
- * lead to a part, that part, and the limit or the type that it lacks. */
-static int find_mismatch(lua_State *L) {
-  enum { SHAPE = 1, VALUE, ASKS_IF_PLAIN };
-  const shape *const *root = luaL_testudata(L, SHAPE, SHAPE_TYPE);
-  if (!root) {
-    ccl_refuse(L, SHAPE, "shape", "", "a compiled shape");
+/* To look a field up costs half as much as to meet it in `lua_next`. The values are popped all at once. */
+static bool fits_record(walk *w, int table, const shape *record) { // NOLINT(misc-no-recursion)
+  lua_State *L = w->L;
+  int value = table;
+  for (const field *part = record->fields, *end = part + record->count; part < end; part++) {
+    lua_pushvalue(L, part->name);
+    int type = lua_rawget(L, table);
+    value++;
+    if ((type != LUA_TNIL || part->required) && !fits(w, value, type, part->shape)) {
+      return mismatch_under(w, part->name);
+    }
   }
-  walk w = {.L = L, .plain = lua_toboolean(L, ASKS_IF_PLAIN)};
-  lua_settop(L, VALUE);
-  luaL_checkstack(L, 2 * (DEEPEST + DEEPEST_FREE) + LUA_MINSTACK, NULL);
-  if (fits(&w, VALUE, *root)) {
-    lua_pushnil(L);
-    lua_pushboolean(L, w.plain);
-    return 2;
+  lua_settop(L, table);
+  return true;
+}
+
+static bool fits_table(walk *w, int table, const shape *wanted) { // NOLINT(misc-no-recursion)
+  return (wanted->count == 0 || fits_record(w, table, wanted)) && (!wanted->keys || fits_map(w, table, wanted));
+}
+
+/* Moves what the walk has found to `L` before anything is allocated, as a finalizer may test the same shape. */
+static int return_mismatch(lua_State *L, const walk *w, int name_count) {
+  int part = lua_gettop(L) + 1;
+  for (int i = 0; i < w->key_count; i++) {
+    lua_pushvalue(w->L, w->keys[i]);
   }
-  int part = lua_gettop(L);
+  lua_xmove(w->L, L, 1 + w->key_count);
+  lua_settop(w->L, name_count);
   lua_newtable(L);
-  for (int key = VALUE + 1, count = 1; key < part; key += 2, count++) {
-    lua_pushvalue(L, key);
-    lua_rawseti(L, -2, count);
+  for (int i = 1; i <= w->key_count; i++) {
+    lua_pushvalue(L, part + 1 + w->key_count - i);
+    lua_rawseti(L, -2, i);
   }
   lua_pushvalue(L, part);
-  if (w.lacked->type == LUA_TNUMBER && isfinite(w.lacked->limit)) {
-    lua_pushnumber(L, w.lacked->limit);
+  if (w->lacked->type == LUA_TNUMBER && isfinite(w->lacked->limit)) {
+    lua_pushnumber(L, w->lacked->limit);
   } else {
-    lua_pushstring(L, lua_typename(L, w.lacked->type));
+    lua_pushstring(L, lua_typename(L, w->lacked->type));
   }
   return 3;
 }
 
-const luaL_Reg ccl_mismatch_functions[] = {
-    {"compileShape", compile_shape}, {"findMismatch", find_mismatch}, {NULL, NULL}};
+/* (value): nothing if it fits. Otherwise the keys that lead to a part, that part, and the limit or the type that it
+ * lacks. */
+static int find_mismatch(lua_State *L) {
+  const compiled *self = lua_touserdata(L, lua_upvalueindex(1));
+  if (!lua_checkstack(self->names, self->name_count + DEEPEST * SLOTS_A_LEVEL)) {
+    ccl_raise(L, "not enough memory");
+  }
+  lua_settop(L, 1);
+  int type = lua_type(L, 1);
+  lua_xmove(L, self->names, 1);
+  walk w = {.L = self->names};
+  if (!fits(&w, self->name_count + 1, type, self->root)) {
+    return return_mismatch(L, &w, self->name_count);
+  }
+  lua_settop(self->names, self->name_count);
+  return 0;
+}
+
+/* (shape): its `findMismatch`. */
+static int compile_shape(lua_State *L) {
+  lua_settop(L, 1);
+  luaL_checkstack(L, DEEPEST * SLOTS_A_LEVEL + LUA_MINSTACK, NULL);
+  lua_newtable(L);
+  lua_State *names = lua_newthread(L);
+  lua_pushvalue(L, NAMES);
+  own(L);
+  lua_pushvalue(L, 1);
+  const shape *root = compile(L, 0);
+  *(compiled *)lua_newuserdatauv(L, sizeof(compiled), 0) = (compiled){root, names, lua_gettop(names)};
+  lua_pushvalue(L, OWNED);
+  lua_pushcclosure(L, find_mismatch, 2);
+  return 1;
+}
+
+const luaL_Reg ccl_mismatch_functions[] = {{"compileShape", compile_shape}, {NULL, NULL}};

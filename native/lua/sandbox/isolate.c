@@ -76,7 +76,7 @@ static int run_in_guest(lua_State *guest) {
   if (luaL_loadbuffer(guest, call->strings[0], call->lengths[0], "=guest") != 0) {
     return lua_error(guest);
   }
-  lua_pushcfunction(guest, ccl_call_limited);
+  lua_pushcfunction(guest, ccl_new_limit);
   for (int i = 1; i < call->count; i++) {
     lua_pushlstring(guest, call->strings[i], call->lengths[i]);
   }
@@ -176,8 +176,6 @@ static int isolate(lua_State *L) {
   return 2;
 }
 
-const luaL_Reg ccl_reload_functions[] = {{"isolate", isolate},
-                                         {"callLimited", ccl_call_limited},
-                                         {"keepTables", ccl_keep_tables},
-                                         {"copyKept", ccl_copy_kept},
-                                         {NULL, NULL}};
+const luaL_Reg ccl_reload_functions[] = {
+    {"isolate", isolate},        {"newLimit", ccl_new_limit}, {"keepTables", ccl_keep_tables},
+    {"dropKept", ccl_drop_kept}, {"copyKept", ccl_copy_kept}, {NULL, NULL}};

@@ -36,6 +36,15 @@ typedef struct meter {
   budget *running; /* NULL between calls. */
 } meter;
 
+/* What a function of `newLimit` holds. */
+typedef struct allowance {
+  double seconds, bytes;
+  meter *meter;
+} allowance;
+
+#define ALLOWANCE lua_upvalueindex(1)
+#define THREADS lua_upvalueindex(2)
+
 static const char METER[] = "characterController.meter";
 
 static double seconds_used(void) {
@@ -63,7 +72,7 @@ static void *allocate_within_budget(void *data, void *block, size_t old_size, si
 }
 
 /* Its user value is the list of idle coroutines. */
-static meter *push_meter(lua_State *L) {
+static void push_meter(lua_State *L) {
   if (lua_getfield(L, LUA_REGISTRYINDEX, METER) == LUA_TNIL) {
     lua_pop(L, 1);
     *(meter *)lua_newuserdatauv(L, sizeof(meter), 1) = (meter){.running = NULL};
@@ -72,7 +81,6 @@ static meter *push_meter(lua_State *L) {
     lua_pushvalue(L, -1);
     lua_setfield(L, LUA_REGISTRYINDEX, METER);
   }
-  return lua_touserdata(L, -1);
 }
 
 static void start_budget(lua_State *L, meter *self, budget *limits) {
@@ -116,17 +124,17 @@ static void check_time(lua_State *L, lua_Debug *event) {
   }
 }
 
-/* Pushes the coroutine for calls that are this deep inside others. They have hooks of their own, and keep their stack
- * after an error. */
-static lua_State *push_thread(lua_State *L, int threads, int depth) {
-  lua_rawgeti(L, threads, depth);
-  if (!lua_isthread(L, -1)) {
-    lua_pop(L, 1);
-    lua_newthread(L);
-    lua_pushvalue(L, -1);
-    lua_rawseti(L, threads, depth);
+/* The coroutine for calls that are this deep inside others. They have hooks of their own, and keep their stack after an
+ * error. */
+static lua_State *thread_at(lua_State *L, int depth) {
+  lua_rawgeti(L, THREADS, depth);
+  lua_State *thread = lua_tothread(L, -1);
+  lua_pop(L, 1);
+  if (!thread) {
+    thread = lua_newthread(L);
+    lua_rawseti(L, THREADS, depth);
   }
-  return lua_tothread(L, -1);
+  return thread;
 }
 
 static int resume_within(lua_State *L, lua_State *thread, int arguments, meter *self, budget *limits) {
@@ -146,45 +154,50 @@ static int resume_within(lua_State *L, lua_State *thread, int arguments, meter *
   return status;
 }
 
-int ccl_call_limited(lua_State *L) {
-  enum { SECONDS = 1, BYTES, FUNCTION };
-  budget limits = {.seconds = luaL_checknumber(L, SECONDS), .bytes = luaL_checknumber(L, BYTES), .depth = 1};
-  luaL_checkany(L, FUNCTION);
-  int arguments = lua_gettop(L) - FUNCTION;
-  meter *self = push_meter(L);
-  if (self->running) {
-    limits.seconds = INNER_SHARE * self->running->seconds;
-    limits.bytes = INNER_SHARE * self->running->bytes;
-    limits.depth = self->running->depth + 1;
-  }
-  limits.bytes_left = limits.bytes;
-
-  enum { THREADS = SECONDS, THREAD = BYTES }; /* The numbers have been read, so their places are free. */
-  lua_getiuservalue(L, -1, 1);
-  lua_replace(L, THREADS);
-  lua_State *thread = push_thread(L, THREADS, limits.depth);
-  lua_replace(L, THREAD);
-  lua_pop(L, 1);
-  if (!lua_checkstack(thread, arguments + 1)) {
-    return luaL_error(L, "not enough memory");
-  }
-  lua_xmove(L, thread, arguments + 1);
-  int status = resume_within(L, thread, arguments, self, &limits);
-
-  lua_pushboolean(L, status == 0);
-  if (status == 0) {
-    lua_settop(thread, 1);
-    lua_xmove(thread, L, 1);
-    return 2;
-  }
+static int return_failure(lua_State *L, lua_State *thread, int status, const budget *limits) {
   lua_pushboolean(L, false);
-  lua_rawseti(L, THREADS, limits.depth);
   if (status == LUA_YIELD) {
     lua_pushliteral(L, "a mode cannot yield");
   } else {
     lua_xmove(thread, L, 1);
   }
-  lua_pushvalue(L, THREAD);
-  lua_pushboolean(L, limits.expired);
+  lua_rawgeti(L, THREADS, limits->depth);
+  lua_pushboolean(L, false);
+  lua_rawseti(L, THREADS, limits->depth);
+  lua_pushboolean(L, limits->expired);
   return 4;
+}
+
+static int call_limited(lua_State *L) {
+  const allowance *allowed = lua_touserdata(L, ALLOWANCE);
+  const budget *outer = allowed->meter->running;
+  budget limits = {.seconds = outer ? INNER_SHARE * outer->seconds : allowed->seconds,
+                   .bytes = outer ? INNER_SHARE * outer->bytes : allowed->bytes,
+                   .depth = outer ? outer->depth + 1 : 1};
+  limits.bytes_left = limits.bytes;
+  int count = lua_gettop(L);
+  luaL_argcheck(L, count > 0, 1, "value expected");
+  lua_State *thread = thread_at(L, limits.depth);
+  if (!lua_checkstack(thread, count)) {
+    return luaL_error(L, "not enough memory");
+  }
+  lua_xmove(L, thread, count);
+  int status = resume_within(L, thread, count - 1, allowed->meter, &limits);
+  if (status != 0) {
+    return return_failure(L, thread, status, &limits);
+  }
+  lua_pushboolean(L, true);
+  lua_settop(thread, 1);
+  lua_xmove(thread, L, 1);
+  return 2;
+}
+
+int ccl_new_limit(lua_State *L) {
+  allowance allowed = {.seconds = luaL_checknumber(L, 1), .bytes = luaL_checknumber(L, 2)};
+  push_meter(L);
+  allowed.meter = lua_touserdata(L, -1);
+  *(allowance *)lua_newuserdatauv(L, sizeof allowed, 0) = allowed;
+  lua_getiuservalue(L, -2, 1);
+  lua_pushcclosure(L, call_limited, 2);
+  return 1;
 }

@@ -4,8 +4,9 @@
 
 #include "lua/compat.h"
 
-/** `callLimited(seconds, bytes, function, ...)`: returns true and the first result. Or false, the error, the coroutine
- * that it failed in, and whether time ran out. Inside another such call, the limits are a share of that one's. */
-int ccl_call_limited(lua_State *L);
+/** `newLimit(seconds, bytes)`: makes a `callLimited(function, ...)`, which returns true and the first result. Or false,
+ * the error, the coroutine that it failed in, and whether time ran out. Inside another such call, the limits are a
+ * share of that one's. */
+int ccl_new_limit(lua_State *L);
 
 #endif

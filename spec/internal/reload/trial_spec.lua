@@ -1,7 +1,8 @@
+local Checkpoint = require("characterController.internal.reload.checkpoint")
 local Garbage = require("spec.fixtures.garbage")
 local SCENES = require("spec.fixtures.mode_scenes")
+local Save = require("characterController.internal.snapshot.save")
 local Scratch = require("spec.fixtures.scratch")
-local Shape = require("characterController.internal.snapshot.shape")
 local newSimulation = require("spec.fixtures.reloading")
 
 -- It counts in tens, and has the calls of line 3, 4 and 5. Each runs the character's `slip`, if that names it.
@@ -273,20 +274,72 @@ describe("a watched mode that has run well for a while", function()
     assert.same({ 3, 40, {} }, { ticks, hero:modeData("counting").count, reports })
   end)
 
-  it("warns of data that cannot be saved, however deep it is put", function()
-    local sim, hero = start()
+  local function listenForWarnings(sim)
     local warnings = {}
     sim:on("warning", function(event)
       warnings[#warnings + 1] = event.message
     end)
-    hero:modeData("counting").a = { b = { { c = print } } }
+    return warnings
+  end
+
+  local cycle, deep = {}, {}
+  cycle.left, cycle.right = cycle, cycle
+  for _ = 1, 70 do
+    deep = { deep }
+  end
+  for what, case in pairs({
+    ["a function, however deep it is put"] = { { b = { { c = print } } }, "a.b[1].c" },
+    ["a key that is a table"] = { { [{}] = 1 }, "a" },
+    ["a cycle"] = { cycle, "a" },
+    ["a metatable"] = { { b = setmetatable({}, {}) }, "a.b" },
+    ["too many levels"] = { deep, "a[1]" },
+  }) do
+    it("warns that it cannot save " .. what, function()
+      local sim, hero = start()
+      local warnings = listenForWarnings(sim)
+      hero:modeData("counting").a = case[1]
+      sim:tick()
+      assert.matches("modeData.counting." .. case[2], warnings[1], 1, true)
+    end)
+  end
+
+  for what, after in pairs({
+    ["drops it again"] = function(character)
+      character.state.position.own = nil
+    end,
+    ["is left"] = function(character)
+      character:setMode("grounded")
+    end,
+  }) do
+    it("warns by the next turn of what it has stored itself, though it " .. what, function()
+      local sim, hero = start()
+      local warnings = listenForWarnings(sim)
+      local function store()
+        hero.state.position.own = print
+        hero.slip = { name = "update", isDue = fromCount(0), act = after }
+        return what == "is left" and after(hero)
+      end
+      hero.slip = { name = "update", isDue = fromCount(0), act = store }
+      sim:tick()
+      sim:tick()
+      assert.equal(1, #warnings)
+      assert.matches("state.position.own", warnings[1], 1, true)
+    end)
+  end
+
+  it("does not encode plain data to find out whether it can be saved, whatever events are queued", function()
+    local sim, hero = start()
+    local looks = spy.on(Save, "warningFor")
+    hero:modeData("counting").own = { { 1, "a", [true] = false } }
+    hero:emit("counted")
     sim:tick()
-    assert.matches("modeData.counting.a.b[1].c", warnings[1], 1, true)
+    looks:revert()
+    assert.equal(0, #looks.calls)
   end)
 
   it("has its state checked once a turn, whatever the number of its calls", function()
     local sim = start()
-    local checks = spy.on(Shape, "problem")
+    local checks = spy.on(Checkpoint, "findDamage")
     sim:tick()
     checks:revert()
     assert.equal(1, #checks.calls)

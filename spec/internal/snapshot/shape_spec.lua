@@ -24,21 +24,28 @@ describe("a shape", function()
     end)
   end
 
-  it("lets data have other keys, and vouches for those that are plain", function()
-    assert.same({ nil, true }, { Shape.problem({ { x = -9, own = { { 1, "a", [true] = false } } } }, POINTS, true) })
+  it("lets data have other keys", function()
+    assert.is_nil(Shape.problem({ { x = -9, own = { print } } }, POINTS))
   end)
 
-  local cycle = {}
-  cycle.left, cycle.right = cycle, cycle
-  for what, point in pairs({
-    ["a function"] = { x = 1, own = { print } },
-    ["a key that is a table"] = { x = 1, [{}] = 1 },
-    ["a cycle"] = { x = 1, own = cycle },
-    ["a metatable"] = setmetatable({ x = 1 }, {}),
-    ["a metatable further in"] = { x = 1, own = setmetatable({}, {}) },
-  }) do
-    it("does not vouch for " .. what, function()
-      assert.same({ nil, false }, { Shape.problem({ point }, POINTS, true) })
-    end)
-  end
+  it("reads no field through a metatable", function()
+    assert.matches("^.1.x: .* got nil", Shape.problem({ setmetatable({}, { __index = { x = 1 } }) }, POINTS))
+  end)
+
+  it("holds a table that is both a record and a map to both", function()
+    local both = { { x = 1 }, false, "string", 9 }
+    assert.is_nil(Shape.problem({ x = 1, y = 9 }, both))
+    assert.matches("^.x: ", Shape.problem({ x = 2, y = 9 }, both))
+    assert.matches("^.y: ", Shape.problem({ x = 1, y = 10 }, both))
+  end)
+
+  it("keeps nothing of the data that it was given", function()
+    local held = setmetatable({}, { __mode = "k" })
+    for x = 9, 10 do
+      local points = { { x = x } }
+      held[points] = Shape.problem(points, POINTS) or "fits"
+    end
+    collectgarbage()
+    assert.same({}, held)
+  end)
 end)

@@ -716,31 +716,36 @@ function Native.ride(world, id, config, feet, ride, holds, drift, paused, lastPu
 ---@return string?
 function Native.nearestKey(key, known) end
 
---- Calls a dumped function in a new Lua state, with `callLimited` and these strings, and copies its result out.
+--- Calls a dumped function in a new Lua state, with `newLimit` and these strings, and copies its result out.
 ---@param code string
 ---@param ... string
 ---@return boolean succeeded
 ---@return any resultOrError
 function Native.isolate(code, ...) end
 
---- Calls `fn(...)` in a coroutine, within limits on processor time and added memory. Inside another such call, the
---- limits are four fifths of that one's.
+--- Returns true and the first result. Or false, the error, the coroutine that it failed in, and whether time ran out.
+---@alias CallLimited fun(fn: function, ...: any): boolean, any, thread, boolean
+
+--- Makes a function that calls `fn(...)` in a coroutine, within limits on processor time and added memory. Inside
+--- another such call, the limits are four fifths of that one's.
 ---@param seconds number
 ---@param bytes number
----@param fn function
----@param ... any
----@return boolean succeeded
----@return any resultOrError The first.
----@return thread failedIn
----@return boolean outOfTime
-function Native.callLimited(seconds, bytes, fn, ...) end
+---@return CallLimited
+function Native.newLimit(seconds, bytes) end
 
 --- Has a coroutine that never runs hold the fields of these tables, and of every table in them that has no metatable,
 --- in place of what it held.
 ---@param keeper thread
----@param ... table|false
----@return boolean kept False if they are too many, as they are with a cycle.
-function Native.keepTables(keeper, ...) end
+---@param first table
+---@param second? table|false
+---@param third? table|false
+---@return boolean? kept Nil if they are too many, as they are with a cycle.
+---@return boolean? isPlain Whether the first is surely plain data.
+function Native.keepTables(keeper, first, second, third) end
+
+--- Has it hold nothing.
+---@param keeper thread
+function Native.dropKept(keeper) end
 
 --- By each of those tables, a copy of what it held.
 ---@param keeper thread
@@ -856,18 +861,12 @@ function Native.getRow(blob, row) end
 ---@return string? message
 function Native.encodeInto(blob, value, name) end
 
----@param shape any One of internal/snapshot/shape.lua.
----@return userdata
-function Native.compileShape(shape) end
+--- Finds the first part of `value` that lacks its shape, if any does. `lacked` is a type's name, or a limit.
+---@alias FindMismatch fun(value: any): (keys: any[]?, part: any, lacked: string|number)
 
---- The first part of `value` that lacks its shape, if any does.
----@param compiled userdata
----@param value any
----@param asksIfPlain? boolean
----@return any[]? keys
----@return any part With no keys: whether the value is surely plain data, if that was asked.
----@return string|number lacked A type's name, or a limit.
-function Native.findMismatch(compiled, value, asksIfPlain) end
+---@param shape any One of internal/snapshot/shape.lua.
+---@return FindMismatch
+function Native.compileShape(shape) end
 
 --- A tick's input as the bytes of a command, and the degrees that rounding has left of its angles.
 ---@param names string Of the actions that are not built in.

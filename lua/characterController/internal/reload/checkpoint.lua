@@ -9,9 +9,10 @@ local Native = require("characterController.native")
 local Shape = require("characterController.internal.snapshot.shape")
 local Support = require("characterController.internal.body.support")
 
-local keepTables, STATE = Native.keepTables, Shape.STATE
+local keepTables, dropKept, findMismatch = Native.keepTables, Native.dropKept, Shape.compile(Shape.STATE)
 
 ---@class Checkpoint
+---@field isPlain? boolean Whether the state surely held only plain data.
 ---@field private core CharacterCore|false
 ---@field private keeper thread It holds each table of the state, the queued events, and the context's `runningJump`,
 ---@field private copies table<table, table>|false or these do, if that is too much for it.
@@ -29,14 +30,15 @@ local idle
 function Checkpoint.take(core)
   local self = idle or setmetatable({ keeper = coroutine.create(error) }, Checkpoint)
   local state, running, pending = core.state, core.context.runningJump, core.pending
-  idle, self.core, self.pending = self.nextIdle, core, pending
-  self.copies = not keepTables(self.keeper, state, running, pending) and Data.shallowCopies({ state, running, pending })
+  local kept, isPlain = keepTables(self.keeper, state, running, pending)
+  idle, self.core, self.pending, self.isPlain = self.nextIdle, core, pending, isPlain
+  self.copies = not kept and Data.shallowCopies({ state, running, pending })
   return self
 end
 
 --- Lets go of the character, and leaves the checkpoint to be taken again.
 function Checkpoint:release()
-  keepTables(self.keeper)
+  dropKept(self.keeper)
   self.core, self.pending, self.copies = false, false, false
   self.nextIdle, idle = idle, self
 end
@@ -80,12 +82,10 @@ end
 
 --- What a call left in the state that would break later ticks, if anything.
 ---@return string? damage
----@return boolean? isPlain With none: whether the state surely holds only plain data.
 function Checkpoint:findDamage()
   local state = self.core.state
-  local problem, isPlain = Shape.problem(state, STATE, true)
-  if not problem then
-    return nil, isPlain
+  if not findMismatch(state) then
+    return nil
   end
   -- These spread to other fields, so they are named first.
   for _, name in ipairs({ "position", "motion" }) do
@@ -96,7 +96,7 @@ function Checkpoint:findDamage()
       end
     end
   end
-  return "state" .. problem
+  return "state" .. Shape.problem(state, Shape.STATE)
 end
 
 return Checkpoint

@@ -1,10 +1,12 @@
 --- Calls trusted code that may be wrong: an error, an endless loop or a memory bomb becomes a message.
 require("characterController.noJit")()
 
-local callLimited = require("characterController.native").callLimited
+local Native = require("characterController.native")
 local explain = require("characterController.internal.reload.isolated").explain
 
-local Guard = { SECONDS = 0.25, BYTES = 128 * 1024 * 1024 }
+local SECONDS, BYTES = 0.25, 128 * 1024 * 1024
+
+local Guard = { callLimited = Native.newLimit(SECONDS, BYTES) }
 
 --- The line of the file on which a function starts; nil if it comes from elsewhere.
 ---@param path string
@@ -34,7 +36,7 @@ end
 ---@return boolean succeeded
 ---@return any resultOrMessage
 function Guard.call(path, fn, ...)
-  return Guard.outcome(path, fn, callLimited(Guard.SECONDS, Guard.BYTES, fn, ...))
+  return Guard.outcome(path, fn, Guard.callLimited(fn, ...))
 end
 
 local function run(text, path)

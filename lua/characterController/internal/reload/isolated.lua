@@ -110,13 +110,13 @@ function Isolated.explain(name, thread, problem, outOfTime, fallbackLine)
 end
 
 --- Returns `{ value = }` or `{ message = }`.
----@param callLimited function
+---@param newLimit fun(seconds: number, bytes: number): CallLimited
 ---@param text string
 ---@param name string
 ---@param environmentCode string
 ---@param explainCode string
 ---@return table
-function Isolated.run(callLimited, text, name, environmentCode, explainCode)
+function Isolated.run(newLimit, text, name, environmentCode, explainCode)
   local SECONDS, BYTES, PIECE = 0.2, 8 * 1024 * 1024, 256
   local globals, offset = assert(load(environmentCode))(), 0
 
@@ -133,7 +133,7 @@ function Isolated.run(callLimited, text, name, environmentCode, explainCode)
     return (chunk())
   end
 
-  local succeeded, result, thread, outOfTime = callLimited(SECONDS, BYTES, run)
+  local succeeded, result, thread, outOfTime = newLimit(SECONDS, BYTES)(run)
   if succeeded then
     return { value = result }
   end

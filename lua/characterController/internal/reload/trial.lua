@@ -9,15 +9,15 @@ local Callbacks = require("characterController.internal.base.callbacks")
 local Check = require("characterController.internal.base.check")
 local Checkpoint = require("characterController.internal.reload.checkpoint")
 local Data = require("characterController.internal.base.data")
+local Events = require("characterController.internal.body.events")
 local GIVES_NUMBER = require("characterController.internal.tick.jumpSlot").GIVES_NUMBER
 local Guard = require("characterController.internal.reload.guard")
 local Save = require("characterController.internal.snapshot.save")
 local Source = require("characterController.internal.reload.source")
-local callLimited = require("characterController.native").callLimited
 
 local Trial = {}
 
-local addTraceback, SECONDS, BYTES = Callbacks.addTraceback, Guard.SECONDS, Guard.BYTES
+local addTraceback, callLimited = Callbacks.addTraceback, Guard.callLimited
 
 -- The functions that run on every tick. The others, such as `enter`, may well do something that must not be done twice.
 local ROUTINE = Data.set({ "when", "update", "available", "speed", "gravityScale" })
@@ -110,13 +110,13 @@ function Trial.guard(watched, callAlone)
   local version, fn, name = watched.version, watched.fn, watched.name
   local isRoutine, isUpdate, givesNumber = ROUTINE[name], name == "update", GIVES_NUMBER[name]
   return function(subject, first, second)
-    if subject ~= tried then
-      return callAlone(subject, first, second)
-    end
     ---@cast triedCore CharacterCore
     ---@cast triedFrom Checkpoint
-    local isUsual = isRoutine and triedCore.mode == triedMode and not version.rejected
-    if not (isUsual or isOfTrial(watched, triedCore, triedFrom)) then
+    if
+      subject ~= tried
+      or (not isRoutine or triedCore.mode ~= triedMode or version.rejected)
+        and not isOfTrial(watched, triedCore, triedFrom)
+    then
       return callAlone(subject, first, second)
     end
     local call = calls + 1
@@ -124,7 +124,7 @@ function Trial.guard(watched, callAlone)
     if call == 1 or isUpdate then
       suspect = watched
     end
-    local succeeded, result, thread, outOfTime = callLimited(SECONDS, BYTES, fn, subject, first, second)
+    local succeeded, result, thread, outOfTime = callLimited(fn, subject, first, second)
     returns = returns + 1
     if givesNumber or not succeeded then
       succeeded, result = judge(watched, succeeded, result, thread, outOfTime)
@@ -186,12 +186,13 @@ local function runTrial(core, act)
     return act(core)
   end
   local checkpoint = Checkpoint.take(core)
+  local warning = not checkpoint.isPlain and Save.warningFor(core)
   tried, triedCore, triedMode, triedFrom, calls, returns = core.handle, core, core.mode, checkpoint, 0, 0
   local finished, result = xpcall(act, addTraceback, core)
   local known, culprit = fault, suspect
   tried, triedCore, triedMode, triedFrom, fault, suspect = false, false, false, false, nil, nil
   if culprit then
-    local damage, isPlain = checkpoint:findDamage()
+    local damage = checkpoint:findDamage()
     if known then
       known.isCause = not damage
       finished, result = retry(core, act, checkpoint, known)
@@ -200,14 +201,14 @@ local function runTrial(core, act)
       finished, result = traceDamage(core, act, checkpoint, guess)
     else
       culprit.version.proven = culprit.version.proven or culprit.name == "update"
-      if not isPlain then
-        Save.warnIfUnsavable(core)
-      end
     end
   else
     core.trial = false
   end
   checkpoint:release()
+  if warning then
+    Events.warn(core.sim, warning)
+  end
   if not finished then
     error(result, 0)
   end
@@ -219,13 +220,10 @@ end
 ---@param character Character
 ---@return boolean succeeded
 ---@return any resultOrMessage
----@return boolean? isPlain Whether the state is known to hold only plain data.
 local function attempt(watched, character, ...)
-  local checkpoint, damage, isPlain = Checkpoint.take(character._core), nil, nil
-  local succeeded, result = judge(watched, callLimited(SECONDS, BYTES, watched.fn, character, ...))
-  if succeeded then
-    damage, isPlain = checkpoint:findDamage()
-  end
+  local checkpoint = Checkpoint.take(character._core)
+  local succeeded, result = judge(watched, callLimited(watched.fn, character, ...))
+  local damage = succeeded and checkpoint:findDamage()
   if damage then
     succeeded, result = false, blame(watched, damage)
   end
@@ -233,7 +231,7 @@ local function attempt(watched, character, ...)
     checkpoint:undo()
   end
   checkpoint:release()
-  return succeeded, result, isPlain
+  return succeeded, result
 end
 
 --- Makes a call alone, and returns as `attempt` does. The character's next turn is a trial.
@@ -241,7 +239,6 @@ end
 ---@param character Character
 ---@return boolean succeeded
 ---@return any resultOrMessage
----@return boolean? isPlain
 function Trial.callAlone(watched, character, ...)
   character._core.trial = runTrial
   local own = retrial
@@ -254,9 +251,9 @@ function Trial.callAlone(watched, character, ...)
     own.fault, own.failed = nil, true
     return false, known.message
   end
-  local succeeded, result, isPlain = attempt(watched, character, ...)
+  local succeeded, result = attempt(watched, character, ...)
   if succeeded then
-    return true, result, isPlain
+    return true, result
   end
   own.failed = true
   -- A call may fail only for being made twice, which must not hide what went wrong first.

@@ -127,15 +127,23 @@ local function plainFields(fields)
   return plain
 end
 
---- Warns, once for each path, if a character's state holds more than plain data.
+--- The warning for a character whose state holds more than plain data.
+---@param core CharacterCore
+---@return string?
+function Save.warningFor(core)
+  local problem = problemWith(core.id, core.state)
+  return problem and "this cannot be saved, so a history leaves it out and a snapshot fails: " .. problem
+end
+
+--- Gives that warning, once for each path.
 ---@param core CharacterCore
 ---@return boolean unsavable
 function Save.warnIfUnsavable(core)
-  local problem = problemWith(core.id, core.state)
-  if problem then
-    Events.warn(core.sim, "this cannot be saved, so a history leaves it out and a snapshot fails: " .. problem)
+  local warning = Save.warningFor(core)
+  if warning then
+    Events.warn(core.sim, warning)
   end
-  return problem ~= nil
+  return warning ~= nil
 end
 
 ---@param state CharacterState

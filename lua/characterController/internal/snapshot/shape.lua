@@ -233,19 +233,22 @@ end
 -- A shape never changes once it has been used.
 local compiled = setmetatable({}, { __mode = "k" })
 
+--- A function that gives nil for a value of this shape, for a caller that cannot spare the time of `Shape.problem`.
+---@param shape any
+---@return FindMismatch
+function Shape.compile(shape)
+  compiled[shape] = compiled[shape] or Native.compileShape(shape)
+  return compiled[shape]
+end
+
 --- Nil if the value has the shape. Otherwise a message, to follow the value's name.
 ---@param value any
 ---@param shape any
----@param asksIfPlain? boolean
 ---@return string? problem
----@return boolean? isPlain With no problem: whether all of it is surely plain data, if that was asked.
-function Shape.problem(value, shape, asksIfPlain)
-  if not compiled[shape] then
-    compiled[shape] = Native.compileShape(shape)
-  end
-  local keys, part, lacked = Native.findMismatch(compiled[shape], value, asksIfPlain)
+function Shape.problem(value, shape)
+  local keys, part, lacked = Shape.compile(shape)(value)
   if not keys then
-    return nil, part
+    return nil
   end
   local path = ""
   for _, key in ipairs(keys) do
