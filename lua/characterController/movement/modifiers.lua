@@ -24,8 +24,6 @@ local function productOf(key)
   end
 end
 
-local accelerationOf = productOf("accelerationMultiplier")
-
 Modifiers.speed = productOf("speedMultiplier")
 
 --- `Motion.move` applies it.
@@ -45,8 +43,10 @@ end
 ---@param character Character
 ---@return number
 function Modifiers.acceleration(character)
-  local surface = character._core.surface
-  return accelerationOf(character) * (surface and surface.traction or 1)
+  local core = character._core
+  local surface, volume = core.surface, core.state.modifiers
+  local product = (surface and surface.accelerationMultiplier or 1) * (volume and volume.accelerationMultiplier or 1)
+  return product * (surface and surface.traction or 1)
 end
 
 return Modifiers

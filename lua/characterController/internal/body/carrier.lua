@@ -110,7 +110,10 @@ function Carrier.velocity(state)
     return 0.0, 0.0, 0.0
   end
   local frame = carrier.velocity
-  return Axes.toLocal(state, frame.x, frame.y, frame.z)
+  if state.axes then
+    return Axes.toLocal(state, frame.x, frame.y, frame.z)
+  end
+  return frame.x, frame.y, frame.z
 end
 
 ---@return number

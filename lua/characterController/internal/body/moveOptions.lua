@@ -22,6 +22,13 @@ function MoveOptions.complete(core, gravityScale, airControl, flatBase)
   return full
 end
 
+--- Whether a volume may add to the options.
+---@param modifiers? VolumeModifiers
+---@return any
+function MoveOptions.areModified(modifiers)
+  return modifiers and (modifiers.gravityMultiplier or modifiers.climb)
+end
+
 --- Those of a move that gravity has no part in. Its flat base keeps it from sinking round the rim of a gap.
 ---@param core CharacterCore
 ---@param airControl? number|false

@@ -51,6 +51,7 @@ end
 ---@field resolve CharacterResolve Moves its body by that config.
 ---@field fitted boolean Whether it is known to stand at its form's size, with `crouch` up.
 ---@field unaided boolean Whether it is known to move by its `motion` alone, with nothing for `MoveOptions` to add.
+---@field unmodified boolean Whether it is known that no surface, volume or plane changes the speed that it asks for.
 ---@field restingEye number|false The eyes' height, while it is known that the view has nothing else to ease.
 ---@field unhindered boolean Whether its state is known to hold nothing of a wall or a ceiling.
 ---@field barredWhile boolean|"never" The `state.grounded` with which it is known that no transition need be asked.
@@ -228,7 +229,7 @@ end
 ---@param core CharacterCore
 function State.unsettle(core)
   core.fitted, core.unaided, core.restingEye, core.unhindered, core.aloof = false, false, false, false, false
-  core.asleep, core.barredWhile, core.unburied, core.sensed = false, "never", false, false
+  core.asleep, core.barredWhile, core.unburied, core.sensed, core.unmodified = false, "never", false, false, false
 end
 
 --- The body that the world is told the character moves with. It is a loose one only if the character stands on it.

@@ -44,7 +44,9 @@ end
 function Support.bindSurface(core)
   local id = core.state.support
   core.surface = id and Support.surfaceOf(core, id, core.state.ground.material) or false
-  core.unaided = core.unaided and not core.surface
+  if core.surface then
+    core.unaided, core.unmodified = false, false
+  end
 end
 
 --- Reads the surface under the feet afresh. The ride stays as it is.
@@ -156,7 +158,10 @@ end
 ---@return number y
 ---@return number z
 function Support.velocity(core)
-  local beltX, beltZ = Support.conveyor(core)
+  local beltX, beltZ = 0.0, 0.0
+  if core.surface then
+    beltX, beltZ = Support.conveyor(core)
+  end
   local x, y, z = Carrier.velocity(core.state)
   return x + beltX, y, z + beltZ
 end

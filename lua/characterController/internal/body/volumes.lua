@@ -297,7 +297,7 @@ end
 ---@param core CharacterCore
 function Volumes.sense(core)
   local state = core.state
-  core.sensed = false
+  core.sensed, core.unaided = false, false -- A volume may begin or cease to change its moves.
   detect(core)
   local active, water, ladder = deepest()
   if active then

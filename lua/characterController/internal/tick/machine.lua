@@ -8,7 +8,7 @@ local Footing = require("characterController.internal.body.footing")
 local Form = require("characterController.internal.body.form")
 local Launch = require("characterController.internal.body.launch")
 local Math = require("characterController.math")
-local nextAsked = require("characterController.internal.tick.transitions").nextAsked
+local isAsked = require("characterController.internal.tick.transitions").isAsked
 
 local Machine = {}
 
@@ -113,20 +113,21 @@ end
 function Machine.choose(core)
   local state = core.state
   local transitions = core.transitions[state.mode]
-  local place = nextAsked(transitions, 1, state)
-  core.barredWhile = place and "never" or state.grounded
-  while place do
-    local transition = transitions[place]
-    if transition.when(core.handle) then
-      if not transition.run then
-        return Machine.switch(core, transition.to)
-      end
-      transition.run(core.handle)
-      if core.transitions[state.mode] ~= transitions then
-        return
+  core.barredWhile = state.grounded
+  for i = 1, #transitions do
+    local transition = transitions[i]
+    if isAsked(transition, state) then
+      core.barredWhile = "never"
+      if transition.when(core.handle) then
+        if not transition.run then
+          return Machine.switch(core, transition.to)
+        end
+        transition.run(core.handle)
+        if core.transitions[state.mode] ~= transitions then
+          return
+        end
       end
     end
-    place = nextAsked(transitions, place + 1, state)
   end
 end
 

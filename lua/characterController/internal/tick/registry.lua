@@ -269,11 +269,6 @@ function Registry:formOf(settings, name)
   return compiled.forms[name] or settings
 end
 
-local alone = {}
-
-function Registry.isAsked(transition, state)
-  alone[1] = transition
-  return Transitions.nextAsked(alone, 1, state) ~= nil
-end
+Registry.isAsked = Transitions.isAsked
 
 return Registry

@@ -167,25 +167,18 @@ local function isFrom(transition, names)
   return false
 end
 
---- The place of the first transition from `first` on whose conditions hold, but for its `when`.
----@param list CompiledTransition[]
----@param first integer
+--- Whether a transition's conditions hold, but for its `when`.
+---@param transition CompiledTransition
 ---@param state CharacterState
----@return integer?
-local function nextAsked(list, first, state)
-  for i = first, #list do
-    local transition = list[i]
-    local flag, action = transition.flag, transition.pressed
-    if
-      (not action or state.input.pressedAt[action] and isWaiting(state, action, transition.buffer))
-      and (not flag or (not state[flag]) == transition.negated)
-    then
-      return i
-    end
+---@return boolean
+function Transitions.isAsked(transition, state)
+  local action = transition.pressed
+  if action and not (state.input.pressedAt[action] and isWaiting(state, action, transition.buffer)) then
+    return false
   end
+  local flag = transition.flag
+  return not flag or (not state[flag]) == transition.negated
 end
-
-Transitions.nextAsked = nextAsked
 
 --- Two modes that are like a third share each other's ways in, and would swap for as long as both hold. So a shared
 --- transition waits while a stronger one would lead straight back.
@@ -200,10 +193,10 @@ local function unlessLedBack(shared, name, kin, transitions)
     isEarlier = isEarlier and back ~= shared
     if back.to == name and isFrom(back, kin[shared.to] or {}) then
       local outranks = back.priority > shared.priority or (back.priority == shared.priority and isEarlier)
-      local when, alone = guarded.when, { back }
+      local when = guarded.when
       if outranks or isFrom(back, { [shared.to] = true }) then
         function guarded.when(character)
-          return when(character) and not (nextAsked(alone, 1, character._core.state) and back.when(character))
+          return when(character) and not (Transitions.isAsked(back, character._core.state) and back.when(character))
         end
       end
     end
