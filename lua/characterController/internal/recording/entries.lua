@@ -40,6 +40,7 @@ end
 ---@type table<string, EntryKind>
 local Entries = {
   at = { names = 2, numbers = 0 }, -- What follows came just before this stage of this character.
+  cutShort = { names = 1, numbers = 0 }, -- A hook's error ended the character's turn before that stage.
   position = { names = 1, numbers = 3 }, -- Where a tick left the character, if it moved.
   mode = { names = 2, numbers = 0 },
   spawn = { names = 1, numbers = 4, data = "table" },

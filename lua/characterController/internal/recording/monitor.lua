@@ -3,6 +3,7 @@
 require("characterController.noJit")()
 
 local Data = require("characterController.internal.base.data")
+local Hooks = require("characterController.internal.tick.hooks")
 local MoveDefinition = require("characterController.internal.body.moveDefinition")
 local Moves = require("characterController.internal.body.moves")
 local Native = require("characterController.native")
@@ -20,6 +21,8 @@ local takeNote = Native.takeNote
 ---@field playing boolean Whether the player is the one that calls.
 ---@field inside boolean Whether the library or a mode is running. What they do recurs in a replay, so it is not noted.
 ---@field ticking boolean
+---@field turn CharacterCore|false The last that has ended a stage in this tick,
+---@field stage Stage|false and that stage.
 local Monitor = {}
 Monitor.__index = Monitor
 
@@ -170,7 +173,7 @@ function AROUND.spawn(monitor, run, sim, options)
   local core = callInside(monitor, run, sim, options)
   tell(monitor, "noteSpawn", core, monitor.inside)
   if monitor.player then
-    monitor.player:noteSpawn(core.handle)
+    monitor.player:noteSpawn(core.handle, not (monitor.playing or monitor.inside))
   end
   return core
 end
@@ -179,6 +182,9 @@ function AROUND.despawn(monitor, run, sim, core)
   callInside(monitor, run, sim, core)
   if not monitor.inside then
     tell(monitor, "noteDespawn", core.id)
+    if monitor.player and not monitor.playing then
+      monitor.player:noteDespawn(core.id)
+    end
   end
 end
 
@@ -231,6 +237,7 @@ end
 function Monitor:afterCarry(cores, anyCarried)
   if self.ticking then
     catchUp(self)
+    self.turn = false
     self.inside = self.sim.context.observed == "ticks" -- Then no script gets control until `afterTurns`.
     if self.inside and anyCarried then
       tellOfAll(self, "beforeStage", cores, "readInput") -- A carrier turns the view, which a replay takes as input.
@@ -250,36 +257,56 @@ end
 
 ---@param core CharacterCore
 ---@param stage Stage
-function Monitor:beforeStage(core, stage)
+---@param isCutShort? boolean Whether a hook's error has ended the turn here.
+---@return boolean? isCutShort Also if one did when the turn was recorded.
+function Monitor:beforeStage(core, stage, isCutShort)
   if not self.ticking then
-    return
+    return nil
   end
   catchUp(self)
   self.inside = false
   if self.player then
-    self.player:beforeStage(core.handle, stage.name)
+    isCutShort = self.player:beforeStage(core.handle, stage.name) or isCutShort
     catchUp(self)
+  end
+  if isCutShort then
+    tell(self, "noteCutShort", core.id)
   end
   local recorders = self.recorders
   for i = 1, #recorders do
     recorders[i]:beforeStage(core, stage.name)
   end
-  self.inside = not core.despawned
+  self.inside = not (core.despawned or isCutShort)
+  return isCutShort
 end
 
 ---@param core CharacterCore
----@param stage Stage
+---@param stage? Stage None if an error has ended it.
 function Monitor:afterStage(core, stage)
   if self.ticking then
     catchUp(self)
-    local recorders = self.recorders
+    local recorders, name = self.recorders, stage and stage.name
     for i = 1, #recorders do
-      recorders[i]:afterStage(core, stage.name)
+      recorders[i]:afterStage(core, name)
     end
-    self.inside = false
+    self.inside, self.turn, self.stage = false, core, stage or false
     if self.player then
-      self.player:afterStage(core.handle, stage.name)
+      self.player:afterStage(core.handle, name)
     end
+  end
+end
+
+--- A mode's error recurs in a replay. A hook's does not, as the hook may be left out.
+---@param core CharacterCore
+function Monitor:afterError(core)
+  if self.sim.context.observed == "ticks" then
+    return
+  elseif self.inside then
+    return self:afterStage(core)
+  end
+  local coming = Hooks.stageAfter(self.turn == core and self.stage)
+  if coming then
+    self:beforeStage(core, coming, true)
   end
 end
 
@@ -289,6 +316,7 @@ end
 function Monitor.of(sim)
   if not sim.context.observer then
     local monitor = { sim = sim, recorders = {}, spare = {}, playing = false, inside = false, ticking = false }
+    monitor.turn, monitor.stage = false, false
     monitor.journal = Native.openJournal(sim.world)
     sim.context.observer = setmetatable(monitor, Monitor)
   end

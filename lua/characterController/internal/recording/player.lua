@@ -40,6 +40,8 @@ local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
 ---@field driven table<string, true> Also those to come, as the game may spawn one and steer it before the player can.
 ---@field inputs table<Character, InputCopy> Not by id, which a later character may have too.
 ---@field points Point[] Those of this tick that have yet to be played, in order.
+---@field made table<string, ("spawn"|"despawn")[]> By id, the game's own calls since entries were last due.
+---@field cutShort? string The id of a character whose turn the entries have just ended.
 ---@field missingCrowd? string The id of a crowd that the recorded world had, and this one lacks.
 ---@field expected table<string, true> Characters that have yet to finish this tick.
 local Player = {}
@@ -113,7 +115,11 @@ function OWN.spawn(player, id, x, y, z, yaw, tuning, proxy)
   if id == Spawn.madeUpId(sim.spawned + 1) and not sim.world:has(id) then
     options.id = nil
   end
-  adopt(player, sim.byId[id] or sim:spawn(options))
+  local early = sim.byId[id] -- The game has spawned it, and perhaps somewhere else this time.
+  if early and (Outcome.distance(early.position, options.position) > 0 or early.yaw ~= yaw) then
+    early:teleport(options.position, yaw)
+  end
+  adopt(player, early or sim:spawn(options))
 end
 
 ---@type OwnEntry
@@ -126,6 +132,11 @@ function OWN.despawn(player, id)
   if player.sim.byId[id] then
     player.sim:despawn(id)
   end
+end
+
+---@type OwnEntry
+function OWN.cutShort(player, id)
+  player.cutShort = id
 end
 
 ---@type OwnEntry
@@ -180,12 +191,49 @@ local function playEntry(self, entry)
   end
 end
 
+local CALL_OF = { spawn = "spawn", spawnProxy = "spawn", despawn = "despawn" }
+
+--- The first spawn or despawn of a character from this place on.
+---@param entries Entry[]
+---@param from integer
+---@param id string
+---@return "spawn"|"despawn"|nil
+local function nextCall(entries, from, id)
+  for place = from, #entries do
+    if entries[place][2] == id and CALL_OF[entries[place][1]] then
+      return CALL_OF[entries[place][1]]
+    end
+  end
+  return nil
+end
+
+--- A script that also runs in the replay makes its spawns and despawns just before their entries are due, and keeps the
+--- handles. So an entry is left out if the character that it is about has gone that way already.
+---@param self Player
+---@param entries Entry[]
+---@param place integer
+local function playUnlessGone(self, entries, place)
+  local entry = entries[place]
+  local name, id = entry[1], entry[2]
+  local made = not Entries[name].world and name ~= "cutShort" and self.made[id or false]
+  if made and made[1] and made[1] == nextCall(entries, place, id) then
+    if CALL_OF[name] then
+      table.remove(made, 1)
+    end
+    local isLastSpawn = CALL_OF[name] == "spawn" and not made[1]
+    if not isLastSpawn then
+      return
+    end
+  end
+  playEntry(self, entry)
+end
+
 ---@param self Player
 ---@param entries Entry[]
 local function playEntries(self, entries)
-  for _, entry in ipairs(entries) do
+  for place, entry in ipairs(entries) do
     self.monitor.playing = true
-    local played, problem = pcall(playEntry, self, entry)
+    local played, problem = pcall(playUnlessGone, self, entries, place)
     self.monitor.playing = false
     if not played then
       self:stop()
@@ -220,7 +268,7 @@ function Player.new(recording, sim, options, kept)
   local start = recording.start
   local self = setmetatable({ sim = sim, recording = recording, tick = 0, finished = false }, Player)
   self.kept, self.driven, self.recorded = kept or {}, Data.set(recording.characters), {}
-  self.inputs = setmetatable({}, { __mode = "k" })
+  self.inputs, self.made = setmetatable({}, { __mode = "k" }), {}
   readOptions(self, Check.default(options, {}))
   Start.checkFits(start, sim)
   for id, layers in pairs(start.layers) do
@@ -284,10 +332,36 @@ function Player:noteLayer(id, name, layer)
   self.ownFiles[id] = name == "file" and layer or self.ownFiles[id]
 end
 
+---@param self Player
+---@param id string
+---@param call "spawn"|"despawn"
+local function noteMade(self, id, call)
+  self.made[id] = self.made[id] or {}
+  table.insert(self.made[id], call)
+end
+
+--- What the game makes after the entries that were due is none of theirs.
+---@param self Player
+local function forgetMade(self)
+  if next(self.made) then
+    self.made = {}
+  end
+end
+
 --- The game may make a recorded spawn before the player does, and its input is dropped from that moment on.
 ---@param character Character
-function Player:noteSpawn(character)
+---@param byGame boolean Whether it was neither the player nor a mode.
+function Player:noteSpawn(character, byGame)
   rememberInput(self, character)
+  if byGame then
+    noteMade(self, character.id, "spawn")
+  end
+end
+
+--- The game has despawned a character.
+---@param id string
+function Player:noteDespawn(id)
+  noteMade(self, id, "despawn")
 end
 
 ---@param id string
@@ -315,6 +389,7 @@ function Player:beginTick()
     overrule(self, core.handle)
   end
   playEntries(self, beforeTheTick)
+  forgetMade(self)
 end
 
 --- Characters move in order of id. So a point is also due once its turn has gone by, as for one that the replay lacks.
@@ -328,16 +403,20 @@ end
 
 ---@param character Character
 ---@param stage StageName
+---@return boolean isCutShort
 function Player:beforeStage(character, stage)
   overrule(self, character)
+  self.cutShort = nil
   local points = self.points
   while points[1] and isDue(points[1], character.id, stage) do
     playEntries(self, table.remove(points, 1))
   end
+  forgetMade(self)
+  return self.cutShort == character.id
 end
 
 ---@param character Character
----@param stage StageName
+---@param stage? StageName
 function Player:afterStage(character, stage)
   local id = character.id
   rememberInput(self, character)

@@ -309,6 +309,12 @@ function Recorder:noteDespawn(id)
   end
 end
 
+--- It is noted of one that is left out too, which may be in the way of the others.
+---@param id string
+function Recorder:noteCutShort(id)
+  Log.noteEntry(self.log, { "cutShort", id })
+end
+
 ---@param snapshot string
 function Recorder:noteRestore(snapshot)
   Log.noteEntry(self.log, { "restore", snapshot })
@@ -403,7 +409,7 @@ function Recorder:beforeStage(core, stage)
 end
 
 ---@param core CharacterCore
----@param stage StageName
+---@param stage? StageName None if an error has ended it.
 function Recorder:afterStage(core, stage)
   local track = self.tracks[core.id]
   if not track or core.despawned then
