@@ -79,12 +79,9 @@ end
 ---@param reported Hit
 ---@param lowest number
 ---@param highest number
----@return integer? last Where that is in `touches`. Nil if no dynamic body is near.
+---@return integer last Where that is in `touches`.
 local function listMet(core, reported, lowest, highest)
   local id, _, _, _, x, y, z = Native.unpackHit(reported)
-  if not Native.isNearLooseBody(core.sim.world, core.id, id) then
-    return nil
-  end
   local last = listTouched(core, REACH, lowest, highest, id)
   touches[last], touches[last + 1], touches[last + 2], touches[last + 3] = id, x, y, z
   return last
@@ -92,17 +89,18 @@ end
 
 --- Pushes every dynamic body that a move has ended against. The one that is most in the way sets the pace.
 ---@param core CharacterCore
----@param wall Hit
+---@param wall Hit The one in `state.wall`.
 ---@param x number The velocity that the move was asked for, along the character's axes.
 ---@param z number
 ---@param dt number
 ---@return boolean yields Whether a body gives way, so that the character is not blocked.
 function Push.against(core, wall, x, z, dt)
-  local state, last = core.state, listMet(core, wall, OVERHEAD, UNDERFOOT)
-  if not last then
+  local state = core.state
+  if not Native.isNearLooseBody(core.sim.world, core.id, state.wall.id) then
     state.push = nil
     return false
   end
+  local last = listMet(core, wall, OVERHEAD, UNDERFOOT)
   wanted.x, wanted.y, wanted.z = Axes.toWorld(state, x, 0.0, z)
   local asked, wayX, wayZ, pace = -math.huge, 0, 0, nil
   for at = 1, last, VALUES_EACH do
@@ -149,12 +147,12 @@ end
 ---@param gravityScale number
 ---@return boolean yields Whether it keeps most of its speed, so that it has not bonked.
 function Push.overhead(core, ceiling, speed, rise, dt, gravityScale)
-  local last = core.context.dynamic > 0 and listMet(core, ceiling, -math.huge, OVERHEAD)
-  if not last then
-    core.state.lifted = nil
+  local state, settings = core.state, core.settings
+  if not (core.context.dynamic > 0 and Native.isNearLooseBody(core.sim.world, core.id, ceiling.id)) then
+    state.lifted = nil
     return false
   end
-  local state, settings = core.state, core.settings
+  local last = listMet(core, ceiling, -math.huge, OVERHEAD)
   local up, met = state.axes and state.axes.y or nil, speedAtCeiling(core, speed, rise, dt, gravityScale)
   local kept, lifted, mass, force = met, state.lifted or 0, settings.pushMass, settings.pushForce
   -- The reported one goes first: if that is fixed, nothing is lifted.

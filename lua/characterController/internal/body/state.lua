@@ -57,6 +57,7 @@ end
 ---@field barredWhile boolean|"never" The `state.grounded` with which it is known that no transition need be asked.
 ---@field aloof boolean Whether the carry is known to do nothing to it while no moving body or alteration is near.
 ---@field unburied boolean Whether it is known that no solid is deep in its capsule.
+---@field noSensor boolean Whether it is known that no sensor is near its way. A move that nears one says so.
 ---@field sensed number|false The digest of the sensors that it is in, while finding the same is known to change nothing.
 ---@field kicks? boolean What its body was last told, if that was all of its burden.
 ---@field way? Way|boolean False while it has none. True for one from `state.previous`, over all of this tick's steps.
@@ -228,8 +229,9 @@ end
 --- knockback or a layered move, and for when its capsule is placed or its form changes, as every restore does.
 ---@param core CharacterCore
 function State.unsettle(core)
-  core.fitted, core.unaided, core.restingEye, core.unhindered, core.aloof = false, false, false, false, false
-  core.asleep, core.barredWhile, core.unburied, core.sensed, core.unmodified = false, "never", false, false, false
+  core.fitted, core.unaided, core.unmodified, core.restingEye, core.unhindered = false, false, false, false, false
+  core.aloof, core.unburied, core.noSensor, core.sensed = false, false, false, false
+  core.asleep, core.barredWhile = false, "never"
 end
 
 --- The body that the world is told the character moves with. It is a loose one only if the character stands on it.

@@ -297,7 +297,8 @@ end
 ---@param core CharacterCore
 function Volumes.sense(core)
   local state = core.state
-  core.sensed, core.unaided = false, false -- A volume may begin or cease to change its moves.
+  core.sensed, core.noSensor = false, false
+  core.unaided = false -- A volume may begin or cease to change its moves.
   detect(core)
   local active, water, ladder = deepest()
   if active then
@@ -429,6 +430,9 @@ function Volumes.update(core)
     if not core.sensed or senseWay(core, core.sensed) then
       senseAndAnnounce(core)
     end
+  else
+    -- From now on its moves keep watch, but a game's own mode may make none, or add a sensor after its last.
+    core.noSensor = not sim.registry.added[core.mode.name]
   end
   core.way = false
 end

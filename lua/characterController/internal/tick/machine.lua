@@ -37,7 +37,8 @@ Machine.naturalMode = naturalMode
 ---@param core CharacterCore
 ---@param mode Mode
 local function takeUp(core, mode)
-  core.mode, core.barredWhile, core.unaided = mode, "never", core.unaided and not mode.endsFlight
+  core.mode, core.barredWhile, core.noSensor = mode, "never", false
+  core.unaided = core.unaided and not mode.endsFlight
 end
 
 ---@param core CharacterCore

@@ -45,6 +45,7 @@ local Transitions = require("characterController.internal.tick.transitions")
 ---@field otherActions string The names of those others, by which two ends know that they have the same.
 ---@field events table<string, true> Those of a character.
 ---@field simulationEvents table<string, true> Those, and the simulation's own.
+---@field added table<string, true> The modes that a game has ever added or replaced.
 ---@field removed table<string, true> The modes that were taken out on purpose.
 ---@field ownActions string[]
 ---@field isExtended boolean Whether a game has ever added or replaced a mode.
@@ -136,6 +137,7 @@ function Registry.new(modes, actions)
   local self = setmetatable({
     modes = {},
     kin = {},
+    added = {},
     removed = {},
     isExtended = false,
     list = Data.without(modes),
@@ -166,16 +168,16 @@ end
 ---@param modes Mode[]
 ---@return Registry
 function Registry:with(modes)
-  local byName, list = Data.shallow(self.modes), {}
+  local byName, added, list = Data.shallow(self.modes), Data.shallow(self.added), {}
   for _, mode in ipairs(modes) do
     Registry.checkMode(mode)
-    byName[mode.name] = mode
+    byName[mode.name], added[mode.name] = mode, true
   end
   for _, mode in pairs(byName) do
     list[#list + 1] = mode
   end
   local registry = Registry.new(list, self.ownActions)
-  registry.removed, registry.isExtended = self.removed, true
+  registry.added, registry.removed, registry.isExtended = added, self.removed, true
   for _, mode in ipairs(modes) do
     Transitions.checkPresses(mode, registry.actions)
   end
@@ -187,7 +189,7 @@ end
 function Registry:without(name)
   Check.choice("mode", name, self.modes)
   local registry = Registry.new(Data.without(self.list, self.modes[name]), self.ownActions)
-  registry.removed, registry.isExtended = Data.shallow(self.removed), self.isExtended
+  registry.added, registry.removed, registry.isExtended = self.added, Data.shallow(self.removed), self.isExtended
   registry.removed[name] = true
   return registry
 end
