@@ -13,9 +13,10 @@ local Context = {}
 ---@field player? table While it has one, it is told of every stage.
 ---@field call fun(self, name: string, run: function, subject: table, ...): any A script calls a method, which is `run`.
 ---@field afterCarry fun(self, cores: CharacterCore[], anyCarried: boolean) The world has stepped, and no hook has run.
----@field beforeStage fun(self, core: CharacterCore, stage: Stage) After the hooks that precede the stage.
+---@field beforeStage fun(self, core: CharacterCore, stage: Stage): boolean? After its hooks. True ends the turn.
 ---@field afterStage fun(self, core: CharacterCore, stage: Stage) Before the hooks that follow it.
 ---@field afterTurns fun(self, cores: CharacterCore[]) In place of those two, in a tick whose turns can run no script.
+---@field afterError fun(self, core: CharacterCore) An error has ended the character's turn.
 
 ---@class TickContext: Hooked
 ---@field dt number
