@@ -101,6 +101,20 @@ static void finds_a_thin_sensor_on_the_way(void **state) {
   assert_true(cc_is_near_sensor(*state, hero, false));
 }
 
+static void doubts_a_way_that_only_a_search_could_clear(void **state) {
+  cc_body *hero = spawn(*state, zero);
+  add_sensor(*state, cc_vec(0, 1, 9), cc_vec(1, 1, 1), CC_MOTION_STATIC);
+  cc_begin_way(hero, 1);
+  assert_true(cc_may_be_near_sensor(*state, hero, false));
+  assert_false(cc_is_near_sensor(*state, hero, false));
+  assert_false(cc_may_be_near_sensor(*state, hero, false));
+  place(*state, hero, cc_vec(-9, 0, 0));
+  assert_true(cc_may_be_near_sensor(*state, hero, false));
+  assert_false(cc_is_near_sensor(*state, hero, false));
+  add_sensor(*state, cc_vec(-4, 1, 0), cc_vec(1, 1, 1), CC_MOTION_STATIC);
+  assert_true(cc_may_be_near_sensor(*state, hero, false));
+}
+
 static void finds_an_alteration_at_either_end_of_a_teleport(void **state) {
   const cc_body *heroes[] = {spawn(*state, zero), spawn(*state, cc_vec(20, 0, 0)), spawn(*state, cc_vec(10, 0, 0))};
   cc_body *block = add(*state, cube(cc_vec(0, -0.5, 0), CC_MOTION_STATIC));
@@ -174,6 +188,7 @@ int main(void) {
       WORLD_TEST(follows_a_platform_without_a_search_between_many_far_ones),
       WORLD_TEST(misses_nothing_among_more_bodies_than_it_has_zones),
       WORLD_TEST(finds_a_thin_sensor_on_the_way),
+      WORLD_TEST(doubts_a_way_that_only_a_search_could_clear),
       WORLD_TEST(finds_an_alteration_at_either_end_of_a_teleport),
       WORLD_TEST(changes_its_stamp_only_for_what_is_in_reach),
   };

@@ -200,13 +200,18 @@ static void renew(cc_world *world, const cc_body *character, const cc_bounds *wa
   vicinity->updates++;
 }
 
-/* The character's vicinity, up to date and large enough for `wanted`. */
-static inline const cc_vicinity *vicinity_for(cc_world *world, const cc_body *character, const cc_bounds *wanted) {
+/* Whether the character's vicinity can answer for `wanted` with no search. It takes in the news. */
+static inline bool is_ready(cc_world *world, const cc_body *character, const cc_bounds *wanted) {
   CC_ASSERT(is_followed(world, character));
   if (world->news.mark != world->changes || world->news.untold_count > 0) {
     tell_news(world);
   }
-  if (!character->vicinity->is_known || !holds(&character->vicinity->box, wanted)) {
+  return character->vicinity->is_known && holds(&character->vicinity->box, wanted);
+}
+
+/* The character's vicinity, up to date and large enough for `wanted`. */
+static inline const cc_vicinity *vicinity_for(cc_world *world, const cc_body *character, const cc_bounds *wanted) {
+  if (!is_ready(world, character, wanted)) {
     renew(world, character, wanted);
   }
   return character->vicinity;
@@ -247,18 +252,33 @@ void cc_begin_way(const cc_body *character, double steps) {
   character->vicinity->way_steps = steps;
 }
 
-bool cc_is_near_sensor(cc_world *world, const cc_body *character, bool is_carried) {
-  if (!is_followed(world, character)) {
-    return true;
-  }
+static inline cc_bounds way_of(const cc_world *world, const cc_body *character, bool is_carried) {
   /* A zone allows for one step of its sensor. */
   double steps = character->vicinity->way_steps;
   double drift = steps > 1 || is_carried ? cc_way_drift(world, steps, is_carried) : 0;
   cc_vec3 back = cc_sub(character->vicinity->way_from, feet_of(character));
   cc_bounds way = bounds_of(character, MARGIN + drift);
-  way = cc_bounds_around(way, (cc_bounds){cc_add(way.low, back), cc_add(way.high, back)});
-  const cc_vicinity *vicinity = vicinity_for(world, character, &way);
-  return (kinds_in(&vicinity->resting, &way) | kinds_in(&vicinity->moving, &way)) & SENSOR;
+  return cc_bounds_around(way, (cc_bounds){cc_add(way.low, back), cc_add(way.high, back)});
+}
+
+static inline bool has_sensor(const cc_vicinity *vicinity, const cc_bounds *bounds) {
+  return (kinds_in(&vicinity->resting, bounds) | kinds_in(&vicinity->moving, bounds)) & SENSOR;
+}
+
+bool cc_is_near_sensor(cc_world *world, const cc_body *character, bool is_carried) {
+  if (!is_followed(world, character)) {
+    return true;
+  }
+  const cc_bounds way = way_of(world, character, is_carried);
+  return has_sensor(vicinity_for(world, character, &way), &way);
+}
+
+bool cc_may_be_near_sensor(cc_world *world, const cc_body *character, bool is_carried) {
+  if (!is_followed(world, character)) {
+    return true;
+  }
+  const cc_bounds way = way_of(world, character, is_carried);
+  return !is_ready(world, character, &way) || has_sensor(character->vicinity, &way);
 }
 
 /* Stamps. A body that comes or changes is newer than the last sighting. If none is, one that has gone shows in the

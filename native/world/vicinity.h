@@ -86,6 +86,10 @@ void cc_begin_way(const cc_body *character, double steps);
 /** Whether it may be in a sensor, or have met one on a straight way from there. */
 bool cc_is_near_sensor(cc_world *world, const cc_body *character, bool is_carried);
 
+/** The same with no search, for a caller that cannot tell whether a way has begun. It is true if only one could tell.
+ */
+bool cc_may_be_near_sensor(cc_world *world, const cc_body *character, bool is_carried);
+
 /** A number that is the same as at the last call with this `reach` only if nothing within it has come, gone, moved or
  * changed, the character included, and gravity is the same. For NULL it is always new. */
 uint64_t cc_vicinity_stamp(cc_world *world, const cc_body *character, double reach);
