@@ -12,6 +12,7 @@ local Hooks = {}
 
 ---@class Stage
 ---@field name StageName
+---@field place integer Among the stages.
 ---@field before string The key under which the hooks before it are kept,
 ---@field after string and those after it.
 
@@ -36,8 +37,15 @@ local NONE = Callbacks.NONE
 ---@type Stage[], table<StageName, Stage>
 local STAGES, BY_NAME = {}, {}
 for i, name in ipairs({ "readInput", "preMovement", "grounding", "movement", "postMovement", "presentation" }) do
-  STAGES[i] = { name = name, before = "before " .. name, after = "after " .. name }
+  STAGES[i] = { name = name, place = i, before = "before " .. name, after = "after " .. name }
   BY_NAME[name] = STAGES[i]
+end
+
+--- The first stage comes after none, and none comes after the last.
+---@param stage Stage|false
+---@return Stage?
+function Hooks.stageAfter(stage)
+  return STAGES[stage and stage.place + 1 or 1]
 end
 
 --- It changes the tables in place, so that a turn that is under way meets the change, even in the stop that it is at.
@@ -131,7 +139,7 @@ end
 --- Hands the turn to the scripts, and tells the observer of that.
 ---@param core CharacterCore
 ---@param stop Stop
----@return boolean ended Whether the character has been despawned, which ends its turn.
+---@return boolean ended Whether the character has been despawned, or the observer has ended its turn.
 function Hooks.run(core, stop)
   local context = core.context
   if context.observer and stop.last then
@@ -148,10 +156,7 @@ function Hooks.run(core, stop)
     end
     list = list + 1
   end
-  if context.observer and stop.coming then
-    context.observer:beforeStage(core, stop.coming)
-  end
-  return core.despawned
+  return context.observer and stop.coming and context.observer:beforeStage(core, stop.coming) or core.despawned
 end
 
 --- Ends the turn of a character that a mode has despawned in this stage.

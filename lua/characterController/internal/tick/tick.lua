@@ -186,13 +186,16 @@ end
 ---@param cores CharacterCore[]
 ---@param run fun(core: CharacterCore)
 ---@param failure? Failure
+---@param observer? Observer|false It is told whose turn an error has ended.
 ---@return Failure?
-local function forEach(pass, cores, run, failure)
+local function forEach(pass, cores, run, failure, observer)
   pass.cores, pass.turn = cores, 1
   while true do
     local finished, problem = xpcall(continuePass, addTraceback, pass, run)
     if finished then
       return failure
+    elseif observer then
+      observer:afterError(cores[pass.turn])
     end
     failure, pass.turn = failure or { problem }, pass.turn + 1
   end
@@ -220,7 +223,7 @@ local function runCharacters(sim, cores)
   if context.observer then
     context.observer:afterCarry(cores, carried and carried[1] ~= nil)
   end
-  failure = forEach(pass, cores, Tick.runStages, failure)
+  failure = forEach(pass, cores, Tick.runStages, failure, context.observer)
   if context.observer and context.observed == "ticks" then
     context.observer:afterTurns(cores)
   end
