@@ -182,7 +182,10 @@ end
 local function hasStaleShortcut(character)
   local core, state = character._core, character.state
   local aid = state.ride or state.departure or state.deflection or state.knockback or state.updraught or state.moves
-  return core.unaided and (aid or core.surface or state.modifiers or state.axes or core.settings.plane)
+  local volume = state.modifiers or {}
+  return core.unaided
+      and (aid or core.surface or volume.gravityMultiplier or volume.climb or state.axes or core.settings.plane)
+    or core.unmodified and (core.surface or state.modifiers or core.settings.plane)
     or core.fitted and (state.crouching or state.wantsCrouch or state.passing or state.height ~= core.form.height)
     or core.restingEye and (state.past.stepLag or state.tilt or state.cramped)
     or core.unhindered and (state.wall or state.blocked or state.push or state.lifted)

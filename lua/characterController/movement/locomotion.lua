@@ -50,7 +50,8 @@ end
 function Locomotion.face(character, x, z, rate)
   local core = character._core
   rate = rate == math.huge and rate or Check.number("rate", Check.default(rate, core.settings.turnRate), 0)
-  Facing.steer(core, Check.number("x", x), Check.number("z", z), rate)
+  Check.numbers("x, z", x, z)
+  Facing.steer(core, x, z, rate)
 end
 
 --- The move input does not turn the body in this tick.
@@ -100,7 +101,7 @@ local function wish(core, state, settings)
     speed = speed * settings.runMultiplier
   end
   local x, z = turn(input.right, input.forward, state.yaw)
-  if core.unaided then
+  if core.unmodified then
     return x * speed, z * speed
   elseif core.surface or state.modifiers then
     speed = speed * Modifiers.speed(core.handle)
@@ -213,7 +214,7 @@ function Locomotion.walk(character, dt)
     return Locomotion.fall(character, dt)
   end
   local x, z = wish(core, state, settings)
-  if settings.groundModel == "friction" or not core.unaided and (core.surface or state.modifiers) then
+  if settings.groundModel == "friction" or not core.unmodified and (core.surface or state.modifiers) then
     x, z = withFriction(character, dt, x, z)
   end
   move(core, dt, x, z)
@@ -230,7 +231,7 @@ function Locomotion.fall(character, dt, gravityScale)
     Motion.liftOff(character)
   end
   local x, z = wish(core, state, settings)
-  local grip = not core.unaided and (core.surface or state.modifiers) and Modifiers.acceleration(character) or 1
+  local grip = not core.unmodified and (core.surface or state.modifiers) and Modifiers.acceleration(character) or 1
   if state.coastUntil then
     grip = grip * steeredShare(state, dt)
   end

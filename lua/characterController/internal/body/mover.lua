@@ -151,6 +151,8 @@ end
 ---@param gravityScale? number
 ---@param airControl? number|false
 ---@param flatBase? boolean
+---@return Hit? wall Both are lent, until the next move.
+---@return Hit? ceiling
 function Mover.move(core, dt, x, z, gravityScale, airControl, flatBase)
   local state, options = core.state, nil
   core.asleep = false -- A script may move a sleeper into a wall, which changes no pulse.
@@ -201,6 +203,7 @@ function Mover.move(core, dt, x, z, gravityScale, airControl, flatBase)
       bonk(core, ceiling, riseSpeed)
     end
     core.unhindered = not (state.wall or state.blocked or state.push or state.lifted)
+    return wall, ceiling
   end
 end
 
@@ -300,7 +303,12 @@ local function wholeVelocity(core)
   local state = core.state
   local motion, knockback, moves, plane = state.motion, state.knockback, state.moves, core.settings.plane
   local x, y, z, isCarried = motion.x, motion.y, motion.z, state.ride or state.departure or core.surface
-  local isAffected = plane or state.axes or state.modifiers or state.updraught or state.deflection
+  local isAffected = plane
+    or state.axes
+    or MoveOptions.areModified(state.modifiers)
+    or state.updraught
+    or state.deflection
+  core.unmodified = not (plane or core.surface or state.modifiers)
   core.unaided = not (isCarried or knockback or moves or isAffected or not core.mode or core.mode.endsFlight)
   if knockback and state.grounded then
     x, z = x + knockback.x, z + knockback.z
@@ -315,7 +323,10 @@ local function wholeVelocity(core)
   if plane then
     x, z = Plane.confine(core, x, z)
   end
-  return Axes.toWorld(state, x, y, z)
+  if state.axes then
+    return Axes.toWorld(state, x, y, z)
+  end
+  return x, y, z
 end
 
 --- Writes `state.velocity`.

@@ -271,6 +271,4 @@ function Registry:formOf(settings, name)
   return compiled.forms[name] or settings
 end
 
-Registry.isAsked = Transitions.isAsked
-
 return Registry

@@ -11,7 +11,7 @@
 require("characterController.noJit")()
 
 local Native = require("characterController.native")
-local Registry = require("characterController.internal.tick.registry")
+local Transitions = require("characterController.internal.tick.transitions")
 
 local Sleep = {}
 
@@ -104,7 +104,7 @@ local function admitAll(core, sleeper)
   sleeper.jumpSlot, sleeper.readsData = slot, false
   for i = 1, #transitions do
     local transition = transitions[i]
-    if Registry.isAsked(transition, core.state) and (transition.pressed or not admit(sleeper, transition.when)) then
+    if Transitions.isAsked(transition, core.state) and (transition.pressed or not admit(sleeper, transition.when)) then
       return false
     end
   end
