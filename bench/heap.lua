@@ -1,4 +1,4 @@
---- The heap part: a hundred characters spawned on one spot, against the same hundred spread out.
+--- The heap part: a hundred characters spawned on one spot, against the same hundred spread out. All stay awake.
 local Scenes = require("bench.scenes")
 local Simulation = require("characterController.simulation")
 local World = require("characterController.world")
@@ -34,8 +34,12 @@ local function timeTicks(spacing, runs)
     for i = 0, COUNT - 1 do
       sim:spawn({ position = { x = i % 10 * spacing, y = 0, z = math.floor(i / 10) * spacing } })
     end
+    local characters = sim:getCharacters()
     collectgarbage()
     for tick = 1, SECONDS * sim.tickRate do
+      for _, character in ipairs(characters) do
+        character.input:setLook(tick) -- So that nobody sleeps.
+      end
       local start = os.clock()
       sim:tick()
       times[tick] = math.min(times[tick] or math.huge, (os.clock() - start) * 1000)
