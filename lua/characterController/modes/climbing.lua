@@ -241,7 +241,7 @@ local function climb(character, data, dt)
   local toward = up > 0 and data.hugs and up or -out
   local heldX, heldY, heldZ = position.x, position.y, position.z
   data.overhang, motion.y = data.overhang - out * dt, up
-  local _, wall, ceiling = Motion.move(character, dt, x * toward - z * side, z * toward + x * side, WEIGHTLESS)
+  local wall, ceiling = Motion.advance(character, dt, x * toward - z * side, z * toward + x * side, WEIGHTLESS)
   if up <= 0 or side ~= 0 and not data.hugs then
     data.tried, data.done = nil, state.grounded and up <= 0 and out == 0 and data.overhang <= 0
     return
@@ -257,7 +257,7 @@ local function climb(character, data, dt)
     -- Something is over the head, which may be the lip of the ledge that the ladder leads to.
     Clamber.tryExit(character, data, x, z, 0, math.min(state.modifiers.ladderTop or 0, state.height) + exitHeight)
   end
-  data.touched = data.touched or wall ~= nil
+  data.touched = data.touched or wall
 end
 
 ---@param character Character

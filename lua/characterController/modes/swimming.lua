@@ -92,7 +92,7 @@ end
 ---@param character Character
 ---@param data Swim
 ---@param dt number
----@return Hit? wallHit
+---@return boolean metWall
 local function swim(character, data, dt)
   local state, tuning = character.state, character.settings.swim
   local under, eyesOut = draught(character)
@@ -105,16 +105,17 @@ local function swim(character, data, dt)
   if not thrown then
     motion.y = math.min(motion.y, lift + (math.abs(under) < AT_REST and 0 or under * math.min(SETTLING, 1 / dt)))
   end
-  local _, wall = Motion.move(character, dt, motion.x, motion.z, WEIGHTLESS)
+  local metWall = Motion.advance(character, dt, motion.x, motion.z, WEIGHTLESS)
   data.rising, data.lift = motion.y, lift
-  return wall
+  return metWall
 end
 
---- How much of the direction `x, z` heads into a wall.
+--- How much of the direction `x, z` heads into the wall that the last move met.
 ---@param character Character
----@param wall Hit
 ---@return number
-local function intoWall(character, wall, x, z)
+local function intoWall(character, x, z)
+  local _, wall = Motion.hits(character)
+  ---@cast wall Hit
   local nx, _, nz = Frame.normalOf(character, wall)
   return -(nx * x + nz * z)
 end
@@ -122,12 +123,12 @@ end
 --- At the surface, pushing at a bank or pressing jump beside one climbs out.
 ---@param character Character
 ---@param data Clambering
----@param wall? Hit
-local function seekBank(character, data, wall)
+---@param metWall boolean
+local function seekBank(character, data, metWall)
   local state, under, eyesOut = character.state, draught(character)
   local x, z = Locomotion.direction(character)
   local length, jumped = math.sqrt(x * x + z * z), character.input:wasPressed("jump")
-  if not (eyesOut and (jumped or (wall and intoWall(character, wall, x, z) > 0.5 * length))) then
+  if not (eyesOut and (jumped or (metWall and intoWall(character, x, z) > 0.5 * length))) then
     data.tried = nil
     return
   elseif length > 0 then
@@ -138,7 +139,7 @@ local function seekBank(character, data, wall)
   if jumped then
     data.tried = nil
   end
-  if wall or Probe.wall(character, { x = x, z = z }, BANK_REACH) then
+  if metWall or Probe.wall(character, { x = x, z = z }, BANK_REACH) then
     local level = state.modifiers and state.modifiers.waterLevel or Volumes.eyeHeight(character) + under
     Clamber.tryExit(character, data, x, z, 0, level + character.settings.swim.exitHeight)
   end
@@ -157,9 +158,9 @@ local function update(character, dt)
     return
   end
   holdWater(character, data)
-  local wall = swim(character, data, dt)
+  local metWall = swim(character, data, dt)
   if not isThrown(character) then
-    seekBank(character, data, wall)
+    seekBank(character, data, metWall)
   end
   if data.path then
     data.rising, data.lift = nil, nil

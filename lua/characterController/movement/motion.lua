@@ -40,12 +40,16 @@ local NONE = {}
 ---@param options? MoveOptions|number A number is the `gravityScale`, and the other two options may then follow it.
 ---@param airControl? number
 ---@param flatBase? boolean
+---@return boolean metWall
+---@return boolean metCeiling
 function Motion.advance(character, dt, x, z, options, airControl, flatBase)
+  local gravityScale = options --[[@as number?]]
   if options and type(options) ~= "number" then
     Check.fields("options", options, MOVE_OPTIONS)
-    return move(character._core, dt, x, z, options.gravityScale, options.airControl, options.flatBase)
+    gravityScale, airControl, flatBase = options.gravityScale, options.airControl, options.flatBase
   end
-  move(character._core, dt, x, z, options --[[@as number?]], airControl, flatBase)
+  local wall, ceiling = move(character._core, dt, x, z, gravityScale, airControl, flatBase)
+  return wall ~= nil, ceiling ~= nil
 end
 
 --- The hits of the move that the character has just made, as new objects that may be kept.
