@@ -90,6 +90,7 @@ return function(scene)
     newBody[key] = value
   end
   local shape = cc.Shape.new(Scene.PAINTED)
+  local standing = { position = at, radius = 0.3, height = 1.8, grounded = true, axes = { y = up } }
   if random:chance(0.2) then
     newBody = { shape = shape, scale = way, surfaces = { ice = { bounce = 2 } }, user = { worth = 5, { "a" } } }
   end
@@ -155,7 +156,8 @@ return function(scene)
       probeOverlap = { world, object, { hero = true }, up, at, 0.3, 1.8 },
       probeSweep = { world, object, { hero = true }, up, at, 0.3, 1.8, 0, -1, 0, 9 },
       nameSwept = { world, object, { hero = true }, up, at, 0.3, 1.8, 0, -1, 0, 9 },
-      probeWall = { world, object, "hero", true, at, 1, 0, 0, 2 }, findNonNumber = { 1, 2 },
+      probeWall = { world, object, "hero", standing, 45, 1, 0, 0, 2 },
+      findNonNumber = { 1, 2 },
       pinPoint = { world, id, at }, locatePin = { world, id, 1, 2, 3 },
       braceCharacter = { world, "hero", 80, { id } }, nearestKey = { "hieght", { "height", "radius" } },
       pushBody = { world, id, vec(1, 0, 0), up, way, way, 80, 500, dt, "hero" },
@@ -170,7 +172,8 @@ return function(scene)
       isOneWay = { world, id }, isLoose = { world, id },
       findMember = { world, "horde", at }, listCrowds = { world },
       turnUp = { at, way, config, state, "hero" },
-      ride = { world, "hero", object, at, { id = id, position = at, rotation = TURN }, false, way, false, {} },
+      ride = { world, "hero", object, standing, 45,
+        { id = id, position = at, rotation = TURN }, false, way, false, {} },
       isolate = { "return { select(2, ...) }", "text" },
       newLimit = { 1, 1e6 }, keepTables = { coroutine.create(tostring), tuning, false, at },
       copyKept = { coroutine.create(tostring) }, dropKept = { coroutine.create(tostring) },

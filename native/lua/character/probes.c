@@ -1,8 +1,10 @@
 /* The queries of a spawned character, asked with its config. They are private, and their vectors are in world space. */
+#include "lua/character/probes.h"
+
 #include "geometry/vector.h"
-#include "lua/api/config.h"
 #include "lua/api/filter.h"
 #include "lua/api/hit.h"
+#include "lua/api/mover.h"
 
 /* The arguments that they begin with. `IGNORE` is the set of ids that are passed through, and `UP` may be nil. */
 enum { WORLD = 1, CONFIG, IGNORE, UP, FROM };
@@ -109,23 +111,42 @@ static int name_swept(lua_State *L) {
   return 3;
 }
 
-/* `Walls.cast`, for a config that `shapeConfig` has shaped. */
+cc_vec3 ccl_check_own_capsule(lua_State *L, const ccl_config_object *object, int state, cc_config *config) {
+  ccl_check_table(L, state, "state");
+  double radius = ccl_check_typed_number(L, -1, ccl_get(L, state, CCL_KEY_RADIUS), "state.radius", "");
+  double height = ccl_check_typed_number(L, -1, ccl_get(L, state, CCL_KEY_HEIGHT), "state.height", "");
+  double limit = lua_toboolean(L, state + 1) ? ccl_check_number(L, state + 1, "slopeLimit") : object->max_slope_angle;
+  *config = object->config;
+  ccl_shape_config(config, object->skin_width, radius, height, limit);
+  config->up = cc_vec(0, 0, 0);
+  if (ccl_get(L, state, CCL_KEY_AXES) != LUA_TNIL) {
+    ccl_check_table(L, -1, "state.axes");
+    ccl_get(L, lua_gettop(L), CCL_KEY_Y);
+    config->up = ccl_check_vec3(L, -1, "up");
+  }
+  int type = ccl_get(L, state, CCL_KEY_POSITION);
+  return ccl_read_vec3(L, lua_gettop(L), type, "state.position");
+}
+
+/* `Walls.cast`. Its arguments after the config are its own. */
 static int probe_wall(lua_State *L) {
-  enum { ID = CONFIG + 1, GROUNDED, FEET, X, DISTANCE = X + 3 };
-  lua_settop(L, DISTANCE);
+  enum { ID = CONFIG + 1, STATE, SLOPE_LIMIT, X, DISTANCE = X + 3 };
+  ccl_end_arguments(L, DISTANCE);
   const ccl_world *handle = ccl_check_self(L);
   const ccl_config_object *object = ccl_check_config_object(L, CONFIG);
-  cc_vec3 feet = ccl_check_vec3(L, FEET, "pos");
+  cc_config config;
+  cc_vec3 feet = ccl_check_own_capsule(L, object, STATE, &config);
+  ccl_get(L, STATE, CCL_KEY_GROUNDED);
+  bool grounded = lua_toboolean(L, -1);
   cc_vec3 direction = check_direction(L, X);
-  direction.y = cc_is_zero(object->config.up) ? 0 : direction.y;
+  direction.y = cc_is_zero(config.up) ? 0 : direction.y;
   double distance = ccl_check_number(L, DISTANCE, "distance");
   ccl_filter filter;
   ccl_check_object_filter(L, CONFIG, object, ID, &filter);
   const cc_world *world = ccl_bind_filter(L, handle, &filter);
-  bool grounded = lua_toboolean(L, GROUNDED);
   cc_hit hit;
   cc_error error;
-  bool done = cc_probe_walls(world, &object->config, &filter.bound, feet, direction, distance, grounded, &hit, &error);
+  bool done = cc_probe_walls(world, &config, &filter.bound, feet, direction, distance, grounded, &hit, &error);
   ccl_check_call(L, done, &error);
   return ccl_return_hit(L, &hit, false);
 }

@@ -5,6 +5,7 @@
 #include "lua/api/config.h"
 #include "lua/api/hit.h"
 #include "lua/api/mover.h"
+#include "lua/character/probes.h"
 #include "lua/character/pushing.h"
 #include "world/pose.h"
 
@@ -65,7 +66,7 @@ static void push_unless_zero(lua_State *L, cc_vec3 v) {
 }
 
 /* The arguments of `ride`. */
-enum { WORLD = 1, ID, CONFIG, FEET, RIDE, HOLDS, DRIFT, PAUSED, LAST_PUSH };
+enum { WORLD = 1, ID, CONFIG, STATE, SLOPE_LIMIT, RIDE, HOLDS, DRIFT, PAUSED, LAST_PUSH };
 
 /* Reads the pose at which the ride was last seen, and gives its id, which stays on the stack. */
 static const char *check_ride(lua_State *L, cc_rider *rider) {
@@ -82,7 +83,8 @@ static int ride(lua_State *L) {
   ccl_end_arguments(L, LAST_PUSH);
   const ccl_world *handle = ccl_check_self(L);
   const ccl_config_object *object = ccl_check_config_object(L, CONFIG);
-  cc_rider rider = {.position = ccl_check_vec3(L, FEET, "feet"),
+  cc_config config;
+  cc_rider rider = {.position = ccl_check_own_capsule(L, object, STATE, &config),
                     .paused = lua_toboolean(L, PAUSED),
                     .holds = lua_toboolean(L, HOLDS)};
   cc_vec3 drift;
@@ -97,7 +99,7 @@ static int ride(lua_State *L) {
   rider.support = support ? cc_world_find(world, support, strlen(support)) : NULL;
   cc_ride_result result;
   cc_error error;
-  ccl_check_call(L, cc_ride(world, &object->config, &filter.bound, &rider, &result, &error), &error);
+  ccl_check_call(L, cc_ride(world, &config, &filter.bound, &rider, &result, &error), &error);
   ccl_push_components(L, result.delta);
   lua_pushnumber(L, result.turn);
   int count = 4 + ccl_return_pushes(L, &result, LAST_PUSH);

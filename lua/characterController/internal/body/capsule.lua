@@ -11,10 +11,6 @@ local NONE = {}
 
 local placeCharacter, shapeConfig = Native.placeCharacter, Native.shapeConfig
 
---- What each config was last shaped for, as characters share them. `isPlain` is for no surface and the world's axes.
----@type table<ConfigObject, { isPlain: boolean, radius: number, height: number }?>
-local shapes = setmetatable({}, { __mode = "k" })
-
 ---@param core CharacterCore
 local function placeBody(core)
   if not core.despawned then
@@ -144,12 +140,7 @@ end
 ---@return ConfigObject
 function Capsule.config(core)
   local state, config = core.state, core.config
-  local shape, isPlain = shapes[config], not (core.surface or state.axes)
-  if not (isPlain and shape and shape.isPlain and shape.radius == state.radius and shape.height == state.height) then
-    shapeConfig(config, state.radius, state.height, Capsule.slopeLimit(core), state.axes and state.axes.y)
-    shape = shape or {}
-    shapes[config], shape.isPlain, shape.radius, shape.height = shape, isPlain, state.radius, state.height
-  end
+  shapeConfig(config, state.radius, state.height, Capsule.slopeLimit(core), state.axes and state.axes.y)
   return config
 end
 

@@ -61,11 +61,11 @@ end
 ---@param distance number
 ---@return Hit?
 function Probes.wall(core, x, y, z, distance)
-  local state = core.state
+  local state, slopeLimit = core.state, core.surface and Capsule.slopeLimit(core)
   if state.axes then
     x, y, z = Axes.toWorld(state, x, y, z)
   end
-  return probeWall(core.sim.world, Capsule.config(core), core.id, state.grounded, state.position, x, y, z, distance)
+  return probeWall(core.sim.world, core.config, core.id, state, slopeLimit, x, y, z, distance)
 end
 
 --- The first thing within `distance` over the head.
@@ -178,15 +178,15 @@ function Probes.face(core, x, z, reach)
   if not hit then
     return nil
   end
-  local feet, point = core.state.position, hit.point
-  local px, py, pz = Axes.toLocal(core.state, point.x - feet.x, point.y - feet.y, point.z - feet.z)
-  local nx, ny, nz = Axes.normalOf(core.state, hit)
+  local feet, id, hitX, hitY, hitZ, nx, ny, nz = core.state.position, Native.unpackHit(hit)
+  local px, py, pz = Axes.toLocal(core.state, hitX - feet.x, hitY - feet.y, hitZ - feet.z)
+  nx, ny, nz = Axes.toLocal(core.state, nx, ny, nz)
   local length = math.sqrt(nx * nx + nz * nz)
   if length > 1e-3 then
     x, z = -nx / length, -nz / length
   end
   local gap = math.max(px * x + pz * z - core.state.radius - CLEARANCE, 0)
-  local face = { id = hit.id, x = px, y = py, z = pz, inX = x, inZ = z, level = ny, gap = gap }
+  local face = { id = id, x = px, y = py, z = pz, inX = x, inZ = z, level = ny, gap = gap }
   return plane and alongPlane(face, wayX, wayZ) or face
 end
 

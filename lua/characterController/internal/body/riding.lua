@@ -35,7 +35,7 @@ local function carry(core, free)
   local ride, shove = state.ride, state.shove
   -- stylua: ignore
   local dx, dy, dz, turn, crusher, squeezes, push, deflection, heldBack = Native.ride(
-    core.sim.world, core.id, Capsule.config(core), state.position,
+    core.sim.world, core.id, core.config, state, core.surface and Capsule.slopeLimit(core),
     ride, ride and ride.id == state.held, free and drift or nil, core.context.paused, shove and shove.by
   )
   if dx ~= 0 or dy ~= 0 or dz ~= 0 then

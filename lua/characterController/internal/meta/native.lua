@@ -187,6 +187,7 @@ function Native.limitInput(right, forward) end
 ---@return number dz
 ---@return number length Of the level part of that.
 ---@return number fallSpeed The downward speed at the end, had it not landed.
+---@return boolean nearsSensor False if `isNearSensor` would be.
 local function resolve(state, dt, x, z, gravityScale, airControl, options) end
 
 ---@alias CharacterResolve function One such as `resolve` above.
@@ -249,29 +250,13 @@ function Native.placeCharacter(world, id, feet, radius, height, up) end
 ---@param height number
 ---@param eyeHeight number
 ---@param up? Vec3
----@param into any[]
+---@param into? any[] Nil asks only for the digest and the count.
 ---@param from? Vec3
 ---@param steps? integer
 ---@param carrier? string
----@param known? number|false If the digest is this one, nothing is written or returned.
----@return integer count
 ---@return number digest Of the sensors, their volumes and the depths in them.
-function Native.findSensors(
-  world,
-  id,
-  config,
-  feet,
-  radius,
-  height,
-  eyeHeight,
-  up,
-  into,
-  from,
-  steps,
-  carrier,
-  known
-)
-end
+---@return integer count
+function Native.findSensors(world, id, config, feet, radius, height, eyeHeight, up, into, from, steps, carrier) end
 
 --- Makes a character stop the dynamic bodies of up to `mass`.
 ---@param world World
@@ -649,14 +634,14 @@ function Native.nameSwept(world, config, ignore, up, from, radius, height, x, y,
 ---@param world World
 ---@param config ConfigObject
 ---@param id string
----@param grounded boolean
----@param feet Vec3
+---@param state CharacterState
+---@param slopeLimit number|false False for the config's.
 ---@param x number The direction.
 ---@param y number
 ---@param z number
 ---@param distance number
 ---@return Hit?
-function Native.probeWall(world, config, id, grounded, feet, x, y, z, distance) end
+function Native.probeWall(world, config, id, state, slopeLimit, x, y, z, distance) end
 
 --- A world point in a body's own frame, where it stays however the body moves.
 ---@param world World
@@ -693,7 +678,8 @@ function Native.poseInStep(world, id, share) end
 ---@param world World
 ---@param id string
 ---@param config ConfigObject
----@param feet Vec3
+---@param state CharacterState
+---@param slopeLimit number|false False for the config's.
 ---@param ride? Ride
 ---@param holds? boolean It holds the ride, which then carries it whatever its filter is.
 ---@param drift? Vec3 Metres to carry one that is in the air.
@@ -708,7 +694,7 @@ function Native.poseInStep(world, id, share) end
 ---@return Vec3? push The part of the move that was no carry.
 ---@return Vec3? deflection Metres by which obstacles changed a `drift`.
 ---@return Vec3? heldBack Metres by which obstacles held the carry back.
-function Native.ride(world, id, config, feet, ride, holds, drift, paused, lastPush) end
+function Native.ride(world, id, config, state, slopeLimit, ride, holds, drift, paused, lastPush) end
 
 --- The known key that `key` is the nearest miss of; nil if none is near.
 ---@param key string
