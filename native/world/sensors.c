@@ -91,7 +91,8 @@ static void try_body(void *context, const cc_body *body) {
     return;
   }
   cc_immersion immersion = measure(s, body);
-  bool met = s->way && cc_sensor_is_met(s->world, body, &s->capsule, s->way, &immersion.met);
+  bool traces = s->way && !(s->way->only_passed && immersion.depth != CC_DEPTH_NONE);
+  bool met = traces && cc_sensor_is_met(s->world, body, &s->capsule, s->way, &immersion.met);
   if (met || immersion.depth != CC_DEPTH_NONE) {
     insert(s, immersion);
   }

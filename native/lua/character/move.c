@@ -4,6 +4,7 @@
 #include "lua/api/filter.h"
 #include "lua/api/hit.h"
 #include "resolver/own_move.h"
+#include "world/store.h"
 
 #include <string.h>
 
@@ -202,7 +203,8 @@ static int resolve_character(lua_State *L) {
   own.axes = NULL;
   own.frame = own.deflection = own.extra = cc_vec(0, 0, 0);
   cc_basis turned;
-  int extra = lua_toboolean(L, OPTIONS) ? check_options(L, &own, &turned) : 0;
+  bool has_options = lua_toboolean(L, OPTIONS); /* One who is carried has. */
+  int extra = has_options ? check_options(L, &own, &turned) : 0;
   ccl_filter filter;
   ccl_check_object_filter(L, lua_upvalueindex(OWN_CONFIG), object, lua_upvalueindex(OWN_ID), &filter);
   const cc_world *world = ccl_bind_filter(L, handle, &filter);
@@ -214,9 +216,11 @@ static int resolve_character(lua_State *L) {
   cc_error error;
   ccl_check_call(L, cc_resolve(world, &own.config, &filter.bound, &own.move, &result, &error), &error);
   cc_own_outcome outcome = cc_own_move_outcome(&own, &result);
+  bool nears_sensor = true;
   if (filter.bound.self && cc_body_is_character(filter.bound.self)) {
     cc_capsule capsule = {outcome.feet, own.config.radius, own.config.height, own.config.up};
     cc_world_place_character(handle->world, (cc_body *)filter.bound.self, &capsule, NULL);
+    nears_sensor = world->counts.sensors > 0 && cc_may_be_near_sensor(handle->world, filter.bound.self, has_options);
   }
 
   last->state = lua_topointer(L, STATE);
@@ -230,7 +234,8 @@ static int resolve_character(lua_State *L) {
   ccl_push_components(L, outcome.delta);
   lua_pushnumber(L, sqrt(outcome.delta.x * outcome.delta.x + outcome.delta.z * outcome.delta.z));
   lua_pushnumber(L, outcome.falling);
-  return HIT_COUNT + 5;
+  lua_pushboolean(L, nears_sensor);
+  return HIT_COUNT + 6;
 }
 
 /* (world, id, config): the function that moves that character. The three are checked here, and not in every move. */

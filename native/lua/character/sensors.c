@@ -9,7 +9,7 @@
 #include "lua/api/traits.h"
 #include "world/body.h"
 
-enum { WORLD = 1, ID, CONFIG, POSITION, RADIUS, HEIGHT, EYE_HEIGHT, UP, INTO, FROM, STEPS, CARRIER, KNOWN };
+enum { WORLD = 1, ID, CONFIG, POSITION, RADIUS, HEIGHT, EYE_HEIGHT, UP, INTO, FROM, STEPS, CARRIER };
 enum { FEW = 16, VALUES_EACH = 6 };
 
 /* What is read from a sensor is copied, as pushing it may remove the body of the next. */
@@ -46,7 +46,7 @@ static void find(lua_State *L, const ccl_world *handle, findings *found) {
   capsule.up = lua_isnil(L, UP) ? capsule.up : ccl_check_vec3(L, UP, "up");
   double eye_height = ccl_check_number(L, EYE_HEIGHT, "eyeHeight");
   bool traces = !lua_isnil(L, FROM);
-  cc_way way = {.carrier = NULL};
+  cc_way way = {.only_passed = lua_isnil(L, INTO)};
   if (traces) {
     way.from = ccl_check_vec3(L, FROM, "from");
     way.steps = ccl_check_number(L, STEPS, "steps");
@@ -97,30 +97,31 @@ static void store(lua_State *L, int offset, const cc_immersion *immersion, const
 }
 
 static int find_sensors(lua_State *L) {
-  lua_settop(L, KNOWN);
+  lua_settop(L, CARRIER);
   const ccl_world *handle = ccl_check_self(L);
-  ccl_check_table(L, INTO, "into");
+  if (!lua_isnil(L, INTO)) {
+    ccl_check_table(L, INTO, "into");
+  }
   cc_immersion immersions[FEW];
   sensor_copy sensors[FEW];
   findings found = {immersions, sensors, FEW, 0};
   find(L, handle, &found);
   while (found.count > found.capacity) {
-    lua_settop(L, KNOWN);
+    lua_settop(L, CARRIER);
     found.capacity = found.count;
     found.immersions = lua_newuserdata(L, found.capacity * sizeof(cc_immersion));
     found.sensors = lua_newuserdata(L, found.capacity * sizeof(sensor_copy));
     find(L, handle, &found);
   }
   double digest = digest_of(found.immersions, found.count);
-  if (digest == ccl_to_number(L, KNOWN, lua_type(L, KNOWN))) {
-    return 0;
+  if (!lua_isnil(L, INTO)) {
+    copy_sensors(&found);
+    for (size_t i = 0; i < found.count; i++) {
+      store(L, (int)i * VALUES_EACH, &found.immersions[i], &found.sensors[i]);
+    }
   }
-  copy_sensors(&found);
-  for (size_t i = 0; i < found.count; i++) {
-    store(L, (int)i * VALUES_EACH, &found.immersions[i], &found.sensors[i]);
-  }
-  lua_pushinteger(L, (lua_Integer)found.count);
   lua_pushnumber(L, digest);
+  lua_pushinteger(L, (lua_Integer)found.count);
   return 2;
 }
 

@@ -165,8 +165,11 @@ function Mover.move(core, dt, x, z, gravityScale, airControl, flatBase)
   end
   local riseSpeed = state.motion.y
 
-  local ground, wall, ceiling, dx, dy, dz, length, fallSpeed =
+  local ground, wall, ceiling, dx, dy, dz, length, fallSpeed, nearsSensor =
     core.resolve(state, dt, x, z, gravityScale, airControl, options)
+  if nearsSensor then
+    core.noSensor = false
+  end
 
   if not state.support then
     if state.drop then

@@ -111,18 +111,18 @@ local function wayOf(core)
     way and way.steps or nil
 end
 
---- Fills `sensed` with the sensors that the character is in or has met on its way.
+--- Finds the sensors that the character is in or has met on its way.
 ---@param core CharacterCore
----@param known? number A digest.
----@return integer sensors Nil if they have that digest.
+---@param into? table
 ---@return number digest
-local function senseWay(core, known)
+---@return integer sensors
+local function senseWay(core, into)
   local state, from, steps = core.state, wayOf(core)
   -- stylua: ignore
   return findSensors(
     core.sim.world, core.id, core.config,
-    state.position, state.radius, state.height, Volumes.eyeHeight(core), state.axes and state.axes.y, sensed,
-    from or nil, steps, state.ride and state.ride.id, known
+    state.position, state.radius, state.height, Volumes.eyeHeight(core), state.axes and state.axes.y, into,
+    from or nil, steps, state.ride and state.ride.id
   )
 end
 
@@ -132,7 +132,7 @@ end
 ---@param report Report
 function Volumes.detectSensors(core, report)
   local sensors
-  sensors, digest = senseWay(core)
+  digest, sensors = senseWay(core, sensed)
   usesSensors = true
   for i = 1, VALUES_EACH * sensors, VALUES_EACH do
     report(sensed[i], DEPTHS[sensed[i + 1]], sensed[i + 2], sensed[i + 3], sensed[i + 4], sensed[i + 5])
@@ -176,7 +176,8 @@ local function senseAt(core, height)
     return 0, base
   end
   local up = state.axes and state.axes.y
-  return findSensors(core.sim.world, core.id, core.config, probe, radius, 2 * radius, radius, up, sensed), base
+  local _, sensors = findSensors(core.sim.world, core.id, core.config, probe, radius, 2 * radius, radius, up, sensed)
+  return sensors, base
 end
 
 --- The surface of the water that stands on the water at this level, if there is any.
@@ -422,19 +423,16 @@ local function senseAndAnnounce(core)
   core.sensed = #ids == count and not (core.sim.detector or modifiers.swim or modifiers.climb) and digest
 end
 
---- Ends the way here, and takes in what lay on it. A volume's `entered` and `exited` always take turns.
+--- Takes in what lay on the way, which the caller then ends. A volume's `entered` and `exited` always take turns.
 ---@param core CharacterCore
 function Volumes.update(core)
   local state, sim = core.state, core.sim
-  if state.volumes or core.way ~= true or sim.detector or isNearSensor(sim.world, core.id, state.ride) then
-    if not core.sensed or senseWay(core, core.sensed) then
-      senseAndAnnounce(core)
-    end
-  else
+  if not (state.volumes or core.way ~= true or sim.detector or isNearSensor(sim.world, core.id, state.ride)) then
     -- From now on its moves keep watch, but a game's own mode may make none, or add a sensor after its last.
     core.noSensor = not sim.registry.added[core.mode.name]
+  elseif not core.sensed or core.sensed ~= senseWay(core) then
+    senseAndAnnounce(core)
   end
-  core.way = false
 end
 
 --- Before the feet are put at a world point: the way so far counts, and what lies between does not.

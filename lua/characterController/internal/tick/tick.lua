@@ -62,7 +62,10 @@ local function act(core, stops)
     Facing.update(core, dt)
   end
   if context.sensing or state.volumes then
-    Volumes.update(core)
+    if stops or not core.noSensor then -- A hook may have put a sensor there since the move.
+      Volumes.update(core)
+    end
+    core.way = false
   end
   if state.grounded ~= core.barredWhile then
     choose(core) -- Again, so that `mode` agrees with where the move ended.
