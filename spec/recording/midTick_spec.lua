@@ -91,6 +91,158 @@ describe("a replay, with the hook or without it,", function()
   end)
 end)
 
+describe("a script that spawns and despawns one id, and also runs in the replay,", function()
+  local PLACES = {
+    afterTick = function(sim, deed)
+      sim:afterTick(function()
+        return sim.ticks == 2 and deed(sim)
+      end)
+    end,
+    ["a hook"] = function(sim, deed)
+      hookOf("a", "after", "movement", deed)(sim)
+    end,
+  }
+  local DEEDS = {
+    ["respawns it"] = function(sim)
+      return respawn(sim, "b")
+    end,
+    ["moves it, respawns it twice and pushes it"] = function(sim)
+      sim:get("b"):teleport(at(20, 0, 0))
+      respawn(sim, "b"):addVelocity(at(5, 0, 0))
+      local last = respawn(sim, "b")
+      last:addVelocity(at(0, 3, 0))
+      return last
+    end,
+    ["spawns it for a moment"] = function(sim)
+      sim:despawn(sim:spawn().id)
+      return sim:spawn({ position = at(-5, 1, 0) })
+    end,
+  }
+
+  for where, attach in pairs(PLACES) do
+    for what, deed in pairs(DEEDS) do
+      it(("keeps a live handle, and hears of each call once, if in %s it %s"):format(where, what), function()
+        local handle, heard
+        local function setup(sim)
+          heard = {}
+          attach(sim, function()
+            for _, name in ipairs({ "spawned", "despawned" }) do
+              sim:on(name, function(event)
+                heard[#heard + 1] = name .. " " .. event.id
+              end)
+            end
+            handle = deed(sim)
+          end)
+        end
+        local sim = walkers()
+        setup(sim)
+        local recording, first = record(sim), heard
+        replayExactly(recording, sim)
+        local result = replayExactly(recording, sim, { setup = setup })
+        assert.equal(result.sim:get(handle.id), handle)
+        assert.same(first, heard)
+      end)
+    end
+  end
+
+  it("has its character put where the recording has it", function()
+    local handle
+    local function setupAt(x)
+      return hookOf("a", "after", "movement", function(sim)
+        sim:despawn("b")
+        handle = sim:spawn({ id = "b", position = at(x, 1, 0), yaw = x })
+      end)
+    end
+    local sim = walkers()
+    setupAt(-5)(sim)
+    local result = replayExactly(record(sim), sim, { setup = setupAt(-9) })
+    assert.equal(result.sim:get("b"), handle)
+  end)
+
+  it("has a later respawn of the recording's played, after one of its own that the recording lacks", function()
+    local sim = walkers()
+    hookOf("c", "after", "movement", function()
+      respawn(sim, "b")
+    end)(sim)
+    local handle
+    local setup = hookOf("c", "before", "movement", function(into)
+      handle = respawn(into, "b")
+    end)
+    replayExactly(record(sim), sim, { setup = setup })
+    assert.is_true(handle.despawned)
+  end)
+end)
+
+describe("a turn that an error cuts short", function()
+  local function fail(sim)
+    sim:get("a"):addVelocity(at(0, 3, 0))
+    error("no", 0)
+  end
+
+  --- Returns how many of the ticks raised an error.
+  local function runOn(sim)
+    local errors = 0
+    for _ = 1, 4 do
+      errors = errors + (pcall(sim.tick, sim) and 0 or 1)
+    end
+    return errors
+  end
+
+  local function recordFailure(setup, options)
+    local sim = walkers()
+    setup(sim)
+    local recorder = cc.Recording.record(sim, options)
+    assert.equal(1, runOn(sim))
+    return recorder:stop(), sim
+  end
+
+  --- Returns how many of the ticks raised an error, and a recording of them.
+  local function playAgain(recording, sim)
+    local hash, player = sim:hash(), recording:play(sim)
+    local recorder = cc.Recording.record(sim)
+    function player.onOutcome() end -- So that it leaves the input as it was recorded.
+    local errors = runOn(sim)
+    assert.same({ hash }, { sim:hash(), player.difference })
+    return errors, recorder:stop()
+  end
+
+  for _, stage in ipairs(STAGES) do
+    for _, side in ipairs({ "before", "after" }) do
+      it(("ends at the same place in a replay, if it is a hook's %s %s"):format(side, stage), function()
+        for _, id in ipairs(IDS) do
+          local recording, sim = recordFailure(hookOf(id, side, stage, fail))
+          local replayed = replayExactly(recording, sim).sim
+          assert.equal(1, (playAgain(recording, sim)))
+          local errors, again = playAgain(recording, replayed)
+          assert.equal(0, errors)
+          replayExactly(again, sim)
+        end
+      end)
+    end
+  end
+
+  it("ends there for a character that the recording leaves out", function()
+    replayExactly(recordFailure(hookOf("c", "before", "movement", fail), { characters = { "a" } }))
+  end)
+
+  it("hides no listener's call from the recording, if it is a mode's in the last turn", function()
+    local function when(character)
+      return character.id == "c" and character.sim.ticks == 2 and error("no", 0)
+    end
+    local recording, sim = recordFailure(function(sim)
+      sim:addMode({ name = "faulty", update = print, transitions = { { from = "grounded", when = when } } })
+      sim:get("a"):on("jumped", function()
+        sim:get("b"):addVelocity(at(0, 3, 0))
+      end)
+      sim:afterTick(function()
+        return sim.ticks == 1 and sim:get("a").input:press("jump")
+      end)
+    end)
+    assert.is_true(sim:get("b").position.y > 0)
+    assert.equal(1, (playAgain(recording, sim)))
+  end)
+end)
+
 describe("a recording of some characters", function()
   local function push(sim)
     sim:get("b"):addVelocity(at(0, 3, 0))
