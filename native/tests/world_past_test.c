@@ -168,12 +168,28 @@ static void does_not_read_a_still_body_again(void **state) {
   cc_past_free(past);
 }
 
+static void hands_a_visitor_only_what_is_in_reach(void **state) {
+  for (int number = 0; number < BOXES; number++) {
+    put_box(*state, number, 0);
+  }
+  cc_past *past = run(*state, 3, 3);
+  for (int64_t tick = 1; tick <= 3; tick++) { /* The first is a full frame, and the others inherit from it. */
+    assert_true(cc_world_show(*state, past, after(tick), NULL));
+    int count = 0;
+    cc_past_visit(past, &(cc_reach){{10, 5, 0}, {0, 0, 0}, {0, -9, 0}}, NULL, count_visit, &count);
+    assert_int_equal(count, 1);
+  }
+  cc_world_show_present(*state);
+  cc_past_free(past);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {WORLD_TEST(keeps_its_last_ticks),
                                      WORLD_TEST(is_not_changed_through_a_likeness),
                                      WORLD_TEST(shows_one_past_at_a_time),
                                      WORLD_TEST(outlives_its_world),
                                      WORLD_TEST(shows_bodies_that_seldom_change_as_they_were),
-                                     WORLD_TEST(does_not_read_a_still_body_again)};
+                                     WORLD_TEST(does_not_read_a_still_body_again),
+                                     WORLD_TEST(hands_a_visitor_only_what_is_in_reach)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

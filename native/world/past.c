@@ -14,6 +14,7 @@ typedef struct entry {
   uint64_t key;
   cc_body *at[CC_PHASES]; /* NULL where the world had no such body. */
   size_t next;            /* In its bucket. Entries are named by their place plus one, and 0 is none. */
+  cc_bounds bounds;       /* Around the body all through the tick, once that has ended. */
 } entry;
 
 /* What moves read of a world beside its bodies. */
@@ -329,9 +330,9 @@ static bool close_frame(cc_past *past, const cc_world *world, int64_t tick) {
     return false;
   }
   for (size_t i = 0; i < closed->count; i++) {
-    const entry *kept = &closed->entries[i];
+    entry *kept = &closed->entries[i];
     const cc_body *before = left_before(past, tick, kept->key);
-    past->scratch.boxes[i] = bounds_of(kept, before);
+    past->scratch.boxes[i] = kept->bounds = bounds_of(kept, before);
     closed->waste += closed->base && before && before == handed_on(kept);
   }
   closed->tree = closed->count > 0 ? cc_tree_of_boxes(past->scratch.boxes, closed->count) : NULL;
@@ -448,14 +449,21 @@ cc_past_crowds cc_past_shown_crowds(cc_past *past) {
 
 typedef struct past_visit {
   cc_past *past;
+  cc_slabs slabs;
   cc_body_visitor *visit;
   void *context;
 } past_visit;
 
+/* The tree hands over whole leaves, and a likeness may have to be blended before its visitor can turn it down. */
+static bool is_reached(const past_visit *self, const entry *kept) {
+  return cc_slabs_entry(&self->slabs, kept->bounds) <= 1;
+}
+
 static void visit_entries(void *context, const uint32_t *places, size_t count) {
   const past_visit *self = context;
   for (size_t i = 0; i < count; i++) {
-    const cc_body *likeness = likeness_shown(self->past, &self->past->shown->entries[places[i]]);
+    const entry *kept = &self->past->shown->entries[places[i]];
+    const cc_body *likeness = is_reached(self, kept) ? likeness_shown(self->past, kept) : NULL;
     if (likeness) {
       self->visit(self->context, likeness);
     }
@@ -467,7 +475,7 @@ static void visit_inherited(void *context, const uint32_t *places, size_t count)
   const frame *tick = self->past->shown;
   for (size_t i = 0; i < count; i++) {
     const entry *kept = &tick->base->entries[places[i]];
-    if (handed_on(kept) && !find_entry(tick, kept->key)) {
+    if (handed_on(kept) && is_reached(self, kept) && !find_entry(tick, kept->key)) {
       self->visit(self->context, handed_on(kept));
     }
   }
@@ -475,7 +483,7 @@ static void visit_inherited(void *context, const uint32_t *places, size_t count)
 
 void cc_past_visit(cc_past *past, const cc_reach *reach, const double *limit, cc_body_visitor *visit, void *context) {
   const frame *tick = past->shown;
-  past_visit self = {past, visit, context};
+  past_visit self = {past, cc_slabs_of(reach->centre, cc_reach_padded_half(reach), reach->travel), visit, context};
   cc_tree_visit(tick->tree, reach, limit, visit_entries, &self);
   if (tick->base && tick->base->body_count > 0) {
     cc_tree_visit(tick->base->tree, reach, limit, visit_inherited, &self);
