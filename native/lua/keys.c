@@ -124,15 +124,4 @@ static int nearest_key(lua_State *L) {
   return 1;
 }
 
-/* (...): the place of the first argument that is no finite number, or nothing. */
-static int find_non_number(lua_State *L) {
-  for (int i = 1, count = lua_gettop(L); i <= count; i++) {
-    if (!isfinite(ccl_to_number(L, i, lua_type(L, i)))) {
-      lua_pushinteger(L, i);
-      return 1;
-    }
-  }
-  return 0;
-}
-
-const luaL_Reg ccl_key_functions[] = {{"nearestKey", nearest_key}, {"findNonNumber", find_non_number}, {NULL, NULL}};
+const luaL_Reg ccl_key_functions[] = {{"nearestKey", nearest_key}, {NULL, NULL}};

@@ -157,7 +157,6 @@ return function(scene)
       probeSweep = { world, object, { hero = true }, up, at, 0.3, 1.8, 0, -1, 0, 9 },
       nameSwept = { world, object, { hero = true }, up, at, 0.3, 1.8, 0, -1, 0, 9 },
       probeWall = { world, object, "hero", standing, 45, 1, 0, 0, 2 },
-      findNonNumber = { 1, 2 },
       pinPoint = { world, id, at }, locatePin = { world, id, 1, 2, 3 },
       braceCharacter = { world, "hero", 80, { id } }, nearestKey = { "hieght", { "height", "radius" } },
       pushBody = { world, id, vec(1, 0, 0), up, way, way, 80, 500, dt, "hero" },

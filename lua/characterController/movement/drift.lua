@@ -67,7 +67,7 @@ end
 ---@param y number
 ---@param z number
 function Drift.steer(character, dt, rate, x, y, z)
-  Check.numbers("x, y, z", x, y, z)
+  x, y, z = Check.number("x", x), Check.number("y", y), Check.number("z", z)
   local motion, left = character.state.motion, Drift.remainder(character, dt, rate)
   Knockback.wear(character.state, left)
   motion.x, motion.y, motion.z = ease(motion.x, x, left), ease(motion.y, y, left), ease(motion.z, z, left)

@@ -119,7 +119,7 @@ end
 ---@param highest number
 ---@return number?
 function Ledge.top(character, face, lowest, highest)
-  Check.numbers("lowest, highest", lowest, highest)
+  lowest, highest = Check.number("lowest", lowest), Check.number("highest", highest)
   return Probes.top(character._core, Check.type("face", face, "table"), lowest, highest)
 end
 
@@ -193,7 +193,8 @@ end
 ---@return LedgeRefusal?
 ---@return LedgeFace? face The wall, if there is one.
 function Ledge.find(character, x, z, reach, maxHeight)
-  Check.numbers("x, z, reach, maxHeight", x, z, reach, maxHeight)
+  x, z = Check.number("x", x), Check.number("z", z)
+  reach, maxHeight = Check.number("reach", reach), Check.number("maxHeight", maxHeight)
   local face = Probes.face(character._core, x, z, reach)
   if not face then
     return nil, "noWall"
@@ -282,7 +283,8 @@ end
 ---@return LedgeExit?
 ---@return string? refusal
 function Ledge.findExit(character, x, z, lowest, highest)
-  Check.numbers("x, z, lowest, highest", x, z, lowest, highest)
+  x, z = Check.number("x", x), Check.number("z", z)
+  lowest, highest = Check.number("lowest", lowest), Check.number("highest", highest)
   x, z = Frame.alongPlane(character, x, z)
   if x == 0 and z == 0 then
     return nil, "no footing"

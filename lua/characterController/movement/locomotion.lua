@@ -50,8 +50,7 @@ end
 function Locomotion.face(character, x, z, rate)
   local core = character._core
   rate = rate == math.huge and rate or Check.number("rate", Check.default(rate, core.settings.turnRate), 0)
-  Check.numbers("x, z", x, z)
-  Facing.steer(core, x, z, rate)
+  Facing.steer(core, Check.number("x", x), Check.number("z", z), rate)
 end
 
 --- The move input does not turn the body in this tick.

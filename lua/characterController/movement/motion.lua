@@ -92,7 +92,7 @@ end
 ---@param dz number
 function Motion.shift(character, dx, dy, dz)
   local core = character._core
-  Check.numbers("dx, dy, dz", dx, dy, dz)
+  dx, dy, dz = Check.number("dx", dx), Check.number("dy", dy), Check.number("dz", dz)
   Capsule.shift(core, Plane.confineInWorld(core, dx, dy, dz))
 end
 

@@ -40,7 +40,7 @@ end
 ---@param x number The next move, along the character's axes.
 ---@param z number
 function Rim.stepUp(character, x, z)
-  Check.numbers("dx, dz", x, z)
+  x, z = Check.number("dx", x), Check.number("dz", z)
   local length, feet, step = math.sqrt(x * x + z * z), character.state.position, character.settings.stepHeight
   local route = length > 0 and Ledge.find(character, x / length, z / length, length, step)
   if route then

@@ -19,11 +19,8 @@ end
 ---@param seconds number
 ---@return boolean
 function Timer.within(character, since, seconds)
-  if since == nil then
-    return false
-  end
-  Check.numbers("since, seconds", since, seconds)
-  return character.state.time - since <= seconds + ROUNDING
+  return since ~= nil
+    and character.state.time - Check.number("since", since) <= Check.number("seconds", seconds) + ROUNDING
 end
 
 --- The seconds still to wait for a cooldown that began at a time; nil once it is over.
@@ -32,11 +29,7 @@ end
 ---@param seconds number
 ---@return number?
 function Timer.wait(character, since, seconds)
-  if not since then
-    return nil
-  end
-  Check.numbers("since, seconds", since, seconds)
-  local left = since + seconds - character.state.time
+  local left = since and Check.number("since", since) + Check.number("seconds", seconds) - character.state.time or 0
   return not Timer.isOver(left) and left or nil
 end
 

@@ -1,7 +1,6 @@
 --- Argument checks for the Lua modules. Their errors point at the script's line, however deep the check is.
 require("characterController.noJit")()
 
-local findNonNumber = require("characterController.native").findNonNumber
 local nearestKey = require("characterController.native").nearestKey
 local pairs = require("characterController.internal.base.pairs")
 
@@ -135,16 +134,6 @@ function Check.number(name, value, low, high)
   return value
 end
 
---- Finite numbers. It costs less than two calls of `number`.
----@param names string What errors call them, with commas between.
----@param ... any
-function Check.numbers(names, ...)
-  local place = findNonNumber(...)
-  if place then
-    Check.number(names:match(("%w+, "):rep(place - 1) .. "(%w+)"), (select(place, ...)))
-  end
-end
-
 --- A whole number of 0 or more.
 ---@param name string
 ---@param value any
@@ -181,8 +170,9 @@ function Check.vector(name, value, limit)
     Check.fail(Check.mismatch(name, "a vector", value))
   end
   local x, y, z, low = value.x, value.y, value.z, limit and -limit
+  local areNumbers = type(x) == "number" and type(y) == "number" and type(z) == "number"
   -- Naming the components costs more than the rest, so one that is well inside the limit is spared it.
-  if not findNonNumber(x, y, z) and (not limit or 1.0 * x * x + 1.0 * y * y + 1.0 * z * z < 1.0 * limit * limit) then
+  if areNumbers and 1.0 * x * x + 1.0 * y * y + 1.0 * z * z < (limit and 1.0 * limit * limit or math.huge) then
     return x + 0.0, y + 0.0, z + 0.0
   end
   return Check.number(name .. ".x", x, low, limit) + 0.0,

@@ -661,11 +661,6 @@ function Native.pinPoint(world, id, point) end
 ---@return number z
 function Native.locatePin(world, id, x, y, z) end
 
---- The place of the first argument that is no finite number, if any is.
----@param ... any
----@return integer?
-function Native.findNonNumber(...) end
-
 --- A body's pose this far through the world's last step.
 ---@param world World
 ---@param id string
