@@ -1,4 +1,5 @@
 local Bodies = require("spec.fixtures.bodies")
+local Carry = require("characterController.internal.tick.carry")
 local Character = require("spec.fixtures.character")
 local Simulation = require("characterController.simulation")
 local Twins = require("spec.fixtures.twins")
@@ -175,4 +176,28 @@ describe("a client has the bytes of a server that has more, when it predicts and
       assert.is_nil(Twins.play(seed * 7919, 300))
     end)
   end
+end)
+
+describe("a character that is replayed alone", function()
+  local function countCarries(x)
+    local ferry = Bodies.box("ferry", vector(1, 1, 1), vector(x, 1, 0), { motion = "kinematic" })
+    local sim = Simulation.new({ world = Worlds.of({ Bodies.floor(), ferry }), rewind = 0.5 })
+    local hero = withVelocity(sim:spawn(), "ferry", vector(-1, 0, 0))
+    local before = hero:saveState()
+    Character.wait(hero, 20 * sim.dt)
+    local after, carries = hero:saveState(), spy.on(Carry, "run")
+    hero:loadState(before)
+    hero:resimulate(20)
+    carries:revert()
+    assert.equal(after, hero:saveState())
+    return #carries.calls, hero.position.x
+  end
+
+  it("is carried in no tick but its first while a ferry is far away", function()
+    assert.same({ 1, 0 }, { countCarries(9) })
+  end)
+
+  it("is pushed by one that comes near meanwhile", function()
+    assert.is_true(select(2, countCarries(1)) < -0.1)
+  end)
 end)

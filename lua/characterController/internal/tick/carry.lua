@@ -5,23 +5,27 @@ require("characterController.noJit")()
 
 local Capsule = require("characterController.internal.body.capsule")
 local Impact = require("characterController.internal.body.impact")
+local Native = require("characterController.native")
 local Queue = require("characterController.internal.body.queue")
 local Riding = require("characterController.internal.body.riding")
 local View = require("characterController.internal.body.view")
 local Volumes = require("characterController.internal.body.volumes")
-local surveyVicinities = require("characterController.native").surveyVicinities
 
 local Carry = {}
 
+local isNearMovingBody, surveyVicinities = Native.isNearMovingBody, Native.surveyVicinities
+
 local disturbed = {}
 
---- Asks the world whom it has come near. It keeps no such account of its past, or of a prediction's copy.
+--- Asks the world whom it has come near. It keeps no such account of its past, which is searched for the one who is
+--- replayed, or of a prediction's copy.
 ---@param sim Simulation
 ---@param context TickContext
 ---@param cores CharacterCore[]
 function Carry.survey(sim, context, cores)
   if sim.replayed or sim.predicting then
-    cores[1].aloof = false
+    local core = cores[1]
+    core.aloof = core.aloof and not (sim.predicting or context.bodiesChanged or isNearMovingBody(sim.world, core.id))
     return
   end
   local byId, count, removed = sim.byId, surveyVicinities(sim.world, context.lastRevision, context.newSteps, disturbed)
