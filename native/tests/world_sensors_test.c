@@ -52,9 +52,27 @@ static void traces_a_way_through_one(void **state) {
   assert_non_null(strstr(error.message, "way.steps"));
 }
 
+static void traces_only_the_passed_if_asked(void **state) {
+  add_cube(*state, 2);
+  cc_way way = {.from = {-50, 0, 0}};
+  cc_immersion found;
+  size_t count = 0;
+  assert_true(cc_world_trace_sensors(*state, &STANDING, 1.65, &way, NULL, &found, 1, &count, NULL));
+  assert_within(found.met, 0.974, 1e-4);
+  way.only_passed = true;
+  assert_true(cc_world_trace_sensors(*state, &STANDING, 1.65, &way, NULL, &found, 1, &count, NULL));
+  assert_int_equal(found.depth, CC_DEPTH_MEDIUM);
+  assert_true(found.met == 0);
+  cc_capsule beyond = STANDING;
+  beyond.feet.x = 50;
+  assert_true(cc_world_trace_sensors(*state, &beyond, 1.65, &way, NULL, &found, 1, &count, NULL));
+  assert_int_equal(count, 1);
+  assert_within(found.met, 0.487, 1e-4);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {WORLD_TEST(counts_all_and_keeps_the_smallest),
-                                     WORLD_TEST(refuses_eyes_outside_the_capsule),
-                                     WORLD_TEST(traces_a_way_through_one)};
+                                     WORLD_TEST(refuses_eyes_outside_the_capsule), WORLD_TEST(traces_a_way_through_one),
+                                     WORLD_TEST(traces_only_the_passed_if_asked)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -158,3 +158,17 @@ describe("a launch by a script", function()
     end)
   end)
 end)
+
+describe("Motion.advance", function()
+  it("tells whether it met a wall, and whether it met a ceiling", function()
+    local hero = Character.among({
+      Bodies.floor(),
+      Bodies.block("wall", { 1, 0, -5 }, { 2, 3, 5 }),
+      Bodies.block("roof", { -5, 2, -5 }, { 5, 3, 5 }),
+    })
+    assert.same({ false, false }, { Motion.advance(hero, 0.1, 1, 0) })
+    assert.same({ true, false }, { Motion.advance(hero, 0.1, 10, 0, { flatBase = true }) })
+    hero.state.motion.y = 8
+    assert.same({ false, true }, { Motion.advance(hero, 0.1, -1, 0, 0) })
+  end)
+end)

@@ -186,6 +186,7 @@ local function hasStaleShortcut(character)
   return core.unaided
       and (aid or core.surface or volume.gravityMultiplier or volume.climb or state.axes or core.settings.plane)
     or core.unmodified and (core.surface or state.modifiers or core.settings.plane)
+    or core.noSensor and state.volumes
     or core.fitted and (state.crouching or state.wantsCrouch or state.passing or state.height ~= core.form.height)
     or core.restingEye and (state.past.stepLag or state.tilt or state.cramped)
     or core.unhindered and (state.wall or state.blocked or state.push or state.lifted)

@@ -30,7 +30,7 @@ typedef struct cc_way {
   cc_vec3 from;           /**< Where its feet were. */
   const cc_body *carrier; /**< It went straight as seen from this body, or from the world if this is NULL. */
   double steps;           /**< How many steps the world took meanwhile. Each is taken to have been like the last. */
-  bool only_passed;       /**< Finds `met` only for sensors that the capsule is no longer in, which costs less. */
+  bool only_passed;       /**< Leaves `met` at 0 for the sensors that the capsule is in, which costs less. */
 } cc_way;
 
 /** Finds the sensors that a capsule overlaps, of those that pass `filter`, whose `sensors` is not read. The eyes are on

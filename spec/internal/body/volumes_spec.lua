@@ -1,6 +1,7 @@
 local Bodies = require("spec.fixtures.bodies")
 local Character = require("spec.fixtures.character")
 local Garbage = require("spec.fixtures.garbage")
+local Motion = require("characterController.movement.motion")
 local Tables = require("spec.fixtures.tables")
 local Volumes = require("characterController.movement.volumes")
 local Worlds = require("spec.fixtures.worlds")
@@ -21,6 +22,78 @@ end
 local function cube(id, half, volume)
   return sensor(id, { -half, -half, -half }, { half, half, half }, volume)
 end
+
+describe("a sensor that is added round a walker after its move, with only a far one until then,", function()
+  local hero, log, armed
+  local function addTrap()
+    if armed then
+      armed = false
+      hero.sim.world:add(cube("trap", 9))
+    end
+  end
+
+  local function walkIntoTrap()
+    hero.input:setMove(0, 1)
+    Character.wait(hero, 0.2)
+    armed = true
+    hero.sim:tick()
+    assert.same({ "entered trap" }, log)
+  end
+
+  before_each(function()
+    hero, log = among({ sensor("far", { 90, 0, 0 }, { 91, 1, 1 }) })
+    Character.wait(hero, 0.1)
+  end)
+
+  it("is entered in that tick if a hook adds it", function()
+    local remove = hero:after("movement", addTrap)
+    walkIntoTrap()
+    remove()
+    hero.sim.world:remove("trap")
+    hero.sim.world:remove("far")
+    hero.sim:tick()
+    assert.same({ "entered trap", "exited trap" }, log)
+  end)
+
+  it("is entered in that tick if its mode adds it", function()
+    hero.sim:addMode({
+      name = "airborne",
+      update = function(character, dt)
+        Motion.advance(character, dt, 1, 0)
+        addTrap()
+      end,
+    })
+    walkIntoTrap()
+  end)
+end)
+
+describe("a character that stays in a sensor", function()
+  it("follows a change of its volume that a hook makes", function()
+    local hero = among({ cube("mud", 9, { speedMultiplier = 0.5 }) })
+    hero.input:setMove(0, 1)
+    Character.wait(hero, 0.1)
+    hero:after("movement", function()
+      hero.sim.world:setVolume("mud", { gravityMultiplier = 2 })
+    end)
+    hero.sim:tick()
+    assert.is_nil(hero.state.modifiers.speedMultiplier)
+    assert.equal(2, hero.state.modifiers.gravityMultiplier)
+  end)
+
+  it("hears of each pass through another", function()
+    local hero, log = among({ cube("room", 50), sensor("wire", { 5, -9, -9 }, { 5.1, 9, 9 }) })
+    local way = 10
+    hero.sim:tick()
+    hero:after("movement", function()
+      Motion.advance(hero, 1, way, 0)
+      hero.state.motion.x, way = 0, -way
+    end)
+    for _ = 1, 3 do
+      hero.sim:tick()
+    end
+    assert.equal("entered room" .. (" entered wire exited wire"):rep(3), table.concat(log, " "))
+  end)
+end)
 
 describe("volumes", function()
   local vertices, indices = Worlds.of({ cube("cube", 3) }):getTriangles("cube")

@@ -27,7 +27,7 @@ local function simulationWith(replaced)
 end
 
 describe("the carry and the search for sensors", function()
-  local QUERIES = { "ride", "takeBlows", "findSensors", "findTouched", "pushBody", "burdenCharacter" }
+  local QUERIES = { "ride", "takeBlows", "isNearSensor", "findSensors", "findTouched", "pushBody", "burdenCharacter" }
   local calls, counters = {}, {}
   for _, name in ipairs(QUERIES) do
     counters[name] = function(...)
@@ -104,6 +104,9 @@ describe("a game has the same states and events as when everything counts as nea
     isNearMovingBody = yes,
     isNearLooseBody = yes,
     isNearSensor = yes,
+    findSensors = function(...)
+      return false, select(2, Native.findSensors(...)) -- No digest, so nothing counts as the same.
+    end,
     surveyVicinities = function(world, _, steps, into)
       return Native.surveyVicinities(world, -1, steps, into)
     end,
@@ -161,11 +164,16 @@ describe("a game has the same states and events as when everything counts as nea
         log[#log + 1] = name .. event.id
       end)
     end
-    sim:after("movement", function()
+    local function meddle()
       if random:chance(0.05) then
         alter()
       end
-    end)
+    end
+    if seed % 2 == 0 then
+      sim:after("movement", meddle)
+    else
+      sim:afterTick(meddle)
+    end
     for _ = 1, 150 do
       for _, character in ipairs(sim:getCharacters()) do
         local deed = random:integer(1, 100)

@@ -62,6 +62,30 @@ local CASES = {
     tuning = { swim = {} },
     mode = "swimming",
   },
+  ["swimming along a wall and the bottom"] = {
+    bodies = { floor(), WALL, Bodies.sensor("pool", { -50, -50, -50 }, { 50, 5, 50 }, { swim = true }) },
+    tuning = { swim = {} },
+    move = { 0.5, 0.5 },
+    hold = "crouch",
+    mode = "swimming",
+  },
+  climbing = {
+    bodies = {
+      floor(),
+      block("tower", { 0.4, 0, -2 }, { 1, 50, 2 }),
+      Bodies.sensor("ladder", { -0.2, 0, -1 }, { 0.4, 50, 1 }, { climb = true }),
+    },
+    tuning = { climb = {} },
+    move = { 1, 0 },
+    mode = "climbing",
+  },
+  mantling = {
+    bodies = { floor(), block("ledge", { 0.4, 0, -2 }, { 3, 1, 2 }) },
+    tuning = { mantle = { duration = 10 } },
+    move = { 1, 0 },
+    hold = "traverse",
+    mode = "mantling",
+  },
   flying = { y = 5, tuning = { fly = {} }, start = fly, mode = "flying" },
   ["flying along a ceiling"] = {
     bodies = { block("roof", { -50, 7, -50 }, { 50, 8, 50 }) },
