@@ -327,6 +327,20 @@ describe("a watched mode that has run well for a while", function()
     end)
   end
 
+  for name in pairs(LINES) do
+    it(("warns by the next turn of what its `%s` stores, call by call"):format(name), function()
+      local sim, hero = start(goCallByCall)
+      local warnings = listenForWarnings(sim)
+      local function store()
+        hero.state.own = print
+      end
+      hero.slip = { name = name, isDue = onCall(name == "update" and 1 or 2), act = store } -- Its last of the turn.
+      sim:tick()
+      sim:tick()
+      assert.equal(1, #warnings)
+    end)
+  end
+
   it("does not encode plain data to find out whether it can be saved, whatever events are queued", function()
     local sim, hero = start()
     local looks = spy.on(Save, "warningFor")

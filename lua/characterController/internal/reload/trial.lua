@@ -186,7 +186,7 @@ local function runTrial(core, act)
     return act(core)
   end
   local checkpoint = Checkpoint.take(core)
-  local warning = not checkpoint.isPlain and Save.warningFor(core)
+  local warning = not checkpoint.isPlain and Save.warningFor(core) -- Of what the last turn or the game has stored.
   tried, triedCore, triedMode, triedFrom, calls, returns = core.handle, core, core.mode, checkpoint, 0, 0
   local finished, result = xpcall(act, addTraceback, core)
   local known, culprit = fault, suspect
@@ -220,8 +220,10 @@ end
 ---@param character Character
 ---@return boolean succeeded
 ---@return any resultOrMessage
+---@return boolean? isPlain Whether the state is known to hold only plain data.
 local function attempt(watched, character, ...)
-  local checkpoint = Checkpoint.take(character._core)
+  local core = character._core
+  local checkpoint = Checkpoint.take(core)
   local succeeded, result = judge(watched, callLimited(watched.fn, character, ...))
   local damage = succeeded and checkpoint:findDamage()
   if damage then
@@ -229,9 +231,13 @@ local function attempt(watched, character, ...)
   end
   if not succeeded then
     checkpoint:undo()
+  elseif watched.name ~= "when" then -- That only asks. Should it store anything, the next checkpoint will tell.
+    checkpoint:release()
+    checkpoint = Checkpoint.take(core)
   end
+  local isPlain = checkpoint.isPlain
   checkpoint:release()
-  return succeeded, result
+  return succeeded, result, isPlain
 end
 
 --- Makes a call alone, and returns as `attempt` does. The character's next turn is a trial.
@@ -239,6 +245,7 @@ end
 ---@param character Character
 ---@return boolean succeeded
 ---@return any resultOrMessage
+---@return boolean? isPlain
 function Trial.callAlone(watched, character, ...)
   character._core.trial = runTrial
   local own = retrial
@@ -251,9 +258,9 @@ function Trial.callAlone(watched, character, ...)
     own.fault, own.failed = nil, true
     return false, known.message
   end
-  local succeeded, result = attempt(watched, character, ...)
+  local succeeded, result, isPlain = attempt(watched, character, ...)
   if succeeded then
-    return true, result
+    return true, result, isPlain
   end
   own.failed = true
   -- A call may fail only for being made twice, which must not hide what went wrong first.

@@ -160,17 +160,6 @@ local function catchUp(enter, character)
   checkpoint:release()
 end
 
---- A checkpoint is the quick way to know that there is nothing to warn of.
----@param core CharacterCore
-local function warnIfUnsavable(core)
-  local checkpoint = Checkpoint.take(core)
-  local isPlain = checkpoint.isPlain
-  checkpoint:release()
-  if not isPlain then
-    Save.warnIfUnsavable(core)
-  end
-end
-
 --- As `Trial.callAlone`. A version is not blamed for data that another set up, before a reload or in a snapshot.
 ---@private
 ---@param version Version
@@ -178,19 +167,19 @@ end
 ---@param character Character
 function Versions:attemptFairly(version, watched, character, ...)
   local core = character._core
-  local succeeded, result = Trial.callAlone(watched, character, ...)
+  local succeeded, result, isPlain = Trial.callAlone(watched, character, ...)
   if succeeded or version.entered[core] or character.mode ~= self.name or not version.enter then
-    return succeeded, result
+    return succeeded, result, isPlain
   end
   version.entered[core] = true
   local checkpoint = Checkpoint.take(core)
   catchUp(version.enter, character)
-  succeeded, result = Trial.callAlone(watched, character, ...)
+  succeeded, result, isPlain = Trial.callAlone(watched, character, ...)
   if not succeeded then
     checkpoint:undo()
   end
   checkpoint:release()
-  return succeeded, result
+  return succeeded, result, isPlain
 end
 
 --- Calls a function of `version` outside a trial. If that version has failed, or fails now, the last good one's
@@ -203,12 +192,14 @@ function Versions:call(version, watched, subject, ...)
   local name = watched.name
   local sim = OF_TUNING[name] and self.sim or subject.sim
   if not hasFailedIn(version, sim) then
-    local succeeded, result
+    local succeeded, result, isPlain
     if OF_TUNING[name] then
       succeeded, result = Guard.call(self.path, watched.fn, subject)
     else
-      succeeded, result = self:attemptFairly(version, watched, subject, ...)
-      warnIfUnsavable(subject._core)
+      succeeded, result, isPlain = self:attemptFairly(version, watched, subject, ...)
+      if not isPlain then
+        Save.warnIfUnsavable(subject._core)
+      end
     end
     if succeeded then
       version.proven = version.proven or name == "update"
