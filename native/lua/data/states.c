@@ -244,8 +244,7 @@ static int push_field(lua_State *L, int table, int key) {
     return LUA_TNIL;
   }
   lua_pushvalue(L, key);
-  lua_rawget(L, table);
-  return lua_type(L, -1);
+  return lua_rawget(L, table);
 }
 
 /* The bytes cannot tell 1 from 1.0, or LuaJIT's would differ from Lua 5.4's. So a whole number that no shape knows is
