@@ -13,18 +13,18 @@ local Probe = {}
 local MOST_LEAN = Math.sin(math.rad(15))
 
 -- Scratch space, with no meaning between calls.
-local way = {}
+local asked = {}
 
 --- A script's direction, which may leave out its `y`.
 ---@param direction any
 ---@return Vec3
 local function checked(direction)
   if type(direction) == "table" and direction.y == nil then
-    way.x, way.y, way.z = direction.x, 0, direction.z
-    direction = way
+    asked.x, asked.y, asked.z = direction.x, 0, direction.z
+    direction = asked
   end
-  way.x, way.y, way.z = Check.vector("direction", direction)
-  return way
+  asked.x, asked.y, asked.z = Check.vector("direction", direction)
+  return asked
 end
 
 --- What the capsule would land on, within 100 m.

@@ -58,7 +58,7 @@ end
 ---@field aloof boolean Whether the carry is known to do nothing to it while no moving body or alteration is near.
 ---@field unburied boolean Whether it is known that no solid is deep in its capsule.
 ---@field noSensor boolean Whether it is known that no sensor is near its way. A move that nears one says so.
----@field sensed number|false The digest of the sensors that it is in, while finding the same is known to change nothing.
+---@field sensed number|false The digest of its sensors, while finding the same is known to change nothing.
 ---@field kicks? boolean What its body was last told, if that was all of its burden.
 ---@field way? Way|boolean False while it has none. True for one from `state.previous`, over all of this tick's steps.
 ---@field asleep number|false Its pulse, while its stages are known to change nothing. `State.unsettle` clears it.
