@@ -44,9 +44,10 @@ function Sleep.allow(code, readsData)
   restful[code] = { readsData = readsData }
 end
 
+--- Its first try waits a tick, as a character's first is its dearest already.
 ---@return Sleeper
 function Sleep.new()
-  return { wait = 1, pulse = false, testedAt = -math.huge, reach = 0, readsData = false, jumpSlot = false }
+  return { wait = 2, pulse = false, testedAt = -math.huge, reach = 0, readsData = false, jumpSlot = false }
 end
 
 --- A digest of what may change with nobody told. It is false if the stages must run whatever has changed: for a hook
