@@ -67,12 +67,7 @@ static inline int ccl_get_field(lua_State *L, ccl_record record, int key) {
     return ccl_get(L, record.index, key);
   }
   lua_pushvalue(L, lua_upvalueindex(key));
-#if LUA_VERSION_NUM == 501
-  lua_rawget(L, record.index);
-  return lua_type(L, -1);
-#else
   return lua_rawget(L, record.index);
-#endif
 }
 
 /** Whether the value is a whole number from `low` to `high`. */
