@@ -16,4 +16,8 @@ static inline cc_vec3 cc_corner_of(const cc_corners *corners, size_t triangle, i
   return cc_vec(corners->at[corner][0][triangle], corners->at[corner][1][triangle], corners->at[corner][2][triangle]);
 }
 
+static inline double cc_corner_coordinate(const cc_corners *corners, size_t triangle, int corner, int axis) {
+  return corners->at[corner][axis][triangle];
+}
+
 #endif
