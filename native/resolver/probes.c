@@ -2,10 +2,6 @@
 #include "resolver/passes.h"
 #include "world/error.h"
 
-/* m round a capsule in which nothing may be, for its way to count as open. Near CC_CONTACT_REACH, a stride could feel
- * what was not looked at. Larger: fewer ways are open. */
-static const float OPEN_MARGIN = 0.01F;
-
 static bool start_probe(cc_mover *mover, const cc_world *world, const cc_config *config, const cc_filter *filter,
                         cc_move move, double distance, cc_result *result, cc_error *error) {
   if (!cc_check_move(config, &move, error) || !cc_check_range("distance", distance, 0, CC_MAX_TRAVEL, error)) {
@@ -71,26 +67,6 @@ bool cc_probe_ceiling(const cc_world *world, const cc_config *config, const cc_f
   return true;
 }
 
-/* Whether a level walk of `way` plainly meets no wall: all that is near it is one level floor that the feet are on, or
- * for a mover in the air nothing. One gathering then spares all its strides. */
-static bool is_open_way(cc_mover *mover, cc_vec3 way) {
-  cc_scene *scene = &mover->scene;
-  cc_region start = cc_capsule_region(mover->feet, mover->size);
-  cc_region end = cc_capsule_region(cc_narrow(way), mover->size);
-  cc_region both = {glms_vec3_minv(start.low, end.low), glms_vec3_maxv(start.high, end.high)};
-  vec3s middle = cc_mover_middle(mover);
-  bool is_enclosed = cc_scene_gather(scene, cc_region_padded(both, OPEN_MARGIN), &middle) != NULL;
-  const cc_pieces *pieces = &scene->pieces;
-  if (is_enclosed || !scene->fits || scene->near_one_way || scene->lots.count > 0 || pieces->round_count > 0) {
-    return false;
-  }
-  if (pieces->triangles.count != 1 || pieces->open_face_count != 1) {
-    return pieces->triangles.count == 0 && !mover->grounded;
-  }
-  cc_triangle floor = cc_batch_triangle(&pieces->triangles, 0);
-  return floor.normal.y == 1 && floor.normal.x == 0 && floor.normal.z == 0 && floor.offset <= CC_TOUCH / 2;
-}
-
 bool cc_probe_walls(const cc_world *world, const cc_config *config, const cc_filter *filter, cc_vec3 position,
                     cc_vec3 direction, double distance, bool grounded, cc_hit *hit, cc_error *error) {
   cc_mover mover;
@@ -106,8 +82,7 @@ bool cc_probe_walls(const cc_world *world, const cc_config *config, const cc_fil
   /* A wall is only felt once the capsule would be in it, so the walk goes a little further than asked. */
   mover.velocity = mover.walk_velocity = cc_scale(direction, distance + 2 * CC_TOUCH);
   mover.time_left = 1;
-  bool is_open = distance < CC_FLOAT_RANGE && !cc_was_squeezed(&mover) && is_open_way(&mover, mover.velocity);
-  if (!is_open && cc_recover(&mover)) {
+  if (cc_recover(&mover)) {
     cc_ground_find_contact(&mover);
     while (mover.time_left > 0 && !result.wall.body) {
       cc_take_stride(&mover);

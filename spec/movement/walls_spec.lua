@@ -1,7 +1,6 @@
 local Bodies = require("spec.fixtures.bodies")
 local Character = require("spec.fixtures.character")
 local Expect = require("spec.fixtures.expect")
-local Random = require("spec.fuzz.random")
 local Walls = require("characterController.movement.walls")
 local Worlds = require("spec.fixtures.worlds")
 
@@ -30,39 +29,6 @@ describe("Walls.cast", function()
     world:add(Bodies.block("kerb", { 1, 0, -10 }, { 3, 0.28, 10 }))
     assert.equal("wall", Walls.cast(FEET, AHEAD, 5, {}, { grounded = true }).id)
     assert.equal("kerb", Walls.cast(FEET, AHEAD, 5, {}, {}).id)
-  end)
-
-  it("finds the same over one floor, where an open way is not walked, as over two", function()
-    local random, hits, misses = Random.new(1), 0, 0
-    for i = 1, 30 do
-      local size = Character.vector(random:between(0.1, 1), random:between(0.05, 2), random:between(0.1, 1))
-      local place = Character.vector(random:between(-9, 3), random:between(-0.1, 2), random:between(-6, 6))
-      world:add(Bodies.box("box" .. i, size, place))
-    end
-    local function castAll()
-      local found, draw = {}, Random.new(2)
-      for i = 1, 1500 do
-        local feet = Character.vector(draw:between(-9, 3), draw:pick({ 0, 0, -0.1, 0.005, 0.2 }), draw:between(-6, 6))
-        local way, state = { x = draw:between(-1, 1), z = draw:between(-1, 1) }, { grounded = draw:chance(0.7) }
-        local hit = Walls.cast(feet, way, draw:between(0, 2), { flatBase = draw:chance(0.5) }, state)
-        found[i] = hit and hit.distance or false
-        hits, misses = hits + (hit and 1 or 0), misses + (hit and 0 or 1)
-      end
-      return found
-    end
-    local overOne = castAll()
-    world:add(Bodies.block("carpet", { -50, -1, -50 }, { 50, 0, 50 }))
-    assert.same(overOne, castAll())
-    assert.is_true(hits > 300 and misses > 300)
-  end)
-
-  it("finds a wall below a ledge that the walk goes down", function()
-    world:add(Bodies.block("ledge", { -1, 0, -10 }, { 0, 0.15, 10 }))
-    world:add(Bodies.block("rail", { 1, 0, -10 }, { 2, 0.13, 10 }))
-    assert.equal(
-      "rail",
-      Walls.cast(Character.vector(-0.5, 0.15, 0), AHEAD, 2, { stepHeight = 0.01 }, { grounded = true }).id
-    )
   end)
 
   it("names a bad argument", function()
