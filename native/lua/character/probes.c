@@ -6,95 +6,29 @@
 #include "lua/api/hit.h"
 #include "lua/api/mover.h"
 
-/* The arguments that they begin with. `IGNORE` is the set of ids that are passed through, and `UP` may be nil. */
-enum { WORLD = 1, CONFIG, IGNORE, UP, FROM };
-
-/* A ray's others. */
-enum { RAY_X = FROM + 1, RAY_LENGTH = RAY_X + 3 };
-
-/* A capsule's others. */
-enum { RADIUS = FROM + 1, HEIGHT, SWEEP_X, SWEEP_LENGTH = SWEEP_X + 3 };
-
-/* It sees what the character collides with, and of one-way bodies only the tops. */
-static void check_filter(lua_State *L, ccl_filter *filter) {
-  ccl_check_object_filter(L, CONFIG, ccl_check_config_object(L, CONFIG), 0, filter);
-  ccl_check_table(L, IGNORE, "ignore");
-  filter->bound.group = filter->has_group ? filter->bound.group : 1; /* A character's, as there is no body to ask. */
-  filter->ignore_index = IGNORE;
-  filter->bound.one_way = CC_ONE_WAY_TOP;
-  if (lua_toboolean(L, UP)) {
-    filter->bound.up = ccl_check_direction(L, UP, "up");
+/* (world, config, feet, radius, height, up, distance, ignore): the id and the material of what a capsule would come
+ * down on, and whether that is a character. */
+static int sweep_down(lua_State *L) {
+  const ccl_world *handle = ccl_check_self(L);
+  cc_capsule capsule = {.feet = ccl_check_vec3(L, 3, "feet")};
+  capsule.radius = ccl_check_number(L, 4, "radius");
+  capsule.height = ccl_check_number(L, 5, "height");
+  double distance = ccl_check_number(L, 7, "distance");
+  ccl_check_table(L, 8, "ignore");
+  ccl_filter filter;
+  ccl_check_object_filter(L, 2, ccl_check_config_object(L, 2), 0, &filter);
+  filter.bound.group = filter.has_group ? filter.bound.group : 1; /* A character's, as there is no body to ask. */
+  filter.ignore_index = 8;
+  filter.bound.one_way = CC_ONE_WAY_TOP;
+  cc_vec3 down = {0, -1, 0};
+  if (lua_toboolean(L, 6)) {
+    capsule.up = filter.bound.up = ccl_check_direction(L, 6, "up");
+    down = cc_scale(ccl_check_vec3(L, 6, "up"), -1);
   }
-}
-
-static cc_capsule check_capsule(lua_State *L, ccl_filter *filter) {
-  cc_capsule capsule = {.feet = ccl_check_vec3(L, FROM, "pos")};
-  capsule.radius = ccl_check_number(L, RADIUS, "radius");
-  capsule.height = ccl_check_number(L, HEIGHT, "height");
-  check_filter(L, filter);
-  capsule.up = filter->bound.up;
-  return capsule;
-}
-
-/* Three numbers, from the argument `x` on. */
-static cc_vec3 check_direction(lua_State *L, int x) {
-  cc_vec3 direction;
-  direction.x = ccl_check_number(L, x, "direction.x");
-  direction.y = ccl_check_number(L, x + 1, "direction.y");
-  direction.z = ccl_check_number(L, x + 2, "direction.z");
-  return direction;
-}
-
-static int probe_ray(lua_State *L) {
-  lua_settop(L, RAY_LENGTH);
-  const ccl_world *handle = ccl_check_self(L);
-  cc_vec3 from = ccl_check_vec3(L, FROM, "origin");
-  cc_vec3 direction = check_direction(L, RAY_X);
-  double distance = ccl_check_number(L, RAY_LENGTH, "distance");
-  ccl_filter filter;
-  check_filter(L, &filter);
   const cc_world *world = ccl_bind_filter(L, handle, &filter);
   cc_hit hit;
   cc_error error;
-  ccl_check_call(L, cc_world_raycast(world, from, direction, distance, &filter.bound, &hit, &error), &error);
-  return ccl_return_hit(L, &hit, false);
-}
-
-static int probe_overlap(lua_State *L) {
-  lua_settop(L, HEIGHT);
-  const ccl_world *handle = ccl_check_self(L);
-  ccl_filter filter;
-  cc_capsule capsule = check_capsule(L, &filter);
-  const cc_world *world = ccl_bind_filter(L, handle, &filter);
-  cc_hit hit;
-  cc_error error;
-  ccl_check_call(L, cc_world_overlap_capsule(world, &capsule, &filter.bound, &hit, &error), &error);
-  return ccl_return_hit(L, &hit, false);
-}
-
-/* The hit is good until Lua next runs or allocates. */
-static cc_hit sweep(lua_State *L) {
-  lua_settop(L, SWEEP_LENGTH);
-  const ccl_world *handle = ccl_check_self(L);
-  ccl_filter filter;
-  cc_capsule capsule = check_capsule(L, &filter);
-  cc_vec3 direction = check_direction(L, SWEEP_X);
-  double distance = ccl_check_number(L, SWEEP_LENGTH, "distance");
-  const cc_world *world = ccl_bind_filter(L, handle, &filter);
-  cc_hit hit;
-  cc_error error;
-  ccl_check_call(L, cc_world_sweep_capsule(world, &capsule, direction, distance, &filter.bound, &hit, &error), &error);
-  return hit;
-}
-
-static int probe_sweep(lua_State *L) {
-  cc_hit hit = sweep(L);
-  return ccl_return_hit(L, &hit, false);
-}
-
-/* The same with no garbage: the id and the material of what is met, and whether that is a character. */
-static int name_swept(lua_State *L) {
-  cc_hit hit = sweep(L);
+  ccl_check_call(L, cc_world_sweep_capsule(world, &capsule, down, distance, &filter.bound, &hit, &error), &error);
   if (!hit.body) {
     return 0;
   }
@@ -128,9 +62,9 @@ cc_vec3 ccl_check_own_capsule(lua_State *L, const ccl_config_object *object, int
   return ccl_read_vec3(L, lua_gettop(L), type, "state.position");
 }
 
-/* `Walls.cast`. Its arguments after the config are its own. */
+/* `Walls.cast` for a character. */
 static int probe_wall(lua_State *L) {
-  enum { ID = CONFIG + 1, STATE, SLOPE_LIMIT, X, DISTANCE = X + 3 };
+  enum { CONFIG = 2, ID, STATE, SLOPE_LIMIT, X, Y, Z, DISTANCE };
   ccl_end_arguments(L, DISTANCE);
   const ccl_world *handle = ccl_check_self(L);
   const ccl_config_object *object = ccl_check_config_object(L, CONFIG);
@@ -138,8 +72,10 @@ static int probe_wall(lua_State *L) {
   cc_vec3 feet = ccl_check_own_capsule(L, object, STATE, &config);
   ccl_get(L, STATE, CCL_KEY_GROUNDED);
   bool grounded = lua_toboolean(L, -1);
-  cc_vec3 direction = check_direction(L, X);
-  direction.y = cc_is_zero(config.up) ? 0 : direction.y;
+  cc_vec3 direction;
+  direction.x = ccl_check_number(L, X, "direction.x");
+  direction.y = cc_is_zero(config.up) ? 0 : ccl_check_number(L, Y, "direction.y");
+  direction.z = ccl_check_number(L, Z, "direction.z");
   double distance = ccl_check_number(L, DISTANCE, "distance");
   ccl_filter filter;
   ccl_check_object_filter(L, CONFIG, object, ID, &filter);
@@ -151,6 +87,4 @@ static int probe_wall(lua_State *L) {
   return ccl_return_hit(L, &hit, false);
 }
 
-const luaL_Reg ccl_probe_functions[] = {{"probeRay", probe_ray},     {"probeOverlap", probe_overlap},
-                                        {"probeSweep", probe_sweep}, {"nameSwept", name_swept},
-                                        {"probeWall", probe_wall},   {NULL, NULL}};
+const luaL_Reg ccl_probe_functions[] = {{"sweepDown", sweep_down}, {"probeWall", probe_wall}, {NULL, NULL}};

@@ -9,8 +9,8 @@ local Math = require("characterController.math")
 local Probes = require("characterController.internal.body.probes")
 local State = require("characterController.internal.body.state")
 local Support = require("characterController.internal.body.support")
-local nameSwept = require("characterController.native").nameSwept
 local poseInStep = require("characterController.native").poseInStep
+local sweepDown = require("characterController.native").sweepDown
 
 local Departure = {}
 
@@ -77,14 +77,9 @@ end
 local function findBeneath(core, feet, x, y, z, except)
   local state, world = core.state, core.sim.world
   local radius, height, up = state.radius, state.height, state.axes and state.axes.y
-  local downX, downY, downZ = 0, -1, 0
-  if up then
-    downX, downY, downZ = -up.x, -up.y, -up.z
-  end
   Capsule.listIgnored(core.form, core.id, passed)[except or core.id] = true
   for _ = 1, MOST_BODIES do
-    local id, material, isCharacter =
-      nameSwept(world, core.config, passed, up, feet, radius, height, downX, downY, downZ, REACH)
+    local id, material, isCharacter = sweepDown(world, core.config, feet, radius, height, up, REACH, passed)
     if not id or not isCharacter and areAlike(TOGETHER, x, y, z, groundVelocity(core, id, material)) then
       return id, material
     end

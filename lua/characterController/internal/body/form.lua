@@ -142,7 +142,7 @@ function Form.apply(core)
   form = passing and ignoring(form, passing) or form
   local config = Layers.configOf(form)
   core.resolve = config == core.config and core.resolve or bindResolve(core.sim.world, core.id, config)
-  core.form, core.config, core.ignored = form, config, form == old and core.ignored or nil
+  core.form, core.config = form, config
   State.unsettle(core)
   if form ~= old and not core.despawned and core.context == core.sim.context then -- A prediction's copy has no body.
     Capsule.refilter(core, old)

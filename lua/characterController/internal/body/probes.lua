@@ -24,11 +24,8 @@ local DOWN = { x = 0, y = -1, z = 0 }
 local TOLERANCE, CLEARANCE, LIP = 0.002, 0.005, 0.02
 Probes.TOLERANCE, Probes.CLEARANCE, Probes.LIP = TOLERANCE, CLEARANCE, LIP
 
-local probeOverlap, probeRay, probeSweep, probeWall =
-  Native.probeOverlap, Native.probeRay, Native.probeSweep, Native.probeWall
-
 -- Scratch space, with no meaning between calls. It keeps no world alive.
-local head, way, resolveState = {}, {}, setmetatable({}, { __mode = "v" })
+local way, resolveState = {}, setmetatable({}, { __mode = "v" })
 
 ---@param core CharacterCore
 ---@return ResolveState
@@ -37,12 +34,25 @@ local function stateOf(core)
   return resolveState
 end
 
---- The ids that the character's probes pass through. They are kept until its form changes.
+--- The character's filter, which is kept for as long as its form is.
 ---@param core CharacterCore
----@return table<string, boolean>
-local function listIgnored(core)
-  core.ignored = Capsule.listIgnored(core.form, core.id, {})
-  return core.ignored
+---@return QueryFilter
+local function filterOf(core)
+  local kept, axes = core.probeFilter, core.state.axes
+  if not kept or kept.form ~= core.form then
+    kept = { form = core.form, filter = Capsule.filter(core) }
+    core.probeFilter = kept
+  end
+  kept.filter.up = axes and axes.y
+  return kept.filter
+end
+
+---@param core CharacterCore
+---@param direction Vec3
+---@return Vec3
+local function inWorld(core, direction)
+  way.x, way.y, way.z = Axes.toWorld(core.state, direction.x, direction.y, direction.z)
+  return way
 end
 
 --- What the capsule would land on, within 100 m.
@@ -65,7 +75,7 @@ function Probes.wall(core, x, y, z, distance)
   if state.axes then
     x, y, z = Axes.toWorld(state, x, y, z)
   end
-  return probeWall(core.sim.world, core.config, core.id, state, slopeLimit, x, y, z, distance)
+  return Native.probeWall(core.sim.world, core.config, core.id, state, slopeLimit, x, y, z, distance)
 end
 
 --- The first thing within `distance` over the head.
@@ -83,11 +93,9 @@ end
 ---@param distance number
 ---@return number
 function Probes.headroom(core, x, z, distance)
-  local state, ignored = core.state, core.ignored or listIgnored(core)
-  local radius, up, rise = state.radius, state.axes and state.axes.y, Axes.of(state).y
-  Axes.offset(state, x, state.height - 2 * radius, z, nil, head)
-  local hit =
-    probeSweep(core.sim.world, core.config, ignored, up, head, radius, 2 * radius, rise.x, rise.y, rise.z, distance)
+  local state = core.state
+  local from, across = Axes.offset(state, x, state.height - 2 * state.radius, z, nil, way), 2 * state.radius
+  local hit = core.sim.world:sweepCapsule(from, state.radius, across, Axes.of(state).y, distance, filterOf(core))
   return hit and hit.distance or distance
 end
 
@@ -98,9 +106,8 @@ end
 ---@param height? number
 ---@return Hit?
 function Probes.overlap(core, at, radius, height)
-  local state, ignored = core.state, core.ignored or listIgnored(core)
-  local up = state.axes and state.axes.y
-  return probeOverlap(core.sim.world, core.config, ignored, up, at, radius or state.radius, height or state.height)
+  local state = core.state
+  return core.sim.world:overlapCapsule(at, radius or state.radius, height or state.height, filterOf(core))
 end
 
 --- What the capsule would run into on a straight way.
@@ -110,9 +117,8 @@ end
 ---@param distance number
 ---@return Hit?
 function Probes.sweep(core, from, direction, distance)
-  local state, ignored = core.state, core.ignored or listIgnored(core)
-  local up, x, y, z = state.axes and state.axes.y, Axes.toWorld(state, direction.x, direction.y, direction.z)
-  return probeSweep(core.sim.world, core.config, ignored, up, from, state.radius, state.height, x, y, z, distance)
+  local state, heading = core.state, inWorld(core, direction)
+  return core.sim.world:sweepCapsule(from, state.radius, state.height, heading, distance, filterOf(core))
 end
 
 --- Whether the capsule can go straight from one place to another.
@@ -134,21 +140,7 @@ end
 ---@param distance number
 ---@return Hit?
 function Probes.ray(core, from, direction, distance)
-  local axes, x, y, z = core.state.axes, direction.x, direction.y, direction.z
-  if axes then
-    x, y, z = Axes.toWorld(core.state, x, y, z)
-  end
-  return probeRay(
-    core.sim.world,
-    core.config,
-    core.ignored or listIgnored(core),
-    axes and axes.y,
-    from,
-    x,
-    y,
-    z,
-    distance
-  )
+  return core.sim.world:raycast(from, inWorld(core, direction), distance, filterOf(core))
 end
 
 --- The same face where the character's plane cuts it, which is where a character in that plane crosses it.

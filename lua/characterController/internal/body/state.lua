@@ -82,7 +82,7 @@ end
 ---@field pending Event[]|false Events that wait for the end of the tick.
 ---@field contactWatchers? Callbacks|false Told of the walls and ceilings that a move meets, for debug drawing.
 ---@field bonk? { time: number, y: number, id: string, speed: number } The last, for `explain`.
----@field ignored? table<string, boolean> The ids that its probes pass through, once one has asked in this form.
+---@field probeFilter? { form: Settings, filter: QueryFilter } What its probes last asked with.
 ---@field wallContact? WallContact The table that `state.wall` is given whenever it needs one.
 ---@field touching? table<string, any> By id, the bodies that listeners have last heard it to touch.
 ---@field touches? table<string, Hit> Those that it has touched so far in this tick, while somebody listens.

@@ -574,61 +574,19 @@ function Native.readSupport(world, id, point) end
 ---@return number beltZ
 function Native.readMotion(world, id, point, material) end
 
---- `raycast` for a character. Its config gives the group and the mask, and one-way bodies have only their tops.
+--- What a capsule would come down on. One-way bodies have only their tops.
 ---@param world World
----@param config ConfigObject
----@param ignore table<string, boolean>
----@param up? Vec3
----@param from Vec3
----@param x number The direction.
----@param y number
----@param z number
----@param distance number
----@return Hit?
-function Native.probeRay(world, config, ignore, up, from, x, y, z, distance) end
-
---- `overlapCapsule` for a character.
----@param world World
----@param config ConfigObject
----@param ignore table<string, boolean>
----@param up? Vec3
----@param from Vec3
+---@param config ConfigObject It gives the group and the mask.
+---@param feet Vec3
 ---@param radius number
 ---@param height number
----@return Hit?
-function Native.probeOverlap(world, config, ignore, up, from, radius, height) end
-
---- `sweepCapsule` for a character.
----@param world World
----@param config ConfigObject
----@param ignore table<string, boolean>
 ---@param up? Vec3
----@param from Vec3
----@param radius number
----@param height number
----@param x number The direction.
----@param y number
----@param z number
 ---@param distance number
----@return Hit?
-function Native.probeSweep(world, config, ignore, up, from, radius, height, x, y, z, distance) end
-
---- The same with no garbage.
----@param world World
----@param config ConfigObject
 ---@param ignore table<string, boolean>
----@param up? Vec3
----@param from Vec3
----@param radius number
----@param height number
----@param x number The direction.
----@param y number
----@param z number
----@param distance number
 ---@return string? id
 ---@return string? material
 ---@return boolean? isCharacter
-function Native.nameSwept(world, config, ignore, up, from, radius, height, x, y, z, distance) end
+function Native.sweepDown(world, config, feet, radius, height, up, distance, ignore) end
 
 --- `castWalls` for a character.
 ---@param world World
