@@ -141,8 +141,10 @@ static inline sight sight_of(const cc_ray *ray) {
 
 /* A corner as seen along the ray, which is at x = y = 0; z is the distance. */
 static inline cc_vec3 seen_along(const sight *ray, const cc_corners *corners, size_t triangle, int corner) {
-  const double(*at)[CC_LOT] = corners->at[corner];
-  cc_vec3 offset = cc_sub(cc_vec(at[ray->x][triangle], at[ray->y][triangle], at[ray->z][triangle]), ray->origin);
+  cc_vec3 at = {cc_corner_coordinate(corners, triangle, corner, ray->x),
+                cc_corner_coordinate(corners, triangle, corner, ray->y),
+                cc_corner_coordinate(corners, triangle, corner, ray->z)};
+  cc_vec3 offset = cc_sub(at, ray->origin);
   double distance = offset.z / ray->direction.z;
   return cc_vec(offset.x - distance * ray->direction.x, offset.y - distance * ray->direction.y, distance);
 }
