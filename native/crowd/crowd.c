@@ -58,7 +58,7 @@ static double taxicab(cc_vec3 v) {
 /* On its way to the edge of the world a character gains a speed that a long step could not take. */
 static cc_vec3 with_fall_limited(const cc_crowd_tick *tick, cc_vec3 velocity) {
   cc_vec3 travel = cc_scale(velocity, tick->dt);
-  if (!(taxicab(travel) > LONGEST_FALL)) {
+  if (CC_USUALLY(!(taxicab(travel) > LONGEST_FALL))) {
     return velocity;
   }
   cc_vec3 down = cc_unit_or(tick->config->gravity, cc_vec(0, 0, 0));
@@ -66,7 +66,7 @@ static cc_vec3 with_fall_limited(const cc_crowd_tick *tick, cc_vec3 velocity) {
   return excess > 0 && isfinite(excess) ? cc_add_scaled(velocity, down, -excess / tick->dt) : velocity;
 }
 
-cc_move cc_crowd_move_of(const cc_crowd_tick *tick, size_t index) {
+inline cc_move cc_crowd_move_of(const cc_crowd_tick *tick, size_t index) {
   CC_ASSERT(index < tick->arrays.count);
   const cc_crowd_arrays *arrays = &tick->arrays;
   return (cc_move){.position = arrays->positions[index],
@@ -110,6 +110,15 @@ bool cc_check_crowd_arrays(const cc_crowd_arrays *arrays, cc_error *error) {
           cc_fail(error, "arrays: expected positions, velocities, move_inputs and flags, got NULL for one"));
 }
 
+static bool resolve_among(const cc_crowd_tick *tick, const cc_extra_solids *extras, const cc_move *move,
+                          cc_result *result) {
+  cc_mover mover;
+  mover.limits = tick->limits;
+  cc_mover_start(&mover, tick->world, tick->config, tick->filter, move, result);
+  mover.scene.view.extras = extras;
+  return cc_run_passes(&mover, tick->config, move, NULL);
+}
+
 void cc_crowd_move_one(const cc_crowd_tick *tick, size_t index, const cc_extra_solids *extras) {
   cc_move move = cc_crowd_move_of(tick, index);
   cc_result result;
@@ -118,7 +127,7 @@ void cc_crowd_move_one(const cc_crowd_tick *tick, size_t index, const cc_extra_s
     cc_crowd_begin_carried_move(tick, index, &move, &carry);
   }
   /* The move has been checked. Making room changes only its position, and a belt is held to a speed that fits. */
-  if (!cc_resolve_among(tick->world, extras, tick->config, tick->filter, &move, &result, NULL)) {
+  if (!resolve_among(tick, extras, &move, &result)) {
     return;
   }
   int footing = result.sliding ? CC_CROWD_SLIDING : CC_CROWD_GROUNDED;
@@ -145,7 +154,7 @@ static void move_range(void *context, size_t begin, size_t end) {
 bool cc_crowd_step(cc_crowd *crowd, const cc_world *world, const cc_config *config, const cc_filter *filter,
                    const cc_crowd_arrays *arrays, bool blocking, double dt, cc_error *error) {
   const cc_crowd_options *options = &crowd->options;
-  cc_crowd_tick tick = {world, config, filter, *arrays, dt, false};
+  cc_crowd_tick tick = {.world = world, .config = config, .filter = filter, .arrays = *arrays, .dt = dt};
   if (!cc_check_crowd_arrays(arrays, error) || !cc_config_check(config, error) ||
       !cc_check_range("dt", dt, 0, DBL_MAX, error) || !check_characters(&tick, options->first_index, error)) {
     return false;
@@ -156,6 +165,7 @@ bool cc_crowd_step(cc_crowd *crowd, const cc_world *world, const cc_config *conf
   if (blocking && !cc_grid_resize(&crowd->grid, arrays->count)) {
     return cc_fail(error, "out of memory");
   }
+  cc_limits_init(&tick.limits, config);
   tick.riding = cc_crowd_may_ride(&tick);
   if (tick.riding) {
     options->parallel_for(options->host, cc_crowd_carry, &tick, arrays->count);

@@ -4,7 +4,7 @@
 
 #include "character_controller/crowd.h"
 #include "crowd/grid.h"
-#include "world/gather.h"
+#include "resolver/mover.h"
 
 typedef struct cc_crowd_tick {
   const cc_world *world;
@@ -12,7 +12,8 @@ typedef struct cc_crowd_tick {
   const cc_filter *filter;
   cc_crowd_arrays arrays;
   double dt;
-  bool riding; /* Whether anything may carry or push a character. If not, the rides are left alone. */
+  cc_limits limits; /* Those of the config, worked out once for all. */
+  bool riding;      /* Whether anything may carry or push a character. If not, the rides are left alone. */
 } cc_crowd_tick;
 
 /** Whether the count is within its limit, and every array but the rides is there. */

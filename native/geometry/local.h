@@ -37,6 +37,11 @@ static inline vec3s cc_by_parts(const vec3s *v) {
   return cc_local(v->x, v->y, v->z);
 }
 
+static inline cc_region cc_region_by_parts(const cc_region *region) {
+  cc_region copy = {cc_by_parts(&region->low), cc_by_parts(&region->high)};
+  return copy;
+}
+
 static inline vec3s cc_narrow(cc_vec3 v) {
   return cc_local((float)v.x, (float)v.y, (float)v.z);
 }
@@ -99,8 +104,8 @@ static inline cc_region cc_capsule_region(vec3s feet, cc_size size) {
 }
 
 static inline bool cc_region_contains(const cc_region *outer, const cc_region *inner) {
-  return outer->low.x <= inner->low.x && outer->low.y <= inner->low.y && outer->low.z <= inner->low.z &&
-         outer->high.x >= inner->high.x && outer->high.y >= inner->high.y && outer->high.z >= inner->high.z;
+  return CC_USUALLY(outer->low.x <= inner->low.x && outer->low.y <= inner->low.y && outer->low.z <= inner->low.z &&
+                    outer->high.x >= inner->high.x && outer->high.y >= inner->high.y && outer->high.z >= inner->high.z);
 }
 
 static inline bool cc_regions_meet(const cc_region *a, const cc_region *b) {

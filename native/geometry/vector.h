@@ -4,6 +4,7 @@
 
 #include "character_controller/maths.h"
 #include "character_controller/types.h"
+#include "geometry/hints.h"
 #include "geometry/invariants.h"
 
 #include <float.h>
@@ -32,6 +33,10 @@ static inline double cc_clamp(double value, double low, double high) {
 static inline cc_vec3 cc_vec(double x, double y, double z) {
   cc_vec3 v = {x, y, z};
   return v;
+}
+
+static inline cc_vec3 cc_vec_of_floats(const float parts[3]) {
+  return cc_vec(parts[0], parts[1], parts[2]);
 }
 
 static inline cc_vec3 cc_add(cc_vec3 a, cc_vec3 b) {
@@ -68,10 +73,13 @@ static inline double cc_length(cc_vec3 v) {
   return sqrt(cc_dot(v, v));
 }
 
+/** A shorter vector has no direction, as its square is near the least double. */
+#define CC_LEAST_LENGTH 1e-150
+
 /** `v` at unit length, or `fallback` when it has none. */
 static inline cc_vec3 cc_unit_or(cc_vec3 v, cc_vec3 fallback) {
   double length = cc_length(v);
-  return length > 1e-150 ? cc_scale(v, 1 / length) : fallback;
+  return length > CC_LEAST_LENGTH ? cc_scale(v, 1 / length) : fallback;
 }
 
 /** The point of an edge that is nearest to the origin. */
@@ -146,7 +154,7 @@ static inline cc_quat cc_quat_from_up(cc_vec3 up) {
   double length = sqrt(up.x * up.x + up.z * up.z + w * w);
   cc_quat half_turn = {1, 0, 0, 0};
   cc_quat turn = {up.z / length, 0, -up.x / length, w / length};
-  return length > 1e-150 ? turn : half_turn;
+  return length > CC_LEAST_LENGTH ? turn : half_turn;
 }
 
 /** The basis of a unit quaternion. */

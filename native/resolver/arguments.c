@@ -54,7 +54,7 @@ bool cc_config_check(const cc_config *config, cc_error *error) {
 }
 
 /* Gravity counts even on the ground, which the character may walk off. */
-bool cc_check_travel(const cc_mover *mover, cc_error *error) {
+inline bool cc_check_travel(const cc_mover *mover, cc_error *error) {
   double dt = mover->time_left;
   cc_vec3 straight = cc_scale(mover->velocity, dt);
   cc_vec3 curved = cc_ballistic_move(mover, dt);

@@ -3,7 +3,7 @@
 
 #include "resolver/passes.h"
 
-cc_vec3 cc_integrate_input(cc_mover *mover, const cc_config *config, const cc_move *move) {
+inline cc_vec3 cc_integrate_input(cc_mover *mover, const cc_config *config, const cc_move *move) {
   cc_vec3 before = mover->velocity;
   cc_vec3 input = cc_confine(mover, cc_view_to_local(&mover->scene.view, move->move_input));
   mover->velocity = cc_steered(config, move, before, input);

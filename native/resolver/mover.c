@@ -19,7 +19,7 @@ static double cosine(double angle) {
   return low + a4 * a4 * high;
 }
 
-static void set_limits(cc_limits *limits, const cc_config *config) {
+inline void cc_limits_init(cc_limits *limits, const cc_config *config) {
   double walkable = cosine(cc_min(config->max_slope_angle + CC_SLOPE_SLACK, CC_STEEPEST_SLOPE) * CC_RADIANS_PER_DEGREE);
   float radius = (float)config->radius;
   limits->walkable = (float)walkable;
@@ -40,9 +40,8 @@ static void set_limits(cc_limits *limits, const cc_config *config) {
   CC_ASSERT(limits->stride > 0 && limits->stride < radius);
 }
 
-void cc_mover_init(cc_mover *mover, const cc_world *world, const cc_config *config, const cc_filter *filter,
-                   const cc_move *move, cc_result *result) {
-  set_limits(&mover->limits, config); /* First, as the gathering waits for its cosine. */
+void cc_mover_start(cc_mover *mover, const cc_world *world, const cc_config *config, const cc_filter *filter,
+                    const cc_move *move, cc_result *result) {
   cc_scene_init(&mover->scene, world, filter, move->position, config->up);
   mover->size = (cc_size){(float)config->radius, (float)config->height};
   mover->gravity = cc_view_to_local(&mover->scene.view, config->gravity);
@@ -59,7 +58,7 @@ void cc_mover_init(cc_mover *mover, const cc_world *world, const cc_config *conf
   mover->crush.count = 0;
   mover->crush.floor.body = NULL;
   mover->result = result;
-  if (!cc_is_zero(config->plane.normal)) {
+  if (CC_RARELY(!cc_is_zero(config->plane.normal))) {
     cc_lock_to_plane(mover, &config->plane);
   }
   cc_mover_leave_ground(mover);
@@ -76,7 +75,7 @@ void cc_mover_init(cc_mover *mover, const cc_world *world, const cc_config *conf
 }
 
 static inline double top_speed_squared(const cc_mover *mover) {
-  if (mover->grounded) {
+  if (CC_USUALLY(mover->grounded)) {
     return cc_dot(mover->walk_velocity, mover->walk_velocity);
   }
   cc_vec3 fastest = cc_add_scaled(cc_abs(mover->velocity), cc_abs(mover->gravity), mover->time_left);
@@ -90,7 +89,7 @@ inline double cc_mover_stride_time(const cc_mover *mover) {
   double time = mover->time_left;
   double stride = mover->limits.stride;
   /* Most ticks are plainly one stride, and need not wait for a root and a quotient to say so. */
-  if (speed2 * (time * time) < stride * stride * (1 - CC_PLANE_SLACK)) {
+  if (CC_USUALLY(speed2 * (time * time) < stride * stride * (1 - CC_PLANE_SLACK))) {
     return time;
   }
   double strides = sqrt(speed2) * time / stride;
@@ -109,7 +108,7 @@ static inline cc_region region_for(const cc_mover *mover, double time) {
   return cc_region_widened(region, travel / 2 + mover->limits.tread);
 }
 
-void cc_mover_centre(cc_mover *mover) {
+inline void cc_mover_centre(cc_mover *mover) {
   mover->travelled = cc_mover_delta(mover);
   mover->ground.point = glms_vec3_sub(mover->ground.point, mover->feet);
   cc_scene_move_origin(&mover->scene, mover->feet);

@@ -52,9 +52,18 @@ typedef struct cc_mover {
   cc_scene scene;
 } cc_mover;
 
+void cc_limits_init(cc_limits *limits, const cc_config *config);
+
+/** `cc_mover_init` for a mover that has been given its limits. */
+void cc_mover_start(cc_mover *mover, const cc_world *world, const cc_config *config, const cc_filter *filter,
+                    const cc_move *move, cc_result *result);
+
 /** Sets a mover at the start of a tick, with an empty result. Its vectors are in the local frame from here on. */
-void cc_mover_init(cc_mover *mover, const cc_world *world, const cc_config *config, const cc_filter *filter,
-                   const cc_move *move, cc_result *result);
+static inline void cc_mover_init(cc_mover *mover, const cc_world *world, const cc_config *config,
+                                 const cc_filter *filter, const cc_move *move, cc_result *result) {
+  cc_limits_init(&mover->limits, config);
+  cc_mover_start(mover, world, config, filter, move, result);
+}
 
 /** Splits the time left into equal strides, and gives the time of one. */
 double cc_mover_stride_time(const cc_mover *mover);
@@ -149,7 +158,7 @@ static inline cc_vec3 cc_horizontal(cc_vec3 v) {
 
 /** The part of a vector that lies in the mover's plane, which is all of it if there is none. */
 static inline cc_vec3 cc_confine(const cc_mover *mover, cc_vec3 v) {
-  return mover->locked ? cc_add_scaled(v, mover->across, -cc_dot(v, mover->across)) : v;
+  return CC_RARELY(mover->locked) ? cc_add_scaled(v, mover->across, -cc_dot(v, mover->across)) : v;
 }
 
 #endif

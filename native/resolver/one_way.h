@@ -6,7 +6,7 @@
 #include "world/store.h"
 
 static inline bool cc_has_one_ways(const cc_mover *mover) {
-  return cc_shown_counts(mover->scene.view.world).one_way > 0;
+  return CC_RARELY(cc_shown_counts(mover->scene.view.world).one_way > 0);
 }
 
 /** For a mover that has just been set up. Every top that its foot is clear of is solid, so that it finds its ground. */

@@ -21,7 +21,7 @@ void cc_meet_characters(cc_mover *mover, cc_manners manners) {
 const cc_body *cc_gather_in_company(cc_mover *mover) {
   cc_meet_characters(mover, CC_CHARACTERS_MET);
   const cc_body *enclosing = cc_mover_gather(mover);
-  if (mover->scene.overlaps.count >= HEAP) {
+  if (CC_RARELY(mover->scene.overlaps.count >= HEAP)) {
     cc_overlaps overlaps = mover->scene.overlaps;
     cc_meet_characters(mover, CC_CHARACTERS_PASSED);
     cc_mover_gather(mover);
@@ -81,7 +81,7 @@ static void start_kicking(cc_mover *mover) {
 }
 
 void cc_make_room(cc_mover *mover) {
-  if (mover->scene.overlaps.count > 0) {
+  if (CC_RARELY(mover->scene.overlaps.count > 0)) {
     move_apart(mover);
   }
   if (cc_shown_counts(mover->scene.view.world).dynamic > 0) {

@@ -248,7 +248,7 @@ bool cc_crush_is_in(cc_mover *mover, const cc_body *body);
 
 static inline bool cc_was_squeezed(const cc_mover *mover) {
   const cc_filter *filter = mover->scene.view.filter;
-  return filter && filter->self && filter->self->burden->squeeze_count > 0;
+  return CC_RARELY(filter && filter->self && filter->self->burden->squeeze_count > 0);
 }
 
 /** For a character that was squeezed: sets aside the bodies that still squeeze it, and adds them to `lasting`. */
@@ -277,8 +277,7 @@ void cc_start_falling(cc_mover *mover, double time);
 /** Runs the next stride of the tick. */
 void cc_take_stride(cc_mover *mover);
 
-/** `cc_resolve` for a move that has been checked, with more solids than the world's. `extras` may be NULL. */
-bool cc_resolve_among(const cc_world *world, const cc_extra_solids *extras, const cc_config *config,
-                      const cc_filter *filter, const cc_move *move, cc_result *result, cc_error *error);
+/** Runs all the passes of a move that has been checked, on a mover that has just been set up for it. */
+bool cc_run_passes(cc_mover *mover, const cc_config *config, const cc_move *move, cc_error *error);
 
 #endif

@@ -221,7 +221,7 @@ bool cc_free_capsule(cc_mover *mover) {
     cc_touch touch;
     bool touches = cc_scene_deepest(&mover->scene, mover->size, mover->feet, CC_TOUCH - mover->limits.noise, &touch);
     mover->depth = touches ? -touch.contact.gap : 0;
-    if (!enclosing && mover->depth <= CC_OVERLAP) {
+    if (CC_USUALLY(!enclosing && mover->depth <= CC_OVERLAP)) {
       mover->ground.point = mover->feet;
       return true;
     }

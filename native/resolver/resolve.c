@@ -28,46 +28,43 @@ static bool resolve_instant(const cc_mover *mover, const cc_config *config, cons
                          error);
 }
 
-bool cc_resolve_among(const cc_world *world, const cc_extra_solids *extras, const cc_config *config,
-                      const cc_filter *filter, const cc_move *move, cc_result *result, cc_error *error) {
+bool cc_run_passes(cc_mover *mover, const cc_config *config, const cc_move *move, cc_error *error) {
   CC_ASSERT(cc_config_check(config, NULL) && cc_is_finite(move->position) && cc_is_finite(move->velocity));
-  cc_mover mover;
-  cc_mover_init(&mover, world, config, filter, move, result);
-  mover.scene.view.extras = extras;
-  if (move->dt == 0) {
-    return resolve_instant(&mover, config, move, error);
+  cc_result *result = mover->result;
+  if (CC_RARELY(move->dt == 0)) {
+    return resolve_instant(mover, config, move, error);
   }
-  cc_vec3 control = cc_integrate_input(&mover, config, move);
-  if (!cc_check_travel(&mover, error)) {
+  cc_vec3 control = cc_integrate_input(mover, config, move);
+  if (!cc_check_travel(mover, error)) {
     return false;
   }
   /* A caller that names a frame has carried the character through the step already. */
-  if (cc_has_one_ways(&mover) && !move->frame && world->furthest_step > 0) {
-    cc_be_picked_up(&mover, true);
+  if (cc_has_one_ways(mover) && !move->frame && mover->scene.view.world->furthest_step > 0) {
+    cc_be_picked_up(mover, true);
   }
-  if (config->edge_guard) {
-    cc_start_guarding(&mover);
+  if (CC_RARELY(config->edge_guard)) {
+    cc_start_guarding(mover);
   }
-  if (!cc_recover(&mover) || (mover.locked && !cc_approach_plane(&mover, &config->plane))) {
+  if (!cc_recover(mover) || (CC_RARELY(mover->locked) && !cc_approach_plane(mover, &config->plane))) {
     result->velocity = cc_vec(0, 0, 0);
     return true;
   }
   if (!move->grounded) {
-    cc_land_if_overtaken(&mover);
+    cc_land_if_overtaken(mover);
   }
-  cc_ground_find_contact(&mover);
-  cc_make_room(&mover);
-  cc_steep_cancel_control(&mover, control);
-  cc_vec3 asked = mover.velocity;
-  while (mover.time_left > 0) {
-    cc_take_stride(&mover);
+  cc_ground_find_contact(mover);
+  cc_make_room(mover);
+  cc_steep_cancel_control(mover, control);
+  cc_vec3 asked = mover->velocity;
+  while (mover->time_left > 0) {
+    cc_take_stride(mover);
   }
-  cc_steep_report(&mover);
-  cc_ground_report(&mover);
-  cc_crush_report(&mover);
-  cc_allow_for_obstacle_speeds(&mover, move, asked);
-  result->delta = cc_view_to_world(&mover.scene.view, cc_mover_delta(&mover));
-  result->velocity = cc_view_to_world(&mover.scene.view, mover.velocity);
+  cc_steep_report(mover);
+  cc_ground_report(mover);
+  cc_crush_report(mover);
+  cc_allow_for_obstacle_speeds(mover, move, asked);
+  result->delta = cc_view_to_world(&mover->scene.view, cc_mover_delta(mover));
+  result->velocity = cc_view_to_world(&mover->scene.view, mover->velocity);
   CC_ASSERT(cc_is_finite(result->delta) && cc_is_finite(result->velocity));
   CC_ASSERT(!result->blocked || result->wall.body);
   return true;
@@ -75,5 +72,10 @@ bool cc_resolve_among(const cc_world *world, const cc_extra_solids *extras, cons
 
 bool cc_resolve(const cc_world *world, const cc_config *config, const cc_filter *filter, const cc_move *move,
                 cc_result *result, cc_error *error) {
-  return cc_check_move(config, move, error) && cc_resolve_among(world, NULL, config, filter, move, result, error);
+  if (CC_RARELY(!cc_check_move(config, move, error))) {
+    return false;
+  }
+  cc_mover mover;
+  cc_mover_init(&mover, world, config, filter, move, result);
+  return cc_run_passes(&mover, config, move, error);
 }

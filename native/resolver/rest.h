@@ -40,7 +40,7 @@ static inline cc_hit cc_rest_hit(const cc_scene *scene, const cc_rest *rest, dou
 }
 
 static inline vec3s cc_rest_tip(cc_size size, const cc_rest_query *query) {
-  return query->end == CC_FOOT ? cc_by_parts(&query->feet) : cc_raised(query->feet, size.height);
+  return CC_USUALLY(query->end == CC_FOOT) ? cc_by_parts(&query->feet) : cc_raised(query->feet, size.height);
 }
 
 /** All that a query can rest on passes this. */

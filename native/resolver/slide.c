@@ -162,7 +162,7 @@ void cc_slide_by(cc_mover *mover, const vec3s *asked, cc_placer *place, cc_slide
   float least = 0; /* Any move that was asked for is tried; one that the cuts leave must be more than rounding. */
   while (glms_vec3_norm2(move) > least) {
     cc_touch deepest;
-    if (try_stance(mover, move, place, allowed, &slide->end, &deepest)) {
+    if (CC_USUALLY(try_stance(mover, move, place, allowed, &slide->end, &deepest))) {
       return;
     }
     cc_vec3 solved = wanted;
@@ -189,7 +189,7 @@ void cc_slide_keep_touching(cc_slide *slide, vec3s start, float slack) {
   slide->count = kept;
 }
 
-void cc_slide_apply(cc_mover *mover, cc_slide *slide) {
+inline void cc_slide_apply(cc_mover *mover, cc_slide *slide) {
   CC_ASSERT(cc_is_finite(cc_widen(slide->end.feet)));
   cc_slide_keep_touching(slide, mover->feet, CC_TOUCH);
   mover->walked += cc_flat_distance(slide->end.feet, mover->feet);

@@ -146,8 +146,8 @@ inline bool cc_step_has_headroom(cc_mover *mover, vec3s feet, const cc_rest *edg
 }
 
 static float step_at(const cc_mover *mover, vec3s feet) {
-  bool moving = feet.x != mover->feet.x || feet.z != mover->feet.z;
-  return mover->may_step && moving ? mover->limits.step : 0;
+  bool moving = CC_USUALLY(feet.x != mover->feet.x || feet.z != mover->feet.z);
+  return CC_USUALLY(mover->may_step && moving) ? mover->limits.step : 0;
 }
 
 float cc_step_reach(const cc_mover *mover, vec3s feet) {

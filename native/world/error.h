@@ -3,6 +3,7 @@
 #define CC_WORLD_ERROR_H
 
 #include "character_controller/types.h"
+#include "geometry/hints.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -31,7 +32,7 @@ bool cc_refuse_number(const char *name, const char *field, double value, double 
 
 /** Whether `value` is from `low` to `high`; if not, the error names it. */
 static inline bool cc_check_range(const char *name, double value, double low, double high, cc_error *error) {
-  return (value >= low && value <= high) || cc_refuse_number(name, "", value, low, high, error);
+  return CC_USUALLY(value >= low && value <= high) || cc_refuse_number(name, "", value, low, high, error);
 }
 
 /** Whether no component is further than `limit` from 0; if one is, the error names it. */
@@ -39,7 +40,8 @@ bool cc_check_components(const char *name, double x, double y, double z, double 
 
 /** The same for a vector. One test passes nearly all. */
 static inline bool cc_check_vector(const char *name, cc_vec3 v, double limit, cc_error *error) {
-  return fabs(v.x) + fabs(v.y) + fabs(v.z) <= limit || cc_check_components(name, v.x, v.y, v.z, limit, error);
+  return CC_USUALLY(fabs(v.x) + fabs(v.y) + fabs(v.z) <= limit) ||
+         cc_check_components(name, v.x, v.y, v.z, limit, error);
 }
 
 /** Whether `v` is finite and has a length. If so, `unit` gets its direction. */

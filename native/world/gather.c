@@ -204,24 +204,27 @@ bool cc_gather(const cc_view *view, cc_gathering *gathering) {
   collector c; /* An initialiser would clear what each body sets. */
   c.view = view;
   c.gathering = gathering;
-  c.sought = question ? cc_region_padded(question->sieve->bounds, CC_TOUCH) : *region;
+  c.sought = cc_region_by_parts(region);
+  if (CC_RARELY(question)) {
+    c.sought = cc_region_padded(question->sieve->bounds, CC_TOUCH);
+  }
   c.filling = (cc_filling){gathering->pieces, cc_widen(region->low), cc_widen(region->high), question, 0, false};
   cc_vec3 low = cc_widen(c.sought.low);
   cc_vec3 high = cc_widen(c.sought.high);
   cc_vec3 half = cc_scale(cc_sub(high, low), 0.5);
   cc_reach reach = {
       cc_add_scaled(view->origin, cc_view_to_world(view, cc_add(low, high)), 0.5), {half.x, half.y, half.z}, {0, 0, 0}};
-  if (view->turned) {
+  if (CC_RARELY(view->turned)) {
     reach.half = cc_rotate_extents(&view->axes, half);
   }
   c.reach = &reach;
   gathering->enclosing = NULL;
   cc_pieces_clear(gathering->pieces);
   cc_world_visit_bodies(view->world, &reach, view->filter, collect_body, &c);
-  if (view->extras) {
+  if (CC_RARELY(view->extras)) {
     collect_extras(&c);
   }
-  if (question) {
+  if (CC_RARELY(question)) {
     cc_pieces_show(gathering->pieces, question);
   }
   return !c.filling.overflowed;

@@ -67,16 +67,16 @@ typedef struct cc_view {
 } cc_view;
 
 static inline cc_vec3 cc_view_to_local(const cc_view *view, cc_vec3 direction) {
-  return view->turned ? cc_unrotate(&view->axes, direction) : direction;
+  return CC_RARELY(view->turned) ? cc_unrotate(&view->axes, direction) : direction;
 }
 
 static inline cc_vec3 cc_view_to_world(const cc_view *view, cc_vec3 direction) {
-  return view->turned ? cc_rotate(&view->axes, direction) : direction;
+  return CC_RARELY(view->turned) ? cc_rotate(&view->axes, direction) : direction;
 }
 
 /** Whether the view's foot decides which of a body's faces are there. */
 static inline bool cc_view_judges(const cc_view *view, const cc_body *body) {
-  return body->one_way && view->foot.radius > 0;
+  return CC_RARELY(body->one_way) && view->foot.radius > 0;
 }
 
 static inline bool cc_view_has_face(const cc_view *view, const cc_body *body, uint32_t face) {
@@ -87,7 +87,7 @@ static inline void cc_view_place(const cc_view *view, const cc_body *body, cc_pl
   placement->position = cc_view_to_local(view, cc_sub(body->position, view->origin));
   placement->rotated = view->turned || body->rotated;
   placement->basis = body->basis;
-  if (view->turned) {
+  if (CC_RARELY(view->turned)) {
     placement->basis = (cc_basis){cc_unrotate(&view->axes, body->basis.x), cc_unrotate(&view->axes, body->basis.y),
                                   cc_unrotate(&view->axes, body->basis.z)};
   }

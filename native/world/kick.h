@@ -8,7 +8,7 @@
 bool cc_kick_reaches(const cc_kick *kick, const cc_body *body);
 
 static inline bool cc_view_kicks(const cc_view *view, const cc_body *body) {
-  return view->kick.kicker && cc_kick_reaches(&view->kick, body);
+  return CC_RARELY(view->kick.kicker) && cc_kick_reaches(&view->kick, body);
 }
 
 #endif

@@ -53,7 +53,8 @@ bool cc_lots_hold(cc_lots *lots, const cc_lot_of_body *lot);
 
 /** Whether the lots have nothing to add to the pieces for a sieve. */
 static inline bool cc_lots_are_spent(const cc_lots *lots, const cc_sieve *sieve) {
-  return lots->count == 0 || (sieve->level >= lots->spent_level && cc_is_same_drop(&lots->drop, &sieve->drop));
+  return CC_USUALLY(lots->count == 0) ||
+         (sieve->level >= lots->spent_level && cc_is_same_drop(&lots->drop, &sieve->drop));
 }
 
 /** Shows a question what it needs of the lots that were gathered with these pieces, for this region. */

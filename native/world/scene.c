@@ -2,7 +2,7 @@
 
 #include "world/error.h"
 
-void cc_scene_init(cc_scene *scene, const cc_world *world, const cc_filter *filter, cc_vec3 origin, cc_vec3 up) {
+inline void cc_scene_init(cc_scene *scene, const cc_world *world, const cc_filter *filter, cc_vec3 origin, cc_vec3 up) {
   CC_ASSERT(cc_is_finite(origin) && cc_is_finite(up));
   cc_view *view = &scene->view;
   view->world = world;
