@@ -1,5 +1,7 @@
 #include "geometry/approach.h"
 
+#include "geometry/lane_corners.h"
+
 /* Several times the share of a coordinate by which the floats here can be off. What moves is widened by it. */
 static const float ROUNDING = 2e-6F;
 
@@ -116,9 +118,10 @@ void cc_earliest_touches_of_lot(const cc_approach *approach, const cc_corners *c
   for (size_t first = 0; first < count; first += CC_LANE_WIDTH) {
     lanes offsets[3][3];
     for (int corner = 0; corner < 3; corner++) {
-      offsets[corner][0] = lanes_of_differences(&corners->at[corner][0][first], approach->centre.x);
-      offsets[corner][1] = lanes_of_differences(&corners->at[corner][1][first], approach->centre.y);
-      offsets[corner][2] = lanes_of_differences(&corners->at[corner][2][first], approach->centre.z);
+      points offset = corner_offsets(corners, first, corner, approach->centre);
+      offsets[corner][0] = offset.x;
+      offsets[corner][1] = offset.y;
+      offsets[corner][2] = offset.z;
     }
     lanes_store(&earliest[first], cc_earliest_touches(approach, offsets));
   }

@@ -2,12 +2,13 @@
 #ifndef CC_GEOMETRY_BATCH_H
 #define CC_GEOMETRY_BATCH_H
 
+#include "geometry/processor.h"
 #include "geometry/triangle.h"
 
 #include <float.h>
 #include <string.h>
 
-enum { CC_BATCH_TRIANGLES = 256, CC_WIDEST_LANES = 8, CC_BATCH_ROOM = CC_BATCH_TRIANGLES + CC_WIDEST_LANES };
+enum { CC_BATCH_TRIANGLES = 256, CC_BATCH_ROOM = CC_BATCH_TRIANGLES + CC_WIDEST_LANES };
 
 /** The level of a triangle that a sphere falls past. */
 #define CC_NO_LEVEL (-FLT_MAX)
@@ -15,9 +16,9 @@ enum { CC_BATCH_TRIANGLES = 256, CC_WIDEST_LANES = 8, CC_BATCH_ROOM = CC_BATCH_T
 typedef float cc_column[CC_BATCH_ROOM];
 
 typedef struct cc_batch {
-  int count;
-  cc_column corner[3][3]; /* By corner, then axis. */
+  CC_LANE_ALIGNED cc_column corner[3][3]; /* By corner, then axis. */
   cc_column normal[3], offset;
+  int count;
 } cc_batch;
 
 /** A sphere that comes down the vertical line through x and z; or up it, when `side` is -1 instead of 1. */
@@ -27,12 +28,12 @@ typedef struct cc_drop {
 
 /** Where that sphere comes to rest on each triangle. Heights are multiplied by the drop's side. */
 typedef struct cc_rests {
-  cc_column level; /* The height of its centre. */
+  CC_LANE_ALIGNED cc_column level; /* The height of its centre. */
   cc_column point[3];
 } cc_rests;
 
 static inline bool cc_is_same_drop(const cc_drop *a, const cc_drop *b) {
-  return a->x == b->x && a->z == b->z && a->radius == b->radius && a->side == b->side;
+  return a->x == b->x && CC_USUALLY(a->z == b->z && a->radius == b->radius && a->side == b->side);
 }
 
 /** Writes the rests on the triangles from `first` on. */

@@ -6,12 +6,19 @@
 #include "geometry/tree.h"
 
 typedef struct cc_kernels {
+  int lane_width;
   cc_drop_kernel *drop;
   cc_outline_kernel *outline;
   cc_within_kernel *within;
   cc_high_kernel *high;
+  cc_set_up_kernel *set_up;
   cc_tree_kernel *walk;
 } cc_kernels;
+
+/** How many triangles these kernels read or write for `count` of them. */
+static inline int cc_in_whole_lanes(const cc_kernels *kernels, int count) {
+  return (count + kernels->lane_width - 1) & -kernels->lane_width;
+}
 
 typedef enum cc_lanes { CC_LANES_PORTABLE, CC_LANES_SSE2_OR_NEON, CC_LANES_AVX2, CC_LANES_COUNT } cc_lanes;
 

@@ -4,8 +4,10 @@
 
 #if CC_LANE_WIDTH == 4
 #include "geometry/drop_kernel.h"
+#include "geometry/set_up_kernel.h"
 #include "geometry/sieve_kernel.h"
 #include "geometry/tree_kernel.h"
 
-const cc_kernels cc_four_lane_kernels = {drop_on_batch, outline_lot, sift_within, sift_high, walk_tree};
+const cc_kernels cc_four_lane_kernels = {CC_LANE_WIDTH, drop_on_batch, outline_lot, sift_within,
+                                         sift_high,     set_up_batch,  walk_tree};
 #endif

@@ -18,14 +18,12 @@
 #define CC_LANE_WIDTH 1
 #endif
 
-/* lanes_bits gives a mask as a number, with bit i for lane i. lanes_of_shorts loads an int16_t into each lane, and
- * lanes_of_differences a double less another, which is the same for all. */
+/* lanes_bits gives a mask as a number, with bit i for lane i. lanes_of_shorts loads an int16_t into each lane. */
 #if CC_LANE_WIDTH == 1
 typedef float lanes;
 typedef bool lane_mask;
 #define lanes_of(value) (value)
 #define lanes_of_shorts(from) ((float)*(from))
-#define lanes_of_differences(from, less) ((float)(*(from) - (less)))
 #define lanes_load(from) (*(from))
 #define lanes_store(to, value) (*(to) = (value))
 #define lanes_add(a, b) ((a) + (b))
@@ -59,11 +57,6 @@ typedef uint32x4_t lane_mask;
 #define lanes_at_most vcleq_f32
 #define lanes_pick vbslq_f32
 
-static inline lanes lanes_of_differences(const double *from, double less) {
-  float32x2_t first = vcvt_f32_f64(vsubq_f64(vld1q_f64(from), vdupq_n_f64(less)));
-  return vcvt_high_f32_f64(first, vsubq_f64(vld1q_f64(from + 2), vdupq_n_f64(less)));
-}
-
 static inline unsigned lanes_bits(lane_mask mask) {
   static const uint32_t bits[] = {1, 2, 4, 8};
   return vaddvq_u32(vandq_u32(mask, vld1q_u32(bits)));
@@ -79,12 +72,6 @@ typedef __m256 lane_mask;
 #define lanes_less(a, b) _mm256_cmp_ps(a, b, _CMP_LT_OQ)
 #define lanes_at_most(a, b) _mm256_cmp_ps(a, b, _CMP_LE_OQ)
 #define lanes_pick(mask, yes, no) _mm256_blendv_ps(no, yes, mask)
-
-static inline lanes lanes_of_differences(const double *from, double less) {
-  __m128 first = _mm256_cvtpd_ps(_mm256_sub_pd(_mm256_loadu_pd(from), _mm256_set1_pd(less)));
-  __m128 second = _mm256_cvtpd_ps(_mm256_sub_pd(_mm256_loadu_pd(from + 4), _mm256_set1_pd(less)));
-  return _mm256_insertf128_ps(_mm256_castps128_ps256(first), second, 1);
-}
 #else
 #include <emmintrin.h>
 typedef __m128 lanes;
@@ -97,11 +84,6 @@ typedef __m128 lane_mask;
 static inline lanes lanes_of_shorts(const int16_t *from) {
   __m128i four = _mm_loadl_epi64((const __m128i *)from);
   return _mm_cvtepi32_ps(_mm_srai_epi32(_mm_unpacklo_epi16(four, four), 16));
-}
-
-static inline lanes lanes_of_differences(const double *from, double less) {
-  __m128 first = _mm_cvtpd_ps(_mm_sub_pd(_mm_loadu_pd(from), _mm_set1_pd(less)));
-  return _mm_movelh_ps(first, _mm_cvtpd_ps(_mm_sub_pd(_mm_loadu_pd(from + 2), _mm_set1_pd(less))));
 }
 #endif
 #define lanes_of LANE_OP(set1)
@@ -128,6 +110,54 @@ static inline lanes lanes_min(lanes a, lanes b) {
 static inline lanes lanes_max(lanes a, lanes b) {
   return lanes_pick(lanes_less(b, a), a, b);
 }
+#endif
+
+/* Doubles, of which a register holds half as many. lanes_of_doubles rounds two registers to one, with the second for
+ * the lanes from CC_LANE_WIDTH / 2 on. doubles_if_less(a, b, yes, no) is `a < b ? yes : no`. */
+enum { CC_DOUBLES = (CC_LANE_WIDTH + 1) / 2 };
+
+#if CC_LANE_WIDTH == 1
+typedef double doubles;
+#define doubles_of(value) (value)
+#define doubles_of_each(v) ((v)[0])
+#define doubles_add(a, b) ((a) + (b))
+#define doubles_sub(a, b) ((a) - (b))
+#define doubles_mul(a, b) ((a) * (b))
+#define doubles_div(a, b) ((a) / (b))
+#define doubles_sqrt sqrt
+#define doubles_if_less(a, b, yes, no) ((a) < (b) ? (yes) : (no))
+#define lanes_of_doubles(first, second) ((void)(second), (float)(first))
+
+#else
+#if defined(CC_HAS_NEON)
+typedef float64x2_t doubles;
+#define DOUBLE_OP(name) v##name##q_f64
+#define doubles_of vdupq_n_f64
+#define doubles_of_each(v) vsetq_lane_f64((v)[1], vdupq_n_f64((v)[0]), 1)
+#define doubles_if_less(a, b, yes, no) vbslq_f64(vcltq_f64(a, b), yes, no)
+#define lanes_of_doubles(first, second) vcvt_high_f32_f64(vcvt_f32_f64(first), second)
+#elif CC_LANE_WIDTH == 8
+typedef __m256d doubles;
+#define DOUBLE_OP(name) _mm256_##name##_pd
+#define doubles_of _mm256_set1_pd
+#define doubles_of_each(v) _mm256_setr_pd((v)[0], (v)[1], (v)[2], (v)[3])
+#define doubles_if_less(a, b, yes, no) _mm256_blendv_pd(no, yes, _mm256_cmp_pd(a, b, _CMP_LT_OQ))
+#define lanes_of_doubles(first, second)                                                                                \
+  _mm256_insertf128_ps(_mm256_castps128_ps256(_mm256_cvtpd_ps(first)), _mm256_cvtpd_ps(second), 1)
+#else
+typedef __m128d doubles;
+#define DOUBLE_OP(name) _mm_##name##_pd
+#define doubles_of _mm_set1_pd
+#define doubles_of_each(v) _mm_setr_pd((v)[0], (v)[1])
+#define doubles_if_less(a, b, yes, no)                                                                                 \
+  _mm_or_pd(_mm_and_pd(_mm_cmplt_pd(a, b), yes), _mm_andnot_pd(_mm_cmplt_pd(a, b), no))
+#define lanes_of_doubles(first, second) _mm_movelh_ps(_mm_cvtpd_ps(first), _mm_cvtpd_ps(second))
+#endif
+#define doubles_add DOUBLE_OP(add)
+#define doubles_sub DOUBLE_OP(sub)
+#define doubles_mul DOUBLE_OP(mul)
+#define doubles_div DOUBLE_OP(div)
+#define doubles_sqrt DOUBLE_OP(sqrt)
 #endif
 
 /* Eight int16_t at once, whatever the width. A comparison gives a mask, in which a true lane is -1. */

@@ -3,6 +3,7 @@
 #define CC_GEOMETRY_LOT_H
 
 #include "character_controller/types.h"
+#include "geometry/hints.h"
 
 /** The most triangles that the world hands a visitor at once. */
 enum { CC_LOT = 64 };
@@ -38,7 +39,7 @@ static inline void cc_lot_hand_over(cc_lot *lot) {
 /** Ends a group of numbers, and leaves room for `next` more. With a limit each group goes at once, as a hit lowers it.
  */
 static inline void cc_lot_end_group(cc_lot *lot, size_t next) {
-  if (lot->limit || lot->count + next > CC_LOT) {
+  if (CC_RARELY(lot->limit || lot->count + next > CC_LOT)) {
     cc_lot_hand_over(lot);
   }
 }

@@ -22,57 +22,76 @@ uint32_t cc_shape_index(const cc_shape *shape, size_t corner) {
   return shape->mesh ? cc_packed_mesh_index(shape->mesh, corner) : shape->hull_indices[corner];
 }
 
-static inline void set_corner(cc_corners *corners, size_t triangle, int corner, cc_vec3 vertex) {
-  corners->at[corner][0][triangle] = vertex.x;
-  corners->at[corner][1][triangle] = vertex.y;
-  corners->at[corner][2][triangle] = vertex.z;
-}
-
 /* Each stage is a loop of its own, so that none asks for each corner how the mesh is kept. */
-static void read_mesh(const cc_packed_mesh *mesh, const uint32_t *numbers, size_t count, cc_corners *corners) {
-  uint32_t points[CC_LOT][3];
+static void read_mesh(const cc_packed_mesh *restrict mesh, const uint32_t *numbers, size_t count,
+                      cc_corners *restrict corners) {
+  corners->floats = mesh->floats;
+  corners->doubles = mesh->doubles;
   for (size_t i = 0; i < count; i++) {
     CC_ASSERT(numbers[i] < mesh->kept_count);
-    cc_packed_reader indices = cc_packed_list_row(mesh->indices, numbers[i], 3);
+    uint32_t vertices[3];
+    cc_packed_mesh_triangle(mesh, numbers[i], vertices);
     for (int corner = 0; corner < 3; corner++) {
-      points[i][corner] = cc_packed_next(&indices);
+      corners->points[corner][i] = vertices[corner];
     }
   }
   for (size_t i = 0; mesh->points && i < count; i++) {
     for (int corner = 0; corner < 3; corner++) {
-      points[i][corner] = cc_packed_list_at(mesh->points, points[i][corner]);
-    }
-  }
-  for (size_t i = 0; mesh->floats && i < count; i++) {
-    for (int corner = 0; corner < 3; corner++) {
-      set_corner(corners, i, corner, cc_packed_mesh_float_point(mesh, points[i][corner]));
-    }
-  }
-  for (size_t i = 0; mesh->doubles && i < count; i++) {
-    for (int corner = 0; corner < 3; corner++) {
-      set_corner(corners, i, corner, mesh->doubles[points[i][corner]]);
-    }
-  }
-}
-
-static void read_heightfield(const cc_heightfield *field, const uint32_t *numbers, size_t count, cc_corners *corners) {
-  for (size_t i = 0; i < count; i++) {
-    for (int corner = 0; corner < 3; corner++) {
-      set_corner(corners, i, corner, cc_heightfield_vertex(field, cc_heightfield_corner(field, numbers[i], corner)));
+      corners->points[corner][i] = cc_packed_mesh_point(mesh, corners->points[corner][i]);
     }
   }
 }
 
 static void read_hull(const cc_shape *hull, const uint32_t *numbers, size_t count, cc_corners *corners) {
+  corners->floats = NULL;
+  corners->doubles = hull->hull_vertices;
   for (size_t i = 0; i < count; i++) {
     for (int corner = 0; corner < 3; corner++) {
-      set_corner(corners, i, corner, hull->hull_vertices[hull->hull_indices[3 * numbers[i] + (uint32_t)corner]]);
+      corners->points[corner][i] = hull->hull_indices[3 * numbers[i] + (uint32_t)corner];
+    }
+  }
+}
+
+static inline void work_out(cc_corners *corners, size_t triangle, int corner, cc_vec3 place) {
+  uint32_t point = 3 * (uint32_t)triangle + (uint32_t)corner;
+  corners->worked_out[point] = place;
+  corners->points[corner][triangle] = point;
+}
+
+static void use_worked_out(cc_corners *corners) {
+  corners->floats = NULL;
+  corners->doubles = corners->worked_out;
+}
+
+static void read_heightfield(const cc_heightfield *field, const uint32_t *numbers, size_t count, cc_corners *corners) {
+  for (size_t i = 0; i < count; i++) {
+    for (int corner = 0; corner < 3; corner++) {
+      work_out(corners, i, corner, cc_heightfield_vertex(field, cc_heightfield_corner(field, numbers[i], corner)));
+    }
+  }
+  use_worked_out(corners);
+}
+
+static void scale_corners(cc_corners *corners, size_t count, cc_vec3 scale) {
+  for (size_t i = 0; i < count; i++) {
+    for (int corner = 0; corner < 3; corner++) {
+      work_out(corners, i, corner, cc_times(cc_corner_of(corners, i, corner), scale));
+    }
+  }
+  use_worked_out(corners);
+}
+
+static void repeat_last(cc_corners *corners, size_t count) {
+  for (int corner = 0; corner < 3; corner++) {
+    uint32_t *last = &corners->points[corner][count - 1];
+    for (int lane = 1; lane < CC_WIDEST_LANES; lane++) {
+      last[lane] = *last;
     }
   }
 }
 
 void cc_shape_read_corners(const cc_shape *shape, const uint32_t *numbers, size_t count, cc_corners *corners) {
-  CC_ASSERT(count <= CC_LOT);
+  CC_ASSERT(count > 0 && count <= CC_LOT);
   if (shape->mesh) {
     read_mesh(shape->mesh, numbers, count, corners);
   } else if (shape->heightfield) {
@@ -81,12 +100,9 @@ void cc_shape_read_corners(const cc_shape *shape, const uint32_t *numbers, size_
     read_hull(shape, numbers, count, corners);
   }
   if (cc_is_scaled(shape->scale)) {
-    for (size_t i = 0; i < count; i++) {
-      for (int corner = 0; corner < 3; corner++) {
-        set_corner(corners, i, corner, cc_times(cc_corner_of(corners, i, corner), shape->scale));
-      }
-    }
+    scale_corners(corners, count, shape->scale);
   }
+  repeat_last(corners, count);
 }
 
 void cc_shape_visit_triangles(const cc_shape *shape, const cc_reach *reach, const double *limit,

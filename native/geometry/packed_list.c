@@ -14,7 +14,7 @@ static cc_packed_list measure_run(const uint32_t *numbers, size_t count) {
   while ((most - least) >> width != 0) {
     width++;
   }
-  return (cc_packed_list){least, width, 0};
+  return (cc_packed_list){.width = width, .least = least};
 }
 
 static void write_run(uint8_t *bytes, cc_packed_list run, const uint32_t *numbers, size_t count) {
@@ -36,8 +36,8 @@ static size_t pack(cc_packed_list *block, const uint32_t *numbers, size_t count)
   for (size_t first = 0; first < count; first += CC_PACKED_RUN) {
     size_t length = count - first < CC_PACKED_RUN ? count - first : CC_PACKED_RUN;
     cc_packed_list run = measure_run(numbers + first, length);
-    run.start = (uint32_t)size;
-    CC_ASSERT(run.start == size);
+    run.start = (uint32_t)(8 * size);
+    CC_ASSERT(run.start == 8 * size);
     if (block) {
       block[first / CC_PACKED_RUN] = run;
       write_run((uint8_t *)block + size, run, numbers + first, length);
@@ -45,9 +45,9 @@ static size_t pack(cc_packed_list *block, const uint32_t *numbers, size_t count)
     size += (size_t)CC_PACKED_RUN / 8 * run.width;
   }
   if (block) {
-    memset((uint8_t *)block + size, 0, sizeof(uint32_t)); /* The last number is read as a whole word too. */
+    memset((uint8_t *)block + size, 0, sizeof(uint64_t)); /* The last number is read as a whole word too. */
   }
-  return size + sizeof(uint32_t);
+  return size + sizeof(uint64_t);
 }
 
 size_t cc_packed_list_size(const uint32_t *numbers, size_t count) {

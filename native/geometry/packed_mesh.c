@@ -8,6 +8,10 @@
 /* A search for a point ends here, and the point counts as new. So points that hash alike cost memory, not time. */
 enum { MOST_PROBES = 32 };
 
+/* Indices that take no more are kept whole. Fewer: ordered meshes are slower to read, for little saving. More: a mesh
+ * whose triangles are in no order passes 24 bytes for each. */
+enum { FEW_INDEX_BITS = 14 };
+
 /* The points that a mesh keeps, and which of them each vertex is. Without `numbers` they are its vertices. */
 typedef struct points {
   const cc_vec3 *places;
@@ -66,16 +70,42 @@ static const float *write_floats(float *floats, const double *coordinates, size_
   return floats;
 }
 
-static cc_packed_mesh *pack(const cc_mesh_lists *lists, points kept) {
+/* What the mesh's `indices` and `steps` are packed from. */
+typedef struct corners {
+  const uint32_t *indices, *steps;
+  size_t index_count, step_count;
+  size_t index_bytes, step_bytes;
+} corners;
+
+static corners whole_corners(const cc_mesh_lists *lists) {
+  size_t count = 3 * ((size_t)lists->kept_count + lists->dropped_count);
+  return (corners){
+      .indices = lists->indices, .index_count = count, .index_bytes = cc_packed_list_size(lists->indices, count)};
+}
+
+/* `room` is as large as the indices. */
+static corners stepped_corners(const corners *whole, uint32_t *room) {
+  const size_t count = whole->index_count / 3;
+  uint32_t *steps = room + count;
+  for (size_t i = 0; i < count; i++) {
+    const uint32_t *vertices = &whole->indices[3 * i];
+    room[i] = vertices[0];
+    steps[2 * i] = (vertices[1] - vertices[0] + CC_NO_STEP) & CC_STEP_MASK;
+    steps[2 * i + 1] = (vertices[2] - vertices[0] + CC_NO_STEP) & CC_STEP_MASK;
+  }
+  return (corners){
+      room, steps, count, 2 * count, cc_packed_list_size(room, count), cc_packed_list_size(steps, 2 * count)};
+}
+
+static cc_packed_mesh *write_mesh(const cc_mesh_lists *lists, points kept, corners from) {
   const double *coordinates = (const double *)kept.places;
-  size_t index_count = 3 * ((size_t)lists->kept_count + lists->dropped_count);
   bool narrow = are_floats(coordinates, 3 * kept.count);
   size_t head_bytes = (sizeof(cc_packed_mesh) + sizeof(double) - 1) / sizeof(double) * sizeof(double);
   size_t place_bytes = 3 * kept.count * (narrow ? sizeof(float) : sizeof(double));
   size_t dropped_bytes = lists->dropped_count * sizeof *lists->dropped;
   size_t number_bytes = kept.numbers ? cc_packed_list_size(kept.numbers, lists->vertex_count) : 0;
-  cc_packed_mesh *mesh = malloc(head_bytes + place_bytes + dropped_bytes + number_bytes +
-                                cc_packed_list_size(lists->indices, index_count));
+  cc_packed_mesh *mesh =
+      malloc(head_bytes + place_bytes + dropped_bytes + number_bytes + from.index_bytes + from.step_bytes);
   if (!mesh) {
     return NULL;
   }
@@ -83,6 +113,7 @@ static cc_packed_mesh *pack(const cc_mesh_lists *lists, points kept) {
   void *dropped = (char *)places + place_bytes;
   void *numbers = (char *)dropped + dropped_bytes;
   void *indices = (char *)numbers + number_bytes;
+  void *steps = (char *)indices + from.index_bytes;
   *mesh =
       (cc_packed_mesh){.vertex_count = lists->vertex_count,
                        .kept_count = lists->kept_count,
@@ -90,8 +121,25 @@ static cc_packed_mesh *pack(const cc_mesh_lists *lists, points kept) {
                        .floats = narrow ? write_floats(places, coordinates, 3 * kept.count) : NULL,
                        .doubles = narrow ? NULL : memcpy(places, coordinates, place_bytes),
                        .points = kept.numbers ? cc_packed_list_write(numbers, kept.numbers, lists->vertex_count) : NULL,
-                       .indices = cc_packed_list_write(indices, lists->indices, index_count),
+                       .indices = cc_packed_list_write(indices, from.indices, from.index_count),
+                       .steps = from.steps ? cc_packed_list_write(steps, from.steps, from.step_count) : NULL,
                        .dropped = dropped_bytes > 0 ? memcpy(dropped, lists->dropped, dropped_bytes) : NULL};
+  return mesh;
+}
+
+static cc_packed_mesh *pack(const cc_mesh_lists *lists, points kept) {
+  const corners whole = whole_corners(lists);
+  if (8 * whole.index_bytes <= FEW_INDEX_BITS * whole.index_count) {
+    return write_mesh(lists, kept, whole);
+  }
+  uint32_t *room = malloc(whole.index_count * sizeof *room);
+  if (!room) {
+    return NULL;
+  }
+  const corners stepped = stepped_corners(&whole, room);
+  bool is_smaller = stepped.index_bytes + stepped.step_bytes < whole.index_bytes;
+  cc_packed_mesh *mesh = write_mesh(lists, kept, is_smaller ? stepped : whole);
+  free(room);
   return mesh;
 }
 

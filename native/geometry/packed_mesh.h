@@ -12,7 +12,9 @@ struct cc_packed_mesh {
   const float *floats;          /* The coordinates of its points, if a float holds each of them exactly, */
   const cc_vec3 *doubles;       /* or else these. */
   const cc_packed_list *points; /* Which of those points each vertex is. NULL unless many vertices share theirs. */
-  const cc_packed_list *indices;
+  /* Three to a triangle. Where triangles come in no order, neighbours in that list are far apart, but the corners of
+   * one still are not. It then has the first corners alone, and `steps` leads from each to the other two. */
+  const cc_packed_list *indices, *steps;
   const uint32_t *dropped; /* The given numbers of the triangles without area. */
 };
 
@@ -26,21 +28,39 @@ typedef struct cc_mesh_lists {
 /** One block, for `free`. NULL when memory ran out. */
 cc_packed_mesh *cc_packed_mesh_new(const cc_mesh_lists *lists);
 
-static inline cc_vec3 cc_packed_mesh_float_point(const cc_packed_mesh *mesh, size_t point) {
-  const float *at = &mesh->floats[3 * point];
-  return cc_vec(at[0], at[1], at[2]);
+/** A step is a difference plus this, to as many bits as a list holds. */
+enum { CC_NO_STEP = 1 << (CC_PACKED_BITS - 1), CC_STEP_MASK = (1 << CC_PACKED_BITS) - 1 };
+
+static inline uint32_t cc_packed_mesh_point(const cc_packed_mesh *mesh, uint32_t vertex) {
+  CC_ASSERT(vertex < mesh->vertex_count);
+  return mesh->points ? cc_packed_list_at(mesh->points, vertex) : vertex;
 }
 
 static inline cc_vec3 cc_packed_mesh_vertex(const cc_packed_mesh *mesh, size_t number) {
-  CC_ASSERT(number < mesh->vertex_count);
-  size_t point = mesh->points ? cc_packed_list_at(mesh->points, number) : number;
-  return mesh->floats ? cc_packed_mesh_float_point(mesh, point) : mesh->doubles[point];
+  size_t point = cc_packed_mesh_point(mesh, (uint32_t)number);
+  return mesh->floats ? cc_vec_of_floats(&mesh->floats[3 * point]) : mesh->doubles[point];
+}
+
+/** The vertices of a triangle's corners. */
+static CC_ALWAYS_INLINE void cc_packed_mesh_triangle(const cc_packed_mesh *mesh, uint32_t triangle,
+                                                     uint32_t vertices[3]) {
+  CC_ASSERT(triangle < mesh->kept_count + mesh->dropped_count);
+  if (CC_USUALLY(!mesh->steps)) {
+    cc_packed_read(cc_packed_list_row(mesh->indices, triangle, 3), 0, 3, vertices);
+    return;
+  }
+  uint32_t steps[2];
+  cc_packed_read(cc_packed_list_row(mesh->steps, triangle, 2), 0, 2, steps);
+  vertices[0] = cc_packed_list_at(mesh->indices, triangle);
+  vertices[1] = (vertices[0] + steps[0] - CC_NO_STEP) & CC_STEP_MASK;
+  vertices[2] = (vertices[0] + steps[1] - CC_NO_STEP) & CC_STEP_MASK;
 }
 
 /** The vertex of a corner. Corners are counted three to a triangle. */
 static inline uint32_t cc_packed_mesh_index(const cc_packed_mesh *mesh, size_t corner) {
-  CC_ASSERT(corner / 3 < mesh->kept_count + mesh->dropped_count);
-  return cc_packed_list_at(mesh->indices, corner);
+  uint32_t vertices[3];
+  cc_packed_mesh_triangle(mesh, (uint32_t)(corner / 3), vertices);
+  return vertices[corner % 3];
 }
 
 /** The number that a kept triangle was given under, and the place of any triangle that was given. Both count from 0. */

@@ -2,10 +2,18 @@
 #ifndef CC_GEOMETRY_PROCESSOR_H
 #define CC_GEOMETRY_PROCESSOR_H
 
+#include <stdalign.h>
+
 #if defined(__aarch64__) || defined(_M_ARM64)
 #define CC_HAS_NEON /* That of 32-bit ARM has no exact division or square root. */
 #elif defined(__SSE2__) || defined(_M_X64)
 #define CC_HAS_SSE2
 #endif
+
+/** The most floats that any of them takes at once. */
+enum { CC_WIDEST_LANES = 8 };
+
+/** For the first of a struct's columns. Lanes that lie across two cache lines are slow to store and to load again. */
+#define CC_LANE_ALIGNED alignas(CC_WIDEST_LANES * sizeof(float))
 
 #endif

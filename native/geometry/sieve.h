@@ -22,7 +22,7 @@ typedef struct cc_placement {
 typedef struct cc_outlines {
   int count;
   cc_subset distant; /* Those that may reach past CC_FLOAT_RANGE. They round too much, and so pass every test. */
-  float corner[3][3][CC_LOT];
+  CC_LANE_ALIGNED float corner[3][3][CC_LOT];
   float low[3][CC_LOT], high[3][CC_LOT];
 } cc_outlines;
 
@@ -33,23 +33,21 @@ typedef struct cc_sieve {
   float level;
 } cc_sieve;
 
-/** The corners must be sealed. */
 typedef void cc_outline_kernel(const cc_corners *corners, int count, const cc_placement *placement,
                                cc_outlines *outlines);
 typedef cc_subset cc_within_kernel(const cc_outlines *outlines, const cc_region *bounds);
 typedef cc_subset cc_high_kernel(const cc_outlines *outlines, const cc_drop *drop, float level);
 
-/** Repeats the last triangle in the lanes past it. */
-static inline void cc_corners_seal(cc_corners *corners, int count) {
-  CC_ASSERT(count > 0 && count <= CC_LOT);
-  for (int i = count; i % CC_WIDEST_LANES != 0; i++) {
-    for (int corner = 0; corner < 3; corner++) {
-      corners->at[corner][0][i] = corners->at[corner][0][count - 1];
-      corners->at[corner][1][i] = corners->at[corner][1][count - 1];
-      corners->at[corner][2][i] = corners->at[corner][2][count - 1];
-    }
-  }
-}
+/** Some of a lot's triangles, by their places in it. A whole lane past the last must hold places too. */
+typedef struct cc_picks {
+  int count;
+  uint8_t places[CC_LOT + CC_WIDEST_LANES];
+} cc_picks;
+
+/** Adds them to a batch that has room, in the local frame. None may be distant. It fills whole lanes, so it leaves
+ * the batch sealed for a drop on those that it added. */
+typedef void cc_set_up_kernel(const cc_corners *corners, const cc_picks *picks, const cc_placement *placement,
+                              cc_batch *batch);
 
 /** A region round all of the triangles, if none is distant. */
 cc_region cc_outlines_extent(const cc_outlines *outlines);

@@ -2,7 +2,7 @@
 #ifndef CC_GEOMETRY_SIEVE_KERNEL_H
 #define CC_GEOMETRY_SIEVE_KERNEL_H
 
-#include "geometry/lane_points.h"
+#include "geometry/lane_corners.h"
 #include "geometry/sieve.h"
 
 static inline points load_outline(const float columns[3][CC_LOT], int index) {
@@ -26,10 +26,9 @@ static inline points turned(const cc_basis *basis, points p) {
 }
 
 /* `origin` is that of the local frame, in the shape's. */
-static inline points load_corner(const double columns[3][CC_LOT], int index, const cc_placement *placement,
-                                 cc_vec3 origin) {
-  points p = {lanes_of_differences(&columns[0][index], origin.x), lanes_of_differences(&columns[1][index], origin.y),
-              lanes_of_differences(&columns[2][index], origin.z)};
+static CC_ALWAYS_INLINE points load_corner(const cc_corners *corners, int first, int corner,
+                                           const cc_placement *placement, cc_vec3 origin) {
+  points p = corner_offsets(corners, (size_t)first, corner, origin);
   return placement->rotated ? turned(&placement->basis, p) : p;
 }
 
@@ -40,9 +39,9 @@ static void outline_lot(const cc_corners *corners, int count, const cc_placement
   const points zero = points_of(glms_vec3_zero());
   cc_subset distant = 0;
   for (int i = 0; i < count; i += CC_LANE_WIDTH) {
-    points a = load_corner(corners->at[0], i, placement, origin);
-    points b = load_corner(corners->at[1], i, placement, origin);
-    points c = load_corner(corners->at[2], i, placement, origin);
+    points a = load_corner(corners, i, 0, placement, origin);
+    points b = load_corner(corners, i, 1, placement, origin);
+    points c = load_corner(corners, i, 2, placement, origin);
     points low = lowest(lowest(a, b), c);
     points high = highest(highest(a, b), c);
     store_outline(outlines->corner[0], i, a);

@@ -24,22 +24,28 @@ static inline unsigned children_of(const struct cc_tree *tree, int level, uint32
   return (1U << (left < WIDTH ? left : WIDTH)) - 1;
 }
 
-static inline void add_leaf(const struct cc_tree *tree, uint32_t leaf, cc_lot *found) {
-  cc_packed_reader order = cc_packed_list_row(order_of(tree), leaf, LEAF);
-  uint32_t *numbers = &found->numbers[found->count];
-  for (int i = 0; i < LEAF; i++) {
-    numbers[i] = cc_packed_next(&order);
-  }
-  uint32_t left = tree->item_count - LEAF * leaf;
-  found->count += left < LEAF ? left : LEAF;
-  cc_lot_end_group(found, LEAF);
-}
-
 /* Takes the first out of a set of children. */
 static inline uint32_t take_child(unsigned *children) {
   uint32_t child = (uint32_t)cc_subset_first(*children);
   *children &= *children - 1;
   return child;
+}
+
+/* Where the numbers of a lowest node's items are. */
+static inline cc_packed_row items_of(const struct cc_tree *tree, uint32_t number) {
+  return cc_packed_list_row(order_of(tree), number, WIDTH * LEAF);
+}
+
+/* Adds a set of the leaves of a lowest node. */
+static inline void add_leaves(const struct cc_tree *tree, uint32_t number, unsigned leaves, cc_lot *restrict found) {
+  const cc_packed_row items = items_of(tree, number);
+  const uint32_t item_count = tree->item_count - WIDTH * LEAF * number;
+  while (leaves != 0) {
+    uint32_t first = LEAF * take_child(&leaves);
+    cc_packed_read(items, first, LEAF, &found->numbers[found->count]);
+    found->count += CC_USUALLY(first + LEAF <= item_count) ? LEAF : item_count - first;
+    cc_lot_end_group(found, LEAF);
+  }
 }
 
 /* An absent child has a box that no region overlaps. */
@@ -52,29 +58,34 @@ static inline unsigned children_meeting(const node *at, const shorts low[3], con
   return shorts_bits(apart) ^ ((1U << WIDTH) - 1);
 }
 
-/* Depth first. The nodes still to come are all children of those above the present one, so they fit one set, with a
- * byte to a level. */
+/* A node that is still to come. */
+typedef struct waiting {
+  int level;
+  uint32_t number;
+} waiting;
+
+/* Depth first. */
 static void walk_region(const struct cc_tree *tree, const shorts low[3], const shorts high[3], cc_lot *found) {
-  cc_subset pending = 0;
-  int level = tree->top;
-  for (uint32_t number = 0;;) {
-    unsigned met = children_meeting(node_at(tree, level, number), low, high);
-    CC_ASSERT((met & ~children_of(tree, level, number)) == 0);
-    if (level > 0) {
-      pending |= (cc_subset)met << WIDTH * level;
-    } else {
+  waiting pending[MOST_LEVELS * WIDTH];
+  waiting *end = pending;
+  for (waiting next = {tree->top, 0};;) {
+    unsigned met = children_meeting(node_at(tree, next.level, next.number), low, high);
+    CC_ASSERT((met & ~children_of(tree, next.level, next.number)) == 0);
+    if (next.level > 0 && met != 0) {
+      const uint32_t first = WIDTH * next.number;
+      next = (waiting){next.level - 1, first + take_child(&met)};
       while (met != 0) {
-        add_leaf(tree, WIDTH * number + take_child(&met), found);
+        *end++ = (waiting){next.level, first + take_child(&met)};
       }
+      continue;
     }
-    if (pending == 0) {
+    if (next.level == 0) {
+      add_leaves(tree, next.number, met, found);
+    }
+    if (end == pending) {
       return;
     }
-    int next = cc_subset_first(pending);
-    pending &= pending - 1;
-    uint32_t parent = number >> WIDTH_BITS * (next / WIDTH - level);
-    number = WIDTH * parent + (uint32_t)next % WIDTH;
-    level = next / WIDTH - 1;
+    next = *--end;
   }
 }
 
@@ -147,9 +158,9 @@ static inline void put_in_order(const entered *first, entered *end, entered one)
 
 /* Asks for the numbers of a lowest node's items, so that they come while its boxes are tested. */
 static inline void prefetch_leaves(const struct cc_tree *tree, uint32_t number) {
-  cc_packed_reader order = cc_packed_list_row(order_of(tree), number, (size_t)WIDTH * LEAF);
-  cc_prefetch(order.bytes + order.bit / 8);
-  cc_prefetch(order.bytes + (order.bit + (size_t)WIDTH * LEAF * order.width) / 8);
+  const cc_packed_row items = items_of(tree, number);
+  cc_prefetch(items.bytes + items.bit / 8);
+  cc_prefetch(items.bytes + (items.bit + WIDTH * LEAF * items.width) / 8);
 }
 
 /* Takes the nearest child first, as a hit in it may put the rest beyond the limit. */
@@ -161,7 +172,7 @@ static void walk_travel(const struct cc_tree *tree, const passage along[3], cc_l
     float entries[WIDTH];
     unsigned met = 0;
     if (next.level < 0) {
-      add_leaf(tree, next.number, found);
+      add_leaves(tree, next.number / WIDTH, 1U << next.number % WIDTH, found);
       limit = (float)cc_lot_limit(found);
     } else {
       if (next.level == 0) {

@@ -15,13 +15,13 @@ typedef struct search {
 static inline void consider(search *s, cc_source source, float level, vec3s point, vec3s surface) {
   const cc_rest_query *query = s->query;
   float lift = level - s->sieve.drop.radius - s->tip;
-  if (level < s->level || lift < query->min_lift || lift > query->max_lift || point.y - s->tip > query->max_reach ||
-      surface.y < query->min_flatness || surface.y >= query->max_flatness ||
-      level - point.y < query->min_grip * s->sieve.drop.radius ||
-      (query->end == CC_FOOT && cc_view_kicks(s->view, source.body))) {
+  if (CC_RARELY(level < s->level || lift < query->min_lift || lift > query->max_lift ||
+                point.y - s->tip > query->max_reach || surface.y < query->min_flatness ||
+                surface.y >= query->max_flatness || level - point.y < query->min_grip * s->sieve.drop.radius ||
+                (query->end == CC_FOOT && cc_view_kicks(s->view, source.body)))) {
     return;
   }
-  if (level > s->level || cc_source_before(source, s->source)) {
+  if (CC_USUALLY(level > s->level) || cc_source_before(source, s->source)) {
     s->source = source;
     s->sieve.level = s->level = level;
     s->point = point;
@@ -51,20 +51,35 @@ static void consider_round(search *s, const cc_round *round, const cc_body *body
 
 static inline vec3s surface_of(const cc_pieces *pieces, int index, float side) {
   vec3s surface = mirrored(cc_batch_load(pieces->triangles.normal, index), side);
-  return surface.y < 0 && !pieces->sources[index].one_sided ? glms_vec3_negate(surface) : surface;
+  return CC_RARELY(surface.y < 0) && !pieces->sources[index].one_sided ? glms_vec3_negate(surface) : surface;
 }
 
-static void consider_pieces(void *context, cc_pieces *pieces) {
-  search *s = context;
-  const cc_rests *rests = cc_pieces_drop(pieces, &s->sieve.drop);
+static inline void consider_triangle(search *s, const cc_pieces *pieces, int index) {
+  consider(s, pieces->sources[index], pieces->rests.level[index], cc_batch_load(pieces->rests.point, index),
+           surface_of(pieces, index, s->sieve.drop.side));
+}
+
+static void consider_others(search *s, const cc_pieces *pieces) {
   for (int i = pieces->first_triangle; i < pieces->triangles.count; i++) {
-    if (rests->level[i] >= s->sieve.level) {
-      consider(s, pieces->sources[i], rests->level[i], cc_batch_load(rests->point, i),
-               surface_of(pieces, i, s->sieve.drop.side));
+    if (pieces->rests.level[i] >= s->sieve.level) {
+      consider_triangle(s, pieces, i);
     }
   }
   for (int i = pieces->first_round; i < pieces->round_count; i++) {
     consider_round(s, &pieces->rounds[i], pieces->round_bodies[i]);
+  }
+}
+
+/* The highest comes first, as it mostly raises the sieve's level past all the others. */
+static void consider_pieces(void *context, cc_pieces *pieces) {
+  search *s = context;
+  CC_ASSERT(s->sieve.level > CC_NO_LEVEL);
+  cc_pieces_drop(pieces, &s->sieve.drop);
+  if (CC_USUALLY(pieces->ranking.level >= s->sieve.level)) {
+    consider_triangle(s, pieces, pieces->ranking.highest);
+  }
+  if (CC_RARELY(pieces->ranking.next_level >= s->sieve.level) || CC_RARELY(pieces->round_count > 0)) {
+    consider_others(s, pieces);
   }
 }
 

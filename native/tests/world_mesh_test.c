@@ -2,8 +2,8 @@
 #include "world_fixture.h"
 
 #include "geometry/mesh.h"
+#include "geometry/packed_mesh.h"
 #include "world/definition.h"
-#include "world/store.h"
 
 #include <stdlib.h>
 
@@ -14,7 +14,7 @@
 #endif
 #endif
 
-enum { MOST_SAMPLES = 150 * 150, MOST_CORNERS = 6 * MOST_SAMPLES };
+enum { MOST_SAMPLES = 300 * 300, MOST_CORNERS = 6 * MOST_SAMPLES };
 
 static double heights[MOST_SAMPLES];
 static cc_vec3 points[MOST_CORNERS];
@@ -51,6 +51,17 @@ static cc_body_def as_soup(cc_body_def def) {
 static cc_body_def in_floats(cc_body_def def) {
   for (size_t i = 0; i < def.vertex_count; i++) {
     points[i] = cc_vec((float)points[i].x, (float)points[i].y, (float)points[i].z);
+  }
+  return def;
+}
+
+static cc_body_def shuffled(cc_body_def def) {
+  for (size_t left = def.triangle_count; left > 1; left--) {
+    uint32_t *last = &indices[3 * (left - 1)];
+    uint32_t *other = &indices[3 * (size_t)between(0, (double)left - 1)];
+    const uint32_t turned[] = {other[1], other[2], other[0]};
+    memcpy(other, last, sizeof turned);
+    memcpy(last, turned, sizeof turned);
   }
   return def;
 }
@@ -105,6 +116,16 @@ static void triangles_without_area_keep_their_numbers(void **state) {
   assert_gives_back(*state, def);
 }
 
+static void triangles_in_no_order_are_kept_as_steps(void **state) {
+  assert_null(add(*state, ground(100, 200, 0.3))->shape.mesh->steps);
+  cc_body_def def = shuffled(ground(100, 200, 0.3));
+  indices[1] = indices[0];
+  indices[4] = 0;
+  indices[8] = (uint32_t)def.vertex_count - 1;
+  assert_non_null(add(*state, def)->shape.mesh->steps);
+  assert_gives_back(*state, def);
+}
+
 static void a_packed_definition_takes_no_other_lists_or_counts(void **state) {
   cc_body_def def = cc_body_definition(add(*state, ground(3, 3, 1)));
   def.id = NULL;
@@ -140,9 +161,10 @@ static void a_triangle_takes_few_bytes(void **state) {
     skip(); /* Only glibc's own allocator tells. */
   }
   assert_true(bytes < 22);
-  assert_true(bytes_for(*state, heightfield(heights, MOST_SAMPLES, 150, 0.3)) < 4.5);
+  assert_true(bytes_for(*state, heightfield(heights, (size_t)150 * 150, 150, 0.3)) < 4.5);
   assert_true(bytes_for(*state, in_floats(ground(150, 150, 0.3))) < 16);
   assert_true(bytes_for(*state, as_soup(ground(150, 150, 0.3))) < 24);
+  assert_true(bytes_for(*state, shuffled(ground(300, 300, 0.3))) < 23.5);
 }
 
 static void assert_same_hit(const cc_hit hits[2]) {
@@ -212,6 +234,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       WORLD_TEST(a_mesh_keeps_every_bit_that_it_was_given),
       WORLD_TEST(triangles_without_area_keep_their_numbers),
+      WORLD_TEST(triangles_in_no_order_are_kept_as_steps),
       WORLD_TEST(a_packed_definition_takes_no_other_lists_or_counts),
       WORLD_TEST(a_triangle_takes_few_bytes),
       WORLD_TEST(a_heightfield_is_met_as_the_mesh_of_its_cells_is),

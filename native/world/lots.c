@@ -11,55 +11,78 @@ static const float SIFT_BELOW = 2e-3F;
 static const cc_region ENDLESS = {{{-FLT_MAX, -FLT_MAX, -FLT_MAX}}, {{FLT_MAX, FLT_MAX, FLT_MAX}}};
 
 static void read_lot(cc_open_lot *open, const cc_view *view, const cc_lot_of_body *lot) {
-  open->lot = *lot;
+  open->lot = (cc_lot_of_body){lot->body, lot->numbers, lot->count};
   cc_view_place(view, lot->body, &open->placement);
   cc_shape_read_corners(&lot->body->shape, lot->numbers, (size_t)lot->count, &open->corners);
-  cc_corners_seal(&open->corners, lot->count);
   cc_fastest_kernels()->outline(&open->corners, lot->count, &open->placement, &open->outlines);
 }
 
-static inline void place_corners(const cc_open_lot *open, size_t index, cc_vec3 corners[3]) {
-  corners[0] = cc_placed(&open->placement, cc_corner_of(&open->corners, index, 0));
-  corners[1] = cc_placed(&open->placement, cc_corner_of(&open->corners, index, 1));
-  corners[2] = cc_placed(&open->placement, cc_corner_of(&open->corners, index, 2));
-}
-
-static inline cc_vec3 normal_of(const cc_vec3 corners[3]) {
-  return cc_unit_or(cc_cross(cc_sub(corners[1], corners[0]), cc_sub(corners[2], corners[0])), cc_vec(1, 0, 0));
+static inline cc_source source_of(const cc_lot_of_body *lot, size_t index) {
+  return (cc_source){lot->body, lot->numbers[index], lot->body->shape.kind == CC_SHAPE_HULL};
 }
 
 /* The sieve could not judge it, and floats may not hold it until it is cut down to the region. */
-static void add_distant(cc_filling *filling, const cc_view *view, const cc_open_lot *open, size_t index,
-                        cc_source source) {
+static void add_distant(cc_filling *filling, const cc_open_lot *open, size_t index) {
   const cc_vec3 range = {CC_FLOAT_RANGE, CC_FLOAT_RANGE, CC_FLOAT_RANGE};
   const cc_vec3 margin = {CC_CUT_MARGIN, CC_CUT_MARGIN, CC_CUT_MARGIN};
   cc_vec3 corners[3];
-  place_corners(open, index, corners);
+  for (int corner = 0; corner < 3; corner++) {
+    corners[corner] = cc_placed(&open->placement, cc_corner_of(&open->corners, index, corner));
+  }
   cc_vec3 low = cc_lowest(cc_lowest(corners[0], corners[1]), corners[2]);
   cc_vec3 high = cc_highest(cc_highest(corners[0], corners[1]), corners[2]);
-  if (cc_any_above(low, filling->high) || cc_any_above(filling->low, high) ||
-      !cc_view_has_face(view, source.body, source.number)) {
+  if (cc_any_above(low, filling->high) || cc_any_above(filling->low, high)) {
     return;
   }
   cc_convex_polygon polygon = {3, {corners[0], corners[1], corners[2]}};
   if (cc_any_above(cc_highest(high, cc_scale(low, -1)), range)) {
     cc_clip_polygon(&polygon, cc_sub(filling->low, margin), cc_add(filling->high, margin));
   }
-  cc_add_fan(filling, polygon.corners, polygon.count, normal_of(corners), source);
+  cc_vec3 normal = cc_cross(cc_sub(corners[1], corners[0]), cc_sub(corners[2], corners[0]));
+  cc_add_fan(filling, polygon.corners, polygon.count, cc_unit_or(normal, cc_vec(1, 0, 0)),
+             source_of(&open->lot, index));
+}
+
+/* Adds as many as there is room for, and returns the rest. */
+static inline cc_subset add_near(cc_pieces *restrict pieces, const cc_open_lot *open, cc_subset subset) {
+  const cc_kernels *kernels = cc_fastest_kernels();
+  cc_batch *batch = &pieces->triangles;
+  const int first = batch->count;
+  cc_picks picks;
+  for (picks.count = 0; subset != 0 && first + picks.count < CC_BATCH_TRIANGLES; subset &= subset - 1) {
+    size_t index = (size_t)cc_subset_first(subset);
+    pieces->sources[first + picks.count] = source_of(&open->lot, index);
+    picks.places[picks.count++] = (uint8_t)index;
+  }
+  memset(&picks.places[picks.count], 0, CC_WIDEST_LANES);
+  kernels->set_up(&open->corners, &picks, &open->placement, batch);
+  pieces->sealed_count = first + cc_in_whole_lanes(kernels, picks.count);
+  const bool one_sided = pieces->sources[first].one_sided;
+  for (int i = first; i < batch->count; i++) {
+    cc_note_flatness(pieces, batch->normal[1][i], one_sided);
+  }
+  return subset;
+}
+
+/* Leaves out the faces of a one-way body that are not there for the view's foot. */
+static cc_subset faces_there(const cc_view *view, const cc_lot_of_body *lot, cc_subset subset) {
+  cc_subset there = 0;
+  for (; subset != 0; subset &= subset - 1) {
+    int index = cc_subset_first(subset);
+    there |= (cc_subset)cc_view_has_face(view, lot->body, lot->numbers[index]) << index;
+  }
+  return there;
 }
 
 static void add_subset(cc_filling *filling, const cc_view *view, const cc_open_lot *open, cc_subset subset) {
-  const cc_body *body = open->lot.body;
-  for (; subset != 0; subset &= subset - 1) {
-    size_t index = (size_t)cc_subset_first(subset);
-    cc_source source = {body, open->lot.numbers[index], body->shape.kind == CC_SHAPE_HULL};
-    if (open->outlines.distant >> index & 1) {
-      add_distant(filling, view, open, index, source);
-    } else if (cc_view_has_face(view, body, source.number)) {
-      cc_vec3 corners[3];
-      place_corners(open, index, corners);
-      cc_add_triangle(filling, corners, normal_of(corners), source);
-    }
+  if (cc_view_judges(view, open->lot.body)) {
+    subset = faces_there(view, &open->lot, subset);
+  }
+  for (cc_subset distant = subset & open->outlines.distant; distant != 0; distant &= distant - 1) {
+    add_distant(filling, open, (size_t)cc_subset_first(distant));
+  }
+  for (cc_subset near = subset & ~open->outlines.distant; near != 0 && cc_has_room(filling);) {
+    near = add_near(filling->pieces, open, near);
   }
 }
 

@@ -6,23 +6,41 @@ void cc_pieces_keep(cc_pieces *pieces, int count) {
   CC_ASSERT(count <= pieces->triangles.count);
   pieces->first_triangle = pieces->triangles.count = count;
   pieces->open_face_count = count > 0 ? pieces->open_face_count : 0;
-  pieces->dropped_count = pieces->dropped_count < count ? pieces->dropped_count : count;
-  pieces->sealed_count = 0;
+  cc_pieces_forget_rests(pieces);
+}
+
+/* It has no branch on a level, as the order of the levels cannot be predicted. */
+static inline void rank(cc_ranking *ranking, const cc_column levels, int first, int end) {
+  cc_ranking top = *ranking;
+  for (int i = first; i < end; i++) {
+    top.highest ^= (top.highest ^ i) & -(levels[i] > top.level);
+    top.next_level = glm_max(top.next_level, glm_min(levels[i], top.level));
+    top.level = glm_max(levels[i], top.level);
+  }
+  *ranking = top;
+}
+
+static inline void drop_in_lanes(cc_pieces *pieces, int first, const cc_drop *drop) {
+  const cc_kernels *kernels = cc_fastest_kernels();
+  cc_batch *batch = &pieces->triangles;
+  if (first + cc_in_whole_lanes(kernels, batch->count - first) > pieces->sealed_count) {
+    cc_batch_seal(batch);
+    pieces->sealed_count = batch->count + CC_WIDEST_LANES;
+  }
+  kernels->drop(batch, first, drop, &pieces->rests);
 }
 
 void cc_pieces_finish_drop(cc_pieces *pieces, const cc_drop *drop) {
   cc_batch *batch = &pieces->triangles;
+  const int first = pieces->dropped_count;
   CC_ASSERT(pieces->open_face_count <= batch->count);
   if (pieces->open_face_count == batch->count) {
-    cc_drop_on_planes(batch, pieces->dropped_count, drop, &pieces->rests);
+    cc_drop_on_planes(batch, first, drop, &pieces->rests);
   } else {
-    if (pieces->sealed_count != batch->count) {
-      cc_batch_seal(batch);
-      pieces->sealed_count = batch->count;
-    }
-    cc_fastest_kernels()->drop(batch, pieces->dropped_count, drop, &pieces->rests);
+    drop_in_lanes(pieces, first, drop);
   }
-  pieces->dropped = *drop;
+  rank(&pieces->ranking, pieces->rests.level, first, batch->count);
+  pieces->dropped = (cc_drop){drop->x, drop->z, drop->radius, drop->side};
   pieces->dropped_count = batch->count;
 }
 

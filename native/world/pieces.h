@@ -18,6 +18,12 @@ typedef struct cc_source {
   bool one_sided;  /* The face of a solid, with its normal outward. */
 } cc_source;
 
+/** The top of a drop's rests, which is all that most questions need of them. */
+typedef struct cc_ranking {
+  int highest; /* The first triangle with the highest rest. */
+  float level, next_level;
+} cc_ranking;
+
 /** As many surfaces as fit the buffers. */
 typedef struct cc_pieces {
   int first_triangle, first_round; /* The visitor has seen those before these. */
@@ -26,7 +32,8 @@ typedef struct cc_pieces {
   float least_flatness; /* No piece gives a foot a surface whose normal has less of an upward part. */
   cc_drop dropped;      /* What `rests` holds, */
   int dropped_count;    /* and for how many of the triangles. */
-  int sealed_count;     /* How many there were when they were last sealed. */
+  cc_ranking ranking;   /* Of those. */
+  int sealed_count;     /* A kernel may read the triangles up to here, though some are past the last. */
   cc_batch triangles;
   cc_source sources[CC_BATCH_TRIANGLES];
   cc_rests rests;
@@ -53,12 +60,18 @@ typedef struct cc_filling {
   bool overflowed;
 } cc_filling;
 
+static inline void cc_pieces_forget_rests(cc_pieces *pieces) {
+  pieces->dropped_count = 0;
+  pieces->ranking = (cc_ranking){0, CC_NO_LEVEL, CC_NO_LEVEL};
+}
+
 static inline void cc_pieces_clear(cc_pieces *pieces) {
   pieces->first_triangle = pieces->first_round = 0;
   pieces->triangles.count = pieces->open_face_count = pieces->round_count = 0;
   pieces->least_flatness = FLT_MAX;
   pieces->dropped = (cc_drop){0};
-  pieces->dropped_count = pieces->sealed_count = 0;
+  pieces->sealed_count = 0;
+  cc_pieces_forget_rests(pieces);
 }
 
 /** Shows a question's visitor the pieces that it has not seen. */
@@ -78,7 +91,7 @@ void cc_pieces_finish_drop(cc_pieces *pieces, const cc_drop *drop);
 static inline const cc_rests *cc_pieces_drop(cc_pieces *pieces, const cc_drop *drop) {
   CC_ASSERT(drop->radius > 0 && fabsf(drop->side) == 1);
   if (!cc_is_same_drop(&pieces->dropped, drop)) {
-    pieces->dropped_count = 0;
+    cc_pieces_forget_rests(pieces);
   }
   if (pieces->dropped_count < pieces->triangles.count) {
     cc_pieces_finish_drop(pieces, drop);
@@ -86,17 +99,31 @@ static inline const cc_rests *cc_pieces_drop(cc_pieces *pieces, const cc_drop *d
   return &pieces->rests;
 }
 
+/** Whether they are all triangles, on which the sieve's drop rests no higher than its level. */
+static inline bool cc_pieces_lie_under(cc_pieces *pieces, const cc_sieve *sieve) {
+  cc_pieces_drop(pieces, &sieve->drop);
+  return CC_USUALLY(pieces->ranking.level <= sieve->level) && CC_USUALLY(pieces->round_count == 0);
+}
+
 /** Shows full pieces to the question and forgets those that are not kept. False when there is no question. */
 bool cc_make_room_for_triangles(cc_filling *filling);
 
+/** Whether there is room for a triangle, or could be made. */
+static inline bool cc_has_room(cc_filling *filling) {
+  return CC_USUALLY(filling->pieces->triangles.count < CC_BATCH_TRIANGLES) || cc_make_room_for_triangles(filling);
+}
+
+static inline void cc_note_flatness(cc_pieces *pieces, float normal_y, bool one_sided) {
+  pieces->least_flatness = glm_min(pieces->least_flatness, one_sided ? normal_y : fabsf(normal_y));
+}
+
 static inline void cc_add_triangle(cc_filling *filling, const cc_vec3 corners[3], cc_vec3 normal, cc_source source) {
   cc_pieces *pieces = filling->pieces;
-  if (pieces->triangles.count < CC_BATCH_TRIANGLES || cc_make_room_for_triangles(filling)) {
+  if (cc_has_room(filling)) {
     cc_triangle triangle = {cc_narrow(corners[0]), cc_narrow(corners[1]), cc_narrow(corners[2]), cc_narrow(normal),
                             (float)cc_dot(normal, corners[0])};
     pieces->sources[pieces->triangles.count] = source;
-    pieces->least_flatness =
-        glm_min(pieces->least_flatness, source.one_sided ? triangle.normal.y : fabsf(triangle.normal.y));
+    cc_note_flatness(pieces, triangle.normal.y, source.one_sided);
     cc_batch_add(&pieces->triangles, &triangle);
   }
 }

@@ -56,11 +56,11 @@ void cc_scene_move_origin(cc_scene *scene, vec3s point);
 void cc_scene_ask_afresh(const cc_scene *scene, const cc_question *question);
 
 static inline bool cc_scene_covers(const cc_scene *scene, const cc_region *bounds) {
-  return scene->gathered && cc_region_contains(&scene->region, bounds);
+  return CC_USUALLY(scene->gathered) && cc_region_contains(&scene->region, bounds);
 }
 
 static inline bool cc_scene_holds(const cc_scene *scene, const cc_region *bounds) {
-  return cc_scene_covers(scene, bounds) && scene->fits;
+  return cc_scene_covers(scene, bounds) && CC_USUALLY(scene->fits);
 }
 
 /** Whether all that passes a sieve is among the pieces, so that what is true of them all can answer a question. */
@@ -84,8 +84,25 @@ static inline void cc_scene_visit(cc_scene *scene, cc_region bounds, cc_pieces_v
   cc_scene_ask(scene, &(cc_sieve){.bounds = bounds}, visit, context);
 }
 
+/** A capsule can only overlap what its foot would rest higher on. */
+static inline cc_sieve cc_sieve_of_overlaps(cc_size size, vec3s feet, float allowed) {
+  return (cc_sieve){cc_capsule_region(feet, size), {feet.x, feet.z, size.radius, 1}, feet.y + size.radius + allowed};
+}
+
+/** What `cc_scene_deepest` does when the capsule is not plainly above all that is near. */
+bool cc_scene_search_deepest(cc_scene *scene, cc_size size, const vec3s *feet, float allowed, cc_touch *touch);
+
 /** The piece that the capsule reaches deepest into, if that is more than `allowed`. */
-bool cc_scene_deepest(cc_scene *scene, cc_size size, vec3s feet, float allowed, cc_touch *touch);
+static CC_ALWAYS_INLINE bool cc_scene_deepest(cc_scene *scene, cc_size size, vec3s feet, float allowed,
+                                              cc_touch *touch) {
+  CC_ASSERT(cc_is_finite(cc_widen(feet)));
+  cc_sieve sieve = cc_sieve_of_overlaps(size, feet, allowed);
+  if (cc_scene_is_in_pieces(scene, &sieve) && cc_pieces_lie_under(&scene->pieces, &sieve)) {
+    return false;
+  }
+  vec3s place = cc_by_parts(&feet);
+  return cc_scene_search_deepest(scene, size, &place, allowed, touch);
+}
 
 /** Of the pieces that the capsule overlaps by more than `allowed` at `to`, the one it touched first on the way there.
  * `share` is how much of the way it had gone. */

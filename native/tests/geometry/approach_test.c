@@ -3,12 +3,7 @@
 #include "geometry/brute.h"
 
 static float earliest_touch(const cc_moving_capsule *capsule, const cc_vec3 triangle[3]) {
-  cc_corners corners = {0};
-  for (int corner = 0; corner < 3; corner++) {
-    corners.at[corner][0][0] = triangle[corner].x;
-    corners.at[corner][1][0] = triangle[corner].y;
-    corners.at[corner][2][0] = triangle[corner].z;
-  }
+  const cc_corners corners = {.doubles = triangle, .points = {{0}, {1}, {2}}};
   cc_approach approach;
   float earliest[CC_LOT];
   cc_approach_start(&approach, capsule);

@@ -12,11 +12,13 @@ static void assert_reads_back(const uint32_t *numbers, size_t count) {
   for (size_t i = 0; i < count; i++) {
     assert_int_equal(cc_packed_list_at(list, i), numbers[i]);
   }
-  for (size_t row = 0; 4 * row < count; row++) {
-    cc_packed_reader reader = cc_packed_list_row(list, row, 4);
-    for (size_t i = 4 * row; i < 4 * row + 4; i++) {
-      uint32_t number = cc_packed_next(&reader);
-      assert_true(i >= count || number == numbers[i]);
+  for (uint32_t length = 2; length <= 4; length++) {
+    for (uint32_t first = 0; first < count; first += length) {
+      uint32_t read[4];
+      cc_packed_read(cc_packed_list_row(list, first / 12, 12), first % 12, length, read);
+      for (uint32_t i = 0; i < length && first + i < count; i++) {
+        assert_int_equal(read[i], numbers[first + i]);
+      }
     }
   }
   free(block);

@@ -1,10 +1,11 @@
-/* The sieve against the exact drop, and its lane widths against each other. */
+/* The sieve against the exact drop, the set-up against plain C, and their lane widths against each other. */
 #include "geometry/brute.h"
 #include "geometry/kernels.h"
 
 typedef struct sample {
   cc_placement placement;
   cc_corners corners;
+  float floats[3 * CC_LOT][3];
   cc_batch batch; /* The same triangles, placed. */
   cc_drop drop;
   cc_rests rests;
@@ -16,9 +17,13 @@ static void add_triangle(sample *s, const cc_vec3 local[3]) {
   for (int corner = 0; corner < 3; corner++) {
     cc_vec3 given = cc_sub(local[corner], placement->position);
     given = placement->rotated ? cc_unrotate(&placement->basis, given) : given;
-    s->corners.at[corner][0][s->batch.count] = given.x;
-    s->corners.at[corner][1][s->batch.count] = given.y;
-    s->corners.at[corner][2][s->batch.count] = given.z;
+    uint32_t point = (uint32_t)(3 * s->batch.count + corner);
+    memcpy(s->floats[point], cc_narrow(given).raw, sizeof s->floats[point]);
+    given = s->corners.floats ? cc_vec_of_floats(s->floats[point]) : given;
+    s->corners.worked_out[point] = given;
+    for (int later = s->batch.count; later < CC_LOT; later++) {
+      s->corners.points[corner][later] = point;
+    }
     placed[corner] = cc_placed(placement, given);
   }
   cc_vec3 normal = cc_unit_or(cc_cross(cc_sub(placed[1], placed[0]), cc_sub(placed[2], placed[0])), cc_vec(1, 0, 0));
@@ -31,6 +36,9 @@ static const sample *any_sample(uint64_t *seed, double size, double radius) {
   static sample s;
   s.placement = (cc_placement){brute_point(seed, 1e4), brute_uniform(seed, 0, 1) < 0.5,
                                cc_basis_of(cc_quat_from_up(brute_direction(seed)))};
+  bool in_floats = brute_uniform(seed, 0, 1) < 0.3;
+  s.corners.floats = in_floats ? s.floats[0] : NULL;
+  s.corners.doubles = in_floats ? NULL : s.corners.worked_out;
   cc_vec3 line = brute_point(seed, 2);
   s.drop = (cc_drop){(float)line.x, (float)line.z, (float)radius, line.y > 0 ? 1.0F : -1.0F};
   int count = (int)brute_uniform(seed, 1, CC_LOT + 1);
@@ -45,7 +53,6 @@ static const sample *any_sample(uint64_t *seed, double size, double radius) {
     }
     add_triangle(&s, local);
   }
-  cc_corners_seal(&s.corners, count);
   cc_batch_seal(&s.batch);
   cc_fastest_kernels()->drop(&s.batch, 0, &s.drop, &s.rests);
   return &s;
@@ -123,11 +130,37 @@ static void every_lane_width_passes_the_same_triangles(void **state) {
   }
 }
 
+/* Some have no area, as their corners were rounded to floats or were one point from the start. */
+static void every_lane_width_sets_triangles_up_as_plain_c_does(void **state) {
+  (void)state;
+  const double sizes[] = {0, 1e-3, 0.3, 3};
+  uint64_t seed = 9;
+  for (int round = 0; round < 400; round++) {
+    const sample *s = any_sample(&seed, sizes[round % 4], 0.5);
+    cc_picks picks = {0};
+    for (int i = s->batch.count - 1; i >= 0; i -= 1 + round % 3) {
+      picks.places[picks.count++] = (uint8_t)i;
+    }
+    for (cc_lanes set = CC_LANES_PORTABLE; set < CC_LANES_COUNT && cc_kernels_for(set); set++) {
+      static cc_batch batch;
+      const int first = batch.count = round % 2 ? CC_BATCH_TRIANGLES - picks.count : round % 7;
+      cc_kernels_for(set)->set_up(&s->corners, &picks, &s->placement, &batch);
+      assert_int_equal(batch.count, first + picks.count);
+      for (int i = 0; i < picks.count; i++) {
+        const cc_triangle got = cc_batch_triangle(&batch, first + i);
+        const cc_triangle wanted = cc_batch_triangle(&s->batch, picks.places[i]);
+        assert_memory_equal(&got, &wanted, sizeof got);
+      }
+    }
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_triangle_passes_at_the_level_of_its_rest_and_at_its_corners),
       cmocka_unit_test(a_small_triangle_is_held_back_a_little_above_its_rest_and_beside_its_box),
       cmocka_unit_test(every_lane_width_passes_the_same_triangles),
+      cmocka_unit_test(every_lane_width_sets_triangles_up_as_plain_c_does),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
