@@ -24,6 +24,8 @@ local function productOf(key)
   end
 end
 
+local accelerationOf = productOf("accelerationMultiplier")
+
 Modifiers.speed = productOf("speedMultiplier")
 
 --- `Motion.move` applies it.
@@ -43,10 +45,8 @@ end
 ---@param character Character
 ---@return number
 function Modifiers.acceleration(character)
-  local core = character._core
-  local surface, volume = core.surface, core.state.modifiers
-  local product = (surface and surface.accelerationMultiplier or 1) * (volume and volume.accelerationMultiplier or 1)
-  return product * (surface and surface.traction or 1)
+  local surface = character._core.surface
+  return accelerationOf(character) * (surface and surface.traction or 1)
 end
 
 return Modifiers

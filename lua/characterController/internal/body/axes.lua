@@ -57,9 +57,7 @@ end
 ---@return Vec3
 function Axes.offset(state, x, y, z, from, into)
   from = from or state.position
-  if state.axes then
-    x, y, z = Axes.toWorld(state, x, y, z)
-  end
+  x, y, z = Axes.toWorld(state, x, y, z)
   x, y, z = withinWorld(from.x + x, from.y + y, from.z + z)
   if not into then
     return { x = x, y = y, z = z }

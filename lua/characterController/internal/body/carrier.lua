@@ -110,10 +110,7 @@ function Carrier.velocity(state)
     return 0.0, 0.0, 0.0
   end
   local frame = carrier.velocity
-  if state.axes then
-    return Axes.toLocal(state, frame.x, frame.y, frame.z)
-  end
-  return frame.x, frame.y, frame.z
+  return Axes.toLocal(state, frame.x, frame.y, frame.z)
 end
 
 ---@return number

@@ -326,10 +326,7 @@ local function wholeVelocity(core)
   if plane then
     x, z = Plane.confine(core, x, z)
   end
-  if state.axes then
-    return Axes.toWorld(state, x, y, z)
-  end
-  return x, y, z
+  return Axes.toWorld(state, x, y, z)
 end
 
 --- Writes `state.velocity`.

@@ -72,9 +72,7 @@ end
 ---@return Hit?
 function Probes.wall(core, x, y, z, distance)
   local state, slopeLimit = core.state, core.surface and Capsule.slopeLimit(core)
-  if state.axes then
-    x, y, z = Axes.toWorld(state, x, y, z)
-  end
+  x, y, z = Axes.toWorld(state, x, y, z)
   return Native.probeWall(core.sim.world, core.config, core.id, state, slopeLimit, x, y, z, distance)
 end
 

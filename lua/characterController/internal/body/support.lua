@@ -158,10 +158,7 @@ end
 ---@return number y
 ---@return number z
 function Support.velocity(core)
-  local beltX, beltZ = 0.0, 0.0
-  if core.surface then
-    beltX, beltZ = Support.conveyor(core)
-  end
+  local beltX, beltZ = Support.conveyor(core)
   local x, y, z = Carrier.velocity(core.state)
   return x + beltX, y, z + beltZ
 end
