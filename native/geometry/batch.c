@@ -8,6 +8,7 @@ void cc_drop_on_planes(const cc_batch *batch, int first, const cc_drop *drop, cc
     float radius = copysignf(drop->radius, normal.y * drop->side);
     float height = (offset + radius) / normal.y;
     rests->level[i] = height * drop->side;
+    rests->ranking = cc_ranking_of_both(rests->ranking, (cc_ranking){i, rests->level[i], CC_NO_LEVEL});
     cc_batch_store(
         rests->point, i,
         cc_local(drop->x - normal.x * radius, (height - normal.y * radius) * drop->side, drop->z - normal.z * radius));

@@ -26,17 +26,36 @@ typedef struct cc_drop {
   float x, z, radius, side;
 } cc_drop;
 
+/** The top of some rests, which is all that most questions need of them. */
+typedef struct cc_ranking {
+  int highest; /* The first triangle with the highest rest. */
+  float level, next_level;
+} cc_ranking;
+
 /** Where that sphere comes to rest on each triangle. Heights are multiplied by the drop's side. */
 typedef struct cc_rests {
   CC_LANE_ALIGNED cc_column level; /* The height of its centre. */
   cc_column point[3];
+  cc_ranking ranking;
 } cc_rests;
+
+static inline cc_ranking cc_no_ranking(void) {
+  cc_ranking none = {0, CC_NO_LEVEL, CC_NO_LEVEL};
+  return none;
+}
+
+/** The ranking of some rests together with some later ones. */
+static inline cc_ranking cc_ranking_of_both(cc_ranking a, cc_ranking b) {
+  cc_ranking both = {b.level > a.level ? b.highest : a.highest, glm_max(a.level, b.level),
+                     glm_max(glm_max(a.next_level, b.next_level), glm_min(a.level, b.level))};
+  return both;
+}
 
 static inline bool cc_is_same_drop(const cc_drop *a, const cc_drop *b) {
   return a->x == b->x && CC_USUALLY(a->z == b->z && a->radius == b->radius && a->side == b->side);
 }
 
-/** Writes the rests on the triangles from `first` on. */
+/** Writes the rests on the triangles from `first` on, and adds them to the ranking. */
 typedef void cc_drop_kernel(const cc_batch *batch, int first, const cc_drop *drop, cc_rests *rests);
 
 /** For triangles that are far from upright and whose edges the sphere cannot reach: it rests on their planes. */

@@ -4,6 +4,7 @@
 
 #include "geometry/batch.h"
 #include "geometry/lane_points.h"
+#include "geometry/sieve.h"
 
 /* X and Z are measured from the sphere's line. */
 typedef struct resting {
@@ -99,6 +100,19 @@ static inline points load_points(const cc_column columns[3], int index, lanes si
                   lanes_load(&columns[2][index])};
 }
 
+/* Of the lanes from the triangle `first` on, of which no more than `count` hold one. */
+static inline cc_ranking rank_lanes(lanes level, int first, int count) {
+  static const float PLACES[CC_WIDEST_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
+  const lanes none = lanes_of(CC_NO_LEVEL);
+  level = lanes_pick(lanes_less(lanes_load(PLACES), lanes_of((float)count)), level, none);
+  float most = lanes_most(level);
+  lane_mask is_highest = lanes_at_most(lanes_of(most), level);
+  unsigned highest = lanes_bits(is_highest);
+  bool is_tied = (highest & (highest - 1)) != 0;
+  float next = lanes_most(lanes_pick(is_highest, none, level));
+  return (cc_ranking){first + cc_subset_first(highest), most, is_tied ? most : next};
+}
+
 static void drop_on_batch(const cc_batch *batch, int first, const cc_drop *drop, cc_rests *rests) {
   CC_ASSERT(batch->count <= CC_BATCH_TRIANGLES);
   const points line = {lanes_of(drop->x), lanes_of(0.0F), lanes_of(drop->z)};
@@ -115,6 +129,7 @@ static void drop_on_batch(const cc_batch *batch, int first, const cc_drop *drop,
     lanes_store(&rests->point[0][i], lanes_add(best.point.x, line.x));
     lanes_store(&rests->point[1][i], best.point.y);
     lanes_store(&rests->point[2][i], lanes_add(best.point.z, line.z));
+    rests->ranking = cc_ranking_of_both(rests->ranking, rank_lanes(best.level, i, batch->count - i));
   }
 }
 

@@ -6,12 +6,19 @@
 /** Which way a test mostly goes, so that this way is laid out with no jump. Jumps took a tenth of a step on a floor. */
 #define CC_USUALLY(condition) __builtin_expect(!!(condition), 1)
 #define CC_RARELY(condition) __builtin_expect(!!(condition), 0)
-/** For a function that passes more lanes than there are registers, which a call would copy through memory. */
+/** For a function whose call would copy lanes or fresh results through memory. */
 #define CC_ALWAYS_INLINE inline __attribute__((always_inline))
+/** For what a step runs several times or hardly ever. Its usual code barely fits the processor's cache of decoded
+ * instructions, and copies would push it out. */
+#define CC_NEVER_INLINE __attribute__((noinline))
+/** For a short loop over an array that must stay in registers, also in a host's build with -O2. */
+#define CC_UNROLLED _Pragma("GCC unroll 4")
 #else
 #define CC_USUALLY(condition) (condition)
 #define CC_RARELY(condition) (condition)
 #define CC_ALWAYS_INLINE inline
+#define CC_NEVER_INLINE
+#define CC_UNROLLED
 #endif
 
 #endif

@@ -24,6 +24,7 @@ static inline points narrowed(double_points first, double_points second) {
 
 static CC_ALWAYS_INLINE double_points double_points_of_each(const cc_vec3 each[CC_DOUBLES]) {
   double parts[3][CC_DOUBLES];
+  CC_UNROLLED
   for (int i = 0; i < CC_DOUBLES; i++) {
     parts[0][i] = each[i].x;
     parts[1][i] = each[i].y;
@@ -36,11 +37,13 @@ static CC_ALWAYS_INLINE double_points double_points_of_each(const cc_vec3 each[C
 static CC_ALWAYS_INLINE double_points load_corners(const cc_corners *corners, const uint32_t numbers[CC_DOUBLES]) {
   cc_vec3 each[CC_DOUBLES];
   if (corners->floats) {
+    CC_UNROLLED
     for (int i = 0; i < CC_DOUBLES; i++) {
       each[i] = cc_vec_of_floats(&corners->floats[3 * (size_t)numbers[i]]);
     }
     return double_points_of_each(each);
   }
+  CC_UNROLLED
   for (int i = 0; i < CC_DOUBLES; i++) {
     const cc_vec3 *point = &corners->doubles[numbers[i]];
     each[i] = cc_vec(point->x, point->y, point->z);
@@ -53,6 +56,12 @@ static CC_ALWAYS_INLINE points corner_offsets(const cc_corners *corners, size_t 
   const uint32_t *at = &corners->points[corner][first];
   return narrowed(double_difference(load_corners(corners, at), double_points_of(origin)),
                   double_difference(load_corners(corners, at + CC_LANE_WIDTH / 2), double_points_of(origin)));
+}
+
+/** A bit for each box that may reach past CC_FLOAT_RANGE. */
+static inline unsigned distant_lanes(points low, points high) {
+  lanes furthest = largest_part(highest(high, difference(points_of(glms_vec3_zero()), low)));
+  return lanes_bits(lanes_less(lanes_of((float)CC_FLOAT_RANGE - CC_TOUCH), furthest));
 }
 
 #endif

@@ -33,6 +33,10 @@ static inline points highest(points a, points b) {
   return (points){lanes_max(a.x, b.x), lanes_max(a.y, b.y), lanes_max(a.z, b.z)};
 }
 
+static inline lanes largest_part(points p) {
+  return lanes_max(lanes_max(p.x, p.y), p.z);
+}
+
 static inline lanes flat_dot(points a, points b) {
   return lanes_add(lanes_mul(a.x, b.x), lanes_mul(a.z, b.z));
 }

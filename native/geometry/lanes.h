@@ -18,7 +18,8 @@
 #define CC_LANE_WIDTH 1
 #endif
 
-/* lanes_bits gives a mask as a number, with bit i for lane i. lanes_of_shorts loads an int16_t into each lane. */
+/* lanes_bits gives a mask as a number, with bit i for lane i. lanes_of_shorts loads an int16_t into each lane.
+ * lanes_most is the greatest float of any lane, and is only for comparing, as a zero may have either sign. */
 #if CC_LANE_WIDTH == 1
 typedef float lanes;
 typedef bool lane_mask;
@@ -37,6 +38,7 @@ typedef bool lane_mask;
 #define lanes_at_most(a, b) ((a) <= (b))
 #define lanes_pick(mask, yes, no) ((mask) ? (yes) : (no))
 #define lanes_bits(mask) ((unsigned)(mask))
+#define lanes_most(a) (a)
 
 #elif defined(CC_HAS_NEON)
 #include <arm_neon.h>
@@ -56,6 +58,7 @@ typedef uint32x4_t lane_mask;
 #define lanes_less vcltq_f32
 #define lanes_at_most vcleq_f32
 #define lanes_pick vbslq_f32
+#define lanes_most vmaxvq_f32
 
 static inline unsigned lanes_bits(lane_mask mask) {
   static const uint32_t bits[] = {1, 2, 4, 8};
@@ -99,6 +102,16 @@ static inline lanes lanes_of_shorts(const int16_t *from) {
 #define lanes_both LANE_OP(and)
 #define lanes_either LANE_OP(or)
 #define lanes_bits(mask) ((unsigned)LANE_OP(movemask)(mask))
+
+static inline float lanes_most(lanes a) {
+#if CC_LANE_WIDTH == 8
+  __m128 four = _mm_max_ps(_mm256_castps256_ps128(a), _mm256_extractf128_ps(a, 1));
+#else
+  __m128 four = a;
+#endif
+  __m128 two = _mm_max_ps(four, _mm_movehl_ps(four, four));
+  return _mm_cvtss_f32(_mm_max_ss(two, _mm_shuffle_ps(two, two, 1)));
+}
 #endif
 
 /* These are what x86 does. NEON's own differ from them on zeros of opposite sign, and on a NaN. */

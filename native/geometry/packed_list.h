@@ -59,6 +59,7 @@ static inline uint64_t cc_packed_word(cc_packed_row row, uint32_t place) {
 static inline void cc_packed_read(cc_packed_row row, uint32_t first, uint32_t count, uint32_t *numbers) {
   CC_ASSERT(count > 0 && count <= 4);
   uint64_t word = cc_packed_word(row, first);
+  CC_UNROLLED
   for (uint32_t i = 0; i < count; i++) {
     if (i == 2 && CC_RARELY(row.width > CC_PACKED_WORD / count)) {
       word = cc_packed_word(row, first + i);

@@ -155,7 +155,9 @@ static inline cc_vec3 seen_along(const sight *ray, const cc_corners *corners, si
  * when its ends swap. So rounding cannot open a crack (Woop, Benthin and Wald's method). */
 static inline double distance_to(cc_vec3 p, cc_vec3 q, cc_vec3 r) {
   cc_vec3 weights = cc_cross(cc_vec(p.x, q.x, r.x), cc_vec(p.y, q.y, r.y));
-  if (cc_min(weights.x, cc_min(weights.y, weights.z)) < 0 && cc_max(weights.x, cc_max(weights.y, weights.z)) > 0) {
+  double least = cc_min(weights.x, cc_min(weights.y, weights.z));
+  double greatest = cc_max(weights.x, cc_max(weights.y, weights.z));
+  if (cc_min(-least, greatest) > 0) { /* Their signs differ, in one branch that is mostly taken. */
     return -1;
   }
   /* Seen edge-on the weights are mere rounding, and only the bounds tell a miss. */

@@ -49,6 +49,7 @@ typedef struct double_triangles {
 static CC_ALWAYS_INLINE double_points place_corner(const cc_corners *corners, const uint8_t picks[CC_DOUBLES],
                                                    int corner, const cc_placement *placement) {
   uint32_t at[CC_DOUBLES];
+  CC_UNROLLED
   for (int i = 0; i < CC_DOUBLES; i++) {
     at[i] = corners->points[corner][picks[i]];
   }
@@ -73,22 +74,28 @@ static inline void store_points(cc_column columns[3], int index, points p) {
 }
 
 /* It stores whole lanes, as the drop that follows would stall on loading what was stored in parts. */
-static void set_up_batch(const cc_corners *corners, const cc_picks *picks, const cc_placement *placement,
+static bool set_up_batch(const cc_corners *corners, const cc_picks *picks, const cc_placement *placement,
                          cc_batch *restrict batch) {
   CC_ASSERT(batch->count + picks->count <= CC_BATCH_TRIANGLES);
+  unsigned distant = 0;
   for (int i = 0; i < picks->count; i += CC_LANE_WIDTH) {
     const int middle = i + CC_LANE_WIDTH / 2;
     double_triangles first = place_triangles(corners, &picks->places[i], placement);
     double_triangles second =
         middle < picks->count ? place_triangles(corners, &picks->places[middle], placement) : first;
     const int index = batch->count + i;
-    store_points(batch->corner[0], index, narrowed(first.a, second.a));
-    store_points(batch->corner[1], index, narrowed(first.b, second.b));
-    store_points(batch->corner[2], index, narrowed(first.c, second.c));
+    const points a = narrowed(first.a, second.a);
+    const points b = narrowed(first.b, second.b);
+    const points c = narrowed(first.c, second.c);
+    distant |= distant_lanes(lowest(lowest(a, b), c), highest(highest(a, b), c));
+    store_points(batch->corner[0], index, a);
+    store_points(batch->corner[1], index, b);
+    store_points(batch->corner[2], index, c);
     store_points(batch->normal, index, narrowed(first.normal, second.normal));
     lanes_store(&batch->offset[index], lanes_of_doubles(first.offset, second.offset));
   }
   batch->count += picks->count;
+  return distant == 0;
 }
 
 #endif

@@ -6,22 +6,14 @@ cc_region cc_outlines_extent(const cc_outlines *outlines) {
   CC_ASSERT(!outlines->distant);
   cc_region extent;
   for (int axis = 0; axis < 3; axis++) {
-    lanes low = lanes_of(FLT_MAX);
+    lanes depth = lanes_of(-FLT_MAX); /* The low side, negated. */
     lanes high = lanes_of(-FLT_MAX);
     for (int i = 0; i < outlines->count; i += CC_LANE_WIDTH) {
-      low = lanes_min(low, lanes_load(&outlines->low[axis][i]));
+      depth = lanes_max(depth, lanes_sub(lanes_of(0.0F), lanes_load(&outlines->low[axis][i])));
       high = lanes_max(high, lanes_load(&outlines->high[axis][i]));
     }
-    float lows[CC_LANE_WIDTH];
-    float highs[CC_LANE_WIDTH];
-    lanes_store(lows, low);
-    lanes_store(highs, high);
-    for (int i = 1; i < CC_LANE_WIDTH; i++) {
-      lows[0] = glm_min(lows[0], lows[i]);
-      highs[0] = glm_max(highs[0], highs[i]);
-    }
-    extent.low.raw[axis] = lows[0];
-    extent.high.raw[axis] = highs[0];
+    extent.low.raw[axis] = -lanes_most(depth);
+    extent.high.raw[axis] = lanes_most(high);
   }
   return cc_region_padded(extent, CC_TOUCH);
 }

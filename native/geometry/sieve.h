@@ -44,9 +44,10 @@ typedef struct cc_picks {
   uint8_t places[CC_LOT + CC_WIDEST_LANES];
 } cc_picks;
 
-/** Adds them to a batch that has room, in the local frame. None may be distant. It fills whole lanes, so it leaves
- * the batch sealed for a drop on those that it added. */
-typedef void cc_set_up_kernel(const cc_corners *corners, const cc_picks *picks, const cc_placement *placement,
+/** Adds them to a batch that has room, in the local frame, and fills whole lanes. True only if none of those is
+ * distant.
+ */
+typedef bool cc_set_up_kernel(const cc_corners *corners, const cc_picks *picks, const cc_placement *placement,
                               cc_batch *batch);
 
 /** A region round all of the triangles, if none is distant. */
@@ -68,6 +69,14 @@ static inline int cc_subset_first(cc_subset subset) {
   }
   return first;
 #endif
+}
+
+/** It sums the bits in pairs, in fours and in bytes, as not every processor can count them. */
+static inline int cc_subset_count(cc_subset subset) {
+  subset -= subset >> 1 & UINT64_MAX / 3;
+  subset = (subset & UINT64_MAX / 5) + (subset >> 2 & UINT64_MAX / 5);
+  subset = (subset + (subset >> 4)) & UINT64_MAX / 17;
+  return (int)(subset * (UINT64_MAX / 255) >> 56);
 }
 
 static inline cc_vec3 cc_placed(const cc_placement *placement, cc_vec3 vertex) {

@@ -15,10 +15,6 @@ static inline void store_outline(float columns[3][CC_LOT], int index, points p) 
   lanes_store(&columns[2][index], p.z);
 }
 
-static inline lanes largest_part(points p) {
-  return lanes_max(lanes_max(p.x, p.y), p.z);
-}
-
 static inline points turned(const cc_basis *basis, points p) {
   points along_x = scaled(points_of(cc_narrow(basis->x)), p.x);
   points along_y = scaled(points_of(cc_narrow(basis->y)), p.y);
@@ -36,7 +32,6 @@ static void outline_lot(const cc_corners *corners, int count, const cc_placement
                         cc_outlines *restrict outlines) {
   cc_vec3 origin = cc_scale(placement->position, -1);
   origin = placement->rotated ? cc_unrotate(&placement->basis, origin) : origin;
-  const points zero = points_of(glms_vec3_zero());
   cc_subset distant = 0;
   for (int i = 0; i < count; i += CC_LANE_WIDTH) {
     points a = load_corner(corners, i, 0, placement, origin);
@@ -49,8 +44,7 @@ static void outline_lot(const cc_corners *corners, int count, const cc_placement
     store_outline(outlines->corner[2], i, c);
     store_outline(outlines->low, i, low);
     store_outline(outlines->high, i, high);
-    lanes furthest = largest_part(highest(high, difference(zero, low)));
-    distant |= (cc_subset)lanes_bits(lanes_less(lanes_of((float)CC_FLOAT_RANGE - CC_TOUCH), furthest)) << i;
+    distant |= (cc_subset)distant_lanes(low, high) << i;
   }
   outlines->count = count;
   outlines->distant = distant & cc_subset_of_first(count);

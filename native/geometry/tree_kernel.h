@@ -18,6 +18,13 @@ static inline const node *node_at(const struct cc_tree *tree, int level, uint32_
   return &tree->nodes[tree->starts[level] + number];
 }
 
+/* For a node that has to wait its turn. */
+static inline void prefetch_node(const struct cc_tree *tree, int level, uint32_t number) {
+  const node *at = node_at(tree, level, number);
+  cc_prefetch(at->sides[LOW]);
+  cc_prefetch(&at->sides[HIGH][2][WIDTH - 1]);
+}
+
 /* The set of a node's children. Only the last node of a level lacks some. */
 static inline unsigned children_of(const struct cc_tree *tree, int level, uint32_t number) {
   uint32_t left = tree->children[level] - WIDTH * number;
@@ -75,7 +82,8 @@ static void walk_region(const struct cc_tree *tree, const shorts low[3], const s
       const uint32_t first = WIDTH * next.number;
       next = (waiting){next.level - 1, first + take_child(&met)};
       while (met != 0) {
-        *end++ = (waiting){next.level, first + take_child(&met)};
+        *end = (waiting){next.level, first + take_child(&met)};
+        prefetch_node(tree, next.level, end++->number);
       }
       continue;
     }
@@ -188,6 +196,9 @@ static void walk_travel(const struct cc_tree *tree, const passage along[3], cc_l
         uint32_t other = take_child(&met);
         uint32_t further = entries[other] < entries[nearest] ? nearest : other;
         nearest ^= other ^ further;
+        if (next.level > 0) {
+          prefetch_node(tree, next.level - 1, WIDTH * next.number + further);
+        }
         put_in_order(siblings, end++, (entered){entries[further], next.level - 1, WIDTH * next.number + further});
       }
       next = (entered){entries[nearest], next.level - 1, WIDTH * next.number + nearest};

@@ -82,7 +82,7 @@ static void move_vertically(cc_mover *mover, float rise, bool may_slide) {
   }
 }
 
-void cc_land_if_overtaken(cc_mover *mover) {
+bool cc_land_if_overtaken(cc_mover *mover) {
   const cc_view *view = &mover->scene.view;
   cc_rest ground;
   if (mover->velocity.y > 0 && view->world->furthest_step > 0 && cc_find_firm(mover, CC_FOOT, CC_TOUCH, &ground) &&
@@ -90,8 +90,10 @@ void cc_land_if_overtaken(cc_mover *mover) {
     cc_vec3 velocity = cc_support_velocity(ground.body, cc_scene_to_world(&mover->scene, ground.point));
     if (cc_view_to_local(view, cc_sub(velocity, mover->frame)).y > mover->velocity.y) {
       land(mover, &ground);
+      return true;
     }
   }
+  return false;
 }
 
 void cc_stride_in_air(cc_mover *mover, double time) {

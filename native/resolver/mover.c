@@ -84,7 +84,7 @@ static inline double top_speed_squared(const cc_mover *mover) {
   return cc_max(fastest.x * fastest.x + fastest.z * fastest.z, fall * fall);
 }
 
-inline double cc_mover_stride_time(const cc_mover *mover) {
+CC_NEVER_INLINE double cc_mover_stride_time(const cc_mover *mover) {
   double speed2 = top_speed_squared(mover);
   double time = mover->time_left;
   double stride = mover->limits.stride;
@@ -122,9 +122,13 @@ const cc_body *cc_mover_gather(cc_mover *mover) {
   return cc_scene_gather(&mover->scene, cc_region_widened(region, CC_TOUCH), &middle);
 }
 
-void cc_mover_gather_if_needed(cc_mover *mover, double time) {
+inline bool cc_mover_has_gathered(const cc_mover *mover, double time) {
   cc_region needed = region_for(mover, time);
-  if (!cc_region_contains(&mover->scene.region, &needed)) {
+  return cc_region_contains(&mover->scene.region, &needed);
+}
+
+void cc_mover_gather_if_needed(cc_mover *mover, double time) {
+  if (!cc_mover_has_gathered(mover, time)) {
     cc_mover_gather(mover);
   }
 }

@@ -75,7 +75,10 @@ void cc_mover_centre(cc_mover *mover);
  */
 const cc_body *cc_mover_gather(cc_mover *mover);
 
-/** Gathers again if the next stride would leave what was gathered. */
+/** Whether a stride of `time` stays within what was gathered. */
+bool cc_mover_has_gathered(const cc_mover *mover, double time);
+
+/** Gathers again if it does not. */
 void cc_mover_gather_if_needed(cc_mover *mover, double time);
 
 /** Gathers again if the scene lacks this region, and keeps what it has. It saves many questions from each gathering. */

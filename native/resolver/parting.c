@@ -80,11 +80,13 @@ static void start_kicking(cc_mover *mover) {
   }
 }
 
-void cc_make_room(cc_mover *mover) {
-  if (CC_RARELY(mover->scene.overlaps.count > 0)) {
+bool cc_make_room(cc_mover *mover) {
+  const bool overlaps = mover->scene.overlaps.count > 0;
+  if (CC_RARELY(overlaps)) {
     move_apart(mover);
   }
   if (cc_shown_counts(mover->scene.view.world).dynamic > 0) {
     start_kicking(mover);
   }
+  return overlaps;
 }

@@ -66,8 +66,9 @@ void cc_meet_characters(cc_mover *mover, cc_manners manners);
 /** `cc_mover_gather`, with the characters as a move from here meets them, and their overlaps in the scene. */
 const cc_body *cc_gather_in_company(cc_mover *mover);
 
-/** Walks out of the characters that the capsule overlaps, and marks the light bodies that its feet will kick. */
-void cc_make_room(cc_mover *mover);
+/** Walks out of the characters that the capsule overlaps, and marks the light bodies that its feet will kick. False if
+ * it overlapped none. */
+bool cc_make_room(cc_mover *mover);
 
 /* shove.c */
 
@@ -192,8 +193,8 @@ typedef enum cc_steep_hold { CC_STEEP_NONE, CC_STEEP_SLIDING, CC_STEEP_HELD } cc
  * `downhill` the way that the capsule goes. */
 cc_steep_hold cc_steep_test_hold(cc_mover *mover, cc_rest *faces, cc_vec3 *downhill);
 
-/** Takes back the part of air control that would hold a character on steep ground. */
-void cc_steep_cancel_control(cc_mover *mover, cc_vec3 control);
+/** Takes back the part of air control that would hold a character on steep ground. False if it is on none. */
+bool cc_steep_cancel_control(cc_mover *mover, cc_vec3 control);
 
 /** After a fall that slid: stands where steep faces hold the capsule, or else reports them as `_sliding`. */
 void cc_steep_settle(cc_mover *mover, const cc_slide *fall);
@@ -268,8 +269,8 @@ void cc_stride_on_ground(cc_mover *mover, double time);
 /** One stride in the air. */
 void cc_stride_in_air(cc_mover *mover, double time);
 
-/** Lands a character that is still rising on a platform that touches it and rises faster. */
-void cc_land_if_overtaken(cc_mover *mover);
+/** Lands a character that is still rising on a platform that touches it and rises faster, and says if it did. */
+bool cc_land_if_overtaken(cc_mover *mover);
 
 /** The vertical part of a stride, for a character that has just walked off its ground. */
 void cc_start_falling(cc_mover *mover, double time);

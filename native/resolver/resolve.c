@@ -3,11 +3,16 @@
 #include "resolver/one_way.h"
 #include "resolver/passes.h"
 
-void cc_take_stride(cc_mover *mover) {
+/* `is_gathered` says that the scene was gathered for the mover as it is now, and so holds a stride that is its last. */
+static void take_stride(cc_mover *mover, bool is_gathered) {
   cc_mover_assert_sound(mover);
   double time = cc_mover_stride_time(mover);
   CC_ASSERT(time > 0 && time <= mover->time_left);
-  cc_mover_gather_if_needed(mover, time);
+  if (CC_RARELY(!is_gathered || time < mover->time_left)) {
+    cc_mover_gather_if_needed(mover, time);
+  } else {
+    CC_ASSERT(cc_mover_has_gathered(mover, time));
+  }
   time = cc_has_one_ways(mover) ? cc_judge_stride(mover, time) : time;
   mover->time_left -= time;
   if (mover->grounded) {
@@ -16,6 +21,10 @@ void cc_take_stride(cc_mover *mover) {
     cc_stride_in_air(mover, time);
   }
   cc_mover_assert_sound(mover);
+}
+
+void cc_take_stride(cc_mover *mover) {
+  take_stride(mover, false);
 }
 
 /* Nothing moves in no time, but a character that stood still stands. */
@@ -49,15 +58,14 @@ bool cc_run_passes(cc_mover *mover, const cc_config *config, const cc_move *move
     result->velocity = cc_vec(0, 0, 0);
     return true;
   }
-  if (!move->grounded) {
-    cc_land_if_overtaken(mover);
-  }
+  bool has_changed = mover->locked; /* Since the recovery gathered. */
+  has_changed |= !move->grounded && cc_land_if_overtaken(mover);
   cc_ground_find_contact(mover);
-  cc_make_room(mover);
-  cc_steep_cancel_control(mover, control);
+  has_changed |= cc_make_room(mover);
+  has_changed |= cc_steep_cancel_control(mover, control);
   cc_vec3 asked = mover->velocity;
-  while (mover->time_left > 0) {
-    cc_take_stride(mover);
+  for (; mover->time_left > 0; has_changed = true) {
+    take_stride(mover, !has_changed);
   }
   cc_steep_report(mover);
   cc_ground_report(mover);

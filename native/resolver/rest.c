@@ -59,7 +59,7 @@ static inline void consider_triangle(search *s, const cc_pieces *pieces, int ind
            surface_of(pieces, index, s->sieve.drop.side));
 }
 
-static void consider_others(search *s, const cc_pieces *pieces) {
+static CC_NEVER_INLINE void consider_others(search *s, const cc_pieces *pieces) {
   for (int i = pieces->first_triangle; i < pieces->triangles.count; i++) {
     if (pieces->rests.level[i] >= s->sieve.level) {
       consider_triangle(s, pieces, i);
@@ -71,19 +71,19 @@ static void consider_others(search *s, const cc_pieces *pieces) {
 }
 
 /* The highest comes first, as it mostly raises the sieve's level past all the others. */
-static void consider_pieces(void *context, cc_pieces *pieces) {
+static CC_ALWAYS_INLINE void consider_pieces(void *context, cc_pieces *pieces) {
   search *s = context;
   CC_ASSERT(s->sieve.level > CC_NO_LEVEL);
   cc_pieces_drop(pieces, &s->sieve.drop);
-  if (CC_USUALLY(pieces->ranking.level >= s->sieve.level)) {
-    consider_triangle(s, pieces, pieces->ranking.highest);
+  if (CC_USUALLY(pieces->rests.ranking.level >= s->sieve.level)) {
+    consider_triangle(s, pieces, pieces->rests.ranking.highest);
   }
-  if (CC_RARELY(pieces->ranking.next_level >= s->sieve.level) || CC_RARELY(pieces->round_count > 0)) {
+  if (CC_RARELY(pieces->rests.ranking.next_level >= s->sieve.level) || CC_RARELY(pieces->round_count > 0)) {
     consider_others(s, pieces);
   }
 }
 
-bool cc_find_rest(cc_scene *scene, cc_size size, const cc_rest_query *query, cc_rest *rest) {
+CC_NEVER_INLINE bool cc_find_rest(cc_scene *scene, cc_size size, const cc_rest_query *query, cc_rest *rest) {
   CC_ASSERT(cc_is_finite(cc_widen(query->feet)));
   CC_ASSERT(query->end == CC_FOOT || query->end == CC_HEAD);
   float side = (float)query->end;

@@ -43,11 +43,11 @@ cc_steep_hold cc_steep_test_hold(cc_mover *mover, cc_rest *faces, cc_vec3 *downh
   return cc_length(*downhill) <= CC_HOLD_SINE && cc_is_walkable(mover, normal) ? CC_STEEP_HELD : CC_STEEP_SLIDING;
 }
 
-void cc_steep_cancel_control(cc_mover *mover, cc_vec3 control) {
+bool cc_steep_cancel_control(cc_mover *mover, cc_vec3 control) {
   cc_rest faces;
   cc_vec3 downhill;
   if (mover->grounded || !mover->ground.body || cc_steep_test_hold(mover, &faces, &downhill) != CC_STEEP_SLIDING) {
-    return;
+    return false;
   }
   mover->began_sliding = true;
   downhill = cc_unit_or(cc_horizontal(downhill), cc_vec(0, 0, 0));
@@ -58,6 +58,7 @@ void cc_steep_cancel_control(cc_mover *mover, cc_vec3 control) {
   double speed = cc_length(sliding);
   sliding = speed > most ? cc_scale(sliding, most / speed) : sliding;
   mover->velocity = cc_vec(sliding.x, mover->velocity.y, sliding.z);
+  return true;
 }
 
 /* A short tick can sink less than a touch into the slope, and so end without having slid. */

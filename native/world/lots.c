@@ -10,11 +10,14 @@ static const float SIFT_BELOW = 2e-3F;
 
 static const cc_region ENDLESS = {{{-FLT_MAX, -FLT_MAX, -FLT_MAX}}, {{FLT_MAX, FLT_MAX, FLT_MAX}}};
 
-static void read_lot(cc_open_lot *open, const cc_view *view, const cc_lot_of_body *lot) {
+static void read_corners(cc_open_lot *open, const cc_view *view, const cc_lot_of_body *lot) {
   open->lot = (cc_lot_of_body){lot->body, lot->numbers, lot->count};
   cc_view_place(view, lot->body, &open->placement);
   cc_shape_read_corners(&lot->body->shape, lot->numbers, (size_t)lot->count, &open->corners);
-  cc_fastest_kernels()->outline(&open->corners, lot->count, &open->placement, &open->outlines);
+}
+
+static void outline(cc_open_lot *open) {
+  cc_fastest_kernels()->outline(&open->corners, open->lot.count, &open->placement, &open->outlines);
 }
 
 static inline cc_source source_of(const cc_lot_of_body *lot, size_t index) {
@@ -43,25 +46,25 @@ static void add_distant(cc_filling *filling, const cc_open_lot *open, size_t ind
              source_of(&open->lot, index));
 }
 
-/* Adds as many as there is room for, and returns the rest. */
-static inline cc_subset add_near(cc_pieces *restrict pieces, const cc_open_lot *open, cc_subset subset) {
+/* Takes as many out of `left` as there is room for, and adds them as they are. True only if none was distant. */
+static inline bool add_uncut(cc_pieces *restrict pieces, const cc_open_lot *open, cc_subset *restrict left) {
   const cc_kernels *kernels = cc_fastest_kernels();
   cc_batch *batch = &pieces->triangles;
   const int first = batch->count;
   cc_picks picks;
-  for (picks.count = 0; subset != 0 && first + picks.count < CC_BATCH_TRIANGLES; subset &= subset - 1) {
-    size_t index = (size_t)cc_subset_first(subset);
+  for (picks.count = 0; *left != 0 && first + picks.count < CC_BATCH_TRIANGLES; *left &= *left - 1) {
+    size_t index = (size_t)cc_subset_first(*left);
     pieces->sources[first + picks.count] = source_of(&open->lot, index);
     picks.places[picks.count++] = (uint8_t)index;
   }
   memset(&picks.places[picks.count], 0, CC_WIDEST_LANES);
-  kernels->set_up(&open->corners, &picks, &open->placement, batch);
+  const bool are_near = kernels->set_up(&open->corners, &picks, &open->placement, batch);
   pieces->sealed_count = first + cc_in_whole_lanes(kernels, picks.count);
   const bool one_sided = pieces->sources[first].one_sided;
   for (int i = first; i < batch->count; i++) {
     cc_note_flatness(pieces, batch->normal[1][i], one_sided);
   }
-  return subset;
+  return are_near;
 }
 
 /* Leaves out the faces of a one-way body that are not there for the view's foot. */
@@ -82,14 +85,33 @@ static void add_subset(cc_filling *filling, const cc_view *view, const cc_open_l
     add_distant(filling, open, (size_t)cc_subset_first(distant));
   }
   for (cc_subset near = subset & ~open->outlines.distant; near != 0 && cc_has_room(filling);) {
-    near = add_near(filling->pieces, open, near);
+    add_uncut(filling->pieces, open, &near);
   }
+}
+
+/* A drop takes as long for one triangle as for all its lanes, so a lot that fits in those is not worth sifting. False,
+ * with nothing added, for any other lot, and for one with a triangle to leave out or to cut. */
+static inline bool add_unsifted(cc_pieces *pieces, const cc_view *view, const cc_open_lot *open) {
+  const int before = pieces->triangles.count;
+  if (before + open->lot.count > cc_fastest_kernels()->lane_width || cc_view_judges(view, open->lot.body)) {
+    return false;
+  }
+  cc_subset all = cc_subset_of_first(open->lot.count);
+  if (add_uncut(pieces, open, &all)) {
+    return true;
+  }
+  pieces->triangles.count = before;
+  return false;
 }
 
 void cc_add_lot(cc_filling *filling, const cc_view *view, const cc_lot_of_body *lot, const cc_sieve *sieve) {
   const cc_kernels *kernels = cc_fastest_kernels();
   cc_open_lot open;
-  read_lot(&open, view, lot);
+  read_corners(&open, view, lot);
+  if (add_unsifted(filling->pieces, view, &open)) {
+    return;
+  }
+  outline(&open);
   cc_subset wanted = kernels->within(&open.outlines, &sieve->bounds);
   if (sieve->drop.radius > 0) {
     wanted &= kernels->high(&open.outlines, &sieve->drop, sieve->level);
@@ -117,14 +139,19 @@ bool cc_lots_hold(cc_lots *lots, const cc_lot_of_body *lot) {
   return true;
 }
 
-static const cc_open_lot *open_lot(cc_lots *lots, int index, const cc_view *view) {
+static void read_held(const cc_lots *lots, cc_held_lot *held, const cc_view *view, cc_open_lot *open) {
+  read_corners(open, view, &(cc_lot_of_body){held->body, held->numbers, held->count});
+  outline(open);
+  if (lots->count > CC_OPEN_LOTS && !open->outlines.distant) {
+    held->extent = cc_outlines_extent(&open->outlines);
+  }
+}
+
+static inline const cc_open_lot *open_lot(cc_lots *lots, int index, const cc_view *view) {
   cc_held_lot *held = &lots->lots[index];
   cc_open_lot *open = &lots->open[index < CC_OPEN_LOTS ? index : CC_OPEN_LOTS - 1];
   if (open->lot.numbers != held->numbers) {
-    read_lot(open, view, &(cc_lot_of_body){held->body, held->numbers, held->count});
-    if (lots->count > CC_OPEN_LOTS && !open->outlines.distant) {
-      held->extent = cc_outlines_extent(&open->outlines);
-    }
+    read_held(lots, held, view, open);
   }
   return open;
 }
@@ -149,7 +176,10 @@ static void ask_held(cc_lots *lots, int index, const cc_view *view, cc_filling *
     return;
   }
   const cc_open_lot *open = open_lot(lots, index, view);
-  wanted &= cc_fastest_kernels()->within(&open->outlines, &sieve->bounds);
+  const cc_kernels *kernels = cc_fastest_kernels();
+  if (cc_subset_count(wanted) > kernels->lane_width) { /* Fewer cost no more to test than to sift. */
+    wanted &= kernels->within(&open->outlines, &sieve->bounds);
+  }
   if (wanted != 0) {
     lots->lots[index].taken |= wanted;
     add_subset(filling, view, open, wanted);

@@ -9,17 +9,6 @@ void cc_pieces_keep(cc_pieces *pieces, int count) {
   cc_pieces_forget_rests(pieces);
 }
 
-/* It has no branch on a level, as the order of the levels cannot be predicted. */
-static inline void rank(cc_ranking *ranking, const cc_column levels, int first, int end) {
-  cc_ranking top = *ranking;
-  for (int i = first; i < end; i++) {
-    top.highest ^= (top.highest ^ i) & -(levels[i] > top.level);
-    top.next_level = glm_max(top.next_level, glm_min(levels[i], top.level));
-    top.level = glm_max(levels[i], top.level);
-  }
-  *ranking = top;
-}
-
 static inline void drop_in_lanes(cc_pieces *pieces, int first, const cc_drop *drop) {
   const cc_kernels *kernels = cc_fastest_kernels();
   cc_batch *batch = &pieces->triangles;
@@ -39,7 +28,6 @@ void cc_pieces_finish_drop(cc_pieces *pieces, const cc_drop *drop) {
   } else {
     drop_in_lanes(pieces, first, drop);
   }
-  rank(&pieces->ranking, pieces->rests.level, first, batch->count);
   pieces->dropped = (cc_drop){drop->x, drop->z, drop->radius, drop->side};
   pieces->dropped_count = batch->count;
 }

@@ -18,12 +18,6 @@ typedef struct cc_source {
   bool one_sided;  /* The face of a solid, with its normal outward. */
 } cc_source;
 
-/** The top of a drop's rests, which is all that most questions need of them. */
-typedef struct cc_ranking {
-  int highest; /* The first triangle with the highest rest. */
-  float level, next_level;
-} cc_ranking;
-
 /** As many surfaces as fit the buffers. */
 typedef struct cc_pieces {
   int first_triangle, first_round; /* The visitor has seen those before these. */
@@ -32,7 +26,6 @@ typedef struct cc_pieces {
   float least_flatness; /* No piece gives a foot a surface whose normal has less of an upward part. */
   cc_drop dropped;      /* What `rests` holds, */
   int dropped_count;    /* and for how many of the triangles. */
-  cc_ranking ranking;   /* Of those. */
   int sealed_count;     /* A kernel may read the triangles up to here, though some are past the last. */
   cc_batch triangles;
   cc_source sources[CC_BATCH_TRIANGLES];
@@ -62,7 +55,7 @@ typedef struct cc_filling {
 
 static inline void cc_pieces_forget_rests(cc_pieces *pieces) {
   pieces->dropped_count = 0;
-  pieces->ranking = (cc_ranking){0, CC_NO_LEVEL, CC_NO_LEVEL};
+  pieces->rests.ranking = cc_no_ranking();
 }
 
 static inline void cc_pieces_clear(cc_pieces *pieces) {
@@ -102,7 +95,7 @@ static inline const cc_rests *cc_pieces_drop(cc_pieces *pieces, const cc_drop *d
 /** Whether they are all triangles, on which the sieve's drop rests no higher than its level. */
 static inline bool cc_pieces_lie_under(cc_pieces *pieces, const cc_sieve *sieve) {
   cc_pieces_drop(pieces, &sieve->drop);
-  return CC_USUALLY(pieces->ranking.level <= sieve->level) && CC_USUALLY(pieces->round_count == 0);
+  return CC_USUALLY(pieces->rests.ranking.level <= sieve->level) && CC_USUALLY(pieces->round_count == 0);
 }
 
 /** Shows full pieces to the question and forgets those that are not kept. False when there is no question. */

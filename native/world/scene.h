@@ -69,7 +69,8 @@ static inline bool cc_scene_is_in_pieces(const cc_scene *scene, const cc_sieve *
 }
 
 /** Visits at least the pieces that pass a sieve, as a `cc_question` says. */
-static inline void cc_scene_ask(cc_scene *scene, const cc_sieve *sieve, cc_pieces_visitor *visit, void *context) {
+static CC_ALWAYS_INLINE void cc_scene_ask(cc_scene *scene, const cc_sieve *sieve, cc_pieces_visitor *visit,
+                                          void *context) {
   if (!cc_scene_holds(scene, &sieve->bounds)) {
     cc_scene_ask_afresh(scene, &(cc_question){sieve, visit, context});
   } else if (cc_lots_are_spent(&scene->lots, sieve)) {
@@ -84,24 +85,13 @@ static inline void cc_scene_visit(cc_scene *scene, cc_region bounds, cc_pieces_v
   cc_scene_ask(scene, &(cc_sieve){.bounds = bounds}, visit, context);
 }
 
-/** A capsule can only overlap what its foot would rest higher on. */
-static inline cc_sieve cc_sieve_of_overlaps(cc_size size, vec3s feet, float allowed) {
-  return (cc_sieve){cc_capsule_region(feet, size), {feet.x, feet.z, size.radius, 1}, feet.y + size.radius + allowed};
-}
-
-/** What `cc_scene_deepest` does when the capsule is not plainly above all that is near. */
-bool cc_scene_search_deepest(cc_scene *scene, cc_size size, const vec3s *feet, float allowed, cc_touch *touch);
-
 /** The piece that the capsule reaches deepest into, if that is more than `allowed`. */
-static CC_ALWAYS_INLINE bool cc_scene_deepest(cc_scene *scene, cc_size size, vec3s feet, float allowed,
-                                              cc_touch *touch) {
-  CC_ASSERT(cc_is_finite(cc_widen(feet)));
-  cc_sieve sieve = cc_sieve_of_overlaps(size, feet, allowed);
-  if (cc_scene_is_in_pieces(scene, &sieve) && cc_pieces_lie_under(&scene->pieces, &sieve)) {
-    return false;
-  }
-  vec3s place = cc_by_parts(&feet);
-  return cc_scene_search_deepest(scene, size, &place, allowed, touch);
+bool cc_scene_deepest_at(cc_scene *scene, cc_size size, const vec3s *feet, float allowed, cc_touch *touch);
+
+/** The same for feet that were just computed: see `cc_by_parts`. */
+static inline bool cc_scene_deepest(cc_scene *scene, cc_size size, vec3s feet, float allowed, cc_touch *touch) {
+  const vec3s place = cc_by_parts(&feet);
+  return cc_scene_deepest_at(scene, size, &place, allowed, touch);
 }
 
 /** Of the pieces that the capsule overlaps by more than `allowed` at `to`, the one it touched first on the way there.

@@ -62,12 +62,17 @@ static void consider_overlapping(void *context, cc_pieces *pieces) {
   search *s = context;
   const cc_rests *rests = cc_pieces_drop(pieces, &s->sieve->drop);
   float level = s->sieve->level;
-  for (int i = pieces->first_triangle; pieces->ranking.level > level && i < pieces->triangles.count; i++) {
+  for (int i = pieces->first_triangle; pieces->rests.ranking.level > level && i < pieces->triangles.count; i++) {
     if (rests->level[i] > level && !plainly_clear(s, &pieces->triangles, i)) {
       consider_triangle(s, pieces, i);
     }
   }
   consider_rounds(s, pieces);
+}
+
+/* A capsule can only overlap what its foot would rest higher on. */
+static inline cc_sieve sieve_of_overlaps(cc_size size, vec3s feet, float allowed) {
+  return (cc_sieve){cc_capsule_region(feet, size), {feet.x, feet.z, size.radius, 1}, feet.y + size.radius + allowed};
 }
 
 /* The share of the way beyond which a first touch loses to the best so far. */
@@ -194,15 +199,24 @@ static bool rate_by_sweep(const search *s, cc_touch *touch, float *score) {
   return rate_by_first_touch(s, contact, touch, score) && advance(s, touch, -s->allowed, FLT_MAX, &contact, &deep);
 }
 
-bool cc_scene_search_deepest(cc_scene *scene, cc_size size, const vec3s *feet, float allowed, cc_touch *touch) {
-  cc_sieve sieve = cc_sieve_of_overlaps(size, cc_by_parts(feet), allowed);
+static CC_NEVER_INLINE bool find_deepest(cc_scene *scene, cc_size size, const vec3s *feet, float allowed,
+                                         cc_touch *touch) {
+  cc_sieve sieve = sieve_of_overlaps(size, cc_by_parts(feet), allowed);
   search s = {size, cc_by_parts(feet), cc_by_parts(feet), allowed, rate_by_gap, 0, touch, false, &sieve};
   cc_scene_ask(scene, &sieve, consider_overlapping, &s);
   return s.found;
 }
 
+CC_NEVER_INLINE bool cc_scene_deepest_at(cc_scene *scene, cc_size size, const vec3s *feet, float allowed,
+                                         cc_touch *touch) {
+  CC_ASSERT(cc_is_finite(cc_widen(*feet)));
+  cc_sieve sieve = sieve_of_overlaps(size, cc_by_parts(feet), allowed);
+  return !(cc_scene_is_in_pieces(scene, &sieve) && cc_pieces_lie_under(&scene->pieces, &sieve)) &&
+         find_deepest(scene, size, feet, allowed, touch);
+}
+
 bool cc_scene_entry(cc_scene *scene, cc_size size, vec3s from, vec3s to, float allowed, cc_touch *touch, float *share) {
-  cc_sieve sieve = cc_sieve_of_overlaps(size, to, allowed);
+  cc_sieve sieve = sieve_of_overlaps(size, to, allowed);
   search s = {size, from, to, allowed, rate_by_entry, 0, touch, false, &sieve};
   cc_scene_ask(scene, &sieve, consider_overlapping, &s);
   *share = glm_max(s.score, 0);

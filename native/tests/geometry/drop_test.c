@@ -79,10 +79,51 @@ static void every_lane_width_gives_the_same_bits(void **state) {
   }
 }
 
+static void assert_ranked(const cc_rests *rests, int count) {
+  int highest = 0;
+  for (int i = 0; i < count; i++) {
+    highest = rests->level[i] > rests->level[highest] ? i : highest;
+  }
+  float next_level = CC_NO_LEVEL;
+  for (int i = 0; i < count; i++) {
+    next_level = i == highest ? next_level : glm_max(next_level, rests->level[i]);
+  }
+  assert_int_equal(rests->ranking.highest, highest);
+  assert_true(rests->ranking.level == rests->level[highest]);
+  assert_true(rests->ranking.next_level == next_level);
+}
+
+/* The drop is made in two parts, so the first has triangles in the lanes past its last. Every other round has ties. */
+static void every_lane_width_ranks_the_rests(void **state) {
+  (void)state;
+  static cc_batch batch;
+  static cc_rests rests;
+  uint64_t seed = 6;
+  for (int round = 0; round < 500; round++) {
+    cc_drop drop = fill(&batch, &seed);
+    const int part = batch.count = 1 + round % (batch.count < 20 ? batch.count : 20);
+    for (int i = 0; i < part && round % 2; i++) {
+      cc_triangle copy = cc_batch_triangle(&batch, i);
+      cc_batch_add(&batch, &copy);
+    }
+    const int count = batch.count;
+    for (cc_lanes lanes = CC_LANES_PORTABLE; lanes < CC_LANES_COUNT && cc_kernels_for(lanes); lanes++) {
+      rests.ranking = cc_no_ranking();
+      batch.count = (count + 2) / 3;
+      cc_kernels_for(lanes)->drop(&batch, 0, &drop, &rests);
+      assert_ranked(&rests, batch.count);
+      batch.count = count;
+      cc_kernels_for(lanes)->drop(&batch, (count + 2) / 3, &drop, &rests);
+      assert_ranked(&rests, count);
+    }
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_dropped_sphere_rests_at_its_first_touch),
       cmocka_unit_test(every_lane_width_gives_the_same_bits),
+      cmocka_unit_test(every_lane_width_ranks_the_rests),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -155,12 +155,38 @@ static void every_lane_width_sets_triangles_up_as_plain_c_does(void **state) {
   }
 }
 
+static void a_set_up_tells_of_a_distant_triangle(void **state) {
+  (void)state;
+  const cc_placement placement = {.position = {0, 1, 0}};
+  const cc_picks picks = {.count = 1};
+  const double heights[] = {CC_FLOAT_RANGE - 1.1, CC_FLOAT_RANGE - 1, -CC_FLOAT_RANGE - 1};
+  for (cc_lanes set = CC_LANES_PORTABLE; set < CC_LANES_COUNT && cc_kernels_for(set); set++) {
+    for (int i = 0; i < 3; i++) {
+      static cc_batch batch;
+      const cc_vec3 triangle[] = {{0, 0, 0}, {1, 0, 0}, {0, heights[i], 1}};
+      const cc_corners corners = {.doubles = triangle, .points = {{0}, {1}, {2}}};
+      assert_int_equal(cc_kernels_for(set)->set_up(&corners, &picks, &placement, &batch), i == 0);
+    }
+  }
+}
+
+static void a_subset_is_counted(void **state) {
+  (void)state;
+  assert_int_equal(cc_subset_count(0), 0);
+  for (int count = 1; count <= CC_LOT; count++) {
+    assert_int_equal(cc_subset_count(cc_subset_of_first(count)), count);
+    assert_int_equal(cc_subset_count(cc_subset_of_first(count) & UINT64_MAX / 3), (count + 1) / 2);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_triangle_passes_at_the_level_of_its_rest_and_at_its_corners),
       cmocka_unit_test(a_small_triangle_is_held_back_a_little_above_its_rest_and_beside_its_box),
       cmocka_unit_test(every_lane_width_passes_the_same_triangles),
       cmocka_unit_test(every_lane_width_sets_triangles_up_as_plain_c_does),
+      cmocka_unit_test(a_set_up_tells_of_a_distant_triangle),
+      cmocka_unit_test(a_subset_is_counted),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
