@@ -23,7 +23,7 @@ describe("a move", function()
   end
 
   for name, case in pairs({
-    ["Motion.move"] = { Motion.move, Motion.advance, 3, -3 },
+    ["Motion.move"] = { Motion.move, Motion.advance, 3, -3, booleans = 2 },
     ["Locomotion.walk"] = { withHits(Locomotion.walk), Locomotion.walk },
     ["Locomotion.fall"] = { withHits(Locomotion.fall), Locomotion.fall },
   }) do
@@ -55,7 +55,7 @@ describe("a move", function()
         hashes[i] = hero.sim:hash()
       end
       assert.equal(hashes[1], hashes[2])
-      assert.are.same({ 3, 0 }, results)
+      assert.are.same({ 3, case.booleans or 0 }, results)
     end)
   end
 
