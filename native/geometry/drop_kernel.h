@@ -12,11 +12,17 @@ typedef struct resting {
   points point;
 } resting;
 
-static inline resting higher(resting best, lane_mask valid, lanes level, points point) {
-  lane_mask wins = lanes_both(valid, lanes_less(best.level, level));
-  return (resting){lanes_pick(wins, level, best.level),
-                   {lanes_pick(wins, point.x, best.point.x), lanes_pick(wins, point.y, best.point.y),
-                    lanes_pick(wins, point.z, best.point.z)}};
+static inline resting either(lane_mask first, resting a, resting b) {
+  return (resting){lanes_pick(first, a.level, b.level),
+                   {lanes_pick(first, a.point.x, b.point.x), lanes_pick(first, a.point.y, b.point.y),
+                    lanes_pick(first, a.point.z, b.point.z)}};
+}
+
+/* The first, on a tie. */
+static inline resting higher(resting a, resting b) {
+  resting best = either(lanes_less(a.level, b.level), b, a);
+  best.level = lanes_max(b.level, a.level);
+  return best;
 }
 
 /* An edge's vertical plane cuts a circle from the sphere, and that circle rests on the edge or on one of its ends. */
@@ -47,7 +53,7 @@ static inline void cut_circle(edge_cut *cut, lanes radius) {
   cut->circle_per_length = lanes_sqrt(lanes_div(lanes_max(cut->circle2, lanes_of(0.0F)), length2));
 }
 
-static inline resting rest_on_edge(resting best, const edge_cut *cut) {
+static inline resting rest_on_edge(const edge_cut *cut) {
   const lanes zero = lanes_of(0.0F);
   lanes tangent = lanes_sub(lanes_mul(cut->circle_per_length, cut->edge.y), cut->ahead);
   lanes along = lanes_min(lanes_max(tangent, zero), cut->run);
@@ -58,11 +64,11 @@ static inline resting rest_on_edge(resting best, const edge_cut *cut) {
       lanes_pick(between, lanes_mul(cut->circle_per_length, cut->run), lanes_sqrt(lanes_max(above_end2, zero)));
   lane_mask valid = lanes_at_most(zero, lanes_pick(between, cut->circle2, above_end2));
   points point = sum(cut->from, scaled(cut->edge, lanes_mul(along, cut->per_run)));
-  return higher(best, valid, lanes_add(point.y, above), point);
+  return (resting){lanes_pick(valid, lanes_add(point.y, above), lanes_of(CC_NO_LEVEL)), point};
 }
 
 /* Each step waits for a square root and a division, so the three edges take it together. */
-static inline resting rest_on_edges(resting best, const points corner[3], lanes radius) {
+static inline resting rest_on_edges(const points corner[3], lanes radius) {
   edge_cut cuts[3];
   measure_edge(&cuts[0], corner[0], corner[1]);
   measure_edge(&cuts[1], corner[1], corner[2]);
@@ -70,7 +76,7 @@ static inline resting rest_on_edges(resting best, const points corner[3], lanes 
   cut_circle(&cuts[0], radius);
   cut_circle(&cuts[1], radius);
   cut_circle(&cuts[2], radius);
-  return rest_on_edge(rest_on_edge(rest_on_edge(best, &cuts[0]), &cuts[1]), &cuts[2]);
+  return higher(higher(rest_on_edge(&cuts[0]), rest_on_edge(&cuts[1])), rest_on_edge(&cuts[2]));
 }
 
 static inline lane_mask over_triangle(const points corner[3], points point) {
@@ -91,8 +97,7 @@ static inline resting rest_on_face(resting edges, const points corner[3], points
   lanes level = lanes_div(lanes_add(lanes_mul(offset, sign), radius), upward);
   points point = difference((points){lanes_of(0.0F), level, lanes_of(0.0F)}, scaled(normal, radius));
   lane_mask valid = lanes_both(lanes_less(lanes_of(CC_UPRIGHT_COSINE), normal.y), over_triangle(corner, point));
-  edges.level = lanes_pick(valid, lanes_of(CC_NO_LEVEL), edges.level);
-  return higher(edges, valid, level, point);
+  return either(valid, (resting){level, point}, edges);
 }
 
 static inline points load_points(const cc_column columns[3], int index, lanes side) {
@@ -123,7 +128,7 @@ static void drop_on_batch(const cc_batch *batch, int first, const cc_drop *drop,
                               difference(load_points(batch->corner[1], i, side), line),
                               difference(load_points(batch->corner[2], i, side), line)};
     points normal = load_points(batch->normal, i, side);
-    resting best = rest_on_edges((resting){lanes_of(CC_NO_LEVEL), line}, corner, radius);
+    resting best = rest_on_edges(corner, radius);
     best = rest_on_face(best, corner, normal, lanes_sub(lanes_load(&batch->offset[i]), flat_dot(normal, line)), radius);
     lanes_store(&rests->level[i], best.level);
     lanes_store(&rests->point[0][i], lanes_add(best.point.x, line.x));

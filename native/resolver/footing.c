@@ -93,12 +93,9 @@ static bool is_under_steep_ground(cc_mover *mover, vec3s feet, const cc_rest *fo
 }
 
 static bool can_snap_down(cc_mover *mover, vec3s feet, const cc_rest *footing) {
-  if (footing->lift >= 0) {
-    return true;
-  }
   float slope = cc_slope_allowance(mover, cc_flat_distance(feet, mover->feet));
   bool unbroken = footing->lift >= -slope;
-  if (unbroken && footing->on_face) {
+  if (CC_USUALLY(unbroken && footing->on_face) || footing->lift >= 0) {
     return true;
   }
   return (unbroken || !is_beyond_ledge(mover, feet, footing)) && !is_under_steep_ground(mover, feet, footing, slope);

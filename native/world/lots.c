@@ -46,23 +46,23 @@ static void add_distant(cc_filling *filling, const cc_open_lot *open, size_t ind
              source_of(&open->lot, index));
 }
 
-/* Takes as many out of `left` as there is room for, and adds them as they are. True only if none was distant. */
-static inline bool add_uncut(cc_pieces *restrict pieces, const cc_open_lot *open, cc_subset *restrict left) {
+/* Takes up to `room` triangles out of a subset. */
+static inline void pick(cc_subset *restrict subset, int room, cc_picks *restrict picks) {
+  for (picks->count = 0; *subset != 0 && picks->count < room; *subset &= *subset - 1) {
+    picks->places[picks->count++] = (uint8_t)cc_subset_first(*subset);
+  }
+  memset(&picks->places[picks->count], 0, CC_WIDEST_LANES);
+}
+
+/* Adds triangles as they are. True only if none was distant. */
+static inline bool add_uncut(cc_pieces *restrict pieces, const cc_open_lot *open, const cc_picks *picks) {
   const cc_kernels *kernels = cc_fastest_kernels();
   cc_batch *batch = &pieces->triangles;
   const int first = batch->count;
-  cc_picks picks;
-  for (picks.count = 0; *left != 0 && first + picks.count < CC_BATCH_TRIANGLES; *left &= *left - 1) {
-    size_t index = (size_t)cc_subset_first(*left);
-    pieces->sources[first + picks.count] = source_of(&open->lot, index);
-    picks.places[picks.count++] = (uint8_t)index;
-  }
-  memset(&picks.places[picks.count], 0, CC_WIDEST_LANES);
-  const bool are_near = kernels->set_up(&open->corners, &picks, &open->placement, batch);
-  pieces->sealed_count = first + cc_in_whole_lanes(kernels, picks.count);
-  const bool one_sided = pieces->sources[first].one_sided;
-  for (int i = first; i < batch->count; i++) {
-    cc_note_flatness(pieces, batch->normal[1][i], one_sided);
+  const bool are_near = kernels->set_up(&open->corners, picks, &open->placement, batch);
+  pieces->sealed_count = first + cc_in_whole_lanes(kernels, picks->count);
+  for (int i = 0; i < picks->count; i++) {
+    cc_note_source(pieces, first + i, source_of(&open->lot, picks->places[i]));
   }
   return are_near;
 }
@@ -85,7 +85,9 @@ static void add_subset(cc_filling *filling, const cc_view *view, const cc_open_l
     add_distant(filling, open, (size_t)cc_subset_first(distant));
   }
   for (cc_subset near = subset & ~open->outlines.distant; near != 0 && cc_has_room(filling);) {
-    add_uncut(filling->pieces, open, &near);
+    cc_picks picks;
+    pick(&near, CC_BATCH_TRIANGLES - filling->pieces->triangles.count, &picks);
+    add_uncut(filling->pieces, open, &picks);
   }
 }
 
@@ -96,7 +98,7 @@ static inline bool add_unsifted(cc_pieces *pieces, const cc_view *view, const cc
   if (before + open->lot.count > cc_fastest_kernels()->lane_width || cc_view_judges(view, open->lot.body)) {
     return false;
   }
-  cc_subset all = cc_subset_of_first(open->lot.count);
+  const cc_picks all = {open->lot.count, {0, 1, 2, 3, 4, 5, 6, 7}};
   if (add_uncut(pieces, open, &all)) {
     return true;
   }

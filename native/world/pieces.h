@@ -106,8 +106,11 @@ static inline bool cc_has_room(cc_filling *filling) {
   return CC_USUALLY(filling->pieces->triangles.count < CC_BATCH_TRIANGLES) || cc_make_room_for_triangles(filling);
 }
 
-static inline void cc_note_flatness(cc_pieces *pieces, float normal_y, bool one_sided) {
-  pieces->least_flatness = glm_min(pieces->least_flatness, one_sided ? normal_y : fabsf(normal_y));
+/** For a triangle that has just been put in the batch. */
+static inline void cc_note_source(cc_pieces *pieces, int index, cc_source source) {
+  float upward = pieces->triangles.normal[1][index];
+  pieces->sources[index] = source;
+  pieces->least_flatness = glm_min(pieces->least_flatness, source.one_sided ? upward : fabsf(upward));
 }
 
 static inline void cc_add_triangle(cc_filling *filling, const cc_vec3 corners[3], cc_vec3 normal, cc_source source) {
@@ -115,9 +118,8 @@ static inline void cc_add_triangle(cc_filling *filling, const cc_vec3 corners[3]
   if (cc_has_room(filling)) {
     cc_triangle triangle = {cc_narrow(corners[0]), cc_narrow(corners[1]), cc_narrow(corners[2]), cc_narrow(normal),
                             (float)cc_dot(normal, corners[0])};
-    pieces->sources[pieces->triangles.count] = source;
-    cc_note_flatness(pieces, triangle.normal.y, source.one_sided);
     cc_batch_add(&pieces->triangles, &triangle);
+    cc_note_source(pieces, pieces->triangles.count - 1, source);
   }
 }
 
