@@ -110,7 +110,7 @@ private:
     // A bit for each child whose box meets this one.
     unsigned touched_by(const Box &box) const {
       unsigned bits = 0;
-      for (int first = 0; first < width; first += CC_LANE_WIDTH) {
+      for (int first = 0; first < width && first < count; first += CC_LANE_WIDTH) {
         const auto meets = [&](int axis) {
           return lanes_both(lanes_at_most(lanes_load(&low[axis][first]), lanes_of(box.high[axis])),
                             lanes_at_most(lanes_of(box.low[axis]), lanes_load(&high[axis][first])));

@@ -60,6 +60,9 @@ static inline cc_bounds cc_reach_bounds(const cc_reach *reach) {
 /** Whether the box around a reach holds little more than the reach does, so that the cheaper test serves. */
 static inline bool cc_reach_is_compact(const cc_reach *reach) {
   cc_vec3 travel = cc_abs(reach->travel);
+  if (CC_USUALLY(travel.x + travel.y + travel.z <= 0)) {
+    return true;
+  }
   cc_vec3 size = cc_scale(reach->half, 2);
   return (int)(travel.x > size.x) + (int)(travel.y > size.y) + (int)(travel.z > size.z) < 2;
 }

@@ -160,7 +160,7 @@ void cc_crush_recall(cc_mover *mover, cc_squeezes *lasting) {
 }
 
 void cc_crush_report(cc_mover *mover) {
-  if (mover->crush.floor.body && !mover->grounded) {
+  if (CC_RARELY(mover->crush.floor.body) && !mover->grounded) {
     mover->result->ground = mover->crush.floor;
     mover->result->ground.distance = 0;
     mover->result->sliding = false;

@@ -51,5 +51,5 @@ static bool level_with_edge(cc_mover *mover, vec3s feet, float min_lift, float m
 }
 
 inline bool cc_flat_base_rest(cc_mover *mover, vec3s feet, float min_lift, float max_lift, cc_rest *rest) {
-  return !mover->limits.flat_base || level_with_edge(mover, feet, min_lift, max_lift, rest);
+  return CC_USUALLY(!mover->limits.flat_base) || level_with_edge(mover, feet, min_lift, max_lift, rest);
 }

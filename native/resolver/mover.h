@@ -119,7 +119,7 @@ static inline void cc_steep_query(const cc_mover *mover, vec3s feet, cc_end end,
 
 /** How much further down than a round base a flat one may find the edge that it stands on. */
 static inline float cc_flat_base_reach(const cc_mover *mover) {
-  return mover->limits.flat_base ? mover->size.radius : 0;
+  return CC_RARELY(mover->limits.flat_base) ? mover->size.radius : 0;
 }
 
 /** The character now stands on `ground`. */

@@ -46,7 +46,8 @@ cc_steep_hold cc_steep_test_hold(cc_mover *mover, cc_rest *faces, cc_vec3 *downh
 bool cc_steep_cancel_control(cc_mover *mover, cc_vec3 control) {
   cc_rest faces;
   cc_vec3 downhill;
-  if (mover->grounded || !mover->ground.body || cc_steep_test_hold(mover, &faces, &downhill) != CC_STEEP_SLIDING) {
+  if (CC_USUALLY(mover->grounded || !mover->ground.body) ||
+      cc_steep_test_hold(mover, &faces, &downhill) != CC_STEEP_SLIDING) {
     return false;
   }
   mover->began_sliding = true;
@@ -63,7 +64,7 @@ bool cc_steep_cancel_control(cc_mover *mover, cc_vec3 control) {
 
 /* A short tick can sink less than a touch into the slope, and so end without having slid. */
 void cc_steep_report(cc_mover *mover) {
-  if (!mover->began_sliding || mover->grounded || mover->result->ground.body || mover->velocity.y > 0) {
+  if (CC_USUALLY(!mover->began_sliding) || mover->grounded || mover->result->ground.body || mover->velocity.y > 0) {
     return;
   }
   cc_rest_query query;

@@ -69,7 +69,7 @@ void cc_report_wall(cc_mover *mover, const cc_slide *slide, vec3s move, double w
 void cc_wall_slide(cc_mover *mover, vec3s move, cc_slide *slide) {
   double walked = mover->walked;
   cc_slide_apply(mover, slide);
-  if (slide->count > 0) {
+  if (CC_RARELY(slide->count > 0)) {
     cc_slide_clip_horizontal(slide, &mover->velocity);
     cc_report_wall(mover, slide, move, walked);
   }

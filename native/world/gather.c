@@ -99,7 +99,7 @@ static void collect_box(collector *c) {
     }
     part.low[axis] = cc_max(centre[axis] - half[axis] - CC_CUT_MARGIN, -extent[axis]);
     part.high[axis] = cc_min(centre[axis] + half[axis] + CC_CUT_MARGIN, extent[axis]);
-    part.near_faces += (part.low[axis] == -extent[axis]) + (part.high[axis] == extent[axis]);
+    part.near_faces += (part.low[axis] <= -extent[axis]) + (part.high[axis] >= extent[axis]);
   }
   for (int axis = 0; axis < 3; axis++) {
     if (centre[axis] + half[axis] >= extent[axis] && is_there(c, (uint32_t)(2 * axis + 1))) {
@@ -171,7 +171,7 @@ static void note_if_enclosing(collector *c) {
 static void collect_body(void *context, const cc_body *body) {
   collector *c = context;
   const cc_view *view = c->view;
-  if (view->sees && !view->sees(view->sees_context, body)) {
+  if (CC_RARELY(view->sees) && !view->sees(view->sees_context, body)) {
     return;
   }
   bool one_way = cc_view_judges(view, body);

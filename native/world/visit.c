@@ -61,10 +61,10 @@ void cc_world_visit_bodies_within(const cc_world *world, const cc_reach *reach, 
   filtered_visit filtered = {filter ? filter : &defaults, visit, context, world->past};
   world->engine.visit_bodies(world->engine.self, reach, limit, filtered.filter->mask,
                              world->past ? visit_unless_hidden : visit_if_it_passes, &filtered);
-  if (world->past) {
+  if (CC_RARELY(world->past)) {
     cc_past_visit(world->past, reach, limit, visit_if_it_passes, &filtered);
   }
-  if (world->store.crowds) {
+  if (CC_RARELY(world->store.crowds)) {
     cc_past_crowds then = world->past ? cc_past_shown_crowds(world->past) : (cc_past_crowds){0};
     cc_visit_members(world, world->past ? &then : NULL, reach, limit, filtered.filter, visit_if_it_passes, &filtered);
   }
