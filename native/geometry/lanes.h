@@ -133,6 +133,7 @@ enum { CC_DOUBLES = (CC_LANE_WIDTH + 1) / 2 };
 typedef double doubles;
 #define doubles_of(value) (value)
 #define doubles_of_each(v) ((v)[0])
+#define doubles_store(to, value) (*(to) = (value))
 #define doubles_add(a, b) ((a) + (b))
 #define doubles_sub(a, b) ((a) - (b))
 #define doubles_mul(a, b) ((a) * (b))
@@ -146,6 +147,7 @@ typedef double doubles;
 typedef float64x2_t doubles;
 #define DOUBLE_OP(name) v##name##q_f64
 #define doubles_of vdupq_n_f64
+#define doubles_store vst1q_f64
 #define doubles_of_each(v) vsetq_lane_f64((v)[1], vdupq_n_f64((v)[0]), 1)
 #define doubles_if_less(a, b, yes, no) vbslq_f64(vcltq_f64(a, b), yes, no)
 #define lanes_of_doubles(first, second) vcvt_high_f32_f64(vcvt_f32_f64(first), second)
@@ -153,6 +155,7 @@ typedef float64x2_t doubles;
 typedef __m256d doubles;
 #define DOUBLE_OP(name) _mm256_##name##_pd
 #define doubles_of _mm256_set1_pd
+#define doubles_store _mm256_storeu_pd
 #define doubles_of_each(v) _mm256_setr_pd((v)[0], (v)[1], (v)[2], (v)[3])
 #define doubles_if_less(a, b, yes, no) _mm256_blendv_pd(no, yes, _mm256_cmp_pd(a, b, _CMP_LT_OQ))
 #define lanes_of_doubles(first, second)                                                                                \
@@ -161,6 +164,7 @@ typedef __m256d doubles;
 typedef __m128d doubles;
 #define DOUBLE_OP(name) _mm_##name##_pd
 #define doubles_of _mm_set1_pd
+#define doubles_store _mm_storeu_pd
 #define doubles_of_each(v) _mm_setr_pd((v)[0], (v)[1])
 #define doubles_if_less(a, b, yes, no)                                                                                 \
   _mm_or_pd(_mm_and_pd(_mm_cmplt_pd(a, b), yes), _mm_andnot_pd(_mm_cmplt_pd(a, b), no))

@@ -23,9 +23,4 @@ static inline cc_vec3 cc_corner_of(const cc_corners *corners, size_t triangle, i
   return corners->floats ? cc_vec_of_floats(&corners->floats[3 * point]) : corners->doubles[point];
 }
 
-static inline double cc_corner_coordinate(const cc_corners *corners, size_t triangle, int corner, int axis) {
-  size_t place = 3 * (size_t)corners->points[corner][triangle] + (size_t)axis;
-  return corners->floats ? corners->floats[place] : ((const double *)corners->doubles)[place];
-}
-
 #endif

@@ -1,6 +1,6 @@
 #include "geometry/ray.h"
 
-#include "geometry/mesh.h"
+#include "geometry/lane_corners.h"
 
 /* The part of a ray's whole line that lies in a convex solid. */
 typedef struct span {
@@ -139,14 +139,25 @@ static inline sight sight_of(const cc_ray *ray) {
                                  : (sight){0, 1, 2, from, to};
 }
 
-/* A corner as seen along the ray, which is at x = y = 0; z is the distance. */
-static inline cc_vec3 seen_along(const sight *ray, const cc_corners *corners, size_t triangle, int corner) {
-  cc_vec3 at = {cc_corner_coordinate(corners, triangle, corner, ray->x),
-                cc_corner_coordinate(corners, triangle, corner, ray->y),
-                cc_corner_coordinate(corners, triangle, corner, ray->z)};
-  cc_vec3 offset = cc_sub(at, ray->origin);
-  double distance = offset.z / ray->direction.z;
-  return cc_vec(offset.x - distance * ray->direction.x, offset.y - distance * ray->direction.y, distance);
+/* The corners of a lot as seen along the ray, which is at x = y = 0; z is the distance. */
+typedef struct seen {
+  double at[3][3][CC_LOT]; /* By corner, axis and triangle. */
+} seen;
+
+static inline void see_along(const sight *ray, const cc_corners *corners, size_t first, int corner, seen *lot) {
+  const double_points point = load_corners(corners, &corners->points[corner][first]);
+  const doubles parts[3] = {point.x, point.y, point.z};
+  const double_points offset =
+      double_difference((double_points){parts[ray->x], parts[ray->y], parts[ray->z]}, double_points_of(ray->origin));
+  const double_points direction = double_points_of(ray->direction);
+  const doubles distance = doubles_div(offset.z, direction.z);
+  doubles_store(&lot->at[corner][0][first], doubles_sub(offset.x, doubles_mul(distance, direction.x)));
+  doubles_store(&lot->at[corner][1][first], doubles_sub(offset.y, doubles_mul(distance, direction.y)));
+  doubles_store(&lot->at[corner][2][first], distance);
+}
+
+static inline cc_vec3 seen_corner(const seen *lot, size_t triangle, int corner) {
+  return cc_vec(lot->at[corner][0][triangle], lot->at[corner][1][triangle], lot->at[corner][2][triangle]);
 }
 
 /* How far along the ray crosses a triangle with these corners as seen from it. Negative when it does not.
@@ -183,10 +194,15 @@ size_t cc_ray_cross_triangles(const cc_ray *ray, const cc_shape *shape, const ui
   cc_corners corners;
   cc_shape_read_corners(shape, numbers, count, &corners);
   const sight along = sight_of(ray);
+  seen lot;
+  for (size_t first = 0; first < count; first += CC_DOUBLES) {
+    for (int corner = 0; corner < 3; corner++) {
+      see_along(&along, &corners, first, corner, &lot);
+    }
+  }
   size_t crossed = 0;
   for (size_t i = 0; i < count; i++) {
-    double distance = distance_to(seen_along(&along, &corners, i, 0), seen_along(&along, &corners, i, 1),
-                                  seen_along(&along, &corners, i, 2));
+    double distance = distance_to(seen_corner(&lot, i, 0), seen_corner(&lot, i, 1), seen_corner(&lot, i, 2));
     if (distance >= 0) {
       crossings[crossed++] = (cc_ray_crossing){numbers[i], {fabs(distance), normal_facing(ray, &corners, i)}};
     }

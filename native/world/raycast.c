@@ -19,7 +19,7 @@ typedef struct cast {
 } cast;
 
 static cc_reach reach_of(const cc_ray *ray, double length) {
-  return (cc_reach){ray->origin, {0, 0, 0}, cc_scale(ray->direction, length)};
+  return (cc_reach){cc_vec(ray->origin.x, ray->origin.y, ray->origin.z), {0, 0, 0}, cc_scale(ray->direction, length)};
 }
 
 static bool is_nearer(const cc_hit *a, const cc_hit *b) {
