@@ -110,8 +110,9 @@ bool cc_check_crowd_arrays(const cc_crowd_arrays *arrays, cc_error *error) {
           cc_fail(error, "arrays: expected positions, velocities, move_inputs and flags, got NULL for one"));
 }
 
-static bool resolve_among(const cc_crowd_tick *tick, const cc_extra_solids *extras, const cc_move *move,
-                          cc_result *result) {
+/* A frame of its own, as the carry before it has a mover too, and the stack has room for one. */
+static CC_NEVER_INLINE bool resolve_among(const cc_crowd_tick *tick, const cc_extra_solids *extras, const cc_move *move,
+                                          cc_result *result) {
   cc_mover mover;
   mover.limits = tick->limits;
   cc_mover_start(&mover, tick->world, tick->config, tick->filter, move, result);

@@ -1,6 +1,6 @@
 #include "geometry/batch.h"
 
-void cc_drop_on_planes(const cc_batch *batch, int first, const cc_drop *drop, cc_rests *rests) {
+inline void cc_drop_on_planes(const cc_batch *batch, int first, const cc_drop *drop, cc_rests *rests) {
   for (int i = first; i < batch->count; i++) {
     vec3s normal = cc_batch_load(batch->normal, i);
     CC_ASSERT(fabsf(normal.y) > CC_UPRIGHT_COSINE);

@@ -8,8 +8,8 @@
 #define CC_RARELY(condition) __builtin_expect(!!(condition), 0)
 /** For a function whose call would copy lanes or fresh results through memory. */
 #define CC_ALWAYS_INLINE inline __attribute__((always_inline))
-/** For what a step runs several times or hardly ever. Its usual code barely fits the processor's cache of decoded
- * instructions, and copies would push it out. */
+/** For a large frame, and for what a step runs several times or hardly ever. A step's usual code barely fits the
+ * processor's cache of decoded instructions, and copies would push it out. */
 #define CC_NEVER_INLINE __attribute__((noinline))
 /** For a short loop over an array that must stay in registers, also in a host's build with -O2. */
 #define CC_UNROLLED _Pragma("GCC unroll 4")

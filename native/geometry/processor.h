@@ -13,7 +13,8 @@
 /** The most floats that any of them takes at once. */
 enum { CC_WIDEST_LANES = 8 };
 
-/** For the first of a struct's columns. Lanes that lie across two cache lines are slow to store and to load again. */
+/** For the first of a struct's columns. Lanes that lie across two cache lines are slow to store and to load again.
+ * `malloc` and Lua align less, so such a struct belongs on the stack. */
 #define CC_LANE_ALIGNED alignas(CC_WIDEST_LANES * sizeof(float))
 
 #endif

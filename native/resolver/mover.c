@@ -84,7 +84,7 @@ static inline double top_speed_squared(const cc_mover *mover) {
   return cc_max(fastest.x * fastest.x + fastest.z * fastest.z, fall * fall);
 }
 
-CC_NEVER_INLINE double cc_mover_stride_time(const cc_mover *mover) {
+inline double cc_mover_stride_time(const cc_mover *mover) {
   double speed2 = top_speed_squared(mover);
   double time = mover->time_left;
   double stride = mover->limits.stride;
@@ -117,7 +117,9 @@ inline void cc_mover_centre(cc_mover *mover) {
 
 const cc_body *cc_mover_gather(cc_mover *mover) {
   cc_mover_centre(mover);
-  cc_region region = region_for(mover, cc_min(mover->time_left, STRIDES_PER_GATHER * cc_mover_stride_time(mover)));
+  double stride_time = cc_mover_stride_time(mover);
+  mover->was_one_stride = stride_time >= mover->time_left;
+  cc_region region = region_for(mover, cc_min(mover->time_left, STRIDES_PER_GATHER * stride_time));
   vec3s middle = cc_local(0, mover->size.height / 2, 0);
   return cc_scene_gather(&mover->scene, cc_region_widened(region, CC_TOUCH), &middle);
 }

@@ -45,8 +45,9 @@ typedef struct cc_mover {
   bool locked;    /* It cannot move along `across`, */
   cc_vec3 across; /* which is level and of unit length. */
   double time_left;
-  double walked;     /* The horizontal path so far. */
-  cc_vec3 travelled; /* From the start to the scene's origin. */
+  bool was_one_stride; /* The time left, when it last gathered. */
+  double walked;       /* The horizontal path so far. */
+  cc_vec3 travelled;   /* From the start to the scene's origin. */
   cc_crush crush;
   cc_result *result;
   cc_scene scene;

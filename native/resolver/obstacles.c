@@ -32,8 +32,9 @@ static void allow_for(cc_mover *mover, const cc_move *move, const cc_hit *hit, c
 void cc_allow_for_obstacle_speeds(cc_mover *mover, const cc_move *move, cc_vec3 asked) {
   const cc_result *result = mover->result;
   const cc_view *view = &mover->scene.view;
+  bool has_hits = result->wall.body || result->ceiling.body || result->sliding;
   bool is_frame_known = move->frame || !(move->grounded || result->ground.body);
-  if (!is_frame_known) {
+  if (CC_USUALLY(!has_hits) || !is_frame_known) {
     return;
   }
   if (result->wall.body && !(result->sliding && result->wall.body == result->ground.body)) {

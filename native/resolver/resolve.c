@@ -3,15 +3,16 @@
 #include "resolver/one_way.h"
 #include "resolver/passes.h"
 
-/* `is_gathered` says that the scene was gathered for the mover as it is now, and so holds a stride that is its last. */
-static void take_stride(cc_mover *mover, bool is_gathered) {
+/* `is_as_gathered` says that the mover has not changed since `cc_mover_gather`. */
+static void take_stride(cc_mover *mover, bool is_as_gathered) {
   cc_mover_assert_sound(mover);
-  double time = cc_mover_stride_time(mover);
-  CC_ASSERT(time > 0 && time <= mover->time_left);
-  if (CC_RARELY(!is_gathered || time < mover->time_left)) {
-    cc_mover_gather_if_needed(mover, time);
+  double time = mover->time_left;
+  if (CC_USUALLY(is_as_gathered && mover->was_one_stride)) {
+    CC_ASSERT(time == cc_mover_stride_time(mover) && cc_mover_has_gathered(mover, time));
   } else {
-    CC_ASSERT(cc_mover_has_gathered(mover, time));
+    time = cc_mover_stride_time(mover);
+    CC_ASSERT(time > 0 && time <= mover->time_left);
+    cc_mover_gather_if_needed(mover, time);
   }
   time = cc_has_one_ways(mover) ? cc_judge_stride(mover, time) : time;
   mover->time_left -= time;

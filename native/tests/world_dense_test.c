@@ -116,6 +116,23 @@ static void few_of_the_triangles_under_a_foot_become_pieces(void **state) {
   assert_in_range(scene.pieces.triangles.count, 1, 40);
 }
 
+/* The second triangle is out of the region, but shares a leaf with the first. */
+static void a_small_lot_is_sifted_only_if_it_has_a_distant_triangle(void **state) {
+  static cc_scene scene;
+  const uint32_t corners[] = {0, 1, 2, 3, 4, 5};
+  const double distances[] = {3, 30};
+  for (size_t i = 0; i < COUNT(distances); i++) {
+    const double x = distances[i];
+    const cc_vec3 points[] = {{-2, 0, -1}, {0, 0, 2}, {2, 0, -1}, {x, 0, 0}, {x, 0, 1}, {x + 1, 0, 0}};
+    cc_body *ground = add(*state, mesh(points, COUNT(points), corners, 2));
+    cc_scene_init(&scene, *state, NULL, zero, zero);
+    cc_scene_gather(&scene, cc_region_padded(cc_capsule_region(glms_vec3_zero(), SIZE), 0.1F), NULL);
+    assert_int_equal(scene.pieces.triangles.count, x < CC_FLOAT_RANGE ? 2 : 1);
+    assert_rest(&scene, ground, glms_vec3_zero(), CC_FOOT, FLT_MAX);
+    cc_world_remove(*state, ground);
+  }
+}
+
 static void a_walking_step_asks_for_triangles_once_at_any_density(void **state) {
   cc_world *world = *state;
   count_triangle_visits(world);
@@ -185,6 +202,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       WORLD_TEST(questions_get_the_answers_of_brute_force),
       WORLD_TEST(few_of_the_triangles_under_a_foot_become_pieces),
+      WORLD_TEST(a_small_lot_is_sifted_only_if_it_has_a_distant_triangle),
       WORLD_TEST(a_walking_step_asks_for_triangles_once_at_any_density),
       WORLD_TEST(a_move_is_the_same_whether_its_region_fits_or_not),
   };

@@ -91,13 +91,15 @@ static void add_subset(cc_filling *filling, const cc_view *view, const cc_open_l
   }
 }
 
-/* A drop takes as long for one triangle as for all its lanes, so a lot that fits in those is not worth sifting. False,
- * with nothing added, for any other lot, and for one with a triangle to leave out or to cut. */
+/* A drop takes as long for one triangle as for all its lanes, so a lot that fits in those is not worth sifting. It goes
+ * by the widest, so that every processor has the same pieces. False, with nothing added, for any other lot, and for one
+ * with a triangle to leave out or to cut. */
 static inline bool add_unsifted(cc_pieces *pieces, const cc_view *view, const cc_open_lot *open) {
   const int before = pieces->triangles.count;
-  if (before + open->lot.count > cc_fastest_kernels()->lane_width || cc_view_judges(view, open->lot.body)) {
+  if (before + open->lot.count > CC_WIDEST_LANES || cc_view_judges(view, open->lot.body)) {
     return false;
   }
+  _Static_assert(CC_WIDEST_LANES == 8, "every lane has its place");
   const cc_picks all = {open->lot.count, {0, 1, 2, 3, 4, 5, 6, 7}};
   if (add_uncut(pieces, open, &all)) {
     return true;
@@ -178,9 +180,8 @@ static void ask_held(cc_lots *lots, int index, const cc_view *view, cc_filling *
     return;
   }
   const cc_open_lot *open = open_lot(lots, index, view);
-  const cc_kernels *kernels = cc_fastest_kernels();
-  if (cc_subset_count(wanted) > kernels->lane_width) { /* Fewer cost no more to test than to sift. */
-    wanted &= kernels->within(&open->outlines, &sieve->bounds);
+  if (cc_subset_count(wanted) > CC_WIDEST_LANES) { /* Fewer cost no more to test than to sift. */
+    wanted &= cc_fastest_kernels()->within(&open->outlines, &sieve->bounds);
   }
   if (wanted != 0) {
     lots->lots[index].taken |= wanted;

@@ -26,7 +26,7 @@ typedef struct cc_pieces {
   float least_flatness; /* No piece gives a foot a surface whose normal has less of an upward part. */
   cc_drop dropped;      /* What `rests` holds, */
   int dropped_count;    /* and for how many of the triangles. */
-  int sealed_count;     /* A kernel may read the triangles up to here, though some are past the last. */
+  int sealed_count;     /* The columns hold numbers up to here, which may be past the last triangle. */
   cc_batch triangles;
   cc_source sources[CC_BATCH_TRIANGLES];
   cc_rests rests;
@@ -94,8 +94,8 @@ static inline const cc_rests *cc_pieces_drop(cc_pieces *pieces, const cc_drop *d
 
 /** Whether they are all triangles, on which the sieve's drop rests no higher than its level. */
 static inline bool cc_pieces_lie_under(cc_pieces *pieces, const cc_sieve *sieve) {
-  cc_pieces_drop(pieces, &sieve->drop);
-  return CC_USUALLY(pieces->rests.ranking.level <= sieve->level) && CC_USUALLY(pieces->round_count == 0);
+  return CC_USUALLY(pieces->round_count == 0) &&
+         CC_USUALLY(cc_pieces_drop(pieces, &sieve->drop)->ranking.level <= sieve->level);
 }
 
 /** Shows full pieces to the question and forgets those that are not kept. False when there is no question. */
