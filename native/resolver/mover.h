@@ -41,13 +41,13 @@ typedef struct cc_mover {
   bool grounded;
   bool may_step;
   bool began_sliding;
-  bool guarded;   /* Its strides on the ground stop at drops. */
-  bool locked;    /* It cannot move along `across`, */
-  cc_vec3 across; /* which is level and of unit length. */
+  bool was_one_stride; /* Whether the time left was, when it last gathered. */
+  bool guarded;        /* Its strides on the ground stop at drops. */
+  bool locked;         /* It cannot move along `across`, */
+  cc_vec3 across;      /* which is level and of unit length. */
   double time_left;
-  bool was_one_stride; /* The time left, when it last gathered. */
-  double walked;       /* The horizontal path so far. */
-  cc_vec3 travelled;   /* From the start to the scene's origin. */
+  double walked;     /* The horizontal path so far. */
+  cc_vec3 travelled; /* From the start to the scene's origin. */
   cc_crush crush;
   cc_result *result;
   cc_scene scene;
