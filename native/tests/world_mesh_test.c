@@ -14,7 +14,7 @@
 #endif
 #endif
 
-enum { MOST_SAMPLES = 300 * 300, MOST_CORNERS = 6 * MOST_SAMPLES };
+enum { MOST_SAMPLES = 150 * 150, MOST_CORNERS = 6 * MOST_SAMPLES };
 
 static double heights[MOST_SAMPLES];
 static cc_vec3 points[MOST_CORNERS];
@@ -161,10 +161,10 @@ static void a_triangle_takes_few_bytes(void **state) {
     skip(); /* Only glibc's own allocator tells. */
   }
   assert_true(bytes < 22);
-  assert_true(bytes_for(*state, heightfield(heights, (size_t)150 * 150, 150, 0.3)) < 4.5);
+  assert_true(bytes_for(*state, heightfield(heights, MOST_SAMPLES, 150, 0.3)) < 4.5);
   assert_true(bytes_for(*state, in_floats(ground(150, 150, 0.3))) < 16);
   assert_true(bytes_for(*state, as_soup(ground(150, 150, 0.3))) < 24);
-  assert_true(bytes_for(*state, shuffled(ground(300, 300, 0.3))) < 23.5);
+  assert_true(bytes_for(*state, shuffled(ground(150, 150, 0.3))) < 22.5);
 }
 
 static void assert_same_hit(const cc_hit hits[2]) {
