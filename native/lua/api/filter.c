@@ -50,6 +50,7 @@ void ccl_check_query_filter(lua_State *L, int index, ccl_filter *filter) {
   if (lua_isnoneornil(L, index)) {
     return;
   }
+  luaL_checkstack(L, LUA_MINSTACK, NULL); /* The caller may have left its vectors' components there. */
   ccl_check_keys(L, index, "filter", KEYS);
   read_fields(L, ccl_record_at(L, index), filter);
   filter->bound.sensors = ccl_push_optional(L, index, "sensors") && ccl_check_boolean(L, -1, "filter.sensors");

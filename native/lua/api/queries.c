@@ -57,16 +57,17 @@ static int return_hit_list(lua_State *L, question *asked, list_query *query) {
   }
 }
 
-/* The last three arguments of a ray or a sweep. */
+/* The last three arguments of a ray or a sweep, which must all be on the stack. It leaves values above them. */
 static void check_course(lua_State *L, int first, question *asked) {
-  asked->direction = ccl_check_vec3(L, first, "direction");
+  asked->direction = ccl_read_vec3(L, first, lua_type(L, first), "direction");
   asked->distance = ccl_check_number(L, first + 1, "distance");
   ccl_check_query_filter(L, first + 2, &asked->filter);
 }
 
 static void check_ray(lua_State *L, question *asked) {
   asked->handle = ccl_check_self(L);
-  asked->position = ccl_check_vec3(L, 2, "origin");
+  lua_settop(L, 5);
+  asked->position = ccl_read_vec3(L, 2, lua_type(L, 2), "origin");
   check_course(L, 3, asked);
 }
 
