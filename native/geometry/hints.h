@@ -11,13 +11,18 @@
 /** For a large frame, and for what a step runs several times or hardly ever. A step's usual code barely fits the
  * processor's cache of decoded instructions, and copies would push it out. */
 #define CC_NEVER_INLINE __attribute__((noinline))
-/** For a short loop over an array that must stay in registers, also in a host's build with -O2. */
-#define CC_UNROLLED _Pragma("GCC unroll 4")
 #else
 #define CC_USUALLY(condition) (condition)
 #define CC_RARELY(condition) (condition)
 #define CC_ALWAYS_INLINE inline
 #define CC_NEVER_INLINE
+#endif
+
+/** For a short loop over an array that must stay in registers, also in a host's build with -O2. Clang is not asked, as
+ * it warns wherever it cannot unroll. */
+#if defined(__GNUC__) && !defined(__clang__)
+#define CC_UNROLLED _Pragma("GCC unroll 4")
+#else
 #define CC_UNROLLED
 #endif
 
