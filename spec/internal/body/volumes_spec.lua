@@ -67,6 +67,24 @@ describe("a sensor that is added round a walker after its move, with only a far 
   end)
 end)
 
+describe("a character whose built-in mode a game has kept from moving", function()
+  it("enters a sensor that comes to it", function()
+    local hero, log = among({ sensor("far", { 90, 0, 0 }, { 91, 1, 1 }) })
+    hero.input:setMove(0, 1)
+    Character.wait(hero, 0.2)
+    local mode = require("characterController.modes." .. hero.mode)
+    local update = mode.update
+    finally(function()
+      mode.update = update
+    end)
+    mode.update = function() end
+    hero.sim:tick()
+    hero.sim.world:add(cube("trap", 9))
+    hero.sim:tick()
+    assert.same({ "entered trap" }, log)
+  end)
+end)
+
 describe("a character that stays in a sensor", function()
   it("follows a change of its volume that a hook makes", function()
     local hero = among({ cube("mud", 9, { speedMultiplier = 0.5 }) })

@@ -167,8 +167,8 @@ function Mover.move(core, dt, x, z, gravityScale, airControl, flatBase)
 
   local ground, wall, ceiling, dx, dy, dz, length, fallSpeed, nearsSensor =
     core.resolve(state, dt, x, z, gravityScale, airControl, options)
-  if nearsSensor then
-    core.noSensor = false
+  if core.noSensor then
+    core.noSensor = not nearsSensor and state.time
   end
 
   if not state.support then

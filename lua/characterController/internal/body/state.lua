@@ -57,7 +57,7 @@ end
 ---@field barredWhile boolean|"never" The `state.grounded` with which it is known that no transition need be asked.
 ---@field aloof boolean Whether the carry is known to do nothing to it while no moving body or alteration is near.
 ---@field unburied boolean Whether it is known that no solid is deep in its capsule.
----@field noSensor boolean Whether it is known that no sensor is near its way. A move that nears one says so.
+---@field noSensor number|false The time of the tick in which no sensor is known to be near its way. A move renews it.
 ---@field sensed number|false The digest of its sensors, while finding the same is known to change nothing.
 ---@field kicks? boolean What its body was last told, if that was all of its burden.
 ---@field way? Way|boolean False while it has none. True for one from `state.previous`, over all of this tick's steps.

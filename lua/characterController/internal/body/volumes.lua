@@ -428,8 +428,8 @@ end
 function Volumes.update(core)
   local state, sim = core.state, core.sim
   if not (state.volumes or core.way ~= true or sim.detector or isNearSensor(sim.world, core.id, state.ride)) then
-    -- From now on its moves keep watch, but a game's own mode may make none, or add a sensor after its last.
-    core.noSensor = not sim.registry.added[core.mode.name]
+    -- From now on its moves keep watch, but a game's own mode may add a sensor after its last.
+    core.noSensor = not sim.registry.added[core.mode.name] and state.time
   elseif not core.sensed or core.sensed ~= senseWay(core) then
     senseAndAnnounce(core)
   end

@@ -62,7 +62,7 @@ local function act(core, stops)
     Facing.update(core, dt)
   end
   if context.sensing or state.volumes then
-    if stops or not core.noSensor then -- A hook may have put a sensor there since the move.
+    if stops or core.noSensor ~= state.time then -- A hook may have put a sensor there since the move.
       Volumes.update(core)
     end
     core.way = false
